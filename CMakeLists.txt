@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS lib/include/sutra/version.hpp sutra_version_line REGEX "string_view version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" sutra_version "${sutra_version_line}")
+project(sutra VERSION ${sutra_version} DESCRIPTION "A behavior-tree engine with JSON rule files" LANGUAGES CXX)
+
+option(SUTRA_BUILD_CLI "Build sutra-cli" ${PROJECT_IS_TOP_LEVEL})
+option(SUTRA_BUILD_TESTS "Build the tests and the manual's examples" ${PROJECT_IS_TOP_LEVEL})
+option(SUTRA_BUILD_BENCH "Build the benchmarks (needs Google Benchmark)" OFF)
+option(SUTRA_INSTALL "Add Sutra's install rules" ${PROJECT_IS_TOP_LEVEL})
+option(SUTRA_WERROR "Treat compiler warnings in Sutra's own code as errors" OFF)
+option(SUTRA_STATIC_CLI "Link sutra-cli statically where the toolchain can, so that it runs anywhere" ON)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  # The speed that the manual quotes is that of -O2, and it builds faster than -O3.
+  string(REPLACE "-O3" "-O2" sutra_release_flags "${CMAKE_CXX_FLAGS_RELEASE}")
+  set(CMAKE_CXX_FLAGS_RELEASE "${sutra_release_flags}" CACHE STRING "Flags of a release build" FORCE)
+endif()
+
+include(lib/cmake/Dependencies.cmake)
+include(lib/cmake/Warnings.cmake)
+
+add_subdirectory(lib)
+if(SUTRA_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
+if(SUTRA_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(SUTRA_BUILD_BENCH)
+  add_subdirectory(tests/bench)
+endif()
+if(SUTRA_INSTALL)
+  include(lib/cmake/Install.cmake)
+endif()

@@ -1,0 +1,17 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(sutra ${sources})
+add_library(sutra::sutra ALIAS sutra)
+
+target_include_directories(sutra PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_compile_features(sutra PUBLIC cxx_std_20)
+target_link_libraries(sutra PUBLIC nlohmann_json::nlohmann_json)
+set_target_properties(sutra PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  WINDOWS_EXPORT_ALL_SYMBOLS ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Position-independent code would otherwise inline none of the library's own functions.
+  target_compile_options(sutra PRIVATE -fno-semantic-interposition)
+endif()
+sutra_configure(sutra)

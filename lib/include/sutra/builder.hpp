@@ -1,0 +1,197 @@
+// The fluent API. Each call adds a node to the same Document that a file loads into, so the two can do the same things.
+#pragma once
+
+#include <sutra/data.hpp>
+
+namespace sutra {
+
+/// How a sequence or selector goes through its children.
+struct Order {
+  bool reactive = false;
+  bool shuffle = false;
+  std::vector<double> weights{};
+};
+
+namespace detail {
+
+/// A place in the rules, and the `when` that is open there. Nodes are known by serial numbers, which outlast edits.
+class Cursor {
+ public:
+  Cursor(Engine* engine, std::string list) : engine_(engine), list_(std::move(list)) {}
+
+  [[nodiscard]] Cursor when(const Literal& condition) const;
+  [[nodiscard]] Cursor then() const;
+  [[nodiscard]] Cursor otherwise() const;
+  [[nodiscard]] Cursor add(const Literal& nodes) const;
+  /// Adds `{kind: value, key: extra}`.
+  [[nodiscard]] Cursor add(std::string_view kind, const Literal& value, std::string_view key = {},
+                           const Literal& extra = {}) const;
+  [[nodiscard]] Cursor add_action_or_subtree(std::string_view name, const Literal& data) const;
+  [[nodiscard]] Cursor add_map(std::string_view name) const;
+  [[nodiscard]] Cursor add_composite(std::string_view kind, const Order& order) const;
+  [[nodiscard]] Cursor annotate(std::string_view key, const Literal& value) const;
+  /// A fresh scope: in the list that nodes now go to, or among the children of the node just added.
+  [[nodiscard]] Cursor here() const;
+  [[nodiscard]] Cursor inside() const;
+
+ private:
+  friend class CursorEdit;
+  enum class Side : std::uint8_t { then, otherwise, children };
+
+  Engine* engine_;
+  std::string list_;         // The path of the outermost list.
+  std::uint64_t owner_ = 0;  // The node that holds this scope's list, if it is not that one.
+  std::uint64_t head_ = 0;   // The first `when` of the open chain.
+  std::uint64_t map_ = 0;    // The map that later nodes go under.
+  std::uint64_t last_ = 0;
+  Side owner_side_ = Side::then;
+  Side side_ = Side::then;
+};
+
+}  // namespace detail
+
+/// Adds nodes to a list. It is valid while its rules are. A mistake is reported when the rules compile.
+///
+/// After `when`, nodes go under that condition, and after `otherwise` on its other side. A `when` straight after a
+/// `when` nests in it; one after any other node starts the next rule. A scope is a callable that takes a Builder.
+// NOLINTBEGIN(modernize-use-nodiscard): a chain may end anywhere.
+template <class Entity, class Game>
+class Builder {
+ public:
+  using Data = sutra::Data<Entity, Game>;
+
+  explicit Builder(detail::Cursor cursor) : cursor_(std::move(cursor)) {}
+
+  /// A condition is a name, an expression, a comparison, JSON or a callable. All that are given must hold.
+  Builder when(const Data& condition) const { return Builder(cursor_.when(condition)); }
+  template <class... More>
+  Builder when(const Data& first, const Data& second, const More&... more) const {
+    return Builder(cursor_.when(Literal::list({first, second, Data(more)...})));
+  }
+
+  /// `name` is a subtree if the rules have one of that name, and then `data` is its options. Otherwise it is an action.
+  Builder then(std::string_view name, const Data& data = {}) const {
+    return Builder(cursor_.then().add_action_or_subtree(name, data));
+  }
+  Builder otherwise(std::string_view name, const Data& data = {}) const {
+    return Builder(cursor_.otherwise().add_action_or_subtree(name, data));
+  }
+  template <detail::Callable Scope>
+  Builder then(Scope scope) const {
+    return fill(cursor_.then(), &detail::Cursor::here, scope);
+  }
+  template <detail::Callable Scope>
+  Builder otherwise(Scope scope) const {
+    return fill(cursor_.otherwise(), &detail::Cursor::here, scope);
+  }
+
+  Builder action(std::string_view name, const Data& data = {}) const { return add("action", name, "data", data); }
+  Builder subtree(std::string_view name, const Data& options = {}) const {
+    return add("subtree", name, "options", options);
+  }
+  /// The rest of the chain goes under the map, and so sees the copy if it returns one.
+  Builder map(std::string_view name) const { return Builder(cursor_.add_map(name)); }
+  Builder set(const Data& values) const { return add("set", values); }
+  /// A node, or a list of nodes, as a rule file would have it.
+  Builder node(const Data& nodes) const { return Builder(cursor_.add(nodes)); }
+
+  Builder task(std::string_view name, const Data& data = {}) const { return add("task", name, "data", data); }
+  Builder wait(const Data& seconds) const { return add("wait", seconds); }
+
+  template <class Scope>
+  Builder sequence(Scope scope) const {
+    return sequence({}, scope);
+  }
+  template <class Scope>
+  Builder sequence(const Order& order, Scope scope) const {
+    return fill(cursor_.add_composite("sequence", order), &detail::Cursor::inside, scope);
+  }
+  template <class Scope>
+  Builder selector(Scope scope) const {
+    return selector({}, scope);
+  }
+  template <class Scope>
+  Builder selector(const Order& order, Scope scope) const {
+    return fill(cursor_.add_composite("selector", order), &detail::Cursor::inside, scope);
+  }
+  template <class Scope>
+  Builder parallel(Scope scope) const {
+    return open("parallel", scope);
+  }
+  /// `succeed` is "all", "any" or a count.
+  template <class Scope>
+  Builder parallel(const Literal& succeed, Scope scope) const {
+    return open("parallel", scope, "succeed", succeed);
+  }
+  template <class Scope>
+  Builder invert(Scope scope) const {
+    return open("invert", scope);
+  }
+  template <class Scope>
+  Builder succeed(Scope scope) const {
+    return open("succeed", scope);
+  }
+  template <class Scope>
+  Builder fail(Scope scope) const {
+    return open("fail", scope);
+  }
+  template <class Scope>
+  Builder repeat(Scope scope) const {
+    return open("repeat", scope);
+  }
+  template <class Scope>
+  Builder repeat(const Data& times, Scope scope) const {
+    return open("repeat", scope, "times", times);
+  }
+  template <class Scope>
+  Builder retry(Scope scope) const {
+    return open("retry", scope);
+  }
+  template <class Scope>
+  Builder retry(const Data& times, Scope scope) const {
+    return open("retry", scope, "times", times);
+  }
+  template <class Scope>
+  Builder timeout(const Data& seconds, Scope scope) const {
+    return open("timeout", scope, "seconds", seconds);
+  }
+  template <class Scope>
+  Builder cooldown(const Data& seconds, Scope scope) const {
+    return open("cooldown", scope, "seconds", seconds);
+  }
+
+  Builder emit(std::string_view name, const Data& data = {}) const { return add("emit", name, "data", data); }
+  Builder consume() const { return add("consume", true); }
+  Builder go_to(std::string_view state, const Data& data = {}) const { return add("goto", state, "data", data); }
+  Builder attach(std::string_view behavior, const Data& options = {}) const {
+    return add("attach", behavior, "options", options);
+  }
+  Builder detach(std::string_view id) const { return add("detach", id); }
+
+  /// Lays one more key over the node just added: `.with("id", "attack")`, `.with("for", 10)`.
+  Builder with(std::string_view key, const Data& value) const { return Builder(cursor_.annotate(key, value)); }
+
+ private:
+  Builder add(std::string_view kind, const Literal& value, std::string_view key = {}, const Literal& extra = {}) const {
+    return Builder(cursor_.add(kind, value, key, extra));
+  }
+
+  template <class Scope>
+  Builder open(std::string_view kind, Scope& scope, std::string_view key = {}, const Literal& extra = {}) const {
+    return fill(cursor_.add(kind, Literal::list(), key, extra), &detail::Cursor::inside, scope);
+  }
+
+  template <class Scope>
+  static Builder fill(detail::Cursor cursor, detail::Cursor (detail::Cursor::*where)() const, Scope& scope) {
+    static_assert(std::is_invocable_v<Scope&, Builder&>,
+                  "sutra: a scope takes the rules to add to: [](auto& rules) {...}");
+    Builder inner((cursor.*where)());
+    scope(inner);
+    return Builder(std::move(cursor));
+  }
+
+  detail::Cursor cursor_;
+};
+// NOLINTEND(modernize-use-nodiscard)
+
+}  // namespace sutra

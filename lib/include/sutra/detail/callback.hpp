@@ -1,0 +1,148 @@
+// Turns the game's callables into one untyped shape. Every callback takes the entity first, then the game state if it
+// wants it, then what is particular to its kind.
+#pragma once
+
+#include <sutra/detail/type_info.hpp>
+
+namespace sutra {
+class NodeRef;
+}
+
+namespace sutra::detail {
+
+/// A condition, a map, a computed value or a function.
+struct Callback {
+  /// Builds its answer, if it has one, in `result`.
+  Function<void(void* entity, void* game, void* const* arguments, void* result)> call{};
+  const TypeInfo* result = nullptr;
+  std::vector<const TypeInfo*> parameters{};
+  std::string name{};
+};
+
+template <class... T>
+struct Types {};
+
+/// The parameters of a callable that has exactly one signature, else `void`.
+template <class F>
+struct Signature {
+  using Parameters = void;
+};
+template <class F>
+requires requires { &F::operator(); }
+struct Signature<F> : Signature<decltype(&F::operator())> {};
+template <class R, class... A, bool Quiet>
+struct Signature<R (*)(A...) noexcept(Quiet)> {
+  using Parameters = Types<A...>;
+};
+template <class R, class C, class... A, bool Quiet>
+struct Signature<R (C::*)(A...) noexcept(Quiet)> : Signature<R (*)(A...)> {};
+template <class R, class C, class... A, bool Quiet>
+struct Signature<R (C::*)(A...) const noexcept(Quiet)> : Signature<R (*)(A...)> {};
+
+template <class T, class Parameters>
+inline constexpr bool starts_with = false;
+template <class T, class... Rest>
+inline constexpr bool starts_with<T, Types<T, Rest...>> = true;
+
+template <class F, class E, class G, class... Extra>
+concept Takes = std::is_invocable_v<F&, E&, Extra&...> || std::is_invocable_v<F&, E&, G&, Extra&...> ||
+    std::is_invocable_v<F&, E&> || std::is_invocable_v<F&, E&, G&> || std::is_invocable_v<F&>;
+
+template <class F, class E, class G, class... Extra>
+decltype(auto) call(F& callable, [[maybe_unused]] E& entity, [[maybe_unused]] G& game,
+                    [[maybe_unused]] Extra&... extra) {
+  if constexpr (std::is_invocable_v<F&, E&, Extra&...>)
+    return callable(entity, extra...);
+  else if constexpr (std::is_invocable_v<F&, E&, G&, Extra&...>)
+    return callable(entity, game, extra...);
+  else if constexpr (std::is_invocable_v<F&, E&>)
+    return callable(entity);
+  else if constexpr (std::is_invocable_v<F&, E&, G&>)
+    return callable(entity, game);
+  else
+    return callable();
+}
+
+template <class F, class E, class G, class... Extra>
+using CallResult = std::remove_cvref_t<decltype(call(std::declval<F&>(), std::declval<E&>(), std::declval<G&>(),
+                                                     std::declval<Extra&>()...))>;
+
+/// A pointer is only good as an answer to "is there one?".
+template <class T>
+using Answer = std::conditional_t<std::is_pointer_v<T> && !std::is_same_v<T, const char*>, bool, T>;
+
+/// A condition or a computed value: `(entity)` or `(entity, game)`, and a value may add `(…, node)`.
+template <class E, class G, class F>
+Callback make_query(F callable) {
+  static_assert(Takes<F, const E, const G, const NodeRef>,
+                "sutra: a condition or value takes (const Entity&) or (const Entity&, const Game&)");
+  if constexpr (Takes<F, const E, const G, const NodeRef>) {
+    // A two-argument generic lambda means (entity, game), so the node is offered only to one that needs it.
+    constexpr bool wants_node = !Takes<F, const E, const G>;
+    auto ask = [callable = std::move(callable)](const E& entity, const G& game,
+                                                [[maybe_unused]] void* const* arguments) mutable {
+      if constexpr (wants_node)
+        return call(callable, entity, game, *static_cast<const NodeRef*>(arguments[0]));
+      else
+        return call(callable, entity, game);
+    };
+    using R = Answer<std::invoke_result_t<decltype(ask)&, const E&, const G&, void* const*>>;
+    static_assert(!std::is_void_v<R>, "sutra: a condition or value must return its answer");
+    return {.call =
+                [ask = std::move(ask)](void* entity, void* game, void* const* arguments, void* result) mutable {
+                  ::new (result) R(ask(*static_cast<const E*>(entity), *static_cast<const G*>(game), arguments));
+                },
+            .result = type_of<R>()};
+  } else {
+    return {};
+  }
+}
+
+template <class E, class G, class F>
+Callback make_map(F callable) {
+  using R = CallResult<F, E, G>;
+  static_assert(std::is_void_v<R> || std::is_same_v<R, std::remove_const_t<E>>,
+                "sutra: a map returns nothing, or a changed copy of the entity");
+  Callback map;
+  map.call = [callable = std::move(callable)](void* entity, void* game, void* const*,
+                                              [[maybe_unused]] void* result) mutable {
+    if constexpr (std::is_void_v<R>)
+      call(callable, *static_cast<E*>(entity), *static_cast<G*>(game));
+    else
+      ::new (result) R(call(callable, *static_cast<E*>(entity), *static_cast<G*>(game)));
+  };
+  if constexpr (!std::is_void_v<R>) map.result = type_of<R>();
+  return map;
+}
+
+/// `Context` counts the leading parameters that are the entity and the game state, not arguments of the rule's.
+template <std::size_t Context, class F, class... A, std::size_t... Index>
+Callback make_function_with(F callable, Types<A...> /*parameters*/, std::index_sequence<Index...> /*indices*/) {
+  using R = Answer<std::remove_cvref_t<std::invoke_result_t<F&, std::remove_cvref_t<A>&...>>>;
+  static_assert(!std::is_void_v<R>, "sutra: a function must return its answer");
+  Callback function{.result = type_of<R>(), .parameters = {type_of<A>()...}};
+  function.parameters.erase(function.parameters.begin(), function.parameters.begin() + Context);
+  function.call = [callable = std::move(callable)](void* entity, void* game, void* const* arguments,
+                                                   void* result) mutable {
+    [[maybe_unused]] const auto pick = [&](std::size_t index) {
+      if (index + 1 > Context) return arguments[index - Context];
+      return index == 0 ? entity : game;
+    };
+    ::new (result) R(callable(*static_cast<std::remove_cvref_t<A>*>(pick(Index))...));
+  };
+  return function;
+}
+
+template <class E, class G, class Parameters>
+inline constexpr std::size_t context_count = 0;
+template <class E, class G, class... Rest>
+inline constexpr std::size_t context_count<E, G, Types<const E&, Rest...>> =
+    starts_with<const G&, Types<Rest...>> ? 2 : 1;
+
+template <class E, class G, class F, class... A>
+Callback make_function(F callable, Types<A...> parameters) {
+  constexpr std::size_t context = context_count<std::remove_const_t<E>, std::remove_const_t<G>, Types<A...>>;
+  return make_function_with<context>(std::move(callable), parameters, std::index_sequence_for<A...>{});
+}
+
+}  // namespace sutra::detail

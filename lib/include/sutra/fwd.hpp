@@ -1,0 +1,38 @@
+// Forward declarations, for headers that only pass these types around.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <type_traits>
+
+namespace sutra {
+
+class Agent;
+class Diagnostics;
+class Event;
+class JsonText;
+class RuleSet;
+class Task;
+class TickReport;
+class Tracer;
+class Value;
+struct Diagnostic;
+
+/// The game state of rules that have none.
+struct NoGame {};
+
+/// JSON entities get a JSON game state; structs get none unless one is named.
+template <class Entity>
+using DefaultGame =
+    std::conditional_t<std::is_same_v<std::remove_const_t<Entity>, nlohmann::json>, nlohmann::json, NoGame>;
+
+template <class Entity = nlohmann::json, class Game = DefaultGame<Entity>>
+class Sutra;
+
+namespace detail {
+class Engine;
+struct Compiled;
+struct Inside;  // The library's key to the private parts of public classes.
+struct Site;
+}  // namespace detail
+
+}  // namespace sutra

@@ -1,0 +1,59 @@
+// Why did it do that, and why not? Pass a Tracer as the last argument of `tick`, `send`, `spawn` or `stop`.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <sutra/fwd.hpp>
+#include <vector>
+
+namespace sutra {
+
+namespace detail {
+struct TraceState;
+}
+
+inline constexpr int trace_format_version = 1;
+
+/// A branch, transition or handler, and how often it was reached.
+struct Reach {
+  std::string file;
+  std::size_t line = 0;
+  std::size_t column = 0;
+  std::string path;
+  std::string what;  ///< Such as `the else of "if isBoss"`.
+  std::uint64_t count = 0;
+};
+
+/// Records the nodes that calls visit, the values that conditions read, events and writes. It never changes what
+/// happens.
+class Tracer {
+ public:
+  /// Keeps each entity's last `ticks` ticks, or with 0 all of them.
+  explicit Tracer(std::size_t ticks = 0);
+  Tracer(Tracer&& other) noexcept;
+  Tracer& operator=(Tracer&& other) noexcept;
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+  ~Tracer();
+
+  /// Labels the calls from now on. Without these, the entity is 0 and its traced ticks count from 1.
+  void set_entity(std::uint64_t entity);
+  void set_tick(std::uint64_t tick);
+
+  /// For each node that could have fired the action or event in the entity's last tick, what stopped it.
+  /// Empty if it did fire.
+  [[nodiscard]] std::vector<std::string> why_not(std::string_view action) const;
+
+  /// Of every call so far, even those that are no longer kept.
+  [[nodiscard]] std::vector<Reach> coverage() const;
+
+  /// The trace file, which `sutra-cli view` shows. It holds the outline of the rules, so it stands alone.
+  [[nodiscard]] std::string to_json() const;
+
+ private:
+  friend struct detail::Inside;
+  std::unique_ptr<detail::TraceState> state_;
+};
+
+}  // namespace sutra

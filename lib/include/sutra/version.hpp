@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+namespace sutra {
+
+/// The build reads the library's version from this line.
+inline constexpr std::string_view version = "0.1.0";
+
+/// The newest format of each kind of file that this library reads, and the one that it writes.
+inline constexpr int rule_format_version = 1;
+inline constexpr int save_format_version = 1;
+
+}  // namespace sutra

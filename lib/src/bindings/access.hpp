@@ -1,0 +1,104 @@
+// Reads and writes the game's data, be it JSON or structs, as Cells.
+#pragma once
+
+#include "bindings/bindings.hpp"
+#include "support/arena.hpp"
+#include "support/scope.hpp"
+#include "value/cells.hpp"
+
+namespace sutra::detail {
+
+/// By memcpy, since an enum may not be read as its underlying type.
+template <class T>
+[[nodiscard]] SUTRA_INLINE T load_as(const void* address) {
+  T value;
+  std::memcpy(&value, address, sizeof(T));
+  return value;
+}
+
+template <class T>
+SUTRA_INLINE void store_as(void* address, T value) {
+  std::memcpy(address, &value, sizeof(T));
+}
+
+[[nodiscard]] inline const void* at_offset(const void* base, std::size_t offset) {
+  return static_cast<const std::byte*>(base) + offset;
+}
+[[nodiscard]] inline void* at_offset(void* base, std::size_t offset) { return static_cast<std::byte*>(base) + offset; }
+
+/// Calls `visit(T{})` with the C++ type of a numeric kind.
+template <class F>
+SUTRA_INLINE auto with_number_type(TypeKind kind, F visit) {
+  switch (kind) {
+    case TypeKind::boolean: return visit(bool{});
+    case TypeKind::i8: return visit(std::int8_t{});
+    case TypeKind::i16: return visit(std::int16_t{});
+    case TypeKind::i32: return visit(std::int32_t{});
+    case TypeKind::i64: return visit(std::int64_t{});
+    case TypeKind::u8: return visit(std::uint8_t{});
+    case TypeKind::u16: return visit(std::uint16_t{});
+    case TypeKind::u32: return visit(std::uint32_t{});
+    case TypeKind::u64: return visit(std::uint64_t{});
+    case TypeKind::f32: return visit(float{});
+    default: return visit(double{});
+  }
+}
+
+[[nodiscard]] SUTRA_INLINE Cell load_number(TypeKind kind, const void* address) {
+  return with_number_type(kind, [address](auto type) { return make_number(load_as<decltype(type)>(address)); });
+}
+
+/// False, with nothing written, if the value does not fit. A null address only asks.
+bool store_number(TypeKind kind, void* address, Cell value);
+
+using Steps = std::span<const std::string_view>;
+
+/// Why a value cannot be stored. Empty if it can.
+using Refusal = std::string;
+
+/// Which of a struct's fields an object must give.
+enum class Coverage : std::uint8_t { some, all };
+
+class Access {
+ public:
+  /// What a getter returns by value, and all that `freeze` builds, goes in the arena.
+  Access(const Shapes& shapes, Arena& arena) : shapes_(shapes), arena_(arena) {}
+
+  [[nodiscard]] Cell load(ShapeId shape, const void* address) const;
+  [[nodiscard]] Cell field(const Field& field, const void* owner) const;
+  /// A key of an object, or of a list `length` or an index in digits. Missing if there is none.
+  [[nodiscard]] Cell member(Cell owner, std::string_view key) const;
+  [[nodiscard]] Cell item(Cell list, std::size_t index) const;
+  /// Nothing if it is not a list.
+  [[nodiscard]] std::optional<std::size_t> length(Cell list) const;
+
+  /// A deep copy in the arena that points at nothing of the game's. Nothing if it is deeper than the limit, or
+  /// larger than `bytes`.
+  [[nodiscard]] std::optional<Cell> freeze(Cell cell, std::size_t bytes = limits::value_bytes) const;
+
+  /// These take a value with nothing bound in it. `assign` needs one that `check` has passed.
+  [[nodiscard]] Refusal check(ShapeId shape, Cell value, Coverage coverage = Coverage::some) const;
+  void assign(ShapeId shape, void* address, Cell value) const;
+  /// Writes at the end of a path, or without `commit` only says whether it could.
+  [[nodiscard]] Refusal write(ShapeId shape, void* address, Steps steps, Cell value, bool commit) const;
+
+  /// A value-initialised object that lives as long as the arena's present scope. Null if the type has no way to make
+  /// one.
+  [[nodiscard]] void* construct(const TypeInfo& type) const;
+
+ private:
+  bool freeze_into(Cell& cell, std::size_t& bytes, std::size_t depth) const;
+  [[nodiscard]] Refusal check_list(const Shape& shape, Cell value, Coverage coverage) const;
+  [[nodiscard]] Refusal check_record(const Shape& shape, Cell value, Coverage coverage) const;
+  /// The field's address, or that of a copy which `Field::set` must be given afterwards.
+  [[nodiscard]] void* open(const Field& field, void* owner) const;
+
+  const Shapes& shapes_;
+  Arena& arena_;
+};
+
+[[nodiscard]] std::optional<std::size_t> parse_index(std::string_view digits);
+/// Such as "a whole number from 0 to 255".
+[[nodiscard]] std::string describe(const Shape& shape);
+
+}  // namespace sutra::detail

@@ -1,0 +1,89 @@
+#include "bindings/bindings.hpp"
+
+#include <algorithm>
+
+namespace sutra::detail {
+namespace {
+
+template <class Fields>
+auto position_of(Fields& fields, std::string_view name) {
+  return std::lower_bound(fields.begin(), fields.end(), name,
+                          [](const Field& field, std::string_view wanted) { return field.name.compare(wanted) < 0; });
+}
+
+}  // namespace
+
+const Field* Shape::find(std::string_view name) const {
+  const auto found = position_of(fields, name);
+  return found != fields.end() && found->name == name ? &*found : nullptr;
+}
+
+const Cell* Shape::find_enumerator(std::string_view name) const {
+  for (const auto& enumerator : enumerators) {
+    if (enumerator.first == name) return &enumerator.second;
+  }
+  return nullptr;
+}
+
+Names Shape::field_names() const {
+  Names names;
+  for (const Field& field : fields) names.push_back(field.name);
+  return names;
+}
+
+Names Shape::enumerator_names() const {
+  Names names;
+  for (const auto& enumerator : enumerators) names.push_back(enumerator.first);
+  return names;
+}
+
+ShapeId Shapes::intern(const TypeInfo* type) {
+  if (const ShapeId known = id_of(type); known != no_shape || type == nullptr) return known;
+  const ShapeId element = intern(type->element);
+  shapes_.push_back({type, type->kind, element});
+  return ids_[type] = static_cast<ShapeId>(shapes_.size() - 1);
+}
+
+ShapeId Shapes::id_of(const TypeInfo* type) const {
+  const auto found = ids_.find(type);
+  return found == ids_.end() ? no_shape : found->second;
+}
+
+ShapeId Shapes::unwrapped(ShapeId id) const {
+  while (id != no_shape && shapes_[id].kind == TypeKind::optional) id = shapes_[id].element;
+  return id;
+}
+
+void Shapes::add_field(const TypeInfo* owner, FieldInfo field) {
+  const ShapeId shape = intern(field.type);
+  const ShapeId owner_id = intern(owner);
+  auto& fields = shapes_[owner_id].fields;
+  auto position = position_of(fields, field.name);
+  if (position == fields.end() || position->name != field.name) position = fields.emplace(position);
+  *position = {std::move(field), shape};
+}
+
+void Shapes::add_enumerator(const TypeInfo* type, std::string_view name, Cell value) {
+  const ShapeId id = intern(type);
+  std::erase_if(shapes_[id].enumerators, [name](const auto& enumerator) { return enumerator.first == name; });
+  shapes_[id].enumerators.emplace_back(name, value);
+}
+
+void Shapes::merge(const Shapes& other) {
+  for (const Shape& shape : other.shapes_) {
+    const ShapeId id = intern(shape.type);
+    for (const Field& field : shape.fields) {
+      if (shapes_[id].find(field.name) == nullptr) add_field(shape.type, field);
+    }
+    for (const auto& [name, value] : shape.enumerators) {
+      if (shapes_[id].find_enumerator(name) == nullptr) add_enumerator(shape.type, name, value);
+    }
+  }
+}
+
+void Bindings::intern_types_of(const Callback& callback) {
+  shapes.intern(callback.result);
+  for (const TypeInfo* parameter : callback.parameters) shapes.intern(parameter);
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,243 @@
+// Every write is checked in full before any of it is made, so one that is refused leaves the entity as it was.
+#include <cmath>
+
+#include "bindings/access.hpp"
+#include "support/text.hpp"
+#include "value/arithmetic.hpp"
+#include "value/json.hpp"
+
+namespace sutra::detail {
+namespace {
+
+using Json = nlohmann::json;
+
+Refusal misfit(const Shape& shape, Cell value) { return cat("it takes ", describe(shape), ", not ", describe(value)); }
+
+/// Writing the text that is there already allocates nothing.
+void assign_json(Json& json, Cell value) {
+  if (value.tag == Tag::string && json.is_string() && json.get_ref<const std::string&>() == value.text()) return;
+  json = to_json(value);
+}
+
+Refusal check_json_path(const Json* json, Steps steps) {
+  for (const std::string_view step : steps) {
+    if (json == nullptr || json->is_null()) break;
+    if (json->is_object()) {
+      json = find_key(*json, step);
+      continue;
+    }
+    const auto index = parse_index(step);
+    if (!json->is_array() || !index) return cat(describe(cell_of(*json)), " has no key ", in_quotes(step));
+    if (*index > json->size()) return cat("the list has ", grouped(json->size()), " items, so there is no item ", step);
+    json = *index < json->size() ? &(*json)[*index] : nullptr;
+  }
+  return {};
+}
+
+Refusal write_json(Json& root, Steps steps, Cell value, bool commit) {
+  Refusal refusal = check_json_path(&root, steps);
+  if (!commit || !refusal.empty()) return refusal;
+  Json* json = &root;
+  for (const std::string_view step : steps) {
+    if (json->is_array())
+      json = &(*json)[parse_index(step).value_or(0)];
+    else if (const Json* found = find_key(*json, step))
+      json = const_cast<Json*>(found);
+    else
+      json = &(*json)[std::string(step)];
+  }
+  assign_json(*json, value);
+  return {};
+}
+
+Cell as_stored(const Shape& shape, Cell value) {
+  const Cell* named = value.tag == Tag::string ? shape.find_enumerator(value.text()) : nullptr;
+  return named != nullptr ? *named : value;
+}
+
+}  // namespace
+
+bool store_number(TypeKind kind, void* address, Cell value) {
+  return with_number_type(kind, [address, value](auto stored) {
+    using T = decltype(stored);
+    if constexpr (std::is_same_v<T, bool>) {
+      if (value.tag != Tag::boolean) return false;
+      stored = value.integer != 0;
+    } else if constexpr (std::is_floating_point_v<T>) {
+      if (!value.is_number()) return false;
+      if constexpr (std::is_same_v<T, float>)
+        stored = to_float(value.to_double());
+      else
+        stored = value.to_double();
+      if (std::isinf(stored) && !std::isinf(value.to_double())) return false;
+    } else {
+      const auto bits = fit_integer(value, std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max());
+      if (!bits) return false;
+      stored = static_cast<T>(*bits);
+    }
+    if (address != nullptr) store_as(address, stored);
+    return true;
+  });
+}
+
+std::string describe(const Shape& shape) {
+  if (!shape.enumerators.empty()) return cat("one of ", join(shape.enumerator_names(), ", "));
+  if (is_text(shape.kind)) return "text";
+  if (!is_numeric(shape.kind)) return shape.kind == TypeKind::list ? "a list" : "an object";
+  return with_number_type(shape.kind, [](auto type) -> std::string {
+    using Limits = std::numeric_limits<decltype(type)>;
+    if constexpr (std::is_same_v<decltype(type), bool>)
+      return "true or false";
+    else if constexpr (!Limits::is_integer)
+      return sizeof(type) == 4 ? "a number that fits a float" : "a number";
+    else
+      return cat("a whole number from ", std::to_string(Limits::lowest()), " to ", std::to_string(Limits::max()));
+  });
+}
+
+void* Access::construct(const TypeInfo& type) const {
+  if (type.construct == nullptr) return nullptr;
+  void* object = arena_.allocate(type.size, type.align);
+  type.construct(object);
+  arena_.on_release(type.destroy, object);
+  return object;
+}
+
+Refusal Access::check_list(const Shape& shape, Cell value, Coverage coverage) const {
+  if (!is_list(value)) return misfit(shape, value);
+  if (shape.type->resize == nullptr) {
+    const std::size_t count = shape.type->size / shape.type->element->size;
+    const ArenaScope scope(arena_);
+    const void* empty = construct(*shape.type);
+    if (empty != nullptr && shape.type->count(empty) != count) return "this kind of list is read-only";
+    if (size_of(value) != count) return cat("it takes ", grouped(count), " items, not ", grouped(size_of(value)));
+  }
+  for (std::size_t i = 0, size = size_of(value); i < size; ++i) {
+    if (const Refusal refusal = check(shape.element, item_of(value, i), coverage); !refusal.empty())
+      return cat("item ", std::to_string(i), ": ", refusal);
+  }
+  return {};
+}
+
+Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) const {
+  if (!is_object(value)) return misfit(shape, value);
+  Refusal refusal;
+  each_member(value, [&](std::string_view key, Cell member) {
+    const Field* field = shape.find(key);
+    if (field == nullptr)
+      refusal =
+          cat("it has no field ", in_quotes(key), " (", suggest(key, shape.field_names(), "bind it with field()"), ")");
+    else if (!field->writable)
+      refusal = cat(in_quotes(key), " is read-only");
+    else if (const Refusal inner = check(field->shape, member, coverage); !inner.empty())
+      refusal = cat(in_quotes(key), ": ", inner);
+    return refusal.empty();
+  });
+  for (const Field& field : shape.fields) {
+    const bool needed = coverage == Coverage::all && field.writable && field.type->kind != TypeKind::optional;
+    if (refusal.empty() && needed && member_of(value, field.name).tag == Tag::missing)
+      refusal = cat(in_quotes(field.name), " is missing");
+  }
+  return refusal;
+}
+
+Refusal Access::check(ShapeId shape_id, Cell value, Coverage coverage) const {
+  const Shape& shape = shapes_[shape_id];
+  // Only data that is checked before it is computed has such a gap.
+  if (value.tag == Tag::bound) return {};
+  if (is_numeric(shape.kind))
+    return store_number(shape.kind, nullptr, as_stored(shape, value)) ? Refusal() : misfit(shape, value);
+  if (is_text(shape.kind) && value.tag != Tag::string) return misfit(shape, value);
+  switch (shape.kind) {
+    case TypeKind::string:
+    case TypeKind::json: return {};
+    // A view of the value would outlive it in an entity, but not in a listener's or a function's argument.
+    case TypeKind::string_view:
+    case TypeKind::c_string:
+    case TypeKind::value: return coverage == Coverage::all ? "" : "it is a view, which is read-only";
+    case TypeKind::optional:
+      if (shape.type->resize == nullptr) return "it has no default constructor, so it is read-only";
+      return value.tag == Tag::null ? Refusal() : check(shape.element, value, coverage);
+    case TypeKind::list: return check_list(shape, value, coverage);
+    default: return check_record(shape, value, coverage);
+  }
+}
+
+void* Access::open(const Field& field, void* owner) const {
+  if (!field.get) return at_offset(owner, field.offset);
+  void* copy = arena_.allocate(field.type->size, field.type->align);
+  field.get(owner, copy, true);
+  arena_.on_release(field.type->destroy, copy);
+  return copy;
+}
+
+void Access::assign(ShapeId shape_id, void* address, Cell value) const {
+  const Shape& shape = shapes_[shape_id];
+  const auto item_at = [&](std::size_t index) { return const_cast<void*>(shape.type->item(address, index)); };
+  switch (shape.kind) {
+    case TypeKind::string: *static_cast<std::string*>(address) = value.text(); break;
+    case TypeKind::string_view: *static_cast<std::string_view*>(address) = value.text(); break;
+    case TypeKind::c_string: store_as(address, arena_.copy(cat(value.text(), std::string_view("\0", 1))).data()); break;
+    case TypeKind::json: assign_json(*static_cast<Json*>(address), value); break;
+    case TypeKind::value: *static_cast<Value*>(address) = Value(value); break;
+    case TypeKind::optional:
+      shape.type->resize(address, value.tag == Tag::null ? 0 : 1);
+      if (value.tag != Tag::null) assign(shape.element, item_at(0), value);
+      break;
+    case TypeKind::list:
+      if (shape.type->resize != nullptr) shape.type->resize(address, size_of(value));
+      for (std::size_t i = 0, size = std::min(size_of(value), shape.type->count(address)); i < size; ++i)
+        assign(shape.element, item_at(i), item_of(value, i));
+      break;
+    case TypeKind::record:
+      each_member(value, [&](std::string_view key, Cell member) {
+        const Field& field = *shape.find(key);
+        void* target = open(field, address);
+        assign(field.shape, target, member);
+        if (field.set) field.set(address, target);
+        return true;
+      });
+      break;
+    default: store_number(shape.kind, address, as_stored(shape, value));
+  }
+}
+
+Refusal Access::write(ShapeId shape_id, void* address, Steps steps, Cell value, bool commit) const {
+  const Shape& shape = shapes_[shape_id];
+  if (shape.kind == TypeKind::json) return write_json(*static_cast<Json*>(address), steps, value, commit);
+  if (steps.empty()) {
+    Refusal refusal = check(shape_id, value);
+    if (commit && refusal.empty()) assign(shape_id, address, value);
+    return refusal;
+  }
+  if (shape.kind == TypeKind::optional) {
+    if (shape.type->count(address) == 0) {
+      if (shape.type->resize == nullptr) return "it is empty";
+      if (!commit) return write(shape.element, construct(*shape.type->element), steps, value, false);
+      shape.type->resize(address, 1);
+    }
+    return write(shape.element, const_cast<void*>(shape.type->item(address, 0)), steps, value, commit);
+  }
+  if (shape.kind == TypeKind::list) {
+    const auto index = parse_index(steps.front());
+    const std::size_t count = shape.type->count(address);
+    if (index == count && shape.type->resize != nullptr) {
+      if (!commit) return write(shape.element, construct(*shape.type->element), steps.subspan(1), value, false);
+      shape.type->resize(address, count + 1);
+    } else if (!index || *index >= count) {
+      return cat("the list has ", grouped(count), " items, so there is no item ", steps.front());
+    }
+    return write(shape.element, const_cast<void*>(shape.type->item(address, *index)), steps.subspan(1), value, commit);
+  }
+  const Field* field = shape.find(steps.front());
+  if (field == nullptr)
+    return cat("there is no field ", in_quotes(steps.front()), " (",
+               suggest(steps.front(), shape.field_names(), "bind it with field()"), ")");
+  if (!field->writable) return cat(in_quotes(field->name), " is read-only");
+  void* target = open(*field, address);
+  Refusal refusal = write(field->shape, target, steps.subspan(1), value, commit);
+  if (commit && refusal.empty() && field->set) field->set(address, target);
+  return refusal;
+}
+
+}  // namespace sutra::detail

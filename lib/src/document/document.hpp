@@ -1,0 +1,170 @@
+// The rules as their author wrote them. Names are still text, and each piece knows its place in its file.
+// Blocks are shared and copied on write, so a Program keeps the Document that it was compiled from at no cost.
+#pragma once
+
+#include <map>
+
+#include "diagnostics/report.hpp"
+#include "document/vocabulary.hpp"
+
+namespace sutra::detail {
+
+struct Block;
+
+template <class T>
+using ByName = std::map<std::string, T, std::less<>>;
+
+/// Keys that are kept and otherwise ignored, such as `comment` and `x-editor`.
+using Notes = std::vector<Piece>;
+
+struct Condition {
+  enum class Form : std::uint8_t {
+    constant,
+    text,        // A name, or else an expression.
+    expression,  // Written as {"$expr": …}.
+    comparison,
+    all,
+    any,
+    negation,  // Not all of its parts hold.
+  };
+
+  Form form = Form::constant;
+  Comparator comparator = Comparator::equal;
+  bool holds = false;      // Of a constant.
+  bool of_game = false;    // Of a comparison.
+  bool bare_list = false;  // An `all` written as [a, b].
+  Piece at{};
+  Piece text{};   // The name, the expression or the property.
+  Piece value{};  // Of a comparison.
+  std::vector<Condition> parts{};
+  Notes notes{};
+};
+
+using ConditionPointer = std::shared_ptr<const Condition>;
+
+/// An object of the format: its place, and the keys that adjust it.
+struct Record {
+  Piece at{};
+  std::vector<std::pair<Key, Piece>> settings{};  // In the order of Key.
+  Notes notes{};
+  ConditionPointer condition{};  // Its `if`.
+
+  [[nodiscard]] const Piece& get(Key key) const;
+  [[nodiscard]] std::string_view text(Key key) const;
+  [[nodiscard]] bool flag(Key key) const { return get(key) && truthy(get(key)->cell); }
+  /// A piece that does not exist removes the key.
+  void set(Key key, Piece value);
+};
+
+/// What the fluent API needs to remember about a node. None of it is exported.
+struct Authoring {
+  std::uint64_t serial = 0;
+  bool chained = false;        // A `when` that came straight after the `when` above it.
+  bool maybe_subtree = false;  // An action that becomes a subtree if there is one of its name.
+  bool implicit = false;       // It runs a used child, until some other node names that child.
+  bool trailing = false;       // It stays after the nodes that are added later.
+};
+
+struct Node : Record {
+  Kind kind = Kind::none;
+  bool has_then = false;  // An empty list succeeds, so it differs from an absent one.
+  bool has_else = false;
+  Piece subject{};  // The value of its kind's key: a name, the writes of a `set`, the seconds of a `wait`.
+  std::vector<Node> children{};
+  std::vector<Node> then{};
+  std::vector<Node> otherwise{};
+  Authoring authoring{};
+
+  [[nodiscard]] std::string_view name() const { return subject && subject->is(Tag::string) ? subject->text() : ""; }
+  [[nodiscard]] std::string_view id() const { return text(Key::id); }
+  /// It holds nothing but notes, and is passed over.
+  [[nodiscard]] bool is_remark() const { return kind == Kind::none && !condition && !has_then; }
+};
+
+using Nodes = std::vector<Node>;
+
+/// Calls `visit(key, nodes)` for each of a node's three lists.
+template <class SomeNode, class F>
+void each_list(SomeNode& node, F visit) {
+  visit(info(node.kind).word, node.children);
+  visit(std::string_view("then"), node.then);
+  visit(std::string_view("else"), node.otherwise);
+}
+
+/// A named condition, map, function, subtree or behavior.
+struct Definition {
+  Piece at{};             // For a map, its writes; for a subtree or behavior in another file, the path.
+  bool declared = false;  // A `customFunction`. It yields to a real definition unless the game has supplied it.
+  ConditionPointer condition{};
+  std::shared_ptr<const Block> block{};
+  bool in_other_file = false;
+  // What the game supplies. The Document never looks inside.
+  std::shared_ptr<const Callback> callback{};
+  std::shared_ptr<const BehaviorInfo> behavior{};
+  std::shared_ptr<const void> audience{};  // Of a child whose events reach its own listeners only.
+
+  [[nodiscard]] bool is_real() const { return !declared || callback || behavior; }
+};
+
+using Definitions = ByName<Definition>;
+
+struct Include {
+  Piece path{};
+  std::shared_ptr<const Block> block{};
+};
+
+struct Edge : Record {
+  ConditionPointer when{};
+
+  [[nodiscard]] std::span<const Syntax> from() const { return one_or_many(*get(Key::from)); }
+};
+
+/// A file's root, a subtree, a behavior or a state.
+struct Block {
+  Piece at{};
+  Notes notes{};
+  std::vector<Include> includes{};
+  PerTable<Definitions> definitions{};
+  ByName<Piece> options{};
+  PerPhase<Nodes> lists{};
+  ByName<Nodes> handlers{};
+  std::vector<Record> use{};
+  ByName<std::shared_ptr<const Block>> states{};
+  Piece initial{};
+  std::vector<Edge> transitions{};
+  std::vector<Record> modifiers{};
+  ByName<Record> attributes{};
+  ByName<Piece> defaults{};
+
+  /// The first key it has that only makes sense with a lifetime, or empty.
+  [[nodiscard]] std::string_view lifetime_key() const;
+};
+
+using Document = std::shared_ptr<const Block>;
+
+/// The codes of the warnings that a file's `silence` names.
+[[nodiscard]] std::vector<std::string_view> silenced_in(const Block& root);
+
+/// The block for changing. It is copied first if anything else holds it, or made if there is none.
+Block& writable(std::shared_ptr<const Block>& block);
+
+/// The `id` of a `use` entry or an `attach`, which defaults to the behavior's name.
+[[nodiscard]] inline std::string_view id_or(const Record& record, std::string_view name) {
+  return record.text(Key::id).empty() ? name : record.text(Key::id);
+}
+
+/// The text of `{"$expr": text}`, or null.
+[[nodiscard]] const Syntax* expression_in(const Syntax& value);
+/// A callback, or a `customFunction` declaration.
+[[nodiscard]] bool is_supplied(const Syntax& value);
+/// The name that a supplied value goes by, or empty.
+[[nodiscard]] std::string_view supplied_name(const Syntax& value);
+/// Whether any part of a value is an expression or is supplied.
+[[nodiscard]] bool is_computed(const Syntax& value);
+/// Whether a condition's text, if it is no name, is an expression rather than a misspelt name.
+[[nodiscard]] bool looks_like_expression(std::string_view text);
+
+/// The steps of a property such as `grid[0].x`. Empty if it is not a well-formed path.
+[[nodiscard]] std::vector<std::string_view> split_property(std::string_view path);
+
+}  // namespace sutra::detail

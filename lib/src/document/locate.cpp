@@ -1,0 +1,194 @@
+#include "document/locate.hpp"
+
+#include <charconv>
+#include <sutra/limits.hpp>
+
+#include "document/scopes.hpp"
+#include "support/text.hpp"
+
+namespace sutra::detail {
+namespace {
+
+class Locator {
+ public:
+  Locator(std::string_view path, Intent intent) : path_(path), rest_(path), intent_(intent) {}
+
+  /// The reason, if the path leads nowhere.
+  std::optional<std::string> follow(Document& root) {
+    found_.list = block_list(root);
+    if (found_.list == nullptr) return cat("it does not lead to a list of nodes after ", in_quotes(so_far()));
+    for (;;) {
+      found_.list_path = so_far();
+      if (rest_.empty()) return std::nullopt;
+      std::size_t index = 0;
+      const char* end = rest_.data() + rest_.size();
+      const auto [stop, error] = std::from_chars(rest_.data() + 1, end, index);
+      if (rest_.front() != '[' || error != std::errc() || stop == end || *stop != ']')
+        return cat("an index such as [0] should follow ", in_quotes(so_far()));
+      rest_ = {stop + 1, end};
+      if (index + (rest_.empty() ? 0 : 1) > found_.list->size())
+        return cat(in_quotes(found_.list_path), " has ", grouped(found_.list->size()), " nodes");
+      if (rest_.empty()) {
+        found_.index = index;
+        return std::nullopt;
+      }
+      Node& node = (*found_.list)[index];
+      found_.list = nullptr;
+      each_list(node, [&](std::string_view key, Nodes& list) {
+        const bool exists = &list != &node.children || info(node.kind).expects == Expects::nodes;
+        if (found_.list == nullptr && exists && skip(cat(".", key))) found_.list = &list;
+      });
+      if (found_.list == nullptr) return cat("the node at ", in_quotes(so_far()), " has no such list");
+      found_.above.push_back({&node, found_.list});
+      ++found_.depth;
+    }
+  }
+
+  Location take() { return std::move(found_); }
+
+ private:
+  [[nodiscard]] std::string_view so_far() const { return path_.substr(0, path_.size() - rest_.size()); }
+
+  /// Skips whole steps only.
+  bool skip(std::string_view word) {
+    const bool fits = rest_.starts_with(word) && (word.ends_with('.') || rest_.size() == word.size() ||
+                                                  rest_[word.size()] == '.' || rest_[word.size()] == '[');
+    if (fits) rest_.remove_prefix(word.size());
+    return fits;
+  }
+
+  /// A name may hold dots, so the longest that fits is meant. When building, a new one ends at `ends`.
+  template <class Table>
+  std::optional<std::string> name_in(const Table& table, std::string_view ends) {
+    std::string_view best = intent_ == Intent::build ? rest_.substr(0, rest_.find_first_of(ends)) : "";
+    for (const auto& [name, value] : table) {
+      const bool whole = rest_.size() == name.size() ||
+                         (rest_.size() > name.size() && (rest_[name.size()] == '.' || rest_[name.size()] == '['));
+      if (name.size() > best.size() && whole && rest_.starts_with(name)) best = name;
+    }
+    rest_.remove_prefix(best.size());
+    return best.empty() ? std::nullopt : std::optional<std::string>(best);
+  }
+
+  Document* definition(Block& block, Table table) {
+    MergedDefinitions merged;
+    const Entries& entries = merged.of(block)[table];
+    const auto name = name_in(entries, ".");
+    if (!name) return nullptr;
+    const auto entry = entries.find(*name);
+    if (intent_ == Intent::read) return const_cast<Document*>(&entry->second.definition->block);
+    // What another file holds becomes this one's own once it is changed.
+    Definition& own = block.definitions[table][*name];
+    if (entry != entries.end() && entry->second.definition != &own) own = *entry->second.definition;
+    own.in_other_file = false;
+    own.declared = own.behavior != nullptr;
+    return &own.block;
+  }
+
+  Nodes* block_list(Document& root) {
+    for (Document* holder = &root; found_.depth < limits::depth; ++found_.depth) {
+      if (!*holder && intent_ != Intent::build) return nullptr;
+      Block& block = intent_ == Intent::read ? const_cast<Block&>(**holder) : writable(*holder);
+      for (const Phase phase : all_phases) {
+        if (skip(word(phase))) return &block.lists[phase];
+      }
+      if (skip("on.")) {
+        const auto name = name_in(block.handlers, "[");
+        return name ? &block.handlers[*name] : nullptr;
+      }
+      holder = nullptr;
+      if (skip("subtrees."))
+        holder = definition(block, Table::subtrees);
+      else if (skip("behaviors."))
+        holder = definition(block, Table::behaviors);
+      else if (const auto name = skip("states.") ? name_in(block.states, ".") : std::nullopt)
+        holder = &block.states[*name];
+      if (holder != nullptr && intent_ == Intent::build) writable(*holder);
+      if (holder == nullptr || !skip(".")) return nullptr;
+    }
+    return nullptr;
+  }
+
+  std::string_view path_;
+  std::string_view rest_;
+  Intent intent_;
+  Location found_;
+};
+
+class Walker {
+ public:
+  explicit Walker(const NodeVisitor& visit) : visit_(visit) {}
+
+  void block(const Block& walked, const Path* path) {
+    if (!seen_.insert(&walked).second) return;
+    for (const Phase phase : all_phases) nodes(walked.lists[phase], path, word(phase));
+    const Path on{path, "on"};
+    for (const auto& [name, list] : walked.handlers) nodes(list, &on, name);
+    const Path states{path, "states"};
+    for (const auto& [name, state] : walked.states) named_block(*state, states, name);
+    for (const Table table : {Table::subtrees, Table::behaviors}) {
+      for (const auto& [name, entry] : merged_.of(walked)[table]) {
+        if (entry.definition->block) named_block(*entry.definition->block, {path, plural(table)}, name);
+      }
+    }
+  }
+
+ private:
+  void named_block(const Block& walked, const Path& table, std::string_view name) {
+    const Path path{&table, name};
+    block(walked, &path);
+  }
+
+  void nodes(const Nodes& list, const Path* owner, std::string_view key) {
+    for (std::size_t i = 0; i < list.size(); ++i) {
+      const Path path = item_path(owner, key, i);
+      visit_(list[i], path);
+      each_list(list[i], [&](std::string_view word, const Nodes& inner) { nodes(inner, &path, word); });
+    }
+  }
+
+  const NodeVisitor& visit_;
+  std::set<const Block*> seen_;
+  MergedDefinitions merged_;
+};
+
+}  // namespace
+
+void Location::note_filled() const {
+  if (above.empty()) return;
+  Node& parent = *above.back().node;
+  parent.has_then = parent.has_then || list == &parent.then;
+  parent.has_else = parent.has_else || list == &parent.otherwise;
+}
+
+void each_node(const Block& root, const NodeVisitor& visit) { Walker(visit).block(root, nullptr); }
+
+Result<Location> locate(Document& root, std::string_view where, Intent intent) {
+  // A look comes first, so that a path which leads nowhere changes nothing.
+  const auto reason = Locator(where, intent == Intent::build ? intent : Intent::read).follow(root);
+  std::vector<std::string> paths;
+  Names ids;
+  if (!reason)
+    paths.emplace_back(where);
+  else
+    each_node(*root, [&](const Node& node, const Path& path) {
+      if (node.id().empty() || node.kind == Kind::attach) return;
+      ids.push_back(node.id());
+      if (node.id() == where) paths.push_back(to_string(&path));
+    });
+  if (paths.size() > 1)
+    return Diagnostic{.message = cat("the id ", in_quotes(where), " is on several nodes: ", join(paths, ", ")),
+                      .fix = "use one of those paths"};
+  if (paths.empty()) {
+    const bool is_path = where.find_first_of(".[") != std::string_view::npos;
+    return Diagnostic{
+        .message = cat("there is no node at ", in_quotes(where), ": ", is_path ? *reason : "no node has that id"),
+        .fix = suggest(where, ids, "give a path such as tree[0].then[1], or a node's id")};
+  }
+  Locator locator(paths.front(), intent);
+  if (const auto other = locator.follow(root))
+    return Diagnostic{.message = cat("there is no node at ", in_quotes(where), ": ", *other)};
+  return locator.take();
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,60 @@
+// RuleSet: all that can be known without running.
+#include <algorithm>
+
+#include "compile/compile.hpp"
+#include "front/vocabulary.hpp"
+#include "lint/lint.hpp"
+#include "support/text.hpp"
+
+namespace sutra {
+
+using namespace detail;  // NOLINT(google-build-using-namespace): this file is the bridge to it.
+
+namespace {
+
+void warn_of_unheard(const Engine& game, const Compiled& program, Report& report) {
+  const std::vector<std::string> unheard = game.listeners->unheard(program);
+  Names heard;
+  for (const ListenerInfo* listener : game.listeners->all()) heard.push_back(listener->name);
+  for (const Site* site : program.sites) {
+    if (site->kind != EventKind::action || !std::binary_search(unheard.begin(), unheard.end(), site->name)) continue;
+    report.warning("unheard-action", site->where, cat("the game has no listener for ", in_quotes(site->name)),
+                   suggest(site->name, heard, "add one with on() in C++"));
+  }
+}
+
+Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& options) {
+  Report report;
+  const bool as_a_game = options.vocabulary.exists();
+  const StandInGame stand_in = as_a_game ? read_vocabulary(options.vocabulary, own, report) : StandInGame();
+  if (report.has_errors()) return report.take();
+  const Engine& engine = as_a_game ? *stand_in.engine : own;
+
+  Reader reader(engine.reading, report);
+  if (json == nullptr) report.add(own.mistakes);
+  const Document document =
+      json != nullptr ? engine.read(reader, report, {}, json) : engine.with_supplied(own.settled());
+  Channels channels;
+  const auto program =
+      document
+          ? compile({document, engine.overrides, engine.bindings, channels, !as_a_game, !report.has_errors()}, report)
+          : nullptr;
+  if (program) engine.listeners->check_data(*program, report);
+  // Rules with errors have gaps, which would look like dead branches.
+  if (program && !report.has_errors()) lint(*program, report);
+  if (program && !options.entities.empty()) lint_properties(*program, options.entities, report);
+  if (program && as_a_game) warn_of_unheard(engine, *program, report);
+  if (report.has_errors()) report.silence({"unused"});
+  if (document) report.silence(silenced_in(*document));
+  return report.take();
+}
+
+}  // namespace
+
+Result<> RuleSet::check(const CheckOptions& options) const { return check_rules(*engine_, nullptr, options); }
+Result<> RuleSet::check(const JsonText& json, const CheckOptions& options) const {
+  return check_rules(*engine_, &json, options);
+}
+std::string RuleSet::vocabulary() const { return write_vocabulary(*engine_); }
+
+}  // namespace sutra

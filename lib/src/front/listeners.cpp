@@ -1,0 +1,272 @@
+#include "front/listeners.hpp"
+
+#include <algorithm>
+
+#include "front/engine.hpp"
+#include "support/text.hpp"
+
+namespace sutra::detail {
+
+using Hears = ListenerInfo::Hears;
+
+struct Listeners::Listener final : Subscriber {
+  ListenerInfo info;
+  std::vector<std::weak_ptr<Listeners>> owners;
+
+  void remove() override {
+    for (const auto& weak : std::exchange(owners, {})) {
+      const auto owner = weak.lock();
+      // A `once` has no route of its own, so when it fires the routes can stay until the tick is over.
+      if (owner && info.once && silenced && owner->engine_.depth > 0) {
+        owner->engine_.ready = false;
+      } else if (owner) {
+        owner->forget_removed();
+        owner->changed();
+      }
+    }
+  }
+};
+
+struct Listeners::Registration {
+  std::shared_ptr<Listener> listener;
+  std::shared_ptr<const void> audience;
+
+  // For a listener with a struct of its own: one of those for each site.
+  std::map<const Site*, void*> converted;
+  std::unique_ptr<Arena> arena;
+  bool in_call = false;
+
+  [[nodiscard]] bool hears(const Site& site) const {
+    return listener->info.hears == Hears::one && listener->info.name == site.name &&
+           site.program->channels[site.channel].audience == audience.get();
+  }
+};
+
+struct Listeners::Group {
+  Listeners* owner = nullptr;
+  std::vector<Registration*> members;
+  bool by_name = false;  // It serves every name that has no channel.
+};
+
+struct Listeners::Routes {
+  std::vector<Route> by_channel;
+  std::deque<Group> groups;
+  std::vector<std::shared_ptr<Registration>> kept;
+};
+
+namespace {
+
+/// The data with a gap, which any type accepts, for each computed value.
+Cell outline(const Term& term, Arena& arena) {
+  if (term.op == Op::list) {
+    const auto items = arena.make_array<Cell>(term.parts.size());
+    for (std::size_t i = 0; i < items.size(); ++i) items[i] = outline(term[i], arena);
+    return make_list(items);
+  }
+  if (term.op != Op::object) return term.is_constant() ? term.value : make_cell(Tag::bound);
+  const auto members = arena.copy_array(members_of(term.value));
+  for (std::size_t i = 0; i < members.size(); ++i) members[i].value = outline(term[i], arena);
+  return make_object(members);
+}
+
+Diagnostic misfit(const Site& site, const Refusal& refusal) {
+  return make_diagnostic(site.where,
+                         cat("the data of ", in_quotes(site.name), " does not fit its listener's struct: ", refusal),
+                         "match the struct's bound fields; make a field std::optional if it may be left out");
+}
+
+std::vector<std::string> sorted(const std::set<std::string_view>& names) { return {names.begin(), names.end()}; }
+
+}  // namespace
+
+Listeners::Listeners(Engine& engine) : engine_(engine) {}
+Listeners::~Listeners() = default;
+
+void Listeners::drop_old_routes() { std::exchange(retired_, {}); }
+
+void Listeners::add(const std::shared_ptr<Listener>& listener, const std::shared_ptr<const void>& audience) {
+  listener->owners.push_back(weak_from_this());
+  all_.push_back(std::make_shared<Registration>());
+  all_.back()->listener = listener;
+  all_.back()->audience = audience;
+  if (listener->info.data_type == nullptr) return;
+  engine_.bindings.shapes.intern(listener->info.data_type);
+  engine_.changed();
+}
+
+Subscription Listeners::add(ListenerInfo info) {
+  const auto listener = std::make_shared<Listener>();
+  listener->info = std::move(info);
+  add(listener, nullptr);
+  changed();
+  return Subscription(listener);
+}
+
+void Listeners::adopt(const Listeners& child, const std::shared_ptr<const void>& audience) {
+  for (const auto& theirs : std::vector(child.all_)) {
+    const auto& heard =
+        theirs->audience || theirs->listener->info.hears == Hears::lifecycle ? theirs->audience : audience;
+    const auto same = [&](const auto& ours) { return ours->listener == theirs->listener && ours->audience == heard; };
+    if (!theirs->listener->removed && std::none_of(all_.begin(), all_.end(), same)) add(theirs->listener, heard);
+  }
+  changed();
+}
+
+void Listeners::changed() {
+  engine_.ready = false;
+  if (engine_.depth > 0) return route();
+  // What a removed listener captured may have a destructor that comes back here, so it goes last.
+  const auto old = std::move(routes_);
+}
+
+void Listeners::forget_removed() {
+  const auto removed =
+      std::stable_partition(all_.begin(), all_.end(), [](const auto& each) { return !each->listener->removed; });
+  const std::vector gone(std::make_move_iterator(removed), std::make_move_iterator(all_.end()));
+  all_.erase(removed, all_.end());
+}
+
+void Listeners::route() {
+  forget_removed();
+  auto routes = std::make_unique<Routes>();
+  routes->kept = all_;
+  std::map<std::pair<const void*, std::string_view>, std::vector<Registration*>> named;
+  std::map<const void*, std::vector<Registration*>> catch_all;
+  std::vector<Registration*> shared;
+  std::vector<Registration*> watchers;
+  for (const auto& each : all_) {
+    const ListenerInfo& info = each->listener->info;
+    if (info.hears == Hears::lifecycle)
+      watchers.push_back(each.get());
+    else if (info.hears == Hears::any)
+      catch_all[each->audience.get()].push_back(each.get());
+    else
+      named[{each->audience.get(), info.name}].push_back(each.get());
+    if (info.hears == Hears::one && !each->audience) shared.push_back(each.get());
+  }
+  const auto route_to = [&](std::vector<Registration*> members, const std::vector<Registration*>& then, bool by_name) {
+    members.insert(members.end(), then.begin(), then.end());
+    const ListenerInfo* only = members.size() == 1 && !by_name ? &members.front()->listener->info : nullptr;
+    if (only != nullptr && !only->once && only->data_type == nullptr)
+      return Route{only->function.pointer(), only->function.target(), only->reads_only};
+    const bool reads_only = std::all_of(members.begin(), members.end(),
+                                        [](const Registration* each) { return each->listener->info.reads_only; });
+    return Route{call_group, &routes->groups.emplace_back(Group{this, std::move(members), by_name}), reads_only};
+  };
+  routes->by_channel.push_back(route_to(shared, catch_all[nullptr], true));
+  for (Channel channel = 1; channel < engine_.channels.size(); ++channel) {
+    const Channels::Info& info = engine_.channels[channel];
+    routes->by_channel.push_back(route_to(named[{info.audience, info.name}], catch_all[info.audience], false));
+  }
+  engine_.outlet.lifecycle = watchers.empty() ? Route() : route_to(watchers, {}, false);
+  engine_.outlet.routes = routes->by_channel.data();
+  retired_.push_back(std::exchange(routes_, std::move(routes)));
+}
+
+void Listeners::call_group(void* group, void* entity, void* game, const Event& event, const void* /*typed_data*/) {
+  const Group& called = *static_cast<const Group*>(group);
+  for (Registration* member : called.members) {
+    Listener& listener = *member->listener;
+    if (listener.silenced ||
+        (called.by_name && listener.info.hears == Hears::one && listener.info.name != event.name()))
+      continue;
+    if (listener.info.once) {
+      listener.silenced = listener.removed = true;
+      listener.remove();
+    }
+    if (listener.info.data_type != nullptr)
+      called.owner->call_typed(*member, entity, game, event);
+    else
+      listener.info.function(entity, game, event, nullptr);
+  }
+}
+
+void Listeners::call_typed(Registration& registration, void* entity, void* game, const Event& event) {
+  const ListenerInfo& info = registration.listener->info;
+  const Site& site = Inside::site(event);
+  const auto ready = registration.converted.find(&site);
+  void* data = ready != registration.converted.end() ? ready->second : nullptr;
+  if (data != nullptr && event.data().cell().address == site.data.address)
+    return info.function(entity, game, event, data);
+
+  alignas(16) std::array<std::byte, 512> stack;  // Written before it is read.
+  Arena scratch(stack.data(), stack.size());
+  const Access access(engine_.bindings.shapes, scratch);
+  const ShapeId shape = engine_.bindings.shapes.id_of(info.data_type);
+  if (const Refusal refusal = access.check(shape, event.data().cell(), Coverage::all); !refusal.empty())
+    return engine_.report(misfit(site, refusal));
+  // The site's own struct keeps its strings' memory from one event to the next, unless an outer call is still using it.
+  if (data == nullptr || site.computed == nullptr || registration.in_call) data = access.construct(*info.data_type);
+  access.assign(shape, data, event.data().cell());
+  const Override in_call(registration.in_call, true);
+  info.function(entity, game, event, data);
+}
+
+void Listeners::check_data(const Compiled& program, Report& report) const {
+  const Shapes& shapes = program.bindings.shapes;
+  for (const auto& each : all_) {
+    const TypeInfo* type = each->listener->info.data_type;
+    for (std::size_t i = 0; type != nullptr && i < program.sites.size(); ++i) {
+      const Site& site = *program.sites[i];
+      const bool known =
+          site.where.path == nullptr || site.where.path->index >= 0;  // An attribute's event has no data yet.
+      if (!known || !each->hears(site)) continue;
+      Arena arena;
+      const Refusal refusal =
+          Access(shapes, arena)
+              .check(shapes.id_of(type), site.computed != nullptr ? outline(*site.computed, arena) : site.data,
+                     Coverage::all);
+      if (!refusal.empty()) report.add(misfit(site, refusal));
+    }
+  }
+}
+
+void Listeners::convert_data(const Compiled& program) {
+  for (const auto& each : all_) {
+    const TypeInfo* type = each->listener->info.data_type;
+    if (type == nullptr) continue;
+    each->converted.clear();
+    each->arena = std::make_unique<Arena>();
+    const Access access(program.bindings.shapes, *each->arena);
+    const ShapeId shape = program.bindings.shapes.id_of(type);
+    for (const Site* site : program.sites) {
+      if (shape == no_shape || !each->hears(*site) ||
+          (site->computed == nullptr && !access.check(shape, site->data, Coverage::all).empty()))
+        continue;
+      void* data = each->converted[site] = access.construct(*type);
+      if (site->computed == nullptr) access.assign(shape, data, site->data);
+    }
+  }
+}
+
+std::vector<std::string> Listeners::unheard(const Compiled& program) const {
+  std::set<std::pair<const void*, std::string_view>> heard;
+  for (const auto& each : all_) heard.emplace(each->audience.get(), each->listener->info.name);
+  std::set<std::string_view> names;
+  for (const Site* site : program.sites) {
+    if (site->kind == EventKind::action && !heard.contains({program.channels[site->channel].audience, site->name}))
+      names.insert(site->name);
+  }
+  return sorted(names);
+}
+
+std::vector<std::string> Listeners::unreached(const Compiled& program) const {
+  std::set<std::pair<const void*, std::string_view>> fired;
+  for (const Site* site : program.sites) fired.emplace(program.channels[site->channel].audience, site->name);
+  std::set<std::string_view> names;
+  for (const auto& each : all_) {
+    const ListenerInfo& info = each->listener->info;
+    if (info.hears == Hears::one && !fired.contains({each->audience.get(), info.name})) names.insert(info.name);
+  }
+  return sorted(names);
+}
+
+std::vector<const ListenerInfo*> Listeners::all() const {
+  std::vector<const ListenerInfo*> infos;
+  for (const auto& each : all_) {
+    if (!each->listener->removed) infos.push_back(&each->listener->info);
+  }
+  return infos;
+}
+
+}  // namespace sutra::detail

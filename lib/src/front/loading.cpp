@@ -1,0 +1,135 @@
+// RuleSet: loading, checking and exporting.
+#include "compile/checker.hpp"
+#include "front/engine.hpp"
+#include "support/text.hpp"
+#include "trace/trace.hpp"
+#include "write/graph.hpp"
+#include "write/json_writer.hpp"
+#include "write/prose.hpp"
+
+namespace sutra {
+
+using namespace detail;  // NOLINT(google-build-using-namespace): this file is the bridge to it.
+
+namespace {
+
+enum class Depth : std::uint8_t { read, compiled };
+
+Result<> replace_rules(Engine& engine, std::string_view path, const JsonText* json, Depth depth) {
+  Report report;
+  Reader reader(engine.reading, report);
+  Document loaded = engine.read(reader, report, path, json);
+  ProgramRef program;
+  if (loaded && depth == Depth::compiled) {
+    program = engine.try_compile(loaded, report);
+  } else if (loaded) {
+    Arena paths;
+    check_document(Scopes(*loaded, nullptr, paths, report), Unknown::allowed, report);
+  }
+  // A broken file is watched too, so that `poll` sees it mended.
+  if (json == nullptr || !report.has_errors()) {
+    engine.root_file = path;
+    engine.files = reader.files();
+  }
+  if (loaded) report.silence(silenced_in(*loaded));
+  if (report.has_errors()) return report.take();
+
+  if (std::exchange(engine.built_in_code, false)) {
+    report.warning("nodes-replaced", {}, "loading replaced the nodes that were built or edited in C++",
+                   "add them after loading, or keep them in a child and use() it");
+  }
+  engine.document = std::move(loaded);
+  engine.mistakes = {};
+  engine.changed();
+  if (program.get() != nullptr) engine.install(std::move(program));
+  return report.take();
+}
+
+}  // namespace
+
+Result<Language> language_from_code(std::string_view code) {
+  if (code == "en") return Language::english;
+  if (code == "zh") return Language::chinese;
+  if (code == "ja") return Language::japanese;
+  return Diagnostic{.message = cat("there is no language ", in_quotes(code)), .fix = "use one of: en, zh, ja"};
+}
+
+RuleSet::RuleSet(const SubjectTypes& types) : engine_(std::make_unique<Engine>(types)) {}
+RuleSet::RuleSet(RuleSet&& other) noexcept = default;
+RuleSet& RuleSet::operator=(RuleSet&& other) noexcept = default;
+RuleSet::~RuleSet() = default;
+
+Result<> RuleSet::load(std::string_view path) { return replace_rules(*engine_, path, nullptr, Depth::read); }
+Result<> RuleSet::load(const JsonText& json) { return replace_rules(*engine_, {}, &json, Depth::read); }
+Result<> RuleSet::reload(std::string_view path) { return replace_rules(*engine_, path, nullptr, Depth::compiled); }
+Result<> RuleSet::reload(const JsonText& json) { return replace_rules(*engine_, {}, &json, Depth::compiled); }
+
+Result<> RuleSet::load_text(std::string text, std::string_view name) {
+  const Result<JsonText> json = JsonText::parse(std::move(text), name);
+  return json ? load(*json) : json.diagnostics();
+}
+
+Result<bool> RuleSet::poll() {
+  if (engine_->root_file.empty()) return false;
+  for (const auto& [file, hash] : engine_->files) {
+    if (hash_of(engine_->reading.read_file(file)) == hash) continue;
+    const Result<> result = reload(std::string(engine_->root_file));
+    return {static_cast<bool>(result), result.diagnostics()};
+  }
+  return false;
+}
+
+void RuleSet::set_file_reader(Function<Result<std::string>(std::string_view path)> reader) {
+  engine_->reading.read_file = reader ? std::move(reader) : read_file;
+}
+
+Result<> RuleSet::override_definitions(const JsonText& json) {
+  Report report;
+  Reader reader(engine_->reading, report);
+  const Document given = json.exists() ? reader.read_document(piece_of(json)) : std::make_shared<Block>();
+  if (!given->lists[Phase::tree].empty() || !given->lifetime_key().empty()) {
+    report.warning("definitions-only", where(given->at, nullptr),
+                   "only the definitions of this file are used, not its nodes");
+  }
+  if (report.has_errors()) return report.take();
+  MergedDefinitions merged;
+  for (const detail::Table table : all_tables) {
+    for (const auto& [name, entry] : merged.of(*given)[table])
+      writable(engine_->overrides).definitions[table][std::string(name)] = *entry.definition;
+  }
+  engine_->changed();
+  return report.take();
+}
+
+void RuleSet::assume(std::string_view condition, bool holds) {
+  const Piece piece = *piece_of(Literal(holds));
+  writable(engine_->overrides).definitions[detail::Table::conditions][std::string(condition)] = {
+      .at = piece, .condition = std::make_shared<Condition>(Condition{.holds = holds, .at = piece})};
+  engine_->changed();
+}
+
+Result<> RuleSet::compile() { return engine_->compile(); }
+
+Result<ProgramRef> RuleSet::compiled() {
+  const Result<> result = engine_->compile();
+  return {result ? ProgramRef(engine_->newest()) : ProgramRef(), result.diagnostics()};
+}
+
+std::string RuleSet::to_json(Files files) const {
+  return to_pretty_text(write_document(*engine_->settled(), files == Files::bundled));
+}
+std::string RuleSet::to_prose(Language language, std::size_t indent) const {
+  return write_prose(*engine_->settled(), language, indent);
+}
+
+std::string RuleSet::to_graph(GraphFormat format) const {
+  return write_graph(outline_of(*engine_->draft().get()), format);
+}
+
+std::string RuleSet::to_outline() const {
+  TraceState nothing_yet;
+  nothing_yet.programs.push_back({engine_->draft()});
+  return write_trace(nothing_yet);
+}
+
+}  // namespace sutra

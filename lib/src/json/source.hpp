@@ -1,0 +1,94 @@
+// A parsed file. nlohmann::json keeps no positions and takes no trailing commas, so rule files have a parser of their
+// own. Its tree lives in one arena and points into the text, which makes it small and quick to build.
+#pragma once
+
+#include <sutra/data.hpp>
+
+#include "support/arena.hpp"
+#include "value/cells.hpp"
+
+namespace sutra::detail {
+
+struct Syntax {
+  /// A scalar; or the tag and size of a list or object, whose `address` is that of its items.
+  /// A callback, which only C++ can write, has the tag `bound` and the address of a shared_ptr to it.
+  Cell cell;
+  std::string_view key;
+  std::uint32_t key_offset = 0;
+  std::uint32_t offset = 0;
+  std::uint32_t end = 0;
+
+  [[nodiscard]] bool is(Tag tag) const { return cell.tag == tag; }
+  [[nodiscard]] std::string_view text() const { return cell.text(); }
+
+  /// An object's members are sorted by key, so the order in the file can have no effect.
+  [[nodiscard]] std::span<const Syntax> items() const {
+    if (!is(Tag::list) && !is(Tag::object)) return {};
+    return {static_cast<const Syntax*>(cell.address), cell.size};
+  }
+  [[nodiscard]] const Syntax* find(std::string_view wanted) const;
+
+  [[nodiscard]] std::shared_ptr<const Callback> callback() const {
+    return is(Tag::bound) ? *static_cast<const std::shared_ptr<const Callback>*>(cell.address) : nullptr;
+  }
+};
+
+/// The items of a list, or else the value alone.
+[[nodiscard]] inline std::span<const Syntax> one_or_many(const Syntax& value) {
+  return value.is(Tag::list) ? value.items() : std::span(&value, 1);
+}
+
+struct Source {
+  std::string name;
+  std::string text;                        // UTF-8. Empty for what was built in C++.
+  std::vector<std::uint32_t> line_starts;  // Of every line but the first.
+  std::size_t first_line = 1;
+  Arena arena;
+  Syntax root;
+};
+
+/// A value with the file that it lives in.
+struct Piece {
+  std::shared_ptr<const Source> source{};
+  const Syntax* syntax = nullptr;
+
+  explicit operator bool() const { return syntax != nullptr; }
+  const Syntax* operator->() const { return syntax; }
+  const Syntax& operator*() const { return *syntax; }
+  [[nodiscard]] Piece with(const Syntax& other) const { return {source, &other}; }
+};
+
+/// A byte of a file, or nowhere.
+struct Place {
+  const Source* source = nullptr;
+  std::uint32_t offset = 0;
+
+  [[nodiscard]] std::size_t line() const;
+};
+
+[[nodiscard]] inline Place place_of(const Piece& piece) { return {piece.source.get(), piece ? piece->offset : 0}; }
+
+/// Where a byte of a string's value stands in the file, escapes and all.
+[[nodiscard]] Place place_in_string(Place string, std::size_t index);
+
+/// Fills in the file, line, column and excerpt.
+void locate(Diagnostic& diagnostic, Place place);
+/// `file:line`, or empty.
+[[nodiscard]] std::string short_place(Place place);
+
+/// `text` is already UTF-8.
+Result<Piece> parse_json(std::string text, std::string_view name, std::size_t first_line = 1);
+Result<Piece> piece_of(const Literal& literal);
+[[nodiscard]] Piece piece_of(const JsonText& json);
+[[nodiscard]] JsonText json_text_of(Piece piece);
+
+/// A callback becomes a `customFunction` declaration.
+[[nodiscard]] Literal literal_of(const Syntax& syntax);
+/// A plain value whose numbers count as written in a rule. Its strings point into the source.
+[[nodiscard]] Cell constant_of(const Syntax& syntax, Arena& arena);
+[[nodiscard]] std::string describe(const Syntax& syntax);
+
+/// Sorts an object's members, and gives the later of two with one key, if there are any.
+const Syntax* sort_members(std::span<Syntax> members);
+
+}  // namespace sutra::detail

@@ -1,0 +1,31 @@
+// Public classes keep their parts private and name this one friend, so their headers list none of the library's
+// insides.
+#pragma once
+
+#include <sutra/fwd.hpp>
+
+namespace sutra::detail {
+
+struct Inside {
+  // Literal
+  static auto& scalar(auto& literal) { return literal.scalar_; }
+  static auto& text(auto& literal) { return literal.text_; }
+  static auto& key(auto& literal) { return literal.key_; }
+  static auto& items(auto& literal) { return literal.items_; }
+  static auto& callback(auto& literal) { return literal.callback_; }
+  // JsonText
+  static auto& source(auto& json) { return json.source_; }
+  static auto& syntax(auto& json) { return json.syntax_; }
+  // Event and TickReport
+  static auto& site(auto& event) { return *event.site_; }
+  static auto& conditions(auto& report) { return report.conditions_; }
+  static auto& actions(auto& report) { return report.actions_; }
+  // Agent
+  static auto& program(auto& agent) { return agent.program_; }
+  static auto& heap(auto& agent) { return agent.heap_; }
+  static auto& core(auto& agent) { return agent.core_; }
+  // EventStore and Tracer
+  static auto& state(auto& holder) { return *holder.state_; }
+};
+
+}  // namespace sutra::detail

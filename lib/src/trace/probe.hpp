@@ -1,0 +1,40 @@
+// Turns the last argument of a call into the Observer that the executor tells.
+#pragma once
+
+#include "execute/run.hpp"
+#include "trace/trace.hpp"
+
+namespace sutra::detail {
+
+class ReportObserver final : public Observer {
+ public:
+  explicit ReportObserver(TickReport& into);
+
+  using Observer::end;
+  void end(const Term& condition, bool held) override;
+  void event(const Event& event) override;
+
+ private:
+  TickReport& into_;
+};
+
+/// Its call joins the trace when it is destroyed.
+[[nodiscard]] std::unique_ptr<Observer> make_recorder(TraceState& trace, const Compiled& program, CallKind kind);
+
+class ProbeScope {
+ public:
+  ProbeScope(Probe probe, const Compiled& program, CallKind kind) {
+    if (probe.report != nullptr) observer_ = &report_.emplace(*probe.report);
+    if (probe.tracer != nullptr)
+      observer_ = (recorder_ = make_recorder(Inside::state(*probe.tracer), program, kind)).get();
+  }
+
+  [[nodiscard]] Observer* observer() const { return observer_; }
+
+ private:
+  Observer* observer_ = nullptr;
+  std::optional<ReportObserver> report_;
+  std::unique_ptr<Observer> recorder_;
+};
+
+}  // namespace sutra::detail

@@ -1,0 +1,183 @@
+#include "value/cells.hpp"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <sutra/limits.hpp>
+
+#include "support/text.hpp"
+
+namespace sutra::detail {
+namespace {
+
+/// Exact, where converting the integer to a double would not be.
+std::partial_ordering order_integer_and_real(Cell integer, double real) {
+  constexpr double two_to_63 = 9223372036854775808.0;
+  if (std::isnan(real)) return std::partial_ordering::unordered;
+  if (const double rough = integer.to_double(); rough != real) return rough <=> real;
+  if (real >= (integer.tag == Tag::big ? 2 * two_to_63 : two_to_63)) return std::partial_ordering::less;
+  if (integer.tag == Tag::big) return integer.big <=> static_cast<std::uint64_t>(real);
+  return integer.integer <=> static_cast<std::int64_t>(real);
+}
+
+std::partial_ordering order_numbers(Cell a, Cell b) {
+  if (a.origin == Origin::single && b.origin == Origin::rule)
+    return a.real <=> static_cast<double>(to_float(b.to_double()));
+  if (a.origin == Origin::rule && b.origin == Origin::single)
+    return static_cast<double>(to_float(a.to_double())) <=> b.real;
+  if (a.tag == Tag::real) return b.tag == Tag::real ? a.real <=> b.real : 0 <=> order_integer_and_real(b, a.real);
+  if (b.tag == Tag::real) return order_integer_and_real(a, b.real);
+  if (a.tag != b.tag) return a.tag == Tag::big ? std::partial_ordering::greater : std::partial_ordering::less;
+  return a.tag == Tag::big ? a.big <=> b.big : a.integer <=> b.integer;
+}
+
+std::optional<Cell> as_ordered_number(Cell cell) {
+  if (cell.is_number()) return cell;
+  if (cell.tag == Tag::string) return parse_number(cell.text());
+  if (cell.tag <= Tag::boolean) return make_integer(cell.integer);
+  return std::nullopt;
+}
+
+// The game's own JSON can be nested without limit, so both walks below stop at a depth that no file can reach.
+bool equal_within(Cell a, Cell b, std::size_t depth) {
+  a = or_zero(a);
+  b = or_zero(b);
+  if (a.is_number()) return b.is_number() && order_numbers(a, b) == 0;
+  if (a.tag == Tag::string) return b.tag == Tag::string && a.text() == b.text();
+  if (is_scalar(a) || is_scalar(b)) return a.tag == b.tag && a.integer == b.integer;
+  if (depth > limits::json_depth || is_list(a) != is_list(b) || size_of(a) != size_of(b)) return false;
+  if (!is_list(a)) {
+    return each_member(a, [&](std::string_view key, Cell value) {
+      const Cell other = member_of(b, key);
+      return other.tag != Tag::missing && equal_within(value, other, depth + 1);
+    });
+  }
+  for (std::size_t i = 0, size = size_of(a); i < size; ++i) {
+    if (!equal_within(item_of(a, i), item_of(b, i), depth + 1)) return false;
+  }
+  return true;
+}
+
+void append_number(std::string& out, Cell cell) {
+  std::array<char, 32> digits{};
+  char* const first = digits.data();
+  char* const last = first + digits.size();
+  if (cell.tag == Tag::integer)
+    out.append(first, std::to_chars(first, last, cell.integer).ptr);
+  else if (cell.tag == Tag::big)
+    out.append(first, std::to_chars(first, last, cell.big).ptr);
+  else if (!std::isfinite(cell.real))
+    out += "null";
+  else if (cell.origin == Origin::single)
+    out.append(first, std::to_chars(first, last, static_cast<float>(cell.real)).ptr);
+  else if (std::fabs(cell.real) < 1e15 && cell.real == std::floor(cell.real))
+    out.append(first, std::to_chars(first, last, cell.real, std::chars_format::fixed).ptr);
+  else
+    out.append(first, std::to_chars(first, last, cell.real).ptr);
+}
+
+void append_within(std::string& out, Cell cell, std::size_t depth) {
+  if (cell.is_number()) return append_number(out, cell);
+  if (cell.tag == Tag::string) return append_json_string(out, cell.text());
+  if (cell.tag == Tag::boolean) {
+    out += cell.integer != 0 ? "true" : "false";
+  } else if (is_scalar(cell) || depth > limits::json_depth) {
+    out += "null";
+  } else if (is_list(cell)) {
+    out += '[';
+    for (std::size_t i = 0, size = size_of(cell); i < size; ++i) {
+      if (i > 0) out += ',';
+      append_within(out, item_of(cell, i), depth + 1);
+    }
+    out += ']';
+  } else {
+    out += '{';
+    each_member(cell, [&, first = true](std::string_view key, Cell value) mutable {
+      if (!std::exchange(first, false)) out += ',';
+      append_json_string(out, key);
+      out += ':';
+      append_within(out, value, depth + 1);
+      return true;
+    });
+    out += '}';
+  }
+}
+
+}  // namespace
+
+bool equal(Cell a, Cell b) { return equal_within(a, b, 0); }
+
+std::partial_ordering order(Cell a, Cell b) {
+  // UTF-8 sorts by code point when it is compared as unsigned bytes, which string_view does.
+  if (a.tag == Tag::string && b.tag == Tag::string) return a.text() <=> b.text();
+  const auto left = as_ordered_number(a);
+  const auto right = as_ordered_number(b);
+  return left && right ? order_numbers(*left, *right) : std::partial_ordering::unordered;
+}
+
+bool compare(Cell a, Comparator comparator, Cell b) {
+  switch (comparator) {
+    case Comparator::equal: return equal(a, b);
+    case Comparator::not_equal: return !equal(a, b);
+    case Comparator::less: return order(a, b) < 0;
+    case Comparator::less_equal: return order(a, b) <= 0;
+    case Comparator::greater: return order(a, b) > 0;
+    case Comparator::greater_equal: break;
+  }
+  return order(a, b) >= 0;
+}
+
+Comparator mirrored(Comparator comparator) {
+  switch (comparator) {
+    case Comparator::less: return Comparator::greater;
+    case Comparator::less_equal: return Comparator::greater_equal;
+    case Comparator::greater: return Comparator::less;
+    case Comparator::greater_equal: return Comparator::less_equal;
+    default: return comparator;
+  }
+}
+
+std::optional<Cell> parse_number(std::string_view text) {
+  const bool has_sign = text.starts_with('+') || text.starts_with('-');
+  const std::string_view digits = text.substr(has_sign ? 1 : 0);
+  if (digits.empty() || !(is_digit(digits.front()) || digits.front() == '.')) return std::nullopt;
+  if (text.starts_with('+')) text = digits;
+
+  const auto reads_whole = [text](auto& number) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size();
+  };
+  if (std::int64_t integer = 0; reads_whole(integer)) return make_integer(integer);
+  if (std::uint64_t big = 0; reads_whole(big)) return make_unsigned(big);
+  if (double real = 0; reads_whole(real)) return make_real(real);
+  return std::nullopt;
+}
+
+float to_float(double number) {
+  constexpr double rounds_to_infinity = 0x1.ffffffp127;
+  constexpr float largest = std::numeric_limits<float>::max();
+  if (!(std::fabs(number) > static_cast<double>(largest))) return static_cast<float>(number);
+  const float size = std::fabs(number) < rounds_to_infinity ? largest : std::numeric_limits<float>::infinity();
+  return number < 0 ? -size : size;
+}
+
+void append_json(std::string& out, Cell cell) { append_within(out, cell, 0); }
+
+std::string to_text(Cell cell) {
+  std::string text;
+  append_json(text, cell);
+  return text;
+}
+
+std::string describe(Cell cell) {
+  if (cell.tag == Tag::missing) return "a missing value";
+  if (cell.tag == Tag::string) return "the text " + in_quotes(cell.text());
+  if (cell.tag == Tag::real && !std::isfinite(cell.real)) return std::isnan(cell.real) ? "NaN" : "infinity";
+  if (cell.is_number()) return "the number " + to_text(cell);
+  if (is_scalar(cell)) return to_text(cell);
+  if (cell.tag == Tag::bound) return "a struct or a list";
+  return is_list(cell) ? "a list" : "an object";
+}
+
+}  // namespace sutra::detail
