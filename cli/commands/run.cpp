@@ -1,0 +1,197 @@
+#include <algorithm>
+#include <set>
+#include <thread>
+
+#include "commands/commands.hpp"
+#include "simulation.hpp"
+#include "terminal.hpp"
+
+namespace cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// A flag beats the scenario.
+void apply_flags(const RunOptions& options, Scenario& scenario) {
+  for (const std::string& assumption : options.assume) {
+    const std::size_t equals = assumption.rfind('=');
+    const std::string answer = equals == std::string::npos || equals == 0 ? "" : assumption.substr(equals + 1);
+    if (answer != "true" && answer != "false")
+      fail({.message = "--assume takes NAME=true or NAME=false, not \"" + assumption + "\""}, bad_call);
+    scenario.assume[assumption.substr(0, equals)] = answer == "true";
+  }
+  if (!options.game.empty()) {
+    scenario.game = require(read_json(options.game));
+    require(check_object(scenario.game, "the game state"));
+  }
+  scenario.seed = options.seed.value_or(scenario.seed);
+  scenario.dt = options.dt.value_or(scenario.dt);
+  for (Step& step : scenario.steps) {
+    if (options.dt) step.dt = options.dt;
+    if (options.ticks && step.ticks > 0) step.ticks = *options.ticks;
+  }
+  if (options.watch && !options.ticks) scenario.steps.push_back({.ticks = UINT64_MAX});
+}
+
+std::string text_line(const Moment& moment, const sutra::Event& event) {
+  std::string line = "tick " + std::to_string(moment.tick) + ", entity " + std::to_string(moment.entity) + ": ";
+  if (event.kind() != sutra::EventKind::action) line.append(to_string(event.kind())).append(" ");
+  line += sutra::printable(event.name());
+  return event.data().size() == 0 ? line : line + " " + event.data().to_string();
+}
+
+class Runner {
+ public:
+  Runner(const RunOptions& options, Fixture& fixture)
+      : options_(options),
+        fixture_(fixture),
+        tracer_(options.trace.empty() ? 1 : 0),
+        simulation_(fixture.scenario, hooks()) {}
+
+  int run() {
+    load();
+    const std::vector<Step>& steps = fixture_.scenario.steps;
+    std::size_t entities = 0;
+    if (can_stream()) {
+      entities = simulation_.stream(fixture_);
+    } else {
+      if (options_.resume.empty())
+        simulation_.spawn_all(fixture_, options_.watch || !options_.save.empty());
+      else
+        require(simulation_.resume(require(read_json(options_.resume))));
+      entities = simulation_.entities.size();
+      for (const Step& step : steps) total_ += options_.watch ? 0 : step.ticks * entities;
+      for (std::size_t i = 0; i < steps.size() && !interrupted(); ++i) simulation_.play(steps[i], i + 1);
+    }
+    finish(entities);
+    return errors_ > 0 ? bad_input : fine;
+  }
+
+ private:
+  [[nodiscard]] bool as_text() const { return options_.format == "text"; }
+
+  Simulation::Hooks hooks() {
+    Simulation::Hooks hooks;
+    hooks.event = [this](const Moment& moment, const sutra::Event& event) {
+      ++events_;
+      print((as_text() ? text_line(moment, event) : event_line(moment, event)) + "\n");
+    };
+    hooks.error = [this](const Moment& moment, const sutra::Diagnostic& diagnostic) { show_once(moment, diagnostic); };
+    hooks.entity_ticked = [this](const Moment& moment) {
+      progress_.update(++done_, total_);
+      if (!options_.why.empty()) explain_why(moment);
+    };
+    if (options_.watch) hooks.may_tick = [this](double dt) { return wait_and_poll(dt); };
+    if (!options_.trace.empty() || !options_.why.empty()) hooks.tracer = &tracer_;
+    return hooks;
+  }
+
+  void load() {
+    Rules& rules = simulation_.rules;
+    rules.set_missing_property(options_.strict ? sutra::MissingProperty::fail : sutra::MissingProperty::warn);
+    for (const std::string& path : options_.with) require(rules.override_definitions(require(read_json(path))));
+    for (const auto& [name, holds] : fixture_.scenario.assume) rules.assume(name, holds);
+    require(options_.rules == "-" ? rules.reload(require(read_json("-"))) : rules.reload(options_.rules));
+    if (options_.watch) catch_interrupt();
+    if (options_.why.empty()) return;
+    const std::vector<std::string> actions = rules.actions();
+    if (std::find(actions.begin(), actions.end(), options_.why) != actions.end()) return;
+    const auto meant = sutra::nearest_spelling(options_.why, {actions.begin(), actions.end()});
+    fail({.message = "no node fires \"" + options_.why + "\"",
+          .fix = meant ? "did you mean \"" + *meant + "\"?" : "sutra-cli explain shows the actions"});
+  }
+
+  /// Only if nothing needs an entity again, and spawning one can have no effect on another.
+  [[nodiscard]] bool can_stream() {
+    const bool one_tick = !fixture_.scenario.at.exists() && options_.ticks.value_or(1) == 1 && !options_.watch;
+    return one_tick && !options_.final && options_.save.empty() && options_.resume.empty() &&
+           !simulation_.rules.has_blocks();
+  }
+
+  void show_once(const Moment& moment, sutra::Diagnostic diagnostic) {
+    const bool is_error = diagnostic.severity == sutra::Severity::error;
+    errors_ += is_error ? 1 : 0;
+    const std::string place = diagnostic.file + ":" + std::to_string(diagnostic.line) + ":" +
+                              std::to_string(diagnostic.column) + diagnostic.path;
+    if (!shown_.insert(diagnostic.line == 0 || !is_error ? place + diagnostic.message : place).second) {
+      repeats_ += is_error ? 1 : 0;
+      return;
+    }
+    if (!diagnostic.path.empty())
+      diagnostic.path += ", for entity " + std::to_string(moment.entity) + " on tick " + std::to_string(moment.tick);
+    show(diagnostic);
+  }
+
+  void explain_why(const Moment& moment) {
+    for (const std::string& reason : tracer_.why_not(options_.why)) {
+      if (as_text())
+        print(reason + "\n");
+      else
+        print(R"({"tick":)" + std::to_string(moment.tick) + R"(,"entity":)" + std::to_string(moment.entity) +
+              R"(,"why":)" + sutra::Value(reason).to_string() + "}\n");
+    }
+  }
+
+  bool wait_and_poll(double dt) {
+    flush_output();
+    next_tick_ =
+        std::max(next_tick_, Clock::now() - std::chrono::seconds(1)) +
+        std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(std::clamp(dt, 0.001, 3600.0)));
+    do {
+      std::this_thread::sleep_until(std::min(next_tick_, next_poll_));
+      if (Clock::now() < next_poll_) continue;
+      next_poll_ = Clock::now() + std::chrono::milliseconds(100);
+      const sutra::Result<bool> reloaded = simulation_.rules.poll();
+      show(reloaded.diagnostics());
+      if (!reloaded) note("The old rules go on.\n");
+      if (!*reloaded) continue;
+      note("Reloaded " + sutra::printable(options_.rules) + ".\n");
+      shown_.clear();
+      simulation_.refresh();
+    } while (Clock::now() < next_tick_ && !interrupted());
+    return !interrupted();
+  }
+
+  void finish(std::size_t entities) {
+    if (as_text() && events_ == 0)
+      print("Nothing fired in " + count_of(simulation_.moment().tick, "tick") + " of " +
+            count_of(entities, "entity", "entities") + ".\n");
+    if (options_.final) print(simulation_.final_line() + "\n");
+    if (repeats_ > 0) note("Those errors happened " + count_of(repeats_, "more time") + ".\n");
+    if (!options_.trace.empty()) print_to(options_.trace, tracer_.to_json());
+    if (!options_.save.empty()) print_to(options_.save, require(simulation_.save()));
+  }
+
+  const RunOptions& options_;
+  Fixture& fixture_;
+  sutra::Tracer tracer_;
+  Simulation simulation_;
+  Progress progress_;
+  std::set<std::string> shown_;
+  std::uint64_t events_ = 0;
+  std::uint64_t errors_ = 0;
+  std::uint64_t repeats_ = 0;
+  std::uint64_t done_ = 0;
+  std::uint64_t total_ = 0;
+  Clock::time_point next_tick_ = Clock::now();
+  Clock::time_point next_poll_ = Clock::now();
+};
+
+}  // namespace
+
+int run(const RunOptions& options) {
+  if (options.fixture.empty() && options.resume.empty())
+    fail({.message = "run needs a FIXTURE", .fix = "sutra-cli run RULES FIXTURE, where FIXTURE holds the entities"},
+         bad_call);
+  std::vector<std::string> inputs = options.with;
+  inputs.insert(inputs.end(), {options.rules, options.fixture, options.game, options.resume});
+  if (std::count(inputs.begin(), inputs.end(), "-") > 1)
+    fail({.message = "only one input can be standard input"}, bad_call);
+  if (options.watch && options.rules == "-") fail({.message = "--watch needs the rules in a file"}, bad_call);
+
+  Fixture fixture = options.fixture.empty() ? Fixture(Scenario()) : Fixture(options.fixture);
+  apply_flags(options, fixture.scenario);
+  return Runner(options, fixture).run();
+}
+
+}  // namespace cli

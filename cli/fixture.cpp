@@ -1,0 +1,45 @@
+#include "fixture.hpp"
+
+#include "input.hpp"
+#include "terminal.hpp"
+
+namespace cli {
+
+using sutra::JsonText;
+
+Fixture::Fixture(const std::string& path) : lines_(open_stream(path)) {
+  scenario.file = path;
+  const JsonText first = require(lines_->next());
+  const JsonText second = require(lines_->next());
+  const bool is_list = first.kind() == sutra::Value::Kind::list;
+  if (second.exists() && (is_list || is_scenario(first))) {
+    fail(second.error("there is more text after the end of the fixture",
+                      "remove it; JSON Lines has one entity on each line and no list around them"));
+  }
+  if (is_list && is_scenario(first[0]) && (first[0]["steps"].exists() || first[0]["rules"].exists())) {
+    fail(first.error("this is a list of scenarios, and run takes one",
+                     "use sutra-cli test, or put one in a file of its own"));
+  }
+  if (is_scenario(first) || (!second.exists() && first["steps"][0]["expect"].exists())) {
+    scenario = require(read_scenario(first, path));
+    list_ = scenario.entities;
+  } else if (is_list) {
+    list_ = first;
+  } else {
+    read_ahead_ = {second, first};
+  }
+}
+
+JsonText Fixture::next_entity() {
+  JsonText entity = list_[next_++];
+  if (!read_ahead_.empty()) {
+    entity = read_ahead_.back();
+    read_ahead_.pop_back();
+  } else if (!list_.exists() && lines_) {
+    entity = require(lines_->next());
+  }
+  if (entity.exists()) require(check_object(entity, "an entity"));
+  return entity;
+}
+
+}  // namespace cli

@@ -1,0 +1,26 @@
+// One entity, a list of them, JSON Lines, or a scenario. Each is read as a scenario whose entities come one at a time.
+#pragma once
+
+#include "scenario.hpp"
+
+namespace cli {
+
+class Fixture {
+ public:
+  /// Ends the program if the file is bad.
+  explicit Fixture(const std::string& path);
+  explicit Fixture(Scenario given) : scenario(std::move(given)), list_(scenario.entities) {}
+
+  /// After the last entity, a value that does not exist.
+  [[nodiscard]] sutra::JsonText next_entity();
+
+  Scenario scenario;
+
+ private:
+  std::optional<sutra::JsonStream> lines_;
+  std::vector<sutra::JsonText> read_ahead_;
+  sutra::JsonText list_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace cli

@@ -1,0 +1,56 @@
+#include "input.hpp"
+
+#include <fstream>
+#include <iostream>
+
+#include "terminal.hpp"
+
+namespace cli {
+namespace {
+
+constexpr std::string_view standard_input = "<stdin>";
+
+std::size_t read_some(std::istream& in, char* buffer, std::size_t size, std::string_view name) {
+  in.read(buffer, static_cast<std::streamsize>(size));
+  if (in.bad()) fail({.message = "cannot read the file", .file = std::string(name)});
+  return static_cast<std::size_t>(in.gcount());
+}
+
+}  // namespace
+
+sutra::Result<sutra::JsonText> read_json(const std::string& path) {
+  if (path != "-") {
+    sutra::Result<std::string> bytes = sutra::read_file(path);
+    return bytes ? sutra::JsonText::parse(std::move(*bytes), path) : bytes.diagnostics();
+  }
+  std::string bytes;
+  std::string piece(std::size_t{1} << 16U, '\0');
+  while (std::cin && bytes.size() <= sutra::limits::file_bytes)
+    bytes.append(piece, 0, read_some(std::cin, piece.data(), piece.size(), standard_input));
+  return sutra::JsonText::parse(std::move(bytes), standard_input);
+}
+
+sutra::JsonStream open_stream(const std::string& path) {
+  if (path == "-")
+    return {[](char* buffer, std::size_t size) { return read_some(std::cin, buffer, size, standard_input); },
+            standard_input};
+  const auto file = std::make_shared<std::ifstream>(native(path), std::ios::binary);
+  std::error_code ignored;
+  if (!*file || std::filesystem::is_directory(native(path), ignored)) require(sutra::read_file(path));
+  return {[file, path](char* buffer, std::size_t size) { return read_some(*file, buffer, size, path); }, path};
+}
+
+void load_for_reading(Rules& rules, const std::string& path) { require(rules.load(require(read_json(path)))); }
+
+std::filesystem::path native(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }
+
+std::string utf8(const std::filesystem::path& path) {
+  const std::u8string text = path.lexically_normal().generic_u8string();
+  return {text.begin(), text.end()};
+}
+
+std::string beside(const std::string& file, std::string_view name) {
+  return utf8(native(file).parent_path() / native(name));
+}
+
+}  // namespace cli

@@ -1,0 +1,185 @@
+// The arguments of every command. CLI11 is slow to compile, so only this file includes it.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cmath>
+#include <sutra/version.hpp>
+
+#include "commands/commands.hpp"
+#include "terminal.hpp"
+
+#ifdef _WIN32
+#include <windows.h>
+// It needs windows.h first.
+#include <shellapi.h>
+#endif
+
+namespace {
+
+/// CLI11 would read "-1" as a huge count, "010" as eight, and "nan" as a time.
+template <class T>
+void add_number(CLI::App& command, const std::string& name, std::optional<T>& target, const std::string& help) {
+  const auto parse = [name, &target](const std::string& text) {
+    T number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || text.starts_with('-') ||
+        !std::isfinite(static_cast<double>(number))) {
+      throw CLI::ValidationError(
+          name,
+          "\"" + text + "\" is not " + (std::is_integral_v<T> ? "a whole number" : "a decimal number") + ", 0 or more");
+    }
+    target = number;
+  };
+  command.add_option_function<std::string>(name, parse, help)->type_name(std::is_integral_v<T> ? "N" : "SECONDS");
+}
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, const std::string& example) {
+  return *app.add_subcommand(name, help)->footer("Example:\n  sutra-cli " + name + " " + example);
+}
+
+CLI::Option* add_file(CLI::App& command, const std::string& name, auto& target, const std::string& help) {
+  return command.add_option(name, target, help)->type_name("FILE");
+}
+
+void add_run(CLI::App& command, cli::RunOptions& options) {
+  add_file(command, "rules", options.rules, "The rule file")->required();
+  add_file(command, "fixture", options.fixture, "One entity, a list of them, JSON Lines, or a scenario");
+  add_file(command, "--game", options.game, "The game state (default {})");
+  add_number(command, "--ticks", options.ticks, "How many ticks (default 1)");
+  add_number(command, "--dt", options.dt, "The length of a tick (default 1/60)");
+  add_number(command, "--seed", options.seed, "The seed of the random numbers (default 0)");
+  add_file(command, "--with", options.with, "Definitions that add to, or replace, the rules' own")
+      ->allow_extra_args(false);
+  command.add_option("--assume", options.assume, "Fix a condition's answer")
+      ->type_name("NAME=true|false")
+      ->allow_extra_args(false);
+  command.add_flag("--strict", options.strict, "Reading a missing property is an error");
+  command.add_option("--format", options.format, "text for people, or one JSON line an event")
+      ->check(CLI::IsMember({"text", "jsonl"}));
+  command.add_flag("--final", options.final, "Also print the entities and the game state at the end");
+  add_file(command, "--save", options.save, "Write the whole run's state at the end");
+  add_file(command, "--resume", options.resume, "Start from a save, in place of the fixture's entities and game");
+  command.add_flag("--watch", options.watch, "Tick in real time and reload the rules when they change, until Ctrl-C");
+  add_file(command, "--trace", options.trace, "Record every step, for sutra-cli view");
+  command.add_option("--why", options.why, "Say what stops this action, on each tick where it does not fire")
+      ->type_name("ACTION");
+}
+
+void add_check(CLI::App& command, cli::CheckOptions& options) {
+  add_file(command, "rules", options.rules, "The rule files")->required();
+  add_file(command, "--with", options.with, "Definitions that add to, or replace, the rules' own")
+      ->allow_extra_args(false);
+  add_file(command, "--fixture", options.fixture, "Warn of properties that none of these entities has");
+  add_file(command, "--vocabulary", options.vocabulary, "Check against what a game supplies");
+  command.add_flag("--werror", options.werror, "Treat warnings as errors");
+  command.add_option("--format", options.format, "text, or json for editors")->check(CLI::IsMember({"text", "json"}));
+}
+
+void add_test(CLI::App& command, cli::TestOptions& options) {
+  command.add_option("paths", options.paths, "Scenario files, and folders of them")->type_name("PATH")->required();
+  command.add_flag("--coverage", options.coverage,
+                   "List the branches, transitions and handlers that no scenario reached");
+  add_file(command, "--junit", options.junit, "Write the results as JUnit XML");
+  add_file(command, "--lcov", options.lcov, "Write the coverage in LCOV's format");
+  command.add_flag("--update", options.update, "Record what happened as what each step expects");
+}
+
+/// In UTF-8, last first, as CLI11 takes them.
+std::vector<std::string> arguments(int argc, [[maybe_unused]] char** argv) {
+  std::vector<std::string> all;
+#ifdef _WIN32
+  wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &argc);
+  for (int i = argc - 1; i > 0; --i) {
+    std::string& text = all.emplace_back(
+        static_cast<std::size_t>(WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, nullptr, 0, nullptr, nullptr)), '\0');
+    WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, text.data(), static_cast<int>(text.size()), nullptr, nullptr);
+    text.pop_back();
+  }
+  LocalFree(wide);
+#else
+  for (int i = argc - 1; i > 0; --i) all.emplace_back(argv[i]);
+#endif
+  return all;
+}
+
+int dispatch(std::vector<std::string> given) {
+  CLI::App app("Explains, runs, checks and tests Sutra rule files. A file named - is standard input.", "sutra-cli");
+  app.set_version_flag("--version", "sutra-cli " + std::string(sutra::version));
+  app.footer("Example:\n  sutra-cli explain rules/boss.json\n  sutra-cli run rules/boss.json rules/boss.entities.json");
+  app.require_subcommand(0, 1);
+
+  std::string file;
+  std::string output;
+  std::string format;
+  std::string language = "en";
+  bool bundle = false;
+  cli::RunOptions run_options;
+  cli::CheckOptions check_options;
+  cli::TestOptions test_options;
+
+  CLI::App& explain = add_command(app, "explain", "Print the rules as prose", "rules/boss.json --lang ja");
+  CLI::App& run = add_command(app, "run", "Tick a fixture's entities and print what happens",
+                              "rules/boss.json rules/boss.entities.json --ticks 3");
+  CLI::App& check = add_command(app, "check", "Find the mistakes that can be found without running",
+                                "rules/boss.json rules/npc.json");
+  CLI::App& export_rules =
+      add_command(app, "export", "Print the rules as canonical JSON", "rules/tower-defence.json --bundle");
+  CLI::App& test = add_command(app, "test", "Run scenarios and compare what they expect", "rules --coverage");
+  CLI::App& graph = add_command(app, "graph", "Draw the rules for Mermaid or Graphviz",
+                                "rules/guard.json --format dot | dot -Tsvg > guard.svg");
+  CLI::App& view = add_command(app, "view", "Write a page for stepping through a trace", "trace.json -o trace.html");
+  for (CLI::App* command : {&explain, &export_rules, &graph})
+    add_file(*command, "rules", file, "The rule file")->required();
+  add_file(view, "trace", file, "A trace from run --trace or from a game, or a rule file")->required();
+  for (CLI::App* command : {&export_rules, &graph, &view})
+    add_file(*command, "-o,--output", output, "Write here, not to standard output");
+  explain.add_option("--lang", language, "The language (default en)")->type_name("en|zh|ja");
+  export_rules.add_flag("--bundle", bundle, "Put what other files hold into the one export");
+  graph.add_option("--format", format, "The default is mermaid")->check(CLI::IsMember({"mermaid", "dot", "graphviz"}));
+  add_run(run, run_options);
+  add_check(check, check_options);
+  add_test(test, test_options);
+
+  const std::string first = given.empty() ? "" : given.back();
+  try {
+    app.parse(given);
+  } catch (const CLI::Success& asked) {
+    std::ostringstream text;
+    app.exit(asked, text, text);
+    cli::print(text.str());
+    return cli::fine;
+  } catch (const CLI::ParseError& error) {
+    const auto meant = sutra::nearest_spelling(first, {"explain", "run", "check", "export", "test", "graph", "view"});
+    const bool known = !app.get_subcommands().empty();
+    cli::fail({.message = error.what(),
+               .fix = meant && !known ? "did you mean \"" + *meant + "\"?"
+                                      : "see sutra-cli " + (known ? first + " " : "") + "--help"},
+              cli::bad_call);
+  }
+  if (explain) return cli::explain(file, language);
+  if (run) return cli::run(run_options);
+  if (check) return cli::check(check_options);
+  if (export_rules) return cli::export_rules(file, bundle, output);
+  if (test) return cli::test(test_options);
+  if (graph) return cli::graph(file, format, output);
+  if (view) return cli::view(file, output);
+  cli::note(app.help());
+  return cli::bad_call;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  cli::set_up_terminal();
+  try {
+    const int status = dispatch(arguments(argc, argv));
+    cli::flush_output();
+    return status;
+  } catch (const cli::Exit& exit) {
+    return exit.status;
+  } catch (const std::exception& error) {
+    static_cast<void>(
+        std::fprintf(stderr, "error: %s\n",
+                     dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what()));
+    return cli::bad_input;
+  }
+}

@@ -1,0 +1,178 @@
+#include "scenario.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cli {
+namespace {
+
+using sutra::JsonText;
+using Kind = sutra::Value::Kind;
+using Keys = std::vector<std::string_view>;
+
+std::string in_quotes(std::string_view text) { return "\"" + std::string(text) + "\""; }
+
+class ScenarioReader {
+ public:
+  sutra::Result<Scenario> read(const JsonText& json, const std::string& file) {
+    Scenario scenario{.file = file, .at = json};
+    if (!keys(json, "a scenario",
+              {"name", "description", "version", "rules", "files", "entities", "game", "dt", "seed", "assume", "tasks",
+               "steps", "final", "error"}))
+      return errors_;
+    if (json["version"].exists() && json["version"].scalar() != 1) {
+      return json["version"].error("this Sutra knows only version 1 of the scenario format",
+                                   "update Sutra, or write \"version\": 1");
+    }
+    if (is(json["name"], Kind::string, "text")) scenario.name = json["name"].scalar().as<std::string>();
+    scenario.rules = rules(json["rules"]);
+    if (is(json["files"], Kind::object, "an object of file names")) scenario.files = json["files"];
+    if (!json["entities"].exists())
+      errors_.add(json.error("this scenario has no \"entities\"", "add \"entities\": [{}]"));
+    scenario.entities = objects(json["entities"]);
+    if (is(json["game"], Kind::object, "an object")) scenario.game = json["game"];
+    scenario.dt = seconds(json["dt"]).value_or(scenario.dt);
+    scenario.seed = count(json["seed"]).value_or(0);
+    each(json["assume"], Kind::object, [&](const JsonText& answer) {
+      if (is(answer, Kind::boolean, "true or false"))
+        scenario.assume[std::string(answer.key())] = answer.scalar().as<bool>();
+    });
+    each(json["tasks"], Kind::object,
+         [&](const JsonText& task) { scenario.tasks[std::string(task.key())] = stand_in(task); });
+    if (json["steps"].size() > 0) scenario.steps.clear();
+    each(json["steps"], Kind::list, [&](const JsonText& each_step) { scenario.steps.push_back(step(each_step)); });
+    if (json["final"].exists() && keys(json["final"], "\"final\"", {"entities", "game"})) {
+      scenario.final = json["final"];
+      objects(json["final"]["entities"]);
+      is(json["final"]["game"], Kind::object, "an object");
+    }
+    scenario.expects_error = json["error"].exists();
+    if (json["error"].kind() == Kind::string)
+      scenario.error_words.push_back(json["error"].scalar().as<std::string>());
+    else
+      each(json["error"], Kind::list, [&](const JsonText& word) {
+        if (is(word, Kind::string, "text")) scenario.error_words.push_back(word.scalar().as<std::string>());
+      });
+    return {std::move(scenario), errors_};
+  }
+
+ private:
+  bool refuse(const JsonText& value, std::string_view wanted) {
+    errors_.add(value.error((value.key().empty() ? "this" : in_quotes(value.key())) + " must be " + std::string(wanted),
+                            "see the manual's page on scenarios"));
+    return false;
+  }
+
+  /// False for a value that is absent, and with an error for one of another kind.
+  bool is(const JsonText& value, Kind kind, std::string_view wanted) {
+    return value.exists() && (value.kind() == kind || refuse(value, wanted));
+  }
+
+  template <class F>
+  void each(const JsonText& value, Kind kind, F visit) {
+    if (!is(value, kind, kind == Kind::list ? "a list" : "an object")) return;
+    for (std::size_t i = 0; i < value.size() && errors_.size() < 50; ++i) visit(value[i]);
+  }
+
+  /// A misspelt key must not pass unseen, or a test would check nothing.
+  bool keys(const JsonText& object, std::string_view what, const Keys& known) {
+    if (!is(object, Kind::object, "an object")) return false;
+    each(object, Kind::object, [&](const JsonText& member) {
+      const std::string_view key = member.key();
+      if (std::find(known.begin(), known.end(), key) != known.end() || key == "comment" || key == "id" ||
+          key.starts_with("x-") || key.starts_with('_') || key.starts_with('$'))
+        return;
+      const auto meant = sutra::nearest_spelling(key, known);
+      sutra::Diagnostic unknown = member.key_error(
+          "the key " + in_quotes(key) + " means nothing in " + std::string(what),
+          meant ? "did you mean " + in_quotes(*meant) + "?" : "remove it, or start it with x- if it is a note");
+      if (!meant) unknown.severity = sutra::Severity::warning;
+      errors_.add(std::move(unknown));
+    });
+    return true;
+  }
+
+  std::optional<std::uint64_t> count(const JsonText& value) {
+    if (!value.exists()) return std::nullopt;
+    const auto number = value.scalar().as<std::uint64_t>();
+    if (value.kind() != Kind::number || value.scalar() != number) refuse(value, "a whole number, 0 or more");
+    return number;
+  }
+
+  std::optional<double> seconds(const JsonText& value) {
+    if (!value.exists()) return std::nullopt;
+    if (value.scalar().as<double>(-1) < 0) refuse(value, "a number of seconds, 0 or more");
+    return value.scalar().as<double>();
+  }
+
+  JsonText objects(const JsonText& list) {
+    each(list, Kind::list,
+         [this](const JsonText& item) { errors_.add(check_object(item, "an entity").diagnostics()); });
+    return list;
+  }
+
+  JsonText rules(const JsonText& value) {
+    if (value.exists() && value.kind() < Kind::string) refuse(value, "a path, or the rules themselves");
+    return value;
+  }
+
+  StandIn stand_in(const JsonText& json) {
+    StandIn task;
+    if (!keys(json, "a task's stand-in", {"ticks", "result"})) return task;
+    task.ticks = count(json["ticks"]).value_or(0);
+    const sutra::Value result = json["result"].scalar();
+    if (result == "failure")
+      task.result = sutra::failure;
+    else if (json["result"].exists() && result != "success")
+      refuse(json["result"], R"("success" or "failure")");
+    return task;
+  }
+
+  void expectation(const JsonText& event) {
+    const bool pair = event.kind() == Kind::list && event.size() == 2 && event[0].kind() == Kind::string &&
+                      event[1].kind() == Kind::string;
+    if (event.kind() == Kind::object)
+      keys(event, "an expected event", {"step", "tick", "entity", "kind", "name", "data", "payload", "path"});
+    else if (!pair && event.kind() != Kind::string)
+      refuse(event, R"(an action's name, a pair such as ["halt", "walk"], or an object)");
+  }
+
+  Step step(const JsonText& json) {
+    Step read{.at = json};
+    if (!keys(json, "a step", {"name", "game", "entities", "reload", "send", "ticks", "fixed", "dt", "stop", "expect"}))
+      return read;
+    if (is(json["game"], Kind::object, "an object")) read.game = json["game"];
+    read.entities = objects(json["entities"]);
+    read.reload = rules(json["reload"]);
+    each(json["send"], Kind::list, [&](const JsonText& event) {
+      if (!keys(event, "an event to send", {"name", "data", "entity"})) return;
+      if (event["name"].kind() != Kind::string) refuse(event, "an event with a \"name\"");
+      is(event["data"], Kind::object, "an object");
+      read.sends.push_back({event["name"].scalar().as<std::string>(), event["data"], count(event["entity"]), event});
+    });
+    read.ticks = count(json["ticks"]).value_or(1);
+    read.fixed = count(json["fixed"]).value_or(0);
+    read.dt = seconds(json["dt"]);
+    read.stop = is(json["stop"], Kind::boolean, "true or false") && json["stop"].scalar().as<bool>();
+    read.expect = json["expect"];
+    each(read.expect, Kind::list, [this](const JsonText& event) { expectation(event); });
+    return read;
+  }
+
+  sutra::Diagnostics errors_;
+};
+
+}  // namespace
+
+bool is_scenario(const JsonText& json) { return json["entities"].kind() == Kind::list; }
+
+sutra::Result<Scenario> read_scenario(const JsonText& json, const std::string& file) {
+  return ScenarioReader().read(json, file);
+}
+
+sutra::Result<> check_object(const JsonText& json, std::string_view what) {
+  if (json.kind() == Kind::object) return {};
+  return json.error(std::string(what) + " must be an object", R"(for example {"health": 100})");
+}
+
+}  // namespace cli

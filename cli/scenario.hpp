@@ -1,0 +1,60 @@
+// A scenario file, checked. Its values stay as JsonText, so that a later complaint can still point at them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <sutra/json_text.hpp>
+#include <sutra/status.hpp>
+
+namespace cli {
+
+struct StandIn {
+  std::optional<std::uint64_t> ticks{};  // Nothing: it runs until it is halted.
+  sutra::Status result = sutra::success;
+};
+
+struct Send {
+  std::string name;
+  sutra::JsonText data;
+  std::optional<std::size_t> entity;
+  sutra::JsonText at;
+};
+
+struct Step {
+  sutra::JsonText at{};
+  sutra::JsonText game{};
+  sutra::JsonText entities{};
+  sutra::JsonText reload{};
+  std::vector<Send> sends{};
+  std::uint64_t ticks = 1;
+  std::uint64_t fixed = 0;
+  std::optional<double> dt{};
+  bool stop = false;
+  sutra::JsonText expect{};
+};
+
+struct Scenario {
+  std::string file{};
+  sutra::JsonText at{};
+  std::string name{};
+  sutra::JsonText rules{};
+  sutra::JsonText files{};
+  sutra::JsonText entities{};
+  sutra::JsonText game{};
+  double dt = 1.0 / 60;
+  std::uint64_t seed = 0;
+  std::map<std::string, bool> assume{};
+  std::map<std::string, StandIn, std::less<>> tasks{};
+  std::vector<Step> steps{Step()};
+  sutra::JsonText final{};
+  std::vector<std::string> error_words{};
+  bool expects_error = false;
+};
+
+[[nodiscard]] bool is_scenario(const sutra::JsonText& json);
+sutra::Result<Scenario> read_scenario(const sutra::JsonText& json, const std::string& file);
+
+/// An error unless the value is an object.
+sutra::Result<> check_object(const sutra::JsonText& json, std::string_view what);
+
+}  // namespace cli

@@ -1,0 +1,192 @@
+#include "simulation.hpp"
+
+#include <algorithm>
+
+#include "terminal.hpp"
+
+namespace cli {
+
+using nlohmann::json;
+using sutra::JsonText;
+using sutra::Value;
+
+std::string event_line(const Moment& moment, const sutra::Event& event) {
+  const json payload = event.payload();
+  return R"({"step":)" + std::to_string(moment.step) + R"(,"tick":)" + std::to_string(moment.tick) + R"(,"entity":)" +
+         std::to_string(moment.entity) + R"(,"kind":")" + std::string(to_string(event.kind())) + R"(","name":)" +
+         Value(event.name()).to_string() + R"(,"data":)" + event.data().to_string() + R"(,"payload":)" +
+         Value(payload).to_string() + R"(,"path":)" + Value(event.node().path()).to_string() + "}";
+}
+
+Simulation::Simulation(const Scenario& scenario, Hooks hooks) : scenario_(scenario), hooks_(std::move(hooks)) {
+  if (scenario.game.exists()) game = scenario.game.to_json();
+  for (const auto& [name, holds] : scenario.assume) rules.assume(name, holds);
+  const auto tell = [this](const json& /*entity*/, const sutra::Event& event) { hooks_.event(moment_, event); };
+  rules.on_any(tell);
+  rules.watch(tell);
+  rules.on_error([this](const sutra::Diagnostic& diagnostic) { hooks_.error(moment_, diagnostic); });
+  rules.add_task<std::uint64_t>(
+      sutra::any_task, {.update = [this](const json& /*entity*/, const sutra::Task& task, std::uint64_t& ticks) {
+        const auto stand_in = scenario_.tasks.find(task.name());
+        const std::uint64_t so_far = ticks++;
+        return stand_in != scenario_.tasks.end() && stand_in->second.ticks <= so_far ? stand_in->second.result
+                                                                                     : sutra::running;
+      }});
+  rules.set_file_reader([this](std::string_view path) -> sutra::Result<std::string> {
+    for (std::size_t i = 0; i < scenario_.files.size(); ++i) {
+      if (beside(scenario_.file, scenario_.files[i].key()) == path) return std::string(scenario_.files[i].text());
+    }
+    return sutra::read_file(path);
+  });
+}
+
+sutra::Result<> Simulation::load(const JsonText& source) {
+  if (source.kind() != Value::Kind::string) return rules.reload(source);
+  return rules.reload(beside(scenario_.file, source.scalar().as<std::string_view>()));
+}
+
+std::uint64_t Simulation::seed_for(std::size_t entity) const { return scenario_.seed * 0x9e3779b97f4a7c15 + entity; }
+
+sutra::Probe Simulation::visit(std::size_t entity) {
+  moment_.entity = entity;
+  if (hooks_.tracer != nullptr) hooks_.tracer->set_entity(entity);
+  return hooks_.tracer;
+}
+
+void Simulation::spawn_all(Fixture& fixture, bool keep_agents) {
+  for (JsonText entity = fixture.next_entity(); entity.exists(); entity = fixture.next_entity())
+    entities.push_back(entity.to_json());
+  const auto needs_agents = [](const Step& step) { return step.reload.exists() || step.stop; };
+  if (!keep_agents && !rules.needs_agents() &&
+      std::none_of(scenario_.steps.begin(), scenario_.steps.end(), needs_agents))
+    return;
+  for (std::size_t i = 0; i < entities.size(); ++i)
+    agents_.push_back(rules.spawn(entities[i], game, seed_for(i), visit(i)));
+}
+
+void Simulation::tick_one(sutra::Agent* agent, json& entity, std::size_t index, double dt) {
+  if (agent != nullptr)
+    rules.tick(*agent, entity, game, dt, visit(index));
+  else
+    rules.tick(entity, game, visit(index));
+  if (hooks_.entity_ticked) hooks_.entity_ticked(moment_);
+}
+
+std::size_t Simulation::stream(Fixture& fixture) {
+  const bool needs_agents = rules.needs_agents();
+  moment_.tick = 1;
+  for (std::size_t index = 0;; ++index) {
+    const JsonText text = fixture.next_entity();
+    if (!text.exists()) return index;
+    json entity = text.to_json();
+    sutra::Agent agent = needs_agents ? rules.spawn(entity, game, seed_for(index)) : sutra::Agent();
+    tick_one(needs_agents ? &agent : nullptr, entity, index, scenario_.dt);
+  }
+}
+
+void Simulation::lay_over(const Step& step) {
+  if (step.game.exists()) game.update(step.game.to_json());
+  for (std::size_t i = 0; i < step.entities.size(); ++i) {
+    if (i < entities.size())
+      entities[i].update(step.entities[i].to_json());
+    else
+      hooks_.error(moment_,
+                   step.entities[i].error("there is no entity " + std::to_string(i) + " to change",
+                                          "a step cannot add entities; list them all in the scenario's \"entities\""));
+  }
+}
+
+void Simulation::refresh() {
+  for (std::size_t i = 0; i < agents_.size(); ++i) rules.refresh(agents_[i], entities[i], game, visit(i));
+}
+
+void Simulation::send(const Send& event) {
+  if (event.entity >= entities.size()) {
+    return hooks_.error(moment_,
+                        event.at["entity"].error("there is no entity " + std::to_string(event.entity.value_or(0)),
+                                                 "entities count from 0"));
+  }
+  const sutra::Literal data(event.data);
+  for (std::size_t i = 0; i < agents_.size(); ++i) {
+    if (event.entity.value_or(i) == i) rules.send(agents_[i], entities[i], game, event.name, data, visit(i));
+  }
+}
+
+void Simulation::tick(double dt) {
+  ++moment_.tick;
+  if (hooks_.tracer != nullptr) hooks_.tracer->set_tick(moment_.tick);
+  for (std::size_t i = 0; i < entities.size(); ++i)
+    tick_one(agents_.empty() ? nullptr : &agents_[i], entities[i], i, dt);
+}
+
+void Simulation::play(const Step& step, std::uint64_t number) {
+  moment_.step = number;
+  lay_over(step);
+  if (step.reload.exists()) {
+    for (const sutra::Diagnostic& diagnostic : load(step.reload).diagnostics()) hooks_.error(moment_, diagnostic);
+    refresh();
+  }
+  for (const Send& event : step.sends) send(event);
+  const double dt = step.dt.value_or(scenario_.dt);
+  for (std::uint64_t n = 0; n < step.ticks && (!hooks_.may_tick || hooks_.may_tick(dt)); ++n) tick(dt);
+  for (std::uint64_t n = 0; n < step.fixed; ++n) {
+    for (std::size_t i = 0; i < agents_.size(); ++i) rules.fixed_tick(agents_[i], entities[i], game, dt, visit(i));
+  }
+  for (std::size_t i = 0; step.stop && i < agents_.size(); ++i) rules.stop(agents_[i], entities[i], game, visit(i));
+}
+
+namespace {
+
+std::string list_of(const std::vector<json>& values, std::string_view gap) {
+  std::string text = "[";
+  for (const json& value : values)
+    text.append(&value == values.data() ? "" : ",").append(gap).append(Value(value).to_string());
+  return text + "]";
+}
+
+}  // namespace
+
+std::string Simulation::final_line() const {
+  return R"({"final":{"entities":)" + list_of(entities, "") + R"(,"game":)" + Value(game).to_string() + "}}";
+}
+
+sutra::Result<std::string> Simulation::save() const {
+  std::string text = R"({"version":)" + std::to_string(sutra::save_format_version) + R"(,"tick":)" +
+                     std::to_string(moment_.tick) + ",\n\"game\":" + Value(game).to_string() +
+                     ",\n\"entities\":" + list_of(entities, "\n") + ",\n\"agents\":[";
+  for (const sutra::Agent& agent : agents_) {
+    const sutra::Result<std::string> saved = rules.save(agent);
+    if (!saved) return saved.diagnostics();
+    text.append(&agent == agents_.data() ? "\n" : ",\n").append(*saved);
+  }
+  text += "]}\n";
+  // A save that could not be read back must not take the place of one that can.
+  if (const auto again = JsonText::parse(text, "the save"); !again) return again.diagnostics();
+  return text;
+}
+
+sutra::Result<> Simulation::resume(const JsonText& saved) {
+  if (saved["version"].scalar() > sutra::save_format_version) {
+    return saved["version"].error(
+        "this save has format version " + saved["version"].to_string() + ", which is newer than this Sutra knows",
+        "update Sutra");
+  }
+  const bool whole = saved["version"].scalar() == sutra::save_format_version &&
+                     saved["tick"].scalar().as<std::int64_t>(-1) >= 0 && saved["game"].kind() == Value::Kind::object &&
+                     is_scenario(saved) && saved["agents"].kind() == Value::Kind::list &&
+                     saved["agents"].size() == saved["entities"].size();
+  if (!whole) return saved.error("this save is damaged, or was not written by run --save", "use another save");
+  sutra::Diagnostics diagnostics;
+  for (std::size_t i = 0; i < saved["entities"].size() && !diagnostics.has_errors(); ++i) {
+    sutra::Result<sutra::Agent> agent = rules.restore(saved["agents"][i]);
+    diagnostics.add(agent.diagnostics());
+    diagnostics.add(check_object(saved["entities"][i], "an entity").diagnostics());
+    agents_.push_back(std::move(*agent));
+    entities.push_back(saved["entities"][i].to_json());
+  }
+  game = saved["game"].to_json();
+  moment_.tick = saved["tick"].scalar().as<std::uint64_t>();
+  return diagnostics;
+}
+
+}  // namespace cli

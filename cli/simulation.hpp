@@ -1,0 +1,73 @@
+// A scenario being played: the rules, the entities with their agents, and the game state. `run` and `test` share it.
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <sutra/tracer.hpp>
+
+#include "fixture.hpp"
+#include "input.hpp"
+
+namespace cli {
+
+/// When an event or an error happened.
+struct Moment {
+  std::uint64_t step = 1;
+  std::uint64_t tick = 0;
+  std::size_t entity = 0;
+};
+
+/// An event as one line of JSON, without the line break.
+[[nodiscard]] std::string event_line(const Moment& moment, const sutra::Event& event);
+
+class Simulation {
+ public:
+  struct Hooks {
+    std::function<void(const Moment&, const sutra::Event&)> event{};
+    std::function<void(const Moment&, const sutra::Diagnostic&)> error{};
+    std::function<void(const Moment&)> entity_ticked{};
+    /// Before each tick. False ends the step's ticks.
+    std::function<bool(double dt)> may_tick{};
+    sutra::Tracer* tracer = nullptr;
+  };
+
+  Simulation(const Scenario& scenario, Hooks hooks);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation() = default;
+
+  /// `rules` is a path relative to the scenario, or the rules themselves.
+  sutra::Result<> load(const sutra::JsonText& rules);
+  /// Call it once the rules are loaded. With `keep_agents` it makes agents even for rules that need none.
+  void spawn_all(Fixture& fixture, bool keep_agents);
+  /// Gives each entity its one tick as it is read, and keeps none of them. Says how many there were.
+  std::size_t stream(Fixture& fixture);
+  void play(const Step& step, std::uint64_t number);
+  /// Moves every agent over to the rules as they now are.
+  void refresh();
+
+  [[nodiscard]] std::string final_line() const;
+  sutra::Result<std::string> save() const;
+  sutra::Result<> resume(const sutra::JsonText& save);
+
+  [[nodiscard]] const Moment& moment() const { return moment_; }
+
+  Rules rules;
+  std::vector<nlohmann::json> entities;
+  nlohmann::json game = nlohmann::json::object();
+
+ private:
+  [[nodiscard]] sutra::Probe visit(std::size_t entity);
+  [[nodiscard]] std::uint64_t seed_for(std::size_t entity) const;
+  void lay_over(const Step& step);
+  void send(const Send& event);
+  void tick(double dt);
+  void tick_one(sutra::Agent* agent, nlohmann::json& entity, std::size_t index, double dt);
+
+  const Scenario& scenario_;
+  Hooks hooks_;
+  std::vector<sutra::Agent> agents_;  // Empty if the rules need none.
+  Moment moment_;
+};
+
+}  // namespace cli
