@@ -1,0 +1,8 @@
+find_package(benchmark REQUIRED)
+find_package(Threads REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(sutra-bench ${sources})
+target_link_libraries(sutra-bench PRIVATE sutra::sutra benchmark::benchmark Threads::Threads)
+target_compile_definitions(sutra-bench PRIVATE SUTRA_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads")
+set_target_properties(sutra-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+sutra_configure(sutra-bench)

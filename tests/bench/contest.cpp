@@ -1,0 +1,45 @@
+#include "contest.hpp"
+
+#include <iostream>
+
+namespace bench {
+
+std::vector<Frame>& frames() {
+  static std::vector<Frame> all = make_frames();
+  return all;
+}
+
+std::string workload_file(const std::string& name) { return SUTRA_WORKLOADS "/" + name + ".json"; }
+
+void require(const sutra::Result<>& result) {
+  if (result) return;
+  std::cerr << result.diagnostics();
+  std::exit(1);
+}
+
+void prepare(Rules& rules, const std::string& workload) {
+  rules.enumeration<Type>(
+      {{"BOSS", Type::Boss}, {"GRUNT", Type::Grunt}, {"ARCHER", Type::Archer}, {"PLAYER", Type::Player}});
+  rules.field("health", &Entity::health).field("stamina", &Entity::stamina).field("distance", &Entity::distance);
+  rules.field("x", &Entity::x).field("y", &Entity::y).field("ammo", &Entity::ammo).field("level", &Entity::level);
+  rules.field("gold", &Entity::gold).field("type", &Entity::type).field("alerted", &Entity::alerted);
+  rules.field("armed", &Entity::armed).field("running", &Game::running);
+  if (!workload.empty()) require(rules.load(workload_file(workload)));
+}
+
+void record_actions(Rules& rules, Events& out) {
+  for (const std::string& name : rules.actions()) {
+    if (name[0] == 'a')
+      rules.on(name, [&out, action = std::stoi(name.substr(1))](const Entity& e) { out.add(e.id, action); });
+  }
+}
+
+std::uint64_t checksum_of(const sutra::EventStore& store, std::span<const sutra::Fired> events,
+                          const Entity* entities) {
+  Events out;
+  for (const sutra::Fired event : events)
+    out.add(entities[event.entity].id, std::stoi(std::string(store.name(event).substr(1))));
+  return out.checksum();
+}
+
+}  // namespace bench

@@ -1,0 +1,48 @@
+// A contestant does a workload's frames, one at a time. The first of each workload is the baseline of those after it.
+#pragma once
+
+#include <functional>
+#include <sutra/sutra.hpp>
+
+#include "workloads/world.hpp"
+
+namespace bench {
+
+using Rules = sutra::Sutra<Entity, Game>;
+
+struct Entrant {
+  std::function<void(std::size_t frame)> run;
+  /// Of the events of the last `run`.
+  std::function<std::uint64_t()> checksum;
+  std::function<std::string()> remark{};
+};
+
+struct Contestant {
+  std::string workload;
+  std::string name;
+  std::string baseline;   // Empty for a baseline.
+  std::size_t runs = 16;  // Calls of `run` in a round.
+  double units = 10'000;  // What one of those does: entity ticks, or nodes.
+  std::function<Entrant()> enter;
+};
+
+using Contest = std::vector<Contestant>;
+
+void add_tree_workloads(Contest& contest);
+void add_agent_workloads(Contest& contest);
+/// Scale, threads and loading.
+void add_other_measures(Contest& contest);
+
+/// Sixteen frames of 10,000 entities, which every contestant shares.
+std::vector<Frame>& frames();
+[[nodiscard]] std::string workload_file(const std::string& name);
+/// Binds the fields and loads the workload, or ends the program.
+void prepare(Rules& rules, const std::string& workload);
+void require(const sutra::Result<>& result);
+
+/// Listeners that record action `aN` as event N.
+void record_actions(Rules& rules, Events& out);
+[[nodiscard]] std::uint64_t checksum_of(const sutra::EventStore& store, std::span<const sutra::Fired> events,
+                                        const Entity* entities);
+
+}  // namespace bench

@@ -1,0 +1,65 @@
+"""The measures that are of whole processes: streaming a large fixture, and compiling against our headers."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+LOAD_AND_TICK = """
+#include <sutra/sutra.hpp>
+struct Enemy { float health; };
+bool think(Enemy& e) {
+  sutra::Sutra<Enemy> rules;
+  rules.field("health", &Enemy::health);
+  rules.on("flee", [](Enemy& self, const sutra::Event&) { self.health = 1; });
+  return rules.load("rules.json") && rules.tick(e) == sutra::success;
+}
+"""
+
+
+def seconds(command: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def stream(cli: str, entities: int) -> tuple[float, str]:
+    """The time, and the peak memory just before the input ends."""
+    start = time.perf_counter()
+    command = [cli, "run", str(ROOT / "rules/boss.json"), "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+        assert process.stdin is not None
+        thousand = "".join(f'{{"id": {i}, "type": "BOSS", "health": {i % 100}}}\n' for i in range(1000)).encode()
+        for _ in range(entities // 1000):
+            process.stdin.write(thousand)
+        process.stdin.flush()
+        status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+    return time.perf_counter() - start, next(line for line in status if line.startswith("VmHWM")).split(":")[1].strip()
+
+
+def compile_time(source: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "user.cpp"
+        path.write_text(source)
+        command = [os.environ.get("CXX", "c++"), "-std=c++20", f"-I{ROOT}/lib/include", "-c", str(path), "-o", f"{path}.o"]
+        return min(seconds(command) for _ in range(5))
+
+
+def main(cli: str) -> None:
+    for entities in (100_000, 1_000_000):
+        spent, peak = stream(cli, entities)
+        print(f"sutra-cli run, {entities:,} JSON Lines entities: {spent:.2f} s, peak memory {peak}")
+    empty = compile_time("")
+    baseline = compile_time("#include <nlohmann/json.hpp>\n") - empty
+    print(f"compile time added by <nlohmann/json.hpp>: {baseline:.2f} s")
+    for name, source in (("<sutra/sutra.hpp>", "#include <sutra/sutra.hpp>\n"), ("that and code that loads and ticks", LOAD_AND_TICK)):
+        added = compile_time(source) - empty
+        print(f"compile time added by {name}: {added:.2f} s, ratio {added / baseline:.2f}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,58 @@
+"""The schemas and the loader must agree on what is good and what is bad."""
+
+import json
+
+import jsonschema
+from support import ROOT, RULE_FILES, CliTest
+
+ACT = {"action": "a"}
+BAD_NODES = [
+    "jump", 3, [ACT], {"action": 1}, {"action": "a", "subtree": "s"}, {"action": "a", "succeed": ACT}, {"if": True, "than": []},
+    {"action": "a", "data": [1]}, {"action": "a", "data": {"x": [{"$expr": 1}]}}, {"if": 3}, {"if": {"op": "near", "property": "n", "value": 1}},
+    {"if": {"op": "lt", "property": "n"}}, {"if": {"op": "lt", "value": 1}}, {"if": {"op": "and"}}, {"set": 1}, {"sequence": []}, {"wait": -1},
+    {"wait": "1"}, {"timeout": ACT}, {"repeat": ACT, "times": 1.5}, {"parallel": [ACT], "succeed": "most"}, {"selector": [ACT], "weights": [1]},
+    {"consume": False},
+]
+BAD_RULES = [[node] for node in BAD_NODES] + [
+    {"version": 2}, {"tre": [ACT]}, {"conditions": []}, {"functions": {"f": "1 + 1"}}, {"states": {"a": {}}}, {"use": [{"id": "x"}]},
+    {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a"}]},
+    {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a", "to": "a", "on": "e", "after": 1}]},
+    {"attributes": {"a": {"base": 1, "derive": "2"}}}, {"modifiers": [{"attribute": "a"}]},
+]
+BAD_SCENARIO_KEYS = [{"entities": [1]}, {"dt": -1}, {"steps": [{"expct": []}]}, {"steps": [{"ticks": 0.5}]}, {"steps": [{"send": [{}]}]},
+                     {"tasks": {"t": {"result": "maybe"}}}, {"assume": {"c": 1}}, {"steps": [{"expect": [3]}]}]
+
+
+def validator(name):
+    schema = json.loads((ROOT / f"schema/{name}.schema.json").read_text())
+    jsonschema.Draft7Validator.check_schema(schema)
+    return jsonschema.Draft7Validator(schema)
+
+
+class Schemas(CliTest):
+    def test_good_files_are_valid(self):
+        rules, scenarios = validator("rules"), validator("scenario")
+        for path in RULE_FILES:
+            rules.validate(json.loads(path.read_text()))
+            rules.validate(json.loads(self.cli("export", "--bundle", path).stdout))
+        for path in (ROOT / "rules").glob("*.test.json"):
+            scenarios.validate(json.loads(path.read_text()))
+        for path in (ROOT / "tests/cases").glob("*.json"):
+            for case in json.loads(path.read_text())[:25]:
+                scenarios.validate(case)
+                if "error" not in case and "LessThan" not in json.dumps(case) and '"AND"' not in json.dumps(case):
+                    rules.validate(case["rules"])
+
+    def test_both_refuse_bad_rules(self):
+        rules = validator("rules")
+        for bad in BAD_RULES:
+            with self.subTest(bad):
+                self.assertFalse(rules.is_valid(bad))
+                self.cli("export", self.write("r.json", bad), status=1)
+
+    def test_both_refuse_bad_scenarios(self):
+        scenarios = validator("scenario")
+        for keys in BAD_SCENARIO_KEYS:
+            with self.subTest(keys):
+                self.assertFalse(scenarios.is_valid({"entities": [{}], **keys}))
+                self.cli("run", self.write("r.json", []), self.write("s.json", {"entities": [{}], **keys}), status=1)

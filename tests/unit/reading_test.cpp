@@ -1,0 +1,164 @@
+#include "support.hpp"
+
+namespace {
+
+sutra::Result<> load(std::string text) { return sutra::Sutra<>().load_text(std::move(text), "test.json"); }
+
+std::string utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    bytes += static_cast<char>(big_endian ? unit >> 8U : unit & 0xFFU);
+    bytes += static_cast<char>(big_endian ? unit & 0xFFU : unit >> 8U);
+  }
+  return bytes;
+}
+
+void set_files(sutra::RuleSet& rules, std::map<std::string, std::string>& files) {
+  rules.set_file_reader([&files](std::string_view path) -> sutra::Result<std::string> {
+    const auto found = files.find(std::string(path));
+    if (found == files.end()) return sutra::Diagnostic{.message = "not in the pack"};
+    return found->second;
+  });
+}
+
+}  // namespace
+
+TEST_CASE("a file as people save it gives the same rules as a clean one") {
+  const std::string expected = Recorded<>(R"([{"action": "é😀"}])").to_json();
+  for (const std::string& text :
+       {std::string("\xEF\xBB\xBF[{\"action\": \"é😀\"}]"),
+        std::string("// note\r[ /* a\r\n b */ {\"action\": \"é😀\",},\r\n]\r"),
+        std::string(R"([{"action": "\u00e9\ud83d\ude00"}])"), utf16(u"\uFEFF[{\"action\": \"é😀\"}]", false),
+        utf16(u"\uFEFF[{\"action\": \"é😀\"}]", true), utf16(u"[{\"action\": \"é😀\"}]", false),
+        std::string(R"({"Action": "é😀"})")}) {
+    CHECK(Recorded<>(text).to_json() == expected);
+  }
+}
+
+TEST_CASE("text that is not JSON gets its cause and its fix") {
+  refused(load(R"([{"action": "a", "data": {"color": 0xff0000}}])"), {"hexadecimal", "16711680", "test.json:1:36"});
+  refused(load(R"([{"wait": NaN}])"), {"NaN", "finite"});
+  refused(load("[{'action': 'a'}]"), {"single quotes", "double quotes"});
+  refused(load("[{“action”: “a”}]"), {"curly"});
+  refused(load(R"([{action: "a"}])"), {"has no quotes"});
+  refused(load("```json\n[]\n```"), {"code fence"});
+  refused(load("[{\"action\": \"caf\xE9\"}]"), {"Windows-1252", "UTF-8"});
+  refused(load("[\r{\"action\": \"a\""), {"truncated", "test.json:2:1"});
+  refused(load(" \n"), {"empty"});
+  refused(load(std::string("[]\0[", 4)), {"NUL"});
+  refused(load("[{\"if\": true,\n\"if\": false}]"), {"twice", "line 1"});
+  refused(load(R"([{"id": 1, "health": 40}])"), {"fixture"});
+  refused(load(R"({"entities": [{}]})"), {"fixture"});
+  refused(sutra::Sutra<>().load("."), {"folder"});
+}
+
+TEST_CASE("no cut or changed byte of a rule file crashes the library") {
+  const std::string whole = *sutra::read_file(SUTRA_SOURCE "/rules/guard.json");
+  std::size_t refusals = 0;
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    refusals += load(whole.substr(0, i)) ? 0U : 1U;
+    for (const char c : {'"', '[', '0', '\xFF'}) {
+      Recorded<> rules;
+      if (rules.load_text(std::string(whole).replace(i, 1, 1, c))) CHECK_FALSE(rules.to_english().empty());
+    }
+  }
+  CHECK(refusals == whole.size() - 1);
+}
+
+TEST_CASE("unknown keys: a near miss is an error, another a warning, and notes are kept") {
+  refused(load(R"([{"if": true, "than": []}])"), {"than", "did you mean \"then\"", "tree[0]"});
+  Recorded<> rules;
+  const auto result =
+      rules.load_text(R"([{"action": "a", "priority": 3, "comment": "hi", "x-at": [1], "id": "n", "sutraPath": "x"}])");
+  REQUIRE(result.diagnostics().size() == 1);
+  CHECK(result.diagnostics()[0].code == "unknown-key");
+  CHECK(json::parse(rules.to_json())["tree"][0] ==
+        json::parse(R"({"action": "a", "priority": 3, "comment": "hi", "x-at": [1], "id": "n"})"));
+}
+
+TEST_CASE("a file's text cannot drive the terminal") {
+  const std::string text =
+      load("[{\"if\": true, \"then\": \"\\u001b[2J\\n\"} /* \x1b[0m */]").diagnostics().to_string();
+  CHECK(contains(text, "\\u001b[2J"));
+  CHECK_FALSE(contains(text, "\x1b"));
+  CHECK_FALSE(contains(
+      Recorded<>(R"([{"if": "\u001b", "action": "\u009b", "data": {"\u001b": "\u001b"}}])").to_english(), "\x1b"));
+}
+
+TEST_CASE("nesting is allowed up to its limit, and refused past it") {
+  const auto nodes = [](std::size_t levels) {
+    return repeated(R"([{"if": "n < 1", "then": )", levels - 1) + R"([{"action": "a"}])" + repeated("}]", levels - 1);
+  };
+  Recorded<> deepest(nodes(sutra::limits::depth));
+  CHECK(deepest.fired(json::object()) == Strings{"a"});
+  CHECK(Recorded<>(deepest.to_json()).to_english() == deepest.to_english());
+  refused(load(nodes(sutra::limits::depth + 1)), {"limit of 256"});
+  refused(load(repeated("[", 100'000)), {"limit of 600"});
+
+  const auto expression = [](std::size_t levels) {
+    return R"([{"action": "a", "if": ")" + repeated("(", levels) + "1" + repeated(")", levels) + "\"}]";
+  };
+  CHECK(Recorded<>(expression(250)).fired(json::object()) == Strings{"a"});
+  refused(load(expression(257)), {"limit of 256"});
+  refused(load(R"([{"if": "n > )" + repeated("1 + ", 300) + "1\"}]"), {"limit of 256"});
+  refused(load(R"([{"if": ")" + repeated("a or ", 14'000) + "a\"}]"), {"65,536"});
+  must(load(R"([{"if": ")" + repeated("a or ", 13'000) + "a\"}]"));
+}
+
+TEST_CASE("rules that double at each level are refused, not expanded") {
+  json conditions{{"c0", "n > 0"}};
+  json subtrees{{"s0", {{"action", "a"}}}};
+  std::map<std::string, std::string> files{{"f0", "[]"}, {"i0", R"({"conditions": {"c": true}})"}};
+  for (int i = 1; i <= 40; ++i) {
+    const std::string n = std::to_string(i);
+    const std::string below = std::to_string(i - 1);
+    conditions["c" + n] = {"c" + below, "c" + below};
+    subtrees["s" + n] = {{{"subtree", "s" + below}}, {{"subtree", "s" + below}}};
+    files["f" + n] = json{{"subtrees", {{"a", "f" + below}, {"b", "f" + below}}}}.dump();
+    files["i" + n] = json{{"include", {"i" + below, "./i" + below}}}.dump();
+  }
+  refused(load(json{{"conditions", conditions}, {"tree", {{"if", "c40"}}}}.dump()), {"limit of 20,000,000"});
+  refused(load(json{{"subtrees", subtrees}, {"tree", {{"subtree", "s40"}}}}.dump()), {"limit of 2,000,000"});
+  sutra::Sutra<> rules;
+  set_files(rules, files);
+  refused(rules.load("f40"), {"250,000"});
+  must(rules.load("i40"));
+}
+
+TEST_CASE("files come through the game's reader, and a bundle needs none of them") {
+  std::map<std::string, std::string> files{
+      {"ai/main.json",
+       R"({"include": ["../common.json"], "subtrees": {"s": "parts\\s.json"}, "tree": [{"subtree": "s"}]})"},
+      {"common.json", R"({"conditions": {"low": "n < 5"}})"},
+      {"ai/parts/s.json", R"([{"if": "low", "action": "first"}])"}};
+  Recorded<> rules;
+  set_files(rules, files);
+  must(rules.load("ai/main.json"));
+  CHECK(contains(rules.to_json(), "../common.json"));
+  CHECK(Recorded<>(rules.to_json(sutra::Files::bundled)).fired(json{{"n", 1}}) == Strings{"first"});
+
+  SUBCASE("poll picks up an included file, and reports a broken one once") {
+    CHECK_FALSE(*rules.poll());
+    files["common.json"] = R"({"conditions": {"low": "n < 1"}})";
+    CHECK(*rules.poll());
+    CHECK(rules.fired(json{{"n", 1}}) == Strings{});
+    files["ai/parts/s.json"] = R"([{"if": "lwo", "action": "second"}])";
+    refused(rules.poll(), {"lwo"});
+    must(rules.poll());
+    CHECK(rules.fired(json{{"n", 0}}) == Strings{"first"});
+    files["ai/parts/s.json"] = R"([{"action": "second"}])";
+    CHECK(*rules.poll());
+    CHECK(rules.fired(json{{"n", 0}}) == Strings{"second"});
+  }
+}
+
+TEST_CASE("a stream gives one value after another, wherever its reads end") {
+  const std::string text = utf16(u"\uFEFF{\"a\": \"}\\\"\"}\r\n\r\n// {\r{\"a\": /* ] */ 2,}\n{\"a\": }", false);
+  std::size_t at = 0;
+  sutra::JsonStream stream([&](char* buffer, std::size_t) { return at < text.size() ? text.copy(buffer, 1, at++) : 0; },
+                           "lines");
+  CHECK((*stream.next())["a"].scalar() == "}\"");
+  CHECK((*stream.next())["a"].scalar() == 2);
+  refused(stream.next(), {"lines:5:7"});
+  CHECK_FALSE(stream.next()->exists());
+}
