@@ -12,9 +12,14 @@ file(CONFIGURE OUTPUT viewer_page.hpp CONTENT
      "#pragma once\n#include <array>\ninline constexpr std::array<unsigned char, ${size}> viewer_page{${bytes}};\n")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(sutra-cli ${sources})
-target_include_directories(sutra-cli PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(sutra-cli PRIVATE sutra::sutra CLI11::CLI11)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(sutra-commands STATIC ${sources})
+target_include_directories(sutra-commands PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(sutra-commands PUBLIC sutra::sutra)
+sutra_configure(sutra-commands)
+
+add_executable(sutra-cli main.cpp)
+target_link_libraries(sutra-cli PRIVATE sutra-commands CLI11::CLI11)
 set_target_properties(sutra-cli PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 sutra_configure(sutra-cli)
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sutra/version.hpp>
 
 namespace cli {
 namespace {
@@ -20,7 +21,7 @@ class ScenarioReader {
               {"name", "description", "version", "rules", "files", "entities", "game", "dt", "seed", "assume", "tasks",
                "steps", "final", "error"}))
       return errors_;
-    if (json["version"].exists() && json["version"].scalar() != 1) {
+    if (json["version"].exists() && json["version"].scalar() != sutra::scenario_format_version) {
       return json["version"].error("this Sutra knows only version 1 of the scenario format",
                                    "update Sutra, or write \"version\": 1");
     }

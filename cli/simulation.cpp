@@ -23,7 +23,7 @@ Simulation::Simulation(const Scenario& scenario, Hooks hooks) : scenario_(scenar
   for (const auto& [name, holds] : scenario.assume) rules.assume(name, holds);
   const auto tell = [this](const json& /*entity*/, const sutra::Event& event) { hooks_.event(moment_, event); };
   rules.on_any(tell);
-  rules.watch(tell);
+  rules.on_lifecycle(tell);
   rules.on_error([this](const sutra::Diagnostic& diagnostic) { hooks_.error(moment_, diagnostic); });
   rules.add_task<std::uint64_t>(
       sutra::any_task, {.update = [this](const json& /*entity*/, const sutra::Task& task, std::uint64_t& ticks) {

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <sutra/json_text.hpp>
+#include <sutra/files.hpp>
 #include <system_error>
 
 #ifdef _WIN32

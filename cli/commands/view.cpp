@@ -1,4 +1,4 @@
-#include <sutra/tracer.hpp>
+#include <sutra/version.hpp>
 
 #include "commands/commands.hpp"
 #include "input.hpp"

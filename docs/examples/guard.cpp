@@ -15,7 +15,7 @@ int main() {
   sutra::Sutra<Guard> rules;
   rules.field("health", &Guard::health).field("distance", &Guard::distance);
   if (auto loaded = rules.load("rules/guard.json"); !loaded) std::cerr << loaded.diagnostics();
-  rules.watch(
+  rules.on_lifecycle(
       [](Guard&, const sutra::Event& event) { std::cout << to_string(event.kind()) << " " << event.name() << "\n"; });
 
   rules.add_task("flee", [](Guard& guard, const sutra::Task& task) {
@@ -47,7 +47,7 @@ int main() {
   const sutra::Result<std::string> saved = rules.save(agent);
   if (auto restored = rules.restore_text(*saved)) agent = std::move(*restored);
 
-  if (auto reloaded = rules.poll(); !reloaded) std::cerr << reloaded.diagnostics();
+  std::cerr << rules.poll().diagnostics();
 
   sutra::Tracer tracer(/*ticks=*/300);
   rules.tick(agent, guard, 1.0, tracer);

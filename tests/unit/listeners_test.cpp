@@ -26,7 +26,7 @@ TEST_CASE("listeners run in the order added, then the catch-all ones") {
     rules.tick(json::object());
   }
   CHECK(order == "1ks*ks*");
-  rules.off(kept);
+  kept.off();
   json entity;
   rules.emit("a", entity);
   CHECK(order == "1ks*ks**");

@@ -132,8 +132,8 @@ TEST_CASE("a machine is restored with what it had scheduled, and runs no hook fo
   first.transition_after(2, "open", {{"key", true}});
   first.update(1);
   DoorMachine second(door);
-  CHECK_FALSE(second.restore("{}"));
-  REQUIRE(second.restore(*first.save()));
+  CHECK_FALSE(second.restore_text("{}"));
+  REQUIRE(second.restore_text(*first.save()));
   second.update(1);
   CHECK(door.log == "+closed.-closed+open.");
 }

@@ -55,7 +55,7 @@ struct Recorded : sutra::Sutra<Entity, Game> {
                        (event.data().size() > 0 ? " " + event.data().to_string() : ""));
     };
     this->on_any(record);
-    this->watch(record);
+    this->on_lifecycle(record);
     this->on_error([this](const sutra::Diagnostic& error) { errors.push_back(error.message); });
     if (!text.empty()) must(this->load_text(text, "test.json"));
   }

@@ -1,42 +1,16 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <string>
+#include <sutra/detail/agent_core.hpp>
 #include <sutra/fwd.hpp>
 #include <vector>
 
 namespace sutra {
 
-namespace detail {
-struct AgentHeap;
-
-enum class AgentPhase : std::uint8_t {
-  unspawned,
-  idle,
-  busy,
-  stopping,     // Busy, and a callback has asked for a stop.
-  interrupted,  // An exception ended its last call.
-  restored,     // What is new since its save is still to be entered.
-  stopped,
-};
-
-/// The part of an agent that is plain numbers.
-struct AgentCore {
-  std::int64_t time = 0;  // In flicks: see clock.hpp.
-  std::uint64_t ticks = 0;
-  std::uint64_t random = 0;
-  double dt = 0;
-  std::array<std::uint32_t, 19> words{};  // The state of the running nodes, if it fits here.
-  AgentPhase phase = AgentPhase::unspawned;
-  bool spilled = false;        // The words are on the heap.
-  std::uint16_t shortcut = 0;  // To the one node that is running, if it has one.
-};
-}  // namespace detail
-
 /// One entity's running state: its clock, its random stream, and which nodes and states are under way.
 /// It is a value. Copy it, move it, keep it in a component. `Sutra::spawn` makes one.
 /// Destroying an agent runs no hook, so call `Sutra::stop` first if its tasks must be halted.
+/// During a call on it, it must stay where it is: moving, replacing or destroying it then ends the program.
 class Agent {
  public:
   Agent() = default;

@@ -1,48 +1,16 @@
 // A value with ordered modifiers, a clamp and listeners. It needs no rules, and can be bound to them as a field.
 #pragma once
 
-#include <optional>
 #include <string>
-#include <sutra/detail/function.hpp>
+#include <sutra/detail/attribute_node.hpp>
 #include <sutra/detail/modifiers.hpp>
 #include <sutra/diagnostics.hpp>
+#include <sutra/function.hpp>
 #include <sutra/limits.hpp>
 #include <sutra/subscription.hpp>
 #include <vector>
 
 namespace sutra {
-
-namespace detail {
-
-/// An attribute's place among those derived from one another. It keeps its sources alive, and they do not keep it.
-class AttributeNode : public std::enable_shared_from_this<AttributeNode> {
- public:
-  using Sources = std::vector<std::shared_ptr<AttributeNode>>;
-
-  AttributeNode() = default;
-  AttributeNode(const AttributeNode&) = delete;
-  AttributeNode& operator=(const AttributeNode&) = delete;
-  virtual ~AttributeNode() = default;
-
-  /// Recalculates this and all that is derived from it, each once, and only then tells any listener.
-  void changed();
-  /// An error, and no change, if that would make a cycle.
-  Result<> set_sources(Sources sources);
-
-  [[nodiscard]] std::size_t source_count() const { return sources_.size(); }
-  [[nodiscard]] std::size_t dependent_count() const;
-
- private:
-  virtual void recalculate() = 0;
-  virtual void announce() = 0;
-  /// This, then all that is derived from it, each after its sources.
-  [[nodiscard]] Sources downstream();
-
-  Sources sources_;
-  std::vector<std::weak_ptr<AttributeNode>> dependents_;
-};
-
-}  // namespace detail
 
 struct AttributeInfo {
   std::vector<std::string> modifiers;  ///< Their ids, in the order that they apply.
@@ -58,7 +26,7 @@ template <class T>
 class Attribute {
  public:
   using AttributeValue = T;
-  using Change = detail::Function<T(T)>;
+  using Change = Function<T(T)>;
 
   /// The clamp sees the value after every modifier.
   Attribute(T base = {}, Change clamp = {}) : state_(std::make_shared<State>(std::move(base), std::move(clamp))) {}
@@ -99,11 +67,15 @@ class Attribute {
   /// Takes the base from `calculate(values of the sources...)`. A cycle is refused, and changes nothing.
   template <class F, class... Source>
   Result<> derive(F calculate, const Attribute<Source>&... sources) {
+    constexpr bool fits = std::is_invocable_r_v<T, F&, const Source&...>;
+    static_assert(fits, "sutra: derive takes the sources' values, and returns this attribute's base");
     Result<> result = state().set_sources({sources.shared()...});
     if (!result) return result;
-    state().derived = [calculate = std::move(calculate), ... inputs = &sources.state()]() mutable -> T {
-      return calculate(inputs->value...);
-    };
+    if constexpr (fits) {
+      state().derived = [calculate = std::move(calculate), ... inputs = sources.shared()]() mutable -> T {
+        return calculate(inputs->value...);
+      };
+    }
     state().changed();
     return result;
   }
@@ -116,7 +88,7 @@ class Attribute {
   }
 
   /// Calls `listener(next, previous)` after each change of the value.
-  Subscription subscribe(detail::Function<void(const T& next, const T& previous)> listener) {
+  Subscription subscribe(Function<void(const T& next, const T& previous)> listener) {
     const auto added = state().listeners.emplace_back(std::make_shared<Listener>(shared(), std::move(listener)));
     return Subscription(added);
   }
@@ -140,7 +112,7 @@ class Attribute {
   };
 
   struct Listener final : detail::Subscriber {
-    Listener(std::weak_ptr<State> subject, detail::Function<void(const T&, const T&)> function)
+    Listener(std::weak_ptr<State> subject, Function<void(const T&, const T&)> function)
         : owner(std::move(subject)), call(std::move(function)) {}
     void remove() override {
       if (const auto alive = owner.lock())
@@ -148,17 +120,18 @@ class Attribute {
     }
 
     std::weak_ptr<State> owner;
-    detail::Function<void(const T&, const T&)> call;
+    Function<void(const T&, const T&)> call;
   };
 
   struct State final : detail::AttributeNode {
     State(T first, Change limit)
         : base(std::move(first)), clamp(std::move(limit)), value(clamp ? clamp(base) : base), announced(value) {}
 
+    // It works on copies, since a callback may remove itself.
     void recalculate() override {
       ++recalculations;
       value = detail::resolve_attribute(
-          derived ? derived() : base, std::vector(modifiers),
+          derived ? Function<T()>(derived)() : base, std::vector(modifiers),
           [](const Modifier& modifier, T so_far) { return modifier.apply(std::move(so_far)); },
           [this](T modified) { return clamp ? clamp(std::move(modified)) : modified; });
     }
@@ -191,7 +164,7 @@ class Attribute {
     Change clamp;
     T value;
     T announced;
-    detail::Function<T()> derived{};
+    Function<T()> derived{};
     std::vector<Modifier> modifiers{};
     std::vector<std::shared_ptr<Listener>> listeners{};
     std::size_t recalculations = 0;

@@ -1,13 +1,9 @@
 // Behaviors written as C++ classes. They stand in the same `use` lists as those in JSON, and hear the same events.
 #pragma once
 
-#include <sutra/data.hpp>
+#include <sutra/detail/behavior_base.hpp>
 
 namespace sutra {
-
-namespace detail {
-struct Run;
-}
 
 /// How a behavior is attached.
 struct Attachment {
@@ -47,34 +43,6 @@ class Requests {
   detail::Run* run_;
 };
 
-namespace detail {
-
-enum class Hook : std::uint8_t { attached, detached, update, fixed_update, event };
-
-class BehaviorBase {
- public:
-  BehaviorBase() = default;
-  virtual ~BehaviorBase() = default;
-  virtual void dispatch(Hook hook, Run& run, void* entity, void* game, double dt, Message* message) = 0;
-
-  /// State of the behavior's own for a save, and the same on the way back. By default there is none.
-  [[nodiscard]] virtual Literal save() const { return {}; }
-  virtual void restore(Value /*saved*/) {}
-
- protected:
-  BehaviorBase(const BehaviorBase&) = default;
-  BehaviorBase& operator=(const BehaviorBase&) = default;
-};
-
-struct BehaviorInfo {
-  Function<BehaviorBase*(Value options)> create{};
-  BehaviorBase* (*clone)(const BehaviorBase& original) = nullptr;
-  std::size_t size = 0;
-  std::vector<std::string> events{};
-};
-
-}  // namespace detail
-
 /// Derive from this and override what you need. Each agent has its own instance, which is made when the behavior
 /// is attached, destroyed after it is detached, and copied with the agent. A constructor may take the options as a
 /// `sutra::Value`, which is valid during that call.
@@ -92,6 +60,10 @@ class Behavior : public detail::BehaviorBase {
   virtual void fixed_update(const Context& /*self*/, double /*dt*/) {}
   /// Called for the events that were named when the behavior was added.
   virtual void on_event(const Context& /*self*/, Message& /*message*/) {}
+
+  /// State of the behavior's own for a save, and the same on the way back. By default there is none.
+  [[nodiscard]] Literal save() const override { return {}; }
+  void restore(Value /*saved*/) override {}
 
  private:
   void dispatch(detail::Hook hook, detail::Run& run, void* entity, void* game, double dt, Message* message) final {

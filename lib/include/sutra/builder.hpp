@@ -1,7 +1,7 @@
 // The fluent API. Each call adds a node to the same Document that a file loads into, so the two can do the same things.
 #pragma once
 
-#include <sutra/data.hpp>
+#include <sutra/detail/cursor.hpp>
 
 namespace sutra {
 
@@ -12,49 +12,10 @@ struct Order {
   std::vector<double> weights{};
 };
 
-namespace detail {
-
-/// A place in the rules, and the `when` that is open there. Nodes are known by serial numbers, which outlast edits.
-class Cursor {
- public:
-  Cursor(Engine* engine, std::string list) : engine_(engine), list_(std::move(list)) {}
-
-  [[nodiscard]] Cursor when(const Literal& condition) const;
-  [[nodiscard]] Cursor then() const;
-  [[nodiscard]] Cursor otherwise() const;
-  [[nodiscard]] Cursor add(const Literal& nodes) const;
-  /// Adds `{kind: value, key: extra}`.
-  [[nodiscard]] Cursor add(std::string_view kind, const Literal& value, std::string_view key = {},
-                           const Literal& extra = {}) const;
-  [[nodiscard]] Cursor add_action_or_subtree(std::string_view name, const Literal& data) const;
-  [[nodiscard]] Cursor add_map(std::string_view name) const;
-  [[nodiscard]] Cursor add_composite(std::string_view kind, const Order& order) const;
-  [[nodiscard]] Cursor annotate(std::string_view key, const Literal& value) const;
-  /// A fresh scope: in the list that nodes now go to, or among the children of the node just added.
-  [[nodiscard]] Cursor here() const;
-  [[nodiscard]] Cursor inside() const;
-
- private:
-  friend class CursorEdit;
-  enum class Side : std::uint8_t { then, otherwise, children };
-
-  Engine* engine_;
-  std::string list_;         // The path of the outermost list.
-  std::uint64_t owner_ = 0;  // The node that holds this scope's list, if it is not that one.
-  std::uint64_t head_ = 0;   // The first `when` of the open chain.
-  std::uint64_t map_ = 0;    // The map that later nodes go under.
-  std::uint64_t last_ = 0;
-  Side owner_side_ = Side::then;
-  Side side_ = Side::then;
-};
-
-}  // namespace detail
-
 /// Adds nodes to a list. It is valid while its rules are. A mistake is reported when the rules compile.
 ///
 /// After `when`, nodes go under that condition, and after `otherwise` on its other side. A `when` straight after a
 /// `when` nests in it; one after any other node starts the next rule. A scope is a callable that takes a Builder.
-// NOLINTBEGIN(modernize-use-nodiscard): a chain may end anywhere.
 template <class Entity, class Game>
 class Builder {
  public:
@@ -186,12 +147,11 @@ class Builder {
     static_assert(std::is_invocable_v<Scope&, Builder&>,
                   "sutra: a scope takes the rules to add to: [](auto& rules) {...}");
     Builder inner((cursor.*where)());
-    scope(inner);
+    if constexpr (std::is_invocable_v<Scope&, Builder&>) scope(inner);
     return Builder(std::move(cursor));
   }
 
   detail::Cursor cursor_;
 };
-// NOLINTEND(modernize-use-nodiscard)
 
 }  // namespace sutra

@@ -59,12 +59,6 @@ template <class F>
   return {std::move(name), std::move(callable)};
 }
 
-namespace detail {
-template <class F>
-concept Callable = std::is_function_v<std::remove_pointer_t<F>> ||
-    (std::is_class_v<F> && !is_json<F> && !std::is_convertible_v<F, Literal> && !List<F>);
-}
-
 /// A Literal that may hold the game's callbacks at any depth, as conditions or as computed values.
 template <class Entity, class Game>
 class Data : public Literal {

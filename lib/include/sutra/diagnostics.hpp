@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -80,6 +81,11 @@ class [[nodiscard]] Result : public Result<void> {
   Result(T value, Diagnostics warnings = {}) : Result<void>(std::move(warnings)), value_(std::move(value)) {}
   Result(Diagnostics errors) : Result<void>(std::move(errors)) {}
   Result(Diagnostic error) : Result<void>(std::move(error)) {}
+
+  explicit operator bool() const requires(!std::is_same_v<T, bool>) { return !diagnostics().has_errors(); }
+  /// It would be taken for the answer. Write `*result`, or `result.diagnostics().has_errors()`.
+  explicit operator bool() const requires std::is_same_v<T, bool>
+  = delete;
 
   T& operator*() & { return value_; }
   const T& operator*() const& { return value_; }

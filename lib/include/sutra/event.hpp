@@ -6,8 +6,8 @@
 
 namespace sutra {
 
-/// Listeners hear actions and emits. The other kinds tell of tasks and states, and reach only `watch`.
-enum class EventKind : std::uint8_t { action, emit, start, succeed, fail, halt, enter, exit };
+/// Listeners hear actions and emits. The other kinds tell of tasks and states, and reach only `on_lifecycle`.
+enum class EventKind : std::uint8_t { action, emit, start, success, failure, halt, enter, exit };
 
 [[nodiscard]] std::string_view to_string(EventKind kind);
 

@@ -9,7 +9,13 @@ namespace sutra {
 class Agent;
 class Diagnostics;
 class Event;
+class EventBuffer;
+class EventGroups;
+class EventStore;
 class JsonText;
+class Literal;
+class Message;
+class NodeRef;
 class RuleSet;
 class Task;
 class TickReport;
@@ -27,12 +33,27 @@ using DefaultGame =
 
 template <class Entity = nlohmann::json, class Game = DefaultGame<Entity>>
 class Sutra;
+template <class Entity = nlohmann::json, class Game = DefaultGame<Entity>>
+class Program;
+template <class Entity = nlohmann::json, class Game = DefaultGame<Entity>>
+class Scene;
+template <class Entity>
+class Columns;
 
+/// Nothing in this namespace is part of the API, nor is a constructor that takes one of its types.
 namespace detail {
 class Engine;
+struct BufferState;
 struct Compiled;
 struct Inside;  // The library's key to the private parts of public classes.
+struct Promise;
+struct Run;
 struct Site;
+struct Source;
+struct StreamState;
+struct Syntax;
+struct TraceState;
+struct Unit;
 }  // namespace detail
 
 }  // namespace sutra

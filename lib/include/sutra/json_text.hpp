@@ -3,17 +3,11 @@
 #pragma once
 
 #include <memory>
-#include <sutra/detail/function.hpp>
 #include <sutra/diagnostics.hpp>
+#include <sutra/function.hpp>
 #include <sutra/value.hpp>
 
 namespace sutra {
-
-namespace detail {
-struct Source;
-struct Syntax;
-struct StreamState;
-}  // namespace detail
 
 /// One value of a parsed file. It keeps the file alive and is cheap to copy. An object's members are in key order.
 class JsonText {
@@ -57,7 +51,7 @@ std::ostream& operator<<(std::ostream& out, const JsonText& json);
 class JsonStream {
  public:
   /// Fills the buffer with up to `size` bytes and says how many; 0 at the end.
-  using Read = detail::Function<std::size_t(char* buffer, std::size_t size)>;
+  using Read = Function<std::size_t(char* buffer, std::size_t size)>;
 
   JsonStream(Read read, std::string_view name);
 
@@ -67,11 +61,5 @@ class JsonStream {
  private:
   std::shared_ptr<detail::StreamState> state_;
 };
-
-/// Reads a whole file, given its path in UTF-8. This is the loader that rules use until it is replaced.
-Result<std::string> read_file(std::string_view path);
-
-/// Writes a whole file, or leaves the old one as it was.
-Result<> write_file(std::string_view path, std::string_view text);
 
 }  // namespace sutra

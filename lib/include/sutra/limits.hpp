@@ -44,6 +44,9 @@ inline constexpr std::size_t queue_entries = 4096;
 /// The computed data of all those entries.
 inline constexpr std::size_t queue_bytes = std::size_t{32} << 20U;
 
+/// Calls into one set of rules, each from a callback of the last. It stops a listener that ticks without end.
+inline constexpr std::size_t nested_calls = 32;
+
 /// Attributes that are each derived from the next. Reading one nests a whole expression for each.
 inline constexpr std::size_t attribute_depth = 32;
 

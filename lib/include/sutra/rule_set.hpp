@@ -1,11 +1,8 @@
 // All that rules can do without knowing the game's types: load, check, edit and export. `Sutra` adds the rest.
 #pragma once
 
-#include <sutra/batch.hpp>
-#include <sutra/behavior.hpp>
-#include <sutra/data.hpp>
-#include <sutra/subscription.hpp>
-#include <sutra/task.hpp>
+#include <sutra/detail/front.hpp>
+#include <sutra/files.hpp>
 
 namespace sutra {
 
@@ -48,54 +45,12 @@ struct EventName {
   std::optional<ActionId> id{};
 };
 
-/// The optional last argument of a call: a report to fill in, or a tracer. A null tracer is none.
-struct Probe {
-  Probe() = default;
-  Probe(TickReport& into) : report(&into) {}
-  Probe(Tracer& into) : tracer(&into) {}
-  Probe(Tracer* into) : tracer(into) {}
-
-  TickReport* report = nullptr;
-  Tracer* tracer = nullptr;
-};
-
-namespace detail {
-
-using ListenerFunction = Function<void(void* entity, void* game, const Event& event, const void* typed_data)>;
-
-struct ListenerInfo {
-  enum class Hears : std::uint8_t { one, any, lifecycle };
-
-  ListenerFunction function{};
-  Hears hears = Hears::one;
-  std::string name{};
-  bool once = false;
-  bool reads_only = false;  // It takes the entity as const, so what was read from that stays good.
-  const TypeInfo* data_type = nullptr;
-};
-
-/// The tables of named definitions.
-enum class Table : std::uint8_t { conditions, maps, functions, subtrees, behaviors };
-
-struct Subject {
-  void* entity = nullptr;
-  void* game = nullptr;  // Null: the rules' own empty one.
-};
-
-struct SubjectTypes {
-  const TypeInfo* entity = nullptr;
-  const TypeInfo* game = nullptr;
-  bool entity_writable = true;
-  bool game_writable = true;
-};
-
-}  // namespace detail
-
 /// One thread at a time may use a RuleSet. For more, take a `Program`.
-class RuleSet {
+/// Destroying or replacing it from inside one of its own callbacks ends the program.
+class RuleSet : protected detail::Front {
  public:
-  RuleSet(RuleSet&& other) noexcept;
-  RuleSet& operator=(RuleSet&& other) noexcept;
+  RuleSet(RuleSet&& other) noexcept = default;
+  RuleSet& operator=(RuleSet&& other) noexcept = default;
   RuleSet(const RuleSet&) = delete;
   RuleSet& operator=(const RuleSet&) = delete;
 
@@ -110,13 +65,14 @@ class RuleSet {
   /// Loads and compiles as one step, so rules that cannot run never replace rules that can. Agents carry on.
   Result<> reload(std::string_view path);
   Result<> reload(const JsonText& json);
+  Result<> reload_text(std::string text, std::string_view name = {});
 
   /// Reloads if the last file that was loaded, or any that it takes in, has changed. It reads them all, so call it
   /// a few times a second at most. It gives true for a reload, and reports a broken version once.
   Result<bool> poll();
 
   /// Replaces `read_file`, for pack files and consoles.
-  void set_file_reader(detail::Function<Result<std::string>(std::string_view path)> reader);
+  void set_file_reader(Function<Result<std::string>(std::string_view path)> reader);
 
   /// Definitions that beat every other of their names, in any subtree and through reloads. They are not exported.
   Result<> override_definitions(const JsonText& json);
@@ -139,7 +95,7 @@ class RuleSet {
 
   /// Receives run-time errors, and those of a compile that a tick began. By default each is printed once, to
   /// standard error.
-  void on_error(detail::Function<void(const Diagnostic&)> handler);
+  void on_error(Function<void(const Diagnostic&)> handler);
   void set_missing_property(MissingProperty policy);
 
   /// Whether the rules take time, keep state or draw random numbers, so that each entity needs an `Agent`.
@@ -185,56 +141,17 @@ class RuleSet {
   /// Another spelling of an operator, for what is read from now on. An export has the standard one.
   Result<> add_operator_alias(std::string_view alias, std::string_view op);
 
-  static void off(const Subscription& listener) { listener.off(); }
+  // Saving. The entity and the game state are the game's to save.
 
-  /// An agent's whole state, as versioned JSON. The entity and the game state are the game's to save.
+  /// An agent's whole state, as versioned JSON.
   Result<std::string> save(const Agent& agent) const;
+  /// An agent from what `save` gave. It runs no hook. Its warnings tell what no longer stands under these rules.
+  Result<Agent> restore(const JsonText& save);
+  Result<Agent> restore_text(std::string text, std::string_view name = {});
 
  protected:
-  explicit RuleSet(const detail::SubjectTypes& types);
-  ~RuleSet();
-
-  // The untyped halves of Sutra's members.
-  using Table = detail::Table;
-
-  [[nodiscard]] detail::Engine* engine() const { return engine_.get(); }
-  void bind_field(const detail::TypeInfo* owner, detail::FieldInfo field);
-  void bind_enumerator(const detail::TypeInfo* type, std::string_view name, detail::Cell value);
-  void bind_value(std::string_view name_or_path, detail::Callback callback);
-  void bind_task(std::string_view name, detail::TaskInfo task);
-  void bind_behavior(std::string_view name, detail::BehaviorInfo behavior, const Literal& keys);
-  void define(Table table, std::string_view name, const Literal& definition);
-  void define(Table table, std::string_view name, detail::Callback callback);
-  Result<> redefine_condition(std::string_view name, const Literal& definition);
-  void adopt(const RuleSet& child, std::string_view name, const UseOptions& options);
-  Result<> extend(const Literal& keys);
-  Result<> insert(std::string_view where, const Literal& nodes);
-  Result<> update(std::string_view where, const Literal& keys);
-  Subscription listen(detail::ListenerInfo listener);
-  Result<detail::ProgramRef> compiled();
-
-  Status run(void* entity, void* game);
-  Status run(detail::Subject subject, Probe probe);
-  Result<bool> evaluate(std::string_view condition, detail::Subject subject);
-  void announce(std::string_view name, detail::Subject subject, const Literal& data);
-  Result<> run_crowd(detail::Crowd crowd, EventStore& events);
-  void deliver_events(const EventStore& events, const detail::Crowd& crowd);
-
-  Agent spawn_agent(detail::Subject subject, std::uint64_t seed, Probe probe);
-  Status tick_agent(Agent& agent, detail::Subject subject, double dt, Probe probe);
-  void fixed_tick_agent(Agent& agent, detail::Subject subject, double dt, Probe probe);
-  void stop_agent(Agent& agent, detail::Subject subject, Probe probe);
-  void refresh_agent(Agent& agent, detail::Subject subject, Probe probe);
-  Result<Agent> restore_agent(const JsonText& save);
-  void send_to_agent(Agent& agent, detail::Subject subject, const EventName& name, const Literal& data, Probe probe);
-  Transition move_agent(Agent& agent, detail::Subject subject, std::string_view state, const Literal& data);
-  void attach_to_agent(Agent& agent, detail::Subject subject, std::string_view behavior, const Attachment& how);
-  void detach_from_agent(Agent& agent, detail::Subject subject, std::string_view id);
-  Result<double> read_attribute(const Agent& agent, detail::Subject subject, std::string_view name);
-  Result<> fill_entity(void* entity, std::string_view behavior, const Literal& overrides);
-
- private:
-  std::unique_ptr<detail::Engine> engine_;
+  explicit RuleSet(const detail::SubjectTypes& types) : Front(types) {}
+  ~RuleSet() = default;
 };
 
 }  // namespace sutra

@@ -18,7 +18,7 @@ struct Use {
 /// Any callback may add or remove actors. One that is added during an update has its first tick in the next.
 /// An entity stays at one address for as long as it is in the scene. The rules and the game state must outlive the
 /// scene, and several scenes may share them.
-template <class Entity = nlohmann::json, class Game = DefaultGame<Entity>>
+template <class Entity, class Game>
 class Scene {
  public:
   Scene(Sutra<Entity, Game>& rules, Game& game, std::uint64_t seed = 0) : rules_(rules), game_(game), seed_(seed) {}
@@ -32,8 +32,9 @@ class Scene {
   ActorId add(Entity entity, const std::vector<Use>& behaviors = {}) {
     const InUse in_use(*this);
     Actor& actor = place(std::move(entity));
-    actor.agent = rules_.spawn(actor.entity, game_, seed_ * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(actor.id));
-    if (actor.removed) rules_.stop(actor.agent, actor.entity, game_);
+    // In place, so that what its `enter` hooks call can already send to it or remove it.
+    rules_.spawn_agent(actor.agent, rules_.on_both(actor.entity, game_),
+                       seed_ * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(actor.id), {});
     set_behaviors(actor.id, behaviors);
     return actor.id;
   }
@@ -58,7 +59,7 @@ class Scene {
     with(id, [this](Actor& actor) {
       actor.removed = true;
       ++removed_;
-      if (actor.agent.alive()) rules_.stop(actor.agent, actor.entity, game_);
+      if (actor.agent.alive()) rules_.stop(actor.agent, actor.entity, game_, actor.probe);
     });
   }
 
@@ -71,37 +72,42 @@ class Scene {
   void set_behaviors(ActorId id, const std::vector<Use>& behaviors) {
     with(id, [&](Actor& actor) {
       const std::vector<std::string> old = std::exchange(actor.list, {});
-      for (std::size_t i = old.size(); i-- > 0;) rules_.detach(actor.agent, actor.entity, game_, old[i]);
+      for (std::size_t i = old.size(); i-- > 0;) rules_.detach(actor.agent, actor.entity, game_, old[i], actor.probe);
       for (const Use& use : behaviors) {
         actor.list.push_back(use.id.empty() ? use.name : use.id);
-        rules_.attach(actor.agent, actor.entity, game_, use.name, {use.id, use.options});
+        rules_.attach(actor.agent, actor.entity, game_, use.name, {use.id, use.options}, actor.probe);
       }
     });
   }
 
   void attach(ActorId id, std::string_view behavior, const Attachment& how = {}) {
-    with(id, [&](Actor& actor) { rules_.attach(actor.agent, actor.entity, game_, behavior, how); });
+    with(id, [&](Actor& actor) { rules_.attach(actor.agent, actor.entity, game_, behavior, how, actor.probe); });
   }
   void detach(ActorId id, std::string_view behavior_id) {
-    with(id, [&](Actor& actor) { rules_.detach(actor.agent, actor.entity, game_, behavior_id); });
+    with(id, [&](Actor& actor) { rules_.detach(actor.agent, actor.entity, game_, behavior_id, actor.probe); });
   }
   Transition go_to(ActorId id, std::string_view state, const Literal& data = {}) {
     Transition result = Transition::not_permitted;
-    with(id, [&](Actor& actor) { result = rules_.go_to(actor.agent, actor.entity, game_, state, data); });
+    with(id, [&](Actor& actor) { result = rules_.go_to(actor.agent, actor.entity, game_, state, data, actor.probe); });
     return result;
   }
 
   void update(double dt) {
-    each([&](Actor& actor) { rules_.tick(actor.agent, actor.entity, game_, dt); });
+    each([&](Actor& actor) { rules_.tick(actor.agent, actor.entity, game_, dt, actor.probe); });
   }
   void fixed_update(double dt) {
-    each([&](Actor& actor) { rules_.fixed_tick(actor.agent, actor.entity, game_, dt); });
+    each([&](Actor& actor) { rules_.fixed_tick(actor.agent, actor.entity, game_, dt, actor.probe); });
   }
   void send(ActorId id, const EventName& name, const Literal& data = {}) {
-    with(id, [&](Actor& actor) { rules_.send(actor.agent, actor.entity, game_, name, data); });
+    with(id, [&](Actor& actor) { rules_.send(actor.agent, actor.entity, game_, name, data, actor.probe); });
   }
   void send_all(const EventName& name, const Literal& data = {}) {
-    each([&](Actor& actor) { rules_.send(actor.agent, actor.entity, game_, name, data); });
+    each([&](Actor& actor) { rules_.send(actor.agent, actor.entity, game_, name, data, actor.probe); });
+  }
+
+  /// Passes the probe with each later call on this actor, until another, or `{}`, takes its place.
+  void set_probe(ActorId id, Probe probe) {
+    with(id, [probe](Actor& actor) { actor.probe = probe; });
   }
 
   /// Null once the actor has been removed.
@@ -129,6 +135,7 @@ class Scene {
     Entity entity;
     Agent agent{};
     std::vector<std::string> list{};
+    Probe probe{};
     bool removed = false;
   };
 

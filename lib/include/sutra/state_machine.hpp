@@ -3,6 +3,7 @@
 #pragma once
 
 #include <sutra/data.hpp>
+#include <sutra/detail/owner_hook.hpp>
 #include <sutra/status.hpp>
 
 namespace sutra {
@@ -16,17 +17,9 @@ struct MachineInfo {
   std::size_t scheduled = 0;
 };
 
-namespace detail {
-
-/// A StateMachine without its owner's type.
+/// All that a StateMachine can do without knowing its owner's type.
 class Machine {
  public:
-  struct Hooks {
-    Function<void(Value context)> enter;
-    Function<void(Value context)> exit;
-    Function<void(double dt)> update;
-  };
-
   /// Enters the first state. The errors are those of the states and edges given so far.
   Result<> start(std::string_view state, const Literal& context = {});
   /// From inside a callback it is queued, and tried once that callback's own transition is done. A chain of more than
@@ -42,7 +35,8 @@ class Machine {
   /// The state, the clock and what is scheduled, as versioned JSON.
   Result<std::string> save() const;
   /// Takes the place of `start`, and runs no hook. If the save is bad, nothing changes.
-  Result<> restore(std::string save);
+  Result<> restore(const JsonText& save);
+  Result<> restore_text(std::string text, std::string_view name = {});
 
   [[nodiscard]] std::string_view state() const;
   [[nodiscard]] MachineInfo inspect() const;
@@ -55,6 +49,12 @@ class Machine {
   Machine& operator=(const Machine&) = delete;
 
  protected:
+  struct Hooks {
+    Function<void(Value context)> enter;
+    Function<void(Value context)> exit;
+    Function<void(double dt)> update;
+  };
+
   Machine();
   ~Machine() = default;
   void add(std::string_view state, Hooks hooks);
@@ -65,32 +65,9 @@ class Machine {
   std::shared_ptr<Inner> inner_;
 };
 
-/// A callback that takes the owner, and perhaps one more argument.
-template <class Owner, class R, class Extra>
-struct OwnerHook {
-  OwnerHook() = default;
-  template <class F>
-  requires(!std::is_same_v<F, OwnerHook>) OwnerHook(F callable)
-      : function([callable = std::move(callable)](Owner& owner, [[maybe_unused]] Extra extra) mutable -> R {
-          if constexpr (std::is_invocable_v<F&, Owner&, Extra>)
-            return static_cast<R>(callable(owner, extra));
-          else
-            return static_cast<R>(callable(owner));
-        }) {}
-
-  [[nodiscard]] Function<R(Extra)> bound_to(Owner* owner) const {
-    if (!function) return {};
-    return [function = function, owner](Extra extra) { return function(*owner, extra); };
-  }
-
-  Function<R(Owner&, Extra)> function{};
-};
-
-}  // namespace detail
-
 /// The owner must outlive the machine, and stay where it is.
 template <class Owner>
-class StateMachine : public detail::Machine {
+class StateMachine : public Machine {
  public:
   /// Each is optional. `enter` and `exit` take `(owner)` or `(owner, sutra::Value context)`; `update` may take `dt`.
   struct State {

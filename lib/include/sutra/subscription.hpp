@@ -1,23 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <sutra/detail/subscriber.hpp>
 #include <utility>
 
 namespace sutra {
-
-namespace detail {
-/// What a Subscription points at: a listener of some rules or of an attribute.
-struct Subscriber {
-  Subscriber() = default;
-  Subscriber(const Subscriber&) = delete;
-  Subscriber& operator=(const Subscriber&) = delete;
-  virtual ~Subscriber() = default;
-  virtual void remove() = 0;
-
-  bool removed = false;   // It hears no later event.
-  bool silenced = false;  // Nor the one that is being delivered.
-};
-}  // namespace detail
 
 /// A handle to a listener. Dropping it leaves the listener in place, and it may safely outlive what it listens to.
 class Subscription {

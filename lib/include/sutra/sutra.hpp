@@ -16,7 +16,9 @@ template <class Entity, class Game>
 class Sutra : public RuleSet, public Builder<Entity, Game> {
   using PlainEntity = std::remove_const_t<Entity>;
   using PlainGame = std::remove_const_t<Game>;
-  using EntityRange = detail::Entities<Entity>;
+  using Entities = detail::Entities<Entity>;
+  using Agents = detail::Agents;
+  using Table = detail::Table;
   using Hears = detail::ListenerInfo::Hears;
   static constexpr bool no_game = detail::OptionalGame<Game>;
 
@@ -43,7 +45,8 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   requires(!std::is_member_object_pointer_v<Get>) Sutra& field(std::string_view name, Get get, Set set = nullptr) {
     static_assert(std::is_invocable_v<Get&, const Owner&>,
                   "sutra: a getter takes (const Entity&); for a field of another type, write field<Type>(...)");
-    bind_field(detail::type_of<Owner>(), detail::accessor_field<Owner>(name, std::move(get), std::move(set)));
+    if constexpr (std::is_invocable_v<Get&, const Owner&>)
+      bind_field(detail::type_of<Owner>(), detail::accessor_field<Owner>(name, std::move(get), std::move(set)));
     return *this;
   }
 
@@ -86,7 +89,8 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   Sutra& add_function(std::string_view name, F function) {
     using Parameters = typename detail::Signature<F>::Parameters;
     static_assert(!std::is_void_v<Parameters>, "sutra: a function's parameters need types, not auto");
-    define(Table::functions, name, detail::make_function<Entity, Game>(std::move(function), Parameters{}));
+    if constexpr (!std::is_void_v<Parameters>)
+      define(Table::functions, name, detail::make_function<Entity, Game>(std::move(function), Parameters{}));
     return *this;
   }
 
@@ -131,18 +135,12 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   /// `modifiers`.
   template <class B>
   Sutra& add_behavior(std::string_view name, std::vector<std::string> events = {}, const Data& keys = {}) {
-    static_assert(std::is_base_of_v<Behavior<Entity, Game>, B>, "sutra: derive it from sutra::Behavior<Entity, Game>");
-    static_assert(std::is_copy_constructible_v<B>, "sutra: a behavior is copied with its agent");
-    const auto create = []([[maybe_unused]] Value options) -> detail::BehaviorBase* {
-      if constexpr (std::is_constructible_v<B, Value>)
-        return new B(options);
-      else
-        return new B();
-    };
-    const auto clone = [](const detail::BehaviorBase& other) -> detail::BehaviorBase* {
-      return new B(static_cast<const B&>(other));
-    };
-    bind_behavior(name, {create, clone, sizeof(B), std::move(events)}, keys);
+    constexpr bool fits = std::is_base_of_v<Behavior<Entity, Game>, B> && std::is_copy_constructible_v<B> &&
+                          (std::is_constructible_v<B, Value> || std::is_default_constructible_v<B>);
+    static_assert(fits,
+                  "sutra: a behavior derives from sutra::Behavior<Entity, Game>, can be copied, and is made from "
+                  "nothing or from a sutra::Value");
+    if constexpr (fits) bind_behavior(name, detail::describe_behavior<B>(std::move(events)), keys);
     return *this;
   }
 
@@ -179,7 +177,7 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   }
   /// Hears each task start and end, and each state enter and exit.
   template <class F>
-  Subscription watch(F listener) {
+  Subscription on_lifecycle(F listener) {
     return subscribe(Hears::lifecycle, {}, false, std::move(listener));
   }
 
@@ -224,27 +222,29 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
     return evaluate(condition, {detail::untyped(entity)});
   }
 
-  // Crowds. `entities` is a contiguous range, or `Columns`. No listener runs until `deliver`.
+  // Crowds. `entities` is any random-access range, or `Columns`, and `agents` is a range of one agent for each.
+  // The result holds the call's run-time errors. No listener runs until `deliver`.
 
-  Result<> tick_all(const EntityRange& entities, Game& game, EventStore& events) {
-    return run_crowd(entities.with(detail::untyped(game)), events);
+  Result<> tick_all(const Entities& entities, Game& game, EventStore& events, RowProbe probe = {}) {
+    return run_crowd(entities.with(detail::untyped(game), probe), events);
   }
-  Result<> tick_all(const EntityRange& entities, EventStore& events) requires no_game {
-    return run_crowd(entities.with(nullptr), events);
+  Result<> tick_all(const Entities& entities, EventStore& events, RowProbe probe = {}) requires no_game {
+    return run_crowd(entities.with(nullptr, probe), events);
   }
-  Result<> tick_all(std::span<Agent> agents, const EntityRange& entities, Game& game, double dt, EventStore& events) {
-    return run_crowd(entities.with(detail::untyped(game), agents, dt), events);
+  Result<> tick_all(const Agents& agents, const Entities& entities, Game& game, double dt, EventStore& events,
+                    RowProbe probe = {}) {
+    return run_crowd(entities.with(detail::untyped(game), probe, &agents, dt), events);
   }
-  Result<> tick_all(std::span<Agent> agents, const EntityRange& entities, double dt,
-                    EventStore& events) requires no_game {
-    return run_crowd(entities.with(nullptr, agents, dt), events);
+  Result<> tick_all(const Agents& agents, const Entities& entities, double dt, EventStore& events,
+                    RowProbe probe = {}) requires no_game {
+    return run_crowd(entities.with(nullptr, probe, &agents, dt), events);
   }
 
-  /// Runs the listeners for each event in the buffer.
-  void deliver(const EventStore& events, const EntityRange& entities, Game& game) {
+  /// Runs the listeners for each event in the buffer. The entities must stay where they are until it returns.
+  void deliver(const EventStore& events, const Entities& entities, Game& game) {
     deliver_events(events, entities.with(detail::untyped(game)));
   }
-  void deliver(const EventStore& events, const EntityRange& entities) requires no_game {
+  void deliver(const EventStore& events, const Entities& entities) requires no_game {
     deliver_events(events, entities.with(nullptr));
   }
 
@@ -258,10 +258,14 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
 
   /// Gives the entity its `defaults` and runs the `enter` hooks. Give each entity a seed of its own.
   [[nodiscard]] Agent spawn(Entity& entity, Game& game, std::uint64_t seed, Probe probe = {}) {
-    return spawn_agent(on_both(entity, game), seed, probe);
+    Agent agent;
+    spawn_agent(agent, on_both(entity, game), seed, probe);
+    return agent;
   }
   [[nodiscard]] Agent spawn(Entity& entity, std::uint64_t seed, Probe probe = {}) requires no_game {
-    return spawn_agent(on_one(entity), seed, probe);
+    Agent agent;
+    spawn_agent(agent, on_one(entity), seed, probe);
+    return agent;
   }
 
   /// `dt` is in seconds.
@@ -296,13 +300,6 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
     refresh_agent(agent, on_one(entity), probe);
   }
 
-  /// An agent from what `save` gave. It runs no hook. Its warnings tell what no longer stands under these rules.
-  Result<Agent> restore(const JsonText& save) { return restore_agent(save); }
-  Result<Agent> restore_text(std::string save, std::string_view name = {}) {
-    const Result<JsonText> parsed = JsonText::parse(std::move(save), name);
-    return parsed ? restore_agent(*parsed) : parsed.diagnostics();
-  }
-
   /// Sends an event through the entity's handlers and transitions.
   void send(Agent& agent, Entity& entity, Game& game, const EventName& name, const Literal& data = {},
             Probe probe = {}) {
@@ -314,24 +311,28 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   }
 
   /// Asks the innermost active machine that has this state to move to it.
-  Transition go_to(Agent& agent, Entity& entity, Game& game, std::string_view state, const Literal& data = {}) {
-    return move_agent(agent, on_both(entity, game), state, data);
+  Transition go_to(Agent& agent, Entity& entity, Game& game, std::string_view state, const Literal& data = {},
+                   Probe probe = {}) {
+    return move_agent(agent, on_both(entity, game), state, data, probe);
   }
-  Transition go_to(Agent& agent, Entity& entity, std::string_view state, const Literal& data = {}) requires no_game {
-    return move_agent(agent, on_one(entity), state, data);
+  Transition go_to(Agent& agent, Entity& entity, std::string_view state, const Literal& data = {},
+                   Probe probe = {}) requires no_game {
+    return move_agent(agent, on_one(entity), state, data, probe);
   }
 
-  void attach(Agent& agent, Entity& entity, Game& game, std::string_view behavior, const Attachment& how = {}) {
-    attach_to_agent(agent, on_both(entity, game), behavior, how);
+  void attach(Agent& agent, Entity& entity, Game& game, std::string_view behavior, const Attachment& how = {},
+              Probe probe = {}) {
+    attach_to_agent(agent, on_both(entity, game), behavior, how, probe);
   }
-  void attach(Agent& agent, Entity& entity, std::string_view behavior, const Attachment& how = {}) requires no_game {
-    attach_to_agent(agent, on_one(entity), behavior, how);
+  void attach(Agent& agent, Entity& entity, std::string_view behavior, const Attachment& how = {},
+              Probe probe = {}) requires no_game {
+    attach_to_agent(agent, on_one(entity), behavior, how, probe);
   }
-  void detach(Agent& agent, Entity& entity, Game& game, std::string_view id) {
-    detach_from_agent(agent, on_both(entity, game), id);
+  void detach(Agent& agent, Entity& entity, Game& game, std::string_view id, Probe probe = {}) {
+    detach_from_agent(agent, on_both(entity, game), id, probe);
   }
-  void detach(Agent& agent, Entity& entity, std::string_view id) requires no_game {
-    detach_from_agent(agent, on_one(entity), id);
+  void detach(Agent& agent, Entity& entity, std::string_view id, Probe probe = {}) requires no_game {
+    detach_from_agent(agent, on_one(entity), id, probe);
   }
 
   /// An attribute's resolved value. The entity's own field holds its base.
@@ -351,6 +352,8 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   }
 
  private:
+  friend class Scene<Entity, Game>;
+
   /// Rules read an `Attribute` as its value, and write its base.
   template <class Owner, class T>
   void bind_member(std::string_view name, T Owner::*member) {
@@ -385,9 +388,7 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
                   "sutra: a listener takes (Entity&, [Game&,] const sutra::Event&)");
     auto function = [listener = std::move(listener)](void* entity, void* game, const Event& event,
                                                      const void*) mutable {
-      if constexpr (detail::Takes<F, Entity, Game, const Event>) {
-        detail::call(listener, *static_cast<Entity*>(entity), *static_cast<Game*>(game), event);
-      }
+      detail::call(listener, *static_cast<Entity*>(entity), *static_cast<Game*>(game), event);
     };
     return listen({std::move(function), hears, std::string(name), once, reads_only<F>});
   }

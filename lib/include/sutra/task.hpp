@@ -1,18 +1,12 @@
 // Work that the game does over time. Each start is followed by exactly one end: success, failure or halt.
 #pragma once
 
-#include <sutra/detail/callback.hpp>
+#include <sutra/detail/task_hook.hpp>
 #include <sutra/event.hpp>
 #include <sutra/limits.hpp>
 #include <sutra/status.hpp>
 
 namespace sutra {
-
-namespace detail {
-struct Promise;
-
-struct Unit;
-}  // namespace detail
 
 /// Finishes a running task from outside, on any thread. The task ends on the next tick that reaches it.
 /// Once the task has ended or been halted, the handle does nothing.
@@ -22,7 +16,7 @@ class TaskHandle {
   explicit TaskHandle(std::weak_ptr<detail::Promise> promise) : promise_(std::move(promise)) {}
 
   /// Says whether the task was still waiting. Only the first result counts.
-  bool finish(Status result = success) const;  // NOLINT(modernize-use-nodiscard): most callers need not know.
+  bool finish(Status result = success) const;
   /// False once there is no point in going on with the work.
   [[nodiscard]] bool waiting() const;
 
@@ -64,51 +58,6 @@ inline constexpr std::string_view any_task = "*";
 
 /// The state of a task that needs none.
 struct NoState {};
-
-namespace detail {
-
-using TaskFunction = Function<Status(void* entity, void* game, const Task& task, void* state)>;
-
-struct TaskInfo {
-  TaskFunction start{};
-  TaskFunction update{};
-  TaskFunction halt{};
-  const TypeInfo* state = nullptr;
-};
-
-template <class E, class G, class State>
-struct TaskHook {
-  TaskHook() = default;
-
-  template <class F>
-  requires(!std::is_same_v<F, TaskHook>) TaskHook(F callable) {
-    constexpr bool stateless = Takes<F, E, G, const Task>;
-    static_assert(stateless || Takes<F, E, G, const Task, State>,
-                  "sutra: a task's callback takes (Entity&, [Game&,] const sutra::Task&, [State&])");
-    function = [callable = std::move(callable)](void* entity, void* game, const Task& task,
-                                                [[maybe_unused]] void* state) mutable {
-      const auto run = [&] {
-        E& self = *static_cast<E*>(entity);
-        if constexpr (stateless)
-          return call(callable, self, *static_cast<G*>(game), task);
-        else
-          return call(callable, self, *static_cast<G*>(game), task, *static_cast<State*>(state));
-      };
-      if constexpr (std::is_void_v<decltype(run())>) {
-        run();
-        return running;
-      } else {
-        static_assert(std::is_same_v<decltype(run()), Status>,
-                      "sutra: a task returns sutra::success, failure or running");
-        return run();
-      }
-    };
-  }
-
-  TaskFunction function{};
-};
-
-}  // namespace detail
 
 /// A task in three parts, each optional. `start` is called on the first tick (or `update`, if there is no `start`),
 /// `update` on each later one, and `halt` if the task is interrupted. One that returns nothing goes on running.

@@ -1,4 +1,4 @@
-// Why did it do that, and why not? Pass a Tracer as the last argument of `tick`, `send`, `spawn` or `stop`.
+// Why did it do that, and why not? Pass a Tracer as the last argument of any call that runs rules.
 #pragma once
 
 #include <cstdint>
@@ -8,12 +8,6 @@
 #include <vector>
 
 namespace sutra {
-
-namespace detail {
-struct TraceState;
-}
-
-inline constexpr int trace_format_version = 1;
 
 /// A branch, transition or handler, and how often it was reached.
 struct Reach {
@@ -53,7 +47,27 @@ class Tracer {
 
  private:
   friend struct detail::Inside;
-  std::unique_ptr<detail::TraceState> state_;
+  std::shared_ptr<detail::TraceState> state_;  // A call shares it, so a callback may destroy the tracer.
+};
+
+/// The optional last argument of a call: a report to fill in, or a tracer. A null tracer is none.
+class Probe {
+ public:
+  Probe() = default;
+  Probe(TickReport& into) : report_(&into) {}
+  Probe(Tracer& into) : tracer_(&into) {}
+  Probe(Tracer* into) : tracer_(into) {}
+
+ private:
+  friend struct detail::Inside;
+  TickReport* report_ = nullptr;
+  Tracer* tracer_ = nullptr;
+};
+
+/// The same for one entity of a `tick_all`.
+struct RowProbe {
+  std::size_t row = 0;
+  Probe probe{};
 };
 
 }  // namespace sutra

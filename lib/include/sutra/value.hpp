@@ -65,9 +65,8 @@ class Value {
   bool operator==(Value other) const;
   std::partial_ordering operator<=>(Value other) const;
 
-  [[nodiscard]] detail::Cell cell() const { return cell_; }
-
  private:
+  friend struct detail::Inside;
   bool to_integer(std::int64_t lowest, std::uint64_t highest, std::uint64_t& bits) const;
 
   detail::Cell cell_;

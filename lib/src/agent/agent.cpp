@@ -2,6 +2,7 @@
 
 #include "agent/agent_heap.hpp"
 #include "agent/clock.hpp"
+#include "support/misuse.hpp"
 
 namespace sutra {
 namespace detail {
@@ -27,6 +28,13 @@ std::vector<std::string> active_names(const Agent& agent, bool states) {
   const Compiled* program = Inside::program(agent);
   if (program != nullptr && !program->plain) each_active(agent, program->root, root_words(agent), {}, visit);
   return names;
+}
+
+void require_idle(const Agent& agent) {
+  if (is_busy(agent)) {
+    end_for_misuse("an agent was destroyed, moved or replaced during a call on it",
+                   "stop() it in the callback, and remove it or grow its container once the call has returned");
+  }
 }
 
 }  // namespace
@@ -83,13 +91,15 @@ Agent::Agent(const Agent& other)
       core_(other.core_) {
   detail::retain(program_);
   // A copy that a callback makes has seen only half of a call.
-  if (core_.phase == AgentPhase::busy || core_.phase == AgentPhase::stopping) core_.phase = AgentPhase::interrupted;
+  if (detail::is_busy(other)) core_.phase = AgentPhase::interrupted;
 }
 
 Agent::Agent(Agent&& other) noexcept
     : program_(std::exchange(other.program_, nullptr)),
       heap_(std::exchange(other.heap_, nullptr)),
-      core_(std::exchange(other.core_, {})) {}
+      core_(std::exchange(other.core_, {})) {
+  detail::require_idle(*this);
+}
 
 Agent& Agent::operator=(const Agent& other) {
   if (this != &other) *this = Agent(other);
@@ -97,6 +107,7 @@ Agent& Agent::operator=(const Agent& other) {
 }
 
 Agent& Agent::operator=(Agent&& other) noexcept {
+  detail::require_idle(*this);
   Agent taken(std::move(other));
   std::swap(program_, taken.program_);
   std::swap(heap_, taken.heap_);
@@ -105,6 +116,7 @@ Agent& Agent::operator=(Agent&& other) noexcept {
 }
 
 Agent::~Agent() {
+  detail::require_idle(*this);
   delete heap_;
   detail::release(program_);
 }

@@ -100,6 +100,11 @@ void drop_held(Agent& agent, Slot slot);
 /// Of an attached behavior, or with key 0 of the root.
 [[nodiscard]] std::uint32_t* words_of(const Agent& agent, std::uint32_t key);
 
+[[nodiscard]] inline bool is_busy(const Agent& agent) {
+  const AgentPhase phase = Inside::core(agent).phase;
+  return phase == AgentPhase::busy || phase == AgentPhase::stopping;
+}
+
 /// An agent for this program with nothing running.
 [[nodiscard]] Agent blank_agent(const Compiled& program);
 

@@ -429,7 +429,7 @@ void finish_carrying(Carried& carried, Agent& agent) {
   }
   // The hooks that ran meanwhile may have drawn random numbers, or asked for a stop.
   Inside::core(carried.agent).random = Inside::core(agent).random;
-  Inside::core(carried.agent).phase = Inside::core(agent).phase;
+  const Override idle(Inside::core(agent).phase, AgentPhase::idle);
   agent = std::move(carried.agent);
 }
 

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "bindings/access.hpp"
+#include "support/inside.hpp"
 
 namespace sutra::detail {
 
@@ -30,7 +31,7 @@ Cell Access::load(ShapeId shape_id, const void* address) const {
       return text != nullptr ? make_string(text) : cell;
     }
     case TypeKind::json: return view_of(*static_cast<const nlohmann::json*>(address));
-    case TypeKind::value: return static_cast<const Value*>(address)->cell();
+    case TypeKind::value: return Inside::cell(*static_cast<const Value*>(address));
     case TypeKind::optional:
       cell.origin = Origin::absent;
       return shape.type->count(address) == 0 ? cell : load(shape.element, shape.type->item(address, 0));

@@ -1,6 +1,8 @@
 // A batch works on a block of entities in two passes. The first follows the plan with bit masks, and notes which
 // entities reach each action and each node that masks cannot do. The second goes through those notes in the order of a
 // loop of ticks, so the game's callbacks are called exactly as that loop would call them.
+#include "execute/batch.hpp"
+
 #include <algorithm>
 
 #include "execute/calls.hpp"
@@ -197,33 +199,35 @@ class MaskedBatch {
   std::size_t count_ = 0;
 };
 
-void run_one_by_one(const Compiled& program, const Crowd& crowd, const Rows& rows, void* game, Outlet& outlet) {
+void run_one_by_one(const Compiled& program, const Crowd& crowd, const Rows& rows, void* game, Outlet& outlet,
+                    Observer* observer) {
   Frame frame;
   if (!frame.set(crowd.dt)) return outlet.error(bad_dt());
-  for (std::size_t row = 0; row < crowd.count; ++row) {
+  const std::size_t observed = observer != nullptr ? crowd.probe.row : SIZE_MAX;
+  for (std::size_t row = 0; row < crowd.rows.count; ++row) {
     outlet.row = static_cast<std::uint32_t>(row);
     rows.with(row, [&](void* entity) {
-      if (!crowd.agents) return static_cast<void>(run_steps(program, entity, game, outlet));
-      Agent& agent = (*crowd.agents)[row];
-      if (is_steady(agent, &program))
-        return static_cast<void>(tick_by_shortcut(program, agent, {entity, game}, outlet, frame));
-      Run run(program, {entity, game}, outlet);
-      tick(run, agent, frame);
+      Agent* agent = crowd.agents != nullptr ? static_cast<Agent*>((*crowd.agents)[row]) : nullptr;
+      if (row != observed && agent == nullptr) return run_steps(program, entity, game, outlet);
+      if (row != observed && is_steady(*agent, &program))
+        return tick_by_shortcut(program, *agent, {entity, game}, outlet, frame);
+      Run run(program, {entity, game}, outlet, row == observed ? observer : nullptr);
+      return agent != nullptr ? tick(run, *agent, frame) : run_list(run, program.root.lists[Phase::tree]);
     });
   }
 }
 
 }  // namespace
 
-Result<> tick_crowd(const Compiled* program, const Crowd& crowd, EventStore& events) {
-  if (program == nullptr)
-    return Diagnostic{.message = "there are no compiled rules to run",
-                      .fix = "see what compile() or program() reported"};
-  BufferState& buffer = Inside::state(events);
-  buffer.reset(*program);
-  const Rows rows(*program, crowd, buffer.arena);
+Result<> run_batch(const Compiled& program, const Crowd& crowd, BufferState& buffer, Observer* observer) {
+  if (buffer.in_use)
+    return Diagnostic{.message = "this buffer is being filled or delivered",
+                      .fix = "give a callback a buffer of its own"};
+  const Override in_use(buffer.in_use, true);
+  buffer.reset(program);
+  const Rows rows(program, crowd, buffer.arena);
   if (auto refusal = rows.check()) return std::move(*refusal);
-  if (!crowd.agents && !program->agent_reason.empty()) return needs_agent(*program);
+  if (crowd.agents == nullptr && !program.agent_reason.empty()) return needs_agent(program);
 
   // The handler is made once, since making one allocates.
   if (!buffer.on_error) buffer.on_error = [&errors = buffer.errors](Diagnostic error) { errors.add(std::move(error)); };
@@ -231,12 +235,13 @@ Result<> tick_crowd(const Compiled* program, const Crowd& crowd, EventStore& eve
   std::optional<nlohmann::json> no_game;
   if (crowd.game == nullptr) no_game.emplace();
   void* game = no_game ? &*no_game : crowd.game;
-  if (crowd.agents || program->bindings.types.entity->kind == TypeKind::json) {
-    run_one_by_one(*program, crowd, rows, game, outlet);
-  } else if (crowd.count > 0) {
-    MaskedBatch batch(*program, rows, game, outlet);
-    for (std::size_t first = 0; first < crowd.count; first += block_size)
-      batch.run_block(first, std::min(block_size, crowd.count - first));
+  const bool in_arrays = crowd.rows.find == nullptr && program.bindings.types.entity->kind != TypeKind::json;
+  if (crowd.agents != nullptr || observer != nullptr || !in_arrays) {
+    run_one_by_one(program, crowd, rows, game, outlet, observer);
+  } else if (crowd.rows.count > 0) {
+    MaskedBatch batch(program, rows, game, outlet);
+    for (std::size_t first = 0; first < crowd.rows.count; first += block_size)
+      batch.run_block(first, std::min(block_size, crowd.rows.count - first));
   }
   return buffer.errors.take();
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/misuse.hpp"
+
 namespace sutra {
 namespace detail {
 
@@ -12,6 +14,12 @@ void FiredList::grow(std::size_t more) {
   items_ = std::move(larger);
 }
 
+BufferState::~BufferState() {
+  if (in_use)
+    end_for_misuse("an event buffer was destroyed while it was being filled or delivered",
+                   "keep it until the call has returned");
+}
+
 void BufferState::reset(const Compiled& compiled) {
   if (program.get() != &compiled) program = ProgramRef(&compiled);
   ordered.clear();
@@ -19,6 +27,7 @@ void BufferState::reset(const Compiled& compiled) {
   for (FiredList& group : groups) group.clear();
   extras.clear();
   older.clear();
+  static_cast<void>(errors.take());  // Those of a call that an exception ended.
   arena.release({});
 }
 

@@ -56,6 +56,11 @@ struct BufferState {
     Cell data;
   };
 
+  BufferState() = default;
+  BufferState(const BufferState&) = delete;
+  BufferState& operator=(const BufferState&) = delete;
+  ~BufferState();
+
   void reset(const Compiled& compiled);
   void add(std::uint32_t row, const Site& site, const Cell& data);
   [[nodiscard]] FiredList& list_for(const Site& site) { return grouped ? groups[site.action] : ordered; }
@@ -63,6 +68,7 @@ struct BufferState {
   [[nodiscard]] const Cell& data_of(Fired event) const;
 
   bool grouped = false;
+  bool in_use = false;  // It is being filled or delivered.
   ProgramRef program{};
   FiredList ordered{};
   std::vector<FiredList> groups{};

@@ -20,11 +20,6 @@ void attach_run(Run& run, Agent& agent, const Compiled& current) {
   run.cached = 0;
 }
 
-bool is_busy(const Agent& agent) {
-  const AgentPhase phase = Inside::core(agent).phase;
-  return phase == AgentPhase::busy || phase == AgentPhase::stopping;
-}
-
 SUTRA_NOINLINE void end_everything(Run& run) {
   if (run.program->plain) return halt(run, run.program->root.lists[Phase::tree]);
   exit_root(run);

@@ -21,15 +21,16 @@ std::optional<Diagnostic> Rows::check() const {
   const auto refuse = [](std::string message, std::string fix) {
     return Diagnostic{.message = std::move(message), .fix = std::move(fix)};
   };
-  if (crowd_.count > UINT32_MAX - 1024)
+  if (crowd_.rows.count > UINT32_MAX - 1024)
     return refuse("a batch has more entities than a 32-bit index can tell apart", "tick them in slices");
-  if (crowd_.agents && crowd_.agents->size() != crowd_.count) {
-    return refuse(cat("there are ", grouped(crowd_.agents->size()), " agents for ", grouped(crowd_.count), " entities"),
-                  "pass one agent for each entity");
+  if (crowd_.agents != nullptr && crowd_.agents->count != crowd_.rows.count) {
+    return refuse(
+        cat("there are ", grouped(crowd_.agents->count), " agents for ", grouped(crowd_.rows.count), " entities"),
+        "pass one agent for each entity");
   }
   if (crowd_.columns.empty()) return std::nullopt;
   for (const Column& column : crowd_.columns) {
-    if (column.count != crowd_.count)
+    if (column.count != crowd_.rows.count)
       return refuse("the columns are not equally long", "give each column one item for each entity");
   }
   for (const auto& [field, written] : program_.fields_used) {
@@ -44,7 +45,7 @@ std::optional<Diagnostic> Rows::check() const {
 
 std::pair<const std::byte*, std::size_t> Rows::field(std::size_t offset) const {
   const Column* column = column_at(offset);
-  if (column == nullptr) return {static_cast<const std::byte*>(crowd_.rows) + offset, crowd_.stride};
+  if (column == nullptr) return {static_cast<const std::byte*>(crowd_.rows.first) + offset, crowd_.rows.stride};
   return {static_cast<const std::byte*>(column->data) + (offset - column->offset), column->stride};
 }
 

@@ -17,7 +17,7 @@ class Rows {
 
   template <class F>
   void with(std::size_t row, F use) const {
-    if (crowd_.columns.empty()) return use(at_offset(crowd_.rows, row * crowd_.stride));
+    if (crowd_.columns.empty()) return static_cast<void>(use(crowd_.rows[row]));
     for (const Column& column : crowd_.columns)
       column.assign(at_offset(entity_, column.offset), at_offset(column.data, row * column.stride));
     use(entity_);

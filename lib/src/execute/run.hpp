@@ -11,7 +11,7 @@ struct Reactive;
 
 /// The way to the listeners of one channel: the only listener itself, or a function that calls them all.
 struct Route {
-  ListenerFunction::Pointer call = nullptr;
+  void (*call)(void* target, void* entity, void* game, const Event& event, const void* typed_data) = nullptr;
   void* target = nullptr;
   bool reads_only = false;
 };

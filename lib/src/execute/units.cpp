@@ -75,7 +75,7 @@ SUTRA_INLINE Status step_task(Run& run, const Unit& unit, const Cell& data) {
   }
   if (status == running) return stay(run, unit);
   end_task(run, unit);
-  notify(run, *unit.site, status == success ? EventKind::succeed : EventKind::fail, data);
+  notify(run, *unit.site, status == success ? EventKind::success : EventKind::failure, data);
   return status;
 }
 

@@ -2,6 +2,8 @@
 #include <set>
 #include <sutra/attribute.hpp>
 
+#include "support/scope.hpp"
+
 namespace sutra::detail {
 
 AttributeNode::Sources AttributeNode::downstream() {
@@ -23,9 +25,17 @@ AttributeNode::Sources AttributeNode::downstream() {
   return finished;
 }
 
+void AttributeNode::settle() {
+  stale_ = true;
+  // A modifier that changes its own attribute, or a source of it, brings another round and not a recursion.
+  if (calculating_) return;
+  const Override calculating(calculating_, true);
+  for (std::size_t round = 0; round < limits::queue_chain && std::exchange(stale_, false); ++round) recalculate();
+}
+
 void AttributeNode::changed() {
   const Sources affected = downstream();
-  for (const auto& node : affected) node->recalculate();
+  for (const auto& node : affected) node->settle();
   for (const auto& node : affected) node->announce();
 }
 

@@ -57,4 +57,31 @@ Result<> RuleSet::check(const JsonText& json, const CheckOptions& options) const
 }
 std::string RuleSet::vocabulary() const { return write_vocabulary(*engine_); }
 
+std::vector<std::string> RuleSet::unheard_actions() {
+  const Compiled* program = engine_->current();
+  return program != nullptr ? engine_->listeners->unheard(*program) : std::vector<std::string>();
+}
+
+std::vector<std::string> RuleSet::unreached_listeners() {
+  const Compiled* program = engine_->current();
+  return program != nullptr ? engine_->listeners->unreached(*program) : std::vector<std::string>();
+}
+
+std::vector<std::string> RuleSet::actions() {
+  const Compiled* program = engine_->current();
+  std::set<std::string_view> names;
+  for (std::size_t i = 0; program != nullptr && i < program->sites.size(); ++i) names.insert(program->sites[i]->name);
+  return {names.begin(), names.end()};
+}
+
+bool RuleSet::needs_agents() {
+  const Compiled* program = engine_->current();
+  return program != nullptr && !program->agent_reason.empty();
+}
+
+bool RuleSet::has_blocks() {
+  const Compiled* program = engine_->current();
+  return program != nullptr && !program->plain;
+}
+
 }  // namespace sutra

@@ -29,31 +29,41 @@ Diagnostic no_such(const Engine& engine, Table table, std::string_view name) {
           .fix = suggest_or_list(name, names)};
 }
 
+Result<JsonText> get_definition(Engine& engine, Table table, std::string_view name) {
+  MergedDefinitions merged;
+  const Entries& entries = merged.of(*engine.settled())[table];
+  const auto found = entries.find(name);
+  if (found == entries.end()) return no_such(engine, table, name);
+  const Definition& definition = *found->second.definition;
+  const bool as_written = table == Table::conditions && definition.at && !definition.at->is(Tag::bound);
+  return JsonText::parse(to_compact_text(as_written ? literal_of(*definition.at) : write_definition(definition, true)));
+}
+
 }  // namespace
 
-void RuleSet::bind_field(const TypeInfo* owner, FieldInfo field) {
+void detail::Front::bind_field(const TypeInfo* owner, FieldInfo field) {
   engine_->bindings.shapes.add_field(owner, std::move(field));
   engine_->changed();
 }
 
-void RuleSet::bind_enumerator(const TypeInfo* type, std::string_view name, Cell value) {
+void detail::Front::bind_enumerator(const TypeInfo* type, std::string_view name, Cell value) {
   engine_->bindings.shapes.add_enumerator(type, name, value);
   engine_->changed();
 }
 
-void RuleSet::bind_value(std::string_view name_or_path, Callback callback) {
+void detail::Front::bind_value(std::string_view name_or_path, Callback callback) {
   engine_->bindings.intern_types_of(callback);
   engine_->bindings.values[std::string(name_or_path)] = std::make_shared<Callback>(std::move(callback));
   engine_->changed();
 }
 
-void RuleSet::bind_task(std::string_view name, TaskInfo task) {
+void detail::Front::bind_task(std::string_view name, TaskInfo task) {
   engine_->bindings.shapes.intern(task.state);
   engine_->bindings.tasks[std::string(name)] = std::move(task);
   engine_->changed();
 }
 
-void RuleSet::bind_behavior(std::string_view name, BehaviorInfo behavior, const Literal& keys) {
+void detail::Front::bind_behavior(std::string_view name, BehaviorInfo behavior, const Literal& keys) {
   Edit edit(*engine_);
   Definition definition = read_definition(edit, Table::behaviors, name, keys.exists() ? keys : Literal::object());
   writable(definition.block);
@@ -63,14 +73,14 @@ void RuleSet::bind_behavior(std::string_view name, BehaviorInfo behavior, const 
   edit.finish_quietly();
 }
 
-void RuleSet::define(Table table, std::string_view name, const Literal& definition) {
+void detail::Front::define(Table table, std::string_view name, const Literal& definition) {
   Edit edit(*engine_);
   Definition read = read_definition(edit, table, name, definition);
   if (edit.fine()) engine_->define(table, name, std::move(read));
   edit.finish_quietly();
 }
 
-void RuleSet::define(Table table, std::string_view name, Callback callback) {
+void detail::Front::define(Table table, std::string_view name, Callback callback) {
   if (table == Table::functions && find_builtin(name)) {
     engine_->mistakes.add(
         Diagnostic{.message = cat("the function ", in_quotes(name), " is built in"), .fix = "give yours another name"});
@@ -78,8 +88,9 @@ void RuleSet::define(Table table, std::string_view name, Callback callback) {
   engine_->define(table, name, supplied_definition(std::make_shared<Callback>(std::move(callback))));
 }
 
-Result<> RuleSet::redefine_condition(std::string_view name, const Literal& definition) {
-  if (Result<JsonText> present = get_condition(name); !present) return std::move(present).diagnostics();
+Result<> detail::Front::redefine_condition(std::string_view name, const Literal& definition) {
+  if (Result<JsonText> present = get_definition(*engine_, Table::conditions, name); !present)
+    return std::move(present).diagnostics();
   Edit edit(*engine_);
   Definition read = read_definition(edit, Table::conditions, name, definition);
   if (read.condition) check_condition(read.condition, name, edit.report);
@@ -96,20 +107,6 @@ Result<> RuleSet::remove_condition(std::string_view name) {
   return {};
 }
 
-namespace {
-
-Result<JsonText> get_definition(Engine& engine, Table table, std::string_view name) {
-  MergedDefinitions merged;
-  const Entries& entries = merged.of(*engine.settled())[table];
-  const auto found = entries.find(name);
-  if (found == entries.end()) return no_such(engine, table, name);
-  const Definition& definition = *found->second.definition;
-  const bool as_written = table == Table::conditions && definition.at && !definition.at->is(Tag::bound);
-  return JsonText::parse(to_compact_text(as_written ? literal_of(*definition.at) : write_definition(definition, true)));
-}
-
-}  // namespace
-
 Result<JsonText> RuleSet::get_condition(std::string_view name) const {
   return get_definition(*engine_, Table::conditions, name);
 }
@@ -117,7 +114,7 @@ Result<JsonText> RuleSet::get_subtree(std::string_view name) const {
   return get_definition(*engine_, Table::subtrees, name);
 }
 
-void RuleSet::adopt(const RuleSet& child, std::string_view name, const UseOptions& options) {
+void detail::Front::adopt(const Front& child, std::string_view name, const UseOptions& options) {
   Engine& engine = *engine_;
   Engine& other = *child.engine_;
   std::string key(name);
@@ -145,40 +142,13 @@ void RuleSet::adopt(const RuleSet& child, std::string_view name, const UseOption
                       engine.children.emplace_back(Engine::UsedChild{key, options.position}));
 }
 
-Subscription RuleSet::listen(ListenerInfo listener) { return engine_->listeners->add(std::move(listener)); }
+Subscription detail::Front::listen(ListenerInfo listener) { return engine_->listeners->add(std::move(listener)); }
 
 void RuleSet::on_error(Function<void(const Diagnostic&)> handler) { engine_->on_error = std::move(handler); }
 
 void RuleSet::set_missing_property(MissingProperty policy) {
   engine_->bindings.missing = policy;
   engine_->changed();
-}
-
-std::vector<std::string> RuleSet::unheard_actions() {
-  const Compiled* program = engine_->current();
-  return program != nullptr ? engine_->listeners->unheard(*program) : std::vector<std::string>();
-}
-
-std::vector<std::string> RuleSet::unreached_listeners() {
-  const Compiled* program = engine_->current();
-  return program != nullptr ? engine_->listeners->unreached(*program) : std::vector<std::string>();
-}
-
-std::vector<std::string> RuleSet::actions() {
-  const Compiled* program = engine_->current();
-  std::set<std::string_view> names;
-  for (std::size_t i = 0; program != nullptr && i < program->sites.size(); ++i) names.insert(program->sites[i]->name);
-  return {names.begin(), names.end()};
-}
-
-bool RuleSet::needs_agents() {
-  const Compiled* program = engine_->current();
-  return program != nullptr && !program->agent_reason.empty();
-}
-
-bool RuleSet::has_blocks() {
-  const Compiled* program = engine_->current();
-  return program != nullptr && !program->plain;
 }
 
 ActionId RuleSet::action_id(std::string_view name) {

@@ -112,7 +112,7 @@ Result<std::string> RuleSet::readable_path(std::string_view where) const {
   return parts.empty() ? "always" : join(parts, " and ");
 }
 
-Result<> RuleSet::insert(std::string_view where, const Literal& nodes) {
+Result<> detail::Front::insert(std::string_view where, const Literal& nodes) {
   // Appending at the root is what a game does in a loop, and settling each time would make that quadratic.
   if (where != "tree") engine_->settled();
   const Result<Location> found = locate(engine_->document, where, Intent::change);
@@ -139,7 +139,7 @@ Result<> RuleSet::insert(std::string_view where, const Literal& nodes) {
   return edit.finish();
 }
 
-Result<> RuleSet::update(std::string_view where, const Literal& keys) {
+Result<> detail::Front::update(std::string_view where, const Literal& keys) {
   const Result<Location> found = locate_node(*engine_, where, Intent::change);
   if (!found) return found.diagnostics();
   const Path path = item_path(nullptr, found->list_path, found->index.value_or(0));
@@ -170,7 +170,7 @@ Result<> RuleSet::remove_node(std::string_view where) {
   return edit.finish();
 }
 
-Result<> RuleSet::extend(const Literal& keys) {
+Result<> detail::Front::extend(const Literal& keys) {
   Edit edit(*engine_);
   Document changed = engine_->settled();
   if (const Piece piece = edit.piece_or_text(keys))

@@ -6,6 +6,7 @@
 #include "compile/compile.hpp"
 #include "document/locate.hpp"
 #include "document/scopes.hpp"
+#include "support/misuse.hpp"
 #include "support/text.hpp"
 #include "value/json.hpp"
 
@@ -26,6 +27,38 @@ Engine::Engine(const SubjectTypes& types) : bindings{types}, listeners(std::make
   own_game_ = std::make_shared<nlohmann::json>(nlohmann::json::object());
   spare_game = own_game_.get();
   outlet.error = [this](const Diagnostic& diagnostic) { report(diagnostic); };
+}
+
+Engine::~Engine() {
+  if (depth > 0)
+    end_for_misuse("rules were destroyed or replaced from inside one of their own callbacks",
+                   "reload() them instead, or destroy them once the call has returned");
+}
+
+Result<> Engine::admit(bool runs) {
+  if (depth >= limits::nested_calls) {
+    runaway_ = true;
+    ready = false;
+  }
+  runaway_ = runaway_ && depth > 0;
+  if (runaway_) {
+    return Diagnostic{
+        .message = cat("callbacks have nested more calls than the limit of ", grouped(limits::nested_calls)),
+        .fix = "look for a listener that ticks or emits without end"};
+  }
+  if (runs && reading_agent) {
+    return Diagnostic{.message = "rules cannot run from inside save() or attribute()",
+                      .fix = "let the callbacks that those reach only read"};
+  }
+  return {};
+}
+
+bool Engine::admits_run() {
+  if (depth == 0) return true;
+  const bool told = runaway_;
+  const Result<> admitted = admit(true);
+  if (!admitted && !told) report(admitted.diagnostics()[0]);
+  return static_cast<bool>(admitted);
 }
 
 void Engine::report(const Diagnostic& diagnostic) {
@@ -76,6 +109,7 @@ const Compiled* Engine::prepare() {
     if (!listeners->has_routes()) listeners->route();
     return program.get();
   }
+  runaway_ = false;
   if (stale_) {
     if (const Result<> result = compile(); !result) {
       reported_.clear();
@@ -119,6 +153,11 @@ const Document& Engine::settled() {
   if (std::exchange(unsettled, false)) settle(document);
   return document;
 }
+
+Front::Front(const SubjectTypes& types) : engine_(std::make_unique<Engine>(types)) {}
+Front::Front(Front&& other) noexcept = default;
+Front& Front::operator=(Front&& other) noexcept = default;
+Front::~Front() = default;
 
 Definition supplied_definition(std::shared_ptr<const Callback> callback) {
   Definition definition;

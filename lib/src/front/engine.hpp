@@ -1,6 +1,8 @@
 // What a RuleSet holds. It compiles when it must, and keeps what a call is using alive until that call has ended.
 #pragma once
 
+#include <sutra/rule_set.hpp>
+
 #include "execute/calls.hpp"
 #include "front/listeners.hpp"
 #include "read/reader.hpp"
@@ -10,6 +12,9 @@ namespace sutra::detail {
 class Engine {
  public:
   explicit Engine(const SubjectTypes& types);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
 
   /// Counts a call that may reach the game's callbacks.
   class InCall {
@@ -22,6 +27,11 @@ class Engine {
    private:
     Engine& engine_;
   };
+
+  /// Whether a call may begin here. One that `runs` rules may change an agent; the others only read.
+  Result<> admit(bool runs);
+  /// The same for a call with no result, so the reason goes to the error handler.
+  [[nodiscard]] bool admits_run();
 
   /// The rules to run, or null if none have ever compiled.
   [[nodiscard]] const Compiled* current() { return ready ? program.get() : prepare(); }
@@ -55,7 +65,7 @@ class Engine {
 
   // Every tick reads these.
   bool ready = false;  // `program` and the routes are up to date.
-  int depth = 0;
+  std::size_t depth = 0;
   ProgramRef program;
   void* spare_game = nullptr;
   Outlet outlet;
@@ -70,7 +80,9 @@ class Engine {
   Document overrides;
   PerTable<Definitions> supplied;  // What C++ has defined, which outlasts a load.
   std::vector<UsedChild> children;
-  Diagnostics mistakes;  // Of calls that have no result to give them in. The next compile fails with them.
+  Diagnostics mistakes;        // Of calls that have no result to give them in. The next compile fails with them.
+  bool reading_agent = false;  // For a save or an attribute, so nothing may change one.
+  bool reading_file = false;
   bool unsettled = false;
   bool built_in_code = false;  // A load would lose nodes.
   std::uint64_t serial = 0;
@@ -88,6 +100,7 @@ class Engine {
   const Compiled* prepare();
 
   bool stale_ = true;
+  bool runaway_ = false;  // Calls have nested past the limit, and none begins until they have all returned.
   ProgramRef next_;
   Diagnostics last_compile_;
   std::shared_ptr<void> own_game_;

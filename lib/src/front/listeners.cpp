@@ -148,7 +148,7 @@ void Listeners::route() {
     members.insert(members.end(), then.begin(), then.end());
     const ListenerInfo* only = members.size() == 1 && !by_name ? &members.front()->listener->info : nullptr;
     if (only != nullptr && !only->once && only->data_type == nullptr)
-      return Route{only->function.pointer(), only->function.target(), only->reads_only};
+      return Route{Inside::pointer(only->function), Inside::target(only->function), only->reads_only};
     const bool reads_only = std::all_of(members.begin(), members.end(),
                                         [](const Registration* each) { return each->listener->info.reads_only; });
     return Route{call_group, &routes->groups.emplace_back(Group{this, std::move(members), by_name}), reads_only};
@@ -186,18 +186,18 @@ void Listeners::call_typed(Registration& registration, void* entity, void* game,
   const Site& site = Inside::site(event);
   const auto ready = registration.converted.find(&site);
   void* data = ready != registration.converted.end() ? ready->second : nullptr;
-  if (data != nullptr && event.data().cell().address == site.data.address)
+  if (data != nullptr && Inside::cell(event.data()).address == site.data.address)
     return info.function(entity, game, event, data);
 
   alignas(16) std::array<std::byte, 512> stack;  // Written before it is read.
   Arena scratch(stack.data(), stack.size());
   const Access access(engine_.bindings.shapes, scratch);
   const ShapeId shape = engine_.bindings.shapes.id_of(info.data_type);
-  if (const Refusal refusal = access.check(shape, event.data().cell(), Coverage::all); !refusal.empty())
+  if (const Refusal refusal = access.check(shape, Inside::cell(event.data()), Coverage::all); !refusal.empty())
     return engine_.report(misfit(site, refusal));
   // The site's own struct keeps its strings' memory from one event to the next, unless an outer call is still using it.
   if (data == nullptr || site.computed == nullptr || registration.in_call) data = access.construct(*info.data_type);
-  access.assign(shape, data, event.data().cell());
+  access.assign(shape, data, Inside::cell(event.data()));
   const Override in_call(registration.in_call, true);
   info.function(entity, game, event, data);
 }

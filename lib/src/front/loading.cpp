@@ -1,11 +1,7 @@
-// RuleSet: loading, checking and exporting.
+// RuleSet: loading and reloading.
 #include "compile/checker.hpp"
 #include "front/engine.hpp"
 #include "support/text.hpp"
-#include "trace/trace.hpp"
-#include "write/graph.hpp"
-#include "write/json_writer.hpp"
-#include "write/prose.hpp"
 
 namespace sutra {
 
@@ -15,7 +11,12 @@ namespace {
 
 enum class Depth : std::uint8_t { read, compiled };
 
+Diagnostic load_inside_reader() {
+  return {.message = "rules cannot be loaded from inside their own file reader", .fix = "let the reader only read"};
+}
+
 Result<> replace_rules(Engine& engine, std::string_view path, const JsonText* json, Depth depth) {
+  if (engine.reading_file) return load_inside_reader();
   Report report;
   Reader reader(engine.reading, report);
   Document loaded = engine.read(reader, report, path, json);
@@ -47,18 +48,6 @@ Result<> replace_rules(Engine& engine, std::string_view path, const JsonText* js
 
 }  // namespace
 
-Result<Language> language_from_code(std::string_view code) {
-  if (code == "en") return Language::english;
-  if (code == "zh") return Language::chinese;
-  if (code == "ja") return Language::japanese;
-  return Diagnostic{.message = cat("there is no language ", in_quotes(code)), .fix = "use one of: en, zh, ja"};
-}
-
-RuleSet::RuleSet(const SubjectTypes& types) : engine_(std::make_unique<Engine>(types)) {}
-RuleSet::RuleSet(RuleSet&& other) noexcept = default;
-RuleSet& RuleSet::operator=(RuleSet&& other) noexcept = default;
-RuleSet::~RuleSet() = default;
-
 Result<> RuleSet::load(std::string_view path) { return replace_rules(*engine_, path, nullptr, Depth::read); }
 Result<> RuleSet::load(const JsonText& json) { return replace_rules(*engine_, {}, &json, Depth::read); }
 Result<> RuleSet::reload(std::string_view path) { return replace_rules(*engine_, path, nullptr, Depth::compiled); }
@@ -69,7 +58,13 @@ Result<> RuleSet::load_text(std::string text, std::string_view name) {
   return json ? load(*json) : json.diagnostics();
 }
 
+Result<> RuleSet::reload_text(std::string text, std::string_view name) {
+  const Result<JsonText> json = JsonText::parse(std::move(text), name);
+  return json ? reload(*json) : json.diagnostics();
+}
+
 Result<bool> RuleSet::poll() {
+  if (engine_->reading_file) return load_inside_reader();
   if (engine_->root_file.empty()) return false;
   for (const auto& [file, hash] : engine_->files) {
     if (hash_of(engine_->reading.read_file(file)) == hash) continue;
@@ -80,7 +75,14 @@ Result<bool> RuleSet::poll() {
 }
 
 void RuleSet::set_file_reader(Function<Result<std::string>(std::string_view path)> reader) {
-  engine_->reading.read_file = reader ? std::move(reader) : read_file;
+  if (!reader) reader = read_file;
+  engine_->reading.read_file = [&engine = *engine_, reader](std::string_view path) -> Result<std::string> {
+    if (engine.reading_file) return load_inside_reader();
+    const Override reading(engine.reading_file, true);
+    const Engine::InCall call(engine);
+    const auto kept = reader;  // It may replace itself.
+    return kept(path);
+  };
 }
 
 Result<> RuleSet::override_definitions(const JsonText& json) {
@@ -110,26 +112,9 @@ void RuleSet::assume(std::string_view condition, bool holds) {
 
 Result<> RuleSet::compile() { return engine_->compile(); }
 
-Result<ProgramRef> RuleSet::compiled() {
+Result<ProgramRef> detail::Front::compiled() {
   const Result<> result = engine_->compile();
   return {result ? ProgramRef(engine_->newest()) : ProgramRef(), result.diagnostics()};
-}
-
-std::string RuleSet::to_json(Files files) const {
-  return to_pretty_text(write_document(*engine_->settled(), files == Files::bundled));
-}
-std::string RuleSet::to_prose(Language language, std::size_t indent) const {
-  return write_prose(*engine_->settled(), language, indent);
-}
-
-std::string RuleSet::to_graph(GraphFormat format) const {
-  return write_graph(outline_of(*engine_->draft().get()), format);
-}
-
-std::string RuleSet::to_outline() const {
-  TraceState nothing_yet;
-  nothing_yet.programs.push_back({engine_->draft()});
-  return write_trace(nothing_yet);
 }
 
 }  // namespace sutra

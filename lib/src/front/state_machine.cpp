@@ -9,7 +9,10 @@
 #include "front/engine.hpp"
 #include "support/text.hpp"
 
-namespace sutra::detail {
+namespace sutra {
+
+using namespace detail;  // NOLINT(google-build-using-namespace): this file is the bridge to it.
+
 namespace {
 
 /// The state before `start`. Leaving it is what lets the first state have a context.
@@ -31,7 +34,7 @@ struct Machine::Inner {
   };
 
   Inner() {
-    rules.watch([this](const Nobody&, const Event& event) { moved(event); });
+    rules.on_lifecycle([this](const Nobody&, const Event& event) { moved(event); });
     rules.add_function("guard", [this](std::size_t edge, Value context) { return guards[edge](context); });
     rules.on("update", [this] {
       const auto found = states.find(current);
@@ -176,30 +179,32 @@ Result<std::string> Machine::save() const {
                           {"scheduled", scheduled}});
 }
 
-Result<> Machine::restore(std::string save) {
+Result<> Machine::restore_text(std::string text, std::string_view name) {
+  const Result<JsonText> json = JsonText::parse(std::move(text), name);
+  return json ? restore(*json) : json.diagnostics();
+}
+
+Result<> Machine::restore(const JsonText& save) {
   Inner& inner = *inner_;
-  const Result<JsonText> parsed = JsonText::parse(std::move(save));
-  if (!parsed) return parsed.diagnostics();
-  const JsonText& json = *parsed;
-  const auto state = json["state"].scalar().as<std::string>();
-  bool whole = json["version"].scalar() == save_format_version && inner.states.contains(state) &&
-               json["agent"]["root"]["state"]["name"].scalar() == state;
+  const auto state = save["state"].scalar().as<std::string>();
+  bool whole = save["version"].scalar() == save_format_version && inner.states.contains(state) &&
+               save["agent"]["root"]["state"]["name"].scalar() == state;
   std::vector<Inner::Scheduled> scheduled;
-  for (std::size_t i = 0; i < json["scheduled"].size(); ++i) {
-    const JsonText entry = json["scheduled"][i];
+  for (std::size_t i = 0; i < save["scheduled"].size(); ++i) {
+    const JsonText entry = save["scheduled"][i];
     scheduled.push_back(
         {entry["due"].scalar().as<std::int64_t>(-1), entry["to"].scalar().as<std::string>(), entry["context"]});
     whole = whole && scheduled.back().due >= 0;
   }
   if (!whole)
-    return json.error(
+    return save.error(
         "this save is damaged, is newer than this Sutra, or is not of a running machine with these states",
         "use another save");
   if (inner.agent.alive()) return Diagnostic{.message = "the machine has already started", .fix = "dispose() first"};
 
   inner.first = state;
   if (Result<> built = inner.rebuild(); !built) return built;
-  Result<Agent> agent = inner.rules.restore(json["agent"]);
+  Result<Agent> agent = inner.rules.restore(save["agent"]);
   if (!agent) return agent.diagnostics();
   inner.agent = std::move(*agent);
   inner.current = state;
@@ -222,4 +227,4 @@ MachineInfo Machine::inspect() const {
 
 void Machine::on_error(Function<void(const Diagnostic&)> handler) { inner_->rules.on_error(std::move(handler)); }
 
-}  // namespace sutra::detail
+}  // namespace sutra

@@ -1,14 +1,13 @@
 #include "front/vocabulary.hpp"
 
 #include <algorithm>
+#include <sutra/version.hpp>
 
 #include "support/text.hpp"
 #include "write/json_writer.hpp"
 
 namespace sutra::detail {
 namespace {
-
-constexpr int vocabulary_version = 1;
 
 /// In the order of TypeKind.
 constexpr std::array<std::string_view, 16> type_names{"bool",        "int8",     "int16",  "int32", "int64",  "uint8",
@@ -106,7 +105,7 @@ void each(const JsonText& json, F visit) {
 std::string write_vocabulary(const Engine& engine) {
   const Bindings& bindings = engine.bindings;
   TypeWriter writer(bindings.shapes);
-  Literal out = Literal::object().add("vocabulary", vocabulary_version);
+  Literal out = Literal::object().add("vocabulary", vocabulary_format_version);
   out.add("entity", writer.type(bindings.types.entity)).add("entityIsConst", !bindings.types.entity_writable);
   out.add("game", writer.type(bindings.types.game)).add("gameIsConst", !bindings.types.game_writable);
   for (const Table table : all_tables) {
@@ -141,7 +140,7 @@ std::string write_vocabulary(const Engine& engine) {
 
 StandInGame read_vocabulary(const JsonText& json, const Engine& like, Report& report) {
   StandInGame game;
-  if (json["vocabulary"].scalar() != vocabulary_version) {
+  if (json["vocabulary"].scalar() != vocabulary_format_version) {
     report.add(
         json.error("this is not a vocabulary, or is one of a newer Sutra", "write it with vocabulary() in the game"));
     return game;

@@ -1,9 +1,8 @@
-// The library's only file access.
 #include <array>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
-#include <sutra/json_text.hpp>
+#include <sutra/files.hpp>
 #include <sutra/limits.hpp>
 
 #include "json/mistakes.hpp"

@@ -3,6 +3,7 @@
 
 #include "lint/lint.hpp"
 #include "program/walk.hpp"
+#include "support/inside.hpp"
 #include "support/text.hpp"
 
 namespace sutra::detail {
@@ -35,7 +36,7 @@ class PropertyLint {
     const Access access(program.bindings.shapes, arena);
     std::set<std::string_view> keys;
     for (const Value entity : entities) {
-      each_member(entity.cell(), [&keys](std::string_view key, Cell) {
+      each_member(Inside::cell(entity), [&keys](std::string_view key, Cell) {
         keys.insert(key);
         return true;
       });
@@ -44,7 +45,7 @@ class PropertyLint {
     for (const auto& [term, path] : reads_) {
       const Read& read = term->as<Read>();
       const auto has = [&](Value entity) {
-        Cell value = entity.cell();
+        Cell value = Inside::cell(entity);
         for (const std::string_view step : read.steps) value = access.member(value, step);
         return value.tag != Tag::missing || (!read.whole.empty() && entity[read.whole].exists());
       };

@@ -1,5 +1,5 @@
 // The out-of-line halves of the small handle types.
-#include <sutra/detail/function.hpp>
+#include <sutra/function.hpp>
 #include <sutra/subscription.hpp>
 
 namespace sutra {

@@ -2,7 +2,7 @@
 // insides.
 #pragma once
 
-#include <sutra/fwd.hpp>
+#include <sutra/tracer.hpp>
 
 namespace sutra::detail {
 
@@ -24,7 +24,14 @@ struct Inside {
   static auto& program(auto& agent) { return agent.program_; }
   static auto& heap(auto& agent) { return agent.heap_; }
   static auto& core(auto& agent) { return agent.core_; }
+  // Value, Function and Probe
+  static auto cell(const auto& value) { return value.cell_; }
+  static void* target(const auto& function) { return function.target_.get(); }
+  static auto pointer(const auto& function) { return function.pointer_; }
+  static TickReport* report(const Probe& probe) { return probe.report_; }
+  static Tracer* tracer(const Probe& probe) { return probe.tracer_; }
   // EventStore and Tracer
+  static auto& shared_state(auto& tracer) { return tracer.state_; }
   static auto& state(auto& holder) { return *holder.state_; }
 };
 

@@ -73,16 +73,16 @@ std::string reason_for(const Term& term, const Pending& pending, bool held, Valu
 
 class Recorder final : public Observer {
  public:
-  Recorder(TraceState& trace, const Compiled& program, CallKind kind)
-      : trace_(trace), entity_(trace.entities[trace.entity]), call_{.kind = kind} {
-    auto& programs = trace.programs;
+  Recorder(std::shared_ptr<TraceState> trace, const Compiled& program, CallKind kind)
+      : kept_(std::move(trace)), trace_(*kept_), entity_(trace_.entities[trace_.entity]), call_{.kind = kind} {
+    auto& programs = trace_.programs;
     auto known = std::find_if(programs.begin(), programs.end(),
                               [&program](const TracedProgram& each) { return each.program.get() == &program; });
     if (known == programs.end())
       known = programs.insert(known, {ProgramRef(&program), decltype(TracedProgram::counts)(program.numbers)});
     call_.program = static_cast<std::size_t>(known - programs.begin());
     entity_.ticks += kind == CallKind::tick ? 1 : 0;
-    call_.tick = trace.tick.value_or(entity_.ticks);
+    call_.tick = trace_.tick.value_or(entity_.ticks);
   }
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -187,6 +187,7 @@ class Recorder final : public Observer {
         {.is = is, .number = open_.empty() ? UINT32_MAX : marks_[open_.back()].number, .text = std::move(text)});
   }
 
+  std::shared_ptr<TraceState> kept_;
   TraceState& trace_;
   TracedEntity& entity_;
   TracedCall call_;
@@ -199,8 +200,8 @@ class Recorder final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_recorder(TraceState& trace, const Compiled& program, CallKind kind) {
-  return std::make_unique<Recorder>(trace, program, kind);
+std::unique_ptr<Observer> make_recorder(std::shared_ptr<TraceState> trace, const Compiled& program, CallKind kind) {
+  return std::make_unique<Recorder>(std::move(trace), program, kind);
 }
 
 ReportObserver::ReportObserver(TickReport& into) : into_(into) {

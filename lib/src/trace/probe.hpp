@@ -19,14 +19,15 @@ class ReportObserver final : public Observer {
 };
 
 /// Its call joins the trace when it is destroyed.
-[[nodiscard]] std::unique_ptr<Observer> make_recorder(TraceState& trace, const Compiled& program, CallKind kind);
+[[nodiscard]] std::unique_ptr<Observer> make_recorder(std::shared_ptr<TraceState> trace, const Compiled& program,
+                                                      CallKind kind);
 
 class ProbeScope {
  public:
   ProbeScope(Probe probe, const Compiled& program, CallKind kind) {
-    if (probe.report != nullptr) observer_ = &report_.emplace(*probe.report);
-    if (probe.tracer != nullptr)
-      observer_ = (recorder_ = make_recorder(Inside::state(*probe.tracer), program, kind)).get();
+    if (TickReport* report = Inside::report(probe)) observer_ = &report_.emplace(*report);
+    if (Tracer* tracer = Inside::tracer(probe))
+      observer_ = (recorder_ = make_recorder(Inside::shared_state(*tracer), program, kind)).get();
   }
 
   [[nodiscard]] Observer* observer() const { return observer_; }

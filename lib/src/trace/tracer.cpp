@@ -1,4 +1,6 @@
 // The trace file, and coverage.
+#include <sutra/version.hpp>
+
 #include "support/text.hpp"
 #include "trace/trace.hpp"
 #include "value/literal.hpp"
@@ -113,7 +115,7 @@ std::string write_trace(const TraceState& trace) {
 
 }  // namespace detail
 
-Tracer::Tracer(std::size_t ticks) : state_(std::make_unique<detail::TraceState>()) { state_->keep = ticks; }
+Tracer::Tracer(std::size_t ticks) : state_(std::make_shared<detail::TraceState>()) { state_->keep = ticks; }
 Tracer::Tracer(Tracer&& other) noexcept = default;
 Tracer& Tracer::operator=(Tracer&& other) noexcept = default;
 Tracer::~Tracer() = default;

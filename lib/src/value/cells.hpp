@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 #include <sutra/detail/cell.hpp>
-#include <sutra/detail/function.hpp>
+#include <sutra/function.hpp>
 
 namespace sutra::detail {
 

@@ -56,6 +56,11 @@ void assign(Json& json, Cell cell, std::size_t depth) {
 
 Cell view_of(const Json& json) { return cell_of(json); }
 
+const TypeInfo* no_game_type() {
+  static const TypeInfo info = describe<NoGame>();
+  return &info;
+}
+
 const TypeInfo* json_type() {
   static constexpr TypeInfo info{.kind = TypeKind::json,
                                  .size = sizeof(Json),

@@ -101,7 +101,7 @@ Comparison joined(std::string_view op, const Literal& left, const Literal& right
 
 }  // namespace
 
-Literal::Literal(Value value) { copy_into(*this, value.cell(), 0); }
+Literal::Literal(Value value) { copy_into(*this, Inside::cell(value), 0); }
 
 Literal Literal::list(std::vector<Literal> items) {
   Literal literal;

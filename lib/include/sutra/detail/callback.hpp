@@ -4,10 +4,6 @@
 
 #include <sutra/detail/type_info.hpp>
 
-namespace sutra {
-class NodeRef;
-}
-
 namespace sutra::detail {
 
 /// A condition, a map, a computed value or a function.
@@ -18,6 +14,10 @@ struct Callback {
   std::vector<const TypeInfo*> parameters{};
   std::string name{};
 };
+
+template <class F>
+concept Callable = std::is_function_v<std::remove_pointer_t<F>> ||
+    (std::is_class_v<F> && !is_json<F> && !std::is_convertible_v<F, Literal> && !List<F>);
 
 template <class... T>
 struct Types {};
@@ -48,6 +48,7 @@ template <class F, class E, class G, class... Extra>
 concept Takes = std::is_invocable_v<F&, E&, Extra&...> || std::is_invocable_v<F&, E&, G&, Extra&...> ||
     std::is_invocable_v<F&, E&> || std::is_invocable_v<F&, E&, G&> || std::is_invocable_v<F&>;
 
+/// A callable that takes none of these is not called, so that its static_assert is the compiler's only error.
 template <class F, class E, class G, class... Extra>
 decltype(auto) call(F& callable, [[maybe_unused]] E& entity, [[maybe_unused]] G& game,
                     [[maybe_unused]] Extra&... extra) {
@@ -59,7 +60,7 @@ decltype(auto) call(F& callable, [[maybe_unused]] E& entity, [[maybe_unused]] G&
     return callable(entity);
   else if constexpr (std::is_invocable_v<F&, E&, G&>)
     return callable(entity, game);
-  else
+  else if constexpr (std::is_invocable_v<F&>)
     return callable();
 }
 
@@ -76,6 +77,7 @@ template <class E, class G, class F>
 Callback make_query(F callable) {
   static_assert(Takes<F, const E, const G, const NodeRef>,
                 "sutra: a condition or value takes (const Entity&) or (const Entity&, const Game&)");
+  Callback query;
   if constexpr (Takes<F, const E, const G, const NodeRef>) {
     // A two-argument generic lambda means (entity, game), so the node is offered only to one that needs it.
     constexpr bool wants_node = !Takes<F, const E, const G>;
@@ -88,14 +90,14 @@ Callback make_query(F callable) {
     };
     using R = Answer<std::invoke_result_t<decltype(ask)&, const E&, const G&, void* const*>>;
     static_assert(!std::is_void_v<R>, "sutra: a condition or value must return its answer");
-    return {.call =
-                [ask = std::move(ask)](void* entity, void* game, void* const* arguments, void* result) mutable {
-                  ::new (result) R(ask(*static_cast<const E*>(entity), *static_cast<const G*>(game), arguments));
-                },
-            .result = type_of<R>()};
-  } else {
-    return {};
+    if constexpr (!std::is_void_v<R>) {
+      query.result = type_of<R>();
+      query.call = [ask = std::move(ask)](void* entity, void* game, void* const* arguments, void* result) mutable {
+        ::new (result) R(ask(*static_cast<const E*>(entity), *static_cast<const G*>(game), arguments));
+      };
+    }
   }
+  return query;
 }
 
 template <class E, class G, class F>
@@ -119,7 +121,6 @@ Callback make_map(F callable) {
 template <std::size_t Context, class F, class... A, std::size_t... Index>
 Callback make_function_with(F callable, Types<A...> /*parameters*/, std::index_sequence<Index...> /*indices*/) {
   using R = Answer<std::remove_cvref_t<std::invoke_result_t<F&, std::remove_cvref_t<A>&...>>>;
-  static_assert(!std::is_void_v<R>, "sutra: a function must return its answer");
   Callback function{.result = type_of<R>(), .parameters = {type_of<A>()...}};
   function.parameters.erase(function.parameters.begin(), function.parameters.begin() + Context);
   function.call = [callable = std::move(callable)](void* entity, void* game, void* const* arguments,
@@ -141,8 +142,15 @@ inline constexpr std::size_t context_count<E, G, Types<const E&, Rest...>> =
 
 template <class E, class G, class F, class... A>
 Callback make_function(F callable, Types<A...> parameters) {
+  constexpr bool reads_only = (... && (!std::is_reference_v<A> || std::is_const_v<std::remove_reference_t<A>>));
+  constexpr bool answers = !std::is_void_v<std::invoke_result_t<F&, A...>>;
+  static_assert(reads_only, "sutra: a function takes its parameters by value or by const reference");
+  static_assert(answers, "sutra: a function must return its answer");
   constexpr std::size_t context = context_count<std::remove_const_t<E>, std::remove_const_t<G>, Types<A...>>;
-  return make_function_with<context>(std::move(callable), parameters, std::index_sequence_for<A...>{});
+  if constexpr (reads_only && answers)
+    return make_function_with<context>(std::move(callable), parameters, std::index_sequence_for<A...>{});
+  else
+    return {};
 }
 
 }  // namespace sutra::detail

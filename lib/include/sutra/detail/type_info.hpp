@@ -6,7 +6,7 @@
 #include <new>
 #include <optional>
 #include <string>
-#include <sutra/detail/function.hpp>
+#include <sutra/function.hpp>
 #include <sutra/value.hpp>
 #include <vector>
 
@@ -62,7 +62,9 @@ concept List = requires(const T& list) {
 
 template <class T>
 const TypeInfo* type_of();
+/// The library looks for these two, so they are its own: a template's static would differ between a DLL and its host.
 [[nodiscard]] const TypeInfo* json_type();
+[[nodiscard]] const TypeInfo* no_game_type();
 
 template <class T>
 constexpr TypeKind integer_kind() {
@@ -151,6 +153,8 @@ const TypeInfo* type_of() {
     return type_of<std::remove_cvref_t<T>>();
   } else if constexpr (is_json<T>) {
     return json_type();
+  } else if constexpr (std::is_same_v<T, NoGame>) {
+    return no_game_type();
   } else {
     static const TypeInfo info = describe<T>();
     return &info;
@@ -213,8 +217,9 @@ FieldInfo accessor_field(std::string_view name, Get get, [[maybe_unused]] Set se
       return ::new (storage) T(invoke_on(get, self));
     }
   };
-  if constexpr (writable) {
-    static_assert(std::is_invocable_v<Set&, Owner&, T>, "sutra: a setter takes (Owner&, what the getter returns)");
+  static_assert(!writable || std::is_invocable_v<Set&, Owner&, T>,
+                "sutra: a setter takes (Owner&, what the getter returns)");
+  if constexpr (std::is_invocable_v<Set&, Owner&, T>) {
     field.set = [set](void* owner, void* value) mutable {
       invoke_on(set, *static_cast<Owner*>(owner), std::move(*static_cast<T*>(value)));
     };

@@ -1,0 +1,33 @@
+// What an Agent holds in itself.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace sutra::detail {
+
+struct AgentHeap;
+
+enum class AgentPhase : std::uint8_t {
+  unspawned,
+  idle,
+  busy,
+  stopping,     // Busy, and a callback has asked for a stop.
+  interrupted,  // An exception ended its last call.
+  restored,     // What is new since its save is still to be entered.
+  stopped,
+};
+
+/// The part of an agent that is plain numbers.
+struct AgentCore {
+  std::int64_t time = 0;  // In flicks: see clock.hpp.
+  std::uint64_t ticks = 0;
+  std::uint64_t random = 0;
+  double dt = 0;
+  std::array<std::uint32_t, 19> words{};  // The state of the running nodes, if it fits here.
+  AgentPhase phase = AgentPhase::unspawned;
+  bool spilled = false;        // The words are on the heap.
+  std::uint16_t shortcut = 0;  // To the one node that is running, if it has one.
+};
+
+}  // namespace sutra::detail
