@@ -1,0 +1,46 @@
+// What the rule files may read, write and ask for.
+#include "world.hpp"
+
+World::World() {
+  each_troop([](auto& troop, const char* /*name*/) {
+    auto& rules = troop.rules;
+    rules.field("gold", &Level::gold).field("lives", &Level::lives).field("round", &Level::round);
+    rules.field("news", &Level::news).field("over", &Level::over).field("prices", &Level::prices);
+    rules.field("archer", &Prices::archer).field("frost", &Prices::frost).field("cannon", &Prices::cannon);
+    rules.template field<Level>("creeps", [](const Level& game) { return game.creeps; });
+  });
+
+  directors.rules.on("wave", [this](Director&, const sutra::Event& wave) {
+    for (const Spawner& spawner : spawners.all) spawners.send(spawner.id, "wave", wave.data());
+  });
+
+  spawners.rules.field("lane", [](const Spawner& spawner) { return spawner.lane; });
+  spawners.rules.field("kind", &Spawner::kind).field("count", &Spawner::count).field("gap", &Spawner::gap);
+  spawners.rules.on("spawn", [this](Spawner& from) { spawn_creep(from.kind, from.lane, length_of(from.lane)); });
+
+  towers.rules.field("rank", &Tower::rank).field("range", &Tower::range);
+  towers.rules.add_condition("creepInRange", [this](const Tower& tower) {
+    return best_in_range(tower, [](const Creep&) { return 0.0; }) != entt::null;
+  });
+  towers.rules.add_function("nearestToGate", [this](const Tower& tower) {
+    return best_in_range(tower, [](const Creep& creep) { return -creep.way_left; });
+  });
+  towers.rules.add_function("healthiest", [this](const Tower& tower) {
+    return best_in_range(tower, [](const Creep& creep) { return creep.health; });
+  });
+  towers.rules.field("target", &Shot::target).field("damage", &Shot::damage);
+  towers.rules.field("splash", &Shot::splash).field("chill", &Shot::chill);
+  towers.rules.on<Shot>("fire", [this](Tower& tower, const Shot& shot) { shots.emplace_back(shot).at = tower.at; });
+
+  creeps.rules.field("health", &Creep::health).field("maxHealth", &Creep::max_health).field("size", &Creep::size);
+  creeps.rules.field("speed", &Creep::speed).field("armour", &Creep::armour);
+  creeps.rules.field("bounty", &Creep::bounty).field("harm", &Creep::harm);
+  creeps.rules.add_task("walk", [](Creep& creep, const sutra::Task& task) {
+    creep.way_left -= task.data()["speed"].as<double>() * task.dt();
+    return creep.way_left > 0 ? sutra::running : sutra::success;
+  });
+  creeps.rules.on("summon", [this](Creep& by, const sutra::Event& event) {
+    spawn_creep(event.data()["kind"].as<std::string_view>(), by.lane, by.way_left);
+  });
+  creeps.rules.on("vanish", [this](Creep& creep) { creeps.retire(creep); });
+}

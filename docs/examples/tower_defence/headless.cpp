@@ -1,0 +1,56 @@
+#include <sstream>
+
+#include "fronts.hpp"
+#include "world.hpp"
+
+namespace {
+
+void print_status(const World& world) {
+  const Level& level = world.level;
+  std::cout << "round " << level.round << ", gold " << level.gold << ", lives " << level.lives << ": " << level.news
+            << "\n";
+  for (const Creep& creep : world.creeps.all) {
+    const sutra::Agent& mind = world.creeps.minds.get(creep.id);
+    std::cout << "  at " << creep.at().x << " " << creep.at().y << ", health " << creep.health << ":";
+    for (const std::string& name : mind.behaviors()) std::cout << " " << name;
+    for (const std::string& name : mind.states()) std::cout << " " << name;
+    std::cout << "\n";
+  }
+}
+
+sutra::Result<> obey(World& world, const std::string& line) {
+  std::istringstream words(line);
+  std::string command;
+  std::string word;
+  words >> command;
+  if (double seconds = 0; command == "run" && words >> seconds) {
+    for (long frame = 0; static_cast<double>(frame) * World::dt < seconds && !world.level.over; ++frame) world.step();
+  } else if (Point at; command == "click" && words >> at.x >> at.y) {
+    words >> word;
+    world.click(at, word);
+  } else if (command == "save" && words >> word) {
+    return world.save(word);
+  } else if (command == "load" && words >> word) {
+    return world.load(word);
+  } else if (command == "status") {
+    print_status(world);
+    std::cout << std::endl;
+  } else if (!command.empty() && command.front() != '#') {
+    return sutra::Diagnostic{.message = "cannot do \"" + line + "\"",
+                             .fix = "use run SECONDS, click X Y [KIND], save FILE, load FILE or status"};
+  }
+  return {};
+}
+
+}  // namespace
+
+int play_headless(World& world) {
+  int status = 0;
+  for (std::string line; std::getline(std::cin, line);) {
+    world.poll();
+    const sutra::Result<> done = obey(world, line);
+    std::cerr << done.diagnostics();
+    if (!done) status = 1;
+  }
+  return status;
+}
