@@ -20,13 +20,13 @@ World::World() {
 
   towers.rules.field("rank", &Tower::rank).field("range", &Tower::range);
   towers.rules.add_condition("creepInRange", [this](const Tower& tower) {
-    return best_in_range(tower, [](const Creep&) { return 0.0; }) != entt::null;
+    return best_creep(tower.at, tower.range, [](const Creep&) { return 0.0; }) != entt::null;
   });
   towers.rules.add_function("nearestToGate", [this](const Tower& tower) {
-    return best_in_range(tower, [](const Creep& creep) { return -creep.way_left; });
+    return best_creep(tower.at, tower.range, [](const Creep& creep) { return -creep.way_left; });
   });
   towers.rules.add_function("healthiest", [this](const Tower& tower) {
-    return best_in_range(tower, [](const Creep& creep) { return creep.health; });
+    return best_creep(tower.at, tower.range, [](const Creep& creep) { return creep.health; });
   });
   towers.rules.field("target", &Shot::target).field("damage", &Shot::damage);
   towers.rules.field("splash", &Shot::splash).field("chill", &Shot::chill);

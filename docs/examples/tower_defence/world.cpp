@@ -24,11 +24,10 @@ void World::step() {
 
 void World::click(Point at, std::string_view kind) {
   stop_tracing();
-  for (const Creep& creep : creeps.all) {
-    if (distance(at, creep.at()) > creep.size + 8) continue;
-    creeps.traced = creep.id;
+  creeps.traced = best_creep(at, 26, [at](const Creep& creep) { return -distance(at, creep.at()); });
+  if (creeps.traced != entt::null) {
     creeps.tracer = sutra::Tracer(/*ticks=*/3600);
-    return creeps.tracer.set_entity(entt::to_integral(creep.id));
+    return creeps.tracer.set_entity(entt::to_integral(creeps.traced));
   }
   for (const Tower& tower : towers.all) {
     if (distance(at, tower.at) < 26) towers.send(tower.id, "click", {{"kind", kind}});
@@ -52,15 +51,6 @@ void World::spawn_creep(std::string_view kind, int lane, double way_left) {
   creep->way_left = way_left;
   creeps.spawn(*creep);
   creeps.rules.attach(creeps.minds.get(id), creeps.all.get(id), level, kind);
-}
-
-entt::entity World::best_in_range(const Tower& tower, double (*score)(const Creep&)) const {
-  const Creep* best = nullptr;
-  for (const Creep& creep : creeps.all) {
-    if (distance(tower.at, creep.at()) <= tower.range && (best == nullptr || score(creep) > score(*best)))
-      best = &creep;
-  }
-  return best != nullptr ? best->id : entt::null;
 }
 
 void World::fly_shots() {

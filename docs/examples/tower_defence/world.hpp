@@ -42,11 +42,19 @@ class World {
     visit(creeps, "creep");
   }
 
+  /// The creep in range with the highest score, or `entt::null`.
+  template <class F>
+  [[nodiscard]] entt::entity best_creep(Point from, double range, F score) const {
+    const Creep* best = nullptr;
+    for (const Creep& creep : creeps.all) {
+      if (distance(from, creep.at()) <= range && (best == nullptr || score(creep) > score(*best))) best = &creep;
+    }
+    return best != nullptr ? best->id : entt::null;
+  }
+
   /// Never reused, since it is also the seed of the entity's random numbers.
   entt::entity next_id() { return entt::entity{++last_id_}; }
   void spawn_creep(std::string_view kind, int lane, double way_left);
-  /// The creep in range with the highest score, or `entt::null`.
-  [[nodiscard]] entt::entity best_in_range(const Tower& tower, double (*score)(const Creep&)) const;
   void fly_shots();
   void stop_tracing();
 

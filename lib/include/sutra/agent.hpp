@@ -40,7 +40,7 @@ class Agent {
   friend struct detail::Inside;
   const detail::Compiled* program_ = nullptr;  // A counted reference: the rules that its state belongs to.
   detail::AgentHeap* heap_ = nullptr;
-  detail::AgentCore core_;
+  mutable detail::AgentCore core_;  // Even a call that only reads marks it as busy.
 };
 static_assert(sizeof(Agent) <= 128);
 

@@ -55,17 +55,14 @@ class Scene {
     return actor.id;
   }
 
+  /// Stops the actor. From inside a call on it, that happens when the call's work is done.
   void remove(ActorId id) {
-    with(id, [this](Actor& actor) {
-      actor.removed = true;
-      ++removed_;
-      if (actor.agent.alive()) rules_.stop(actor.agent, actor.entity, game_, actor.probe);
-    });
+    with(id, [this](Actor& actor) { end(actor); });
   }
 
   void clear() {
     const InUse in_use(*this);
-    for (std::size_t i = 0; i < actors_.size(); ++i) remove(actors_[i]->id);  // A hook may add more.
+    for (std::size_t i = 0; i < actors_.size(); ++i) end(*actors_[i]);  // A hook may add more.
   }
 
   /// Detaches all of the actor's last list, and then attaches this one.
@@ -139,20 +136,26 @@ class Scene {
     bool removed = false;
   };
 
-  /// Removed actors are destroyed only once no callback can be holding one.
+  /// Removed actors are destroyed only once they have stopped, and no callback can be holding one.
   class InUse {
    public:
     explicit InUse(Scene& scene) : scene_(scene) { ++scene_.depth_; }
     InUse(const InUse&) = delete;
     InUse& operator=(const InUse&) = delete;
     ~InUse() {
-      if (--scene_.depth_ == 0 && std::exchange(scene_.removed_, 0) > 0)
-        std::erase_if(scene_.actors_, [](const auto& actor) { return actor->removed; });
+      if (--scene_.depth_ > 0 || scene_.removed_ == 0) return;
+      scene_.removed_ -=
+          std::erase_if(scene_.actors_, [](const auto& actor) { return actor->removed && !actor->agent.alive(); });
     }
 
    private:
     Scene& scene_;
   };
+
+  void end(Actor& actor) {
+    if (!std::exchange(actor.removed, true)) ++removed_;
+    if (actor.agent.alive()) rules_.stop(actor.agent, actor.entity, game_, actor.probe);
+  }
 
   Actor& place(Entity entity) {
     return *actors_.emplace_back(new Actor{static_cast<ActorId>(++last_id_), std::move(entity)});
@@ -180,7 +183,10 @@ class Scene {
   void each(F use) {
     const InUse in_use(*this);
     for (std::size_t i = 0, count = actors_.size(); i < count; ++i) {
-      if (!actors_[i]->removed && actors_[i]->agent.alive()) use(*actors_[i]);
+      if (actors_[i]->removed)
+        end(*actors_[i]);  // An exception may have cut its stop short.
+      else if (actors_[i]->agent.alive())
+        use(*actors_[i]);
     }
   }
 

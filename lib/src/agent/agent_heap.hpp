@@ -102,8 +102,19 @@ void drop_held(Agent& agent, Slot slot);
 
 [[nodiscard]] inline bool is_busy(const Agent& agent) {
   const AgentPhase phase = Inside::core(agent).phase;
-  return phase == AgentPhase::busy || phase == AgentPhase::stopping;
+  return phase == AgentPhase::busy || phase == AgentPhase::stopping || phase == AgentPhase::read;
 }
+
+/// Keeps the callbacks that a read reaches from changing the agent under it. One that is in a call is safe already.
+class ReadMark {
+ public:
+  explicit ReadMark(const Agent& agent) {
+    if (agent.alive() && !is_busy(agent)) mark_.emplace(Inside::core(agent).phase, AgentPhase::read);
+  }
+
+ private:
+  std::optional<Override<AgentPhase>> mark_;
+};
 
 /// An agent for this program with nothing running.
 [[nodiscard]] Agent blank_agent(const Compiled& program);

@@ -36,6 +36,7 @@ class Snapshot {
         .add("random", hex(core.random, 16));
     if (core.phase == AgentPhase::stopped) return std::move(out.add("stopped", true));
     if (core.phase == AgentPhase::interrupted) out.add("interrupted", true);
+    const ReadMark reading(agent_);
     Literal root = Literal::object();
     part(program_.root, root);
     out.add("root", std::move(root));

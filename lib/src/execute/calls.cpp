@@ -191,7 +191,7 @@ void fixed_tick(Run& run, Agent& agent, double dt) {
 }
 
 void stop(Run& run, Agent& agent) {
-  if (is_busy(agent))
+  if (Inside::core(agent).phase == AgentPhase::busy || Inside::core(agent).phase == AgentPhase::stopping)
     Inside::core(agent).phase = AgentPhase::stopping;
   else
     call(run, agent, true, [] {});

@@ -32,7 +32,7 @@ Result<> admit_reader(Engine& engine, const Agent& agent) {
   if (program == nullptr || engine.newest() == nullptr || program->lineage != engine.newest()->lineage)
     return Diagnostic{.message = "this agent was not spawned by these rules",
                       .fix = "use it with the rules that spawned it"};
-  return engine.admit(false);
+  return engine.admit();
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ Result<double> detail::Front::read_attribute(const Agent& agent, Subject subject
   const Compiled* program = Inside::program(agent);
   if (Result<> admitted = admit_reader(*engine_, agent); !admitted) return std::move(admitted).diagnostics();
   const Engine::InCall call(*engine_);
-  const Override reading(engine_->reading_agent, true);
+  const ReadMark reading(agent);
   for (const CompiledAttribute& attribute : program->attributes) {
     if (attribute.name != name) continue;
     double value = 0;
@@ -126,7 +126,7 @@ Result<double> detail::Front::read_attribute(const Agent& agent, Subject subject
 Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, const Literal& overrides) {
   const Compiled* program = engine_->current();
   if (program == nullptr) return engine_->compile();
-  if (Result<> admitted = engine_->admit(false); !admitted) return admitted;
+  if (Result<> admitted = engine_->admit(); !admitted) return admitted;
   const Engine::InCall call(*engine_);
   const auto found = program->behaviors.find(behavior);
   if (!behavior.empty() && found == program->behaviors.end()) {
@@ -165,7 +165,6 @@ Result<std::string> RuleSet::save(const Agent& agent) const {
   if (is_busy(agent))
     return Diagnostic{.message = "this agent is in the middle of a call", .fix = "save it after the tick"};
   const Engine::InCall call(*engine_);
-  const Override reading(engine_->reading_agent, true);
   Report report;
   std::string text = to_compact_text(take_snapshot(agent, false, report));
   return {report.has_errors() ? std::string() : std::move(text), report.take()};
@@ -176,7 +175,7 @@ Result<Agent> RuleSet::restore(const JsonText& save) {
   if (program == nullptr) return engine_->compile().diagnostics();
   if (!save.exists())
     return Diagnostic{.message = "there is no save to restore", .fix = "check the result that it came from"};
-  if (Result<> admitted = engine_->admit(false); !admitted) return std::move(admitted).diagnostics();
+  if (Result<> admitted = engine_->admit(); !admitted) return std::move(admitted).diagnostics();
   const Engine::InCall call(*engine_);
   Report report;
   const Piece json = piece_of(save);

@@ -18,7 +18,7 @@ Result<> detail::tick_crowd(const Compiled* program, const Crowd& crowd, EventSt
 Result<> detail::Front::run_crowd(Crowd crowd, EventStore& events) {
   const Compiled* program = engine_->current();
   if (program == nullptr) return engine_->compile();
-  if (Result<> admitted = engine_->admit(true); !admitted) return admitted;
+  if (Result<> admitted = engine_->admit(); !admitted) return admitted;
   const Engine::InCall call(*engine_);
   crowd.game = engine_->complete({nullptr, crowd.game}).game;
   return tick_crowd(program, crowd, events);

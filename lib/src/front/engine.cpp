@@ -35,7 +35,7 @@ Engine::~Engine() {
                    "reload() them instead, or destroy them once the call has returned");
 }
 
-Result<> Engine::admit(bool runs) {
+Result<> Engine::admit() {
   if (depth >= limits::nested_calls) {
     runaway_ = true;
     ready = false;
@@ -46,17 +46,13 @@ Result<> Engine::admit(bool runs) {
         .message = cat("callbacks have nested more calls than the limit of ", grouped(limits::nested_calls)),
         .fix = "look for a listener that ticks or emits without end"};
   }
-  if (runs && reading_agent) {
-    return Diagnostic{.message = "rules cannot run from inside save() or attribute()",
-                      .fix = "let the callbacks that those reach only read"};
-  }
   return {};
 }
 
 bool Engine::admits_run() {
   if (depth == 0) return true;
   const bool told = runaway_;
-  const Result<> admitted = admit(true);
+  const Result<> admitted = admit();
   if (!admitted && !told) report(admitted.diagnostics()[0]);
   return static_cast<bool>(admitted);
 }

@@ -28,8 +28,8 @@ class Engine {
     Engine& engine_;
   };
 
-  /// Whether a call may begin here. One that `runs` rules may change an agent; the others only read.
-  Result<> admit(bool runs);
+  /// Whether one more call may begin inside those that are under way.
+  Result<> admit();
   /// The same for a call with no result, so the reason goes to the error handler.
   [[nodiscard]] bool admits_run();
 
@@ -80,8 +80,7 @@ class Engine {
   Document overrides;
   PerTable<Definitions> supplied;  // What C++ has defined, which outlasts a load.
   std::vector<UsedChild> children;
-  Diagnostics mistakes;        // Of calls that have no result to give them in. The next compile fails with them.
-  bool reading_agent = false;  // For a save or an attribute, so nothing may change one.
+  Diagnostics mistakes;  // Of calls that have no result to give them in. The next compile fails with them.
   bool reading_file = false;
   bool unsettled = false;
   bool built_in_code = false;  // A load would lose nodes.

@@ -29,7 +29,7 @@ Status detail::Front::run(Subject subject, Probe probe) {
 }
 
 Result<bool> detail::Front::evaluate(std::string_view condition, Subject subject) {
-  if (Result<> admitted = engine_->admit(false); !admitted) return std::move(admitted).diagnostics();
+  if (Result<> admitted = engine_->admit(); !admitted) return std::move(admitted).diagnostics();
   // A program of its own has only what this condition reaches, so it works while other rules lack something.
   const Block& whole = *engine_->settled();
   Document asked;
