@@ -9,4 +9,5 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: apt-get update && apt-get install -y g++ cmake
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

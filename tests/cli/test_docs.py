@@ -17,7 +17,7 @@ def blocks(page, language):
 
 class Docs(CliTest):
     def test_each_cpp_snippet_is_in_an_example(self):
-        programs = [squeezed(path.read_text()) for path in (ROOT / "docs/examples").glob("*.cpp")]
+        programs = [squeezed(path.read_text()) for path in (ROOT / "docs/examples").rglob("*.[ch]pp")]
         snippets = [snippet for page in PAGES for snippet in blocks(page, "cpp")]
         self.assertGreater(len(snippets), 10)
         for snippet in snippets:

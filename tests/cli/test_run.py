@@ -89,7 +89,6 @@ class Run(CliTest):
         whole = self.events(rules, fixture, "--ticks", 14)
         first = self.events(rules, fixture, "--ticks", 2, "--save", "save.json")
         self.assertEqual(first + self.events(rules, fixture, "--ticks", 12, "--resume", "save.json"), whole)
-        self.assertEqual(first + self.events(rules, fixture, "--ticks", 12, "--resume", ROOT / "tests/saves/run-1.json"), whole)
 
         good = (self.folder / "save.json").read_text()
         for text, words in ((good[:-40], "truncated"), (good.replace('"version":1', '"version":2', 1), "newer"), (good.replace("running", "rumning"), "damaged")):

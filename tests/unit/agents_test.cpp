@@ -144,7 +144,7 @@ TEST_CASE("a save of format 1 opens, and a damaged or newer one is refused") {
       R"j([{"parallel": [{"sequence": [{"action": "a"}, {"task": "walk"}]}, {"wait": 5}]}, {"cooldown": {"action": "roll", "data": {"n": {"$expr": "randomInt(1, 1000)"}}}, "seconds": 3}])j";
   Guard original(text);
   original.step(2);
-  const std::string kept = *sutra::read_file(SUTRA_SOURCE "/tests/saves/agent-1.json");
+  const std::string kept = *sutra::read_file(SUTRA_SOURCE "/tests/released/1.0/files/agent.save.json");
   Guard guard(text);
   auto restored = guard.restore_text(kept);
   must(restored);
@@ -163,6 +163,26 @@ TEST_CASE("a save of format 1 opens, and a damaged or newer one is refused") {
   refused(guard.restore_text(kept.substr(0, kept.size() / 2)), {"truncated"});
   const auto elsewhere = Guard(R"([{"wait": 1}])").restore_text(kept);
   CHECK((elsewhere && contains(elsewhere.diagnostics().to_string(), "task \"walk\" no longer stands")));
+}
+
+TEST_CASE("a save whose counts are at their ends goes on, and can be saved again") {
+  Recorded<> rules(
+      R"({"use": ["b"], "behaviors": {"b": {}}, "initial": "s", "states": {"s": {"exit": {"action": "out"}}},
+                       "transitions": [{"from": "s", "to": "s", "after": 1}],
+                       "tree": {"repeat": {"wait": 0}, "times": {"$expr": "1e12"}}})");
+  json entity;
+  sutra::Agent agent = rules.spawn(entity, 1);
+  rules.tick(agent, entity, 1);
+  json save = json::parse(*rules.save(agent));
+  save["ticks"] = INT64_MAX;
+  save["root"]["use"][0]["entry"] = UINT32_MAX - 2;
+  auto restored = rules.restore_text(save.dump());
+  for (int i = 0; i < 3; ++i) {
+    must(restored);
+    rules.take();
+    CHECK(rules.fired(*restored, entity, 1) == Strings{"exit s", "out", "enter s"});
+    restored = rules.restore_text(*rules.save(*restored));
+  }
 }
 
 TEST_CASE("state that cannot be saved is an error, not a loss") {

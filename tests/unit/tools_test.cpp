@@ -83,6 +83,8 @@ TEST_CASE("the lint finds what cannot be meant") {
   CHECK(warnings(R"([{"sequence": [{"task": "walk"}, {"task": "open"}], "reactive": true}])") ==
         Strings{"restarts-task"});
   CHECK(warnings(R"({"tree": {"emit": "damge"}, "on": {"damage": {"action": "a"}}})") == Strings{"event-near-miss"});
+  CHECK(warnings(R"j({"set": {"ammo": "ammo - 1", "game.n": "min(game.n, 2)"}})j") == Strings(2, "forgotten-expr"));
+  CHECK(warnings(R"({"set": {"mood": "mood", "name": "half-elf", "news": "no news - good"}})") == Strings{});
   const json entity{{"health", 1}};
   CHECK(warnings(R"([{"set": {"mood": 1}}, {"if": "helth < mood and has(target) and target > health"}])",
                  {.entities = {entity}}) == Strings{"unknown-property"});

@@ -1,15 +1,11 @@
 #pragma once
 
 #include <string>
+#include <sutra/status.hpp>
 #include <sutra/value.hpp>
 #include <vector>
 
 namespace sutra {
-
-/// Listeners hear actions and emits. The other kinds tell of tasks and states, and reach only `on_lifecycle`.
-enum class EventKind : std::uint8_t { action, emit, start, success, failure, halt, enter, exit };
-
-[[nodiscard]] std::string_view to_string(EventKind kind);
 
 /// The node that an event or a callback comes from. Valid during that call.
 class NodeRef {

@@ -3,6 +3,7 @@
 
 #include <sutra/detail/front.hpp>
 #include <sutra/files.hpp>
+#include <sutra/limits.hpp>
 
 namespace sutra {
 

@@ -8,6 +8,11 @@ namespace sutra {
 /// How a node, a task or a whole tick ended. A list of nodes has the greatest status of its members.
 enum class Status : std::uint8_t { failure, success, running };
 
+/// Listeners hear actions and emits. The other kinds tell of tasks and states, and reach only `on_lifecycle`.
+enum class EventKind : std::uint8_t { action, emit, start, success, failure, halt, enter, exit };
+
+[[nodiscard]] std::string_view to_string(EventKind kind);
+
 inline constexpr Status failure = Status::failure;
 inline constexpr Status success = Status::success;
 inline constexpr Status running = Status::running;

@@ -74,7 +74,7 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   /// A callable that changes the entity in place, or returns a changed copy that only its node's children see.
   template <detail::Callable F>
   Sutra& add_map(std::string_view name, F map) {
-    static_assert(detail::Takes<F, Entity, Game>, "sutra: a map takes (Entity&) or (Entity&, Game&)");
+    static_assert(detail::takes<F, Entity, Game>, "sutra: a map takes (Entity&) or (Entity&, Game&)");
     define(Table::maps, name, detail::make_map<Entity, Game>(std::move(map)));
     return *this;
   }
@@ -108,6 +108,9 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   }
   template <class State = NoState>
   Sutra& add_task(std::string_view name, const TaskHooks<Entity, Game, std::type_identity_t<State>>& hooks) {
+    static_assert(std::is_trivially_copyable_v<State> && std::is_default_constructible_v<State> &&
+                      sizeof(State) <= limits::task_state_bytes && alignof(State) <= 8,
+                  "sutra: a task's state is a small plain struct, as agents are copied and saved");
     bind_task(name, {hooks.start.function, hooks.update.function, hooks.halt.function,
                      std::is_same_v<State, NoState> ? nullptr : detail::type_of<State>()});
     return *this;
@@ -185,7 +188,7 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   /// reported when the rules compile.
   template <class T, class F>
   Subscription on(std::string_view action, F listener) {
-    static_assert(detail::Takes<F, Entity, Game, const T>, "sutra: this listener takes (Entity&, [Game&,] const T&)");
+    static_assert(detail::takes<F, Entity, Game, const T>, "sutra: this listener takes (Entity&, [Game&,] const T&)");
     static_assert(std::is_default_constructible_v<T>, "sutra: an action's data struct needs a default constructor");
     auto function = [listener = std::move(listener)](void* entity, void* game, const Event&, const void* data) mutable {
       detail::call(listener, *static_cast<Entity*>(entity), *static_cast<Game*>(game), *static_cast<const T*>(data));
@@ -384,7 +387,7 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
 
   template <class F>
   Subscription subscribe(Hears hears, std::string_view name, bool once, F listener) {
-    static_assert(detail::Takes<F, Entity, Game, const Event>,
+    static_assert(detail::takes<F, Entity, Game, const Event>,
                   "sutra: a listener takes (Entity&, [Game&,] const sutra::Event&)");
     auto function = [listener = std::move(listener)](void* entity, void* game, const Event& event,
                                                      const void*) mutable {

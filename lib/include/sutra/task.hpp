@@ -3,7 +3,6 @@
 
 #include <sutra/detail/task_hook.hpp>
 #include <sutra/event.hpp>
-#include <sutra/limits.hpp>
 #include <sutra/status.hpp>
 
 namespace sutra {
@@ -64,10 +63,6 @@ struct NoState {};
 /// `State` lives in the agent, and is made anew at each start.
 template <class Entity, class Game, class State>
 struct TaskHooks {
-  static_assert(std::is_trivially_copyable_v<State> && std::is_default_constructible_v<State> &&
-                    sizeof(State) <= limits::task_state_bytes && alignof(State) <= 8,
-                "sutra: a task's state is a small plain struct, as agents are copied and saved");
-
   detail::TaskHook<Entity, Game, State> start{};
   detail::TaskHook<Entity, Game, State> update{};
   detail::TaskHook<Entity, Game, State> halt{};

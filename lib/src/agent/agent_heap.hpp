@@ -19,7 +19,8 @@ inline constexpr std::uint32_t task_running = 1;
 inline constexpr std::uint32_t task_promised = 2;
 inline constexpr std::uint32_t part_detached = 1;
 inline constexpr std::uint32_t part_first_entry = 2;
-inline constexpr std::uint32_t part_exiting = UINT32_MAX - 1;  // Its own hooks have begun, and must not run again.
+inline constexpr std::uint32_t part_last_entry = UINT32_MAX - 2;  // The count stops here, short of the next mark.
+inline constexpr std::uint32_t part_exiting = UINT32_MAX - 1;     // Its own hooks have begun, and must not run again.
 
 /// Which task or Part of an agent: the attached behavior that it is in (0 for none), and its first word there.
 struct Slot {

@@ -94,9 +94,12 @@ class Restorer {
           save.find("attributes") != nullptr ? save.find("attributes")->find(attribute.name) : nullptr;
       if (announced != nullptr) store_as(words_ + attribute.word, announced->cell);
     }
-    std::sort(entered_.begin(), entered_.end(), [](const Entered& a, const Entered& b) { return a.entry < b.entry; });
-    for (const Entered& each : entered_) add_modifiers(carried_.agent, *each.part, each.instance);
-    if (!entered_.empty()) words_[program_.root.word + 1] = entered_.back().entry;
+    std::stable_sort(entered_.begin(), entered_.end(),
+                     [](const Entered& a, const Entered& b) { return a.entry < b.entry; });
+    for (const Entered& each : entered_) {
+      add_modifiers(carried_.agent, *each.part, each.instance);
+      if (each.entry != part_exiting) words_[program_.root.word + 1] = each.entry;
+    }
     return std::move(carried_);
   }
 
@@ -362,7 +365,10 @@ class Restorer {
     }
     // A root that was only a tree has never been entered.
     if (!program_.plain && entry.find("entry") != nullptr) {
-      words_[restored.word] = std::max(static_cast<std::uint32_t>(number_at(entry, "entry")), part_first_entry);
+      // Only an exception leaves a block half exited, and only then does the next call finish that.
+      const bool interrupted = Inside::core(carried_.agent).phase == AgentPhase::interrupted;
+      words_[restored.word] = std::clamp(static_cast<std::uint32_t>(number_at(entry, "entry")), part_first_entry,
+                                         interrupted ? part_exiting : part_last_entry);
       entered_.push_back({words_[restored.word], &restored, instance_});
       if (entry.find("slot") != nullptr) carried_.parts.insert(old_slot(entry));
     }

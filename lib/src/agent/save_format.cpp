@@ -14,6 +14,7 @@ enum class Holds : std::uint8_t {
   flag,
   text,
   word,
+  count,
   time,
   deadline,
   seconds,
@@ -39,7 +40,7 @@ using Rules = std::span<const Rule>;
 constexpr auto save_rules = std::to_array<Rule>({
     {"version", Holds::word, true},
     {"time", Holds::time, true},
-    {"ticks", Holds::deadline, true},
+    {"ticks", Holds::count, true},
     {"dt", Holds::seconds, true},
     {"random", Holds::bits, true},
     {"stopped", Holds::flag},
@@ -89,7 +90,8 @@ bool fits(const Syntax& value, Holds holds) {
     case Holds::anything: return true;
     case Holds::flag: return value.is(Tag::boolean);
     case Holds::text: return value.is(Tag::string);
-    case Holds::word: return up_to(UINT32_MAX - 1);
+    case Holds::word: return up_to(UINT32_MAX);
+    case Holds::count: return up_to(INT64_MAX) || value.is(Tag::big);
     case Holds::time: return up_to(longest_time);
     case Holds::deadline: return up_to(2 * longest_time);
     case Holds::seconds: return value.cell.is_number() && value.cell.to_double() >= 0;

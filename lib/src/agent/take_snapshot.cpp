@@ -45,7 +45,7 @@ class Snapshot {
     for (const Instance& instance : attached_to(agent_)) {
       const Override words(words_, instance.words.data());
       const Override key(instance_, instance.key);
-      attached.add(behavior(*instance.part, instance.id).add("path", to_string(instance.part->path)));
+      behavior(attached, *instance.part, instance.id).add("path", to_string(instance.part->path));
     }
     add_if_any(out, "attached", std::move(attached));
     Literal attributes;
@@ -58,7 +58,7 @@ class Snapshot {
   }
 
  private:
-  static void add_if_any(Literal& out, std::string_view key, Literal value) {
+  SUTRA_NOINLINE static void add_if_any(Literal& out, std::string_view key, Literal&& value) {
     if (value.exists()) out.add(key, std::move(value));
   }
 
@@ -178,9 +178,9 @@ class Snapshot {
     }
   }
 
-  Literal behavior(const Part& saved, std::string_view id) {
+  SUTRA_NOINLINE void add_behavior(Literal& list, const Part& saved, std::string_view id) {
     Literal out = Literal::object().add("id", id).add("name", saved.name);
-    if (!is_active(saved, words_)) return std::move(out.add("detached", true));
+    if (!is_active(saved, words_)) return static_cast<void>(list.add(out.add("detached", true)));
     if (const std::int64_t until = load_time(words_ + saved.word + words::until); until != 0)
       out.add("until", until - 1);
     if (const Held* held = for_reload_ ? nullptr : find_held(agent_, {instance_, saved.word})) {
@@ -190,8 +190,15 @@ class Snapshot {
     }
     if (saved.native != nullptr) out.add("native", true);
     if (const std::string given = options_text(saved); !given.empty()) out.add("given", given);
-    part(saved, out);
-    return out;
+    list.add(std::move(out));
+  }
+
+  /// Gives its entry, which is the last of the list.
+  Literal& behavior(Literal& list, const Part& saved, std::string_view id) {
+    add_behavior(list, saved, id);
+    Literal& entry = Inside::items(list).back();
+    if (is_active(saved, words_)) part(saved, entry);
+    return entry;
   }
 
   /// It goes down through the current states in a loop, so that a deep machine needs no more stack than a flat one.
@@ -199,14 +206,19 @@ class Snapshot {
     Literal* entry = &out;
     for (const Part* saved = &outermost;; entry = &Inside::items(*entry).back()) {
       own_state(*saved, *entry);
+      Literal used;
+      for (const Part& each : saved->use) {
+        if (words_[each.word] != 0) behavior(used, each, each.id);
+      }
+      add_if_any(*entry, "use", std::move(used));
       const Part* state = program_.plain ? nullptr : current_state(*saved, words_);
       if (state == nullptr || !is_active(*state, words_)) return;
-      entry->add("state", state_entry(*saved, *state));
+      add_if_any(*entry, "state", state_entry(*saved, *state));
       saved = state;
     }
   }
 
-  void own_state(const Part& saved, Literal& out) {
+  SUTRA_NOINLINE void own_state(const Part& saved, Literal& out) {
     for (const Phase phase : all_phases) list(saved.lists[phase], nullptr, out, word(phase));
     if (program_.plain) return;
     add_number(out, "entry", words_[saved.word]);
@@ -214,11 +226,6 @@ class Snapshot {
     Literal handlers;
     for (const Handler& handler : saved.handlers) list(handler.units, nullptr, handlers, handler.name);
     add_if_any(out, "on", std::move(handlers));
-    Literal used;
-    for (const Part& each : saved.use) {
-      if (words_[each.word] != 0) used.add(behavior(each, each.id));
-    }
-    add_if_any(out, "use", std::move(used));
   }
 
   [[nodiscard]] SUTRA_NOINLINE Literal state_entry(const Part& machine, const Part& state) const {

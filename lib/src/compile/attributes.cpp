@@ -9,7 +9,7 @@ void Compiler::declare_attributes() {
   for (const auto& [name, written] : program_.document->attributes) {
     program_.attributes.push_back({.name = name, .derived = static_cast<bool>(written.get(Key::derive))});
   }
-  attribute_needs_.resize(program_.attributes.size());
+  formulas_.resize(program_.attributes.size());
 }
 
 void Compiler::compile_attributes() {
@@ -34,6 +34,7 @@ void Compiler::check_attribute_cycles() {
   const auto& attributes = program_.attributes;
   std::vector<std::size_t> work(attributes.size());
   std::vector<std::size_t> height(attributes.size());
+  std::vector<std::size_t> levels(attributes.size());  // Of its expressions, with the other attributes written out.
   std::vector<std::uint32_t> chain;
   const auto visit = [&](auto& self, std::uint32_t index) -> bool {
     const Where at = attributes[index].changed->where;
@@ -48,18 +49,23 @@ void Compiler::check_attribute_cycles() {
     }
     if (work[index] == 0 && chain.size() <= limits::attribute_depth) {
       chain.push_back(index);
-      for (const std::uint32_t needed : attribute_needs_[index]) {
+      for (const std::uint32_t needed : formulas_[index].needs) {
         if (!self(self, needed)) return false;
         work[index] = std::min(work[index] + work[needed], limits::nodes);
         height[index] = std::max(height[index], height[needed] + 1);
+        levels[index] = std::max(levels[index], levels[needed]);
       }
       chain.pop_back();
       ++work[index];
+      levels[index] += formulas_[index].height;
     }
-    if (work[index] <= limits::nodes && chain.size() + height[index] <= limits::attribute_depth) return true;
+    if (work[index] <= limits::nodes && chain.size() + height[index] <= limits::attribute_depth &&
+        levels[index] <= limits::depth)
+      return true;
     report_->error(at,
                    cat("this attribute passes the limit of ", grouped(limits::attribute_depth),
-                       " levels of other attributes, or ", grouped(limits::nodes), " reads of them"),
+                       " levels of other attributes, ", grouped(limits::nodes), " reads of them, or ",
+                       grouped(limits::depth), " levels of expressions with them written out"),
                    "derive it more directly");
     return false;
   };

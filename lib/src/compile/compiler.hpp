@@ -159,7 +159,12 @@ class Compiler {
   std::deque<std::pair<const Entry*, Part*>> pending_;
   std::vector<const Part*> states_;
   std::vector<std::pair<StateQuery*, const Term*>> state_queries_;
-  std::vector<std::vector<std::uint32_t>> attribute_needs_;
+  /// Of all the expressions that reading one attribute computes.
+  struct Formulas {
+    std::vector<std::uint32_t> needs;  // The attributes that they read.
+    std::size_t height = 0;
+  };
+  std::vector<Formulas> formulas_;
 };
 
 /// The fast form of a comparison of a struct's field with a constant, or nothing if it has none.

@@ -27,7 +27,11 @@ std::string describe_side(const Term& term) {
 
 Term* Compiler::make(Op op, Sort sort, Place place, std::span<const Term* const> parts) {
   Term* term = arena_.make(Term{.op = op, .sort = sort, .parts = arena_.copy_array(parts), .place = place});
-  for (const Term* part : parts) term->weight = std::min<std::uint32_t>(term->weight + part->weight, limits::terms);
+  for (const Term* part : parts) {
+    term->weight = std::min<std::uint32_t>(term->weight + part->weight, limits::terms);
+    term->height = std::max(term->height, static_cast<std::uint16_t>(part->height + 1));
+  }
+  if (attribute_) formulas_[*attribute_].height = std::max<std::size_t>(formulas_[*attribute_].height, term->height);
   return term;
 }
 

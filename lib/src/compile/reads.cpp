@@ -106,7 +106,7 @@ const Term* Compiler::property(Root root, Steps steps, std::string_view whole, P
   const auto attribute =
       root == Root::entity && !steps.empty() ? find_attribute(whole.empty() ? steps.front() : whole) : std::nullopt;
   if (!attribute) return stored_property(root, steps, whole, place);
-  if (attribute_) attribute_needs_[*attribute_].push_back(*attribute);
+  if (attribute_) formulas_[*attribute_].needs.push_back(*attribute);
   Term* term = make(Op::attribute, Sort::unknown, place);
   term->detail = &program_.attributes[*attribute];
   return whole.empty() ? members(term, steps.subspan(1), place) : term;

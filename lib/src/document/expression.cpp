@@ -244,4 +244,10 @@ bool is_root_word(std::string_view name) {
   return name == "entity" || name == "game" || name == "options" || name == "event" || name == "clock";
 }
 
+bool mentions(const Expression& expression, std::string_view name) {
+  return (expression.form == Expression::Form::name && expression.text == name) ||
+         std::any_of(expression.parts.begin(), expression.parts.end(),
+                     [name](const Expression& part) { return mentions(part, name); });
+}
+
 }  // namespace sutra::detail

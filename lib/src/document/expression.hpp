@@ -45,6 +45,9 @@ struct Expression {
 /// `string` is the JSON string that holds it. A mistake goes to the report, with its caret inside that string.
 [[nodiscard]] std::optional<Expression> parse_expression(const Piece& string, const Path* path, Report& report);
 
+/// Whether the bare name stands anywhere in it.
+[[nodiscard]] bool mentions(const Expression& expression, std::string_view name);
+
 enum class Builtin : std::uint8_t {
   has,
   abs,

@@ -48,7 +48,7 @@ Scopes::Scopes(const Block& root, const Block* overrides, Arena& paths, Report& 
 }
 
 SUTRA_NOINLINE bool Scopes::within_limits(const Block& block, const Path* path, std::size_t depth) {
-  if (complete_ && (scopes_.size() > limits::scopes || entry_count_ > limits::nodes || depth > limits::depth)) {
+  if (complete_ && (scopes_.size() - 1 > limits::scopes || entry_count_ > limits::nodes || depth > limits::depth)) {
     complete_ = false;
     report_.error(where(block.at, path),
                   cat("counting a file once for each place that names it, the rules pass the limit of ",
@@ -77,6 +77,7 @@ Scope& Scopes::add(const Block& block, const Scope* parent, const Path* path, st
       if (parent != nullptr) lent_[table][name].push_back(&entry);
     }
   }
+  if (!within_limits(block, path, depth)) return scope;
   const Path* states = block.states.empty() ? nullptr : paths_.make(Path{path, "states"});
   for (const auto& [name, state] : block.states)
     scope.states[name] = &add(*state, &scope, paths_.make(Path{states, name}), depth + 1);

@@ -141,7 +141,7 @@ void enter_part(Run& run, const Part& part) {
   if (fresh) {
     // The root's second word counts the entries. Their order settles ties between modifiers.
     std::uint32_t& entries = root_words(*run.agent)[run.program->root.word + 1];
-    own[0] = entries = std::max(entries + 1, part_first_entry);
+    own[0] = entries = std::clamp(entries + 1, part_first_entry, part_last_entry);
     if (!part.modifiers.empty()) add_modifiers(*run.agent, part, run.instance);
     if (part.site != nullptr) notify(run, *part.site, EventKind::enter, run.queue->event);
   }

@@ -46,12 +46,6 @@ void check_parent(const Location& location, Report& report) {
   if (!location.above.empty()) check_shape(*location.above.back().node, &path, report);
 }
 
-bool mentions(const Expression& expression, std::string_view name) {
-  return (expression.form == Expression::Form::name && expression.text == name) ||
-         std::any_of(expression.parts.begin(), expression.parts.end(),
-                     [name](const Expression& part) { return mentions(part, name); });
-}
-
 bool mentions(const Condition& condition, std::string_view name) {
   if (condition.form == Condition::Form::text || condition.form == Condition::Form::expression) {
     Report ignored;

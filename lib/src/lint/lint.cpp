@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "document/expression.hpp"
 #include "program/walk.hpp"
 #include "support/text.hpp"
 
@@ -26,6 +27,19 @@ void lint_restarts(const Unit& unit, Report& report) {
       "restarts-task", where(first->node->at, first->path),
       "the reactive sequence starts this again whenever a later step is running, so that step never finishes",
       "keep only conditions before the last step, and put the tasks in a plain sequence there");
+}
+
+/// `"ammo": "ammo - 1"` writes that very text, which nobody means.
+void lint_writes(const Piece& writes, const Path* path, Report& report) {
+  for (const Syntax& write : writes->items()) {
+    if (!write.is(Tag::string)) continue;
+    Report ignored;
+    const auto parsed = parse_expression(writes.with(write), nullptr, ignored);
+    if (!parsed || parsed->parts.empty() || !mentions(*parsed, split_property(write.key).front())) continue;
+    report.warning("forgotten-expr", where(writes.with(write), path),
+                   cat("this writes the text ", in_quotes(write.text()), ", and does not compute it"),
+                   cat(R"(write {"$expr": )", in_quotes(write.text()), "}"));
+  }
 }
 
 void lint_states(const Part& machine, Report& report) {
@@ -78,7 +92,10 @@ void lint_silence(const Block& root, Report& report) {
 
 void lint(const Compiled& program, Report& report) {
   lint_branches(program, report);
-  each_unit(program, [&report](const Unit& unit) { lint_restarts(unit, report); });
+  each_unit(program, [&report](const Unit& unit) {
+    lint_restarts(unit, report);
+    if (unit.kind == Kind::set) lint_writes(unit.node->subject, unit.path, report);
+  });
   each_part(program, [&report](const Part& part) { lint_states(part, report); });
   lint_events(program, report);
   lint_silence(*program.document, report);

@@ -6,10 +6,11 @@
 namespace sutra::detail {
 
 /// The code of every warning that the library gives. A file's `silence` may name any of them.
-inline constexpr std::array<std::string_view, 17> warning_codes{
-    "never-runs",       "always-true",      "unused",         "unreachable-state", "restarts-task",   "event-near-miss",
-    "unknown-property", "unheard-action",   "unknown-key",    "key-case",          "else-without-if", "undefined-name",
-    "missing-property", "no-longer-stands", "nodes-replaced", "definitions-only",  "too-many",
+inline constexpr std::array<std::string_view, 18> warning_codes{
+    "never-runs",     "always-true",      "unused",           "unreachable-state", "restarts-task",
+    "forgotten-expr", "event-near-miss",  "unknown-property", "unheard-action",    "unknown-key",
+    "key-case",       "else-without-if",  "undefined-name",   "missing-property",  "no-longer-stands",
+    "nodes-replaced", "definitions-only", "too-many",
 };
 
 void lint(const Compiled& program, Report& report);

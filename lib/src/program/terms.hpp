@@ -106,6 +106,7 @@ struct Term {
   Sort sort = Sort::unknown;
   bool typed = false;    // Its sort comes from a C++ type, so a clash is an error when the rules compile.
   bool watched = false;  // It ends a path whose absence the game wants to hear of.
+  std::uint16_t height = 1;
   ShapeId shape = no_shape;
   std::uint32_t weight = 1;  // The terms in it, up to a cap.
   std::span<const Term* const> parts{};

@@ -68,6 +68,7 @@ bool looks_like_fixture(const Syntax& json) {
 
 SUTRA_NOINLINE bool Reader::check_block(const Piece& json, const Path* path, Role role) {
   if (too_deep(depth_, "subtrees, states and files", json, path)) return false;
+  deepest_ = std::max(deepest_, depth_);
   if (!json->is(Tag::list) && !json->is(Tag::object)) {
     mismatch(json, role == Role::state ? "a state" : "a set of rules", "a list of nodes or an object",
              R"(for example {"tree": [{"action": "jump"}]})", path);

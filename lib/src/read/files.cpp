@@ -78,17 +78,26 @@ Document Reader::read_document(const Piece& json) {
 
 Document Reader::read_other_file(const Piece& name, const Path* path, Role role) {
   if (!check_value(name, Expects::name, "include", path)) return nullptr;
-  const auto key = std::make_unique<std::pair<std::string, Role>>(relative_to(name.source->name, name->text()), role);
-  if (const auto known = loaded_.find(*key); known != loaded_.end()) return known->second;
+  const auto key = std::make_unique<FileKey>(relative_to(name.source->name, name->text()), role);
+  const auto known = loaded_.find(*key);
+  const Loaded& file = known != loaded_.end() ? known->second : load(*key, name, path);
+  // A file is read where it is first named, and may be named again further in.
+  deepest_ = std::max(deepest_, depth_ + file.levels);
+  return too_deep(depth_ + file.levels, "subtrees, states and files", name, path) ? nullptr : file.block;
+}
+
+const Reader::Loaded& Reader::load(const FileKey& key, const Piece& name, const Path* path) {
+  const Role role = key.second;
+  const Override deepest(deepest_, depth_);
   Document block;
-  if (const Piece json = open(key->first, name, path)) {
+  if (const Piece json = open(key.first, name, path)) {
     const Override deeper(depth_, depth_ + (role == Role::root ? 1 : 0));
-    loading_.push_back(key->first);
+    loading_.push_back(key.first);
     // An included file's definitions become the includer's own, so its paths start where the includer's do.
     read_block(writable(block), json, role == Role::root ? path->parent : path, role);
     loading_.pop_back();
   }
-  return loaded_[*key] = block;
+  return loaded_[key] = {block, deepest_ - depth_};
 }
 
 }  // namespace sutra::detail

@@ -52,6 +52,13 @@ class Reader {
   [[nodiscard]] const FileHashes& files() const { return files_; }
 
  private:
+  using FileKey = std::pair<std::string, Role>;
+  struct Loaded {
+    Document block;
+    std::size_t levels = 0;
+  };
+  const Loaded& load(const FileKey& key, const Piece& name, const Path* path);
+
   struct NodeKeys;
   struct ConditionKeys;
 
@@ -97,9 +104,10 @@ class Reader {
   Report& report_;
   Function<std::string(std::shared_ptr<const Callback>)> name_callback_;
   std::size_t depth_ = 0;
+  std::size_t deepest_ = 0;  // Of the blocks of the file that is being read.
   bool unfinished_ = false;
   FileHashes files_;
-  std::map<std::pair<std::string, Role>, Document> loaded_;
+  std::map<FileKey, Loaded> loaded_;
   std::vector<std::string> loading_;
 };
 

@@ -44,9 +44,10 @@ inline constexpr bool starts_with = false;
 template <class T, class... Rest>
 inline constexpr bool starts_with<T, Types<T, Rest...>> = true;
 
+/// It is not a concept, as a compiler would then explain each way in which it failed.
 template <class F, class E, class G, class... Extra>
-concept Takes = std::is_invocable_v<F&, E&, Extra&...> || std::is_invocable_v<F&, E&, G&, Extra&...> ||
-    std::is_invocable_v<F&, E&> || std::is_invocable_v<F&, E&, G&> || std::is_invocable_v<F&>;
+inline constexpr bool takes = std::is_invocable_v<F&, E&, Extra&...> || std::is_invocable_v<F&, E&, G&, Extra&...> ||
+                              std::is_invocable_v<F&, E&> || std::is_invocable_v<F&, E&, G&> || std::is_invocable_v<F&>;
 
 /// A callable that takes none of these is not called, so that its static_assert is the compiler's only error.
 template <class F, class E, class G, class... Extra>
@@ -75,12 +76,12 @@ using Answer = std::conditional_t<std::is_pointer_v<T> && !std::is_same_v<T, con
 /// A condition or a computed value: `(entity)` or `(entity, game)`, and a value may add `(…, node)`.
 template <class E, class G, class F>
 Callback make_query(F callable) {
-  static_assert(Takes<F, const E, const G, const NodeRef>,
+  static_assert(takes<F, const E, const G, const NodeRef>,
                 "sutra: a condition or value takes (const Entity&) or (const Entity&, const Game&)");
   Callback query;
-  if constexpr (Takes<F, const E, const G, const NodeRef>) {
+  if constexpr (takes<F, const E, const G, const NodeRef>) {
     // A two-argument generic lambda means (entity, game), so the node is offered only to one that needs it.
-    constexpr bool wants_node = !Takes<F, const E, const G>;
+    constexpr bool wants_node = !takes<F, const E, const G>;
     auto ask = [callable = std::move(callable)](const E& entity, const G& game,
                                                 [[maybe_unused]] void* const* arguments) mutable {
       if constexpr (wants_node)

@@ -21,8 +21,8 @@ struct TaskHook {
 
   template <class F>
   requires(!std::is_same_v<F, TaskHook>) TaskHook(F callable) {
-    constexpr bool stateless = Takes<F, E, G, const Task>;
-    constexpr bool fits = stateless || Takes<F, E, G, const Task, State>;
+    constexpr bool stateless = takes<F, E, G, const Task>;
+    constexpr bool fits = stateless || takes<F, E, G, const Task, State>;
     static_assert(fits, "sutra: a task's callback takes (Entity&, [Game&,] const sutra::Task&, [State&])");
     if constexpr (fits) {
       function = [callable = std::move(callable)](void* entity, void* game, const Task& task,
