@@ -2,6 +2,16 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(sutra ${sources})
 add_library(sutra::sutra ALIAS sutra)
 
+# Each folder is compiled as one file, which spares parsing the same headers again for each of its own.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(sutra PROPERTIES UNITY_BUILD ON)
+endif()
+set_target_properties(sutra PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source ${sources})
+  string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" folder ${source})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+
 target_include_directories(sutra PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_features(sutra PUBLIC cxx_std_20)
 target_link_libraries(sutra PUBLIC nlohmann_json::nlohmann_json)

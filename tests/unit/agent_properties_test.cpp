@@ -106,6 +106,23 @@ TEST_CASE("saving, reloading the same rules, copying the agent and tracing each 
   }
 }
 
+TEST_CASE("a lone machine does the same by its shortcuts as when it is traced") {
+  std::size_t events = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    const json written = RandomRules(seed).machine();
+    INFO(written.dump());
+    Play plain(written, seed);
+    Play traced(written, seed);
+    sutra::Tracer tracer(1);
+    plain.steps(40);
+    traced.steps(40, tracer);
+    REQUIRE(*plain.rules.save(plain.agent) == *traced.rules.save(traced.agent));
+    events += plain.rules.events.size();
+    REQUIRE(plain.finish() == traced.finish());
+  }
+  CHECK(events > 60 * seeds);
+}
+
 TEST_CASE("reloading or restoring under any other rules leaves no task unended") {
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     INFO(seed);

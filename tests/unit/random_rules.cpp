@@ -192,6 +192,24 @@ json RandomRules::blocks() {
   return root;
 }
 
+json RandomRules::machine() {
+  json root{{"initial", "s0"}, {"on", {{"e0", {{"attach", "b"}, {"for", 1}}}}}};
+  root["behaviors"]["b"]["tree"] = {{"action", "attached"}};
+  for (const char* name : {"s0", "s1", "s2"}) {
+    root["states"][name] = below(6) == 0 ? json{{"tree", timed_node(1)}} : json::object();
+    for (std::size_t i = 0; i < 2; ++i) {
+      json edge{{"from", below(6) == 0 ? "*" : name}, {"to", pick({"s0", "s1", "s2"})}};
+      const std::size_t trigger = below(5);
+      if (trigger < 2) edge["when"] = trigger == 0 ? simple_condition() : condition(1);
+      if (trigger == 2) edge["after"] = below(4) == 0 ? json{{"$expr", "1 + ammo"}} : json(below(5));
+      if (trigger == 3) edge["on"] = "e1";
+      if (below(4) == 0) edge["if"] = simple_condition();
+      root["transitions"].push_back(edge);
+    }
+  }
+  return root;
+}
+
 void add_stand_ins(sutra::Sutra<Enemy, World>& rules) {
   rules.add_task<int>(sutra::any_task, {.update = [](Enemy& e, const sutra::Task& task, int& ticks) {
                         // A task may change what the tree has already tested on this tick.

@@ -26,6 +26,8 @@ class RandomRules {
   json timed_tree() { return json::array({timed_node(4)}); }
   /// A root with behaviors, states and attributes. Each block's hooks fire "in", "out" and "heard" with its name.
   json blocks();
+  /// One machine whose states mostly only wait, for a test, a time or an event.
+  json machine();
 
  private:
   json block(const std::string& name, int depth, bool may_use);

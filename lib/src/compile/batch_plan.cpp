@@ -7,8 +7,6 @@
 namespace sutra::detail {
 namespace {
 
-using Does = BatchStep::Does;
-
 class Planner {
  public:
   explicit Planner(Compiled& program) : program_(program) {}
@@ -69,9 +67,9 @@ class Planner {
   void plan(const Unit& unit, BatchStep& step) {
     step.unit = &unit;
     if (unit.kind == Kind::action && unit.site->computed == nullptr) {
-      step.does = Does::fire;
+      step.does = BatchStep::Does::fire;
     } else if (unit.kind == Kind::branch && by_mask(*unit.term)) {
-      step.does = Does::branch;
+      step.does = BatchStep::Does::branch;
       step.filter = unnamed(*unit.term).op == Op::all ? unnamed(*unit.term).parts : std::span(&unit.term, 1);
       list(unit.then_side(), step.then);
       list(unit.else_side(), step.otherwise);

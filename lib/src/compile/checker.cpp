@@ -10,9 +10,10 @@
 #include "support/text.hpp"
 
 namespace sutra::detail {
-namespace {
 
 using Form = Expression::Form;
+
+namespace {
 
 /// The size of a piece once it is written out.
 struct Extent {

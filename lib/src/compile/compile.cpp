@@ -31,7 +31,7 @@ std::unique_ptr<Compiled> compile(const CompileInput& input, Report& report) {
     build_steps(*program);
     plan_batch(*program);
   }
-  if (!report.has_errors() && program->plain) find_shortcuts(*program);
+  if (!report.has_errors()) find_shortcuts(*program);
   return program;
 }
 

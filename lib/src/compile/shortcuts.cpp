@@ -1,7 +1,8 @@
-// Finds the tasks and waits that can have a Shortcut: those that run alone, under nodes which do nothing but test
-// fields.
+// Finds what can have a Shortcut: tasks and waits that run alone, under nodes which do nothing but test fields, and the
+// states of a lone machine that only wait for such tests or for a time.
 #include <algorithm>
 
+#include "agent/clock.hpp"
 #include "compile/compiler.hpp"
 
 namespace sutra::detail {
@@ -15,6 +16,21 @@ class ShortcutFinder {
 
   void list(Units units, const Guards& guards) {
     if (units.size() == 1) unit(units.front(), guards);
+  }
+
+  void machine(const Part& root) {
+    const auto is_idle = [](const Part& part) { return part.lists[Phase::tree].empty() && part.use.empty(); };
+    if (!is_idle(root) || !program_.attributes.empty()) return;
+    for (const Part& state : root.states) {
+      Shortcut shortcut{.lasts = longest_time, .time_word = root.machine_word + words::entered, .status = success};
+      Guards guards;
+      const bool only_tests = std::all_of(state.ways.begin(), state.ways.end(), [&](const Way* way) {
+        if (way->after >= 0) shortcut.lasts = std::min(shortcut.lasts, way->after);
+        return way->computed_after == nullptr && (way->when == nullptr || require(*way->when, false, guards));
+      });
+      if (only_tests && is_idle(state) && state.states.empty())
+        const_cast<Part&>(state).shortcut = add(shortcut, guards);
+    }
   }
 
  private:
@@ -45,14 +61,22 @@ class ShortcutFinder {
     }
   }
 
-  SUTRA_NOINLINE void leaf(const Unit& running_leaf, const Guards& guards) {
+  /// Gives its number, or 0 if there can be none.
+  std::uint16_t add(Shortcut shortcut, const Guards& guards) {
     // Ranges read four bytes of the entity, even those that pad the list.
-    if (program_.shortcuts.size() >= UINT16_MAX || program_.bindings.types.entity->size < 4) return;
-    Shortcut& shortcut = program_.shortcuts.emplace_back(Shortcut{.leaf = &running_leaf});
+    if (program_.shortcuts.size() >= UINT16_MAX || program_.bindings.types.entity->size < 4) return 0;
     const std::size_t inline_count = std::min(guards.size(), shortcut.guards.size());
     std::copy_n(guards.begin(), inline_count, shortcut.guards.begin());
     shortcut.more_guards = program_.arena.copy_array(std::span(guards).subspan(inline_count));
-    const_cast<Unit&>(running_leaf).shortcut = static_cast<std::uint16_t>(program_.shortcuts.size());
+    program_.shortcuts.push_back(shortcut);
+    return static_cast<std::uint16_t>(program_.shortcuts.size());
+  }
+
+  SUTRA_NOINLINE void leaf(const Unit& running_leaf, const Guards& guards) {
+    const Shortcut shortcut = running_leaf.kind == Kind::task
+                                  ? Shortcut{.task = &running_leaf}
+                                  : Shortcut{.time_word = running_leaf.word + words::deadline};
+    const_cast<Unit&>(running_leaf).shortcut = add(shortcut, guards);
   }
 
   void unit(const Unit& visited, const Guards& guards) {
@@ -83,6 +107,11 @@ class ShortcutFinder {
 
 }  // namespace
 
-void find_shortcuts(Compiled& program) { ShortcutFinder(program).list(program.root.lists[Phase::tree], {}); }
+void find_shortcuts(Compiled& program) {
+  if (program.plain)
+    ShortcutFinder(program).list(program.root.lists[Phase::tree], {});
+  else
+    ShortcutFinder(program).machine(program.root);
+}
 
 }  // namespace sutra::detail

@@ -3,8 +3,6 @@
 
 namespace sutra::detail {
 
-using Form = Condition::Form;
-
 SUTRA_NOINLINE void Compiler::unsupplied(std::string_view what, std::string_view name, Place place,
                                          std::string_view how) {
   if (only_checking_) return;
@@ -14,17 +12,17 @@ SUTRA_NOINLINE void Compiler::unsupplied(std::string_view what, std::string_view
 
 const Term* Compiler::condition(const Condition& written) {
   const Place place = place_of(written.at);
-  if (written.form == Form::constant) return constant(make_boolean(written.holds), place);
-  if (written.form == Form::comparison) return comparison_object(written);
-  if (written.form == Form::expression) return as_condition(expression_text(written.text));
-  if (written.form == Form::text) {
+  if (written.form == Condition::Form::constant) return constant(make_boolean(written.holds), place);
+  if (written.form == Condition::Form::comparison) return comparison_object(written);
+  if (written.form == Condition::Form::expression) return as_condition(expression_text(written.text));
+  if (written.form == Condition::Form::text) {
     if (const Entry* entry = find(Table::conditions, written.text->text())) return named_condition(*entry, place);
     return looks_like_expression(written.text->text()) ? as_condition(expression_text(written.text)) : unknown(place);
   }
   Terms parts;
   for (const Condition& part : written.parts) parts.push_back(condition(part));
-  const Term* joined = junction(written.form == Form::any ? Op::any : Op::all, parts, place);
-  return written.form == Form::negation ? fold(make(Op::negation, Sort::flag, place, {&joined, 1})) : joined;
+  const Term* joined = junction(written.form == Condition::Form::any ? Op::any : Op::all, parts, place);
+  return written.form == Condition::Form::negation ? fold(make(Op::negation, Sort::flag, place, {&joined, 1})) : joined;
 }
 
 const Term* Compiler::named_condition(const Entry& entry, Place place) {

@@ -15,8 +15,6 @@
 namespace sutra::detail {
 namespace {
 
-using Does = BatchStep::Does;
-
 bool is_empty(const Mask& mask) {
   std::uint64_t any = 0;
   for (const std::uint64_t word : mask) any |= word;
@@ -123,8 +121,8 @@ class MaskedBatch {
     for (const BatchStep& step : steps) {
       Mask passed = active;
       const bool any = keep_all(step.filter, passed);
-      if (any && step.does != Does::branch) buffer_.hits.push_back({&step, passed});
-      if (any && step.does == Does::branch) follow(step.then, passed);
+      if (any && step.does != BatchStep::Does::branch) buffer_.hits.push_back({&step, passed});
+      if (any && step.does == BatchStep::Does::branch) follow(step.then, passed);
       if (step.otherwise.empty()) continue;
       if (Mask rest = active; remove(rest, passed)) follow(step.otherwise, rest);
     }
@@ -178,7 +176,7 @@ class MaskedBatch {
     for (const Fired event : buffer_.sorted.all()) {
       const BatchStep& step = *buffer_.hits[event.source].step;
       outlet_.row = event.entity;
-      if (step.does == Does::fire) {
+      if (step.does == BatchStep::Does::fire) {
         buffer_.list_for(*step.unit->site).push({event.entity, step.unit->site->number});
         continue;
       }

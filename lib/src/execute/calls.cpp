@@ -175,6 +175,8 @@ Status tick_steady(const Compiled& program, Agent& agent, Subject subject, Outle
     Queue queue(run);
     const Status status = tick_root(run, Phase::tree);
     conclude(run, busy, false);
+    if (const Part* state = current_state(program.root, run.words); state != nullptr && attached_to(agent).empty())
+      core.shortcut = state->shortcut;
     return status;
   }
   const Status status =

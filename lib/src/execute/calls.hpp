@@ -79,14 +79,14 @@ SUTRA_INLINE Status tick_by_shortcut(const Compiled& program, Agent& agent, Subj
   const Shortcut& shortcut = program.shortcuts[core.shortcut - 1];
   std::int64_t margin = shortcut.guards[0].margin(subject.entity) | shortcut.guards[1].margin(subject.entity);
   for (const Range& guard : shortcut.more_guards) margin |= guard.margin(subject.entity);
-  const Unit& leaf = *shortcut.leaf;
   std::uint32_t* words = root_words(agent);
-  if (leaf.kind == Kind::wait) {
-    if ((margin | (load_time(words + leaf.word + words::deadline) - core.time - frame.flicks - 1)) < 0)
+  if (shortcut.task == nullptr) {
+    if ((margin | (load_time(words + shortcut.time_word) + shortcut.lasts - core.time - frame.flicks - 1)) < 0)
       return tick_steady(program, agent, subject, outlet, frame, {});
     advance(core, frame);
-    return running;
+    return shortcut.status;
   }
+  const Unit& leaf = *shortcut.task;
   if (margin < 0 || words[leaf.word] != task_running) return tick_steady(program, agent, subject, outlet, frame, {});
   advance(core, frame);
   Status status = running;

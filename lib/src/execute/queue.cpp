@@ -10,8 +10,6 @@
 namespace sutra::detail {
 namespace {
 
-using Does = Request::Does;
-
 /// A copy of the object with one value changed or added.
 Cell with_value(Cell owner, Steps steps, Cell value, Arena& arena) {
   if (steps.empty()) return value;
@@ -63,10 +61,10 @@ SUTRA_NOINLINE void refuse_endless(Run& run, const Request& request) {
 
 void deliver(Run& run, const Request& request) {
   Channel channel = request.state;
-  if (request.does == Does::emit && request.site != nullptr) {
+  if (request.does == Request::Does::emit && request.site != nullptr) {
     channel = request.site->action;
     fire(run, *request.site, request.data);
-  } else if (request.does == Does::emit) {
+  } else if (request.does == Request::Does::emit) {
     channel = run.program->channels.find(request.name);
     fire(run,
          {.program = run.program, .kind = EventKind::emit, .channel = channel, .action = channel, .name = request.name},
@@ -107,8 +105,8 @@ void Queue::push(const Request& request) {
 
 void Queue::drop_gotos_of(const Part& ended) {
   for (Request* request = first; request != nullptr; request = request->next) {
-    if (request->does == Does::go_to && request->asker == &ended && request->instance == run.instance)
-      request->does = Does::dropped;
+    if (request->does == Request::Does::go_to && request->asker == &ended && request->instance == run.instance)
+      request->does = Request::Does::dropped;
   }
 }
 
@@ -134,12 +132,12 @@ void Queue::change_event(Steps steps, Cell value) {
 
 Transition carry_out(Run& run, const Request& request) {
   switch (request.does) {
-    case Does::emit:
-    case Does::send: deliver(run, request); break;
-    case Does::go_to: return go_to(run, request);
-    case Does::attach: attach(run, request); break;
-    case Does::detach: detach(run, request.name); break;
-    case Does::dropped: break;
+    case Request::Does::emit:
+    case Request::Does::send: deliver(run, request); break;
+    case Request::Does::go_to: return go_to(run, request);
+    case Request::Does::attach: attach(run, request); break;
+    case Request::Does::detach: detach(run, request.name); break;
+    case Request::Does::dropped: break;
   }
   return Transition::taken;
 }
@@ -167,9 +165,9 @@ Status run_request(Run& run, const Unit& unit) {
     if (!seconds) return failure;
     request.duration = to_flicks(*seconds);
   }
-  if (unit.kind == Kind::go_to) request.does = Does::go_to;
-  if (unit.kind == Kind::attach) request.does = Does::attach;
-  if (unit.kind == Kind::detach) request.does = Does::detach;
+  if (unit.kind == Kind::go_to) request.does = Request::Does::go_to;
+  if (unit.kind == Kind::attach) request.does = Request::Does::attach;
+  if (unit.kind == Kind::detach) request.does = Request::Does::detach;
   queue.push(request);
   return success;
 }

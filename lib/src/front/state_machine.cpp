@@ -18,15 +18,15 @@ namespace {
 /// The state before `start`. Leaving it is what lets the first state have a context.
 constexpr std::string_view unstarted = "(not started)";
 
-struct Nobody {};
-
-struct MachineRules : Sutra<Nobody> {
-  using RuleSet::engine;
-};
-
 }  // namespace
 
 struct Machine::Inner {
+  struct Nobody {};
+
+  struct MachineRules : Sutra<Nobody> {
+    using RuleSet::engine;
+  };
+
   struct Scheduled {
     std::int64_t due;
     std::string to;

@@ -104,12 +104,16 @@ inline constexpr std::uint32_t entered = 1;
 inline constexpr std::uint32_t machine_size = 3;
 }  // namespace words
 
-/// The way to a running task or wait, where going there again does nothing but pass some tests of fields.
-/// Most ticks of most agents are just that, and with one of these they skip the tree.
+/// The way to a running task or wait, or to a state with no tree, where going there again does nothing but pass some
+/// tests of fields. Most ticks of most agents are just that, and with one of these they skip the tree.
 struct Shortcut {
   std::array<Range, 2> guards{};  // All must hold, as must `more_guards`.
   std::span<const Range> more_guards{};
-  const Unit* leaf = nullptr;
+  const Unit* task = nullptr;
+  // With no task, nothing happens until this long after the time in that word.
+  std::int64_t lasts = 0;
+  std::uint32_t time_word = 0;
+  Status status = running;
 };
 
 struct Handler {
@@ -170,6 +174,7 @@ struct Part {
   std::span<const Part> use{};
   std::span<const Part> states{};
   std::uint32_t initial = 0;
+  std::uint16_t shortcut = 0;          // Of a state, as a unit's.
   std::span<const Way* const> ways{};  // Out of this state, in file order.
   std::span<const Modifier> modifiers{};
   std::span<const Write> defaults{};

@@ -31,13 +31,13 @@ bool all_items(const Syntax& value, bool (*test)(const Syntax&)) {
   return value.is(Tag::list) && !items.empty() && std::all_of(items.begin(), items.end(), test);
 }
 
-struct Form {
+struct Fit {
   bool fits;
   std::string_view wanted;
   std::string_view example;
 };
 
-Form form_of(const Syntax& value, Expects expects) {
+Fit fit_of(const Syntax& value, Expects expects) {
   switch (expects) {
     case Expects::name: return {is_name(value), "a name", R"("name")"};
     case Expects::names:
@@ -119,9 +119,9 @@ bool Reader::too_deep(std::size_t depth, std::string_view what, const Piece& at,
 }
 
 bool Reader::check_value(const Piece& value, Expects expects, std::string_view word, const Path* path) {
-  const Form form = form_of(*value, expects);
-  if (!form.fits) {
-    mismatch(value, in_quotes(word), form.wanted, cat("for example ", in_quotes(word), ": ", form.example), path);
+  const Fit fit = fit_of(*value, expects);
+  if (!fit.fits) {
+    mismatch(value, in_quotes(word), fit.wanted, cat("for example ", in_quotes(word), ": ", fit.example), path);
     return false;
   }
   if (expects == Expects::anything || expects == Expects::nodes) return true;

@@ -13,10 +13,10 @@ namespace {
 
 /// Exact, where converting the integer to a double would not be.
 std::partial_ordering order_integer_and_real(Cell integer, double real) {
-  constexpr double two_to_63 = 9223372036854775808.0;
+  constexpr double past_int64 = 9223372036854775808.0;
   if (std::isnan(real)) return std::partial_ordering::unordered;
   if (const double rough = integer.to_double(); rough != real) return rough <=> real;
-  if (real >= (integer.tag == Tag::big ? 2 * two_to_63 : two_to_63)) return std::partial_ordering::less;
+  if (real >= (integer.tag == Tag::big ? 2 * past_int64 : past_int64)) return std::partial_ordering::less;
   if (integer.tag == Tag::big) return integer.big <=> static_cast<std::uint64_t>(real);
   return integer.integer <=> static_cast<std::int64_t>(real);
 }

@@ -10,8 +10,6 @@
 namespace sutra::detail {
 namespace {
 
-using Form = Condition::Form;
-
 /// Every writer here fills in a value that is already in its place, so that deep rules need little stack.
 SUTRA_NOINLINE Literal& put(Literal& parent, std::string_view key, Tag tag = Tag::object) {
   Literal& child = Inside::items(parent).emplace_back();
@@ -39,21 +37,21 @@ void put_settings(Literal& parent, const Record& record) {
 }
 
 void put_condition(Literal& parent, std::string_view key, const Condition& condition) {
-  if (condition.form == Form::text) return put(parent, key, condition.text);
+  if (condition.form == Condition::Form::text) return put(parent, key, condition.text);
   Literal& out = put(parent, key, condition.bare_list ? Tag::list : Tag::object);
   put_notes(out, condition.notes);
-  if (condition.form == Form::constant) {
+  if (condition.form == Condition::Form::constant) {
     Inside::scalar(out) = make_boolean(condition.holds);
-  } else if (condition.form == Form::expression) {
+  } else if (condition.form == Condition::Form::expression) {
     put(out, "$expr", condition.text);
-  } else if (condition.form == Form::comparison) {
+  } else if (condition.form == Condition::Form::comparison) {
     put(out, "op", standard_name(static_cast<Operator>(condition.comparator)));
     put(out, condition.of_game ? "gameProperty" : "property", condition.text);
     put(out, "value", condition.value);
   } else {
-    const std::string_view junction = condition.form == Form::all ? "and" : "or";
-    if (!condition.bare_list) put(out, "op", condition.form == Form::negation ? "not" : junction);
-    if (condition.form == Form::negation && condition.parts.size() == 1)
+    const std::string_view junction = condition.form == Condition::Form::all ? "and" : "or";
+    if (!condition.bare_list) put(out, "op", condition.form == Condition::Form::negation ? "not" : junction);
+    if (condition.form == Condition::Form::negation && condition.parts.size() == 1)
       return put_condition(out, "condition", condition.parts.front());
     Literal& parts = condition.bare_list ? out : put(out, "conditions", Tag::list);
     for (const Condition& part : condition.parts) put_condition(parts, {}, part);
