@@ -20,6 +20,7 @@ target_link_libraries(sutra-tests PRIVATE sutra-test-support)
 # The batch kernels have no public door.
 target_include_directories(sutra-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 sutra_test_target(sutra-tests)
+target_precompile_headers(sutra-tests PRIVATE support/support.hpp)
 add_test(NAME unit COMMAND sutra-tests)
 
 # They cap memory and stack, which sanitizers and unoptimised code need more of.

@@ -34,3 +34,6 @@ class Docs(CliTest):
             prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
             for target in re.findall(r"\]\(([^)#:]+)[)#]", prose):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            for target, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", prose):
+                headings = re.findall(r"^#+ (.*)", (page.parent / (target or page.name)).read_text(), re.MULTILINE)
+                self.assertIn(anchor, [heading.lower().replace(" ", "-") for heading in headings], f"{page.name}: {target}")

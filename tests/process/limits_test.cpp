@@ -59,9 +59,8 @@ TEST_CASE("the nodes, terms and blocks of the rules") {
            [](std::size_t count) { return errors_of(list_of(R"({"action":"a"})", count)); });
   limit_is(limits::terms, "20,000,000 terms", [](std::size_t count) {
     // A use of "big" is 10,000 terms: its name, its list, and the items.
-    return errors_of(R"({"conditions":{"big":)" + list_of("true", 9'998) + R"(},"tree":[{"invert":)" +
-                     list_of(R"({"if":"big"})", count / 10'000) + R"(},{"invert":)" +
-                     list_of(R"({"if":true})", count % 10'000) + "}]}");
+    return errors_of(R"({"conditions":{"big":)" + list_of("true", 9'998) + R"(},"tree":[)" +
+                     repeated(R"({"if":"big"},)", count / 10'000) + repeated(R"({"if":true},)", count % 10'000) + "]}");
   });
   limit_is(limits::scopes, "250,000",
            [](std::size_t count) { return errors_of(R"({"subtrees":)" + members(count, "[]") + "}"); });
