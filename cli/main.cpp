@@ -106,6 +106,7 @@ int dispatch(std::vector<std::string> given) {
   app.set_version_flag("--version", "sutra-cli " + std::string(sutra::version));
   app.footer("Example:\n  sutra-cli explain rules/boss.json\n  sutra-cli run rules/boss.json rules/boss.entities.json");
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // Else a path that starts with a slash would be a flag there.
 
   std::string file;
   std::string output;

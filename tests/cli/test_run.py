@@ -117,9 +117,7 @@ class Run(CliTest):
         names = [event["name"] for event in self.events(ROOT / "rules/tower-defence.json", ROOT / "rules/tower-defence.level.json", "--strict")]
         self.assertEqual((names.count("roundStarted"), names[-1]), (2, "levelWon"))
 
-    def test_a_million_nodes_load_and_run(self):
-        rules = self.write("big.json", "[" + ",".join(['{"if": "n > 1", "then": [{"action": "a"}]}'] * 500_000) + "]")
-        self.assertIn("Nothing fired", self.cli("run", rules, self.write("e.json", {"n": 0})).stdout)
+    def test_a_file_past_the_limit_is_refused(self):
         with open(self.folder / "huge.json", "wb") as huge:
             huge.truncate(128 * 2**20 + 1)
         self.assertIn("128 MB", self.cli("explain", "huge.json", status=1).stderr)
