@@ -87,6 +87,15 @@ TEST_CASE("the values and the work of a tick") {
   });
 }
 
+TEST_CASE("attributes that multiply their work stop at the limit") {
+  json attributes{{"a0", {{"derive", "max(x" + repeated(", x", 1000) + ")"}}}};
+  for (int i = 1; i < 15; ++i) {
+    const std::string below = "a" + std::to_string(i - 1);
+    attributes["a" + std::to_string(i)]["derive"] = std::string(below).append(" + ").append(below);
+  }
+  passes_in_child([&] { CHECK(contains(errors_of(json{{"attributes", attributes}}.dump()), "10,000,000")); });
+}
+
 TEST_CASE("the queue of one call") {
   limit_is(limits::queue_chain, "64 requests in a chain", [](std::size_t count) {
     return errors_of(

@@ -246,18 +246,10 @@ TEST_CASE("a reload applies edited options") {
   CHECK(log == Log{"+1", "1 0", "1 0", "-1", "+2", "2 0"});
 }
 
-TEST_CASE("attributes that multiply their work, and events that multiply their data, stop at a limit") {
-  json attributes{{"a0", {{"derive", "max(x" + repeated(", x", 1000) + ")"}}}};
-  for (int i = 1; i < 15; ++i)
-    attributes["a" + std::to_string(i)]["derive"] = "a" + std::to_string(i - 1) + " + a" + std::to_string(i - 1);
-  for (
-      const json& written :
-      {json{{"attributes", attributes}},
-       json::parse(
-           R"({"enter": {"emit": "e"}, "on": {"e": [{"emit": "e"}, {"emit": "e", "data": {"s": {"$expr": "s"}}}]}})")}) {
-    Recorded<> rules(written.dump());
-    json entity{{"s", std::string(100'000, 's')}};
-    const sutra::Agent agent = rules.spawn(entity, 0);
-    CHECK(contains(rules.errors.at(0), written.contains("on") ? "33,554,432" : "10,000,000"));
-  }
+TEST_CASE("events that multiply their data stop at a limit") {
+  Recorded<> rules(
+      R"({"enter": {"emit": "e"}, "on": {"e": [{"emit": "e"}, {"emit": "e", "data": {"s": {"$expr": "s"}}}]}})");
+  json entity{{"s", std::string(100'000, 's')}};
+  const sutra::Agent agent = rules.spawn(entity, 0);
+  CHECK(contains(rules.errors.at(0), "33,554,432"));
 }

@@ -24,8 +24,9 @@ class Troop {
   }
 
   void spawn(T entity) {
-    sutra::Agent agent = rules.spawn(entity, level_, /*seed=*/entt::to_integral(entity.id));
-    add(std::move(entity), std::move(agent));
+    const entt::entity id = entity.id;
+    add(std::move(entity), {});
+    rules.spawn(minds.get(id), all.get(id), level_, /*seed=*/entt::to_integral(id));
   }
 
   /// The listeners run once the whole crowd has been ticked, so they are free to add entities.

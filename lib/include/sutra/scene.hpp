@@ -32,9 +32,7 @@ class Scene {
   ActorId add(Entity entity, const std::vector<Use>& behaviors = {}) {
     const InUse in_use(*this);
     Actor& actor = place(std::move(entity));
-    // In place, so that what its `enter` hooks call can already send to it or remove it.
-    rules_.spawn_agent(actor.agent, rules_.on_both(actor.entity, game_),
-                       seed_ * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(actor.id), {});
+    rules_.spawn(actor.agent, actor.entity, game_, seed_ * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(actor.id));
     set_behaviors(actor.id, behaviors);
     return actor.id;
   }

@@ -271,6 +271,14 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
     return agent;
   }
 
+  /// The same into an agent that is already in its place, so that the hooks' listeners can send to it or stop it.
+  void spawn(Agent& agent, Entity& entity, Game& game, std::uint64_t seed, Probe probe = {}) {
+    spawn_agent(agent, on_both(entity, game), seed, probe);
+  }
+  void spawn(Agent& agent, Entity& entity, std::uint64_t seed, Probe probe = {}) requires no_game {
+    spawn_agent(agent, on_one(entity), seed, probe);
+  }
+
   /// `dt` is in seconds.
   Status tick(Agent& agent, Entity& entity, Game& game, double dt, Probe probe = {}) {
     return tick_agent(agent, on_both(entity, game), dt, probe);
@@ -355,8 +363,6 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   }
 
  private:
-  friend class Scene<Entity, Game>;
-
   /// Rules read an `Attribute` as its value, and write its base.
   template <class Owner, class T>
   void bind_member(std::string_view name, T Owner::*member) {

@@ -388,7 +388,8 @@ void blocks(Given&... game) {
   Enemy ogre = *rules.create("ogre", {{"speed", 5}});
   sutra::Tracer tracer;
   const sutra::Probe probe(&tracer);
-  sutra::Agent agent = rules.spawn(ogre, game..., 1, probe);
+  sutra::Agent agent;
+  rules.spawn(agent, ogre, game..., 1, probe);
   rules.attach(agent, ogre, game..., "shield", {}, probe);
   rules.send(agent, ogre, game..., "hit", {{"amount", 50}}, probe);
   rules.send(agent, ogre, game..., sutra::EventName(rules.action_id("hit")), {{"amount", 1}});
