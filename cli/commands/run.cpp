@@ -143,7 +143,7 @@ class Runner {
       next_poll_ = Clock::now() + std::chrono::milliseconds(100);
       const sutra::Result<bool> reloaded = simulation_.rules.poll();
       show(reloaded.diagnostics());
-      if (reloaded.diagnostics().has_errors()) note("The old rules go on.\n");
+      if (!reloaded.ok()) note("The old rules go on.\n");
       if (!*reloaded) continue;
       note("Reloaded " + sutra::printable(options_.rules) + ".\n");
       shown_.clear();

@@ -16,13 +16,13 @@ int main() {
 
   sutra::EventBuffer events;  // Keep it from frame to frame.
   if (auto ticked = rules.tick_all(creeps, events); !ticked) std::cerr << ticked.diagnostics();
-  for (const sutra::Fired event : events) std::cout << events.name(event) << " " << event.entity << "\n";
+  for (const sutra::Fired event : events) std::cout << events.name(event) << " " << event.row << "\n";
 
   std::vector<float> healths{50, 3, 50};
   const sutra::ActionId flee = rules.action_id("flee");
   sutra::EventGroups groups;
   if (rules.tick_all(sutra::Columns<Creep>().add(&Creep::health, healths), groups)) {
-    for (const sutra::Fired event : groups.of(flee)) std::cout << "row " << event.entity << " flees\n";
+    for (const sutra::Fired event : groups.of(flee)) std::cout << "row " << event.row << " flees\n";
   }
 
   const sutra::Program<Creep> program = *rules.program();

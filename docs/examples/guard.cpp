@@ -45,7 +45,9 @@ int main() {
   rules.tick(agent, guard, /*dt=*/1.0);
 
   const sutra::Result<std::string> saved = rules.save(agent);
-  if (auto restored = rules.restore_text(*saved)) agent = std::move(*restored);
+  sutra::Result<sutra::Agent> restored = saved ? rules.restore_text(*saved) : saved.diagnostics();
+  std::cerr << restored.diagnostics();  // Its warnings tell of what was dropped.
+  if (restored) agent = std::move(*restored);
 
   std::cerr << rules.poll().diagnostics();
 

@@ -38,7 +38,7 @@ std::uint64_t checksum_of(const sutra::EventStore& store, std::span<const sutra:
                           const Entity* entities) {
   Events out;
   for (const sutra::Fired event : events)
-    out.add(entities[event.entity].id, std::stoi(std::string(store.name(event).substr(1))));
+    out.add(entities[event.row].id, std::stoi(std::string(store.name(event).substr(1))));
   return out.checksum();
 }
 

@@ -62,8 +62,18 @@ def ask(game, commands):
 
 
 class Headless(GameTest):
-    def test_its_rules_pass_the_lint(self):
-        call(CLI, "check", "--werror", *(GAME / "rules" / f"{name}.json" for name in ("rounds", "spawner", "tower", "creep")))
+    def test_its_rules_pass_the_lint_against_its_vocabulary(self):
+        self.play("vocabulary")
+        for name in ("rounds", "spawner", "tower", "creep"):
+            call(CLI, "check", "--werror", f"rules/{name}.json", "--vocabulary", f"{name}.vocabulary.json", cwd=self.folder)
+
+    def test_a_misspelt_key_or_action_is_not_silent(self):
+        self.edit("rounds.json", '"count": 8, "gap": 1', '"cuont": 8, "gap": 1')
+        self.edit("creep.json", '"vanish"', '"vansh"')
+        self.edit("creep.json", '{ "speed": { "$expr"', '{ "sped": { "$expr"')
+        warnings = call(PROGRAM, "--headless", "rules", input="run 15", cwd=self.folder).stderr
+        for words in ('count" is missing', 'no action "vansh"', 'needs a number as its "speed"'):
+            self.assertIn(words, warnings)
 
     def test_it_can_be_lost_and_won(self):
         self.assertIn("lives 0: The gate has fallen", self.play("run 600\nstatus"))

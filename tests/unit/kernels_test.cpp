@@ -30,7 +30,7 @@ TEST_CASE("the portable batch kernels agree with the fastest") {
         std::vector<sutra::Fired> events(block_size + 8);
         std::vector<std::uint32_t> indices;
         std::for_each(events.data(), kernels.expand(mask, 0, 0, events.data()),
-                      [&](sutra::Fired event) { indices.push_back(event.entity); });
+                      [&](sutra::Fired event) { indices.push_back(event.row); });
         return indices;
       };
       CHECK(entities(portable_kernels()) == entities(best_kernels()));

@@ -289,6 +289,22 @@ TEST_CASE("a callback in a batch may throw or reload, and cannot refill the buff
   CHECK(rules.on_enemy({}) == Strings{"new"});
 }
 
+TEST_CASE_TEMPLATE("a listener may add to the range that is being delivered to", Crowd, std::vector<Enemy>,
+                   std::deque<Enemy>) {
+  EnemyRules rules(R"([{"action": "split"}])");
+  Crowd crowd(3);
+  rules.on("split", [&crowd](Enemy& enemy) {
+    enemy.ammo = 1;
+    crowd.resize(crowd.size() * 8);
+  });
+  sutra::EventBuffer events;
+  must(rules.tick_all(crowd, rules.world, events));
+  rules.deliver(events, crowd, rules.world);
+  CHECK(crowd[0].ammo + crowd[1].ammo + crowd[2].ammo == 3);
+  rules.deliver(events, Crowd(1), rules.world);
+  CHECK(rules.errors == Strings{"an event is for an entity past the end of those given"});
+}
+
 TEST_CASE("a callback may destroy the tracer of its own call") {
   Recorded<> rules(R"([{"action": "a"}, {"action": "b"}])");
   auto tracer = std::make_unique<sutra::Tracer>();

@@ -16,7 +16,7 @@ void add_callbacks(EnemyRules& rules, int& calls) {
 
 std::string line(const sutra::EventStore& events, sutra::Fired event) {
   const sutra::Value data = events.data(event);
-  return std::to_string(event.entity) + " " + std::string(events.name(event)) +
+  return std::to_string(event.row) + " " + std::string(events.name(event)) +
          (data.size() > 0 ? " " + data.to_string() : "");
 }
 

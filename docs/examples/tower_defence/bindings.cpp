@@ -4,6 +4,7 @@
 World::World() {
   each_troop([](auto& troop, const char* /*name*/) {
     auto& rules = troop.rules;
+    rules.set_missing_property(sutra::MissingProperty::warn);
     rules.field("gold", &Level::gold).field("lives", &Level::lives).field("round", &Level::round);
     rules.field("news", &Level::news).field("over", &Level::over).field("prices", &Level::prices);
     rules.field("archer", &Prices::archer).field("frost", &Prices::frost).field("cannon", &Prices::cannon);
@@ -36,7 +37,11 @@ World::World() {
   creeps.rules.field("speed", &Creep::speed).field("armour", &Creep::armour);
   creeps.rules.field("bounty", &Creep::bounty).field("harm", &Creep::harm);
   creeps.rules.add_task("walk", [](Creep& creep, const sutra::Task& task) {
-    creep.way_left -= task.data()["speed"].as<double>() * task.dt();
+    const sutra::Value speed = task.data()["speed"];
+    if (task.starting() && speed.kind() != sutra::Value::Kind::number)
+      std::cerr << "creep.json: warning: " << sutra::printable(task.node().path())
+                << " needs a number as its \"speed\"\n";
+    creep.way_left -= speed.as<double>() * task.dt();
     return creep.way_left > 0 ? sutra::running : sutra::success;
   });
   creeps.rules.on("summon", [this](Creep& by, const sutra::Event& event) {

@@ -32,12 +32,14 @@ sutra::Result<> obey(World& world, const std::string& line) {
     return world.save(word);
   } else if (command == "load" && words >> word) {
     return world.load(word);
+  } else if (command == "vocabulary") {
+    return world.write_vocabularies();
   } else if (command == "status") {
     print_status(world);
     std::cout << std::endl;
   } else if (!command.empty() && command.front() != '#') {
     return sutra::Diagnostic{.message = "cannot do \"" + line + "\"",
-                             .fix = "use run SECONDS, click X Y [KIND], save FILE, load FILE or status"};
+                             .fix = "use run SECONDS, click X Y [KIND], save FILE, load FILE, vocabulary or status"};
   }
   return {};
 }

@@ -29,7 +29,7 @@ class Troop {
     rules.spawn(minds.get(id), all.get(id), level_, /*seed=*/entt::to_integral(id));
   }
 
-  /// The listeners run once the whole crowd has been ticked, so they are free to add entities.
+  /// The listeners run once the whole crowd has been ticked. They may add entities, which moves none in EnTT.
   void tick(double dt) {
     sutra::RowProbe probe;
     if (all.contains(traced)) probe = {all.size() - 1 - all.index(traced), tracer};  // EnTT iterates backwards.

@@ -1,9 +1,19 @@
 #include "world.hpp"
 
+namespace {
+
+void warn_of_unheard(sutra::RuleSet& rules, std::string_view name) {
+  for (const std::string& action : rules.unheard_actions())
+    std::cerr << name << ".json: warning: the game has no action \"" << sutra::printable(action) << "\"\n";
+}
+
+}  // namespace
+
 sutra::Result<> World::start(const std::string& rules_folder) {
   sutra::Diagnostics problems;
   each_troop([&](auto& troop, const char* name) {
     problems.add(troop.rules.reload(rules_folder + "/" + name + ".json").diagnostics());
+    warn_of_unheard(troop.rules, name);
   });
   if (problems.has_errors()) return problems;
   directors.spawn({.id = next_id()});
@@ -38,8 +48,18 @@ void World::poll() {
   each_troop([](auto& troop, const char* name) {
     const sutra::Result<bool> reloaded = troop.rules.poll();
     std::cerr << reloaded.diagnostics();
-    if (*reloaded) std::cout << "reloaded " << name << std::endl;
+    if (!*reloaded) return;
+    std::cout << "reloaded " << name << std::endl;
+    warn_of_unheard(troop.rules, name);
   });
+}
+
+sutra::Result<> World::write_vocabularies() {
+  sutra::Diagnostics problems;
+  each_troop([&](auto& troop, const std::string& name) {
+    problems.add(sutra::write_file(name + ".vocabulary.json", troop.rules.vocabulary()).diagnostics());
+  });
+  return problems;
 }
 
 void World::spawn_creep(std::string_view kind, int lane, double way_left) {

@@ -19,6 +19,8 @@ class World {
   void click(Point at, std::string_view kind);
   /// Takes up the rule files that have changed. The wave goes on.
   void poll();
+  /// For `sutra-cli check --vocabulary`.
+  sutra::Result<> write_vocabularies();
 
   sutra::Result<> save(const std::string& path);
   /// A bad save changes nothing.

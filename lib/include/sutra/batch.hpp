@@ -11,7 +11,7 @@ enum class ActionId : std::uint32_t {};
 
 /// One event in a buffer. The buffer gives its action and data.
 struct Fired {
-  std::uint32_t entity;  ///< The index in the range that was ticked.
+  std::uint32_t row;     ///< The entity's index in the range that was ticked.
   std::uint32_t source;  ///< The buffer's own key to the rest.
 };
 

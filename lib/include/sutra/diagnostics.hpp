@@ -66,7 +66,8 @@ class [[nodiscard]] Result<void> {
   Result(Diagnostics diagnostics) : diagnostics_(std::move(diagnostics)) {}
   Result(Diagnostic diagnostic) : diagnostics_(std::move(diagnostic)) {}
 
-  explicit operator bool() const { return !diagnostics_.has_errors(); }
+  [[nodiscard]] bool ok() const { return !diagnostics_.has_errors(); }
+  explicit operator bool() const { return ok(); }
   [[nodiscard]] const Diagnostics& diagnostics() const& { return diagnostics_; }
   [[nodiscard]] Diagnostics diagnostics() && { return std::move(diagnostics_); }
 
@@ -82,8 +83,8 @@ class [[nodiscard]] Result : public Result<void> {
   Result(Diagnostics errors) : Result<void>(std::move(errors)) {}
   Result(Diagnostic error) : Result<void>(std::move(error)) {}
 
-  explicit operator bool() const requires(!std::is_same_v<T, bool>) { return !diagnostics().has_errors(); }
-  /// It would be taken for the answer. Write `*result`, or `result.diagnostics().has_errors()`.
+  explicit operator bool() const requires(!std::is_same_v<T, bool>) { return ok(); }
+  /// It would be taken for the answer. Write `*result`, or `result.ok()`.
   explicit operator bool() const requires std::is_same_v<T, bool>
   = delete;
 

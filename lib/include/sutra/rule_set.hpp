@@ -15,7 +15,7 @@ Result<Language> language_from_code(std::string_view code);
 /// Whether an export names the files that the rules take in, or holds their contents.
 enum class Files : std::uint8_t { as_written, bundled };
 
-/// What happens, besides the 0, when a rule reads a property that a JSON entity does not have.
+/// What happens, besides the 0, when a rule reads a key that is not there: of a JSON entity, or of an event's data.
 enum class MissingProperty : std::uint8_t { allow, warn, fail };
 
 /// Where a child runs if no node names it, and whether its events reach any listeners but its own.

@@ -190,6 +190,7 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   Subscription on(std::string_view action, F listener) {
     static_assert(detail::takes<F, Entity, Game, const T>, "sutra: this listener takes (Entity&, [Game&,] const T&)");
     static_assert(std::is_default_constructible_v<T>, "sutra: an action's data struct needs a default constructor");
+    detail::refuse_copies<F, Entity, Game>();
     auto function = [listener = std::move(listener)](void* entity, void* game, const Event&, const void* data) mutable {
       detail::call(listener, *static_cast<Entity*>(entity), *static_cast<Game*>(game), *static_cast<const T*>(data));
     };
@@ -243,7 +244,7 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
     return run_crowd(entities.with(nullptr, probe, &agents, dt), events);
   }
 
-  /// Runs the listeners for each event in the buffer. The entities must stay where they are until it returns.
+  /// Runs the listeners for each event in the buffer. They may add entities to the range, but remove none.
   void deliver(const EventStore& events, const Entities& entities, Game& game) {
     deliver_events(events, entities.with(detail::untyped(game)));
   }
@@ -395,6 +396,7 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   Subscription subscribe(Hears hears, std::string_view name, bool once, F listener) {
     static_assert(detail::takes<F, Entity, Game, const Event>,
                   "sutra: a listener takes (Entity&, [Game&,] const sutra::Event&)");
+    detail::refuse_copies<F, Entity, Game>();
     auto function = [listener = std::move(listener)](void* entity, void* game, const Event& event,
                                                      const void*) mutable {
       detail::call(listener, *static_cast<Entity*>(entity), *static_cast<Game*>(game), event);

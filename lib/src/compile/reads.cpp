@@ -138,6 +138,8 @@ const Field* Compiler::find_field(ShapeId owner, std::string_view name, Place pl
   } else if (shape.kind != TypeKind::record) {
     error(place, cat("this is ", describe(shape), ", which has no field ", in_quotes(name)),
           "remove that part of the path");
+  } else if (owner == program_.entity_shape && shapes_[program_.game_shape].find(name) != nullptr) {
+    error(place, cat("no field ", in_quotes(name), " is bound in the entity"), cat("write game.", name));
   } else if (!report_->full()) {
     Names names = shape.field_names();
     const Names conditions = owner == program_.entity_shape ? scopes_.names(Table::conditions) : Names();

@@ -161,11 +161,11 @@ class MaskedBatch {
     if (hits.size() <= 1) return;
 
     std::array<std::uint32_t, block_size> places{};
-    for (const Fired event : unsorted.all()) ++places[event.entity % block_size];
+    for (const Fired event : unsorted.all()) ++places[event.row % block_size];
     std::uint32_t total = 0;
     for (std::uint32_t& place : places) total += std::exchange(place, total);
     Fired* sorted = out.reserve(total);
-    for (const Fired event : unsorted.all()) sorted[places[event.entity % block_size]++] = event;
+    for (const Fired event : unsorted.all()) sorted[places[event.row % block_size]++] = event;
     out.set_end(sorted + total);
   }
 
@@ -175,12 +175,12 @@ class MaskedBatch {
     Run run(program_, {nullptr, game_}, outlet_);
     for (const Fired event : buffer_.sorted.all()) {
       const BatchStep& step = *buffer_.hits[event.source].step;
-      outlet_.row = event.entity;
+      outlet_.row = event.row;
       if (step.does == BatchStep::Does::fire) {
-        buffer_.list_for(*step.unit->site).push({event.entity, step.unit->site->number});
+        buffer_.list_for(*step.unit->site).push({event.row, step.unit->site->number});
         continue;
       }
-      rows_.with(event.entity, [&](void* entity) {
+      rows_.with(event.row, [&](void* entity) {
         run.entity = entity;
         run_unit(run, *step.unit);
       });

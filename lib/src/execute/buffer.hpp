@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "execute/run.hpp"
 
 namespace sutra::detail {
@@ -64,6 +66,14 @@ struct BufferState {
   void reset(const Compiled& compiled);
   void add(std::uint32_t row, const Site& site, const Cell& data);
   [[nodiscard]] FiredList& list_for(const Site& site) { return grouped ? groups[site.action] : ordered; }
+  /// Calls `visit(event)` for each, until that returns false.
+  template <class F>
+  void each(F visit) const {
+    const auto whole = [&visit](const FiredList& list) {
+      return std::all_of(list.all().begin(), list.all().end(), visit);
+    };
+    if (whole(ordered)) static_cast<void>(std::all_of(groups.begin(), groups.end(), whole));
+  }
   [[nodiscard]] const Site& site_of(Fired event) const;
   [[nodiscard]] const Cell& data_of(Fired event) const;
 
@@ -83,6 +93,7 @@ struct BufferState {
   std::vector<LaneKeys> lanes{};
   FiredList unsorted{};
   FiredList sorted{};
+  std::vector<void*> addresses{};  // By row, of the entities that events are being delivered to.
 };
 
 }  // namespace sutra::detail

@@ -71,7 +71,8 @@ SUTRA_NOINLINE bool refuse(Run& run, const Agent& agent) {
   if (Inside::core(agent).phase == AgentPhase::stopped) return false;
   Diagnostic error{.message = "this agent belongs to other rules", .fix = "use it with the rules that spawned it"};
   if (Inside::program(agent) == nullptr)
-    error = {.message = "this agent was never spawned, or was moved from", .fix = "get one from spawn()"};
+    error = {.message = "this agent was never spawned, or was moved from",
+             .fix = "get one from spawn(), once the rules compile"};
   if (is_busy(agent))
     error = {.message = "this agent is already in a call",
              .fix = "a callback may send to its own agent or stop it, but not tick it"};

@@ -7,6 +7,21 @@ namespace sutra {
 
 using namespace detail;  // NOLINT(google-build-using-namespace): this file is the bridge to it.
 
+namespace {
+
+/// A listener that adds to a deque or an ECS storage spoils its iterators, but moves none of its entities.
+Items by_address(const Items& rows, BufferState& buffer) {
+  std::vector<void*>& addresses = buffer.addresses;
+  addresses.resize(std::max(addresses.size(), rows.count));
+  buffer.each(
+      [&](Fired event) { return event.row < rows.count && (addresses[event.row] = rows[event.row]) != nullptr; });
+  return {.count = rows.count, .first = &addresses, .find = [](void* all, std::size_t row) {
+            return (*static_cast<std::vector<void*>*>(all))[row];
+          }};
+}
+
+}  // namespace
+
 Result<> detail::tick_crowd(const Compiled* program, const Crowd& crowd, EventStore& events) {
   if (program == nullptr)
     return Diagnostic{.message = "there are no compiled rules to run",
@@ -24,7 +39,7 @@ Result<> detail::Front::run_crowd(Crowd crowd, EventStore& events) {
   return tick_crowd(program, crowd, events);
 }
 
-void detail::Front::deliver_events(const EventStore& events, const Crowd& crowd) {
+void detail::Front::deliver_events(const EventStore& events, Crowd crowd) {
   BufferState& buffer = Inside::state(events);
   if (buffer.program.get() == nullptr) return;
   with_run(*engine_, {nullptr, crowd.game}, {}, CallKind::send, [&](Run& run) {
@@ -36,19 +51,20 @@ void detail::Front::deliver_events(const EventStore& events, const Crowd& crowd)
     if (auto refusal = rows.check()) return run.report(std::move(*refusal));
     // Inside a call, the buffer may come from rules that have not taken over yet, and so have channels with no route.
     if (buffer.program.get() != run.program && engine_->depth > 1) engine_->listeners->route();
-    const auto deliver = [&](const FiredList& list) {
-      for (const Fired event : list.all()) {
-        if (event.entity >= crowd.rows.count)
-          return run.report({.message = "an event is for an entity past the end of those given",
-                             .fix = "pass the entities that were ticked"});
-        rows.with(event.entity, [&](void* entity) {
-          run.entity = entity;
-          fire(run, buffer.site_of(event), buffer.data_of(event));
-        });
+    if (crowd.rows.find != nullptr) crowd.rows = by_address(crowd.rows, buffer);
+    buffer.each([&](Fired event) {
+      if (crowd.rows.follow != nullptr) crowd.rows.follow(crowd.rows);
+      if (event.row >= crowd.rows.count) {
+        run.report({.message = "an event is for an entity past the end of those given",
+                    .fix = "pass the entities that were ticked, and remove none until deliver() has returned"});
+        return false;
       }
-    };
-    deliver(buffer.ordered);
-    for (const FiredList& group : buffer.groups) deliver(group);
+      rows.with(event.row, [&](void* entity) {
+        run.entity = entity;
+        fire(run, buffer.site_of(event), buffer.data_of(event));
+      });
+      return true;
+    });
   });
 }
 

@@ -240,7 +240,7 @@ void editing_and_files(const std::string& scratch) {
   EXPECT(rules.tick(entity) == sutra::success && sutra::MissingProperty::warn != sutra::MissingProperty::fail);
 
   sutra::Sutra<> knight;
-  EXPECT(knight.load("files/rules.json") && knight.check() && !*knight.poll());
+  EXPECT(knight.load("files/rules.json") && knight.check() && knight.poll().ok() && !*knight.poll());
   EXPECT(has(knight.to_json(sutra::Files::as_written), "retreat.json"));
   EXPECT(knight.load(parse(knight.to_json(sutra::Files::bundled))) && has(knight.to_english(), "isHurt"));
   EXPECT(knight.to_prose(sutra::Language::english, 2) != knight.to_prose(sutra::Language::chinese));
@@ -268,7 +268,7 @@ void crowds() {
   const sutra::EventStore& store = events;
   const sutra::Fired first = events[0];
   const sutra::ActionId flee = rules.action_id("flee");
-  EXPECT(store.size() == 1 && !store.empty() && events.end() - events.begin() == 1 && first.entity == 1);
+  EXPECT(store.size() == 1 && !store.empty() && events.end() - events.begin() == 1 && first.row == 1);
   EXPECT(store.action(first) == flee && store.name(first) == "flee" && store.data(first)["pace"] == 2);
   rules.deliver(events, enemies);
   EXPECT(rules.take() == "flee ");

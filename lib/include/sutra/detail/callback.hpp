@@ -44,6 +44,18 @@ inline constexpr bool starts_with = false;
 template <class T, class... Rest>
 inline constexpr bool starts_with<T, Types<T, Rest...>> = true;
 
+template <class E, class G, class Parameters>
+inline constexpr bool copies_any = false;
+template <class E, class G, class... A>
+inline constexpr bool copies_any<E, G, Types<A...>> = (... || (std::is_same_v<A, E> || std::is_same_v<A, G>));
+
+/// For a callback that may write. With a forgotten `&`, it would write to a copy.
+template <class F, class E, class G>
+constexpr void refuse_copies() {
+  static_assert(!copies_any<E, G, typename Signature<F>::Parameters>,
+                "sutra: take the entity and the game state by reference, or what is written to them is lost");
+}
+
 /// It is not a concept, as a compiler would then explain each way in which it failed.
 template <class F, class E, class G, class... Extra>
 inline constexpr bool takes = std::is_invocable_v<F&, E&, Extra&...> || std::is_invocable_v<F&, E&, G&, Extra&...> ||
@@ -106,6 +118,7 @@ Callback make_map(F callable) {
   using R = CallResult<F, E, G>;
   static_assert(std::is_void_v<R> || std::is_same_v<R, std::remove_const_t<E>>,
                 "sutra: a map returns nothing, or a changed copy of the entity");
+  if constexpr (std::is_void_v<R>) refuse_copies<F, E, G>();
   Callback map;
   map.call = [callable = std::move(callable)](void* entity, void* game, void* const*,
                                               [[maybe_unused]] void* result) mutable {

@@ -31,6 +31,9 @@ struct Items {
   void* first = nullptr;
   std::size_t stride = 0;
   void* (*find)(void* first, std::size_t index) = nullptr;
+  /// For an array: finds its `first` and `count` anew, after a listener may have added to it.
+  void (*follow)(Items& items) = nullptr;
+  void* range = nullptr;
 
   [[nodiscard]] void* operator[](std::size_t index) const {
     return find != nullptr ? find(first, index) : static_cast<char*>(first) + index * stride;
@@ -54,13 +57,19 @@ struct ItemsOf : Items {
   /// The default argument lives until the call that this is a parameter of has returned.
   template <RangeOf<T> Range>
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): the constraint excludes ItemsOf.
-  ItemsOf(Range&& range, std::optional<IteratorOf<Range>>&& kept = {}) {
-    count = std::size(range);
+  ItemsOf(Range&& given, std::optional<IteratorOf<Range>>&& kept = {}) {
     stride = sizeof(T);
     if constexpr (std::is_constructible_v<std::span<T>, Range&>) {
-      first = const_cast<std::remove_const_t<T>*>(std::data(range));
+      range = untyped(given);
+      follow = [](Items& items) {
+        const std::span<T> now(*static_cast<std::remove_reference_t<Range>*>(items.range));
+        items.first = const_cast<std::remove_const_t<T>*>(now.data());
+        items.count = now.size();
+      };
+      follow(*this);
     } else {
-      first = std::addressof(kept.emplace(std::begin(range)));
+      count = std::size(given);
+      first = std::addressof(kept.emplace(std::begin(given)));
       find = [](void* iterator, std::size_t index) {
         return untyped<T>((*static_cast<IteratorOf<Range>*>(iterator))[static_cast<std::ptrdiff_t>(index)]);
       };
@@ -82,7 +91,7 @@ template <class Entity>
 struct Entities : ItemsOf<Entity> {
   template <RangeOf<Entity> Range>
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): the constraint excludes Entities.
-  Entities(Range&& range, std::optional<IteratorOf<Range>>&& kept = {}) : ItemsOf<Entity>(range, std::move(kept)) {}
+  Entities(Range&& given, std::optional<IteratorOf<Range>>&& kept = {}) : ItemsOf<Entity>(given, std::move(kept)) {}
   Entities(const Columns<Entity>& given) : columns(given.columns_) {
     this->count = columns.empty() ? 0 : columns.front().count;
   }

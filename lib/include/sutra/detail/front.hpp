@@ -71,7 +71,7 @@ class Front {
   Result<bool> evaluate(std::string_view condition, Subject subject);
   void announce(std::string_view name, Subject subject, const Literal& data);
   Result<> run_crowd(Crowd crowd, EventStore& events);
-  void deliver_events(const EventStore& events, const Crowd& crowd);
+  void deliver_events(const EventStore& events, Crowd crowd);
 
   void spawn_agent(Agent& agent, Subject subject, std::uint64_t seed, Probe probe);
   Status tick_agent(Agent& agent, Subject subject, double dt, Probe probe);

@@ -1,7 +1,7 @@
 // A state machine's callback, which takes the owner and perhaps one more argument.
 #pragma once
 
-#include <sutra/function.hpp>
+#include <sutra/detail/callback.hpp>
 
 namespace sutra::detail {
 
@@ -16,6 +16,7 @@ struct OwnerHook {
     static_assert(short_form || long_form,
                   "sutra: a machine's callback takes (Owner&, [sutra::Value context, or for update double dt]), and a "
                   "guard returns bool");
+    if constexpr (std::is_void_v<R> && !std::is_same_v<Owner, Extra>) refuse_copies<F, Owner, Owner>();
     if constexpr (long_form)
       function = std::move(callable);
     else if constexpr (short_form)

@@ -24,6 +24,7 @@ struct TaskHook {
     constexpr bool stateless = takes<F, E, G, const Task>;
     constexpr bool fits = stateless || takes<F, E, G, const Task, State>;
     static_assert(fits, "sutra: a task's callback takes (Entity&, [Game&,] const sutra::Task&, [State&])");
+    refuse_copies<F, E, G>();
     if constexpr (fits) {
       function = [callable = std::move(callable)](void* entity, void* game, const Task& task,
                                                   [[maybe_unused]] void* state) mutable {
