@@ -35,14 +35,28 @@ TEST_CASE("freeing or moving the agent that is in a call ends the program with a
 }
 
 TEST_CASE("so does destroying the scene, the rules or the buffer of a call") {
-  ends_with_message("an agent was destroyed", [] {
+  ends_with_message("a scene was destroyed", [] {
     Recorded<> rules(rules_text);
     auto scene = std::make_unique<sutra::Scene<>>(rules);
     rules.on("a", [&] { scene.reset(); });
     scene->add(json::object());
     scene->update(1);
   });
-  ends_with_message("rules were destroyed or replaced", [] {
+  ends_with_message("an agent was destroyed", [] {
+    Recorded<> rules(rules_text);
+    json entity;
+    auto agent = std::make_unique<sutra::Agent>(rules.spawn(entity, 1));
+    rules.when("undefined").then("b");
+    rules.on_error([&](const sutra::Diagnostic&) { agent.reset(); });
+    rules.tick(*agent, entity, 1);
+  });
+  ends_with_message("rules were destroyed, moved", [] {
+    std::vector<sutra::Sutra<>> all(1);
+    all[0].then("a");
+    all[0].on("a", [&] { all.resize(9); });
+    all[0].tick(json::object());
+  });
+  ends_with_message("rules were destroyed, moved", [] {
     sutra::Sutra<> rules;
     rules.then("a");
     rules.on("a", [&] { rules = {}; });

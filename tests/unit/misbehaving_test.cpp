@@ -266,6 +266,53 @@ TEST_CASE("at every hook, ticking other entities without end stops at the limit"
   });
 }
 
+TEST_CASE("a stop that an exception cuts short is finished by the next call, even after a save") {
+  for (const char* text : {R"([{"task": "t"}, {"action": "die"}])",
+                           R"({"exit": {"action": "out"}, "tree": [{"task": "t"}, {"action": "die"}]})"}) {
+    Recorded<> rules(text);
+    rules.add_task("t", [] {});
+    json entity;
+    sutra::Agent agent = rules.spawn(entity, 1);
+    rules.on("die", [&] {
+      rules.stop(agent, entity);
+      throw_error();
+    });
+    CHECK_THROWS_AS(rules.tick(agent, entity, 1), std::runtime_error);
+    rules.take();
+    for (sutra::Agent each : {agent, *rules.restore_text(*rules.save(agent))}) {
+      CHECK(rules.fired(each, entity, 1) == (rules.has_blocks() ? Strings{"halt t", "out"} : Strings{"halt t"}));
+      CHECK_FALSE(each.alive());
+    }
+  }
+}
+
+TEST_CASE("a live agent is not spawned over, and an actor that could not be spawned does not stay") {
+  Recorded<> rules(R"([{"if": "supplied", "wait": 1}])");
+  sutra::Scene<> scene(rules);
+  CHECK(scene.find(scene.add(json::object())) == nullptr);
+  CHECK(scene.size() == 0);
+  rules.add_condition("supplied", true);
+  const sutra::ActorId id = scene.add(json::object());
+  scene.update(0.5);
+  rules.spawn(*scene.agent(id), *scene.find(id), 1);
+  CHECK(contains(rules.errors.back(), "still alive"));
+  CHECK(scene.agent(id)->ticks() == 1);
+}
+
+TEST_CASE("an entity's destructor may call its scene") {
+  struct Parent {
+    std::shared_ptr<void> on_end;
+  };
+  sutra::Sutra<Parent> rules;
+  sutra::Scene<Parent> scene(rules);
+  sutra::ActorId child{};
+  const sutra::ActorId parent = scene.add({{nullptr, [&](void*) { scene.remove(child); }}});
+  child = scene.add({});
+  scene.add({});
+  scene.remove(parent);
+  CHECK(scene.size() == 1);
+}
+
 TEST_CASE("a callback in a batch may throw or reload, and cannot refill the buffer") {
   EnemyRules rules(R"([{"if": "asks", "action": "old"}])");
   std::function<void()> misdeed = throw_error;

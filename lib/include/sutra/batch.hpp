@@ -18,8 +18,6 @@ struct Fired {
 /// What the two kinds of buffer share. Each `tick_all` replaces what the buffer held.
 class EventStore {
  public:
-  EventStore(EventStore&& other) noexcept;
-  EventStore& operator=(EventStore&& other) noexcept;
   EventStore(const EventStore&) = delete;
   EventStore& operator=(const EventStore&) = delete;
 
@@ -33,6 +31,8 @@ class EventStore {
 
  protected:
   explicit EventStore(bool grouped);
+  EventStore(EventStore&& other) noexcept;
+  EventStore& operator=(EventStore&& other) noexcept;
   ~EventStore();
   [[nodiscard]] const detail::BufferState& state() const { return *state_; }
 

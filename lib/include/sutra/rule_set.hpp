@@ -47,16 +47,14 @@ struct EventName {
 };
 
 /// One thread at a time may use a RuleSet. For more, take a `Program`.
-/// Destroying or replacing it from inside one of its own callbacks ends the program.
+/// Destroying or moving it from inside one of its own callbacks ends the program.
 class RuleSet : protected detail::Front {
  public:
-  RuleSet(RuleSet&& other) noexcept = default;
-  RuleSet& operator=(RuleSet&& other) noexcept = default;
   RuleSet(const RuleSet&) = delete;
   RuleSet& operator=(const RuleSet&) = delete;
 
   // Loading. A file replaces the nodes and the last file's definitions. What C++ has defined, bound or subscribed
-  // stays. If it has errors, nothing changes.
+  // stays. If it has errors, nothing changes, but that `poll` now watches it.
 
   /// Reads a file. Names that it leaves undefined may be supplied afterwards, before the rules compile.
   Result<> load(std::string_view path);
@@ -152,6 +150,9 @@ class RuleSet : protected detail::Front {
 
  protected:
   explicit RuleSet(const detail::SubjectTypes& types) : Front(types) {}
+  // Through a base, these could give one type's bindings to another.
+  RuleSet(RuleSet&& other) noexcept = default;
+  RuleSet& operator=(RuleSet&& other) noexcept = default;
   ~RuleSet() = default;
 };
 

@@ -1,6 +1,7 @@
 // For a game with no ECS: entities with their agents, updated together.
 #pragma once
 
+#include <sutra/detail/misuse.hpp>
 #include <sutra/sutra.hpp>
 
 namespace sutra {
@@ -27,14 +28,22 @@ class Scene {
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
   /// Removes every actor, so their `exit` hooks run.
-  ~Scene() { clear(); }
+  ~Scene() {
+    if (depth_ > 0)
+      detail::end_for_misuse("a scene was destroyed during a call on it",
+                             "clear() it instead, or destroy it once the call has returned");
+    clear();
+  }
 
+  /// If it cannot be spawned, the reason goes to the rules' `on_error`, and the id is that of no actor.
   ActorId add(Entity entity, const std::vector<Use>& behaviors = {}) {
     const InUse in_use(*this);
     Actor& actor = place(std::move(entity));
+    // After an exception its id is never given out, so it must not stay.
+    std::unique_ptr<Actor, Abandon> unfinished(&actor, Abandon{this});
     rules_.spawn(actor.agent, actor.entity, game_, seed_ * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(actor.id));
-    set_behaviors(actor.id, behaviors);
-    return actor.id;
+    if (!behaviors.empty()) set_behaviors(actor.id, behaviors);
+    return actor.agent.alive() ? unfinished.release()->id : actor.id;
   }
 
   /// An actor from a definition, which is a behavior with `defaults` and a `use` list.
@@ -66,8 +75,11 @@ class Scene {
   /// Detaches all of the actor's last list, and then attaches this one.
   void set_behaviors(ActorId id, const std::vector<Use>& behaviors) {
     with(id, [&](Actor& actor) {
-      const std::vector<std::string> old = std::exchange(actor.list, {});
-      for (std::size_t i = old.size(); i-- > 0;) rules_.detach(actor.agent, actor.entity, game_, old[i], actor.probe);
+      while (!actor.list.empty()) {
+        const std::string last = std::move(actor.list.back());
+        actor.list.pop_back();
+        rules_.detach(actor.agent, actor.entity, game_, last, actor.probe);
+      }
       for (const Use& use : behaviors) {
         actor.list.push_back(use.id.empty() ? use.name : use.id);
         rules_.attach(actor.agent, actor.entity, game_, use.name, {use.id, use.options}, actor.probe);
@@ -134,6 +146,11 @@ class Scene {
     bool removed = false;
   };
 
+  struct Abandon {
+    Scene* scene;
+    void operator()(Actor* actor) const { scene->mark_removed(*actor); }
+  };
+
   /// Removed actors are destroyed only once they have stopped, and no callback can be holding one.
   class InUse {
    public:
@@ -141,17 +158,28 @@ class Scene {
     InUse(const InUse&) = delete;
     InUse& operator=(const InUse&) = delete;
     ~InUse() {
-      if (--scene_.depth_ > 0 || scene_.removed_ == 0) return;
-      scene_.removed_ -=
-          std::erase_if(scene_.actors_, [](const auto& actor) { return actor->removed && !actor->agent.alive(); });
+      if (--scene_.depth_ == 0 && scene_.removed_ > 0) scene_.sweep();
     }
 
    private:
     Scene& scene_;
   };
 
-  void end(Actor& actor) {
+  void mark_removed(Actor& actor) {
     if (!std::exchange(actor.removed, true)) ++removed_;
+  }
+
+  /// An entity's destructor may call the scene, so it runs only once the list is whole again.
+  void sweep() {
+    std::vector<std::unique_ptr<Actor>> dead;
+    for (auto& actor : actors_) {
+      if (actor->removed && !actor->agent.alive()) dead.push_back(std::move(actor));
+    }
+    removed_ -= std::erase(actors_, nullptr);
+  }
+
+  void end(Actor& actor) {
+    mark_removed(actor);
     if (actor.agent.alive()) rules_.stop(actor.agent, actor.entity, game_, actor.probe);
   }
 

@@ -43,8 +43,6 @@ class Machine {
   /// By default, errors are printed to standard error.
   void on_error(Function<void(const Diagnostic&)> handler);
 
-  Machine(Machine&&) noexcept = default;
-  Machine& operator=(Machine&&) noexcept = default;
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
@@ -56,6 +54,8 @@ class Machine {
   };
 
   Machine();
+  Machine(Machine&&) noexcept = default;
+  Machine& operator=(Machine&&) noexcept = default;
   ~Machine() = default;
   void add(std::string_view state, Hooks hooks);
   void allow(std::string_view from, std::string_view to, Function<bool(Value context)> guard);

@@ -244,7 +244,8 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
     return run_crowd(entities.with(nullptr, probe, &agents, dt), events);
   }
 
-  /// Runs the listeners for each event in the buffer. They may add entities to the range, but remove none.
+  /// Runs the listeners for each event in the buffer. They may add to a container that is passed as itself, but
+  /// not to one behind a view, and may remove nothing.
   void deliver(const EventStore& events, const Entities& entities, Game& game) {
     deliver_events(events, entities.with(detail::untyped(game)));
   }
@@ -273,6 +274,7 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   }
 
   /// The same into an agent that is already in its place, so that the hooks' listeners can send to it or stop it.
+  /// One that is still alive is refused.
   void spawn(Agent& agent, Entity& entity, Game& game, std::uint64_t seed, Probe probe = {}) {
     spawn_agent(agent, on_both(entity, game), seed, probe);
   }

@@ -1,8 +1,8 @@
 #include <algorithm>
+#include <sutra/detail/misuse.hpp>
 
 #include "agent/agent_heap.hpp"
 #include "agent/clock.hpp"
-#include "support/misuse.hpp"
 
 namespace sutra {
 namespace detail {
@@ -91,7 +91,8 @@ Agent::Agent(const Agent& other)
       core_(other.core_) {
   detail::retain(program_);
   // A copy that a callback makes has seen only half of a call.
-  if (detail::is_busy(other)) core_.phase = AgentPhase::interrupted;
+  if (detail::is_busy(other))
+    core_.phase = core_.phase == AgentPhase::stopping ? AgentPhase::half_stopped : AgentPhase::interrupted;
 }
 
 Agent::Agent(Agent&& other) noexcept

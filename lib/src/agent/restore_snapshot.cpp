@@ -83,6 +83,7 @@ class Restorer {
     const std::string_view random = text_at(save, "random");
     std::from_chars(random.data(), random.data() + random.size(), core.random, 16);
     core.phase = number_at(save, "interrupted") != 0 ? AgentPhase::interrupted : AgentPhase::restored;
+    if (number_at(save, "stopping") != 0) core.phase = AgentPhase::half_stopped;
     if (number_at(save, "stopped") != 0 || save.find("root") == nullptr) {
       core.phase = AgentPhase::stopped;
       return std::move(carried_);
@@ -366,7 +367,7 @@ class Restorer {
     // A root that was only a tree has never been entered.
     if (!program_.plain && entry.find("entry") != nullptr) {
       // Only an exception leaves a block half exited, and only then does the next call finish that.
-      const bool interrupted = Inside::core(carried_.agent).phase == AgentPhase::interrupted;
+      const bool interrupted = Inside::core(carried_.agent).phase != AgentPhase::restored;
       words_[restored.word] = std::clamp(static_cast<std::uint32_t>(number_at(entry, "entry")), part_first_entry,
                                          interrupted ? part_exiting : part_last_entry);
       entered_.push_back({words_[restored.word], &restored, instance_});

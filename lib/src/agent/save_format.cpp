@@ -45,6 +45,7 @@ constexpr auto save_rules = std::to_array<Rule>({
     {"random", Holds::bits, true},
     {"stopped", Holds::flag},
     {"interrupted", Holds::flag},
+    {"stopping", Holds::flag},
     {"root", Holds::part},
     {"attached", Holds::parts},
     {"attributes", Holds::scalars},

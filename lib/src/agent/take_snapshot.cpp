@@ -36,6 +36,7 @@ class Snapshot {
         .add("random", hex(core.random, 16));
     if (core.phase == AgentPhase::stopped) return std::move(out.add("stopped", true));
     if (core.phase == AgentPhase::interrupted) out.add("interrupted", true);
+    if (core.phase == AgentPhase::half_stopped) out.add("stopping", true);
     const ReadMark reading(agent_);
     Literal root = Literal::object();
     part(program_.root, root);

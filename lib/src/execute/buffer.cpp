@@ -1,8 +1,7 @@
 #include "execute/buffer.hpp"
 
 #include <algorithm>
-
-#include "support/misuse.hpp"
+#include <sutra/detail/misuse.hpp>
 
 namespace sutra {
 namespace detail {

@@ -80,15 +80,15 @@ SUTRA_NOINLINE bool refuse(Run& run, const Agent& agent) {
   return false;
 }
 
-SUTRA_INLINE void end_call(Run& run, Busy& busy, bool stopping) {
-  stopping = stopping || busy.stop_wanted();
+SUTRA_INLINE void end_call(Run& run, Busy& busy) {
+  const bool stopping = busy.stop_wanted();
   if (stopping) end_everything(run);
   busy.finish(stopping ? AgentPhase::stopped : AgentPhase::idle);
 }
 
 SUTRA_INLINE void conclude(Run& run, Busy& busy, bool stopping) {
   if (run.queue->first != nullptr || (!stopping && !run.program->attributes.empty())) run.queue->drain();
-  end_call(run, busy, stopping);
+  end_call(run, busy);
 }
 
 /// Does `work` with a queue, on an agent that may need bringing up to date first.
@@ -103,12 +103,15 @@ bool call(Run& run, Agent& agent, bool stopping, F work) {
   if (own != &current) old.emplace(own);
   attach_run(run, agent, current);
   run.core().shortcut = 0;
+  stopping = stopping || before == AgentPhase::half_stopped;
+  if (stopping) run.core().phase = AgentPhase::stopping;
   Busy busy(agent);
   Queue queue(run);
-  if (before == AgentPhase::interrupted && own->plain) sweep(run, own->root.lists[Phase::tree]);
-  if (before == AgentPhase::interrupted && !own->plain) {
-    stopping = stopping || run.words[own->root.word] == part_exiting;
-    sweep_root(run);
+  if (before == AgentPhase::interrupted || before == AgentPhase::half_stopped) {
+    if (own->plain)
+      sweep(run, own->root.lists[Phase::tree]);
+    else
+      sweep_root(run);
   }
   if (!stopping) {
     if (own != &current) migrate(run, agent, current);
@@ -142,6 +145,9 @@ Diagnostic needs_agent(const Compiled& program) {
 }
 
 void spawn(Run& run, Agent& agent, std::uint64_t seed) {
+  if (agent.alive())
+    return run.report(
+        {.message = "this agent is still alive, so it cannot be spawned again", .fix = "stop() it first"});
   agent = blank_agent(*run.program);
   Inside::core(agent).random = scramble(seed);
   if (run.program->plain) return;
@@ -168,7 +174,6 @@ Status tick_steady(const Compiled& program, Agent& agent, Subject subject, Outle
   run.agent = &agent;
   run.words = root_words(agent);
   run.retracing = remainder.task;
-  const bool stopping = core.phase == AgentPhase::stopping;
   Busy busy(agent);
   core.shortcut = 0;
   if (!remainder.begun) advance(core, frame);
@@ -182,7 +187,7 @@ Status tick_steady(const Compiled& program, Agent& agent, Subject subject, Outle
   }
   const Status status =
       remainder.begun && remainder.task == running ? running : run_members(run, program.root.lists[Phase::tree]);
-  end_call(run, busy, stopping);
+  end_call(run, busy);
   return status;
 }
 
@@ -213,8 +218,8 @@ Transition ask(Run& run, Agent& agent, const Request& request) {
     outer->queue->push(kept);
     return Transition::queued;
   }
-  // Rules with only a tree have no queue, and no handler that could hear an event.
-  if (is_busy(agent) && Inside::program(agent)->plain && request.does == Request::Does::send) return Transition::queued;
+  // Rules with only a tree have no queue, and nothing that a request could change.
+  if (is_busy(agent) && Inside::program(agent)->plain && run.program->plain) return carry_out(run, request);
   Transition result = Transition::not_permitted;
   call(run, agent, false, [&] { result = carry_out(run, request); });
   return result;

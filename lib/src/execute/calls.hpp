@@ -38,10 +38,12 @@ Transition ask(Run& run, Agent& agent, const Request& request);
 /// Marks the agent as busy. If an exception ends the call, the agent's next call clears up.
 class Busy {
  public:
-  explicit Busy(Agent& agent) : phase_(Inside::core(agent).phase) { phase_ = AgentPhase::busy; }
+  explicit Busy(Agent& agent) : phase_(Inside::core(agent).phase) {
+    if (phase_ != AgentPhase::stopping) phase_ = AgentPhase::busy;
+  }
   Busy(const Busy&) = delete;
   Busy& operator=(const Busy&) = delete;
-  ~Busy() { phase_ = after_; }
+  ~Busy() { phase_ = after_ == AgentPhase::interrupted && stop_wanted() ? AgentPhase::half_stopped : after_; }
 
   [[nodiscard]] bool stop_wanted() const { return phase_ == AgentPhase::stopping; }
   void finish(AgentPhase after) { after_ = after; }

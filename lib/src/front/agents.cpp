@@ -14,16 +14,26 @@ using namespace detail;  // NOLINT(google-build-using-namespace): this file is t
 
 namespace {
 
+template <class F>
+void with_agent(Engine& engine, const Agent& agent, Subject subject, Probe probe, CallKind kind, F work) {
+  if (!engine.ready) {
+    const ReadMark mark(agent);  // A compile that fails calls the error handler before the call has begun.
+    static_cast<void>(engine.current());
+  }
+  with_run(engine, subject, probe, kind, work);
+}
+
 // Its arguments are loose so that the steady path, which passes them on, need not put them in memory.
 SUTRA_NOINLINE Status tick_agent_with_care(Engine& engine, Agent& agent, void* entity, void* game, double dt,
                                            TickReport* report, Tracer* tracer) {
   Status status = failure;
-  with_run(engine, {entity, game}, report != nullptr ? Probe(*report) : Probe(tracer), CallKind::tick, [&](Run& run) {
-    if (engine.frame.set(dt))
-      status = tick(run, agent, Frame(engine.frame));
-    else
-      run.report(bad_dt());
-  });
+  with_agent(engine, agent, {entity, game}, report != nullptr ? Probe(*report) : Probe(tracer), CallKind::tick,
+             [&](Run& run) {
+               if (engine.frame.set(dt))
+                 status = tick(run, agent, Frame(engine.frame));
+               else
+                 run.report(bad_dt());
+             });
   return status;
 }
 
@@ -38,7 +48,7 @@ Result<> admit_reader(Engine& engine, const Agent& agent) {
 }  // namespace
 
 void detail::Front::spawn_agent(Agent& agent, Subject subject, std::uint64_t seed, Probe probe) {
-  with_run(*engine_, subject, probe, CallKind::spawn, [&](Run& run) { spawn(run, agent, seed); });
+  with_agent(*engine_, agent, subject, probe, CallKind::spawn, [&](Run& run) { spawn(run, agent, seed); });
 }
 
 Status detail::Front::tick_agent(Agent& agent, Subject subject, double dt, Probe probe) {
@@ -53,7 +63,7 @@ Status detail::Front::tick_agent(Agent& agent, Subject subject, double dt, Probe
 }
 
 void detail::Front::fixed_tick_agent(Agent& agent, Subject subject, double dt, Probe probe) {
-  with_run(*engine_, subject, probe, CallKind::fixed_tick, [&](Run& run) {
+  with_agent(*engine_, agent, subject, probe, CallKind::fixed_tick, [&](Run& run) {
     if (Frame().set(dt))
       fixed_tick(run, agent, dt);
     else
@@ -62,16 +72,16 @@ void detail::Front::fixed_tick_agent(Agent& agent, Subject subject, double dt, P
 }
 
 void detail::Front::stop_agent(Agent& agent, Subject subject, Probe probe) {
-  with_run(*engine_, subject, probe, CallKind::stop, [&](Run& run) { stop(run, agent); });
+  with_agent(*engine_, agent, subject, probe, CallKind::stop, [&](Run& run) { stop(run, agent); });
 }
 
 void detail::Front::refresh_agent(Agent& agent, Subject subject, Probe probe) {
-  with_run(*engine_, subject, probe, CallKind::reload, [&](Run& run) { refresh(run, agent); });
+  with_agent(*engine_, agent, subject, probe, CallKind::reload, [&](Run& run) { refresh(run, agent); });
 }
 
 void detail::Front::send_to_agent(Agent& agent, Subject subject, const EventName& name, const Literal& data,
                                   Probe probe) {
-  with_run(*engine_, subject, probe, CallKind::send, [&](Run& run) {
+  with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
     const Channel channel = name.id ? static_cast<Channel>(*name.id) : run.program->channels.find(name.text);
     ask(run, agent, {.does = Request::Does::send, .name = name.text, .data = data_of(data, run), .state = channel});
   });
@@ -80,7 +90,7 @@ void detail::Front::send_to_agent(Agent& agent, Subject subject, const EventName
 Transition detail::Front::move_agent(Agent& agent, Subject subject, std::string_view state, const Literal& data,
                                      Probe probe) {
   Transition result = Transition::not_permitted;
-  with_run(*engine_, subject, probe, CallKind::send, [&](Run& run) {
+  with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
     result = ask(run, agent, {.does = Request::Does::go_to, .name = state, .data = data_of(data, run)});
   });
   return result;
@@ -88,7 +98,7 @@ Transition detail::Front::move_agent(Agent& agent, Subject subject, std::string_
 
 void detail::Front::attach_to_agent(Agent& agent, Subject subject, std::string_view behavior, const Attachment& how,
                                     Probe probe) {
-  with_run(*engine_, subject, probe, CallKind::send, [&](Run& run) {
+  with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
     Request request = attach_request(behavior, how);
     request.data = data_of(how.options, run);
     ask(run, agent, request);
@@ -96,8 +106,8 @@ void detail::Front::attach_to_agent(Agent& agent, Subject subject, std::string_v
 }
 
 void detail::Front::detach_from_agent(Agent& agent, Subject subject, std::string_view id, Probe probe) {
-  with_run(*engine_, subject, probe, CallKind::send,
-           [&](Run& run) { ask(run, agent, {.does = Request::Does::detach, .name = id}); });
+  with_agent(*engine_, agent, subject, probe, CallKind::send,
+             [&](Run& run) { ask(run, agent, {.does = Request::Does::detach, .name = id}); });
 }
 
 Result<double> detail::Front::read_attribute(const Agent& agent, Subject subject, std::string_view name) {

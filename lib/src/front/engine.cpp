@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <sutra/detail/misuse.hpp>
 
 #include "compile/compile.hpp"
 #include "document/locate.hpp"
 #include "document/scopes.hpp"
-#include "support/misuse.hpp"
 #include "support/text.hpp"
 #include "value/json.hpp"
 
@@ -18,6 +18,13 @@ void intern_types(const Syntax& value, Bindings& bindings) {
   for (const Syntax& item : value.items()) intern_types(item, bindings);
 }
 
+void require_no_call(const Engine* engine) {
+  if (engine != nullptr && engine->depth > 0) {
+    end_for_misuse("rules were destroyed, moved or replaced from inside one of their own callbacks",
+                   "reload() them instead, or wait until the call has returned");
+  }
+}
+
 }  // namespace
 
 Engine::Engine(const SubjectTypes& types) : bindings{types}, listeners(std::make_shared<Listeners>(*this)) {
@@ -27,12 +34,6 @@ Engine::Engine(const SubjectTypes& types) : bindings{types}, listeners(std::make
   own_game_ = std::make_shared<nlohmann::json>(nlohmann::json::object());
   spare_game = own_game_.get();
   outlet.error = [this](const Diagnostic& diagnostic) { report(diagnostic); };
-}
-
-Engine::~Engine() {
-  if (depth > 0)
-    end_for_misuse("rules were destroyed or replaced from inside one of their own callbacks",
-                   "reload() them instead, or destroy them once the call has returned");
 }
 
 Result<> Engine::admit() {
@@ -151,9 +152,16 @@ const Document& Engine::settled() {
 }
 
 Front::Front(const SubjectTypes& types) : engine_(std::make_unique<Engine>(types)) {}
-Front::Front(Front&& other) noexcept = default;
-Front& Front::operator=(Front&& other) noexcept = default;
-Front::~Front() = default;
+Front::Front(Front&& other) noexcept : engine_(std::move(other.engine_)) { require_no_call(engine_.get()); }
+
+Front& Front::operator=(Front&& other) noexcept {
+  require_no_call(engine_.get());
+  require_no_call(other.engine_.get());
+  engine_ = std::move(other.engine_);
+  return *this;
+}
+
+Front::~Front() { require_no_call(engine_.get()); }
 
 Definition supplied_definition(std::shared_ptr<const Callback> callback) {
   Definition definition;

@@ -14,7 +14,6 @@ class Engine {
   explicit Engine(const SubjectTypes& types);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
-  ~Engine();
 
   /// Counts a call that may reach the game's callbacks.
   class InCall {

@@ -12,10 +12,11 @@ enum class AgentPhase : std::uint8_t {
   unspawned,
   idle,
   busy,
-  stopping,     // Busy, and a callback has asked for a stop.
-  read,         // Busy, but only for a save or an attribute, so there is no call for a stop to wait for.
-  interrupted,  // An exception ended its last call.
-  restored,     // What is new since its save is still to be entered.
+  stopping,      // Busy, and a callback has asked for a stop.
+  read,          // Busy, but only for a save or an attribute, so there is no call for a stop to wait for.
+  interrupted,   // An exception ended its last call.
+  half_stopped,  // The same, and a stop had been asked for, which its next call finishes.
+  restored,      // What is new since its save is still to be entered.
   stopped,
 };
 
