@@ -80,7 +80,8 @@ void RuleSet::set_file_reader(Function<Result<std::string>(std::string_view path
     if (engine.reading_file) return load_inside_reader();
     const Override reading(engine.reading_file, true);
     const Engine::InCall call(engine);
-    const auto kept = reader;  // It may replace itself.
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may replace itself.
+    const auto kept = reader;
     return kept(path);
   };
 }
