@@ -76,6 +76,17 @@ TEST_CASE("unknown keys: a near miss is an error, another a warning, and notes a
         json::parse(R"({"action": "a", "priority": 3, "comment": "hi", "x-at": [1], "id": "n"})"));
 }
 
+TEST_CASE("a key that a block ignores is still ignored after an export") {
+  const Recorded<> rules(
+      R"({"subtrees": {"s": {"action": "a", "tree": []}}, "behaviors": {"b": {"action": "b", "on": {}}},
+      "states": {"t": {"wait": 1, "use": []}}, "initial": "t", "use": ["b"], "tree": {"subtree": "s"}})");
+  Recorded<> again(rules.to_json());
+  json entity;
+  sutra::Agent agent = again.spawn(entity, 1);
+  CHECK(again.tick(agent, entity, 0) == sutra::success);
+  CHECK(again.events == Strings{"enter t"});
+}
+
 TEST_CASE("a file's text cannot drive the terminal") {
   const std::string text =
       load("[{\"if\": true, \"then\": \"\\u001b[2J\\n\"} /* \x1b[0m */]").diagnostics().to_string();

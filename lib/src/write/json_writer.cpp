@@ -128,8 +128,10 @@ class BlockWriter {
     put_each(out, "use", Tag::list, block.use, [](Literal& to, const Record& entry) { put_record(to, {}, entry); });
     put_each(out, "modifiers", Tag::list, block.modifiers,
              [](Literal& to, const Record& entry) { put_record(to, {}, entry); });
+    // With no key of a block beside it, an ignored key such as "action" would be read back as a node.
+    const bool shows_tree = root ? block.lifetime_key().empty() : !block.notes.empty();
     for (const Phase phase : all_phases) {
-      if (!block.lists[phase].empty() || (root && phase == Phase::tree && block.lifetime_key().empty()))
+      if (!block.lists[phase].empty() || (phase == Phase::tree && shows_tree))
         put_nodes(out, word(phase), block.lists[phase]);
     }
     put_each(out, "on", Tag::object, block.handlers,
