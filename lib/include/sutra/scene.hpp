@@ -75,7 +75,8 @@ class Scene {
   /// Detaches all of the actor's last list, and then attaches this one.
   void set_behaviors(ActorId id, const std::vector<Use>& behaviors) {
     with(id, [&](Actor& actor) {
-      while (!actor.list.empty()) {
+      // One at a time, so that an exception loses none, and counted, since a hook may set the list too.
+      for (std::size_t left = actor.list.size(); left > 0 && !actor.list.empty(); --left) {
         const std::string last = std::move(actor.list.back());
         actor.list.pop_back();
         rules_.detach(actor.agent, actor.entity, game_, last, actor.probe);

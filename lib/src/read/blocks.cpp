@@ -8,7 +8,7 @@
 namespace sutra::detail {
 namespace {
 
-const Names& block_words() {
+SUTRA_NOINLINE const Names& block_words() {
   static const Names words{"tree",        "conditions", "maps",       "functions", "subtrees",    "behaviors",
                            "include",     "options",    "version",    "name",      "description", "fixed",
                            "enter",       "exit",       "on",         "use",       "states",      "initial",
@@ -34,7 +34,7 @@ bool has_key_of_node(const Syntax& object) {
   });
 }
 
-bool is_lone_node(const Syntax& json) { return has_key_of_node(json) && !has_key_of_block(json); }
+SUTRA_NOINLINE bool is_lone_node(const Syntax& json) { return has_key_of_node(json) && !has_key_of_block(json); }
 
 /// An object with keys that say something, none of which is the format's.
 bool looks_like_entity(const Syntax& json) {
