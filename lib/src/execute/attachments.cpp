@@ -54,10 +54,7 @@ const Part* find_behavior(Run& run, const Request& request) {
   if (const auto named = behaviors.find(request.name); found == nullptr && named != behaviors.end())
     found = named->second;
   if (found == nullptr) {
-    Names names;
-    for (const auto& [name, part] : behaviors) names.push_back(name);
-    run.report(make_diagnostic(at, cat("there is no behavior named ", in_quotes(request.name)),
-                               suggest_or_list(request.name, names)));
+    run.report(unknown_behavior(*run.program, request.name, at));
     return nullptr;
   }
   if (found->refusal != nullptr) {
@@ -77,6 +74,12 @@ const Part* find_behavior(Run& run, const Request& request) {
 }
 
 }  // namespace
+
+Diagnostic unknown_behavior(const Compiled& program, std::string_view name, Where at) {
+  Names names;
+  for (const auto& [known, part] : program.behaviors) names.push_back(known);
+  return make_diagnostic(at, cat("there is no behavior named ", in_quotes(name)), suggest_or_list(name, names));
+}
 
 Request attach_request(std::string_view behavior, const Attachment& how) {
   const bool timed = how.seconds && !std::isnan(*how.seconds);

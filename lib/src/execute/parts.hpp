@@ -22,6 +22,7 @@ void handle_event(Run& run, Channel channel, Cell data);
 Transition go_to(Run& run, const Request& request);
 void attach(Run& run, const Request& request);
 void detach(Run& run, std::string_view id);
+[[nodiscard]] Diagnostic unknown_behavior(const Compiled& program, std::string_view name, Where at = {});
 [[nodiscard]] Request attach_request(std::string_view behavior, const Attachment& how);
 
 // Between the files of this folder.

@@ -139,12 +139,7 @@ Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, con
   if (Result<> admitted = engine_->admit(); !admitted) return admitted;
   const Engine::InCall call(*engine_);
   const auto found = program->behaviors.find(behavior);
-  if (!behavior.empty() && found == program->behaviors.end()) {
-    Names names;
-    for (const auto& [name, part] : program->behaviors) names.push_back(name);
-    return Diagnostic{.message = cat("there is no behavior named ", in_quotes(behavior)),
-                      .fix = suggest_or_list(behavior, names)};
-  }
+  if (!behavior.empty() && found == program->behaviors.end()) return unknown_behavior(*program, behavior);
   if (!behavior.empty() && found->second->refusal != nullptr) return *found->second->refusal;
   const bool has_game =
       program->bindings.types.game->kind == TypeKind::json || program->bindings.types.game == type_of<NoGame>();
