@@ -71,19 +71,48 @@ TEST_CASE("random rules give the same events and status over structs, over JSON,
   CHECK(fired > 5000);
 }
 
-TEST_CASE("a comparison object and its expression agree on every kind of value") {
+TEST_CASE("a comparison object and its expression give the manual's answer for every kind of value") {
   const json values = json::parse(
       R"([null, true, false, 0, 1, -1, 1.0, 0.5, 9007199254740993, 9007199254740992.0, "", "1", "0.5", "a", "b", [], [1], [1.0, "a"]])");
-  for (const char* op : {"==", "!=", "<", "<=", ">", ">="}) {
-    for (const json& value : values) {
+  // A row for each value that is held, and a column for each that it is compared with; the last row is a missing one.
+  // `=` is equal, `~` is neither less nor greater and yet not equal, and `.` has no order. `e` is equal with no order.
+  const Strings table{
+      "=<~~<><<<<.<<.....",  // null
+      ">=>>~>~><<.~>.....",  // true
+      "~<=~<><<<<.<<.....",  // false
+      "~<~=<><<<<.<<.....",  // 0
+      ">~>>=>=><<.~>.....",  // 1
+      "<<<<<=<<<<.<<.....",  // -1
+      ">~>>=>=><<.~>.....",  // 1.0
+      "><>><><=<<.<~.....",  // 0.5
+      ">>>>>>>>=>.>>.....",  // 9007199254740993
+      ">>>>>>>><=.>>.....",  // 9007199254740992.0
+      "..........=<<<<...",  // ""
+      ">~>>~>~><<>=><<...",  // "1"
+      "><>><><~<<><=<<...",  // "0.5"
+      "..........>>>=<...",  // "a"
+      "..........>>>>=...",  // "b"
+      "...............e..",  // []
+      "................e.",  // [1]
+      ".................e",  // [1.0, "a"]
+      "~<~=<><<<<.<<.....",  // missing
+  };
+  const std::map<std::string, std::string> holds_for{{"==", "=e"},  {"!=", "<>~."}, {"<", "<"},
+                                                     {"<=", "<=~"}, {">", ">"},     {">=", ">=~"}};
+  for (const auto& entry : holds_for) {
+    const std::string& op = entry.first;
+    for (std::size_t column = 0; column < values.size(); ++column) {
+      const json& value = values[column];
       Recorded<> rules;
       rules.when(json{{"op", op}, {"property", "v"}, {"value", value}}).then("yes");
-      rules.when("v " + std::string(op) + " " + value.dump()).then("yes");
-      rules.when("v " + std::string(op) + " game.v").then("yes");
+      rules.when("v " + op + " " + value.dump()).then("yes");
+      rules.when("v " + op + " game.v").then("yes");
       json game{{"v", value}};
-      CHECK(rules.fired(json::object(), game).size() % 3 == 0);
-      for (const json& held : values)
-        CHECK_MESSAGE(rules.fired(json{{"v", held}}, game).size() % 3 == 0, held.dump(), op, value.dump());
+      for (std::size_t row = 0; row <= values.size(); ++row) {
+        json entity = row < values.size() ? json{{"v", values[row]}} : json::object();
+        const bool holds = entry.second.find(table.at(row).at(column)) != std::string::npos;
+        CHECK_MESSAGE(rules.fired(entity, game).size() == (holds ? 3 : 0), entity.dump(), op, value.dump());
+      }
       CHECK(rules.errors == Strings{});
     }
   }
