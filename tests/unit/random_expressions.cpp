@@ -45,17 +45,23 @@ std::string RandomExpressions::constant() {
 }
 
 std::string RandomExpressions::field() {
-  if (!scope.numbers.empty() && random_.below(3) == 0) return scope.numbers[random_.below(scope.numbers.size())];
+  // A sum is a double, so no constant beside it is rounded, and it is not shown with a float's few digits.
+  const auto widened = [this](const std::string& name) {
+    return dialect_ == Dialect::portable ? "(" + name + " + 0.5)" : name;
+  };
+  if (!scope.numbers.empty() && random_.below(3) == 0) {
+    const std::string& name = scope.numbers[random_.below(scope.numbers.size())];
+    return contains(name, "speed") ? widened(name) : name;
+  }
   const std::size_t what = random_.below(24);
   if (what < 11) return random_.pick({"i8", "u8", "i16", "u16", "ammo", "ammo", "u32", "i64", "u64", "tile.x", "rage"});
   if (what < 13) return random_.pick({"game.score", "game.tally", "items.length", "allies.length"});
   if (what < 16) return random_.pick({"f64", "f64", "home.y", "game.heat"});
-  // These may be null or missing.
+  // The first few may be null or missing.
   std::string name = what == 16 ? random_.pick({"target", "shield", "items[0]", "items[u8 % 3]", "allies[0].health"})
                                 : random_.pick({"health", "health", "position.x", "aim.z", "speed", "game.difficulty"});
   if (name == "speed" && scope.without_speed) name = "health";
-  // A sum is a double, so no constant beside it is rounded.
-  return dialect_ == Dialect::portable ? "(" + name + " + 0.5)" : name;
+  return widened(name);
 }
 
 std::string RandomExpressions::variable(int depth) {
