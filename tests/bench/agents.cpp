@@ -1,17 +1,10 @@
 // patrol, states and events: rules that keep state, one agent an entity.
-#include "contest.hpp"
+#include "agent_world.hpp"
 #include "workloads/blocks.hpp"
 #include "workloads/patrol.hpp"
 
 namespace bench {
 namespace {
-
-struct World {
-  Rules rules;
-  Game game;
-  Events out;
-  std::vector<sutra::Agent> agents;
-};
 
 using Frames = std::function<std::vector<Frame>&()>;
 
@@ -31,7 +24,7 @@ Entrant by_hand(const Frames& source) {
           [out] { return out->checksum(); }};
 }
 
-void add_patrol_task(World& world, const char* name, PatrolEvent start, PatrolEvent halt, std::uint8_t ticks) {
+void add_patrol_task(AgentWorld& world, const char* name, PatrolEvent start, PatrolEvent halt, std::uint8_t ticks) {
   Events& out = world.out;
   world.rules.add_task<std::uint8_t>(
       name,
@@ -45,36 +38,13 @@ void add_patrol_task(World& world, const char* name, PatrolEvent start, PatrolEv
        .halt = [&out, halt](const Entity& e) { out.add(e.id, halt); }});
 }
 
-std::shared_ptr<World> spawn(const std::string& workload, std::vector<Frame>& all) {
-  auto world = std::make_shared<World>();
-  prepare(world->rules, workload);
-  if (workload == "patrol") {
-    add_patrol_task(*world, "flee", StartFlee, HaltFlee, 0);
-    add_patrol_task(*world, "approach", StartApproach, HaltApproach, 10);
-    add_patrol_task(*world, "walk", StartWalk, HaltWalk, 20);
-    world->rules.on("attack", [&out = world->out](const Entity& e) { out.add(e.id, Attack); });
-    world->rules.on("turn", [&out = world->out](const Entity& e) { out.add(e.id, Turn); });
-  } else {
-    record_actions(world->rules, world->out);
-  }
-  for (Entity& e : all[0])
-    world->agents.push_back(world->rules.spawn(e, world->game, static_cast<std::uint64_t>(e.id)));
-  return world;
-}
-
-Entrant with(const std::shared_ptr<World>& world, std::function<void(std::size_t)> run) {
-  return {std::move(run), [world] { return world->out.checksum(); },
-          [world] { return std::to_string(world->agents.back().bytes()) + " bytes an agent"; }};
+Entrant with(const std::shared_ptr<AgentWorld>& world, std::function<void(std::size_t)> run) {
+  return {std::move(run), [world] { return world->out.checksum(); }, [world] { return bytes_an_agent(world->agents); }};
 }
 
 Entrant agents(const std::string& workload, const Frames& source) {
-  const auto world = spawn(workload, source());
-  return with(world, [world, &all = source()](std::size_t tick) {
-    World& w = *world;
-    w.out.clear();
-    sutra::Agent* agent = w.agents.data();
-    for (Entity& e : all[tick / ticks_per_frame]) w.rules.tick(*agent++, e, w.game, 1.0 / 60);
-  });
+  const auto world = spawn_agents(workload, source());
+  return with(world, [world, &all = source()](std::size_t tick) { world->tick_agents(all[tick / ticks_per_frame]); });
 }
 
 double damage_in(std::size_t frame) { return 20.0 + static_cast<double>(frame); }
@@ -89,9 +59,9 @@ Entrant damage_by_hand() {
 }
 
 Entrant damage_by_rules() {
-  const auto world = spawn("events", frames());
+  const auto world = spawn_agents("events", frames());
   return with(world, [world, damage = world->rules.action_id("damage")](std::size_t frame) {
-    World& w = *world;
+    AgentWorld& w = *world;
     w.out.clear();
     const sutra::Literal data{{"amount", damage_in(frame)}};
     sutra::Agent* agent = w.agents.data();
@@ -100,6 +70,23 @@ Entrant damage_by_rules() {
 }
 
 }  // namespace
+
+std::shared_ptr<AgentWorld> spawn_agents(const std::string& workload, std::vector<Frame>& all) {
+  auto world = std::make_shared<AgentWorld>();
+  prepare(world->rules, workload);
+  if (workload == "patrol") {
+    add_patrol_task(*world, "flee", StartFlee, HaltFlee, 0);
+    add_patrol_task(*world, "approach", StartApproach, HaltApproach, 10);
+    add_patrol_task(*world, "walk", StartWalk, HaltWalk, 20);
+    world->rules.on("attack", [&out = world->out](const Entity& e) { out.add(e.id, Attack); });
+    world->rules.on("turn", [&out = world->out](const Entity& e) { out.add(e.id, Turn); });
+  } else {
+    record_actions(world->rules, world->out);
+  }
+  for (Entity& e : all[0])
+    world->agents.push_back(world->rules.spawn(e, world->game, static_cast<std::uint64_t>(e.id)));
+  return world;
+}
 
 void add_agent_workloads(Contest& contest) {
   constexpr std::size_t ticks = 16 * ticks_per_frame;

@@ -1,5 +1,6 @@
 #include "contest.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 namespace bench {
@@ -15,6 +16,12 @@ void require(const sutra::Result<>& result) {
   if (result) return;
   std::cerr << result.diagnostics();
   std::exit(1);
+}
+
+std::string bytes_an_agent(const std::vector<sutra::Agent>& agents) {
+  std::size_t most = 0;
+  for (const sutra::Agent& agent : agents) most = std::max(most, agent.bytes());
+  return std::to_string(most) + " bytes an agent";
 }
 
 void prepare(Rules& rules, const std::string& workload) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <sutra/sutra.hpp>
 
 #include "workloads/world.hpp"
@@ -15,6 +16,8 @@ struct Entrant {
   /// Of the events of the last `run`.
   std::function<std::uint64_t()> checksum;
   std::function<std::string()> remark{};
+  /// Called before each `run`, outside the timing.
+  std::function<void()> before{};
 };
 
 struct Contestant {
@@ -28,8 +31,21 @@ struct Contestant {
 
 using Contest = std::vector<Contestant>;
 
+struct Score {
+  std::string name;
+  std::string baseline;
+  double nanoseconds = 1e300;
+  std::optional<std::uint64_t> checksum{};
+  double tolerance = 0;  // By what share of it the checksum may be off.
+  std::string remark{};
+};
+
 void add_tree_workloads(Contest& contest);
 void add_agent_workloads(Contest& contest);
+void add_battle_workloads(Contest& contest);
+void add_ordinary_workloads(Contest& contest);
+void add_one_node_measures(Contest& contest);
+void add_change_measures(Contest& contest);
 /// Scale, threads and loading.
 void add_other_measures(Contest& contest);
 
@@ -39,6 +55,8 @@ std::vector<Frame>& frames();
 /// Binds the fields and loads the workload, or ends the program.
 void prepare(Rules& rules, const std::string& workload);
 void require(const sutra::Result<>& result);
+/// The size of the largest, as a remark.
+[[nodiscard]] std::string bytes_an_agent(const std::vector<sutra::Agent>& agents);
 
 /// Listeners that record action `aN` as event N.
 void record_actions(Rules& rules, Events& out);

@@ -1,28 +1,17 @@
 // usage: sutra-bench [--tsv] [WORKLOAD...]
 // Times each contestant over several rounds and keeps its best, after checking its events against its baseline's.
 #include <benchmark/benchmark.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <map>
-#include <sstream>
 
 #include "contest.hpp"
+#include "luajit.hpp"
 
 namespace bench {
 namespace {
-
-struct Score {
-  std::string name;
-  std::string baseline;
-  double nanoseconds = 1e300;
-  std::uint64_t checksum = 0;
-  std::string remark{};
-};
 
 class BestTimes : public benchmark::BenchmarkReporter {
  public:
@@ -38,6 +27,18 @@ class BestTimes : public benchmark::BenchmarkReporter {
   std::map<std::string, double> seconds;
 };
 
+void run_round(const Entrant& entrant, std::size_t runs, benchmark::State& state) {
+  for (std::size_t i = 0; i < runs; ++i) {
+    if (entrant.before) {
+      state.PauseTiming();
+      entrant.before();
+      state.ResumeTiming();
+    }
+    entrant.run(i);
+  }
+  benchmark::ClobberMemory();
+}
+
 /// The contestants take turns in each pass, so that a slow spell of the machine falls on all of them.
 std::vector<Score> hold(const std::vector<const Contestant*>& field) {
   std::vector<Score> scores;
@@ -47,17 +48,16 @@ std::vector<Score> hold(const std::vector<const Contestant*>& field) {
     const Entrant& entrant = entrants.emplace_back(contestant->enter());
     Score& score = scores.emplace_back(Score{contestant->name, contestant->baseline});
     for (std::size_t i = 0; i < contestant->runs; ++i) {
+      if (entrant.before) entrant.before();
       entrant.run(i);
-      if (entrant.checksum) score.checksum += entrant.checksum();
+      if (entrant.checksum) score.checksum = score.checksum.value_or(0) + entrant.checksum();
     }
     if (entrant.remark) score.remark = entrant.remark();
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
     benchmark::RegisterBenchmark(contestant->name.c_str(),
                                  [&entrant, contestant](benchmark::State& state) {
-                                   for ([[maybe_unused]] auto round : state) {
-                                     for (std::size_t i = 0; i < contestant->runs; ++i) entrant.run(i);
-                                     benchmark::ClobberMemory();
-                                   }
+                                   for ([[maybe_unused]] auto round : state)
+                                     run_round(entrant, contestant->runs, state);
                                  })
         ->MinTime(0.02)
         ->UseRealTime();
@@ -72,32 +72,17 @@ std::vector<Score> hold(const std::vector<const Contestant*>& field) {
   return scores;
 }
 
-/// By workload. Empty if LuaJIT is not installed.
-std::map<std::string, Score> run_luajit() {
-  const auto path = std::filesystem::temp_directory_path() / ("sutra-frames-" + std::to_string(getpid()));
-  std::ofstream file(path);
-  file.precision(10);
-  for (const Frame& frame : frames()) {
-    for (const Entity& e : frame) {
-      file << e.id << ' ' << e.health << ' ' << e.stamina << ' ' << e.distance << ' ' << e.x << ' ' << e.y << ' '
-           << e.ammo << ' ' << e.level << ' ' << e.gold << ' ' << type_names[static_cast<int>(e.type)] << ' '
-           << e.alerted << ' ' << e.armed << '\n';
-    }
-  }
-  file.close();
-  std::map<std::string, Score> scores;
-  const std::string command =
-      "command -v luajit >/dev/null && cd '" SUTRA_WORKLOADS "' && luajit run.lua '" + path.string() + "'";
-  if (FILE* output = popen(command.c_str(), "r")) {
-    for (std::array<char, 200> line{}; std::fgets(line.data(), line.size(), output) != nullptr;) {
-      std::string workload;
-      Score score{"luajit", "hand"};
-      if (std::istringstream(line.data()) >> workload >> score.nanoseconds >> score.checksum) scores[workload] = score;
-    }
-    pclose(output);
-  }
-  std::filesystem::remove(path);
-  return scores;
+bool agrees(const Score& score, const Score& base) {
+  if (!score.checksum || !base.checksum) return true;
+  const auto [low, high] = std::minmax(*score.checksum, *base.checksum);
+  // No events at all would be no contest.
+  return low > 0 && static_cast<double>(high - low) <= score.tolerance * static_cast<double>(high);
+}
+
+void print_header() {
+  std::puts("nanoseconds: the time of one entity's tick, or of loading one node, assigning one agent or one attach.");
+  std::puts("ratio: that time divided by the time of the contestant in the next column. Lower is faster.\n");
+  std::printf("%-15s %-18s %12s %8s  %-11s %18s\n", "workload", "contestant", "nanoseconds", "ratio", "to", "checksum");
 }
 
 /// False if a checksum differs.
@@ -108,15 +93,19 @@ bool print(const std::string& workload, const std::vector<Score>& scores, bool t
       return each.name == (score.baseline.empty() ? score.name : score.baseline);
     });
     const double ratio = score.nanoseconds / base.nanoseconds;
-    if (tsv)
-      std::printf("%s\t%s\t%.2f\t%.3f\n", workload.c_str(), score.name.c_str(), score.nanoseconds, ratio);
-    else
-      std::printf("%-15s %-13s %10.2f %7.2f %18llu  %s\n", workload.c_str(), score.name.c_str(), score.nanoseconds,
-                  ratio, static_cast<unsigned long long>(score.checksum), score.remark.c_str());
-    if (score.checksum != scores.front().checksum)
-      std::cerr << workload << ": the events of " << score.name << " differ from those of " << scores.front().name
-                << "\n";
-    agreed = agreed && score.checksum == scores.front().checksum;
+    if (tsv) {
+      std::printf("%s\t%s\t%.2f\t%.3f\t%s\n", workload.c_str(), score.name.c_str(), score.nanoseconds, ratio,
+                  base.name.c_str());
+    } else {
+      const std::string checksum = score.checksum ? std::to_string(*score.checksum) : "-";
+      std::printf("%-15s %-18s %12.2f %7.2fx  %-11s %18s  %s\n", workload.c_str(), score.name.c_str(),
+                  score.nanoseconds, ratio, base.name.c_str(), checksum.c_str(), score.remark.c_str());
+    }
+    // A workload's baselines do the same work as its first, but for those of reload, which has two files.
+    const Score& reference = workload == "reload" ? base : scores.front();
+    if (agrees(score, reference)) continue;
+    std::cerr << workload << ": the events of " << score.name << " differ from those of " << reference.name << "\n";
+    agreed = false;
   }
   std::cout.flush();
   return agreed;
@@ -131,6 +120,10 @@ int main(int argc, char** argv) {
   bench::Contest contest;
   bench::add_tree_workloads(contest);
   bench::add_agent_workloads(contest);
+  bench::add_battle_workloads(contest);
+  bench::add_ordinary_workloads(contest);
+  bench::add_one_node_measures(contest);
+  bench::add_change_measures(contest);
   bench::add_other_measures(contest);
   for (const std::string& name : wanted) {
     if (std::any_of(contest.begin(), contest.end(), [&name](const auto& each) { return each.workload == name; }))
@@ -139,8 +132,7 @@ int main(int argc, char** argv) {
     return 2;
   }
 
-  if (!tsv) std::printf("%-15s %-13s %10s %7s %18s\n", "workload", "contestant", "ns", "ratio", "checksum");
-  std::optional<std::map<std::string, bench::Score>> luajit;
+  if (!tsv) bench::print_header();
   bool agreed = true;
   for (auto next = contest.begin(); next != contest.end();) {
     const std::string workload = next->workload;
@@ -148,8 +140,7 @@ int main(int argc, char** argv) {
     while (next != contest.end() && next->workload == workload) field.push_back(&*next++);
     if (!wanted.empty() && std::find(wanted.begin(), wanted.end(), workload) == wanted.end()) continue;
     std::vector<bench::Score> scores = bench::hold(field);
-    if (!luajit && (workload == "boss" || workload == "wide" || workload == "npc")) luajit = bench::run_luajit();
-    if (luajit && luajit->contains(workload)) scores.push_back(luajit->at(workload));
+    for (const bench::Score& score : bench::run_luajit(workload)) scores.push_back(score);
     agreed = bench::print(workload, scores, tsv) && agreed;
   }
   return agreed ? 0 : 1;
