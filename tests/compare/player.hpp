@@ -219,7 +219,8 @@ class Player {
   /// One of the game's calls on an agent, other than a tick.
   void call() {
     const auto amount = random_.pick<json>({1, 4, 20, 2.5, 0.1, -3, 9007199254740993, "x"});
-    const sutra::Literal data = random_.below(8) == 0 ? sutra::Literal() : sutra::Literal{{"amount", amount}};
+    const sutra::Literal data =
+        random_.below(8) == 0 ? sutra::Literal() : sutra::Literal::object().add("amount", amount);
     const sutra::Probe probe = random_.below(8) == 0 ? &tracer_ : nullptr;
     const std::size_t what = random_.below(rules_.has_blocks() ? 10 : 40);
     if (what < 4) {
@@ -238,7 +239,7 @@ class Player {
       sutra::Attachment how;
       if (random_.below(2) == 0) how.id = "extra";
       if (random_.below(2) == 0) how.seconds = 2;
-      if (random_.below(2) == 0) how.options = {{"by", amount}};
+      if (random_.below(2) == 0) how.options = sutra::Literal::object().add("by", amount);
       rules_.attach(agent_, entity_, game_, name, how, probe);
       say("attach " + name);
     } else if (what == 6) {

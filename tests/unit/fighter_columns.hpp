@@ -36,11 +36,13 @@ class FighterColumns {
     const std::span<T> items(array.get(), size_);
     for (std::size_t i = 0; i < size_; ++i) items[i] = crowd[i].*member;
     columns.add(member, items);
-    readers_.emplace_back([array, items, member](std::vector<Fighter>& into) {
+    arrays_.push_back(array);
+    readers_.emplace_back([items, member](std::vector<Fighter>& into) {
       for (std::size_t i = 0; i < into.size(); ++i) into[i].*member = items[i];
     });
   }
 
   std::size_t size_;
-  std::vector<std::function<void(std::vector<Fighter>&)>> readers_;  // They own the arrays.
+  std::vector<std::function<void(std::vector<Fighter>&)>> readers_;
+  std::vector<std::shared_ptr<void>> arrays_;
 };
