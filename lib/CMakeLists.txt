@@ -24,4 +24,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Position-independent code would otherwise inline none of the library's own functions.
   target_compile_options(sutra PRIVATE -fno-semantic-interposition)
 endif()
+if(NOT MSVC)
+  # A new value of an enum must get its case in every switch, and a square root must be free to use vectors.
+  target_compile_options(sutra PRIVATE -Werror=switch -fno-math-errno)
+else()
+  target_compile_options(sutra PRIVATE /we4062)
+endif()
 sutra_configure(sutra)

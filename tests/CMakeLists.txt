@@ -23,6 +23,8 @@ sutra_test_target(sutra-tests)
 target_precompile_headers(sutra-tests PRIVATE support/support.hpp)
 add_test(NAME unit COMMAND sutra-tests)
 
+add_subdirectory(compare)
+
 # They cap memory and stack, which sanitizers and unoptimised code need more of.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_BUILD_TYPE MATCHES "Rel" AND NOT CMAKE_CROSSCOMPILING)
   file(GLOB sources CONFIGURE_DEPENDS process/*.cpp)

@@ -38,7 +38,7 @@ class Agent {
 
  private:
   friend struct detail::Inside;
-  const detail::Compiled* program_ = nullptr;  // A counted reference: the rules that its state belongs to.
+  const detail::CompiledProgram* program_ = nullptr;  // A counted reference: the rules that its state belongs to.
   detail::AgentHeap* heap_ = nullptr;
   mutable detail::AgentCore core_;  // Even a call that only reads marks it as busy.
 };

@@ -1,7 +1,7 @@
 // Ticking a crowd in one call. The events go into a buffer that the caller owns; reuse it and it stops allocating.
 #pragma once
 
-#include <sutra/detail/crowd.hpp>
+#include <sutra/detail/batch_input.hpp>
 #include <sutra/diagnostics.hpp>
 
 namespace sutra {

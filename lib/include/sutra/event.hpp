@@ -10,7 +10,7 @@ namespace sutra {
 /// The node that an event or a callback comes from. Valid during that call.
 class NodeRef {
  public:
-  explicit NodeRef(const detail::Site& site) : site_(&site) {}
+  explicit NodeRef(const detail::EventSite& site) : site_(&site) {}
 
   /// Such as `tree[0].then[1]`. It is built on request.
   [[nodiscard]] std::string path() const;
@@ -18,7 +18,7 @@ class NodeRef {
   [[nodiscard]] std::string_view id() const;
 
  private:
-  const detail::Site* site_;
+  const detail::EventSite* site_;
 };
 
 /// What a tick has found, for a caller that passes one to `tick`. Reuse it, and it stops allocating.
@@ -42,7 +42,7 @@ class TickReport {
 /// What a listener is told. It, and all that it gives by view, is valid until the listener returns.
 class Event {
  public:
-  Event(const detail::Site& site, const detail::Cell& data, const void* entity, const TickReport* report = nullptr)
+  Event(const detail::EventSite& site, const detail::Cell& data, const void* entity, const TickReport* report = nullptr)
       : site_(&site), data_(&data), entity_(entity), report_(report) {}
 
   [[nodiscard]] EventKind kind() const;
@@ -60,7 +60,7 @@ class Event {
 
  private:
   friend struct detail::Inside;
-  const detail::Site* site_;
+  const detail::EventSite* site_;
   const detail::Cell* data_;
   const void* entity_;
   const TickReport* report_;

@@ -44,16 +44,16 @@ class Columns;
 namespace detail {
 class Engine;
 struct BufferState;
-struct Compiled;
+struct CompiledProgram;
 struct Inside;  // The library's key to the private parts of public classes.
 struct Promise;
 struct Run;
-struct Site;
+struct EventSite;
 struct Source;
 struct StreamState;
 struct Syntax;
 struct TraceState;
-struct Unit;
+struct CompiledNode;
 }  // namespace detail
 
 }  // namespace sutra

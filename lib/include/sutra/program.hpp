@@ -6,7 +6,7 @@
 namespace sutra {
 
 namespace detail {
-Result<> tick_crowd(const Compiled* program, const Crowd& crowd, EventStore& events);
+Result<> tick_batch(const CompiledProgram* program, const BatchInput& crowd, EventStore& events);
 }
 
 /// Compiled rules, from `Sutra::program`. A Program never changes, so any number of threads may use one at once, each
@@ -24,18 +24,18 @@ class Program {
   // As `Sutra::tick_all`.
 
   Result<> tick_all(const Entities& entities, Game& game, EventStore& events, RowProbe probe = {}) const {
-    return detail::tick_crowd(compiled_.get(), entities.with(detail::untyped(game), probe), events);
+    return detail::tick_batch(compiled_.get(), entities.with(detail::untyped(game), probe), events);
   }
   Result<> tick_all(const Entities& entities, EventStore& events, RowProbe probe = {}) const requires no_game {
-    return detail::tick_crowd(compiled_.get(), entities.with(nullptr, probe), events);
+    return detail::tick_batch(compiled_.get(), entities.with(nullptr, probe), events);
   }
   Result<> tick_all(const Agents& agents, const Entities& entities, Game& game, double dt, EventStore& events,
                     RowProbe probe = {}) const {
-    return detail::tick_crowd(compiled_.get(), entities.with(detail::untyped(game), probe, &agents, dt), events);
+    return detail::tick_batch(compiled_.get(), entities.with(detail::untyped(game), probe, &agents, dt), events);
   }
   Result<> tick_all(const Agents& agents, const Entities& entities, double dt, EventStore& events,
                     RowProbe probe = {}) const requires no_game {
-    return detail::tick_crowd(compiled_.get(), entities.with(nullptr, probe, &agents, dt), events);
+    return detail::tick_batch(compiled_.get(), entities.with(nullptr, probe, &agents, dt), events);
   }
 
  private:

@@ -230,18 +230,18 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   // The result holds the call's run-time errors. No listener runs until `deliver`.
 
   Result<> tick_all(const Entities& entities, Game& game, EventStore& events, RowProbe probe = {}) {
-    return run_crowd(entities.with(detail::untyped(game), probe), events);
+    return run_batch(entities.with(detail::untyped(game), probe), events);
   }
   Result<> tick_all(const Entities& entities, EventStore& events, RowProbe probe = {}) requires no_game {
-    return run_crowd(entities.with(nullptr, probe), events);
+    return run_batch(entities.with(nullptr, probe), events);
   }
   Result<> tick_all(const Agents& agents, const Entities& entities, Game& game, double dt, EventStore& events,
                     RowProbe probe = {}) {
-    return run_crowd(entities.with(detail::untyped(game), probe, &agents, dt), events);
+    return run_batch(entities.with(detail::untyped(game), probe, &agents, dt), events);
   }
   Result<> tick_all(const Agents& agents, const Entities& entities, double dt, EventStore& events,
                     RowProbe probe = {}) requires no_game {
-    return run_crowd(entities.with(nullptr, probe, &agents, dt), events);
+    return run_batch(entities.with(nullptr, probe, &agents, dt), events);
   }
 
   /// Runs the listeners for each event in the buffer. They may add to a container that is passed as itself, but

@@ -26,9 +26,9 @@ class TaskHandle {
 /// What a task's callbacks are told. Valid during the call.
 class Task {
  public:
-  Task(Agent& agent, std::uint32_t instance, const detail::Unit& unit, const detail::Cell& data, double dt,
+  Task(Agent& agent, std::uint32_t instance, const detail::CompiledNode& task, const detail::Cell& data, double dt,
        bool starting)
-      : agent_(&agent), unit_(&unit), data_(&data), dt_(dt), instance_(instance), starting_(starting) {}
+      : agent_(&agent), node_(&task), data_(&data), dt_(dt), instance_(instance), starting_(starting) {}
 
   [[nodiscard]] std::string_view name() const;
   [[nodiscard]] NodeRef node() const;
@@ -45,7 +45,7 @@ class Task {
 
  private:
   Agent* agent_;
-  const detail::Unit* unit_;
+  const detail::CompiledNode* node_;
   const detail::Cell* data_;
   double dt_;
   std::uint32_t instance_;

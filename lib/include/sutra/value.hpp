@@ -32,14 +32,14 @@ class Value {
 
   /// The number of items of a list or keys of an object, else 0.
   [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] Value operator[](std::string_view key) const;
+  [[nodiscard]] Value operator[](std::string_view key) const { return Value(detail::quick_member_of(cell_, key)); }
   [[nodiscard]] Value operator[](std::size_t index) const;
 
   /// The value as a number, `bool`, `std::string_view` or `std::string`; `fallback` if it is not one or does not fit.
   template <class T>
   [[nodiscard]] T as(T fallback = {}) const {
     if constexpr (std::is_same_v<T, bool>) {
-      return cell_.tag == detail::Tag::boolean ? cell_.integer != 0 : fallback;
+      return cell_.tag == detail::Tag::boolean ? cell_.integer() != 0 : fallback;
     } else if constexpr (std::is_floating_point_v<T>) {
       return cell_.is_number() ? static_cast<T>(cell_.to_double()) : fallback;
     } else if constexpr (std::is_integral_v<T>) {

@@ -1,30 +1,16 @@
 // Reads and writes the game's data, be it JSON or structs, as Cells.
 #pragma once
 
+#include <cfloat>
+#include <cmath>
+
+#include "base/arena.hpp"
+#include "base/memory.hpp"
+#include "base/scope.hpp"
 #include "bindings/bindings.hpp"
-#include "support/arena.hpp"
-#include "support/scope.hpp"
 #include "value/cells.hpp"
 
 namespace sutra::detail {
-
-/// By memcpy, since an enum may not be read as its underlying type.
-template <class T>
-[[nodiscard]] SUTRA_INLINE T load_as(const void* address) {
-  T value;
-  std::memcpy(&value, address, sizeof(T));
-  return value;
-}
-
-template <class T>
-SUTRA_INLINE void store_as(void* address, T value) {
-  std::memcpy(address, &value, sizeof(T));
-}
-
-[[nodiscard]] inline const void* at_offset(const void* base, std::size_t offset) {
-  return static_cast<const std::byte*>(base) + offset;
-}
-[[nodiscard]] inline void* at_offset(void* base, std::size_t offset) { return static_cast<std::byte*>(base) + offset; }
 
 /// Calls `visit(T{})` with the C++ type of a numeric kind.
 template <class F>
@@ -44,6 +30,10 @@ SUTRA_INLINE auto with_number_type(TypeKind kind, F visit) {
   }
 }
 
+[[nodiscard]] inline std::size_t size_of(TypeKind number) {
+  return with_number_type(number, [](auto type) { return sizeof(type); });
+}
+
 [[nodiscard]] SUTRA_INLINE Cell load_number(TypeKind kind, const void* address) {
   return with_number_type(kind, [address](auto type) { return make_number(load_as<decltype(type)>(address)); });
 }
@@ -51,7 +41,21 @@ SUTRA_INLINE auto with_number_type(TypeKind kind, F visit) {
 /// False, with nothing written, if the value does not fit. A null address only asks.
 bool store_number(TypeKind kind, void* address, Cell value);
 
-using Steps = std::span<const std::string_view>;
+/// The same, inline for the usual types.
+SUTRA_INLINE bool quick_store(TypeKind kind, void* address, Cell value) {
+  const auto put = [address](auto stored) {
+    if (address != nullptr) store_as(address, stored);
+    return true;
+  };
+  if (kind == TypeKind::i32 && value.tag == Tag::integer && value.integer() == static_cast<std::int32_t>(value.bits))
+    return put(static_cast<std::int32_t>(value.bits));
+  if (kind == TypeKind::f64 && value.is_number()) return put(value.to_double());
+  if (kind == TypeKind::f32 && value.is_number() && std::fabs(value.to_double()) <= FLT_MAX)
+    return put(static_cast<float>(value.to_double()));
+  return store_number(kind, address, value);
+}
+
+using PropertyPath = std::span<const std::string_view>;
 
 /// Why a value cannot be stored. Empty if it can.
 using Refusal = std::string;
@@ -80,7 +84,7 @@ class Access {
   [[nodiscard]] Refusal check(ShapeId shape, Cell value, Coverage coverage = Coverage::some) const;
   void assign(ShapeId shape, void* address, Cell value) const;
   /// Writes at the end of a path, or without `commit` only says whether it could.
-  [[nodiscard]] Refusal write(ShapeId shape, void* address, Steps steps, Cell value, bool commit) const;
+  [[nodiscard]] Refusal write(ShapeId shape, void* address, PropertyPath steps, Cell value, bool commit) const;
 
   /// A value-initialised object that lives as long as the arena's present scope. Null if the type has no way to make
   /// one.
@@ -97,6 +101,8 @@ class Access {
   Arena& arena_;
 };
 
+/// `Access::member` for a value with nothing bound in it.
+[[nodiscard]] Cell plain_member(Cell owner, std::string_view key);
 [[nodiscard]] std::optional<std::size_t> parse_index(std::string_view digits);
 /// Such as "a whole number from 0 to 255".
 [[nodiscard]] std::string describe(const Shape& shape);

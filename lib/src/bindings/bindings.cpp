@@ -54,6 +54,29 @@ ShapeId Shapes::unwrapped(ShapeId id) const {
   return id;
 }
 
+bool Shapes::has_getters() const {
+  return std::any_of(shapes_.begin(), shapes_.end(), [](const Shape& shape) {
+    return std::any_of(shape.fields.begin(), shape.fields.end(),
+                       [](const Field& field) { return static_cast<bool>(field.get); });
+  });
+}
+
+bool Shapes::reaches_getter(ShapeId id) const {
+  std::vector<bool> seen(shapes_.size());
+  for (std::vector<ShapeId> open{id}; !open.empty();) {
+    const ShapeId next = open.back();
+    open.pop_back();
+    if (next == no_shape || seen[next]) continue;
+    seen[next] = true;
+    open.push_back(shapes_[next].element);
+    for (const Field& field : shapes_[next].fields) {
+      if (field.get) return true;
+      open.push_back(field.shape);
+    }
+  }
+  return false;
+}
+
 void Shapes::add_field(const TypeInfo* owner, FieldInfo field) {
   const ShapeId shape = intern(field.type);
   const ShapeId owner_id = intern(owner);

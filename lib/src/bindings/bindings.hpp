@@ -4,7 +4,7 @@
 #include <map>
 #include <sutra/rule_set.hpp>
 
-#include "diagnostics/spelling.hpp"
+#include "base/spelling.hpp"
 
 namespace sutra::detail {
 
@@ -25,6 +25,8 @@ struct Shape {
 
   [[nodiscard]] const Field* find(std::string_view name) const;
   [[nodiscard]] const Cell* find_enumerator(std::string_view name) const;
+  /// A number or a bool, and not an enum with names.
+  [[nodiscard]] bool is_plain_number() const { return kind <= TypeKind::f64 && enumerators.empty(); }
   [[nodiscard]] Names field_names() const;
   [[nodiscard]] Names enumerator_names() const;
 };
@@ -41,6 +43,10 @@ class Shapes {
   [[nodiscard]] const Shape& operator[](ShapeId id) const { return shapes_[id]; }
   /// The shape inside any optionals.
   [[nodiscard]] ShapeId unwrapped(ShapeId id) const;
+
+  [[nodiscard]] bool has_getters() const;
+  /// Whether reading something in it may call one.
+  [[nodiscard]] bool reaches_getter(ShapeId id) const;
 
   void add_field(const TypeInfo* owner, FieldInfo field);
   void add_enumerator(const TypeInfo* type, std::string_view name, Cell value);

@@ -2,8 +2,8 @@
 #include <array>
 #include <charconv>
 
+#include "base/inside.hpp"
 #include "bindings/access.hpp"
-#include "support/inside.hpp"
 
 namespace sutra::detail {
 
@@ -13,12 +13,19 @@ std::optional<std::size_t> parse_index(std::string_view digits) {
   return error == std::errc() && end == digits.data() + digits.size() ? std::optional(index) : std::nullopt;
 }
 
+Cell plain_member(Cell owner, std::string_view key) {
+  if (!is_list(owner)) return member_of(owner, key);
+  if (key == "length") return make_unsigned(size_of(owner));
+  const auto index = parse_index(key);
+  return index ? item_of(owner, *index) : Cell();
+}
+
 Cell Access::load(ShapeId shape_id, const void* address) const {
   const Shape& shape = shapes_[shape_id];
   if (is_numeric(shape.kind)) {
     const Cell number = load_number(shape.kind, address);
     for (const auto& [name, value] : shape.enumerators) {
-      if (value.integer == number.integer) return make_string(name);
+      if (value.integer() == number.integer()) return make_string(name);
     }
     return number;
   }
@@ -35,10 +42,7 @@ Cell Access::load(ShapeId shape_id, const void* address) const {
     case TypeKind::optional:
       cell.origin = Origin::absent;
       return shape.type->count(address) == 0 ? cell : load(shape.element, shape.type->item(address, 0));
-    default:
-      cell = make_cell(Tag::bound, shape_id);
-      cell.address = address;
-      return cell;
+    default: return make_reference(Tag::bound, address, shape_id);
   }
 }
 
@@ -55,31 +59,30 @@ Cell Access::field(const Field& field, const void* owner) const {
 std::optional<std::size_t> Access::length(Cell list) const {
   if (list.tag != Tag::bound) return is_list(list) ? std::optional(size_of(list)) : std::nullopt;
   const Shape& shape = shapes_[list.size];
-  return shape.kind == TypeKind::list ? std::optional(shape.type->count(list.address)) : std::nullopt;
+  return shape.kind == TypeKind::list ? std::optional(shape.type->count(list.address())) : std::nullopt;
 }
 
 Cell Access::item(Cell list, std::size_t index) const {
   if (list.tag != Tag::bound) return item_of(list, index);
   if (index >= length(list).value_or(0)) return {};
   const Shape& shape = shapes_[list.size];
-  return load(shape.element, shape.type->item(list.address, index));
+  return load(shape.element, shape.type->item(list.address(), index));
 }
 
 Cell Access::member(Cell owner, std::string_view key) const {
-  if (owner.tag == Tag::bound) {
-    if (const Field* found = shapes_[owner.size].find(key)) return field(*found, owner.address);
-  }
+  if (owner.tag != Tag::bound) return plain_member(owner, key);
+  if (const Field* found = shapes_[owner.size].find(key)) return field(*found, owner.address());
   const auto size = length(owner);
-  if (!size) return member_of(owner, key);
+  if (!size) return {};
   if (key == "length") return make_unsigned(*size);
   const auto index = parse_index(key);
   return index ? item(owner, *index) : Cell();
 }
 
 bool Access::freeze_into(Cell& cell, std::size_t& bytes, std::size_t depth) const {
-  const auto spend = [&bytes](std::size_t cost) {
+  const auto spend = [&bytes](std::uint64_t cost) {
     const bool enough = cost <= bytes;
-    bytes -= enough ? cost : bytes;
+    bytes -= enough ? static_cast<std::size_t>(cost) : bytes;
     return enough;
   };
   if (cell.tag == Tag::string) {
@@ -92,7 +95,7 @@ bool Access::freeze_into(Cell& cell, std::size_t& bytes, std::size_t depth) cons
 
   const Cell original = cell;
   if (const auto size = length(original)) {
-    if (!spend(*size * sizeof(Cell))) return false;
+    if (!spend(std::uint64_t{*size} * sizeof(Cell))) return false;
     const auto items = arena_.make_array<Cell>(*size);
     cell = make_list(items);
     for (std::size_t i = 0; i < items.size(); ++i) {
@@ -102,7 +105,7 @@ bool Access::freeze_into(Cell& cell, std::size_t& bytes, std::size_t depth) cons
   }
   const bool bound = original.tag == Tag::bound;
   const std::size_t size = bound ? shapes_[original.size].fields.size() : size_of(original);
-  if (!spend(size * sizeof(Cell))) return false;
+  if (!spend(std::uint64_t{size} * sizeof(Cell))) return false;
   const auto members = arena_.make_array<Member>(size);
   cell = make_object(members);
   const auto copy = [&, next = members.begin()](std::string_view key, Cell value) mutable {
@@ -112,7 +115,7 @@ bool Access::freeze_into(Cell& cell, std::size_t& bytes, std::size_t depth) cons
   if (!bound) return each_member(original, copy);
   const auto& fields = shapes_[original.size].fields;
   return std::all_of(fields.begin(), fields.end(), [&, copy = copy](const Field& each) mutable {
-    return copy(each.name, field(each, original.address));
+    return copy(each.name, field(each, original.address()));
   });
 }
 

@@ -1,8 +1,8 @@
 // Every write is checked in full before any of it is made, so one that is refused leaves the entity as it was.
 #include <cmath>
 
+#include "base/text.hpp"
 #include "bindings/access.hpp"
-#include "support/text.hpp"
 #include "value/arithmetic.hpp"
 #include "value/json.hpp"
 
@@ -19,7 +19,7 @@ void assign_json(Json& json, Cell value) {
   json = to_json(value);
 }
 
-Refusal check_json_path(const Json* json, Steps steps) {
+Refusal check_json_path(const Json* json, PropertyPath steps) {
   for (const std::string_view step : steps) {
     if (json == nullptr || json->is_null()) break;
     if (json->is_object()) {
@@ -34,7 +34,7 @@ Refusal check_json_path(const Json* json, Steps steps) {
   return {};
 }
 
-Refusal write_json(Json& root, Steps steps, Cell value, bool commit) {
+Refusal write_json(Json& root, PropertyPath steps, Cell value, bool commit) {
   Refusal refusal = check_json_path(&root, steps);
   if (!commit || !refusal.empty()) return refusal;
   Json* json = &root;
@@ -62,7 +62,7 @@ bool store_number(TypeKind kind, void* address, Cell value) {
     using T = decltype(stored);
     if constexpr (std::is_same_v<T, bool>) {
       if (value.tag != Tag::boolean) return false;
-      stored = value.integer != 0;
+      stored = value.integer() != 0;
     } else if constexpr (std::is_floating_point_v<T>) {
       if (!value.is_number()) return false;
       if constexpr (std::is_same_v<T, float>)
@@ -202,7 +202,7 @@ void Access::assign(ShapeId shape_id, void* address, Cell value) const {
   }
 }
 
-Refusal Access::write(ShapeId shape_id, void* address, Steps steps, Cell value, bool commit) const {
+Refusal Access::write(ShapeId shape_id, void* address, PropertyPath steps, Cell value, bool commit) const {
   const Shape& shape = shapes_[shape_id];
   if (shape.kind == TypeKind::json) return write_json(*static_cast<Json*>(address), steps, value, commit);
   if (steps.empty()) {

@@ -1,100 +1,87 @@
-// Decides which `if`s a batch may test for a whole block of entities at once. It tests them all before any other node
-// runs, so a test qualifies only if nothing that would have run before it can change what it reads.
+// Lanes run ahead of the rows that they hand over, so they may do only what those rows cannot see or change.
+#include "compile/batch_plan.hpp"
+
 #include <algorithm>
 
-#include "compile/compiler.hpp"
+#include "program/walk.hpp"
 
 namespace sutra::detail {
 namespace {
 
-class Planner {
- public:
-  explicit Planner(Compiled& program) : program_(program) {}
+/// Lanes take 8 KB for each register and 64 bytes for each instruction.
+constexpr std::size_t most_registers = 128;
+constexpr std::size_t most_instructions = 1U << 18U;
 
-  void plan() {
-    // Any entity's write to the game state comes before the next entity's tests, wherever it stands.
-    for (const Unit& unit : program_.root.lists[Phase::tree]) note_writes(unit);
-    offsets_written_.clear();
-    anything_written_ = false;
-    program_.batch_is_pure = true;
-    std::set<Channel> actions;
-    for (const Site* site : program_.sites) actions.insert(site->action);
-    program_.actions_are_distinct = actions.size() == program_.sites.size();
-    list(program_.root.lists[Phase::tree], program_.batch);
-  }
-
- private:
-  void note_writes(const Unit& unit) {
-    if (unit.kind == Kind::map && unit.detail != nullptr) anything_written_ = game_written_ = true;
-    for (const Write& write : unit.writes) {
-      // A setter may change any field.
-      if (write.root == Root::game)
-        game_written_ = true;
-      else if (write.direct)
-        offsets_written_.insert(write.offset);
-      else
-        anything_written_ = true;
-    }
-    for (const Unit& child : unit.children) note_writes(child);
-  }
-
-  [[nodiscard]] bool unchanged(Root root, std::uint32_t offset) const {
-    return root == Root::game ? !game_written_ : !anything_written_ && !offsets_written_.contains(offset);
-  }
-
-  [[nodiscard]] bool by_mask(const Term& term) const {
-    switch (term.op) {
-      case Op::constant: return true;
-      case Op::test: return unchanged(term.as<Test>().root, term.as<Test>().offset);
-      case Op::named:
-      case Op::negation:
-      case Op::all:
-      case Op::any:
-        return std::all_of(term.parts.begin(), term.parts.end(), [this](const Term* part) { return by_mask(*part); });
-      default: return false;
-    }
-  }
-
-  void list(Units units, std::vector<BatchStep>& steps) {
-    for (const Unit& unit : units) {
-      if (unit.kind == Kind::none || (unit.kind == Kind::subtree && unit.term == nullptr))
-        list(unit.children, steps);
-      else
-        plan(unit, steps.emplace_back());
-    }
-  }
-
-  void plan(const Unit& unit, BatchStep& step) {
-    step.unit = &unit;
-    if (unit.kind == Kind::action && unit.site->computed == nullptr) {
-      step.does = BatchStep::Does::fire;
-    } else if (unit.kind == Kind::branch && by_mask(*unit.term)) {
-      step.does = BatchStep::Does::branch;
-      step.filter = unnamed(*unit.term).op == Op::all ? unnamed(*unit.term).parts : std::span(&unit.term, 1);
-      list(unit.then_side(), step.then);
-      list(unit.else_side(), step.otherwise);
-    } else {
-      // The leading tests of an `and` can still spare most entities the rest.
-      if (unit.kind == Kind::branch && unit.else_side().empty() && unnamed(*unit.term).op == Op::all) {
-        const auto parts = unnamed(*unit.term).parts;
-        step.filter = {parts.begin(),
-                       std::find_if(parts.begin(), parts.end(), [this](const Term* part) { return !by_mask(*part); })};
-      }
-      program_.batch_is_pure = false;
-      note_writes(unit);
-    }
-  }
-
-  Compiled& program_;
-  std::set<std::uint32_t> offsets_written_;
-  bool anything_written_ = false;
-  bool game_written_ = false;
+/// What the rules do that a row other than their own could notice.
+struct Reach {
+  bool calls_map = false;   // That may change anything.
+  bool calls_game = false;  // That may read any row.
+  bool writes = false;
+  bool writes_game = false;
 };
+
+Reach reach_of(const CompiledProgram& program) {
+  const Shapes& shapes = program.bindings.shapes;
+  const bool has_getters = shapes.has_getters();
+  Reach reach;
+  std::set<const Term*> seen;
+  const auto look_at = [&](auto& self, const Term* term) -> void {
+    if (term == nullptr || (term->shared && !seen.insert(term).second)) return;
+    reach.calls_game =
+        reach.calls_game || term->op == TermKind::call ||
+        (term->op == TermKind::read && has_getters && shapes.reaches_getter(term->as<PropertyRead>().shape));
+    for (const Term* part : term->parts) self(self, part);
+  };
+  each_compiled_node(program, [&](const CompiledNode& node) {
+    reach.calls_map = reach.calls_map || node.map != nullptr;
+    look_at(look_at, node.term);
+    look_at(look_at, node.site != nullptr ? node.site->computed : nullptr);
+    for (const PropertyWrite& write : node.writes) {
+      reach.writes = true;
+      reach.writes_game = reach.writes_game || write.root == Root::game;
+      reach.calls_game = reach.calls_game || (!write.direct && has_getters);
+      look_at(look_at, write.value);
+    }
+  });
+  return reach;
+}
+
+/// Gives each test of the entity's ranges the columns of its keys.
+void number_columns(const Routine& routine, BatchPlan& plan) {
+  const auto column_of = [&plan](std::uint32_t offset, Range range) -> std::uint64_t {
+    const KeyColumn column{offset, range.flip, range.mask};
+    const auto found = std::find(plan.columns.begin(), plan.columns.end(), column);
+    if (found != plan.columns.end()) return static_cast<std::uint64_t>(found - plan.columns.begin());
+    plan.columns.push_back(column);
+    return plan.columns.size() - 1;
+  };
+  for (std::size_t i = 0; i < routine.length; ++i) {
+    auto& instruction = const_cast<Instruction&>(routine.code[i]);  // The program is still being made.
+    // Operands have no debug information, and every instruction that matters here has some.
+    if (routine.debug[i].live_end == 0 || instruction.op != Opcode::ranges) continue;
+    instruction.k = column_of(instruction.a, instruction.operand<Range>(0));
+    if (instruction.kind == 0) instruction.k |= column_of(instruction.b, instruction.operand<Range>(1)) << 32U;
+  }
+}
 
 }  // namespace
 
-void plan_batch(Compiled& program) {
-  if (program.bindings.types.entity->kind != TypeKind::json) Planner(program).plan();
+void plan_batch(CompiledProgram& program) {
+  const Routine& tick = program.code.tick;
+  if (program.needs_agent() || program.bindings.types.entity->kind == TypeKind::json ||
+      tick.length > most_instructions || tick.frame_bytes > most_registers * register_size)
+    return;
+  const Reach reach = reach_of(program);
+  if (reach.calls_map) return;
+  std::set<Channel> actions;
+  for (const EventSite* site : program.sites) actions.insert(site->action);
+  BatchPlan& plan = program.code.batch;
+  plan = {.in_lanes = true,
+          .writes = reach.writes,
+          .stores = !reach.calls_game,
+          .reads_game = !reach.writes_game,
+          .actions_are_distinct = actions.size() == program.sites.size()};
+  number_columns(tick, plan);
 }
 
 }  // namespace sutra::detail

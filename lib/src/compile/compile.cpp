@@ -1,20 +1,14 @@
-#include "compile/checker.hpp"
-#include "compile/compiler.hpp"
+#include "compile/compile.hpp"
+
+#include "compile/batch_plan.hpp"
+#include "compile/check/checker.hpp"
+#include "compile/emit/emit.hpp"
+#include "compile/resolve/blocks.hpp"
 
 namespace sutra::detail {
 
-Compiler::Compiler(Compiled& program, const Scopes& scopes, const CompileInput& input, Report& report)
-    : program_(program),
-      scopes_(scopes),
-      channels_(input.channels),
-      report_(&report),
-      arena_(program.arena),
-      shapes_(program.bindings.shapes),
-      only_checking_(input.only_checking),
-      scope_(&scopes.root()) {}
-
-std::unique_ptr<Compiled> compile(const CompileInput& input, Report& report) {
-  auto program = std::make_unique<Compiled>();
+std::unique_ptr<CompiledProgram> resolve(const CompileInput& input, Report& report) {
+  auto program = std::make_unique<CompiledProgram>();
   program->document = input.document;
   program->overrides = input.overrides;
   program->bindings = input.bindings;
@@ -25,14 +19,24 @@ std::unique_ptr<Compiled> compile(const CompileInput& input, Report& report) {
   const CheckResult checked = check_document(scopes, Unknown::refused, report);
   if (!checked.expandable) return nullptr;
   if (input.warn_of_unused) warn_of_unused(scopes, checked, report);
-  Compiler(*program, scopes, input, report).compile_root();
+  ResolveContext context(*program, scopes, input.channels, report, input.only_checking);
+  BlockResolver(context).resolve_root();
   program->channels = input.channels;
-  if (!report.has_errors() && !input.only_checking && program->agent_reason.empty()) {
-    build_steps(*program);
-    plan_batch(*program);
-  }
-  if (!report.has_errors()) find_shortcuts(*program);
   return program;
+}
+
+void make_runnable(CompiledProgram& program) {
+  emit_program(program, program.code, false);
+  plan_batch(program);
+}
+
+void make_traceable(const CompiledProgram& program) {
+  if (program.traced_code.load(std::memory_order_acquire) != nullptr) return;
+  auto code = std::make_unique<Bytecode>();
+  emit_program(program, *code, true);
+  // Another thread may have got there first.
+  if (const Bytecode* none = nullptr; program.traced_code.compare_exchange_strong(none, code.get()))
+    static_cast<void>(code.release());
 }
 
 }  // namespace sutra::detail

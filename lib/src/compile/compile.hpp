@@ -14,7 +14,11 @@ struct CompileInput {
   bool warn_of_unused = false;
 };
 
-/// Null if the rules could not even be written out. If the report has errors, the program must not be run.
-[[nodiscard]] std::unique_ptr<Compiled> compile(const CompileInput& input, Report& report);
+/// The program's tables, which are all that the tools need. Null if the rules could not even be written out.
+[[nodiscard]] std::unique_ptr<CompiledProgram> resolve(const CompileInput& input, Report& report);
+/// Emits the bytecode of a program that has resolved with no errors, and not only for checking.
+void make_runnable(CompiledProgram& program);
+/// Emits its traced code, unless it has that. Any thread may.
+void make_traceable(const CompiledProgram& program);
 
 }  // namespace sutra::detail

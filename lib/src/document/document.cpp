@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "support/text.hpp"
+#include "base/text.hpp"
 
 namespace sutra::detail {
 
-const Piece& Record::get(Key key) const {
-  static const Piece none;
+const JsonRef& Record::get(Key key) const {
+  static const JsonRef none;
   for (const auto& setting : settings) {
     if (setting.first == key) return setting.second;
   }
@@ -15,14 +15,14 @@ const Piece& Record::get(Key key) const {
 }
 
 std::string_view Record::text(Key key) const {
-  const Piece& piece = get(key);
+  const JsonRef& piece = get(key);
   if (!piece) return {};
   if (piece->is(Tag::string)) return piece->text();
   // An editor's numeric `id` works as it is spelt.
   return piece->cell.is_number() ? json_text_of(piece).text() : std::string_view();
 }
 
-void Record::set(Key key, Piece value) {
+void Record::set(Key key, JsonRef value) {
   std::erase_if(settings, [key](const auto& setting) { return setting.first == key; });
   if (!value) return;
   const auto later =
@@ -45,7 +45,7 @@ std::string_view Block::lifetime_key() const {
 
 std::vector<std::string_view> silenced_in(const Block& root) {
   std::vector<std::string_view> codes;
-  for (const Piece& note : root.notes) {
+  for (const JsonRef& note : root.notes) {
     if (!equal_ignoring_case(note->key, "silence")) continue;
     for (const Syntax& code : one_or_many(*note)) codes.push_back(code.text());
   }

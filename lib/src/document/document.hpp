@@ -4,8 +4,9 @@
 
 #include <map>
 
-#include "diagnostics/report.hpp"
-#include "document/vocabulary.hpp"
+#include "language/nodes.hpp"
+#include "language/words.hpp"
+#include "syntax/json_tree.hpp"
 
 namespace sutra::detail {
 
@@ -15,7 +16,7 @@ template <class T>
 using ByName = std::map<std::string, T, std::less<>>;
 
 /// Keys that are kept and otherwise ignored, such as `comment` and `x-editor`.
-using Notes = std::vector<Piece>;
+using Notes = std::vector<JsonRef>;
 
 struct Condition {
   enum class Form : std::uint8_t {
@@ -33,9 +34,9 @@ struct Condition {
   bool holds = false;      // Of a constant.
   bool of_game = false;    // Of a comparison.
   bool bare_list = false;  // An `all` written as [a, b].
-  Piece at{};
-  Piece text{};   // The name, the expression or the property.
-  Piece value{};  // Of a comparison.
+  JsonRef at{};
+  JsonRef text{};   // The name, the expression or the property.
+  JsonRef value{};  // Of a comparison.
   std::vector<Condition> parts{};
   Notes notes{};
 };
@@ -44,16 +45,16 @@ using ConditionPointer = std::shared_ptr<const Condition>;
 
 /// An object of the format: its place, and the keys that adjust it.
 struct Record {
-  Piece at{};
-  std::vector<std::pair<Key, Piece>> settings{};  // In the order of Key.
+  JsonRef at{};
+  std::vector<std::pair<Key, JsonRef>> settings{};  // In the order of Key.
   Notes notes{};
   ConditionPointer condition{};  // Its `if`.
 
-  [[nodiscard]] const Piece& get(Key key) const;
+  [[nodiscard]] const JsonRef& get(Key key) const;
   [[nodiscard]] std::string_view text(Key key) const;
   [[nodiscard]] bool flag(Key key) const { return get(key) && truthy(get(key)->cell); }
   /// A piece that does not exist removes the key.
-  void set(Key key, Piece value);
+  void set(Key key, JsonRef value);
 };
 
 /// What the fluent API needs to remember about a node. None of it is exported.
@@ -66,10 +67,10 @@ struct Authoring {
 };
 
 struct Node : Record {
-  Kind kind = Kind::none;
+  NodeKind kind = NodeKind::none;
   bool has_then = false;  // An empty list succeeds, so it differs from an absent one.
   bool has_else = false;
-  Piece subject{};  // The value of its kind's key: a name, the writes of a `set`, the seconds of a `wait`.
+  JsonRef subject{};  // The value of its kind's key: a name, the writes of a `set`, the seconds of a `wait`.
   std::vector<Node> children{};
   std::vector<Node> then{};
   std::vector<Node> otherwise{};
@@ -78,7 +79,7 @@ struct Node : Record {
   [[nodiscard]] std::string_view name() const { return subject && subject->is(Tag::string) ? subject->text() : ""; }
   [[nodiscard]] std::string_view id() const { return text(Key::id); }
   /// It holds nothing but notes, and is passed over.
-  [[nodiscard]] bool is_remark() const { return kind == Kind::none && !condition && !has_then; }
+  [[nodiscard]] bool is_remark() const { return kind == NodeKind::none && !condition && !has_then; }
 };
 
 using Nodes = std::vector<Node>;
@@ -93,7 +94,7 @@ void each_list(SomeNode& node, F visit) {
 
 /// A named condition, map, function, subtree or behavior.
 struct Definition {
-  Piece at{};             // For a map, its writes; for a subtree or behavior in another file, the path.
+  JsonRef at{};           // For a map, its writes; for a subtree or behavior in another file, the path.
   bool declared = false;  // A `customFunction`. It yields to a real definition unless the game has supplied it.
   ConditionPointer condition{};
   std::shared_ptr<const Block> block{};
@@ -109,7 +110,7 @@ struct Definition {
 using Definitions = ByName<Definition>;
 
 struct Include {
-  Piece path{};
+  JsonRef path{};
   std::shared_ptr<const Block> block{};
 };
 
@@ -121,20 +122,20 @@ struct Edge : Record {
 
 /// A file's root, a subtree, a behavior or a state.
 struct Block {
-  Piece at{};
+  JsonRef at{};
   Notes notes{};
   std::vector<Include> includes{};
   PerTable<Definitions> definitions{};
-  ByName<Piece> options{};
+  ByName<JsonRef> options{};
   PerPhase<Nodes> lists{};
   ByName<Nodes> handlers{};
   std::vector<Record> use{};
   ByName<std::shared_ptr<const Block>> states{};
-  Piece initial{};
+  JsonRef initial{};
   std::vector<Edge> transitions{};
   std::vector<Record> modifiers{};
   ByName<Record> attributes{};
-  ByName<Piece> defaults{};
+  ByName<JsonRef> defaults{};
 
   /// The first key it has that only makes sense with a lifetime, or empty.
   [[nodiscard]] std::string_view lifetime_key() const;

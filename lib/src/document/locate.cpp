@@ -3,8 +3,8 @@
 #include <charconv>
 #include <sutra/limits.hpp>
 
+#include "base/text.hpp"
 #include "document/scopes.hpp"
-#include "support/text.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -172,7 +172,7 @@ Result<Location> locate(Document& root, std::string_view where, Intent intent) {
     paths.emplace_back(where);
   else
     each_node(*root, [&](const Node& node, const Path& path) {
-      if (node.id().empty() || node.kind == Kind::attach) return;
+      if (node.id().empty() || node.kind == NodeKind::attach) return;
       ids.push_back(node.id());
       if (node.id() == where) paths.push_back(to_string(&path));
     });

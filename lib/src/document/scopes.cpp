@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <sutra/limits.hpp>
 
-#include "support/scope.hpp"
-#include "support/text.hpp"
+#include "base/scope.hpp"
+#include "base/text.hpp"
+#include "document/json_writer.hpp"
 #include "value/literal.hpp"
-#include "write/json_writer.hpp"
 
 namespace sutra::detail {
 

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "diagnostics/spelling.hpp"
+#include "base/spelling.hpp"
 #include "document/document.hpp"
 
 namespace sutra::detail {

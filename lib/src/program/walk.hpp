@@ -6,39 +6,41 @@
 namespace sutra::detail {
 
 template <class F>
-void each_unit(Units units, F& visit) {
-  for (const Unit& unit : units) {
-    visit(unit);
-    each_unit(unit.children, visit);
+void each_compiled_node(CompiledNodes nodes, F& visit) {
+  for (const CompiledNode& node : nodes) {
+    visit(node);
+    each_compiled_node(node.children, visit);
   }
 }
 
 template <class F>
-void each_part(const Part& part, F& visit) {
-  visit(part);
-  for (const Part& used : part.use) each_part(used, visit);
-  for (const Part& state : part.states) each_part(state, visit);
+void each_block(const CompiledBlock& block, F& visit) {
+  visit(block);
+  for (const CompiledBlock& used : block.use) each_block(used, visit);
+  for (const CompiledBlock& state : block.states) each_block(state, visit);
 }
 
 template <class F>
-void each_part(const Compiled& program, F visit) {
-  each_part(program.root, visit);
-  for (const Part& behavior : program.attachable) each_part(behavior, visit);
+void each_block(const CompiledProgram& program, F visit) {
+  each_block(program.root, visit);
+  for (const CompiledBlock& behavior : program.attachable) each_block(behavior, visit);
 }
 
-/// Calls `visit(units)` for each of a block's own lists and handlers.
+/// Calls `visit(nodes)` for each of a block's own lists and handlers.
 template <class F>
-void each_own_list(const Part& part, F visit) {
-  for (const Phase phase : all_phases) visit(part.lists[phase]);
-  for (const Handler& handler : part.handlers) visit(handler.units);
+void each_own_list(const CompiledBlock& block, F visit) {
+  for (const Phase phase : all_phases) visit(block.lists[phase]);
+  for (const CompiledHandler& handler : block.handlers) visit(handler.nodes);
 }
 
 template <class F>
-void each_unit(const Compiled& program, F visit) {
-  each_part(program, [&](const Part& part) { each_own_list(part, [&](Units units) { each_unit(units, visit); }); });
+void each_compiled_node(const CompiledProgram& program, F visit) {
+  each_block(program, [&](const CompiledBlock& block) {
+    each_own_list(block, [&](CompiledNodes nodes) { each_compiled_node(nodes, visit); });
+  });
 }
 
 /// The attachable behaviors worth showing: those that a rule attaches, or that no `use` list shows already.
-[[nodiscard]] std::vector<const Part*> attachables_to_show(const Compiled& program);
+[[nodiscard]] std::vector<const CompiledBlock*> attachables_to_show(const CompiledProgram& program);
 
 }  // namespace sutra::detail

@@ -14,9 +14,9 @@ struct Whole {
 };
 
 Whole whole_of(Cell cell) {
-  if (cell.tag == Tag::big) return {false, cell.big};
-  const auto bits = static_cast<std::uint64_t>(cell.integer);
-  return {cell.integer < 0, cell.integer < 0 ? 0 - bits : bits};
+  if (cell.tag == Tag::big) return {false, cell.bits};
+  const auto bits = static_cast<std::uint64_t>(cell.integer());
+  return {cell.integer() < 0, cell.integer() < 0 ? 0 - bits : bits};
 }
 
 /// Missing if it does not fit.
@@ -71,8 +71,21 @@ Cell calculate(Cell a, Arithmetic operation, Cell b) {
 }
 
 Cell negated(Cell number) {
-  if (number.tag == Tag::real) return make_real(-number.real, number.origin);
+  if (number.tag == Tag::real) return make_real(-number.real(), number.origin);
   return calculate(make_integer(0), Arithmetic::subtract, number);
+}
+
+Cell calculate(NumberFunction function, Cell number) {
+  const double x = number.to_double();
+  const bool whole = number.tag != Tag::real;
+  switch (function) {
+    case NumberFunction::abs: return x < 0 ? negated(number) : number;
+    case NumberFunction::sqrt: return x < 0 ? Cell() : make_real(std::sqrt(x));
+    case NumberFunction::floor: return whole ? number : narrowed(std::floor(x));
+    case NumberFunction::ceil: return whole ? number : narrowed(std::ceil(x));
+    case NumberFunction::round: break;
+  }
+  return whole ? number : narrowed(std::round(x));
 }
 
 Cell narrowed(double number) {
@@ -83,11 +96,11 @@ Cell narrowed(double number) {
 }
 
 std::optional<std::uint64_t> fit_integer(Cell cell, std::int64_t lowest, std::uint64_t highest) {
-  if (cell.tag == Tag::real) cell = narrowed(std::trunc(cell.real));
-  if (cell.tag == Tag::big) return cell.big <= highest ? std::optional(cell.big) : std::nullopt;
-  if (cell.tag != Tag::integer || cell.integer < lowest) return std::nullopt;
-  const auto bits = static_cast<std::uint64_t>(cell.integer);
-  return cell.integer < 0 || bits <= highest ? std::optional(bits) : std::nullopt;
+  if (cell.tag == Tag::real) cell = narrowed(std::trunc(cell.real()));
+  if (cell.tag == Tag::big) return cell.bits <= highest ? std::optional(cell.bits) : std::nullopt;
+  if (cell.tag != Tag::integer || cell.integer() < lowest) return std::nullopt;
+  const auto bits = static_cast<std::uint64_t>(cell.integer());
+  return cell.integer() < 0 || bits <= highest ? std::optional(bits) : std::nullopt;
 }
 
 }  // namespace sutra::detail

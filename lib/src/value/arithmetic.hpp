@@ -2,6 +2,8 @@
 // the last bit are used, so every platform gets the same answers.
 #pragma once
 
+#include <cmath>
+
 #include "value/cells.hpp"
 
 namespace sutra::detail {
@@ -11,6 +13,43 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 /// Both are numbers. Missing if there is no answer: a division by zero, or a result too large for a double.
 [[nodiscard]] Cell calculate(Cell a, Arithmetic operation, Cell b);
 [[nodiscard]] Cell negated(Cell number);
+
+/// The same for any values, inline for the usual ones. Missing too if either is not a number.
+[[nodiscard]] SUTRA_INLINE Cell quick_calculate(Cell a, Arithmetic operation, Cell b) {
+  if (!a.is_number() || !b.is_number()) return {};
+  const auto is_small = [](Cell cell) {
+    return cell.tag == Tag::integer && cell.integer() == static_cast<std::int32_t>(cell.bits);
+  };
+  const auto apply = [operation](auto x, auto y) {
+    if (operation == Arithmetic::multiply) return x * y;
+    return operation == Arithmetic::add ? x + y : x - y;
+  };
+  if ((a.tag == Tag::real || b.tag == Tag::real) && operation != Arithmetic::remainder) {
+    const double y = b.to_double();
+    if (operation == Arithmetic::divide && y == 0) return {};
+    const double result = operation == Arithmetic::divide ? a.to_double() / y : apply(a.to_double(), y);
+    if (std::isfinite(result)) return make_real(result);
+  } else if (operation != Arithmetic::divide && is_small(a) && is_small(b)) {
+    if (operation != Arithmetic::remainder) return make_integer(apply(a.integer(), b.integer()));
+    return b.bits != 0 ? make_integer(a.integer() % b.integer()) : Cell();
+  }
+  return calculate(a, operation, b);
+}
+
+enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round };
+
+/// Missing for the root of a negative number.
+[[nodiscard]] Cell calculate(NumberFunction function, Cell number);
+
+/// For `min` and `max`: the first of equals, and NaN if either is.
+[[nodiscard]] SUTRA_INLINE double lesser(double a, double b) { return b < a || std::isnan(b) ? b : a; }
+[[nodiscard]] SUTRA_INLINE double greater(double a, double b) { return b > a || std::isnan(b) ? b : a; }
+
+[[nodiscard]] SUTRA_INLINE Cell extreme(Cell a, Cell b, bool least) {
+  const std::partial_ordering relation = compare_as_doubles(a, b) ? b.to_double() <=> a.to_double() : order(b, a);
+  if (relation == std::partial_ordering::unordered) return make_real(std::nan(""));
+  return (least ? relation < 0 : relation > 0) ? b : a;
+}
 
 /// An integer if the number is whole and fits.
 [[nodiscard]] Cell narrowed(double number);

@@ -1,12 +1,14 @@
 #include "value/cells.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <sutra/limits.hpp>
 
-#include "support/text.hpp"
+#include "base/text.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -17,25 +19,25 @@ std::partial_ordering order_integer_and_real(Cell integer, double real) {
   if (std::isnan(real)) return std::partial_ordering::unordered;
   if (const double rough = integer.to_double(); rough != real) return rough <=> real;
   if (real >= (integer.tag == Tag::big ? 2 * past_int64 : past_int64)) return std::partial_ordering::less;
-  if (integer.tag == Tag::big) return integer.big <=> static_cast<std::uint64_t>(real);
-  return integer.integer <=> static_cast<std::int64_t>(real);
+  if (integer.tag == Tag::big) return integer.bits <=> static_cast<std::uint64_t>(real);
+  return integer.integer() <=> static_cast<std::int64_t>(real);
 }
 
 std::partial_ordering order_numbers(Cell a, Cell b) {
   if (a.origin == Origin::single && b.origin == Origin::rule)
-    return a.real <=> static_cast<double>(to_float(b.to_double()));
+    return a.real() <=> static_cast<double>(to_float(b.to_double()));
   if (a.origin == Origin::rule && b.origin == Origin::single)
-    return static_cast<double>(to_float(a.to_double())) <=> b.real;
-  if (a.tag == Tag::real) return b.tag == Tag::real ? a.real <=> b.real : 0 <=> order_integer_and_real(b, a.real);
-  if (b.tag == Tag::real) return order_integer_and_real(a, b.real);
+    return static_cast<double>(to_float(a.to_double())) <=> b.real();
+  if (a.tag == Tag::real) return b.tag == Tag::real ? a.real() <=> b.real() : 0 <=> order_integer_and_real(b, a.real());
+  if (b.tag == Tag::real) return order_integer_and_real(a, b.real());
   if (a.tag != b.tag) return a.tag == Tag::big ? std::partial_ordering::greater : std::partial_ordering::less;
-  return a.tag == Tag::big ? a.big <=> b.big : a.integer <=> b.integer;
+  return a.tag == Tag::big ? a.bits <=> b.bits : a.integer() <=> b.integer();
 }
 
 std::optional<Cell> as_ordered_number(Cell cell) {
   if (cell.is_number()) return cell;
   if (cell.tag == Tag::string) return parse_number(cell.text());
-  if (cell.tag <= Tag::boolean) return make_integer(cell.integer);
+  if (cell.tag <= Tag::boolean) return make_integer(cell.integer());
   return std::nullopt;
 }
 
@@ -45,7 +47,7 @@ bool equal_within(Cell a, Cell b, std::size_t depth) {
   b = or_zero(b);
   if (a.is_number()) return b.is_number() && order_numbers(a, b) == 0;
   if (a.tag == Tag::string) return b.tag == Tag::string && a.text() == b.text();
-  if (is_scalar(a) || is_scalar(b)) return a.tag == b.tag && a.integer == b.integer;
+  if (is_scalar(a) || is_scalar(b)) return a.tag == b.tag && a.integer() == b.integer();
   if (depth > limits::json_depth || is_list(a) != is_list(b) || size_of(a) != size_of(b)) return false;
   if (!is_list(a)) {
     return each_member(a, [&](std::string_view key, Cell value) {
@@ -64,24 +66,24 @@ void append_number(std::string& out, Cell cell) {
   char* const first = digits.data();
   char* const last = first + digits.size();
   if (cell.tag == Tag::integer)
-    out.append(first, std::to_chars(first, last, cell.integer).ptr);
+    out.append(first, std::to_chars(first, last, cell.integer()).ptr);
   else if (cell.tag == Tag::big)
-    out.append(first, std::to_chars(first, last, cell.big).ptr);
-  else if (!std::isfinite(cell.real))
+    out.append(first, std::to_chars(first, last, cell.bits).ptr);
+  else if (!std::isfinite(cell.real()))
     out += "null";
   else if (cell.origin == Origin::single)
-    out.append(first, std::to_chars(first, last, static_cast<float>(cell.real)).ptr);
-  else if (std::fabs(cell.real) < 1e15 && cell.real == std::floor(cell.real))
-    out.append(first, std::to_chars(first, last, cell.real, std::chars_format::fixed).ptr);
+    out.append(first, std::to_chars(first, last, static_cast<float>(cell.real())).ptr);
+  else if (std::fabs(cell.real()) < 1e15 && cell.real() == std::floor(cell.real()))
+    out.append(first, std::to_chars(first, last, cell.real(), std::chars_format::fixed).ptr);
   else
-    out.append(first, std::to_chars(first, last, cell.real).ptr);
+    out.append(first, std::to_chars(first, last, cell.real()).ptr);
 }
 
 void append_within(std::string& out, Cell cell, std::size_t depth) {
   if (cell.is_number()) return append_number(out, cell);
   if (cell.tag == Tag::string) return append_json_string(out, cell.text());
   if (cell.tag == Tag::boolean) {
-    out += cell.integer != 0 ? "true" : "false";
+    out += cell.integer() != 0 ? "true" : "false";
   } else if (is_scalar(cell) || depth > limits::json_depth) {
     out += "null";
   } else if (is_list(cell)) {
@@ -102,6 +104,37 @@ void append_within(std::string& out, Cell cell, std::size_t depth) {
     });
     out += '}';
   }
+}
+
+/// libc++ has no from_chars for a double before version 20. strtod reads the point by the locale, so it is given the
+/// digits without one, and an exponent to match.
+std::optional<Cell> parse_real(std::string_view text) {
+  const auto take_digits = [&text] {
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    text.remove_prefix(digits.size());
+    return digits;
+  };
+  const auto skip = [&text](char sign) {
+    const bool found = text.starts_with(sign);
+    if (found) text.remove_prefix(1);
+    return found;
+  };
+  const bool negative = skip('-');
+  const std::string_view whole = take_digits();
+  const std::string_view fraction = skip('.') ? take_digits() : "";
+  std::int64_t exponent = 0;
+  if (skip('e') || skip('E')) {
+    const bool down = !skip('+') && skip('-');
+    const std::string_view digits = take_digits();
+    if (digits.empty()) return std::nullopt;
+    for (const char digit : digits) exponent = std::min<std::int64_t>(10 * exponent + (digit - '0'), INT32_MAX);
+    if (down) exponent = -exponent;
+  }
+  if (!text.empty() || whole.size() + fraction.size() == 0) return std::nullopt;
+  const std::string plain = cat(whole, fraction, "e", std::to_string(exponent - std::ssize(fraction)));
+  const double size = std::strtod(plain.c_str(), nullptr);
+  const bool vanished = size == 0 && plain[plain.find_first_not_of('0')] != 'e';
+  return std::isinf(size) || vanished ? std::nullopt : std::optional(make_real(negative ? -size : size));
 }
 
 }  // namespace
@@ -150,8 +183,7 @@ std::optional<Cell> parse_number(std::string_view text) {
   };
   if (std::int64_t integer = 0; reads_whole(integer)) return make_integer(integer);
   if (std::uint64_t big = 0; reads_whole(big)) return make_unsigned(big);
-  if (double real = 0; reads_whole(real)) return make_real(real);
-  return std::nullopt;
+  return parse_real(text);
 }
 
 float to_float(double number) {
@@ -173,7 +205,7 @@ std::string to_text(Cell cell) {
 std::string describe(Cell cell) {
   if (cell.tag == Tag::missing) return "a missing value";
   if (cell.tag == Tag::string) return "the text " + in_quotes(cell.text());
-  if (cell.tag == Tag::real && !std::isfinite(cell.real)) return std::isnan(cell.real) ? "NaN" : "infinity";
+  if (cell.tag == Tag::real && !std::isfinite(cell.real())) return std::isnan(cell.real()) ? "NaN" : "infinity";
   if (cell.is_number()) return "the number " + to_text(cell);
   if (is_scalar(cell)) return to_text(cell);
   if (cell.tag == Tag::bound) return "a struct or a list";

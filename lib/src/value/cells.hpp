@@ -1,6 +1,7 @@
 // What the rule format says about values: truth, equality and order. These work on any Cell but a bound one.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <optional>
 #include <span>
@@ -8,34 +9,47 @@
 #include <sutra/detail/cell.hpp>
 #include <sutra/function.hpp>
 
+#include "base/compiler_hints.hpp"
+
 namespace sutra::detail {
 
 enum class Comparator : std::uint8_t { equal, not_equal, less, less_equal, greater, greater_equal };
 
+/// In the order of Comparator.
+inline constexpr std::array<std::string_view, 6> comparator_symbols{"==", "!=", "<", "<=", ">", ">="};
+
 [[nodiscard]] inline Cell make_list(std::span<const Cell> items) {
-  Cell cell = make_cell(Tag::list, items.size());
-  cell.items = items.data();
-  return cell;
+  return make_reference(Tag::list, items.data(), items.size());
 }
 
 /// The members are sorted by key.
 [[nodiscard]] inline Cell make_object(std::span<const Member> members) {
-  Cell cell = make_cell(Tag::object, members.size());
-  cell.members = members.data();
-  return cell;
+  return make_reference(Tag::object, members.data(), members.size());
 }
 
-[[nodiscard]] inline std::span<const Cell> items_of(Cell list) { return {list.items, list.size}; }
-[[nodiscard]] inline std::span<const Member> members_of(Cell object) { return {object.members, object.size}; }
+[[nodiscard]] inline std::span<const Cell> items_of(Cell list) {
+  return {static_cast<const Cell*>(list.address()), list.size};
+}
+[[nodiscard]] inline std::span<const Member> members_of(Cell object) {
+  return {static_cast<const Member*>(object.address()), object.size};
+}
 [[nodiscard]] inline Cell or_zero(Cell cell) { return cell.tag == Tag::missing ? make_integer(0) : cell; }
 [[nodiscard]] inline bool is_scalar(Cell cell) { return cell.tag <= Tag::string; }
+
+/// An object whose members are all there and point at nothing, so that a copy of them is a deep one.
+[[nodiscard]] inline bool is_flat(Cell cell) {
+  if (cell.tag != Tag::object) return false;
+  for (const Member& member : members_of(cell)) {
+    if (member.value.tag == Tag::missing || member.value.tag >= Tag::string) return false;
+  }
+  return true;
+}
 
 [[nodiscard]] bool is_list(Cell cell);
 [[nodiscard]] bool is_object(Cell cell);
 [[nodiscard]] std::size_t size_of(Cell cell);
-/// Missing if there is no such item or key.
+/// Missing if there is no such item.
 [[nodiscard]] Cell item_of(Cell list, std::size_t index);
-[[nodiscard]] Cell member_of(Cell object, std::string_view key);
 
 /// Calls `visit(key, value)` for each member in key order, until it returns false. Says whether none did.
 bool each_member(Cell object, bool (*visit)(void*, std::string_view, Cell), void* context);
@@ -46,14 +60,35 @@ bool each_member(Cell object, F visit) {
 }
 
 [[nodiscard]] inline bool truthy(Cell cell) {
-  if (cell.tag <= Tag::big) return cell.integer != 0;
-  if (cell.tag == Tag::real) return cell.real != 0;
+  if (cell.tag <= Tag::big) return cell.integer() != 0;
+  if (cell.tag == Tag::real) return cell.real() != 0;
   return cell.tag != Tag::string || cell.size != 0;
 }
 
 [[nodiscard]] bool equal(Cell a, Cell b);
 [[nodiscard]] std::partial_ordering order(Cell a, Cell b);
 [[nodiscard]] bool compare(Cell a, Comparator comparator, Cell b);
+
+/// Whether two values are numbers that compare just as their doubles do.
+[[nodiscard]] SUTRA_INLINE bool compare_as_doubles(Cell a, Cell b) {
+  const auto fits = [](Cell number, Cell other) {
+    // A float holds every integer of this size, so rounding one that is written in a rule would not change it.
+    if (number.tag == Tag::integer) return number.bits + (1U << 24U) <= 1U << 25U;
+    return number.tag == Tag::real && (number.origin != Origin::rule || other.origin != Origin::single);
+  };
+  return fits(a, b) && fits(b, a);
+}
+
+/// `compare`, inline for the usual numbers.
+[[nodiscard]] SUTRA_INLINE bool quick_compare(Cell a, Comparator comparator, Cell b) {
+  if (!compare_as_doubles(a, b)) return compare(a, comparator, b);
+  const double x = a.to_double();
+  const double y = b.to_double();
+  // Four bits for each comparator, which say whether it holds of: unordered, less, greater, equal.
+  const unsigned relation = (x <= y ? 1U : 0U) + (x >= y ? 2U : 0U);
+  return ((0xC4A278U >> (4 * static_cast<unsigned>(comparator) + relation)) & 1U) != 0;
+}
+
 /// The comparator that gives the same answer with its two sides swapped.
 [[nodiscard]] Comparator mirrored(Comparator comparator);
 

@@ -5,7 +5,7 @@
 #include <sutra/detail/type_info.hpp>
 #include <sutra/limits.hpp>
 
-#include "support/text.hpp"
+#include "base/text.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -26,13 +26,13 @@ std::string valid_utf8(std::string_view text) {
 
 SUTRA_NOINLINE void assign_scalar(Json& json, Cell cell) {
   // A float's 0.1 should read 0.1, not 0.10000000149.
-  if (cell.origin == Origin::single && std::isfinite(cell.real))
+  if (cell.origin == Origin::single && std::isfinite(cell.real()))
     cell = make_real(parse_number(to_text(cell))->to_double());
   switch (cell.tag) {
-    case Tag::boolean: json = cell.integer != 0; break;
-    case Tag::integer: json = cell.integer; break;
-    case Tag::big: json = cell.big; break;
-    case Tag::real: json = cell.real; break;
+    case Tag::boolean: json = cell.integer() != 0; break;
+    case Tag::integer: json = cell.integer(); break;
+    case Tag::big: json = cell.bits; break;
+    case Tag::real: json = cell.real(); break;
     case Tag::string: json = valid_utf8(cell.text()); break;
     default: json = nullptr;
   }
@@ -76,22 +76,22 @@ Json to_json(Cell cell) {
   return json;
 }
 
-bool is_list(Cell cell) { return cell.tag == Tag::list || (cell.tag == Tag::json && cell.json->is_array()); }
-bool is_object(Cell cell) { return cell.tag == Tag::object || (cell.tag == Tag::json && cell.json->is_object()); }
+bool is_list(Cell cell) { return cell.tag == Tag::list || (cell.tag == Tag::json && cell.json()->is_array()); }
+bool is_object(Cell cell) { return cell.tag == Tag::object || (cell.tag == Tag::json && cell.json()->is_object()); }
 
 std::size_t size_of(Cell cell) {
-  if (cell.tag == Tag::json) return cell.json->size();
+  if (cell.tag == Tag::json) return cell.json()->size();
   return cell.tag == Tag::list || cell.tag == Tag::object ? cell.size : 0;
 }
 
 Cell item_of(Cell list, std::size_t index) {
   if (!is_list(list) || index >= size_of(list)) return {};
-  return list.tag == Tag::list ? list.items[index] : cell_of((*list.json)[index]);
+  return list.tag == Tag::list ? items_of(list)[index] : cell_of((*list.json())[index]);
 }
 
 Cell member_of(Cell object, std::string_view key) {
   if (object.tag == Tag::json) {
-    const Json* found = find_key(*object.json, key);
+    const Json* found = find_key(*object.json(), key);
     return found != nullptr ? cell_of(*found) : Cell();
   }
   if (object.tag != Tag::object) return {};
@@ -108,7 +108,7 @@ bool each_member(Cell object, bool (*visit)(void*, std::string_view, Cell), void
     const auto members = members_of(object);
     return std::all_of(members.begin(), members.end(), [&](const Member& m) { return visit(context, m.key, m.value); });
   }
-  const auto& members = object.json->get_ref<const Json::object_t&>();
+  const auto& members = object.json()->get_ref<const Json::object_t&>();
   return std::all_of(members.begin(), members.end(),
                      [&](const auto& m) { return visit(context, m.first, cell_of(m.second)); });
 }

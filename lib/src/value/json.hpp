@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/scope.hpp"
+#include "base/scope.hpp"
 #include "value/cells.hpp"
 
 namespace sutra::detail {
@@ -44,9 +44,7 @@ struct QuickKey {
     case Json::value_t::object: break;
     default: return make_cell(Tag::null);
   }
-  Cell cell = make_cell(Tag::json);
-  cell.json = &json;
-  return cell;
+  return make_reference(Tag::json, &json);
 }
 
 [[nodiscard]] nlohmann::json to_json(Cell cell);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <sutra/limits.hpp>
 
-#include "support/inside.hpp"
-#include "support/text.hpp"
+#include "base/inside.hpp"
+#include "base/text.hpp"
 #include "value/cells.hpp"
 
 namespace sutra {

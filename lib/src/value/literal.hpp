@@ -3,7 +3,7 @@
 
 #include <sutra/data.hpp>
 
-#include "support/arena.hpp"
+#include "base/arena.hpp"
 
 namespace sutra::detail {
 

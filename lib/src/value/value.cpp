@@ -20,7 +20,6 @@ Value::Kind Value::kind() const {
 }
 
 std::size_t Value::size() const { return detail::size_of(cell_); }
-Value Value::operator[](std::string_view key) const { return Value(detail::member_of(cell_, key)); }
 Value Value::operator[](std::size_t index) const { return Value(detail::item_of(cell_, index)); }
 Value::operator bool() const { return detail::truthy(cell_); }
 std::string Value::to_string() const { return detail::to_text(cell_); }

@@ -26,10 +26,9 @@ struct AgentCore {
   std::uint64_t ticks = 0;
   std::uint64_t random = 0;
   double dt = 0;
-  std::array<std::uint32_t, 19> words{};  // The state of the running nodes, if it fits here.
+  alignas(8) std::array<std::uint32_t, 19> words{};  // The state of the running nodes, if it fits here.
   AgentPhase phase = AgentPhase::unspawned;
-  bool spilled = false;        // The words are on the heap.
-  std::uint16_t shortcut = 0;  // To the one node that is running, if it has one.
+  bool spilled = false;  // The words are on the heap.
 };
 
 }  // namespace sutra::detail

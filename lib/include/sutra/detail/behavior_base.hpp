@@ -23,6 +23,8 @@ class BehaviorBase {
 struct BehaviorInfo {
   Function<BehaviorBase*(Value options)> create{};
   BehaviorBase* (*clone)(const BehaviorBase& original) = nullptr;
+  /// Copies over an object of the same class, in its memory. Null if that could leave no object there.
+  void (*overwrite)(BehaviorBase& target, const BehaviorBase& original) = nullptr;
   std::size_t size = 0;
   std::vector<std::string> events{};
 };
@@ -36,7 +38,17 @@ BehaviorInfo describe_behavior(std::vector<std::string> events) {
       return new B();
   };
   const auto clone = [](const BehaviorBase& other) -> BehaviorBase* { return new B(static_cast<const B&>(other)); };
-  return {create, clone, sizeof(B), std::move(events)};
+  BehaviorInfo info{create, clone, nullptr, sizeof(B), std::move(events)};
+  // A behavior need not be assignable, so this uses its constructors.
+  if constexpr (std::is_nothrow_move_constructible_v<B>) {
+    info.overwrite = [](BehaviorBase& target, const BehaviorBase& original) {
+      B copy(static_cast<const B&>(original));
+      B* place = static_cast<B*>(&target);
+      std::destroy_at(place);
+      ::new (static_cast<void*>(place)) B(std::move(copy));
+    };
+  }
+  return info;
 }
 
 }  // namespace sutra::detail

@@ -13,6 +13,7 @@ struct Callback {
   const TypeInfo* result = nullptr;
   std::vector<const TypeInfo*> parameters{};
   std::string name{};
+  bool wants_node = false;  // Its one argument is the NodeRef.
 };
 
 template <class F>
@@ -105,6 +106,7 @@ Callback make_query(F callable) {
     static_assert(!std::is_void_v<R>, "sutra: a condition or value must return its answer");
     if constexpr (!std::is_void_v<R>) {
       query.result = type_of<R>();
+      query.wants_node = wants_node;
       query.call = [ask = std::move(ask)](void* entity, void* game, void* const* arguments, void* result) mutable {
         ::new (result) R(ask(*static_cast<const E*>(entity), *static_cast<const G*>(game), arguments));
       };

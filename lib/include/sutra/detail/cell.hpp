@@ -4,12 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <nlohmann/json_fwd.hpp>
 #include <string_view>
 
 namespace sutra::detail {
-
-struct Member;
 
 // These two are as wide as they are so that a Cell has no padding, and its first half is one store.
 enum class Tag : std::uint16_t {
@@ -34,22 +33,23 @@ struct Cell {
   Tag tag = Tag::missing;
   Origin origin = Origin::other;
   std::uint32_t size = 0;
-  union {
-    std::int64_t integer = 0;  // Also 0 for `missing` and `null`, and 0 or 1 for `boolean`.
-    std::uint64_t big;
-    double real;
-    const char* chars;
-    const Cell* items;
-    const Member* members;
-    const nlohmann::json* json;
-    const void* address;
-  };
+  /// The number, or the address of what it points at. 0 for `missing` and `null`, and 0 or 1 for `boolean`.
+  std::uint64_t bits = 0;
 
-  [[nodiscard]] bool is_number() const { return tag == Tag::integer || tag == Tag::real || tag == Tag::big; }
-  [[nodiscard]] std::string_view text() const { return {chars, size}; }
+  [[nodiscard]] std::int64_t integer() const { return static_cast<std::int64_t>(bits); }
+  [[nodiscard]] double real() const {
+    double value = 0;
+    std::memcpy(&value, &bits, sizeof(value));
+    return value;
+  }
+  [[nodiscard]] const void* address() const { return reinterpret_cast<const void*>(static_cast<std::uintptr_t>(bits)); }
+  [[nodiscard]] const nlohmann::json* json() const { return static_cast<const nlohmann::json*>(address()); }
+  [[nodiscard]] std::string_view text() const { return {static_cast<const char*>(address()), size}; }
+
+  [[nodiscard]] bool is_number() const { return tag >= Tag::integer && tag <= Tag::real; }
   [[nodiscard]] double to_double() const {
-    if (tag == Tag::real) return real;
-    return tag == Tag::big ? static_cast<double>(big) : static_cast<double>(integer);
+    if (tag == Tag::real) return real();
+    return tag == Tag::big ? static_cast<double>(bits) : static_cast<double>(integer());
   }
 };
 static_assert(sizeof(Cell) == 16);
@@ -66,37 +66,25 @@ inline Cell make_cell(Tag tag, std::size_t size = 0) {
   return cell;
 }
 
-inline Cell make_boolean(bool value) {
-  Cell cell = make_cell(Tag::boolean);
-  cell.integer = value ? 1 : 0;
-  return cell;
+inline Cell make_reference(Tag tag, const void* address, std::size_t size = 0) {
+  return {tag, Origin::other, static_cast<std::uint32_t>(size), reinterpret_cast<std::uintptr_t>(address)};
 }
 
+inline Cell make_boolean(bool value) { return {Tag::boolean, Origin::other, 0, value ? 1U : 0U}; }
 inline Cell make_integer(std::int64_t value) {
-  Cell cell = make_cell(Tag::integer);
-  cell.integer = value;
-  return cell;
+  return {Tag::integer, Origin::other, 0, static_cast<std::uint64_t>(value)};
 }
-
 inline Cell make_unsigned(std::uint64_t value) {
-  if (value <= INT64_MAX) return make_integer(static_cast<std::int64_t>(value));
-  Cell cell = make_cell(Tag::big);
-  cell.big = value;
-  return cell;
+  return {value <= INT64_MAX ? Tag::integer : Tag::big, Origin::other, 0, value};
 }
 
 inline Cell make_real(double value, Origin origin = Origin::other) {
-  Cell cell = make_cell(Tag::real);
-  cell.origin = origin;
-  cell.real = value;
+  Cell cell{Tag::real, origin};
+  std::memcpy(&cell.bits, &value, sizeof(value));
   return cell;
 }
 
-inline Cell make_string(std::string_view value) {
-  Cell cell = make_cell(Tag::string, value.size());
-  cell.chars = value.data();
-  return cell;
-}
+inline Cell make_string(std::string_view value) { return make_reference(Tag::string, value.data(), value.size()); }
 
 template <class Number>
 Cell make_number(Number value) {
@@ -109,6 +97,19 @@ Cell make_number(Number value) {
   } else {
     return make_unsigned(value);
   }
+}
+
+/// Missing if there is no such key.
+[[nodiscard]] Cell member_of(Cell object, std::string_view key);
+
+/// The same, inline for the few keys that an event's data has.
+[[nodiscard]] inline Cell quick_member_of(const Cell& object, std::string_view key) {
+  if (object.tag != Tag::object || object.size > 8) return member_of(object, key);
+  const auto* members = static_cast<const Member*>(object.address());
+  for (std::uint32_t i = 0; i < object.size; ++i) {
+    if (members[i].key == key) return members[i].value;
+  }
+  return {};
 }
 
 [[nodiscard]] Cell view_of(const nlohmann::json& json);

@@ -70,8 +70,8 @@ class Front {
   Status run(Subject subject, Probe probe);
   Result<bool> evaluate(std::string_view condition, Subject subject);
   void announce(std::string_view name, Subject subject, const Literal& data);
-  Result<> run_crowd(Crowd crowd, EventStore& events);
-  void deliver_events(const EventStore& events, Crowd crowd);
+  Result<> run_batch(BatchInput crowd, EventStore& events);
+  void deliver_events(const EventStore& events, BatchInput crowd);
 
   void spawn_agent(Agent& agent, Subject subject, std::uint64_t seed, Probe probe);
   Status tick_agent(Agent& agent, Subject subject, double dt, Probe probe);

@@ -9,7 +9,7 @@ namespace sutra::detail {
 class ProgramRef {
  public:
   ProgramRef() = default;
-  explicit ProgramRef(const Compiled* program);
+  explicit ProgramRef(const CompiledProgram* program);
   ProgramRef(const ProgramRef& other) : ProgramRef(other.program_) {}
   ProgramRef(ProgramRef&& other) noexcept : program_(std::exchange(other.program_, nullptr)) {}
   ProgramRef& operator=(ProgramRef other) noexcept {
@@ -18,11 +18,11 @@ class ProgramRef {
   }
   ~ProgramRef();
 
-  [[nodiscard]] const Compiled* get() const { return program_; }
-  const Compiled* operator->() const { return program_; }
+  [[nodiscard]] const CompiledProgram* get() const { return program_; }
+  const CompiledProgram* operator->() const { return program_; }
 
  private:
-  const Compiled* program_ = nullptr;
+  const CompiledProgram* program_ = nullptr;
 };
 
 }  // namespace sutra::detail

@@ -1,4 +1,4 @@
-// Turns one of a task's callbacks into the untyped shape that the executor calls.
+// Turns one of a task's callbacks into the untyped shape that the runtime calls.
 #pragma once
 
 #include <sutra/detail/callback.hpp>

@@ -1,0 +1,216 @@
+// RuleSet: calls on an agent.
+#include <algorithm>
+
+#include "api/calling.hpp"
+#include "base/text.hpp"
+#include "persist/restore.hpp"
+#include "persist/save.hpp"
+#include "persist/save_format.hpp"
+
+namespace sutra {
+
+using namespace detail;  // NOLINT(google-build-using-namespace): this file is the bridge to it.
+
+namespace {
+
+template <class F>
+void with_agent(Engine& engine, const Agent& agent, Subject subject, Probe probe, CallKind kind, F work) {
+  if (!engine.ready) {
+    const ReadMark mark(agent);  // A compile that fails calls the error handler before the call has begun.
+    static_cast<void>(engine.current());
+  }
+  with_run(engine, subject, &agent, probe, kind, work);
+}
+
+// Its arguments are loose so that the steady path, which passes them on, need not put them in memory.
+SUTRA_NOINLINE Status tick_agent_with_care(Engine& engine, Agent& agent, void* entity, void* game, double dt,
+                                           TickReport* report, Tracer* tracer) {
+  Status status = failure;
+  with_agent(engine, agent, {entity, game}, report != nullptr ? Probe(*report) : Probe(tracer), CallKind::tick,
+             [&](Run& run) {
+               if (engine.tick_length.set(dt))
+                 status = tick(run, agent, engine.tick_length);
+               else
+                 run.report(bad_dt());
+             });
+  return status;
+}
+
+SUTRA_INLINE bool needs_no_care(const Engine& engine, const Agent& agent, Probe probe) {
+  return engine.is_idle() && Inside::report(probe) == nullptr && Inside::tracer(probe) == nullptr &&
+         is_steady(agent, engine.program.get());
+}
+
+SUTRA_INLINE Channel channel_of(const EventName& name, const Run& run) {
+  return name.id ? static_cast<Channel>(*name.id) : run.program->channels.find(name.text);
+}
+
+SUTRA_NOINLINE void send_with_care(Engine& engine, Agent& agent, Subject subject, const EventName& name,
+                                   const Literal& data, Probe probe) {
+  with_agent(engine, agent, subject, probe, CallKind::send, [&](Run& run) {
+    ask(run, agent,
+        {.does = Request::Does::send, .channel = channel_of(name, run), .name = name.text, .data = data_of(data, run)});
+  });
+}
+
+Result<> admit_reader(Engine& engine, const Agent& agent) {
+  const CompiledProgram* program = Inside::program(agent);
+  if (program == nullptr || engine.newest() == nullptr || program->lineage != engine.newest()->lineage)
+    return Diagnostic{.message = "this agent was not spawned by these rules",
+                      .fix = "use it with the rules that spawned it"};
+  return engine.admit();
+}
+
+}  // namespace
+
+void detail::Front::spawn_agent(Agent& agent, Subject subject, std::uint64_t seed, Probe probe) {
+  with_agent(*engine_, agent, subject, probe, CallKind::spawn, [&](Run& run) { spawn(run, agent, seed); });
+}
+
+Status detail::Front::tick_agent(Agent& agent, Subject subject, double dt, Probe probe) {
+  Engine& engine = *engine_;
+  if (!needs_no_care(engine, agent, probe) || dt != engine.tick_length.dt) [[unlikely]]
+    return tick_agent_with_care(engine, agent, subject.entity, subject.game, dt, Inside::report(probe),
+                                Inside::tracer(probe));
+  const Engine::InCall call(engine);
+  engine.run.turn_to(engine.complete(subject));
+  return tick_steady(engine.run, agent, engine.tick_length);
+}
+
+void detail::Front::fixed_tick_agent(Agent& agent, Subject subject, double dt, Probe probe) {
+  with_agent(*engine_, agent, subject, probe, CallKind::fixed_tick, [&](Run& run) {
+    if (TickLength().set(dt))
+      fixed_tick(run, agent, dt);
+    else
+      run.report(bad_dt());
+  });
+}
+
+void detail::Front::stop_agent(Agent& agent, Subject subject, Probe probe) {
+  with_agent(*engine_, agent, subject, probe, CallKind::stop, [&](Run& run) { stop(run, agent); });
+}
+
+void detail::Front::refresh_agent(Agent& agent, Subject subject, Probe probe) {
+  with_agent(*engine_, agent, subject, probe, CallKind::reload, [&](Run& run) { refresh(run, agent); });
+}
+
+void detail::Front::send_to_agent(Agent& agent, Subject subject, const EventName& name, const Literal& data,
+                                  Probe probe) {
+  Engine& engine = *engine_;
+  if (!needs_no_care(engine, agent, probe)) [[unlikely]]
+    return send_with_care(engine, agent, subject, name, data, probe);
+  const Engine::InCall call(engine);
+  Run& run = engine.run;
+  const ArenaScope scope(run.scratch);
+  run.turn_to(engine.complete(subject));
+  send_steady(run, agent, channel_of(name, run), data_of(data, run));
+}
+
+Transition detail::Front::move_agent(Agent& agent, Subject subject, std::string_view state, const Literal& data,
+                                     Probe probe) {
+  Transition result = Transition::not_permitted;
+  with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
+    result = ask(run, agent, {.does = Request::Does::go_to, .name = state, .data = data_of(data, run)});
+  });
+  return result;
+}
+
+void detail::Front::attach_to_agent(Agent& agent, Subject subject, std::string_view behavior, const Attachment& how,
+                                    Probe probe) {
+  with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
+    Request request = attach_request(behavior, how);
+    request.data = data_of(how.options, run);
+    ask(run, agent, request);
+  });
+}
+
+void detail::Front::detach_from_agent(Agent& agent, Subject subject, std::string_view id, Probe probe) {
+  with_agent(*engine_, agent, subject, probe, CallKind::send,
+             [&](Run& run) { ask(run, agent, {.does = Request::Does::detach, .name = id}); });
+}
+
+Result<double> detail::Front::read_attribute(const Agent& agent, Subject subject, std::string_view name) {
+  const CompiledProgram* program = Inside::program(agent);
+  if (Result<> admitted = admit_reader(*engine_, agent); !admitted) return std::move(admitted).diagnostics();
+  const Engine::InCall call(*engine_);
+  const ReadMark reading(agent);
+  for (const CompiledAttribute& attribute : program->attributes) {
+    if (attribute.name != name) continue;
+    double value = 0;
+    Diagnostics errors = gather_errors(*program, engine_->complete(subject), [&](Run& run) {
+      // Reading changes nothing, but for the random stream if a formula draws from it.
+      run.agent = const_cast<Agent*>(&agent);
+      run.words = root_words(*run.agent);
+      const Override random(run.core().random, run.core().random);
+      value = detail::read_attribute(run, attribute).to_double();
+    });
+    return {value, std::move(errors)};
+  }
+  Names names;
+  for (const CompiledAttribute& attribute : program->attributes) names.push_back(attribute.name);
+  return Diagnostic{.message = cat("there is no attribute named ", in_quotes(name)),
+                    .fix = suggest_or_list(name, names)};
+}
+
+Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, const Literal& overrides) {
+  const CompiledProgram* program = engine_->current();
+  if (program == nullptr) return engine_->compile();
+  if (Result<> admitted = engine_->admit(); !admitted) return admitted;
+  const Engine::InCall call(*engine_);
+  const auto found = program->behaviors.find(behavior);
+  if (!behavior.empty() && found == program->behaviors.end()) return unknown_behavior(*program, behavior);
+  if (!behavior.empty() && found->second->refusal != nullptr) return *found->second->refusal;
+  const bool has_game =
+      program->bindings.types.game->kind == TypeKind::json || program->bindings.types.game == type_of<NoGame>();
+  Agent blank = blank_agent(*program);
+  return gather_errors(*program, engine_->complete({entity, nullptr}), [&](Run& run) {
+    run.agent = &blank;
+    run.words = root_words(blank);
+    // The weakest is written first. A computed default may need the game state, so it waits for `spawn`.
+    const auto give = [&](auto& self, const CompiledBlock& block) -> void {
+      std::for_each(block.use.rbegin(), block.use.rend(), [&](const CompiledBlock& used) { self(self, used); });
+      for (std::size_t i = 0; i < block.defaults.size(); ++i) {
+        if (block.defaults[i].value->is_constant() || has_game) execute(run, run.code_of(block).write_default[i]);
+      }
+    };
+    give(give, program->root);
+    if (!behavior.empty()) give(give, *found->second);
+    each_member(data_of(overrides, run), [&](std::string_view key, Cell value) {
+      const Refusal refusal = run.access().write(program->entity_shape, entity, {&key, 1}, value, true);
+      if (!refusal.empty())
+        run.fail({}, cat("cannot write to ", in_quotes(key), ": ", refusal), "give it a value that fits");
+      return true;
+    });
+  });
+}
+
+Result<std::string> RuleSet::save(const Agent& agent) const {
+  if (Result<> admitted = admit_reader(*engine_, agent); !admitted) return std::move(admitted).diagnostics();
+  if (is_busy(agent))
+    return Diagnostic{.message = "this agent is in the middle of a call", .fix = "save it after the tick"};
+  const Engine::InCall call(*engine_);
+  Report report;
+  std::string text = to_compact_text(write_save(agent, report));
+  return {report.has_errors() ? std::string() : std::move(text), report.take()};
+}
+
+Result<Agent> RuleSet::restore(const JsonText& save) {
+  const CompiledProgram* program = engine_->current();
+  if (program == nullptr) return engine_->compile().diagnostics();
+  if (!save.exists())
+    return Diagnostic{.message = "there is no save to restore", .fix = "check the result that it came from"};
+  if (Result<> admitted = engine_->admit(); !admitted) return std::move(admitted).diagnostics();
+  const Engine::InCall call(*engine_);
+  Report report;
+  const JsonRef json = json_ref_of(save);
+  if (!check_save(json, report)) return report.take();
+  Agent restored = restore_save(json, *program, report);
+  return {report.has_errors() ? Agent() : std::move(restored), report.take()};
+}
+
+Result<Agent> RuleSet::restore_text(std::string text, std::string_view name) {
+  const Result<JsonText> json = JsonText::parse(std::move(text), name);
+  return json ? restore(*json) : json.diagnostics();
+}
+
+}  // namespace sutra

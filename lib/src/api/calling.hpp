@@ -1,0 +1,49 @@
+// What the calls that run rules have in common.
+#pragma once
+
+#include "api/engine.hpp"
+#include "compile/compile.hpp"
+#include "tools/trace/probe.hpp"
+
+namespace sutra::detail {
+
+/// Emits the traced code of the rules, and of those that the agent, if there is one, is still under.
+inline void prepare_for_probe(const CompiledProgram& program, const Agent* agent) {
+  make_traceable(program);
+  if (const CompiledProgram* own = agent != nullptr ? Inside::program(*agent) : nullptr) make_traceable(*own);
+}
+
+/// Does `work(run)` under the present rules, if there are any.
+template <class F>
+void with_run(Engine& engine, Subject subject, const Agent* agent, Probe probe, CallKind kind, F work) {
+  const CompiledProgram* program = engine.current();
+  if (program == nullptr || !engine.admits_run()) return;
+  const bool is_outermost = engine.depth == 0;
+  const Engine::InCall call(engine);
+  const ProbeScope probing(probe, *program, kind);
+  if (probing.observer() != nullptr) prepare_for_probe(*program, agent);
+  std::optional<Run> own;
+  Run& run = is_outermost && probing.observer() == nullptr ? engine.run
+                                                           : own.emplace(engine.sink, subject, probing.observer());
+  const ArenaScope scope(run.scratch);
+  run.use(*program);
+  run.turn_to(engine.complete(subject));
+  work(run);
+}
+
+inline Cell data_of(const Literal& data, Run& run) {
+  return data.exists() ? view_of(data, run.scratch) : make_object({});
+}
+
+/// Runs `work` with its run-time errors as the result, rather than sent to the handler.
+template <class F>
+Diagnostics gather_errors(const CompiledProgram& program, Subject subject, F work) {
+  Report report;
+  EventSink sink{.error = [&report](Diagnostic error) { report.add(std::move(error)); }};
+  Run run(sink, subject);
+  run.use(program);
+  work(run);
+  return report.take();
+}
+
+}  // namespace sutra::detail

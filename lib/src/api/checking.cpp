@@ -1,0 +1,88 @@
+// RuleSet: all that can be known without running.
+#include <algorithm>
+
+#include "api/vocabulary.hpp"
+#include "base/text.hpp"
+#include "compile/compile.hpp"
+#include "tools/lint/lint.hpp"
+
+namespace sutra {
+
+using namespace detail;  // NOLINT(google-build-using-namespace): this file is the bridge to it.
+
+namespace {
+
+void warn_of_unheard(const Engine& game, const CompiledProgram& program, Report& report) {
+  const std::vector<std::string> unheard = game.listeners->unheard(program);
+  Names heard;
+  for (const ListenerInfo* listener : game.listeners->all()) heard.push_back(listener->name);
+  for (const EventSite* site : program.sites) {
+    if (site->kind != EventKind::action || !std::binary_search(unheard.begin(), unheard.end(), site->name)) continue;
+    report.warning("unheard-action", site->where, cat("the game has no listener for ", in_quotes(site->name)),
+                   suggest(site->name, heard, "add one with on() in C++"));
+  }
+}
+
+Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& options) {
+  Report report;
+  const bool as_a_game = options.vocabulary.exists();
+  const StandInGame stand_in = as_a_game ? read_vocabulary(options.vocabulary, own, report) : StandInGame();
+  if (report.has_errors()) return report.take();
+  const Engine& engine = as_a_game ? *stand_in.engine : own;
+
+  Reader reader(engine.source.reading, report);
+  if (json == nullptr) report.add(own.source.mistakes);
+  const Document document = json != nullptr ? engine.source.read(reader, report, {}, json)
+                                            : engine.source.with_supplied(own.source.settled());
+  Channels channels;
+  const auto program =
+      document
+          ? resolve({document, engine.source.overrides, engine.bindings, channels, !as_a_game, !report.has_errors()},
+                    report)
+          : nullptr;
+  if (program) engine.listeners->check_data(*program, program->bindings.shapes, report);
+  // Rules with errors have gaps, which would look like dead branches.
+  if (program && !report.has_errors()) lint(*program, report);
+  if (program && !options.entities.empty()) lint_properties(*program, options.entities, report);
+  if (program && as_a_game) warn_of_unheard(engine, *program, report);
+  if (report.has_errors()) report.silence({"unused"});
+  if (document) report.silence(silenced_in(*document));
+  return report.take();
+}
+
+}  // namespace
+
+Result<> RuleSet::check(const CheckOptions& options) const { return check_rules(*engine_, nullptr, options); }
+Result<> RuleSet::check(const JsonText& json, const CheckOptions& options) const {
+  return check_rules(*engine_, &json, options);
+}
+std::string RuleSet::vocabulary() const { return write_vocabulary(*engine_); }
+
+std::vector<std::string> RuleSet::unheard_actions() {
+  const CompiledProgram* program = engine_->current();
+  return program != nullptr ? engine_->listeners->unheard(*program) : std::vector<std::string>();
+}
+
+std::vector<std::string> RuleSet::unreached_listeners() {
+  const CompiledProgram* program = engine_->current();
+  return program != nullptr ? engine_->listeners->unreached(*program) : std::vector<std::string>();
+}
+
+std::vector<std::string> RuleSet::actions() {
+  const CompiledProgram* program = engine_->current();
+  std::set<std::string_view> names;
+  for (std::size_t i = 0; program != nullptr && i < program->sites.size(); ++i) names.insert(program->sites[i]->name);
+  return {names.begin(), names.end()};
+}
+
+bool RuleSet::needs_agents() {
+  const CompiledProgram* program = engine_->current();
+  return program != nullptr && program->needs_agent();
+}
+
+bool RuleSet::has_blocks() {
+  const CompiledProgram* program = engine_->current();
+  return program != nullptr && !program->plain;
+}
+
+}  // namespace sutra

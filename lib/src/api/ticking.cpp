@@ -1,0 +1,61 @@
+// RuleSet: calls that need no agent.
+#include "api/calling.hpp"
+#include "api/edit.hpp"
+#include "runtime/effects.hpp"
+
+namespace sutra {
+
+using namespace detail;  // NOLINT(google-build-using-namespace): this file is the bridge to it.
+
+Status detail::Front::run(void* entity, void* game) {
+  Engine& engine = *engine_;
+  if (!engine.is_idle() || engine.needs_agent) [[unlikely]]
+    return run({entity, game}, {});
+  const Engine::InCall call(engine);
+  engine.run.turn_to(engine.complete({entity, game}));
+  return execute(engine.run, engine.program->code.tick);
+}
+
+SUTRA_NOINLINE Status detail::Front::run(Subject subject, Probe probe) {
+  Status status = failure;
+  with_run(*engine_, subject, nullptr, probe, CallKind::tick, [&](Run& run) {
+    if (run.program->needs_agent())
+      run.report(needs_agent(*run.program));
+    else
+      status = execute(run, run.code->tick);
+  });
+  return status;
+}
+
+Result<bool> detail::Front::evaluate(std::string_view condition, Subject subject) {
+  if (Result<> admitted = engine_->admit(); !admitted) return std::move(admitted).diagnostics();
+  // A program of its own has only what this condition reaches, so it works while other rules lack something.
+  const Block& whole = *engine_->source.settled();
+  Document asked;
+  Block& block = writable(asked);
+  block.includes = whole.includes;
+  block.definitions = whole.definitions;
+  block.options = whole.options;
+  Edit edit(*engine_);
+  edit.reader.read_nodes(block.lists[Phase::tree], edit.piece(Literal::object().add("if", condition)), nullptr,
+                         "condition");
+  Channels channels;
+  const auto program = resolve({asked, engine_->source.overrides, engine_->bindings, channels}, edit.report);
+  if (program && program->needs_agent()) edit.report.add(needs_agent(*program));
+  if (!edit.fine()) return edit.report.take();
+  make_runnable(*program);
+  bool held = false;
+  const Engine::InCall call(*engine_);
+  Diagnostics errors = gather_errors(*program, engine_->complete(subject),
+                                     [&](Run& run) { held = execute(run, run.code->tick) == success; });
+  return {held, std::move(errors)};
+}
+
+void detail::Front::announce(std::string_view name, Subject subject, const Literal& data) {
+  with_run(*engine_, subject, nullptr, {}, CallKind::send, [&](Run& run) {
+    const Channel channel = run.program->channels.find(name);
+    fire(run, {.program = run.program, .channel = channel, .action = channel, .name = name}, data_of(data, run));
+  });
+}
+
+}  // namespace sutra

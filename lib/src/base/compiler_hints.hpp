@@ -1,0 +1,32 @@
+// Every hint that is particular to a compiler. None changes a result.
+#pragma once
+
+// Recursive functions keep their rare, string-building work out of line, so that each level takes little stack.
+#if defined(__GNUC__)
+#define SUTRA_NOINLINE [[gnu::noinline]]
+#define SUTRA_INLINE [[gnu::always_inline]] inline
+// Stops a branch that is usually guessed right from becoming a conditional move, which has to wait for its condition.
+#define SUTRA_KEEP_BRANCH __asm__ volatile("")
+#define SUTRA_UNREACHABLE __builtin_unreachable()
+#define SUTRA_PREFETCH(address) __builtin_prefetch(address)
+#define SUTRA_PRAGMA(text) _Pragma(#text)
+#define SUTRA_UNROLL(times) SUTRA_PRAGMA(GCC unroll times)
+#else
+#define SUTRA_NOINLINE __declspec(noinline)
+#define SUTRA_INLINE __forceinline
+#define SUTRA_KEEP_BRANCH
+#define SUTRA_UNREACHABLE __assume(false)
+#define SUTRA_PREFETCH(address) static_cast<void>(address)
+#define SUTRA_UNROLL(times)
+#endif
+
+// Before a loop in which no round reads what another writes. GCC needs to be told before it uses vectors at -O2.
+#if defined(__GNUC__) && !defined(__clang__)
+#define SUTRA_NO_OVERLAP _Pragma("GCC ivdep")
+#else
+#define SUTRA_NO_OVERLAP
+#endif
+
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_MSC_VER)
+#define SUTRA_AVX2 [[gnu::target("avx2,bmi,popcnt")]]
+#endif

@@ -1,0 +1,86 @@
+#include "base/report.hpp"
+
+#include <algorithm>
+#include <sutra/limits.hpp>
+#include <tuple>
+
+#include "base/text.hpp"
+
+namespace sutra::detail {
+
+std::string to_string(const Path* path) {
+  std::vector<const Path*> steps;
+  for (; path != nullptr; path = path->parent) steps.push_back(path);
+  std::string text;
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    if (!text.empty() && !(*step)->key.empty()) text += '.';
+    text += (*step)->key;
+    if ((*step)->index >= 0) text += cat("[", std::to_string((*step)->index), "]");
+  }
+  return text;
+}
+
+Diagnostic make_diagnostic(Where where, std::string message, std::string fix) {
+  Diagnostic diagnostic{.message = std::move(message), .fix = std::move(fix), .path = to_string(where.path)};
+  locate(diagnostic, where.place);
+  return diagnostic;
+}
+
+bool Report::full() const { return errors_ >= limits::diagnostics; }
+
+bool Report::admits(Severity severity) {
+  const bool room = (severity == Severity::error ? errors_ : warnings_) < limits::diagnostics;
+  dropped_ = dropped_ || !room;
+  return room;
+}
+
+void Report::error(Where where, std::string message, std::string fix) {
+  if (admits(Severity::error)) add(make_diagnostic(where, std::move(message), std::move(fix)));
+}
+
+void Report::warning(std::string_view code, Where where, std::string message, std::string fix) {
+  if (!admits(Severity::warning)) return;
+  Diagnostic diagnostic = make_diagnostic(where, std::move(message), std::move(fix));
+  diagnostic.severity = Severity::warning;
+  diagnostic.code = code;
+  add(std::move(diagnostic));
+}
+
+void Report::add(Diagnostic diagnostic) {
+  if (!admits(diagnostic.severity)) return;
+  const std::string place = diagnostic.line > 0
+                                ? cat(std::to_string(diagnostic.line), ":", std::to_string(diagnostic.column))
+                                : diagnostic.path;
+  if (!seen_.insert(cat(diagnostic.file, ":", place, ":", diagnostic.message)).second) return;
+  ++(diagnostic.severity == Severity::error ? errors_ : warnings_);
+  kept_.push_back(std::move(diagnostic));
+}
+
+void Report::add(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) add(diagnostic);
+}
+
+void Report::silence(const std::vector<std::string_view>& codes) {
+  std::erase_if(kept_, [&codes](const Diagnostic& each) {
+    return each.severity == Severity::warning && std::find(codes.begin(), codes.end(), each.code) != codes.end();
+  });
+}
+
+Diagnostics Report::take() {
+  if (seen_.empty()) return {};
+  std::stable_sort(kept_.begin(), kept_.end(), [](const Diagnostic& a, const Diagnostic& b) {
+    return std::tie(a.file, a.line, a.column) < std::tie(b.file, b.line, b.column);
+  });
+  Diagnostics all;
+  for (Diagnostic& diagnostic : kept_) all.add(std::move(diagnostic));
+  if (dropped_) {
+    all.add(
+        Diagnostic{.severity = Severity::warning,
+                   .message = cat("only the first ", grouped(limits::diagnostics), " errors and warnings are shown"),
+                   .code = "too-many"});
+  }
+  *this = {};
+  return all;
+}
+
+}  // namespace sutra::detail

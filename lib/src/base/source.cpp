@@ -1,0 +1,58 @@
+#include "base/source.hpp"
+
+#include <algorithm>
+#include <sutra/limits.hpp>
+
+#include "base/text.hpp"
+
+namespace sutra::detail {
+namespace {
+
+std::size_t line_index(SourcePos place) {
+  const auto& starts = place.source->line_starts;
+  return static_cast<std::size_t>(std::upper_bound(starts.begin(), starts.end(), place.offset) - starts.begin());
+}
+
+}  // namespace
+
+std::size_t SourcePos::line() const {
+  return source == nullptr || source->text.empty() ? 0 : source->first_line + line_index(*this);
+}
+
+void locate(Diagnostic& diagnostic, SourcePos place) {
+  if (place.source == nullptr) return;
+  diagnostic.file = place.source->name;
+  diagnostic.line = place.line();
+  if (diagnostic.line == 0) return;
+
+  const std::string_view text = place.source->text;
+  const std::size_t index = line_index(place);
+  const std::size_t start = index == 0 ? 0 : place.source->line_starts[index - 1];
+  const std::size_t at = std::min<std::size_t>(place.offset, text.size());
+  const std::string_view before = text.substr(start, at - start);
+  diagnostic.column =
+      1 + before.size() - static_cast<std::size_t>(std::count_if(before.begin(), before.end(), is_continuation));
+
+  constexpr std::size_t reach = 70;
+  std::size_t from = before.size() > reach ? at - reach : start;
+  const bool cut_left = from > start;
+  while (from < at && (is_continuation(text[from]) || is_space(text[from]))) ++from;
+  std::size_t to = at;
+  const auto in_line = [&] { return to < text.size() && text[to] != '\n' && text[to] != '\r'; };
+  while (in_line() && (to - at < reach || (is_continuation(text[to]) && to - at < reach + 4))) ++to;
+  diagnostic.excerpt = cat(cut_left ? "..." : "", text.substr(from, to - from), in_line() ? "..." : "");
+  std::replace(diagnostic.excerpt.begin(), diagnostic.excerpt.end(), '\t', ' ');
+  diagnostic.caret = at - from + (cut_left ? 3 : 0);
+}
+
+std::string short_place(SourcePos place) {
+  const std::size_t line = place.line();
+  return line == 0 ? "" : cat(place.source->name.empty() ? "<text>" : place.source->name, ":", std::to_string(line));
+}
+
+Diagnostic explain_too_large() {
+  return {.message = cat("the file is larger than the limit of ", grouped(limits::file_bytes >> 20U), " MB"),
+          .fix = "split it; entities can go in JSON Lines, where the limit is for each line"};
+}
+
+}  // namespace sutra::detail

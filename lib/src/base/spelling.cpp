@@ -1,0 +1,76 @@
+#include "base/spelling.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace sutra {
+namespace {
+
+constexpr std::size_t longest_word = 80;
+
+/// Insertions, deletions, replacements and swaps of neighbours, in any letter case. Gives up past `most`.
+std::size_t edits_between(std::string_view a, std::string_view b, std::size_t most) {
+  if (std::max(a.size(), b.size()) > longest_word || a.size() > b.size() + most || b.size() > a.size() + most)
+    return most + 1;
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return detail::to_lower(a[i - 1]) == detail::to_lower(b[j - 1]);
+  };
+  std::array<std::array<std::uint8_t, longest_word + 1>, 3> rows{};
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    auto& row = rows[i % 3];
+    const auto& above = rows[(i + 2) % 3];
+    std::size_t least = i;
+    row[0] = static_cast<std::uint8_t>(i);
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      int cost = static_cast<int>(j);
+      if (i > 0) cost = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(i, j) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) cost = std::min(cost, rows[(i + 1) % 3][j - 2] + 1);
+      row[j] = static_cast<std::uint8_t>(cost);
+      least = std::min<std::size_t>(least, row[j]);
+    }
+    if (least > most) return most + 1;
+  }
+  return rows[a.size() % 3][b.size()];
+}
+
+std::optional<std::string> nearest_within(std::string_view word, const detail::Names& candidates, std::size_t most) {
+  std::optional<std::string> best;
+  for (const std::string_view candidate : candidates) {
+    const std::size_t edits = edits_between(word, candidate, most);
+    if (edits > most || candidate == word || edits >= std::max(word.size(), candidate.size())) continue;
+    best = candidate;
+    if (edits == 0) break;
+    most = edits - 1;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<std::string> nearest_spelling(std::string_view word, const std::vector<std::string_view>& candidates) {
+  return nearest_within(word, candidates, std::clamp<std::size_t>((word.size() + 1) / 3, 1, 3));
+}
+
+namespace detail {
+
+std::optional<std::string> near_miss(std::string_view word, const Names& candidates) {
+  return nearest_within(word, candidates, word.size() < 8 ? 1 : 2);
+}
+
+std::string suggest(std::string_view word, const Names& candidates, std::string_view otherwise) {
+  const auto nearest = nearest_spelling(word, candidates);
+  return nearest ? cat("did you mean ", in_quotes(*nearest), "?") : std::string(otherwise);
+}
+
+std::string suggest_or_list(std::string_view word, const Names& candidates) {
+  constexpr std::size_t most = 16;
+  if (candidates.empty()) return "there are none";
+  const Names shown(candidates.begin(),
+                    candidates.begin() + static_cast<std::ptrdiff_t>(std::min(most, candidates.size())));
+  return suggest(word, candidates, cat("use one of: ", join(shown, ", "), candidates.size() > most ? ", ..." : ""));
+}
+
+}  // namespace detail
+}  // namespace sutra

@@ -1,0 +1,383 @@
+#include "compile/check/checker.hpp"
+
+#include <algorithm>
+#include <sutra/limits.hpp>
+
+#include "base/scope.hpp"
+#include "base/text.hpp"
+#include "compile/check/block_checks.hpp"
+#include "document/read/reader.hpp"
+#include "language/builtins.hpp"
+
+namespace sutra::detail {
+
+using Form = Expression::Form;
+
+namespace {
+
+/// The size of a piece once it is written out.
+struct Extent {
+  std::size_t nodes = 0;
+  std::size_t terms = 0;
+  std::size_t node_depth = 0;
+  std::size_t term_depth = 0;
+  const Node* slow = nullptr;  // A node in it that takes time.
+
+  void add(const Extent& other) {
+    nodes = std::min(nodes + other.nodes, limits::nodes + 1);
+    terms = std::min(terms + other.terms, limits::terms + 1);
+    node_depth = std::max(node_depth, other.node_depth);
+    term_depth = std::max(term_depth, other.term_depth);
+    if (slow == nullptr) slow = other.slow;
+  }
+};
+
+class Checker {
+ public:
+  Checker(const Scopes& scopes, Unknown unknown, Report& report)
+      : scopes_(scopes), unknown_(unknown), report_(report), visits_(scopes.entry_count()) {}
+
+  CheckResult run() {
+    Extent whole;
+    block(scopes_.root(), whole);
+    // The game may attach any behavior of the root's.
+    for (const auto& [name, entry] : scopes_.root().entries[Table::behaviors]) expand(entry, {}, whole);
+    std::set<const Entry*> counted;
+    while (!attached_.empty()) {
+      const Entry* entry = attached_.back();
+      attached_.pop_back();
+      if (counted.insert(entry).second && entry->scope != &scopes_.root()) expand(*entry, {}, whole);
+    }
+    check_extent(whole, where(scopes_.root().block->at, nullptr));
+    for (const Visit& visit : visits_) result_.used.push_back(visit.named);
+
+    reachable_ = false;
+    for (const Scope& scope : scopes_.all()) {
+      for (const Table table : all_tables) {
+        for (const auto& [name, entry] : scope.entries[table]) expand(entry, {}, whole = {});
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  struct Visit {
+    enum class State : std::uint8_t { fresh, open, done };
+    State state = State::fresh;
+    bool named = false;
+    Extent extent;
+  };
+
+  SUTRA_NOINLINE void refuse_size(Where at, std::string_view what, std::size_t limit, std::string_view unit) {
+    if (!std::exchange(result_.expandable, false)) return;
+    report_.error(at, cat("with every name written out, the ", what, " pass the limit of ", grouped(limit), " ", unit),
+                  "look for a definition that uses another twice, level after level, or for a very long chain");
+  }
+
+  void check_extent(const Extent& extent, Where at) {
+    if (extent.nodes > limits::nodes) refuse_size(at, "rules", limits::nodes, "nodes");
+    if (extent.terms > limits::terms) refuse_size(at, "conditions and values", limits::terms, "terms");
+    if (extent.node_depth > limits::depth) refuse_size(at, "nodes", limits::depth, "levels");
+    if (extent.term_depth > limits::depth) refuse_size(at, "conditions and values", limits::depth, "levels");
+  }
+
+  /// Counts one node or term at the present depth. False if that is too deep to go on.
+  bool count(Extent& into, Where at) {
+    into.node_depth = std::max(into.node_depth, node_depth_);
+    into.term_depth = std::max(into.term_depth, term_depth_);
+    into.add(term_depth_ > 0 ? Extent{.terms = 1} : Extent{.nodes = 1});
+    const bool fine = node_depth_ <= limits::depth && term_depth_ <= limits::depth;
+    if (!fine) check_extent(into, at);
+    return fine;
+  }
+
+  // Names
+
+  SUTRA_NOINLINE void not_found(Table table, std::string_view name, Where at) {
+    Names names = scopes_.names(table);
+    if (table == Table::functions) {
+      for (const BuiltinDescriptor& builtin : builtin_descriptors) names.push_back(builtin.name);
+    }
+    std::string fix = cat("define it under ", in_quotes(plural(table)));
+    if (table == Table::functions)
+      fix = cat(R"(declare it for the game to supply: "functions": {)", in_quotes(name),
+                R"(: {"type": "customFunction"}})");
+    if (table == Table::conditions)
+      fix += cat("; to test a field of that name, write ", in_quotes(cat(name, " == true")));
+    if (!report_.full()) fix = suggest(name, names, fix);
+    std::string message = cat("there is no ", singular(table), " named ", in_quotes(name));
+    if (reachable_)
+      report_.error(at, std::move(message), std::move(fix));
+    else
+      report_.warning("undefined-name", at, std::move(message), std::move(fix));
+  }
+
+  SUTRA_NOINLINE void ambiguous(const Lookup& found, Where at) {
+    const Entry& entry = *found.entry;
+    const auto place = [](const Entry& owner, const Definition& definition) {
+      const std::string line = short_place(place_of(definition.at));
+      return cat(to_string(owner.path), line.empty() ? "" : cat(" (", line, ")"));
+    };
+    const std::string other =
+        found.rival != nullptr ? place(*found.rival, *found.rival->definition) : place(entry, *entry.rival);
+    report_.error(at,
+                  cat("the ", singular(entry.table), " ", in_quotes(entry.name),
+                      " has two different definitions: ", place(entry, *entry.definition), " and ", other),
+                  "rename one, or define it here to settle which counts");
+  }
+
+  const Entry* find(Table table, std::string_view name, Where at, bool required = true) {
+    const Lookup found = scopes_.find(*scope_, table, name);
+    if (found.entry == nullptr) {
+      if (required && unknown_ == Unknown::refused) not_found(table, name, at);
+      return nullptr;
+    }
+    if (reachable_ && (found.rival != nullptr || found.entry->rival != nullptr)) ambiguous(found, at);
+    visits_[found.entry->number].named = true;
+    return found.entry;
+  }
+
+  SUTRA_NOINLINE void cycle(const Entry& entry, Where at) {
+    Names chain;
+    for (auto open = std::find(open_.begin(), open_.end(), &entry); open != open_.end(); ++open)
+      chain.push_back((*open)->name);
+    chain.push_back(entry.name);
+    result_.expandable = false;
+    report_.error(
+        at, cat("the ", singular(entry.table), " ", in_quotes(entry.name), " reaches itself: ", join(chain, " -> ")),
+        "break the cycle");
+  }
+
+  void expand(const Entry& entry, Where at, Extent& into) {
+    Visit& visit = visits_[entry.number];
+    if (visit.state == Visit::State::open) return cycle(entry, at);
+    if (visit.state == Visit::State::fresh) {
+      visit.state = Visit::State::open;
+      open_.push_back(&entry);
+      definition(entry, visit.extent);
+      open_.pop_back();
+      visit.state = Visit::State::done;
+      // From here on its depths are its own, whoever names it.
+      visit.extent.node_depth -= std::min(visit.extent.node_depth, node_depth_);
+      visit.extent.term_depth -= std::min(visit.extent.term_depth, term_depth_);
+      check_extent(visit.extent, where(entry.definition->at, entry.path));
+    }
+    into.add(visit.extent);
+    into.node_depth = std::max(into.node_depth, node_depth_ + visit.extent.node_depth);
+    into.term_depth = std::max(into.term_depth, term_depth_ + visit.extent.term_depth);
+  }
+
+  void definition(const Entry& entry, Extent& into) {
+    const Definition& defined = *entry.definition;
+    const Override scope(scope_, entry.scope);
+    const Override own(own_name_, entry.table == Table::conditions ? entry.name : std::string_view());
+    const Override variables(first_variable_, variables_.size());
+    if (defined.condition)
+      condition(*defined.condition, entry.path, into);
+    else if (entry.inner != nullptr)
+      block(*entry.inner, into);
+    else if (!defined.declared)
+      value(defined.at, entry.path, into);
+    if (entry.table == Table::subtrees) check_subtree_keys(entry, report_);
+  }
+
+  // Conditions, values and expressions
+
+  void condition(const Condition& checked, const Path* path, Extent& into) {
+    const Override deeper(term_depth_, term_depth_ + 1);
+    if (!count(into, where(checked.at, path))) return;
+    if (checked.form == Condition::Form::text) {
+      const bool formula = looks_like_expression(checked.text->text());
+      const Entry* entry = find(Table::conditions, checked.text->text(), where(checked.text, path), !formula);
+      if (entry != nullptr)
+        expand(*entry, where(checked.text, path), into);
+      else if (formula)
+        expression_text(checked.text, path, into, true);
+    } else if (checked.form == Condition::Form::expression) {
+      expression_text(checked.text, path, into);
+    } else if (checked.value) {
+      value(checked.value, path, into);
+    }
+    for (const Condition& part : checked.parts) condition(part, path, into);
+  }
+
+  void value(const JsonRef& checked, const Path* path, Extent& into) {
+    if (const Syntax* text = expression_in(*checked)) return expression_text(checked.with(*text), path, into);
+    const Override deeper(term_depth_, term_depth_ + 1);
+    if (!count(into, where(checked, path))) return;
+    for (const Syntax& item : checked->items()) value(checked.with(item), path, into);
+  }
+
+  SUTRA_NOINLINE void expression_text(const JsonRef& text, const Path* path, Extent& into, bool may_be_name = false) {
+    // "is boss" may yet be defined by the game, and then it is a name.
+    const bool only_words = text->text().size() <= limits::expression_bytes &&
+                            text->text().find_first_of("<>=!()&|") == std::string_view::npos;
+    const Expression* parsed = may_be_name && only_words && unknown_ == Unknown::allowed
+                                   ? expression_of(text)
+                                   : expression_of(text, path, report_);
+    const Override string(string_, where(text, path));
+    if (parsed != nullptr) expression(*parsed, into);
+  }
+
+  [[nodiscard]] Where inside(const Expression& part) const {
+    return {place_in_string(string_.place, part.at), string_.path};
+  }
+
+  void expression(const Expression& checked, Extent& into) {
+    const Override deeper(term_depth_, term_depth_ + 1);
+    if (!count(into, string_)) return;
+    if (checked.form == Form::name) return bare_name(checked, into);
+    const bool takes_path =
+        checked.form == Form::call ? call(checked) : checked.form == Form::member || checked.form == Form::index;
+    if (checked.form == Form::lambda) variables_.push_back(checked.text);
+    for (const Expression& part : checked.parts) {
+      if (!takes_path || &part != checked.parts.data() || part.form != Form::name) expression(part, into);
+    }
+    if (checked.form == Form::lambda) variables_.pop_back();
+  }
+
+  void bare_name(const Expression& name, Extent& into) {
+    const auto visible = variables_.begin() + static_cast<std::ptrdiff_t>(first_variable_);
+    if (name.text == own_name_ || is_root_word(name.text) ||
+        std::find(visible, variables_.end(), name.text) != variables_.end())
+      return;
+    if (const Entry* entry = find(Table::conditions, name.text, string_, false)) expand(*entry, string_, into);
+  }
+
+  /// Says whether the first argument is a path, and so never a condition.
+  SUTRA_NOINLINE bool call(const Expression& called) {
+    const auto builtin = find_builtin(called.text);
+    if (!builtin && find(Table::functions, called.text, string_, false) == nullptr && unknown_ == Unknown::refused) {
+      not_found(Table::functions, called.text, inside(called));
+    }
+    const bool takes_path =
+        builtin && (info(*builtin).takes == Takes::path || info(*builtin).takes == Takes::attribute_name);
+    if (!well_formed(called, builtin)) {
+      if (builtin)
+        report_.error(inside(called), cat("these are not the arguments that ", called.text, " takes"),
+                      cat("for example ", info(*builtin).example));
+      else
+        report_.error(inside(called), "only any, all and count take a =>", "pass a value");
+    }
+    return takes_path;
+  }
+
+  // Nodes and blocks
+
+  void settings(const Record& record, const Path* path, Extent& into) {
+    if (record.condition) condition(*record.condition, path, into);
+    for (const auto& [key, setting] : record.settings) {
+      if (info(key).expects == Expects::formula && setting->is(Tag::string))
+        expression_text(setting, path, into);
+      else if (key != Key::id)
+        value(setting, path, into);
+    }
+  }
+
+  void nodes(const Nodes& list, const Path* owner, std::string_view key, Extent& into) {
+    const Override deeper(node_depth_, node_depth_ + 1);
+    for (const Node& node : list) {
+      const Path path = item_path(owner, key, static_cast<std::size_t>(&node - list.data()));
+      if (!count(into, where(node.at, &path))) return;
+      if (const Entry* entry = own_part(node, &path, into)) expand(*entry, where(node.subject, &path), into);
+      each_list(node, [&](std::string_view word, const Nodes& inner) { nodes(inner, &path, word, into); });
+    }
+  }
+
+  /// Gives the definition that is written out in this node's place, if any.
+  SUTRA_NOINLINE const Entry* own_part(const Node& node, const Path* path, Extent& into) {
+    if (node.authoring.serial != 0) check_shape(node, path, report_);
+    if (info(node.kind).pace == Pace::takes_time && into.slow == nullptr) into.slow = &node;
+    settings(node, path, into);
+    if (node.kind == NodeKind::set || node.kind == NodeKind::wait) value(node.subject, path, into);
+    if (node.kind == NodeKind::map) return find(Table::maps, node.name(), where(node.subject, path));
+    if (node.kind != NodeKind::subtree && node.kind != NodeKind::attach) return nullptr;
+    const Entry* entry = find(node.kind == NodeKind::subtree ? Table::subtrees : Table::behaviors, node.name(),
+                              where(node.subject, path));
+    if (entry == nullptr) return nullptr;
+    check_options(node, *entry, path, report_);
+    if (node.kind == NodeKind::subtree) return entry;
+    // A behavior is compiled once however it is attached, so it may attach itself.
+    if (reachable_) attached_.push_back(entry);
+    return nullptr;
+  }
+
+  void hook(const Nodes& list, const Path* owner, std::string_view key, std::string_view name, Extent& into) {
+    const Node* const slow = std::exchange(into.slow, nullptr);
+    nodes(list, owner, key, into);
+    if (into.slow != nullptr) refuse_slow_hook(*into.slow, name, Path{owner, key}, report_);
+    into.slow = slow;
+  }
+
+  void block(const Scope& scope, Extent& into) {
+    const Block& checked = *scope.block;
+    const Override inner(scope_, &scope);
+    for (const Phase phase : all_phases) {
+      if (phase == Phase::tree || phase == Phase::fixed)
+        nodes(checked.lists[phase], scope.path, word(phase), into);
+      else
+        hook(checked.lists[phase], scope.path, word(phase), word(phase), into);
+    }
+    const Path on{scope.path, "on"};
+    for (const auto& [name, list] : checked.handlers) hook(list, &on, name, "on", into);
+    records(scope, into);
+
+    const Override deeper(node_depth_, node_depth_ + 1);
+    for (const Record& use : checked.use) {
+      const Path path = item_path(scope.path, "use", static_cast<std::size_t>(&use - checked.use.data()));
+      if (!count(into, where(use.at, &path))) return;
+      const Entry* entry = find(Table::behaviors, use.text(Key::name), where(use.get(Key::name), &path));
+      if (entry == nullptr) continue;
+      check_options(use, *entry, &path, report_);
+      expand(*entry, where(use.at, &path), into);
+    }
+    for (const auto& [name, state] : scope.states) {
+      if (count(into, where(state->block->at, state->path))) block(*state, into);
+    }
+  }
+
+  SUTRA_NOINLINE void records(const Scope& scope, Extent& into) {
+    const Block& checked = *scope.block;
+    check_machine(checked, scope.path, report_);
+    const auto each = [&](const auto& list, std::string_view key) {
+      for (std::size_t i = 0; i < list.size(); ++i) {
+        const Path path = item_path(scope.path, key, i);
+        settings(list[i], &path, into);
+        if constexpr (requires { list[i].when; }) {
+          if (list[i].when) condition(*list[i].when, &path, into);
+        }
+      }
+    };
+    each(checked.use, "use");
+    each(checked.transitions, "transitions");
+    each(checked.modifiers, "modifiers");
+    const Path attributes{scope.path, "attributes"};
+    for (const auto& [name, attribute] : checked.attributes) settings(attribute, &attributes, into);
+    for (const auto& [name, option] : checked.options) value(option, scope.path, into);
+    for (const auto& [name, field] : checked.defaults) value(field, scope.path, into);
+  }
+
+  const Scopes& scopes_;
+  Unknown unknown_;
+  Report& report_;
+  CheckResult result_;
+  std::vector<Visit> visits_;
+  std::vector<const Entry*> open_;
+  std::vector<const Entry*> attached_;
+  const Scope* scope_ = nullptr;
+  std::string_view own_name_;
+  Names variables_;
+  std::size_t first_variable_ = 0;
+  Where string_;
+  std::size_t node_depth_ = 0;
+  std::size_t term_depth_ = 0;
+  bool reachable_ = true;
+};
+
+}  // namespace
+
+CheckResult check_document(const Scopes& scopes, Unknown unknown, Report& report) {
+  return scopes.complete() ? Checker(scopes, unknown, report).run() : CheckResult{.expandable = false, .used = {}};
+}
+
+}  // namespace sutra::detail

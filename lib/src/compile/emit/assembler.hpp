@@ -1,0 +1,88 @@
+// Gathers one routine's instructions, with labels for where they go, and links them. Linking removes the jumps and the
+// dead code that a simple emitter leaves, so no emitter has to think about what comes next.
+#pragma once
+
+#include "program/bytecode.hpp"
+
+namespace sutra::detail {
+
+enum class Label : std::uint32_t { none = UINT32_MAX };
+
+/// Where a leap goes, and what it adds to the status on the way.
+struct Target {
+  Target(Label to, std::uint8_t adds = 0) : label(to), raise(adds) {}
+  bool operator==(const Target&) const = default;
+
+  Label label;
+  std::uint8_t raise;
+};
+
+/// An instruction before it is linked, or the operands of the one before.
+struct AssemblerSlot {
+  enum class Flow : std::uint8_t { nothing, straight, test, leap, table, end, entry, operands };
+
+  Instruction instruction{};
+  Flow flow = Flow::nothing;
+  std::uint32_t extra = 0;  // The slots after it that are its operands or its table.
+  // Labels, and after linking has begun the indices of slots.
+  std::uint32_t next = UINT32_MAX;
+  std::uint32_t other = UINT32_MAX;
+  std::uint32_t on_error = UINT32_MAX;
+  Register live_end = 0;
+  const Term* term = nullptr;
+  const Path* path = nullptr;
+};
+
+class Assembler {
+ public:
+  [[nodiscard]] Label label();
+  void bind(Label label);
+  [[nodiscard]] bool is_used(Label label) const { return labels_[static_cast<std::size_t>(label)].used; }
+
+  /// `slot` has its flow, and any labels.
+  void add(const AssemblerSlot& slot);
+  /// These two belong to the last instruction.
+  template <class T>
+  void operands(const T& first, const T& second = {}) {
+    static_assert(2 * sizeof(T) == sizeof(Instruction));
+    AssemblerSlot slot{.flow = AssemblerSlot::Flow::operands};
+    store_as(&slot.instruction, std::array{first, second});
+    ++slots_[last_].extra;
+    slots_.push_back(slot);
+  }
+  void entry(Target target);
+
+  /// Room for an instruction that may turn out to be needed here.
+  [[nodiscard]] std::size_t reserve();
+  void fill(std::size_t reserved, Instruction instruction);
+
+  /// Sets the routine's code and its debug information.
+  void link(Routine& routine, Arena& arena);
+
+  /// A bit for each kept distance that is good on every way to the present place.
+  std::uint8_t distances = 0;
+
+ private:
+  struct LabelInfo {
+    std::uint32_t slot = UINT32_MAX;
+    std::uint8_t distances = UINT8_MAX;
+    bool used = false;
+  };
+
+  void use(std::uint32_t label, std::uint8_t good);
+
+  std::vector<AssemblerSlot> slots_;
+  std::vector<LabelInfo> labels_;
+  std::size_t last_ = 0;
+  bool falls_through_ = true;
+};
+
+/// Joins each test of a range with the one that it leads to, where that takes one branch for both.
+void fuse_ranges(std::span<AssemblerSlot> slots, Arena& arena);
+
+template <class T>
+[[nodiscard]] std::uint64_t address_bits(const T& object) {
+  return reinterpret_cast<std::uintptr_t>(&object);
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,158 @@
+// Reading an attribute: its base, through the modifiers that are active, and then the clamp. A small one is written out
+// where it is read, and there the state that the rule stands in says which modifiers those are.
+#include <algorithm>
+
+#include "compile/emit/expressions.hpp"
+
+namespace sutra::detail {
+namespace {
+
+constexpr std::int64_t most_in_line = 64;
+
+template <class F>
+void each_formula(const CompiledAttribute& attribute, F visit) {
+  for (const Term* term : {attribute.base, attribute.min, attribute.max}) {
+    if (term != nullptr) visit(*term);
+  }
+  for (const CompiledModifier* modifier : attribute.modifiers) visit(*modifier->apply);
+}
+
+/// Takes a term from `room` for each in it, with other attributes written out, and stops once there is none.
+void spend(const Term& term, std::int64_t& room) {
+  if (--room < 0) return;
+  if (term.op == TermKind::attribute)
+    each_formula(term.as<CompiledAttribute>(), [&](const Term& each) { spend(each, room); });
+  for (std::size_t i = 0; i < term.parts.size() && room >= 0; ++i) spend(term[i], room);
+}
+
+bool goes_in_line(RoutineBuilder& out, const CompiledAttribute& attribute) {
+  if (out.top != &out.program().root) return false;
+  auto& small = out.emission.attribute_is_small[static_cast<std::size_t>(&attribute - out.program().attributes.data())];
+  if (!small) {
+    std::int64_t room = most_in_line;
+    each_formula(attribute, [&room](const Term& each) { spend(each, room); });
+    small = room >= 0;
+  }
+  return *small;
+}
+
+bool is_within(const CompiledBlock* block, const CompiledBlock* outer) {
+  while (block != nullptr && block != outer) block = block->parent;
+  return block != nullptr;
+}
+
+/// The blocks from the owner outward whose marks must be asked. Nothing if the owner cannot be active here.
+std::optional<std::vector<const CompiledBlock*>> marks_to_ask(const RoutineBuilder& out, const CompiledBlock& owner) {
+  std::vector<const CompiledBlock*> unknown;
+  for (const CompiledBlock* block = &owner; block != nullptr && !is_within(out.inside, block); block = block->parent)
+    unknown.push_back(block);
+  if (unknown.empty()) return unknown;
+  const CompiledBlock* other = out.inside;
+  while (other != nullptr && other->parent != unknown.back()->parent) other = other->parent;
+  return other != nullptr && other->is_state() ? std::nullopt : std::optional(std::move(unknown));
+}
+
+ValueType type_of_modified(RoutineBuilder& out, const CompiledModifier& modifier, const ValueType& before) {
+  const Local so_far{out.locals, &out.program().attributes[modifier.attribute], no_register, before};
+  const Override locals(out.locals, &so_far);
+  return or_zero(type_of(out, *modifier.apply));
+}
+
+/// Once what an attribute cannot be has been refused.
+ValueType as_attribute(ValueType type) {
+  type.tags &= ValueType::null | ValueType::boolean | ValueType::number;
+  type.shape = no_shape;
+  return type.tags == 0 ? ValueType::only(ValueType::number) : type;
+}
+
+SUTRA_NOINLINE void apply_in_line(RoutineBuilder& out, const CompiledModifier& modifier, Register value,
+                                  ValueType& type) {
+  const auto marks = marks_to_ask(out, *modifier.owner);
+  if (!marks) return;
+  const Label skip = out.label();
+  // Outermost first, as a mark means nothing while its parent is not active.
+  for (auto block = marks->rbegin(); block != marks->rend(); ++block) {
+    const Label active = out.label();
+    out.test({.op = Opcode::is_active, .a = (*block)->word}, active, skip);
+    out.bind(active);
+  }
+  const RegisterScope scope(out);
+  out.move(value, emit_modifier(out, modifier, value, type));
+  out.bind(skip);
+  const ValueType modified = type_of_modified(out, modifier, type);
+  type = marks->empty() ? modified : either(type, modified);
+}
+
+SUTRA_NOINLINE void clamp(RoutineBuilder& out, const Term& limit, Comparator past, Register value, ValueType& type) {
+  static constexpr std::string_view needed_by = "an attribute's min or max";
+  const RegisterScope scope(out);
+  const Label beyond = out.label();
+  const Label done = out.label();
+  if (limit.is_constant() && limit.value.is_number()) {
+    emit_comparison(out, value, type, past, limit.value, beyond, done);
+    out.bind(beyond);
+    out.move(value, out.constant(limit.value));
+  } else {
+    const Register bound = emit_number(out, limit, needed_by);
+    out.test({.op = Opcode::compare, .kind = as_kind(past), .a = value, .b = bound}, beyond, done);
+    out.bind(beyond);
+    out.move(value, bound);
+  }
+  out.bind(done);
+  type = either(type, as_number(type_of(out, limit)));
+}
+
+}  // namespace
+
+ValueType type_of(RoutineBuilder& out, const CompiledAttribute& attribute) {
+  if (attribute.listed || !goes_in_line(out, attribute)) return as_attribute({});
+  ValueType type = or_zero(type_of(out, *attribute.base));
+  for (const CompiledModifier* modifier : attribute.modifiers) {
+    const auto marks = marks_to_ask(out, *modifier->owner);
+    if (!marks) continue;
+    const ValueType modified = type_of_modified(out, *modifier, type);
+    type = marks->empty() ? modified : either(type, modified);
+  }
+  type = as_attribute(type);
+  for (const Term* limit : {attribute.min, attribute.max}) {
+    if (limit != nullptr) type = either(type, as_number(type_of(out, *limit)));
+  }
+  return type;
+}
+
+Register emit_modifier(RoutineBuilder& out, const CompiledModifier& modifier, Register value, const ValueType& type) {
+  const Local so_far{out.locals, &out.program().attributes[modifier.attribute], value, type};
+  const Override locals(out.locals, &so_far);
+  const Register start = out.next_free();
+  const Register result = emit_value(out, *modifier.apply);
+  return type_of(out, *modifier.apply).can_be(ValueType::missing)
+             ? out.compute(start, {.op = Opcode::or_zero, .b = result})
+             : result;
+}
+
+Register emit_resolving(RoutineBuilder& out, const CompiledAttribute& attribute) {
+  const Register value = emit_own_value(out, *attribute.base);
+  ValueType type = type_of(out, *attribute.base);
+  if (type.can_be(ValueType::missing)) out.compute(value, {.op = Opcode::or_zero, .b = value});
+  type = or_zero(type);
+  for (const CompiledModifier* modifier : attribute.modifiers) apply_in_line(out, *modifier, value, type);
+  if (attribute.listed) {
+    out.need_scratch();
+    out.add({.op = Opcode::apply_modifiers, .a = value, .k = address_bits(attribute)}, attribute.base);
+    type = {};
+  }
+  if (type.can_be(ValueType::larger))
+    out.add({.op = Opcode::need_attribute, .a = value, .k = address_bits(attribute)}, attribute.base);
+  type = as_attribute(type);
+  if (attribute.min != nullptr) clamp(out, *attribute.min, Comparator::less, value, type);
+  if (attribute.max != nullptr) clamp(out, *attribute.max, Comparator::greater, value, type);
+  return value;
+}
+
+Register emit_attribute(RoutineBuilder& out, const CompiledAttribute& attribute) {
+  if (goes_in_line(out, attribute)) return emit_resolving(out, attribute);
+  out.need_scratch();
+  return out.compute(out.next_free(), {.op = Opcode::call_attribute, .k = address_bits(attribute)}, attribute.base);
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,221 @@
+// Nodes that choose among their children.
+#include "compile/emit/expressions.hpp"
+#include "compile/emit/nodes.hpp"
+
+namespace sutra::detail {
+namespace {
+
+Status opposite(Status status) { return status == success ? failure : success; }
+
+Outcomes child_outcomes(Status goes_on, Target next, Target stops, Target runs) {
+  return goes_on == success ? Outcomes{next, stops, runs} : Outcomes{stops, next, runs};
+}
+
+SUTRA_NOINLINE void mark(RoutineBuilder& out, Opcode op, const CompiledNode& node, std::uint32_t value) {
+  out.step({.op = op, .a = node.word, .b = value, .k = address_bits(node)});
+}
+
+SUTRA_NOINLINE void emit_side(RoutineBuilder& out, const CompiledNode& node, std::uint32_t side, const Outcomes& to) {
+  const CompiledNodes nodes = side == 1 ? node.then_side() : node.else_side();
+  const bool runs = can_run(nodes);
+  if (node.can_run) mark(out, Opcode::take_side, node, runs ? side : 0);
+  if (side == 2 && !node.has_else) return out.jump(to.on_failure);
+  if (!runs) return emit_list(out, nodes, to);
+  const Outcomes inner = endings(out, to);
+  emit_list(out, nodes, inner);
+  emit_endings(out, node, inner, to);
+}
+
+SUTRA_NOINLINE void emit_instant(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
+  for (const CompiledNode& child : node.children) {
+    const Label next = out.label();
+    emit_node(out, child, child_outcomes(goes_on, next, to.of(opposite(goes_on)), to.on_running));
+    out.bind(next);
+  }
+  out.jump(to.of(goes_on));
+}
+
+/// Makes a label for each entry, and gives the first. They are numbered in a row.
+SUTRA_NOINLINE Label add_entries(RoutineBuilder& out, std::size_t count) {
+  const Label first = out.label();
+  out.assembler.entry(first);
+  for (std::size_t i = 1; i < count; ++i) out.assembler.entry(out.label());
+  return first;
+}
+
+Label nth(Label first, std::size_t index) { return static_cast<Label>(static_cast<std::size_t>(first) + index); }
+
+SUTRA_NOINLINE void emit_resuming(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
+  const Outcomes inner = endings(out, to);
+  out.table({.op = Opcode::resume, .a = node.word});
+  const Label entries = add_entries(out, node.children.size() + 1);
+  out.bind(entries);
+  for (std::uint32_t turn = 0; turn < node.children.size(); ++turn) {
+    const Label next = out.label();
+    if (node.children[turn].can_run) mark(out, Opcode::set_word, node, turn + 1);
+    out.bind(nth(entries, turn + 1));
+    emit_node(out, node.children[turn], child_outcomes(goes_on, next, inner.of(opposite(goes_on)), to.on_running));
+    out.bind(next);
+  }
+  out.jump(inner.of(goes_on));
+  emit_endings(out, node, inner, to);
+}
+
+/// Emits a child of a reactive composite, so that a task which starts in it knows what to halt first.
+void emit_child(RoutineBuilder& out, const CompiledNode& node, std::uint32_t index, const Outcomes& to) {
+  const bool interrupts = node.reactive && node.children[index].can_run;
+  const Override reactive(out.reactive,
+                          interrupts ? out.arena().make(ReactiveAncestor{out.reactive, &node, index}) : out.reactive);
+  emit_node(out, node.children[index], to);
+}
+
+SUTRA_NOINLINE void settle(RoutineBuilder& out, const CompiledNode& node, Label from, std::uint32_t turn, bool runs,
+                           Target then) {
+  if (!out.assembler.is_used(from)) return;
+  out.bind(from);
+  out.leap({.op = Opcode::settle, .a = node.word, .b = runs ? turn + 1 : 0, .c = turn + 1, .k = address_bits(node)},
+           then);
+}
+
+/// Its mark stays that of the last tick until it is known which child this tick ends at.
+SUTRA_NOINLINE void emit_reactive(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
+  for (std::uint32_t turn = 0; turn < node.children.size(); ++turn) {
+    const Label next = out.label();
+    const Label stops = out.label();
+    const Label runs = out.label();
+    emit_child(out, node, turn, child_outcomes(goes_on, next, stops, runs));
+    settle(out, node, runs, turn, true, to.on_running);
+    settle(out, node, stops, turn, false, to.of(opposite(goes_on)));
+    out.bind(next);
+  }
+  emit_ending(out, node, to.of(goes_on));
+}
+
+/// Draws the order unless it is running, and leaves the turn to go on from in the register.
+SUTRA_NOINLINE void begin_shuffled(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick) {
+  const RegisterScope scope(out);
+  const Label draw = out.label();
+  const Label resume = out.label();
+  out.move(turn, out.constant(make_integer(0)));
+  out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, draw, node.reactive ? pick : resume);
+  out.bind(resume);
+  out.add({.op = Opcode::load_word, .a = turn, .b = node.word});
+  out.add({.op = Opcode::add_int_k, .a = turn, .b = turn, .k = UINT64_MAX});
+  out.jump(pick);
+  out.bind(draw);
+  out.begin_values(node.path);
+  const Register weights = node.term != nullptr ? emit_frozen(out, *node.term) : no_register;
+  out.add({.op = Opcode::draw_order, .a = weights, .k = address_bits(node)}, node.term);
+  out.bind(pick);
+  out.forget_distances();
+  out.table({.op = Opcode::pick_child, .a = turn, .k = address_bits(node)});
+}
+
+SUTRA_NOINLINE void end_shuffled(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick,
+                                 Status goes_on, const Outcomes& inner, const Outcomes& to) {
+  out.bind(inner.of(goes_on).label);
+  out.add({.op = Opcode::add_int_k, .a = turn, .b = turn, .k = 1});
+  out.jump(pick);
+  for (const Status status : {opposite(goes_on), running}) {
+    out.bind(inner.of(status).label);
+    out.forget_distances();
+    out.leap({.op = Opcode::settle_turn, .kind = as_kind(status == running), .a = turn, .k = address_bits(node)},
+             to.of(status));
+  }
+}
+
+SUTRA_NOINLINE void emit_shuffled(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
+  const Register turn = out.allocate();
+  const Label pick = out.label();
+  const Outcomes inner{out.label(), out.label(), out.label()};
+  begin_shuffled(out, node, turn, pick);
+  const Label entries = add_entries(out, node.children.size() + 1);
+  for (std::uint32_t index = 0; index < node.children.size(); ++index) {
+    out.bind(nth(entries, index));
+    emit_child(out, node, index, inner);
+  }
+  out.bind(nth(entries, node.children.size()));
+  emit_ending(out, node, to.of(goes_on));
+  end_shuffled(out, node, turn, pick, goes_on, inner, to);
+}
+
+/// How many children of a parallel have failed, and after it how many have succeeded.
+Register count_of(Register counts, Status status) { return status == failure ? counts : counts + register_size; }
+
+/// Goes to `settled` if there are enough of that status for the parallel to end with it.
+SUTRA_NOINLINE void test_count(RoutineBuilder& out, const CompiledNode& node, Register counts, Status status,
+                               Label open, Label settled) {
+  const std::uint64_t enough = status == success ? node.quorum : node.children.size() - node.quorum + 1;
+  out.test({.op = Opcode::less_int_k, .a = count_of(counts, status), .k = enough}, open, settled);
+}
+
+SUTRA_NOINLINE Register begin_parallel(RoutineBuilder& out, const CompiledNode& node, const Outcomes& settled) {
+  const Register counts = out.constant(make_integer(0));
+  out.constant(make_integer(0));
+  if (node.can_run)
+    out.add({.op = Opcode::count_children, .a = counts, .b = count_of(counts, success), .k = address_bits(node)});
+  for (const Status status : {success, failure}) {
+    const Label open = out.label();
+    test_count(out, node, counts, status, open, settled.of(status).label);
+    out.bind(open);
+  }
+  return counts;
+}
+
+SUTRA_NOINLINE void skip_if_ended(RoutineBuilder& out, std::uint32_t word, Label next) {
+  const Label unfinished = out.label();
+  out.test({.op = Opcode::word_is, .a = word, .b = 0}, unfinished, next);
+  out.bind(unfinished);
+}
+
+SUTRA_NOINLINE void count_child(RoutineBuilder& out, const CompiledNode& node, std::uint32_t word, Register counts,
+                                const Outcomes& ended, const Outcomes& settled) {
+  for (const Status status : {success, failure}) {
+    const RegisterScope scope(out);
+    out.bind(ended.of(status).label);
+    const Register count = count_of(counts, status);
+    out.move(count, out.compute(out.next_free(), {.op = Opcode::add_int_k, .b = count, .k = 1}));
+    if (node.can_run) out.step({.op = Opcode::set_word, .a = word, .b = static_cast<std::uint32_t>(status) + 1});
+    test_count(out, node, counts, status, ended.on_running.label, settled.of(status).label);
+  }
+}
+
+}  // namespace
+
+void emit_branch(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+  const Label yes = out.label();
+  const Label no = out.label();
+  out.begin_values(node.path);
+  emit_condition(out, *node.term, yes, no);
+  out.bind(yes);
+  emit_side(out, node, 1, to);
+  out.bind(no);
+  emit_side(out, node, 2, to);
+}
+
+void emit_in_turn(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
+  if (node.shuffled) return emit_shuffled(out, node, goes_on, to);
+  if (!node.can_run) return emit_instant(out, node, goes_on, to);
+  node.reactive ? emit_reactive(out, node, goes_on, to) : emit_resuming(out, node, goes_on, to);
+}
+
+void emit_parallel(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+  const Outcomes settled = endings(out, to);
+  const Register counts = begin_parallel(out, node, settled);
+  for (std::uint32_t index = 0; index < node.children.size(); ++index) {
+    const std::uint32_t word = node.word + words::children + index;
+    const Outcomes ended{out.label(), out.label(), out.label()};
+    if (node.can_run) skip_if_ended(out, word, ended.on_running.label);
+    emit_node(out, node.children[index], ended);
+    count_child(out, node, word, counts, ended, settled);
+    out.bind(ended.on_running.label);
+  }
+  out.jump(to.on_running);
+  for (const Status status : {success, failure}) {
+    out.bind(settled.of(status).label);
+    emit_halt(out, node);
+    out.jump(to.of(status));
+  }
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,75 @@
+// Emits Terms. Each that gives a register gives either the one that was next free, or one that must not be written to.
+// An error goes to `out.on_error`.
+#pragma once
+
+#include "compile/emit/routine_builder.hpp"
+
+namespace sutra::detail {
+
+// inference.cpp
+[[nodiscard]] ValueType type_of(RoutineBuilder& out, const Term& term);
+[[nodiscard]] const Local* find_local(const RoutineBuilder& out, const Term& term);
+
+// values.cpp
+Register emit_value(RoutineBuilder& out, const Term& term);
+/// Always into the next free register, so that the caller may keep it or write to it.
+Register emit_own_value(RoutineBuilder& out, const Term& term);
+/// A copy that stays as it is whatever happens to the entity.
+Register emit_frozen(RoutineBuilder& out, const Term& term);
+/// One of two values, as a test that has been emitted decides.
+Register emit_choice(RoutineBuilder& out, const Term& choice, Register (*emit)(RoutineBuilder&, const Term&));
+
+// properties.cpp
+struct Address {
+  Register base;
+  std::uint32_t offset;
+};
+
+/// Of a term that is certain to be a struct.
+Address emit_address(RoutineBuilder& out, const Term& term);
+/// A `number`, `read`, `member` or `index`.
+Register emit_property(RoutineBuilder& out, const Term& term);
+[[nodiscard]] inline Register register_of(Root root) {
+  return root == Root::entity ? registers::entity : registers::game;
+}
+
+// arithmetic.cpp
+/// A missing value counts as 0. Anything else that is not a number is a run-time error.
+Register emit_number(RoutineBuilder& out, const Term& term, const std::string_view& needed_by);
+/// The double of a term that is certain to be a number, for a user that does not mind what kind it was.
+Register emit_real(RoutineBuilder& out, const Term& term);
+Register emit_minus(RoutineBuilder& out, const Term& term);
+Register emit_arithmetic(RoutineBuilder& out, const Term& term);
+/// Of `min`, `max` or `clamp`: whether the result is the lesser of this argument and those before it.
+[[nodiscard]] inline bool takes_lesser(const Term& term, std::size_t argument) {
+  return term.builtin() == Builtin::min || (term.builtin() == Builtin::clamp && argument == 2);
+}
+/// `min`, `max` or `clamp`.
+Register emit_extremes(RoutineBuilder& out, const Term& term);
+/// A time in flicks, or a count.
+Register emit_measure(RoutineBuilder& out, const Term& term, bool is_count);
+
+// functions.cpp
+Register emit_builtin(RoutineBuilder& out, const Term& term);
+Register emit_call(RoutineBuilder& out, const Term& term);
+/// Goes to `stop` at the first item for which `any` or `all` is settled, and else to `done`. A `count` adds to `count`.
+void emit_loop(RoutineBuilder& out, const Term& term, Label stop, Label done, Register count = no_register);
+
+// conditions.cpp
+void emit_condition(RoutineBuilder& out, const Term& term, Label yes, Label no);
+
+// comparisons.cpp
+void emit_field_test(RoutineBuilder& out, const Term& test, Label yes, Label no);
+void emit_comparison(RoutineBuilder& out, const Term& comparison, Label yes, Label no);
+/// Of a value that is no list or object, with a number. A trace does not show it.
+void emit_comparison(RoutineBuilder& out, Register left, const ValueType& left_type, Comparator comparator, Cell right,
+                     Label yes, Label no);
+
+// attributes.cpp
+Register emit_attribute(RoutineBuilder& out, const CompiledAttribute& attribute);
+[[nodiscard]] ValueType type_of(RoutineBuilder& out, const CompiledAttribute& attribute);
+/// In line, however large it is. It needs the root's words.
+Register emit_resolving(RoutineBuilder& out, const CompiledAttribute& attribute);
+Register emit_modifier(RoutineBuilder& out, const CompiledModifier& modifier, Register value, const ValueType& type);
+
+}  // namespace sutra::detail

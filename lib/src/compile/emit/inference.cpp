@@ -1,0 +1,106 @@
+#include "compile/emit/expressions.hpp"
+
+namespace sutra::detail {
+namespace {
+
+SUTRA_NOINLINE ValueType type_of_member(RoutineBuilder& out, const Term& term) {
+  const ShapeId owner = type_of(out, term[0]).shape;
+  if (owner == no_shape) return {};
+  if (term.detail != nullptr) return ValueType::of(out.shapes(), term.as<Field>().shape);
+  const bool is_length = out.shapes()[owner].kind == TypeKind::list && term.value.text() == "length" &&
+                         out.shapes()[owner].find("length") == nullptr;
+  return is_length ? ValueType::integers(0, 0x1p48) : ValueType();
+}
+
+SUTRA_NOINLINE ValueType type_of_extremes(RoutineBuilder& out, const Term& term) {
+  ValueType type = as_number(type_of(out, term[0]));
+  for (std::size_t i = 1; i < term.parts.size(); ++i)
+    type = type_of_extreme(type, as_number(type_of(out, term[i])), takes_lesser(term, i));
+  return type;
+}
+
+SUTRA_NOINLINE ValueType type_of_function(RoutineBuilder& out, const Term& term, NumberFunction function) {
+  return type_of_result(function, as_number(type_of(out, term[0])));
+}
+
+ValueType type_of_builtin(RoutineBuilder& out, const Term& term) {
+  switch (term.builtin()) {
+    case Builtin::abs: return type_of_function(out, term, NumberFunction::abs);
+    case Builtin::floor: return type_of_function(out, term, NumberFunction::floor);
+    case Builtin::ceil: return type_of_function(out, term, NumberFunction::ceil);
+    case Builtin::round: return type_of_function(out, term, NumberFunction::round);
+    case Builtin::min:
+    case Builtin::max:
+    case Builtin::clamp: return type_of_extremes(out, term);
+    case Builtin::sqrt:
+    case Builtin::distance:
+    case Builtin::random: return ValueType::only(ValueType::real);
+    case Builtin::random_int:
+      if (!term[0].is_constant() || !term[1].is_constant() || !term[0].value.is_number() || !term[1].value.is_number())
+        return ValueType::only(ValueType::integer);
+      return ValueType::integers(term[0].value.to_double(), term[1].value.to_double());
+    case Builtin::count: return ValueType::integers(0, limits::loop_items);
+    case Builtin::any:
+    case Builtin::all:
+    case Builtin::has:
+    case Builtin::in_state: return ValueType::only(ValueType::boolean);
+    case Builtin::base: break;
+  }
+  return {};
+}
+
+SUTRA_NOINLINE ValueType type_of_two(RoutineBuilder& out, const Term& term) {
+  const bool is_choice = term.op == TermKind::choice;
+  const ValueType a = type_of(out, term[is_choice ? 1 : 0]);
+  const ValueType b = type_of(out, term[is_choice ? 2 : 1]);
+  return is_choice ? either(a, b) : type_of_result(a, term.arithmetic(), b);
+}
+
+SUTRA_NOINLINE ValueType type_of_minus(RoutineBuilder& out, const Term& term) {
+  return type_of_negated(as_number(type_of(out, term[0])));
+}
+
+}  // namespace
+
+const Local* find_local(const RoutineBuilder& out, const Term& term) {
+  const Local* found = out.locals;
+  while (found != nullptr && found->id != term.detail) found = found->outer;
+  return found;
+}
+
+ValueType type_of(RoutineBuilder& out, const Term& term) {
+  switch (term.op) {
+    case TermKind::constant: return ValueType::of(term.value);
+    case TermKind::number:
+    case TermKind::read: return ValueType::of(out.shapes(), term.as<PropertyRead>().shape);
+    case TermKind::member: return type_of_member(out, term);
+    case TermKind::local: return find_local(out, term) != nullptr ? find_local(out, term)->type : ValueType();
+    case TermKind::clock:
+      return ValueType::only(static_cast<Clock>(term.which) == Clock::tick ? ValueType::whole : ValueType::real);
+    case TermKind::attribute: return type_of(out, term.as<CompiledAttribute>());
+    case TermKind::list:
+    case TermKind::object: return ValueType::only(ValueType::larger);
+    case TermKind::minus: return type_of_minus(out, term);
+    case TermKind::arithmetic:
+    case TermKind::choice: return type_of_two(out, term);
+    case TermKind::builtin:
+    case TermKind::loop: return type_of_builtin(out, term);
+    case TermKind::call: return ValueType::of(out.shapes(), term.as<GameCall>().result);
+    case TermKind::test:
+    case TermKind::comparison:
+    case TermKind::contains:
+    case TermKind::has:
+    case TermKind::in_state:
+    case TermKind::all:
+    case TermKind::any:
+    case TermKind::negation:
+    case TermKind::named: return ValueType::only(ValueType::boolean);
+    case TermKind::index:
+    case TermKind::option:
+    case TermKind::event:
+    case TermKind::attribute_base: break;
+  }
+  return {};
+}
+
+}  // namespace sutra::detail

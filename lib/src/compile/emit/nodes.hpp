@@ -1,0 +1,57 @@
+// Emits nodes. A node never gives a status: it goes on to one of three places.
+#pragma once
+
+#include "compile/emit/routine_builder.hpp"
+
+namespace sutra::detail {
+
+struct Outcomes {
+  Target on_success;
+  Target on_failure;
+  Target on_running;
+
+  /// All go on at the label, and the status gathers what they were.
+  [[nodiscard]] static Outcomes gathered(Label next) { return {{next, succeeded}, next, {next, is_running}}; }
+  [[nodiscard]] static Outcomes ignored(Label next) { return {next, next, next}; }
+  [[nodiscard]] Target of(Status status) const {
+    if (status == running) return on_running;
+    return status == success ? on_success : on_failure;
+  }
+};
+
+// nodes.cpp
+void emit_node(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+void emit_list(RoutineBuilder& out, CompiledNodes nodes, const Outcomes& to);
+
+// composites.cpp
+void emit_branch(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+/// A sequence goes on while its children succeed, and a selector while they fail.
+void emit_in_turn(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to);
+void emit_parallel(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+
+// timers.cpp
+/// `again` is the status that brings another round.
+void emit_rounds(RoutineBuilder& out, const CompiledNode& node, Status again, const Outcomes& to);
+void emit_wait(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+void emit_timeout(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+void emit_cooldown(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+
+// effects.cpp
+void emit_action(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+void emit_request(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+/// Computes every value, then writes them all or none.
+void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> writes, Target then);
+
+// A node sets its mark as it starts, and clears it as it ends, so that running on costs nothing.
+
+/// Outcomes that lead to `emit_endings`, but for running.
+[[nodiscard]] Outcomes endings(RoutineBuilder& out, const Outcomes& to);
+void emit_endings(RoutineBuilder& out, const CompiledNode& node, const Outcomes& endings, const Outcomes& to);
+/// Clears the mark, and goes on.
+void emit_ending(RoutineBuilder& out, const CompiledNode& node, Target then);
+void emit_halt(RoutineBuilder& out, const CompiledNode& node);
+
+[[nodiscard]] bool can_run(CompiledNodes nodes);
+
+}  // namespace sutra::detail

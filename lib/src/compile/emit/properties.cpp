@@ -1,0 +1,60 @@
+// Reads of properties. In a struct, a path is an offset from an address for as long as it can be.
+#include "compile/emit/expressions.hpp"
+
+namespace sutra::detail {
+namespace {
+
+bool is_at_an_offset(RoutineBuilder& out, const Term& term) {
+  if (term.op == TermKind::number || term.op == TermKind::read) return term.as<PropertyRead>().steps.empty();
+  return term.op == TermKind::member && term.detail != nullptr && !term.as<Field>().get &&
+         type_of(out, term[0]).shape != no_shape;
+}
+
+SUTRA_NOINLINE Register emit_load(RoutineBuilder& out, const Term& term) {
+  const Register start = out.next_free();
+  const Address address = emit_address(out, term);
+  const ShapeId id = term.op == TermKind::member ? term.as<Field>().shape : term.as<PropertyRead>().shape;
+  const Shape& shape = out.shapes()[id];
+  Opcode op = shape.is_plain_number() ? Opcode::load_number : Opcode::load_value;
+  if (shape.is_plain_number() && shape.kind == TypeKind::f32) op = Opcode::load_f32;
+  if (shape.is_plain_number() && shape.kind == TypeKind::i32) op = Opcode::load_i32;
+  return out.compute(start, {.op = op, .kind = as_kind(shape.kind), .b = address.base, .c = address.offset, .k = id});
+}
+
+Register emit_look_up(RoutineBuilder& out, const Term& term) {
+  const Register start = out.next_free();
+  if (term.op == TermKind::read) {
+    const auto& property = term.as<PropertyRead>();
+    return out.compute(start, {.op = Opcode::load_json, .b = register_of(property.root), .k = address_bits(property)});
+  }
+  if (term.op == TermKind::member && term[0].op == TermKind::event)
+    return out.compute(start, {.op = Opcode::event_member, .k = address_bits(term)});
+  const Register owner = emit_value(out, term[0]);
+  const Register key = term.op == TermKind::index ? emit_value(out, term[1]) : 0;
+  const bool gives_number = term.detail != nullptr && is_numeric(term.as<Field>().type->kind);
+  if (out.emission.has_getters && !gives_number) out.need_scratch();
+  return out.compute(start, {.op = term.op == TermKind::index ? Opcode::index : Opcode::member,
+                             .b = owner,
+                             .c = key,
+                             .k = address_bits(term)});
+}
+
+}  // namespace
+
+Address emit_address(RoutineBuilder& out, const Term& term) {
+  if (!is_at_an_offset(out, term)) return {emit_value(out, term), 0};
+  if (term.op != TermKind::member) return {register_of(term.as<PropertyRead>().root), term.as<PropertyRead>().offset};
+  const Address owner = emit_address(out, term[0]);
+  return {owner.base, owner.offset + static_cast<std::uint32_t>(term.as<Field>().offset)};
+}
+
+Register emit_property(RoutineBuilder& out, const Term& term) {
+  const bool at_an_offset = is_at_an_offset(out, term);
+  const Register value = at_an_offset ? emit_load(out, term) : emit_look_up(out, term);
+  const bool whole_subject = at_an_offset && term.op != TermKind::member;
+  if (term.watched && !whole_subject && type_of(out, term).can_be(ValueType::missing))
+    out.add({.op = Opcode::watch, .a = value}, &term);
+  return value;
+}
+
+}  // namespace sutra::detail

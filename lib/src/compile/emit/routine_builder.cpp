@@ -1,0 +1,152 @@
+#include "compile/emit/routine_builder.hpp"
+
+#include <algorithm>
+
+#include "runtime/registers.hpp"
+
+namespace sutra::detail {
+
+AssemblerSlot RoutineBuilder::slot(const Instruction& instruction, AssemblerSlot::Flow flow, const Term* term) const {
+  return {.instruction = instruction,
+          .flow = flow,
+          .on_error = static_cast<std::uint32_t>(term != nullptr ? on_error : Label::none),
+          .live_end = next_free_,
+          .term = term,
+          .path = path};
+}
+
+SUTRA_NOINLINE void RoutineBuilder::add(const Instruction& instruction, const Term* term) {
+  assembler.add(slot(instruction, AssemblerSlot::Flow::straight, term));
+}
+
+SUTRA_NOINLINE Register RoutineBuilder::compute(Register start, const Instruction& instruction, const Term* term) {
+  Instruction into = instruction;
+  into.a = start;
+  add(into, term);
+  free_from(start);
+  return allocate();
+}
+
+SUTRA_NOINLINE void RoutineBuilder::test(const Instruction& instruction, Label yes, Label no, const Term* term) {
+  AssemblerSlot made = slot(instruction, AssemblerSlot::Flow::test, term);
+  made.next = static_cast<std::uint32_t>(yes);
+  made.other = static_cast<std::uint32_t>(no);
+  assembler.add(made);
+}
+
+SUTRA_NOINLINE void RoutineBuilder::leap(const Instruction& instruction, Target target, const Term* term) {
+  AssemblerSlot made = slot(instruction, AssemblerSlot::Flow::leap, term);
+  made.instruction.raise = target.raise;
+  made.next = static_cast<std::uint32_t>(target.label);
+  assembler.add(made);
+}
+
+SUTRA_NOINLINE void RoutineBuilder::step(const Instruction& instruction, const Term* term) {
+  const Label after = label();
+  leap(instruction, after, term);
+  bind(after);
+}
+
+SUTRA_NOINLINE void RoutineBuilder::jump(Target target) { leap({.op = Opcode::jump}, target); }
+
+SUTRA_NOINLINE void RoutineBuilder::table(const Instruction& instruction) {
+  assembler.add(slot(instruction, AssemblerSlot::Flow::table, nullptr));
+}
+
+void RoutineBuilder::end(std::uint8_t raise) {
+  assembler.add(slot({.op = Opcode::end, .raise = raise}, AssemblerSlot::Flow::end, nullptr));
+}
+
+SUTRA_NOINLINE void RoutineBuilder::probe(ProbeKind kind, const void* subject, std::uint32_t a) {
+  if (traced())
+    add({.op = Opcode::probe, .kind = as_kind(kind), .a = a, .k = reinterpret_cast<std::uintptr_t>(subject)});
+}
+
+SUTRA_NOINLINE Register RoutineBuilder::constant(Cell value) {
+  const std::uint64_t head = head_of(value);
+  return compute(next_free_, {.op = Opcode::constant,
+                              .b = static_cast<std::uint32_t>(head),
+                              .c = static_cast<std::uint32_t>(head >> 32U),
+                              .k = value.bits});
+}
+
+SUTRA_NOINLINE void RoutineBuilder::move(Register to, Register from) {
+  if (to != from) add({.op = Opcode::move, .a = to, .b = from});
+}
+
+Register RoutineBuilder::allocate(std::size_t count) {
+  const Register first = std::exchange(next_free_, next_free_ + static_cast<Register>(count) * register_size);
+  frame_bytes_ = std::max(frame_bytes_, next_free_);
+  return first;
+}
+
+void RoutineBuilder::begin_values(const Path* node) {
+  path = node;
+  values_start_ = assembler.reserve();
+  values_floor_ = scratch_floor;
+}
+
+void RoutineBuilder::need_scratch() {
+  ++scratch_uses_;
+  if (values_start_) assembler.fill(*values_start_, {.op = Opcode::begin_values, .a = values_floor_});
+}
+
+Register RoutineBuilder::mark_scratch() {
+  const Register mark = allocate(registers::mark_count);
+  add({.op = Opcode::mark_scratch, .a = mark});
+  return mark;
+}
+
+Register RoutineBuilder::distance(const Instruction& instruction, Point from, Point to, std::array<ShapeId, 2> shapes) {
+  const std::array points{from, to};
+  const bool can_keep = from.base <= registers::game && to.base <= registers::game;
+  auto kept = std::find_if(distances_.begin(), distances_.end(), [&](const KeptDistance& each) {
+    return each.points == points && each.instruction.kind == instruction.kind && each.instruction.b == instruction.b;
+  });
+  if (kept == distances_.end() && (!can_keep || distances_.size() == registers::distance_count)) {
+    const Register result = compute(next_free_, instruction);
+    assembler.operands(from, to);
+    return result;
+  }
+  if (kept == distances_.end()) kept = distances_.insert(kept, {instruction, points, shapes});
+  const auto index = static_cast<std::uint32_t>(kept - distances_.begin());
+  kept->instruction.a = registers::first_distance + index * register_size;
+  if (((assembler.distances >> index) & 1U) == 0) {
+    add(kept->instruction);
+    assembler.operands(from, to);
+    assembler.distances |= static_cast<std::uint8_t>(1U << index);
+  }
+  return kept->instruction.a;
+}
+
+void RoutineBuilder::forget_distances(const PropertyWrite& write) {
+  // The game state may hold the entity itself, so a point is not safe just because it is in the other one.
+  const std::string_view name = write.steps.back();
+  if (!write.direct || name == "x" || name == "y" || name == "z") return forget_distances();
+  const Register base = write.root == Root::entity ? registers::entity : registers::game;
+  const ShapeId owner = write.root == Root::entity ? program().entity_shape : program().game_shape;
+  for (std::size_t i = 0; i < distances_.size(); ++i) {
+    for (std::size_t end = 0; end < 2; ++end) {
+      const Point& point = distances_[i].points[end];
+      const auto axes = std::span(point.offsets).first(distances_[i].instruction.b);
+      if (distances_[i].shapes[end] == owner ||
+          (point.base == base && std::count(axes.begin(), axes.end(), write.offset) > 0))
+        assembler.distances &= static_cast<std::uint8_t>(~(1U << i));
+    }
+  }
+}
+
+Routine RoutineBuilder::finish() {
+  const auto distances = arena().make_array<std::array<Instruction, 2>>(distances_.size());
+  for (std::size_t i = 0; i < distances.size(); ++i) {
+    distances[i][0] = distances_[i].instruction;
+    store_as(&distances[i][1], distances_[i].points);
+  }
+  Routine routine{.lean = scratch_uses_ == 0 && frame_bytes_ <= Routine::small_frame,
+                  .frame_bytes = frame_bytes_,
+                  .distances = distances};
+  assembler.link(routine, arena());
+  return routine;
+}
+
+}  // namespace sutra::detail

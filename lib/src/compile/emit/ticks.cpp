@@ -1,0 +1,174 @@
+#include <algorithm>
+
+#include "compile/emit/blocks.hpp"
+#include "compile/emit/expressions.hpp"
+#include "compile/emit/nodes.hpp"
+
+namespace sutra::detail {
+namespace {
+
+bool is_triggered(const CompiledTransition& transition) { return transition.when != nullptr || transition.is_timed(); }
+
+bool has_attachables(const RoutineBuilder& out, const CompiledBlock& block) {
+  return block.parent == nullptr && !out.program().attachable.empty();
+}
+
+SUTRA_NOINLINE void test_active(RoutineBuilder& out, const CompiledBlock& block, Label yes, Label no) {
+  out.test({.op = Opcode::is_active, .a = block.word}, yes, no);
+}
+
+SUTRA_NOINLINE void emit_own_part(RoutineBuilder& out, const CompiledBlock& block, Phase phase) {
+  if (has_attachables(out, block)) out.add({.op = Opcode::tick_attached, .kind = as_kind(phase)});
+  if (block.native != nullptr) {
+    const Hook hook = phase == Phase::tree ? Hook::update : Hook::fixed_update;
+    out.add({.op = Opcode::call_behavior, .kind = as_kind(hook), .k = address_bits(block)});
+  }
+  if (has_attachables(out, block) || block.native != nullptr) out.forget_distances();
+  if (block.lists[phase].empty()) return;
+  const Label next = out.label();
+  emit_list(out, block.lists[phase], Outcomes::gathered(next));
+  out.bind(next);
+}
+
+/// A block that has no nodes and no states has the status of its behaviors, and if none is active it succeeds.
+SUTRA_NOINLINE void succeed_if_idle(RoutineBuilder& out, const CompiledBlock& block) {
+  const Label done = out.label();
+  for (const CompiledBlock& used : block.use) {
+    const Label next = out.label();
+    test_active(out, used, done, next);
+    out.bind(next);
+  }
+  if (has_attachables(out, block)) {
+    const Label next = out.label();
+    out.test({.op = Opcode::has_attached}, done, next);
+    out.bind(next);
+  }
+  out.jump({done, succeeded});
+  out.bind(done);
+}
+
+/// Tests the transitions of each state, and gives the labels of the states' own turns.
+SUTRA_NOINLINE std::vector<Label> emit_transitions(RoutineBuilder& out, const CompiledBlock& machine, Phase phase,
+                                                   Label done) {
+  const bool in_line = phase == Phase::tree && !keeps_transitions_apart(machine);
+  if (phase == Phase::tree && !in_line) {
+    out.add({.op = Opcode::try_transitions, .k = address_bits(machine)});
+    out.forget_distances();
+  }
+  std::vector<Label> tests(machine.states.size());
+  std::vector<Label> turns(machine.states.size());
+  out.table({.op = Opcode::resume, .a = machine.machine_word + words::state});
+  out.assembler.entry(done);
+  for (std::size_t i = 0; i < turns.size(); ++i) {
+    out.assembler.entry(tests[i] = out.label());
+    turns[i] = out.label();
+  }
+  for (std::size_t i = 0; i < turns.size(); ++i) {
+    const Override inside(out.inside, &machine.states[i]);
+    out.bind(tests[i]);
+    for (const CompiledTransition* transition : machine.states[i].transitions) {
+      if (!in_line || !is_triggered(*transition)) continue;
+      const Label due = out.label();
+      const Label next = out.label();
+      emit_is_due(out, *transition, due, next);
+      out.bind(due);
+      out.assembler.distances = UINT8_MAX;  // The instruction finds them all again.
+      out.leap({.op = Opcode::transition, .k = address_bits(*transition)}, turns[transition->to]);
+      out.bind(next);
+    }
+    out.jump(turns[i]);
+  }
+  return turns;
+}
+
+SUTRA_NOINLINE void emit_machine(RoutineBuilder& out, const CompiledBlock& machine, Phase phase) {
+  const Label done = out.label();
+  const std::vector<Label> turns = emit_transitions(out, machine, phase, done);
+  for (std::size_t i = 0; i < turns.size(); ++i) {
+    out.bind(turns[i]);
+    emit_tick(out, machine.states[i], phase);
+    out.jump(done);
+  }
+  out.bind(done);
+}
+
+}  // namespace
+
+void emit_tick(RoutineBuilder& out, const CompiledBlock& block, Phase phase) {
+  const Override inside(out.inside, &block);
+  if (!out.program().plain) out.probe(ProbeKind::ticking, &block);
+  for (const CompiledBlock& used : block.use) {
+    const Label active = out.label();
+    const Label next = out.label();
+    test_active(out, used, active, next);
+    out.bind(active);
+    emit_tick(out, used, phase);
+    out.bind(next);
+  }
+  emit_own_part(out, block, phase);
+  if (!block.states.empty())
+    emit_machine(out, block, phase);
+  else if (block.lists[phase].empty())
+    succeed_if_idle(out, block);
+}
+
+void emit_guard(RoutineBuilder& out, const CompiledTransition& transition, const Term* trigger, Label yes, Label no) {
+  const Label refused = out.label();
+  const Override on_error(out.on_error, refused);
+  out.probe(ProbeKind::begin_transition, &transition);
+  for (const Term* condition : {trigger, transition.guard}) {
+    if (condition == nullptr) continue;
+    const Label held = out.label();
+    out.begin_values(transition.path);
+    emit_condition(out, *condition, held, refused);
+    out.bind(held);
+  }
+  out.probe(ProbeKind::end_transition, &transition, 1);
+  out.jump(yes);
+  out.bind(refused);
+  out.probe(ProbeKind::end_transition, &transition, 0);
+  out.jump(no);
+}
+
+void emit_is_due(RoutineBuilder& out, const CompiledTransition& transition, Label yes, Label no) {
+  if (transition.is_timed()) {
+    const Label up = out.label();
+    if (transition.computed_after != nullptr) {
+      out.forget_distances();
+      out.test({.op = Opcode::after_is_up, .k = address_bits(transition)}, up, no);
+    } else {
+      out.test({.op = Opcode::elapsed,
+                .a = transition.machine->machine_word + words::entered,
+                .k = static_cast<std::uint64_t>(transition.after)},
+               up, no);
+    }
+    out.bind(up);
+  }
+  emit_guard(out, transition, transition.when, yes, no);
+}
+
+bool keeps_transitions_apart(const CompiledBlock& machine) {
+  constexpr std::size_t most_terms = 20'000;
+  std::size_t terms = 0;
+  for (const CompiledBlock& state : machine.states) {
+    for (const CompiledTransition* transition : state.transitions) {
+      for (const Term* term : {transition->when, transition->guard}) terms += term != nullptr ? term->weight : 1;
+      if (terms > most_terms) return true;
+    }
+  }
+  return false;
+}
+
+void emit_announcing(RoutineBuilder& out) {
+  for (const CompiledAttribute& attribute : out.program().attributes) {
+    const RegisterScope scope(out);
+    const Label next = out.label();
+    const Override on_error(out.on_error, next);
+    out.begin_values(attribute.changed->where.path);
+    const Register value = emit_attribute(out, attribute);
+    out.add({.op = Opcode::announce, .a = value, .b = attribute.word, .k = address_bits(attribute)});
+    out.bind(next);
+  }
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,134 @@
+#include "compile/emit/expressions.hpp"
+
+namespace sutra::detail {
+namespace {
+
+SUTRA_NOINLINE void set_constant(RoutineBuilder& out, Register into, Cell value) {
+  out.free_from(into);
+  out.constant(value);
+}
+
+SUTRA_NOINLINE Register emit_boolean(RoutineBuilder& out, const Term& term) {
+  const Register result = out.next_free();
+  const Label yes = out.label();
+  const Label no = out.label();
+  const Label done = out.label();
+  if (term.op == TermKind::loop)
+    term.builtin() == Builtin::any ? emit_loop(out, term, yes, no) : emit_loop(out, term, no, yes);
+  else
+    emit_condition(out, term, yes, no);
+  out.bind(yes);
+  set_constant(out, result, make_boolean(true));
+  out.jump(done);
+  out.bind(no);
+  set_constant(out, result, make_boolean(false));
+  out.bind(done);
+  return result;
+}
+
+SUTRA_NOINLINE Register emit_count(RoutineBuilder& out, const Term& term) {
+  const Register count = out.constant(make_integer(0));
+  const Label done = out.label();
+  emit_loop(out, term, done, done, count);
+  out.bind(done);
+  return count;
+}
+
+SUTRA_NOINLINE Register emit_option(RoutineBuilder& out, const Term& term) {
+  const Register result = out.allocate();
+  const Label missing = out.label();
+  const Label done = out.label();
+  out.test({.op = Opcode::option, .a = result, .k = address_bits(term)}, done, missing);
+  out.bind(missing);
+  out.move(result, emit_value(out, term[0]));
+  out.bind(done);
+  out.free_from(result + register_size);
+  return result;
+}
+
+SUTRA_NOINLINE Register emit_collection(RoutineBuilder& out, const Term& term) {
+  const Register first = out.next_free();
+  for (const Term* part : term.parts) emit_own_value(out, *part);
+  out.need_scratch();
+  return out.compute(first, {.op = Opcode::collect, .b = first, .k = address_bits(term)});
+}
+
+SUTRA_NOINLINE Register emit_leaf(RoutineBuilder& out, const Term& term) {
+  const Register start = out.next_free();
+  if (term.op == TermKind::clock) return out.compute(start, {.op = Opcode::clock, .kind = term.which});
+  if (term.op == TermKind::event) return out.compute(start, {.op = Opcode::event});
+  if (term.op == TermKind::local)
+    return find_local(out, term) != nullptr ? find_local(out, term)->home : out.constant({});
+  out.need_scratch();
+  return out.compute(start, {.op = Opcode::call_attribute, .kind = 1, .k = address_bits(term.as<CompiledAttribute>())},
+                     &term);
+}
+
+}  // namespace
+
+Register emit_value(RoutineBuilder& out, const Term& term) {
+  switch (term.op) {
+    case TermKind::constant: return out.constant(term.value);
+    case TermKind::number:
+    case TermKind::read:
+    case TermKind::member:
+    case TermKind::index: return emit_property(out, term);
+    case TermKind::local:
+    case TermKind::event:
+    case TermKind::clock:
+    case TermKind::attribute_base: return emit_leaf(out, term);
+    case TermKind::option: return emit_option(out, term);
+    case TermKind::attribute: return emit_attribute(out, term.as<CompiledAttribute>());
+    case TermKind::list:
+    case TermKind::object: return emit_collection(out, term);
+    case TermKind::minus: return emit_minus(out, term);
+    case TermKind::arithmetic: return emit_arithmetic(out, term);
+    case TermKind::choice: return emit_choice(out, term, emit_value);
+    case TermKind::builtin: return emit_builtin(out, term);
+    case TermKind::loop: return term.builtin() == Builtin::count ? emit_count(out, term) : emit_boolean(out, term);
+    case TermKind::call: return emit_call(out, term);
+    case TermKind::test:
+    case TermKind::comparison:
+    case TermKind::contains:
+    case TermKind::has:
+    case TermKind::in_state:
+    case TermKind::all:
+    case TermKind::any:
+    case TermKind::negation:
+    case TermKind::named: break;
+  }
+  return emit_boolean(out, term);
+}
+
+Register emit_own_value(RoutineBuilder& out, const Term& term) {
+  const Register own = out.next_free();
+  const Register value = emit_value(out, term);
+  return value == own ? own : out.compute(own, {.op = Opcode::move, .b = value});
+}
+
+Register emit_frozen(RoutineBuilder& out, const Term& term) {
+  const Register start = out.next_free();
+  const Register value = emit_value(out, term);
+  const ValueType type = type_of(out, term);
+  if (term.is_constant() || !type.can_be(ValueType::missing | ValueType::larger)) return value;
+  out.need_scratch();
+  return out.compute(start, {.op = Opcode::freeze, .b = value}, &term);
+}
+
+Register emit_choice(RoutineBuilder& out, const Term& choice, Register (*emit)(RoutineBuilder&, const Term&)) {
+  // Each side computes apart and then moves, since in a batch only a move leaves the other side's rows alone.
+  const Register result = out.allocate();
+  const std::array sides{out.label(), out.label()};
+  const Label done = out.label();
+  emit_condition(out, choice[0], sides[0], sides[1]);
+  for (std::size_t side = 0; side < 2; ++side) {
+    out.bind(sides[side]);
+    out.move(result, emit(out, choice[1 + side]));
+    out.free_from(result + register_size);
+    out.jump(done);
+  }
+  out.bind(done);
+  return result;
+}
+
+}  // namespace sutra::detail

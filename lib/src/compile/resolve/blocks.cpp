@@ -1,0 +1,278 @@
+#include <algorithm>
+
+#include "compile/resolve/blocks.hpp"
+#include "value/literal.hpp"
+
+namespace sutra::detail {
+
+void BlockResolver::resolve_root() {
+  CompiledBlock& root = context_.program.root;
+  const Block& written = *context_.program.document;
+  const auto& behaviors = context_.scopes.root().entries[Table::behaviors];
+  if (const std::string_view key = written.lifetime_key(); !key.empty())
+    context_.need_agent(cat("have ", in_quotes(key)), place_of(written.at));
+  context_.program.plain = written.lifetime_key().empty() && behaviors.empty();
+  root.top = &root;
+  context_.block = &root;
+  attributes_.declare();
+
+  // A file that is written to be a subtree can be run alone, with its defaults.
+  Options options;
+  for (const auto& [name, fallback] : written.options)
+    options.terms.emplace_back(name, expressions_.value(fallback, nullptr));
+  context_.options = &options;
+  block(root, context_.scopes.root());
+  // The root's own words come last, so that rules with only a tree need none.
+  if (!context_.program.plain) root.word = context_.allocate_words(words::root_size);
+  attributes_.define();
+  context_.program.word_count = root.end_word = context_.next_word;
+  resolve_pending();
+
+  // The game may attach the rest, and only then does it matter if they lack something.
+  const std::string reason = context_.program.agent_reason;
+  for (const auto& [name, entry] : behaviors) {
+    Report own;
+    const Override report(context_.report, &own);
+    const Entry* found = context_.find(Table::behaviors, name);
+    const std::size_t known = context_.program.attachable.size();
+    context_.program.behaviors[name] = context_.attachable(*found);
+    resolve_pending();
+    if (!own.has_errors()) continue;
+    const Diagnostics& refusal = context_.program.refusals.emplace_back(own.take());
+    for (std::size_t i = known; i < context_.program.attachable.size(); ++i)
+      context_.program.attachable[i].refusal = &refusal;
+    expressions_.forget_conditions();
+  }
+  context_.program.agent_reason = reason;
+  attributes_.check_cycles();
+  attributes_.order_modifiers();
+  resolve_state_queries();
+  context_.options = nullptr;
+}
+
+void BlockResolver::resolve_pending() {
+  for (; !context_.pending.empty(); context_.pending.pop_front()) {
+    const auto [entry, made] = context_.pending.front();
+    context_.next_word = 0;
+    made->parent = &context_.program.root;
+    made->top = made;
+    behavior(*made, *entry, nullptr);
+  }
+}
+
+SUTRA_NOINLINE void BlockResolver::behavior_options(CompiledBlock& made, const Entry& entry, const Record* use,
+                                                    Options& options) {
+  const JsonRef given = use != nullptr ? use->get(Key::options) : JsonRef();
+  if (given) made.given_options = expressions_.value(given, context_.path);
+  const bool fixed = use != nullptr && (!given || made.given_options->is_constant());
+  const Override scope(context_.scope, entry.inner);
+  NamedTerms defaults;
+  Names names;
+  for (const auto& [name, fallback] : entry.inner->block->options) {
+    const Term* term = defaults.emplace_back(name, expressions_.value(fallback, entry.path)).second;
+    if (!fixed) {
+      Term* kept = terms_.make(TermKind::option, StaticType::unknown, term->place, {&term, 1});
+      kept->value = make_string(name);
+      kept->detail = &made;
+      term = kept;
+    } else if (const Cell chosen = given ? member_of(made.given_options->value, name) : Cell();
+               chosen.tag != Tag::missing) {
+      term = terms_.constant(chosen, term->place);
+    }
+    options.terms.emplace_back(name, term);
+    names.push_back(name);
+  }
+  made.option_names = context_.arena.copy_array(names);
+  if (given && !given->items().empty()) made.options_text = context_.arena.copy(to_compact_text(literal_of(*given)));
+  made.default_options = terms_.object(defaults, place_of(entry.definition->at));
+}
+
+void BlockResolver::behavior(CompiledBlock& made, const Entry& entry, const Record* use) {
+  made.name = entry.name;
+  made.id = use != nullptr ? id_or(*use, entry.name) : entry.name;
+  made.path = entry.path;
+  made.native = entry.definition->behavior.get();
+  made.first_word = made.word = context_.allocate_words(words::behavior_size);
+  made.end_word = context_.next_word;
+  if (!entry.definition->is_real())
+    context_.unsupplied("behavior", entry.name, place_of(use != nullptr ? use->at : entry.definition->at),
+                        "call add_behavior in C++; in sutra-cli use --with FILE");
+  if (entry.inner == nullptr) return enrol(made);
+  Options options{.outer = context_.options, .terms = {}};
+  behavior_options(made, entry, use, options);
+  const Override inner(context_.options, &options);
+  block(made, *entry.inner);
+}
+
+SUTRA_NOINLINE void BlockResolver::name_states(std::span<CompiledBlock> states, CompiledBlock& machine,
+                                               const Scope& scope) {
+  const CompiledBlock* outer = &machine;
+  while (outer != nullptr && outer->site == nullptr) outer = outer->parent;
+  auto next = states.begin();
+  for (const auto& [name, inner] : scope.states) {
+    if (scope.block->initial && scope.block->initial->text() == name)
+      machine.initial = static_cast<std::uint32_t>(next - states.begin());
+    const std::string_view dotted = outer == nullptr ? name : context_.arena.copy(cat(outer->site->name, ".", name));
+    *next = {.parent = &machine,
+             .top = machine.top,
+             .name = name,
+             .site = context_.site(EventKind::enter, dotted, where(inner->block->at, inner->path))};
+    ++next;
+  }
+  machine.states = states;
+}
+
+void BlockResolver::block(CompiledBlock& made, const Scope& scope) {
+  made.written = scope.block;
+  enrol(made);
+  made.path = scope.path;
+  const Override inner_scope(context_.scope, &scope);
+  const Override inner_block(context_.block, &made);
+  const Override inner_path(context_.path, scope.path);
+  const auto states = context_.arena.make_array<CompiledBlock>(scope.states.size());
+  name_states(states, made, scope);
+  if (!states.empty()) made.machine_word = context_.allocate_words(words::machine_size);
+
+  const auto use = context_.arena.make_array<CompiledBlock>(scope.block->use.size());
+  for (std::size_t i = 0; i < use.size(); ++i) {
+    const Record& entry = scope.block->use[i];
+    use[i].parent = &made;
+    use[i].top = made.top;
+    context_.path = context_.arena.make(item_path(scope.path, "use", i));
+    if (const Entry* found = context_.find(Table::behaviors, entry.text(Key::name))) behavior(use[i], *found, &entry);
+  }
+  made.use = use;
+  context_.path = scope.path;
+  own_lists(made);
+  made.modifiers = attributes_.modifiers(made);
+  defaults(made);
+  // Only one state is active at a time, so apart from their marks they all have the same words.
+  for (CompiledBlock& state : states) state.word = context_.allocate_words(1);
+  const std::uint32_t shared = context_.next_word;
+  std::uint32_t end = shared;
+  for (CompiledBlock& state : states) {
+    state.first_word = context_.next_word = shared;
+    block(state, *scope.states.at(state.name));
+    end = std::max(end, context_.next_word);
+  }
+  context_.next_word = end;
+  transitions(states, made);
+  made.end_word = context_.next_word;
+}
+
+SUTRA_NOINLINE void BlockResolver::own_lists(CompiledBlock& made) {
+  for (const Phase phase : all_phases) {
+    const Override within(context_.within, phase == Phase::enter || phase == Phase::exit ? Within::hook : Within::tree);
+    made.lists[phase] = nodes_.list(made.written->lists[phase], made.path, word(phase));
+  }
+  const Override within(context_.within, Within::handler);
+  const Names native = made.native != nullptr ? Names(made.native->events.begin(), made.native->events.end()) : Names();
+  const auto handlers = context_.arena.make_array<CompiledHandler>(made.written->handlers.size() + native.size());
+  auto next = handlers.begin();
+  for (const auto& [name, nodes] : made.written->handlers)
+    *next++ = {context_.channels.intern(name), name,
+               nodes_.list(nodes, context_.arena.make(Path{made.path, "on"}), name), context_.program.numbers++};
+  for (const std::string_view name : native)
+    *next++ = {context_.channels.intern(name), name, {}, context_.program.numbers++, true};
+  made.handlers = handlers;
+}
+
+SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, const CompiledBlock& machine) {
+  const auto index_of = [&machine](std::string_view name) -> std::optional<std::uint32_t> {
+    const CompiledBlock* state = find_own_state(machine, name);
+    return state != nullptr ? std::optional(state->state_index()) : std::nullopt;
+  };
+  std::vector<std::vector<const CompiledTransition*>> leaving(states.size());
+  for (const Edge& edge : machine.written->transitions) {
+    const Override path(context_.path, context_.arena.make(item_path(
+                                           machine.path, "transitions",
+                                           static_cast<std::size_t>(&edge - machine.written->transitions.data()))));
+    const Override within(context_.within, Within::hook);
+    CompiledTransition* transition =
+        context_.arena.make(CompiledTransition{.machine = &machine,
+                                               .to = index_of(edge.text(Key::to)).value_or(0),
+                                               .number = context_.program.numbers++,
+                                               .index = static_cast<std::uint32_t>(context_.program.transitions.size()),
+                                               .written = &edge,
+                                               .path = context_.path});
+    context_.program.transitions.push_back(transition);
+    if (edge.condition) transition->guard = expressions_.condition(*edge.condition);
+    if (edge.when) transition->when = expressions_.condition(*edge.when);
+    if (edge.get(Key::on)) transition->on = context_.channels.intern(edge.text(Key::on));
+    const Amount timer = expressions_.amount(edge.get(Key::after), "after", true);
+    transition->after = timer.fixed;
+    transition->computed_after = timer.term;
+    if (timer.term != nullptr) transition->after_word = context_.allocate_words(2);
+
+    const auto add = [&](std::size_t from) {
+      if (leaving[from].empty() || leaving[from].back() != transition) leaving[from].push_back(transition);
+      if (++transition_count_ == limits::terms)
+        context_.error(place_of(edge.at),
+                       cat("with each \"*\" written out, the transitions pass the limit of ", grouped(limits::terms)),
+                       "nest the states");
+    };
+    for (const Syntax& from : edge.from()) {
+      for (std::size_t i = 0; from.text() == "*" && i < states.size() && transition_count_ < limits::terms; ++i) {
+        if (i != transition->to) add(i);
+      }
+      if (const auto index = index_of(from.text())) add(*index);
+    }
+  }
+  for (std::size_t i = 0; i < states.size(); ++i) states[i].transitions = context_.arena.copy_array(leaving[i]);
+}
+
+SUTRA_NOINLINE void BlockResolver::defaults(CompiledBlock& made) {
+  std::vector<PropertyWrite> writes;
+  const auto add = [&](std::string_view name, const JsonRef& written) {
+    writes.push_back(properties_.write(name, place_of(written), expressions_.value(written, context_.path), true));
+  };
+  for (const auto& [name, written] : made.written->defaults) add(name, written);
+  for (const auto& [name, attribute] : made.written->attributes) {
+    if (attribute.get(Key::base)) add(name, attribute.get(Key::base));
+  }
+  made.defaults = context_.arena.copy_array(writes);
+
+  // A struct lacks a value only where it has an empty optional, or a view of nothing.
+  const Shape& entity = context_.shapes[context_.program.entity_shape];
+  const auto can_be_missing = [&entity](const PropertyWrite& write) {
+    const Field* field = entity.find(write.whole);
+    return field == nullptr || field->type->kind == TypeKind::optional || field->type->kind == TypeKind::value;
+  };
+  made.has_gaps_to_fill =
+      context_.program.bindings.types.entity_writable &&
+      (std::any_of(writes.begin(), writes.end(), can_be_missing) ||
+       std::any_of(made.use.begin(), made.use.end(), [](const CompiledBlock& used) { return used.has_gaps_to_fill; }));
+}
+
+void BlockResolver::enrol(CompiledBlock& made) {
+  made.number = context_.program.numbers++;
+  made.index = static_cast<std::uint32_t>(context_.program.blocks.size());
+  context_.program.blocks.push_back(&made);
+}
+
+void BlockResolver::resolve_state_queries() {
+  if (context_.state_queries.empty()) return;
+  std::map<std::string_view, std::vector<const CompiledBlock*>> by_tail;
+  for (const CompiledBlock* state : context_.program.blocks) {
+    if (!state->is_state()) continue;
+    for (std::string_view tail = state->site->name;; tail.remove_prefix(tail.find('.') + 1)) {
+      by_tail[tail].push_back(state);
+      if (tail.find('.') == std::string_view::npos) break;
+    }
+  }
+  Names tails;
+  std::map<std::string_view, std::span<const CompiledBlock* const>> kept;
+  for (const auto& [tail, states] : by_tail) {
+    tails.push_back(tail);
+    kept[tail] = context_.arena.copy_array(states);
+  }
+  for (const auto& [query, term] : context_.state_queries) {
+    const std::string_view wanted = (*term)[0].value.text();
+    query->states = kept[wanted];
+    if (query->states.empty() && !context_.report->full())
+      context_.report->error({(*term)[0].place}, cat("there is no state named ", in_quotes(wanted)),
+                             suggest_or_list(wanted, tails));
+  }
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,36 @@
+// Blocks: the root, its behaviors, and their states.
+#pragma once
+
+#include "compile/resolve/attributes.hpp"
+#include "compile/resolve/nodes.hpp"
+
+namespace sutra::detail {
+
+class BlockResolver {
+ public:
+  explicit BlockResolver(ResolveContext& context) : context_(context) {}
+
+  void resolve_root();
+
+ private:
+  void block(CompiledBlock& made, const Scope& scope);
+  void enrol(CompiledBlock& made);
+  void own_lists(CompiledBlock& made);
+  void behavior(CompiledBlock& made, const Entry& entry, const Record* use);
+  void behavior_options(CompiledBlock& made, const Entry& entry, const Record* use, Options& options);
+  void name_states(std::span<CompiledBlock> states, CompiledBlock& machine, const Scope& scope);
+  void transitions(std::span<CompiledBlock> states, const CompiledBlock& machine);
+  void defaults(CompiledBlock& made);
+  void resolve_pending();
+  void resolve_state_queries();
+
+  ResolveContext& context_;
+  TermBuilder terms_{context_};
+  PropertyResolver properties_{context_, terms_};
+  ExpressionResolver expressions_{context_, terms_, properties_};
+  NodeResolver nodes_{context_, terms_, properties_, expressions_};
+  AttributeResolver attributes_{context_, terms_, properties_, expressions_};
+  std::size_t transition_count_ = 0;  // With each "*" written out.
+};
+
+}  // namespace sutra::detail

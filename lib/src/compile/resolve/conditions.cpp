@@ -1,0 +1,111 @@
+#include "base/clock.hpp"
+#include "compile/resolve/expressions.hpp"
+
+namespace sutra::detail {
+
+const Term* ExpressionResolver::condition(const Condition& written) {
+  const SourcePos place = place_of(written.at);
+  if (written.form == Condition::Form::constant) return terms_.constant(make_boolean(written.holds), place);
+  if (written.form == Condition::Form::comparison) return comparison_object(written);
+  if (written.form == Condition::Form::expression) return terms_.as_condition(expression_text(written.text));
+  if (written.form == Condition::Form::text) {
+    if (const Entry* entry = context_.find(Table::conditions, written.text->text()))
+      return named_condition(*entry, place);
+    return looks_like_expression(written.text->text()) ? terms_.as_condition(expression_text(written.text))
+                                                       : terms_.unknown(place);
+  }
+  Terms parts;
+  for (const Condition& part : written.parts) parts.push_back(condition(part));
+  const Term* joined =
+      terms_.junction(written.form == Condition::Form::any ? TermKind::any : TermKind::all, parts, place);
+  return written.form == Condition::Form::negation
+             ? terms_.fold(terms_.make(TermKind::negation, StaticType::flag, place, {&joined, 1}))
+             : joined;
+}
+
+const Term* ExpressionResolver::named_condition(const Entry& entry, SourcePos place) {
+  if (const auto known = conditions_.find(&entry); known != conditions_.end() && !context_.attribute)
+    return known->second;
+  const Definition& definition = *entry.definition;
+  const bool outer_depends = std::exchange(context_.depends_on_caller, false);
+  const Term* body = nullptr;
+  if (definition.callback) {
+    body = terms_.callback_term(*definition.callback, {}, place, entry.name);
+  } else if (definition.condition) {
+    const Override scope(context_.scope, entry.scope);
+    const Override path(context_.path, entry.path);
+    const Override own(own_name_, entry.name);
+    const Override variables(context_.variables, nullptr);
+    body = condition(*definition.condition);
+  } else {
+    context_.unsupplied("condition", entry.name, place,
+                        "call add_condition in C++; in sutra-cli use --with FILE or --assume NAME=true");
+    body = terms_.unknown(place);
+  }
+  Term* named = terms_.make(TermKind::named, StaticType::flag, place_of(definition.at), {&body, 1});
+  named->text = entry.name;
+  named->shared = !context_.depends_on_caller;
+  if (named->shared) conditions_[&entry] = named;
+  context_.depends_on_caller = context_.depends_on_caller || outer_depends;
+  return named;
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::comparison_object(const Condition& written) {
+  const std::string_view whole = written.text->text();
+  Names steps = split_property(whole);
+  if (steps.empty() || steps.size() > limits::depth) steps = {whole};
+  const SourcePos place = place_of(written.text);
+  const Term* read = properties_.property(written.of_game ? Root::game : Root::entity, steps, whole, place);
+  const Term* left =
+      terms_.labelled(read, written.of_game ? context_.arena.copy(cat("game.", whole)) : whole, place, true);
+  return terms_.comparison(left, written.comparator, value(written.value, context_.path), place_of(written.at), {});
+}
+
+const Term* ExpressionResolver::formula(const JsonRef& written) {
+  return written->is(Tag::string) ? expression_text(written) : value(written, context_.path);
+}
+
+const Term* ExpressionResolver::value(const JsonRef& written, const Path* path) {
+  if (const Syntax* text = expression_in(*written)) return expression_text(written.with(*text));
+  if (is_supplied(*written)) return supplied_value(written, path);
+  if (!is_computed(*written)) return terms_.constant(constant_of(*written, context_.arena), place_of(written));
+
+  const auto items = written->items();
+  const bool is_list = written->is(Tag::list);
+  const auto parts = context_.arena.make_array<const Term*>(items.size());
+  const auto keys = context_.arena.make_array<Member>(is_list ? 0 : items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const Path step = is_list ? item_path(path, {}, i) : Path{path, items[i].key};
+    parts[i] = value(written.with(items[i]), &step);
+    if (!is_list) keys[i].key = items[i].key;
+  }
+  Term* term = terms_.make(is_list ? TermKind::list : TermKind::object, is_list ? StaticType::list : StaticType::object,
+                           place_of(written), parts);
+  term->value = make_object(keys);
+  return terms_.fold(term);
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::supplied_value(const JsonRef& written, const Path* path) {
+  const Callback* callback = written->callback().get();
+  const std::string whole_path = to_string(path);
+  const std::string_view name = supplied_name(*written);
+  for (const std::string_view key : {name, std::string_view(whole_path)}) {
+    if (const auto bound = context_.program.bindings.values.find(key); bound != context_.program.bindings.values.end())
+      callback = bound->second.get();
+  }
+  if (callback != nullptr) return terms_.callback_term(*callback, {}, place_of(written), name);
+  context_.unsupplied("value", name.empty() ? whole_path : name, place_of(written),
+                      R"(call add_value with that name in C++, or write {"$expr": "..."} here)");
+  return terms_.unknown(place_of(written));
+}
+
+Amount ExpressionResolver::amount(const JsonRef& written, std::string_view key, bool is_time) {
+  if (!written) return {};
+  const Path path{context_.path, key};
+  const Term* term = value(written, &path);
+  terms_.need_number(*term, in_quotes(key));
+  if (!term->is_constant() || !term->value.is_number()) return {term};
+  return {nullptr, is_time ? to_flicks(term->value.to_double()) : to_count(term->value.to_double())};
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,161 @@
+#include "compile/resolve/expressions.hpp"
+#include <algorithm>
+
+namespace sutra::detail {
+
+using Form = Expression::Form;
+
+SourcePos ExpressionResolver::place_in(const Expression& written) const {
+  // Most strings have no escapes, and then no search is needed.
+  if (string_->end - string_->offset == string_->text().size() + 2)
+    return {string_.source.get(), string_->offset + 1 + written.at};
+  return place_in_string(place_of(string_), written.at);
+}
+
+std::string_view ExpressionResolver::text_of(const Expression& written) const {
+  return string_->text().substr(written.begin, written.end - written.begin);
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::expression_text(const JsonRef& text) {
+  const Expression* parsed = expression_of(text, context_.path, *context_.report);
+  const Override string(string_, text);
+  return parsed != nullptr ? expression(*parsed) : terms_.unknown(place_of(text));
+}
+
+const Term* ExpressionResolver::expression(const Expression& written) {
+  if (is_path(written)) return path_expression(written, true);
+  if (written.form == Form::call) return call(written);
+  Terms parts;
+  for (const Expression& part : written.parts) {
+    parts.push_back(written.form == Form::contains && !parts.empty() ? maybe_missing(part) : expression(part));
+  }
+  return operation(written, parts);
+}
+
+const Term* ExpressionResolver::maybe_missing(const Expression& written) {
+  return is_path(written) ? path_expression(written, false) : expression(written);
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& written, const Terms& parts) {
+  const SourcePos place = place_in(written);
+  Term* term = nullptr;
+  switch (written.form) {
+    case Form::literal:
+      return terms_.constant(
+          written.value.tag == Tag::string ? make_string(context_.arena.copy(written.text)) : written.value, place);
+    case Form::all: return terms_.junction(TermKind::all, parts, place);
+    case Form::any: return terms_.junction(TermKind::any, parts, place);
+    case Form::comparison: return terms_.comparison(parts[0], written.comparator, parts[1], place, text_of(written));
+    case Form::list: term = terms_.make(TermKind::list, StaticType::list, place, parts); break;
+    case Form::negation:
+      term = terms_.make(TermKind::negation, StaticType::flag, place, std::array{terms_.as_condition(parts[0])});
+      break;
+    case Form::minus:
+      terms_.need_number(*parts[0], "-");
+      term = terms_.make(TermKind::minus, StaticType::number, place, parts);
+      term->typed = parts[0]->typed;
+      break;
+    case Form::arithmetic: {
+      const bool joins = written.arithmetic == Arithmetic::add &&
+                         (parts[0]->type == StaticType::text || parts[1]->type == StaticType::text);
+      const bool typed = parts[0]->typed || parts[1]->typed;
+      const bool may_join = written.arithmetic == Arithmetic::add && parts[0]->type == StaticType::unknown &&
+                            parts[1]->type == StaticType::unknown;
+      term = terms_.make(TermKind::arithmetic, joins ? StaticType::text : StaticType::number, place, parts);
+      for (const Term* part : parts) {
+        if (!typed || part->type == StaticType::unknown || part->type == term->type) continue;
+        context_.error(part->place,
+                       cat(in_quotes(text_of(written)), " has no answer, as its sides are not both numbers",
+                           joins ? " or both text" : ""),
+                       "give both sides the same type");
+      }
+      if (may_join) term->type = StaticType::unknown;
+      term->which = static_cast<std::uint8_t>(written.arithmetic);
+      term->typed = typed;
+      break;
+    }
+    case Form::contains:
+      if (parts[1]->typed && parts[1]->type != StaticType::unknown && parts[1]->type != StaticType::list &&
+          parts[1]->type != StaticType::text) {
+        context_.error(parts[1]->place,
+                       cat("\"in\" looks in a list or in text, and ", in_quotes(parts[1]->text), " is neither"),
+                       "compare with == instead");
+      }
+      for (std::size_t i = 0;
+           parts[1]->is_constant() && parts[1]->type == StaticType::list && i < size_of(parts[1]->value); ++i) {
+        terms_.check_comparable(*parts[0], Comparator::equal,
+                                *terms_.constant(item_of(parts[1]->value, i), parts[1]->place), place);
+      }
+      term = terms_.make(TermKind::contains, StaticType::flag, place, parts);
+      break;
+    case Form::choice:
+      if (parts[0]->is_constant()) return parts[truthy(parts[0]->value) ? 1 : 2];
+      term = terms_.make(TermKind::choice, parts[1]->type == parts[2]->type ? parts[1]->type : StaticType::unknown,
+                         place, parts);
+      break;
+    case Form::name:
+    case Form::member:
+    case Form::index:
+    case Form::call:
+    case Form::lambda: return terms_.unknown(place);
+  }
+  term->text = text_of(written);
+  return terms_.fold(term);
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::path_expression(const Expression& written, bool watched) {
+  Names steps;
+  const Expression* first = &written;
+  for (;; first = first->parts.data()) {
+    if (first->form == Form::member)
+      steps.push_back(first->text);
+    else if (first->form == Form::index && first->parts[1].form == Form::literal &&
+             first->parts[1].value.tag == Tag::string)
+      steps.push_back(first->parts[1].text);
+    else
+      break;
+  }
+  std::reverse(steps.begin(), steps.end());
+  const SourcePos place = place_in(written);
+  const Term* term = nullptr;
+  if (first->form == Form::name) {
+    term = path_from_name(*first, steps, written);
+  } else if (first->form == Form::index) {
+    const Expression& owner = first->parts[0];
+    const Term* list = owner.form == Form::name ? path_from_name(owner, {}, *first) : maybe_missing(owner);
+    Term* item =
+        terms_.make(TermKind::index, StaticType::unknown, place, std::array{list, expression(first->parts[1])});
+    if (list->shape != no_shape) terms_.give_shape(*item, context_.shapes[list->shape].element);
+    term = properties_.members(item, steps, place);
+  } else {
+    term = properties_.members(expression(*first), steps, place);
+  }
+  return terms_.labelled(term, text_of(written), place, watched);
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::path_from_name(const Expression& name, PropertyPath steps,
+                                                              const Expression& whole) {
+  const SourcePos place = place_in(name);
+  for (const Variable* variable = context_.variables; variable != nullptr; variable = variable->outer) {
+    if (variable->name == name.text) return properties_.members(variable->term, steps, place);
+  }
+  if (name.text == "entity" || name.text == "game")
+    return properties_.property(name.text == "game" ? Root::game : Root::entity, steps, {}, place);
+  if (name.text == "options") return properties_.option(steps, place);
+  if (name.text == "clock") return properties_.clock(steps, place);
+  if (name.text == "event") {
+    context_.depends_on_caller = true;
+    if (context_.within == Within::tree)
+      context_.error(place, "there is no event here",
+                     "event.x belongs in handlers, hooks and guards; a field of that name is entity.event");
+    return properties_.members(terms_.make(TermKind::event, StaticType::unknown, place), steps, place);
+  }
+  if (&name == &whole && name.text != own_name_) {
+    if (const Entry* entry = context_.find(Table::conditions, name.text)) return named_condition(*entry, place);
+  }
+  Names all{name.text};
+  all.insert(all.end(), steps.begin(), steps.end());
+  return properties_.property(Root::entity, all, {}, place);
+}
+
+}  // namespace sutra::detail

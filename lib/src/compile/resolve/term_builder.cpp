@@ -1,0 +1,168 @@
+#include <algorithm>
+
+#include "compile/emit/emit.hpp"
+#include "compile/field_tests.hpp"
+#include "compile/resolve/term_builder.hpp"
+
+namespace sutra::detail {
+namespace {
+
+StaticType static_type_of(Cell cell) {
+  if (cell.is_number()) return StaticType::number;
+  if (cell.tag == Tag::boolean) return StaticType::flag;
+  if (cell.tag == Tag::string) return StaticType::text;
+  if (is_scalar(cell)) return StaticType::unknown;
+  return is_list(cell) ? StaticType::list : StaticType::object;
+}
+
+std::string describe_side(const Term& term) {
+  constexpr std::array<std::string_view, 6> types{"a value", "true or false", "a number",
+                                                  "text",    "a list",        "an object"};
+  if (term.is_constant()) return describe(term.value);
+  const std::string_view type = types[static_cast<std::size_t>(term.type)];
+  return term.text.empty() ? std::string(type) : cat(in_quotes(term.text), " (", type, ")");
+}
+
+}  // namespace
+
+Term* TermBuilder::make(TermKind op, StaticType type, SourcePos place, std::span<const Term* const> parts) {
+  Term* term =
+      context_.arena.make(Term{.op = op, .type = type, .parts = context_.arena.copy_array(parts), .place = place});
+  for (const Term* part : parts) {
+    term->weight = std::min<std::uint32_t>(term->weight + part->weight, limits::terms);
+    term->height = std::max(term->height, static_cast<std::uint16_t>(part->height + 1));
+  }
+  if (context_.attribute)
+    context_.formulas[*context_.attribute].height =
+        std::max<std::size_t>(context_.formulas[*context_.attribute].height, term->height);
+  return term;
+}
+
+Term* TermBuilder::constant(Cell cell, SourcePos place) {
+  if (cell.is_number()) cell.origin = Origin::rule;
+  return context_.arena.make(Term{.type = static_type_of(cell), .value = cell, .place = place});
+}
+
+SUTRA_NOINLINE const Term* TermBuilder::fold(Term* term) {
+  if (!std::all_of(term->parts.begin(), term->parts.end(), [](const Term* part) { return part->is_constant(); }))
+    return term;
+  // One with no answer stays as it is, and is an error only if a tick gets to it.
+  const std::optional<Cell> answer = evaluate_constant(context_.program, *term, context_.arena);
+  return answer ? constant(*answer, term->place) : term;
+}
+
+const Term* TermBuilder::as_condition(const Term* term) {
+  if (term->op != TermKind::number || term->type != StaticType::flag) return term;
+  return comparison(term, Comparator::equal, constant(make_boolean(true)), term->place, term->text);
+}
+
+SUTRA_NOINLINE const Term* TermBuilder::junction(TermKind op, const Terms& parts, SourcePos place) {
+  Terms kept;
+  for (const Term* part : parts) {
+    const bool decides = part->is_constant() && truthy(part->value) == (op == TermKind::any);
+    if (!part->is_constant() || decides) kept.push_back(as_condition(part));
+    if (decides) break;
+  }
+  if (kept.size() == 1 && kept.front()->is_condition()) return kept.front();
+  return fold(make(op, StaticType::flag, place, kept));
+}
+
+SUTRA_NOINLINE void TermBuilder::need_number(const Term& term, std::string_view what) {
+  if (!term.typed || term.type == StaticType::unknown || term.type == StaticType::number) return;
+  context_.error(term.place, cat(what, " needs a number, not ", describe_side(term)), "use a numeric field");
+}
+
+void TermBuilder::check_comparable(const Term& left, Comparator comparator, const Term& right, SourcePos place) {
+  if ((!left.typed && !right.typed) || left.type == StaticType::unknown || right.type == StaticType::unknown) return;
+  const bool equality = comparator == Comparator::equal || comparator == Comparator::not_equal;
+  const auto counts = [](const Term& side) { return side.type == StaticType::flag || side.type == StaticType::number; };
+  const bool same = left.type == right.type && (equality || left.type == StaticType::text);
+  if (!same && (equality || !counts(left) || !counts(right))) {
+    return context_.error(place, cat("this compares ", describe_side(left), " with ", describe_side(right)),
+                          "give both sides the same type");
+  }
+  for (const auto& [field, name] : {std::pair(&left, &right), std::pair(&right, &left)}) {
+    if (!equality || field->shape == no_shape || !name->is_constant() || name->value.tag != Tag::string) continue;
+    const Shape& shape = context_.shapes[field->shape];
+    if (shape.enumerators.empty() || shape.find_enumerator(name->value.text()) != nullptr) continue;
+    context_.error(name->place, cat(in_quotes(field->text), " is never ", in_quotes(name->value.text())),
+                   suggest_or_list(name->value.text(), shape.enumerator_names()));
+  }
+}
+
+SUTRA_NOINLINE const Term* TermBuilder::comparison(const Term* left, Comparator comparator, const Term* right,
+                                                   SourcePos place, std::string_view text) {
+  check_comparable(*left, comparator, *right, place);
+  if (left->is_constant() && !right->is_constant()) {
+    std::swap(left, right);
+    comparator = mirrored(comparator);
+  }
+  Term* general = make(TermKind::comparison, StaticType::flag, place, std::array{left, right});
+  general->which = static_cast<std::uint8_t>(comparator);
+  general->text = text;
+  const auto fast = right->is_constant() ? make_test(*left, comparator, right->value, context_.shapes) : std::nullopt;
+  if (!fast) return fold(general);
+
+  Term* term = make(TermKind::test, StaticType::flag, place, std::array<const Term*, 1>{general});
+  term->detail = context_.arena.make(*fast);
+  term->weight = 1;
+  return term;
+}
+
+const Term* TermBuilder::object(const NamedTerms& members, SourcePos place) {
+  Terms parts;
+  const auto keys = context_.arena.make_array<Member>(members.size());
+  for (const auto& [key, term] : members) {
+    keys[parts.size()].key = key;
+    parts.push_back(term);
+  }
+  Term* term = make(TermKind::object, StaticType::object, place, parts);
+  term->value = make_object(keys);
+  return fold(term);
+}
+
+SUTRA_NOINLINE const Term* TermBuilder::callback_term(const Callback& callback, const Terms& arguments, SourcePos place,
+                                                      std::string_view name) {
+  Term* term = make(TermKind::call, StaticType::unknown, place, arguments);
+  const auto parameters = context_.arena.make_array<ShapeId>(callback.parameters.size());
+  for (std::size_t i = 0; i < parameters.size(); ++i) parameters[i] = context_.shapes.id_of(callback.parameters[i]);
+  term->detail = context_.arena.make(GameCall{&callback, context_.shapes.id_of(callback.result), parameters});
+  term->text = name;
+  term->value = make_string(context_.id);
+  give_shape(*term, context_.shapes.id_of(callback.result));
+  return term;
+}
+
+void TermBuilder::give_shape(Term& term, ShapeId shape_id) const {
+  term.shape = context_.shapes.unwrapped(shape_id);
+  if (term.shape == no_shape) return;
+  const Shape& shape = context_.shapes[term.shape];
+  term.typed = shape.kind != TypeKind::json && shape.kind != TypeKind::value;
+  if (!term.typed)
+    term.shape = no_shape;
+  else if (is_text(shape.kind) || !shape.enumerators.empty())
+    term.type = StaticType::text;
+  else if (is_numeric(shape.kind))
+    term.type = shape.kind == TypeKind::boolean ? StaticType::flag : StaticType::number;
+  else
+    term.type = shape.kind == TypeKind::list ? StaticType::list : StaticType::object;
+}
+
+const Term* TermBuilder::labelled(const Term* term, std::string_view text, SourcePos place, bool watched) {
+  if (term->op == TermKind::named) return term;
+  Term* copy = context_.arena.make(*term);
+  copy->text = text;
+  copy->place = place;
+  const bool may_be_missing = term->op == TermKind::member || term->op == TermKind::index ||
+                              (term->op == TermKind::read && term->shape == no_shape);
+  copy->watched = watched && may_be_missing && context_.program.bindings.missing != MissingProperty::allow;
+  return copy;
+}
+
+Term* TermBuilder::local(SourcePos place) {
+  Term* term = make(TermKind::local, StaticType::unknown, place);
+  term->detail = term;
+  return term;
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,36 @@
+// Makes terms, checks their types against each other, and folds those that are constant.
+#pragma once
+
+#include "compile/resolve/context.hpp"
+
+namespace sutra::detail {
+
+class TermBuilder {
+ public:
+  explicit TermBuilder(ResolveContext& context) : context_(context) {}
+
+  [[nodiscard]] Term* make(TermKind op, StaticType type, SourcePos place, std::span<const Term* const> parts = {});
+  [[nodiscard]] Term* constant(Cell cell, SourcePos place = {});
+  /// Stands for what could not be compiled. Nothing is known of it, so it causes no further diagnostics.
+  [[nodiscard]] Term* unknown(SourcePos place) { return make(TermKind::local, StaticType::unknown, place); }
+  /// One that identifies itself.
+  [[nodiscard]] Term* local(SourcePos place);
+  [[nodiscard]] const Term* fold(Term* term);
+  /// A bound `bool` that stands alone as a condition gets the fast form of `flag == true`.
+  [[nodiscard]] const Term* as_condition(const Term* term);
+  [[nodiscard]] const Term* junction(TermKind op, const Terms& parts, SourcePos place);
+  [[nodiscard]] const Term* comparison(const Term* left, Comparator comparator, const Term* right, SourcePos place,
+                                       std::string_view text);
+  [[nodiscard]] const Term* object(const NamedTerms& members, SourcePos place);
+  [[nodiscard]] const Term* callback_term(const Callback& callback, const Terms& arguments, SourcePos place,
+                                          std::string_view name);
+  [[nodiscard]] const Term* labelled(const Term* term, std::string_view text, SourcePos place, bool watched);
+  void give_shape(Term& term, ShapeId shape) const;
+  void check_comparable(const Term& left, Comparator comparator, const Term& right, SourcePos place);
+  void need_number(const Term& term, std::string_view what);
+
+ private:
+  ResolveContext& context_;
+};
+
+}  // namespace sutra::detail

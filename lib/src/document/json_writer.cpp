@@ -1,0 +1,188 @@
+#include "document/json_writer.hpp"
+
+#include <algorithm>
+#include <sutra/version.hpp>
+
+#include "base/inside.hpp"
+#include "base/scope.hpp"
+#include "document/scopes.hpp"
+
+namespace sutra::detail {
+namespace {
+
+/// Every writer here fills in a value that is already in its place, so that deep rules need little stack.
+SUTRA_NOINLINE Literal& put(Literal& parent, std::string_view key, Tag tag = Tag::object) {
+  Literal& child = Inside::items(parent).emplace_back();
+  Inside::key(child) = key;
+  Inside::scalar(child).tag = tag;
+  return child;
+}
+
+SUTRA_NOINLINE void put(Literal& parent, std::string_view key, const JsonRef& value) {
+  if (value) parent.add(key, literal_of(*value));
+}
+
+SUTRA_NOINLINE void put(Literal& parent, std::string_view key, std::string_view text) { parent.add(key, text); }
+
+SUTRA_NOINLINE void put_notes(Literal& parent, Notes notes) {
+  std::stable_sort(notes.begin(), notes.end(), [](const JsonRef& a, const JsonRef& b) { return a->key < b->key; });
+  for (const JsonRef& note : notes) put(parent, note->key, note);
+}
+
+void put_settings(Literal& parent, const Record& record) {
+  for (const auto& [key, value] : record.settings) {
+    const bool says_nothing = (key == Key::data || key == Key::options) && value->items().empty();
+    if (key != Key::id && !says_nothing) put(parent, info(key).word, value);
+  }
+}
+
+void put_condition(Literal& parent, std::string_view key, const Condition& condition) {
+  if (condition.form == Condition::Form::text) return put(parent, key, condition.text);
+  Literal& out = put(parent, key, condition.bare_list ? Tag::list : Tag::object);
+  put_notes(out, condition.notes);
+  if (condition.form == Condition::Form::constant) {
+    Inside::scalar(out) = make_boolean(condition.holds);
+  } else if (condition.form == Condition::Form::expression) {
+    put(out, "$expr", condition.text);
+  } else if (condition.form == Condition::Form::comparison) {
+    put(out, "op", standard_name(static_cast<Operator>(condition.comparator)));
+    put(out, condition.of_game ? "gameProperty" : "property", condition.text);
+    put(out, "value", condition.value);
+  } else {
+    const std::string_view junction = condition.form == Condition::Form::all ? "and" : "or";
+    if (!condition.bare_list) put(out, "op", condition.form == Condition::Form::negation ? "not" : junction);
+    if (condition.form == Condition::Form::negation && condition.parts.size() == 1)
+      return put_condition(out, "condition", condition.parts.front());
+    Literal& parts = condition.bare_list ? out : put(out, "conditions", Tag::list);
+    for (const Condition& part : condition.parts) put_condition(parts, {}, part);
+  }
+}
+
+void put_nodes(Literal& parent, std::string_view key, const Nodes& nodes);
+
+void put_node(Literal& parent, const Node& node) {
+  Literal& out = put(parent, {});
+  put(out, "id", node.get(Key::id));
+  put_notes(out, node.notes);
+  const NodeDescriptor& kind = info(node.kind);
+  // Keys stand in the order that they act in, and a map acts before the `if` beside it.
+  if (node.kind == NodeKind::map) put(out, kind.word, node.subject);
+  if (node.condition) put_condition(out, "if", *node.condition);
+  if (node.kind != NodeKind::none && node.kind != NodeKind::map && kind.expects != Expects::nodes)
+    put(out, kind.word, node.subject);
+  put_settings(out, node);
+  if (kind.expects == Expects::nodes) put_nodes(out, kind.word, node.children);
+  if (node.has_then) put_nodes(out, "then", node.then);
+  if (node.has_else) put_nodes(out, "else", node.otherwise);
+}
+
+void put_nodes(Literal& parent, std::string_view key, const Nodes& nodes) {
+  Literal& out = put(parent, key, Tag::list);
+  for (const Node& node : nodes) put_node(out, node);
+}
+
+void put_record(Literal& parent, std::string_view key, const Record& record, const ConditionPointer& when = {}) {
+  if (record.at->is(Tag::string)) return put(parent, key, record.at);
+  Literal& out = put(parent, key);
+  put(out, "id", record.get(Key::id));
+  put_notes(out, record.notes);
+  put_settings(out, record);
+  if (when) put_condition(out, "when", *when);
+  if (record.condition) put_condition(out, "if", *record.condition);
+}
+
+template <class Items, class F>
+void put_each(Literal& parent, std::string_view key, Tag tag, const Items& items, F put_item) {
+  if (items.empty()) return;
+  Literal& out = put(parent, key, tag);
+  for (const auto& item : items) put_item(out, item);
+}
+
+class BlockWriter {
+ public:
+  explicit BlockWriter(bool bundle) : bundle_(bundle) {}
+
+  void put_definition(Literal& parent, std::string_view name, const Definition& definition) {
+    const bool by_name = definition.in_other_file && !bundle_;
+    if (definition.condition) return put_condition(parent, name, *definition.condition);
+    if (definition.block && !by_name && !definition.behavior)
+      return put_block(put(parent, name), *definition.block, false);
+    if (!definition.declared || (definition.at && !definition.at->is(Tag::bound) && !definition.behavior))
+      return put(parent, name, definition.at);
+    put(put(parent, name), "type", "customFunction");
+  }
+
+  void put_block(Literal& out, const Block& block, bool root) {
+    put_notes(out, block.notes);
+    if (root) put_version(out);
+    if (!bundle_)
+      put_each(out, "include", Tag::list, block.includes,
+               [](Literal& list, const Include& file) { put(list, {}, file.path); });
+    put_each(out, "options", Tag::object, block.options,
+             [](Literal& to, const auto& option) { put(to, option.first, option.second); });
+    put_each(out, "defaults", Tag::object, block.defaults,
+             [](Literal& to, const auto& field) { put(to, field.first, field.second); });
+    put_each(out, "attributes", Tag::object, block.attributes,
+             [](Literal& to, const auto& entry) { put_record(to, entry.first, entry.second); });
+    for (const Table table : all_tables) put_table(out, block, table);
+    put_each(out, "use", Tag::list, block.use, [](Literal& to, const Record& entry) { put_record(to, {}, entry); });
+    put_each(out, "modifiers", Tag::list, block.modifiers,
+             [](Literal& to, const Record& entry) { put_record(to, {}, entry); });
+    // With no key of a block beside it, an ignored key such as "action" would be read back as a node.
+    const bool shows_tree = root ? block.lifetime_key().empty() : !block.notes.empty();
+    for (const Phase phase : all_phases) {
+      if (!block.lists[phase].empty() || (phase == Phase::tree && shows_tree))
+        put_nodes(out, word(phase), block.lists[phase]);
+    }
+    put_each(out, "on", Tag::object, block.handlers,
+             [](Literal& to, const auto& handler) { put_nodes(to, handler.first, handler.second); });
+    put(out, "initial", block.initial);
+    put_each(out, "states", Tag::object, block.states,
+             [this](Literal& to, const auto& state) { put_block(put(to, state.first), *state.second, false); });
+    put_each(out, "transitions", Tag::list, block.transitions,
+             [](Literal& to, const Edge& edge) { put_record(to, {}, edge, edge.when); });
+  }
+
+ private:
+  SUTRA_NOINLINE static void put_version(Literal& out) { out.add("version", rule_format_version); }
+
+  void put_table(Literal& out, const Block& block, Table table) {
+    if (bundle_) {
+      put_each(out, plural(table), Tag::object, merged_.of(block)[table],
+               [this](Literal& to, const auto& entry) { put_definition(to, entry.first, *entry.second.definition); });
+    } else {
+      put_each(out, plural(table), Tag::object, block.definitions[table],
+               [this](Literal& to, const auto& entry) { put_definition(to, entry.first, entry.second); });
+    }
+  }
+
+  bool bundle_;
+  MergedDefinitions merged_;
+};
+
+template <class F>
+Literal only_item(F put_item) {
+  Literal holder;
+  put_item(holder);
+  return std::move(Inside::items(holder).front());
+}
+
+}  // namespace
+
+Literal write_document(const Block& root, bool bundle) {
+  return only_item([&](Literal& holder) { BlockWriter(bundle).put_block(put(holder, {}), root, true); });
+}
+
+Literal write_definition(const Definition& definition, bool bundle) {
+  return only_item([&](Literal& holder) { BlockWriter(bundle).put_definition(holder, {}, definition); });
+}
+
+Literal write_node(const Node& node) {
+  return only_item([&](Literal& holder) { put_node(holder, node); });
+}
+
+Literal write_condition(const Condition& condition) {
+  return only_item([&](Literal& holder) { put_condition(holder, {}, condition); });
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,260 @@
+#include <algorithm>
+#include <sutra/version.hpp>
+
+#include "base/scope.hpp"
+#include "base/text.hpp"
+#include "document/read/reader.hpp"
+
+namespace sutra::detail {
+namespace {
+
+SUTRA_NOINLINE const Names& block_words() {
+  static const Names words{"tree",        "conditions", "maps",       "functions", "subtrees",    "behaviors",
+                           "include",     "options",    "version",    "name",      "description", "fixed",
+                           "enter",       "exit",       "on",         "use",       "states",      "initial",
+                           "transitions", "modifiers",  "attributes", "defaults",  "silence"};
+  return words;
+}
+
+bool has_key_of_block(const Syntax& object) {
+  const auto members = object.items();
+  return std::any_of(members.begin(), members.end(), [](const Syntax& member) {
+    const bool tells = member.key != "name" && member.key != "description" && member.key != "options";
+    return tells && std::any_of(block_words().begin(), block_words().end(),
+                                [&](std::string_view word) { return equal_ignoring_case(word, member.key); });
+  });
+}
+
+bool has_key_of_node(const Syntax& object) {
+  const auto members = object.items();
+  return std::any_of(members.begin(), members.end(), [](const Syntax& member) {
+    const auto is = [&](std::string_view word) { return !word.empty() && equal_ignoring_case(word, member.key); };
+    return is("then") || is("else") ||
+           std::any_of(node_descriptors.begin(), node_descriptors.end(),
+                       [&](const NodeDescriptor& kind) { return is(kind.word); });
+  });
+}
+
+SUTRA_NOINLINE bool is_lone_node(const Syntax& json) { return has_key_of_node(json) && !has_key_of_block(json); }
+
+/// An object with keys that say something, none of which is the format's.
+bool looks_like_entity(const Syntax& json) {
+  const auto members = json.items();
+  if (!json.is(Tag::object) || has_key_of_block(json) || has_key_of_node(json)) return false;
+  bool foreign = false;
+  for (const Syntax& member : members) {
+    const std::string_view key = member.key;
+    if (key == "name" || key == "description" || key == "options" || key == "comment" || key == "id") continue;
+    if (key.starts_with("x-") || key.starts_with('_') || key.starts_with('$')) continue;
+    if (!member.items().empty() &&
+        near_miss(key, {"tree", "conditions", "subtrees", "states", "then", "sequence", "selector"}))
+      return false;
+    if (member.is(Tag::string) && near_miss(key, {"action", "subtree", "task"})) return false;
+    foreign = true;
+  }
+  return foreign;
+}
+
+bool looks_like_fixture(const Syntax& json) {
+  const Syntax* entities = json.find("entities");
+  if (entities != nullptr && entities->is(Tag::list) && !has_key_of_block(json)) return true;
+  const auto items = json.items();
+  if (!json.is(Tag::list)) return looks_like_entity(json);
+  return !items.empty() && std::all_of(items.begin(), items.end(), [](const Syntax& item) {
+    return !item.is(Tag::list) && looks_like_fixture(item);
+  });
+}
+
+}  // namespace
+
+SUTRA_NOINLINE bool Reader::check_block(const JsonRef& json, const Path* path, Role role) {
+  if (too_deep(depth_, "subtrees, states and files", json, path)) return false;
+  deepest_ = std::max(deepest_, depth_);
+  if (!json->is(Tag::list) && !json->is(Tag::object)) {
+    mismatch(json, role == Role::state ? "a state" : "a set of rules", "a list of nodes or an object",
+             R"(for example {"tree": [{"action": "jump"}]})", path);
+    return false;
+  }
+  if (role == Role::root && looks_like_fixture(*json)) {
+    report_.error(
+        where(json, path), "this looks like a fixture (entities or a scenario), not a rule file",
+        R"(give the rules first and the fixture second; rules are a list of nodes, or an object with a "tree")");
+    return false;
+  }
+  const Syntax* version = json->find("version");
+  if (version == nullptr || (version->cell.is_number() && version->cell.to_double() == rule_format_version))
+    return true;
+  if (version->cell.is_number() && version->cell.to_double() > rule_format_version) {
+    report_.error(where(json.with(*version), path),
+                  cat("this file has format version ", to_text(version->cell),
+                      ", which is newer than this Sutra knows (", std::to_string(rule_format_version), ")"),
+                  "update Sutra");
+    return false;
+  }
+  mismatch(json.with(*version), R"("version")", "the number of the format",
+           R"(write "version": 1, and keep a version of your own in "x-version")", path);
+  return true;
+}
+
+SUTRA_NOINLINE bool Reader::allowed_in(Role role, std::string_view key, const JsonRef& value, const Path* path) {
+  const bool allowed =
+      (key != "attributes" || role == Role::root) && (role != Role::state || (key != "defaults" && key != "options"));
+  if (!allowed)
+    report_.error(where_key(value, path), cat(in_quotes(key), " does not belong here"),
+                  "move it to the root of the rules");
+  return allowed;
+}
+
+void Reader::read_block(Block& block, const JsonRef& json, const Path* path, Role role) {
+  if (!block.at) block.at = json;
+  if (!check_block(json, path, role)) return;
+  if (json->is(Tag::list) || is_lone_node(*json)) return read_nodes(block.lists[Phase::tree], json, path, "tree");
+  for (const Syntax& member : json->items()) {
+    const std::string_view key = known_key(json, member, block_words(), block.notes, path);
+    if (!key.empty() && !member.is(Tag::null) && allowed_in(role, key, json.with(member), path))
+      read_block_key(block, key, json.with(member), path);
+  }
+}
+
+void Reader::read_block_key(Block& block, std::string_view key, const JsonRef& value, const Path* path) {
+  for (const Phase phase : all_phases) {
+    if (key == word(phase)) return read_nodes(block.lists[phase], value, path, word(phase));
+  }
+  const Path table_path{path, key};
+  const bool table = std::find(table_words.begin(), table_words.end(), key) != table_words.end();
+  if ((table || key == "on" || key == "states" || key == "attributes") && !value->is(Tag::object)) {
+    return mismatch(value, key, "an object of names", R"(write {"name": ...})", path);
+  }
+  for (const Table which : all_tables) {
+    if (key == plural(which)) return read_table(block, which, value, &table_path);
+  }
+  if (key == "on") {
+    for (const Syntax& handler : value->items())
+      read_nodes(block.handlers[std::string(handler.key)], value.with(handler), &table_path, handler.key);
+  } else if (key == "states") {
+    const Override deeper(depth_, depth_ + 1);
+    for (const Syntax& state : value->items()) {
+      const Path state_path{&table_path, state.key};
+      read_block(writable(block.states[std::string(state.key)]), value.with(state), &state_path, Role::state);
+    }
+  } else if (key == "include") {
+    for (const Syntax& name : one_or_many(*value)) {
+      if (Document file = read_other_file(value.with(name), &table_path, Role::root))
+        block.includes.push_back({value.with(name), std::move(file)});
+    }
+  } else {
+    read_plain_key(block, key, value, path);
+  }
+}
+
+void Reader::read_table(Block& block, Table table, const JsonRef& json, const Path* path) {
+  for (const Syntax& member : json->items()) {
+    const Path name{path, member.key};
+    read_definition(block.definitions[table][std::string(member.key)], table, json.with(member), &name);
+  }
+}
+
+void Reader::read_definition(Definition& definition, Table table, const JsonRef& json, const Path* path) {
+  definition = {.at = json};
+  if (is_supplied(*json) && table != Table::subtrees) {
+    definition.declared = true;
+    if (table == Table::conditions) definition.callback = json->callback();
+  } else if (table == Table::conditions) {
+    definition.condition = read_condition(json, path);
+  } else if (table == Table::maps) {
+    definition.declared = !check_value(json, Expects::writes, "map", path);
+  } else if (table == Table::functions) {
+    definition.declared = true;
+    mismatch(json, "a function", "declared for the game to supply", R"(write {"type": "customFunction"})", path);
+  } else {
+    const Role role = table == Table::subtrees ? Role::subtree : Role::behavior;
+    const Override deeper(depth_, depth_ + 1);
+    definition.in_other_file = json->is(Tag::string);
+    if (definition.in_other_file)
+      definition.block = read_other_file(json, path, role);
+    else
+      read_block(writable(definition.block), json, path, role);
+    if (!definition.block) writable(definition.block);
+  }
+}
+
+SUTRA_NOINLINE void Reader::read_plain_key(Block& block, std::string_view key, const JsonRef& value, const Path* path) {
+  if (key == "name" || key == "description" || key == "silence") {
+    if (key == "silence" && !check_value(value, Expects::names, key, path)) return;
+    std::erase_if(block.notes, [&](const JsonRef& note) { return note->key == value->key; });
+    block.notes.push_back(value);
+  } else if (key == "initial") {
+    if (check_value(value, Expects::name, key, path)) block.initial = value;
+  } else if (key == "options" || key == "defaults") {
+    if (!check_value(value, Expects::object, key, path)) return;
+    for (const Syntax& member : value->items())
+      (key == "options" ? block.options : block.defaults)[std::string(member.key)] = value.with(member);
+  } else if (key == "attributes") {
+    const Path table{path, key};
+    for (const Syntax& member : value->items()) {
+      const Path name{&table, member.key};
+      Record attribute;
+      if (read_record(attribute, nullptr, value.with(member), {Key::base, Key::derive, Key::min, Key::max}, {}, &name))
+        block.attributes[std::string(member.key)] = std::move(attribute);
+    }
+  } else if (key != "version") {
+    read_records(block, key, value, path);
+  }
+}
+
+void Reader::read_records(Block& block, std::string_view key, const JsonRef& value, const Path* path) {
+  std::size_t index = 0;
+  for (const Syntax& item : one_or_many(*value)) {
+    const Path item_at = item_path(path, key, index++);
+    const JsonRef json = value.with(item);
+    Edge record;
+    if (key == "transitions") {
+      if (read_record(record, &record.when, json, {Key::from, Key::to, Key::on, Key::after}, {Key::from, Key::to},
+                      &item_at))
+        block.transitions.push_back(std::move(record));
+    } else if (key == "modifiers") {
+      if (read_record(record, nullptr, json, {Key::attribute, Key::id, Key::order, Key::apply},
+                      {Key::attribute, Key::apply}, &item_at))
+        block.modifiers.push_back(record);
+    } else if (item.is(Tag::string)) {
+      block.use.push_back({.at = json, .settings = {{Key::name, json}}});
+    } else if (read_record(record, nullptr, json, {Key::id, Key::name, Key::options}, {Key::name}, &item_at)) {
+      block.use.push_back(record);
+    }
+  }
+}
+
+bool Reader::read_record(Record& record, ConditionPointer* when, const JsonRef& json, Keys allowed, Keys needed,
+                         const Path* path) {
+  record.at = json;
+  Names words = when != nullptr ? Names{"if", "when"} : Names();
+  for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
+    if (allowed.has(static_cast<Key>(i))) words.push_back(key_descriptors[i].word);
+  }
+  if (!json->is(Tag::object)) {
+    mismatch(json, "this", "an object", cat("its keys are: ", join(words, ", ")), path);
+    return false;
+  }
+  bool fine = true;
+  for (const Syntax& member : json->items()) {
+    const std::string_view word = known_key(json, member, words, record.notes, path);
+    if (when != nullptr && (word == "if" || word == "when"))
+      (word == "if" ? record.condition : *when) = read_condition(json.with(member), path);
+    for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
+      if (word != key_descriptors[i].word) continue;
+      if (check_value(json.with(member), key_descriptors[i].expects, word, path))
+        record.set(static_cast<Key>(i), json.with(member));
+      else
+        fine = false;
+    }
+  }
+  for (std::size_t i = 0; i < key_descriptors.size() && fine; ++i) {
+    if (!needed.has(static_cast<Key>(i)) || record.get(static_cast<Key>(i))) continue;
+    report_.error(where(json, path), cat("this has no ", in_quotes(key_descriptors[i].word)),
+                  cat("add it; the keys here are: ", join(words, ", ")));
+    fine = false;
+  }
+  return fine;
+}
+
+}  // namespace sutra::detail

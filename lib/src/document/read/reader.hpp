@@ -1,0 +1,114 @@
+// Reads JSON into a Document. It goes on after a mistake, leaving that part out, so that one pass finds them all.
+// It judges each piece by itself; what depends on other pieces, such as names, is the checker's.
+#pragma once
+
+#include "base/spelling.hpp"
+#include "document/document.hpp"
+
+namespace sutra::detail {
+
+using FileReader = Function<Result<std::string>(std::string_view path)>;
+
+struct ReadSettings {
+  FileReader read_file;
+  ByName<Operator> aliases{};  // In lower case.
+};
+
+/// Each file that a load asked for, with a hash of what it got, so that a change can be noticed.
+using FileHashes = ByName<std::uint64_t>;
+
+[[nodiscard]] std::uint64_t hash_of(const Result<std::string>& contents);
+[[nodiscard]] std::optional<Operator> find_operator(std::string_view spelling, const ByName<Operator>& aliases);
+
+/// The rules of a node's shape that an edit below it can break, such as "a sequence is not empty".
+void check_shape(const Node& node, const Path* path, Report& report);
+
+enum class Role : std::uint8_t { root, subtree, behavior, state };
+
+class Reader {
+ public:
+  Reader(const ReadSettings& settings, Report& report) : settings_(settings), report_(report) {}
+
+  /// Null if the file cannot be read or parsed.
+  [[nodiscard]] Document read_file(std::string_view path);
+  [[nodiscard]] Document read_document(const JsonRef& json);
+
+  /// These add to what is there.
+  void read_block(Block& block, const JsonRef& json, const Path* path, Role role);
+  void read_nodes(Nodes& nodes, const JsonRef& json, const Path* owner, std::string_view key,
+                  std::size_t first_index = 0);
+  /// Lays the keys over the node. A null removes one.
+  void read_node(Node& node, const JsonRef& json, const Path* path);
+  void read_definition(Definition& definition, Table table, const JsonRef& json, const Path* path);
+  [[nodiscard]] ConditionPointer read_condition(const JsonRef& json, const Path* path);
+
+  /// For the fluent API, which adds a composite first and its children afterwards.
+  void allow_unfinished_nodes() { unfinished_ = true; }
+  /// For a piece that goes this many levels down.
+  void start_at_depth(std::size_t depth) { depth_ = depth; }
+  /// Gives an unnamed C++ condition its made-up name, and defines it.
+  void on_callback(Function<std::string(std::shared_ptr<const Callback>)> name) { name_callback_ = std::move(name); }
+
+  [[nodiscard]] const FileHashes& files() const { return files_; }
+
+ private:
+  using FileKey = std::pair<std::string, Role>;
+  struct Loaded {
+    Document block;
+    std::size_t levels = 0;
+  };
+  const Loaded& load(const FileKey& key, const JsonRef& name, const Path* path);
+
+  struct NodeKeys;
+  struct ConditionKeys;
+
+  // keys.cpp
+  [[nodiscard]] std::string_view known_key(const JsonRef& object, const Syntax& member, const Names& words,
+                                           Notes& notes, const Path* path);
+  bool check_value(const JsonRef& value, Expects expects, std::string_view word, const Path* path);
+  bool check_computed(const JsonRef& value, const Path* path, std::size_t depth);
+  bool check_writes(const JsonRef& writes, const Path* path);
+  void mismatch(const JsonRef& value, std::string_view what, std::string_view wanted, std::string_view fix,
+                const Path* path);
+  bool too_deep(std::size_t depth, std::string_view what, const JsonRef& at, const Path* path);
+
+  // nodes.cpp
+  void sort_node_keys(Node& node, const JsonRef& json, const Path* path, NodeKeys& keys);
+  void read_kind(Node& node, NodeKind kind, const JsonRef& value, const Path* path);
+  void finish_node(Node& node, const Path* path);
+  void not_a_node(const JsonRef& json, const Path* path);
+
+  // conditions.cpp
+  void read_condition(Condition& condition, const JsonRef& json, const Path* path, std::size_t depth);
+  void read_simple_condition(Condition& condition, const JsonRef& json, const Path* path);
+  /// These two give the parts that are still to be read.
+  std::span<const Syntax> read_condition_object(Condition& condition, const JsonRef& json, const Path* path);
+  std::span<const Syntax> read_junction(Condition& condition, Operator op, const ConditionKeys& keys, const Path* path);
+  void read_comparison(Condition& condition, const ConditionKeys& keys, const Path* path);
+
+  // blocks.cpp
+  void read_block_key(Block& block, std::string_view key, const JsonRef& value, const Path* path);
+  bool check_block(const JsonRef& json, const Path* path, Role role);
+  bool allowed_in(Role role, std::string_view key, const JsonRef& value, const Path* path);
+  void read_table(Block& block, Table table, const JsonRef& json, const Path* path);
+  void read_plain_key(Block& block, std::string_view key, const JsonRef& value, const Path* path);
+  void read_records(Block& block, std::string_view key, const JsonRef& value, const Path* path);
+  bool read_record(Record& record, ConditionPointer* when, const JsonRef& json, Keys allowed, Keys needed,
+                   const Path* path);
+
+  // files.cpp
+  [[nodiscard]] Document read_other_file(const JsonRef& name, const Path* path, Role role);
+  [[nodiscard]] JsonRef open(const std::string& file, const JsonRef& named_at, const Path* path);
+
+  const ReadSettings& settings_;
+  Report& report_;
+  Function<std::string(std::shared_ptr<const Callback>)> name_callback_;
+  std::size_t depth_ = 0;
+  std::size_t deepest_ = 0;  // Of the blocks of the file that is being read.
+  bool unfinished_ = false;
+  FileHashes files_;
+  std::map<FileKey, Loaded> loaded_;
+  std::vector<std::string> loading_;
+};
+
+}  // namespace sutra::detail

@@ -1,0 +1,217 @@
+// The kinds of node. Reading, export, prose, the lint, the layout of an agent and its save all follow from a kind's
+// descriptor, so a new kind is a value here, its descriptor, and the cases that the compiler then asks for.
+#pragma once
+
+#include <span>
+
+#include "language/keys.hpp"
+#include "language/phrases.hpp"
+
+namespace sutra::detail {
+
+/// `none` is a node with only `if`, `then` or `else`. Only a Program has a `branch`: there the `if` is a node of its
+/// own.
+enum class NodeKind : std::uint8_t {
+  none,
+  action,
+  map,
+  subtree,
+  set,
+  task,
+  sequence,
+  selector,
+  parallel,
+  invert,
+  succeed,
+  fail,
+  repeat,
+  retry,
+  wait,
+  timeout,
+  cooldown,
+  emit,
+  consume,
+  go_to,
+  attach,
+  detach,
+  branch,
+};
+
+/// How a node runs its children, which also says what its mark means. The mark is its first word in the agent, and is 0
+/// unless it is running.
+enum class Children : std::uint8_t {
+  none,          // The mark is not 0.
+  list,          // It has no mark: it is running if a child is.
+  watched_list,  // The mark is 1.
+  sides,         // The mark is 1 for `then`, and 2 for `else`.
+  in_turn,       // The mark is the running child's turn, plus 1. A shuffled order follows it, a word for each child.
+  together,      // The mark is 1. A word for each child follows it: 0, or the status that it ended with, plus 1.
+};
+
+/// When a node can end with some status, run-time errors aside.
+enum class Ends : std::uint8_t {
+  never,
+  may,
+  if_list_succeeds,
+  if_list_fails,
+  if_every_child_does,
+  if_any_child_does,
+  if_counted,  // Only if it has `times`.
+  as_a_side,
+  as_its_if,  // As the `if` beside it. With none, it succeeds.
+};
+
+/// Something that a node keeps in the agent after its mark, with its name in a save.
+struct StateField {
+  enum class Holds : std::uint8_t {
+    deadline,  // When the node's own time is up.
+    ready,     // The same, but it outlasts the node's running.
+    duration,  // The node's own time, as it was on entry.
+    count,
+    limit,  // The node's `times` as it was on entry, if that is computed.
+  };
+
+  std::string_view name;
+  Holds holds;
+
+  [[nodiscard]] constexpr std::uint32_t words() const { return holds == Holds::count || holds == Holds::limit ? 1 : 2; }
+};
+
+inline constexpr std::array<StateField, 1> timer_state{{{"deadline", StateField::Holds::deadline}}};
+inline constexpr std::array<StateField, 2> cooldown_state{
+    {{"ready", StateField::Holds::ready}, {"duration", StateField::Holds::duration}}};
+inline constexpr std::array<StateField, 2> counter_state{
+    {{"count", StateField::Holds::count}, {"limit", StateField::Holds::limit}}};
+
+enum class Pace : std::uint8_t {
+  instant,     // Unless a child is not.
+  takes_time,  // It can be running even if its children are not.
+};
+
+struct NodeDescriptor {
+  std::string_view word;
+  Expects expects;
+  Keys keys;
+  Children children;
+  Pace pace;
+  Ends succeeds;
+  Ends fails;
+  std::span<const StateField> state;
+  Phrase phrase;
+};
+
+constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
+  using Is = NodeDescriptor;
+  // clang-format off
+  switch (kind) {
+    case NodeKind::none:
+      return Is{"", Expects::anything, {}, Children::list,
+                Pace::instant, Ends::if_list_succeeds, Ends::if_list_fails, {},
+                {"do each of these", "执行以下各项", "以下をすべて実行する"}};
+    case NodeKind::action:
+      return Is{"action", Expects::name, {Key::data}, Children::none,
+                Pace::instant, Ends::may, Ends::never, {},
+                {"{0}", "{0}", "{0}"}};
+    case NodeKind::map:
+      return Is{"map", Expects::name, {}, Children::list,
+                Pace::instant, Ends::as_its_if, Ends::as_its_if, {},
+                {"apply the map {0}", "应用映射 {0}", "マップ {0} を適用する"}};
+    case NodeKind::subtree:
+      return Is{"subtree", Expects::name, {Key::options}, Children::list,
+                Pace::instant, Ends::if_list_succeeds, Ends::if_list_fails, {},
+                {"run the subtree {0}", "运行子树 {0}", "サブツリー {0} を実行する"}};
+    case NodeKind::set:
+      return Is{"set", Expects::writes, {}, Children::none,
+                Pace::instant, Ends::may, Ends::never, {},
+                {"set {0} to {1}", "将 {0} 设为 {1}", "{0} を {1} に設定する"}};
+    case NodeKind::task:
+      return Is{"task", Expects::name, {Key::data}, Children::none,
+                Pace::takes_time, Ends::may, Ends::may, {},
+                {"do the task {0}", "执行任务 {0}", "タスク {0} を行う"}};
+    case NodeKind::sequence:
+      return Is{"sequence", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights}, Children::in_turn,
+                Pace::instant, Ends::if_every_child_does, Ends::if_any_child_does, {},
+                {"do these in turn until one fails", "依次执行，直到有一项失败", "失敗するまで順に実行する"}};
+    case NodeKind::selector:
+      return Is{"selector", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights}, Children::in_turn,
+                Pace::instant, Ends::if_any_child_does, Ends::if_every_child_does, {},
+                {"try these in turn until one succeeds", "依次尝试，直到有一项成功", "成功するまで順に試す"}};
+    case NodeKind::parallel:
+      return Is{"parallel", Expects::nodes, {Key::succeed}, Children::together,
+                Pace::instant, Ends::may, Ends::may, {},
+                {"do these together until {0}", "同时执行，直到{0}", "{0}まで同時に実行する"}};
+    case NodeKind::invert:
+      return Is{"invert", Expects::nodes, {}, Children::list,
+                Pace::instant, Ends::if_list_fails, Ends::if_list_succeeds, {},
+                {"swap the success and failure of", "反转以下的成功与失败", "次の成功と失敗を入れ替える"}};
+    case NodeKind::succeed:
+      return Is{"succeed", Expects::nodes, {}, Children::list,
+                Pace::instant, Ends::may, Ends::never, {},
+                {"succeed whatever comes of", "无论结果如何都算成功", "結果にかかわらず成功とする"}};
+    case NodeKind::fail:
+      return Is{"fail", Expects::nodes, {}, Children::list,
+                Pace::instant, Ends::never, Ends::may, {},
+                {"fail whatever comes of", "无论结果如何都算失败", "結果にかかわらず失敗とする"}};
+    case NodeKind::repeat:
+      return Is{"repeat", Expects::nodes, {Key::times}, Children::watched_list,
+                Pace::takes_time, Ends::if_counted, Ends::if_list_fails, counter_state,
+                {"repeat {0} times", "重复 {0} 次", "{0} 回繰り返す"}};
+    case NodeKind::retry:
+      return Is{"retry", Expects::nodes, {Key::times}, Children::watched_list,
+                Pace::takes_time, Ends::if_list_succeeds, Ends::if_counted, counter_state,
+                {"try up to {0} times", "最多尝试 {0} 次", "最大 {0} 回試す"}};
+    case NodeKind::wait:
+      return Is{"wait", Expects::seconds, {}, Children::none,
+                Pace::takes_time, Ends::may, Ends::never, timer_state,
+                {"wait {0}", "等待 {0}", "{0} 待つ"}};
+    case NodeKind::timeout:
+      return Is{"timeout", Expects::nodes, {Key::seconds}, Children::watched_list,
+                Pace::takes_time, Ends::if_list_succeeds, Ends::may, timer_state,
+                {"give up after {0}", "{0} 后放弃", "{0} たったら中止する"}};
+    case NodeKind::cooldown:
+      return Is{"cooldown", Expects::nodes, {Key::seconds}, Children::watched_list,
+                Pace::instant, Ends::if_list_succeeds, Ends::may, cooldown_state,
+                {"with a cooldown of {0}", "冷却时间为 {0}", "クールダウン {0}"}};
+    case NodeKind::emit:
+      return Is{"emit", Expects::name, {Key::data}, Children::none,
+                Pace::instant, Ends::may, Ends::never, {},
+                {"send the event {0}", "发送事件 {0}", "イベント {0} を送る"}};
+    case NodeKind::consume:
+      return Is{"consume", Expects::yes, {}, Children::none,
+                Pace::instant, Ends::may, Ends::never, {},
+                {"consume the event", "消耗该事件", "イベントを消費する"}};
+    case NodeKind::go_to:
+      return Is{"goto", Expects::name, {Key::data}, Children::none,
+                Pace::instant, Ends::may, Ends::never, {},
+                {"go to the state {0}", "转到状态 {0}", "状態 {0} に移る"}};
+    case NodeKind::attach:
+      return Is{"attach", Expects::name, {Key::options, Key::duration}, Children::none,
+                Pace::instant, Ends::may, Ends::never, {},
+                {"attach the behavior {0}", "附加行为 {0}", "ビヘイビア {0} を付ける"}};
+    case NodeKind::detach:
+      return Is{"detach", Expects::name, {}, Children::none,
+                Pace::instant, Ends::may, Ends::never, {},
+                {"detach the behavior {0}", "移除行为 {0}", "ビヘイビア {0} を外す"}};
+    case NodeKind::branch:
+      return Is{"if", Expects::anything, {}, Children::sides,
+                Pace::instant, Ends::as_a_side, Ends::as_a_side, {},
+                {"if {0}", "如果 {0}", "もし {0} なら"}};
+  }
+  // clang-format on
+  return std::nullopt;
+}
+
+inline constexpr auto node_descriptors = descriptor_table<NodeKind, describe_node>();
+
+[[nodiscard]] constexpr const NodeDescriptor& info(NodeKind kind) {
+  return node_descriptors[static_cast<std::size_t>(kind)];
+}
+
+/// How far a field's first word is from the node's mark.
+[[nodiscard]] constexpr std::uint32_t state_offset(std::span<const StateField> state, StateField::Holds holds) {
+  std::uint32_t offset = 1;
+  for (std::size_t i = 0; state[i].holds != holds; ++i) offset += state[i].words();
+  return offset;
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,225 @@
+#include "persist/matching.hpp"
+
+#include <algorithm>
+
+#include "document/json_writer.hpp"
+#include "persist/save_format.hpp"
+
+namespace sutra::detail {
+namespace {
+
+NodeKey key_of(const Syntax& entry) {
+  return {text_at(entry, "kind"), text_at(entry, "name"), text_at(entry, "id"), std::string(text_at(entry, "if"))};
+}
+
+template <class ById>
+void add_ids(CompiledNodes nodes, Matcher::Chain& chain, ById& all) {
+  for (const CompiledNode& node : nodes) {
+    chain.push_back(&node);
+    if (!node.written->id().empty()) {
+      const NodeKey key = key_of(node, false);
+      all.try_emplace({key.id, key.kind, key.name}, chain);
+    }
+    if (node.remembers) add_ids(node.children, chain, all);
+    chain.pop_back();
+  }
+}
+
+bool remembers(const CompiledNode& node) { return node.remembers; }
+
+}  // namespace
+
+SUTRA_NOINLINE NodeKey key_of(const CompiledNode& node, bool with_condition) {
+  NodeKey key{node.kind == NodeKind::none ? "list" : info(node.kind).word,
+              info(node.kind).expects == Expects::name ? node.written->name() : "", node.written->id()};
+  if (!with_condition || node.kind != NodeKind::branch) return key;
+  const Condition& condition = *node.written->condition;
+  key.condition = condition.form == Condition::Form::text ? std::string(condition.text->text())
+                                                          : to_compact_text(write_condition(condition));
+  return key;
+}
+
+Matcher::Matcher(const CompiledProgram* old, const CompiledProgram& target)
+    : old_(old),
+      target_(target),
+      old_nodes_(old != nullptr ? old->numbers : 0),
+      old_tops_(old != nullptr ? old->blocks.size() : 0) {}
+
+const Matcher::ById& Matcher::ids_in(CompiledNodes top) {
+  const auto [known, is_new] = ids_.try_emplace(top.empty() ? nullptr : top.data());
+  if (Chain above; is_new) add_ids(top, above, known->second);
+  return known->second;
+}
+
+const Matcher::Chain* Matcher::find_by_id(const SavedNode& entry, CompiledNodes top) {
+  const NodeKey key = entry.live != nullptr ? key_of(*entry.live, false) : key_of(*entry.json);
+  if (key.id.empty()) return nullptr;
+  const ById& all = ids_in(top);
+  const auto found = all.find({key.id, key.kind, key.name});
+  return found == all.end() ? nullptr : &found->second;
+}
+
+SUTRA_NOINLINE std::vector<const CompiledNode*> Matcher::match(const std::vector<NodeKey>& keys, CompiledNodes nodes,
+                                                               CompiledNodes top) {
+  std::vector<const CompiledNode*> successors(keys.size());
+  std::vector<bool> taken(nodes.size());
+  const ById& ids = ids_in(top);
+  for (int pass = 0; pass < 3; ++pass) {
+    const auto mark_of = [pass](const NodeKey& key) {
+      return pass == 0 ? std::string(key.id) : (pass == 1 ? key.condition : "-");
+    };
+    std::map<std::pair<std::pair<std::string_view, std::string_view>, std::string>, std::deque<std::size_t>> waiting;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      const bool moved = pass > 0 && ids.contains({keys[i].id, keys[i].kind, keys[i].name});
+      if (successors[i] == nullptr && !moved && !mark_of(keys[i]).empty())
+        waiting[{keys[i].identity(), mark_of(keys[i])}].push_back(i);
+    }
+    for (std::size_t i = 0; i < nodes.size() && !waiting.empty(); ++i) {
+      if (taken[i]) continue;
+      const NodeKey key = key_of(nodes[i], pass == 1);
+      const auto found = waiting.find({key.identity(), mark_of(key)});
+      if (found == waiting.end() || found->second.empty()) continue;
+      const std::size_t entry = found->second.front();
+      found->second.pop_front();
+      if (pass > 0 && !key.id.empty() && !keys[entry].id.empty()) continue;
+      successors[entry] = &nodes[i];
+      taken[i] = true;
+    }
+  }
+  return successors;
+}
+
+SUTRA_NOINLINE void Matcher::match_list(CompiledNodes old, CompiledNodes nodes, CompiledNodes top) {
+  std::vector<NodeKey> keys;
+  keys.reserve(old.size());
+  for (const CompiledNode& node : old) keys.push_back(key_of(node));
+  const std::vector<const CompiledNode*> successors = match(keys, nodes, top);
+  for (std::size_t i = 0; i < old.size(); ++i) old_nodes_[old[i].number].successor = successors[i];
+  old_nodes_[old.front().number].matched_among = nodes.data();
+}
+
+SUTRA_NOINLINE void Matcher::match(std::span<SavedNode> entries, CompiledNodes old, CompiledNodes nodes,
+                                   CompiledNodes top) {
+  if (entries.empty()) return;
+  if (nodes.empty()) {
+    for (SavedNode& entry : entries) entry.successor = nullptr;
+  } else if (old_ != nullptr) {
+    if (old_nodes_[old.front().number].matched_among != nodes.data()) match_list(old, nodes, top);
+    for (SavedNode& entry : entries) entry.successor = old_nodes_[entry.live->number].successor;
+  } else {
+    std::vector<NodeKey> keys;
+    keys.reserve(entries.size());
+    for (const SavedNode& entry : entries) keys.push_back(key_of(*entry.json));
+    const std::vector<const CompiledNode*> successors = match(keys, nodes, top);
+    for (std::size_t i = 0; i < entries.size(); ++i) entries[i].successor = successors[i];
+  }
+}
+
+const CompiledBlock* Matcher::attachable_named(std::string_view name, std::string_view path) const {
+  const CompiledBlock* found = nullptr;
+  for (const CompiledBlock& each : target_.attachable) {
+    if (each.name == name && each.refusal == nullptr && (found == nullptr || to_string(each.path) == path))
+      found = &each;
+  }
+  return found;
+}
+
+const CompiledBlock* Matcher::find_attachable(const CompiledBlock& old) {
+  auto& known = old_tops_[old.index].successor;
+  if (!known) known = attachable_named(old.name, to_string(old.path));
+  return *known;
+}
+
+const CompiledBlock* Matcher::find_attachable(const SavedBlock& entry) {
+  if (entry.json != nullptr) return attachable_named(entry.name, text_at(*entry.json, "path"));
+  return entry.live != nullptr ? find_attachable(*entry.live) : nullptr;
+}
+
+bool Matcher::same_nodes(CompiledNodes old, CompiledNodes nodes, CompiledNodes top, bool by_position) {
+  const auto count = std::count_if(old.begin(), old.end(), remembers);
+  if (count != std::count_if(nodes.begin(), nodes.end(), remembers) || (by_position && old.size() != nodes.size()))
+    return false;
+  if (count == 0 && !by_position) return true;
+  match_list(old, nodes, top);
+  for (std::size_t i = 0; i < old.size(); ++i) {
+    const CompiledNode* successor = old_nodes_[old[i].number].successor;
+    if (by_position && successor != &nodes[i]) return false;
+    if (old[i].remembers && (successor == nullptr || !same_node(old[i], *successor, top))) return false;
+  }
+  return true;
+}
+
+bool Matcher::same_node(const CompiledNode& old, const CompiledNode& node, CompiledNodes top) {
+  const bool counts = std::any_of(info(old.kind).state.begin(), info(old.kind).state.end(),
+                                  [](const StateField& field) { return field.holds == StateField::Holds::limit; });
+  if (!node.remembers || old.word != node.word || old.can_run != node.can_run || old.shuffled != node.shuffled ||
+      old.task_state() != node.task_state() || (counts && (old.term == nullptr) != (node.term == nullptr)))
+    return false;
+  const Children children = info(old.kind).children;
+  if (children != Children::sides)
+    return same_nodes(old.children, node.children, top,
+                      old.can_run && (children == Children::in_turn || children == Children::together));
+  return same_nodes(old.then_side(), node.then_side(), top, false) &&
+         same_nodes(old.else_side(), node.else_side(), top, false);
+}
+
+SUTRA_NOINLINE bool Matcher::same_own_layout(const CompiledBlock& old, const CompiledBlock& block) {
+  const auto place_of = [](const CompiledBlock& each) {
+    return std::tuple(each.name, each.id, each.options_text, each.native != nullptr, each.word, each.machine_word,
+                      each.first_word, each.end_word, each.use.size(), each.states.size());
+  };
+  const auto times_of = [](const CompiledBlock& each) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> times;
+    for (const CompiledTransition* transition : each.transitions) {
+      if (transition->computed_after != nullptr) times.emplace_back(transition->to, transition->after_word);
+    }
+    return times;
+  };
+  const auto handlers_of = [](const CompiledBlock& each) {
+    std::vector<const CompiledHandler*> handlers;
+    for (const CompiledHandler& handler : each.handlers) {
+      if (std::any_of(handler.nodes.begin(), handler.nodes.end(), remembers)) handlers.push_back(&handler);
+    }
+    return handlers;
+  };
+  const auto old_handlers = handlers_of(old);
+  const auto handlers = handlers_of(block);
+  return place_of(old) == place_of(block) && times_of(old) == times_of(block) &&
+         std::all_of(all_phases.begin(), all_phases.end(),
+                     [&](Phase phase) {
+                       return same_nodes(old.lists[phase], block.lists[phase], block.lists[phase], false);
+                     }) &&
+         std::equal(old_handlers.begin(), old_handlers.end(), handlers.begin(), handlers.end(),
+                    [&](const auto* a, const auto* b) {
+                      return a->name == b->name && same_nodes(a->nodes, b->nodes, b->nodes, false);
+                    });
+}
+
+bool Matcher::same_block(const CompiledBlock& old, const CompiledBlock& block) {
+  if (!same_own_layout(old, block)) return false;
+  for (std::size_t i = 0; i < old.use.size(); ++i) {
+    if (!same_block(old.use[i], block.use[i])) return false;
+  }
+  for (std::size_t i = 0; i < old.states.size(); ++i) {
+    if (!same_block(old.states[i], block.states[i])) return false;
+  }
+  return true;
+}
+
+bool Matcher::has_same_layout(const CompiledBlock& old_top) {
+  auto& known = old_tops_[old_top.index].same_layout;
+  if (known) return *known;
+  if (old_top.parent != nullptr) {
+    const CompiledBlock* successor = find_attachable(old_top);
+    return *(known = successor != nullptr && same_block(old_top, *successor));
+  }
+  const auto same_attribute = [](const CompiledAttribute& a, const CompiledAttribute& b) {
+    return a.name == b.name && a.word == b.word;
+  };
+  return *(known = old_->plain == target_.plain &&
+                   std::equal(old_->attributes.begin(), old_->attributes.end(), target_.attributes.begin(),
+                              target_.attributes.end(), same_attribute) &&
+                   same_block(old_top, target_.root));
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/agent_heap.hpp"
+
+namespace sutra::detail {
+
+/// An agent's state by the names of its nodes.
+[[nodiscard]] Literal write_save(const Agent& agent, Report& report);
+
+}  // namespace sutra::detail

@@ -1,0 +1,182 @@
+#include "persist/save_format.hpp"
+
+#include <algorithm>
+#include <sutra/version.hpp>
+
+#include "base/clock.hpp"
+#include "base/text.hpp"
+#include "language/nodes.hpp"
+
+namespace sutra::detail {
+namespace {
+
+enum class Contains : std::uint8_t {
+  anything,
+  flag,
+  text,
+  word,
+  count,
+  time,
+  deadline,
+  seconds,
+  bits,
+  result,
+  object,
+  scalars,
+  block,
+  blocks,
+  nodes,
+  handlers,
+  times
+};
+
+struct KeyRule {
+  std::string_view key;
+  Contains holds;
+  bool needed = false;
+};
+
+using KeyRules = std::span<const KeyRule>;
+
+constexpr auto save_rules = std::to_array<KeyRule>({
+    {"version", Contains::word, true},
+    {"time", Contains::time, true},
+    {"ticks", Contains::count, true},
+    {"dt", Contains::seconds, true},
+    {"random", Contains::bits, true},
+    {"stopped", Contains::flag},
+    {"interrupted", Contains::flag},
+    {"stopping", Contains::flag},
+    {"root", Contains::block},
+    {"attached", Contains::blocks},
+    {"attributes", Contains::scalars},
+});
+
+constexpr auto block_rules = std::to_array<KeyRule>({
+    {"id", Contains::text},        {"name", Contains::text},      {"path", Contains::text},
+    {"entry", Contains::word},     {"detached", Contains::flag},  {"native", Contains::flag},
+    {"given", Contains::text},     {"until", Contains::deadline}, {"entered", Contains::time},
+    {"options", Contains::object}, {"own", Contains::anything},   {"enter", Contains::nodes},
+    {"tree", Contains::nodes},     {"fixed", Contains::nodes},    {"exit", Contains::nodes},
+    {"on", Contains::handlers},    {"use", Contains::blocks},     {"state", Contains::block},
+    {"after", Contains::times},
+});
+
+Contains contents_of(const StateField& field) {
+  switch (field.holds) {
+    case StateField::Holds::deadline:
+    case StateField::Holds::ready: return Contains::deadline;
+    case StateField::Holds::duration: return Contains::time;
+    case StateField::Holds::count:
+    case StateField::Holds::limit: break;
+  }
+  return Contains::word;
+}
+
+KeyRules node_rules() {
+  static const std::vector<KeyRule> rules = [] {
+    std::vector<KeyRule> all{
+        {"kind", Contains::text, true}, {"name", Contains::text},      {"id", Contains::text},
+        {"if", Contains::text},         {"running", Contains::flag},   {"held", Contains::flag},
+        {"current", Contains::flag},    {"turn", Contains::word},      {"result", Contains::result},
+        {"finished", Contains::result}, {"state", Contains::anything}, {"children", Contains::nodes},
+        {"else", Contains::nodes}};
+    for (const NodeDescriptor& kind : node_descriptors) {
+      for (const StateField& field : kind.state) all.push_back({field.name, contents_of(field)});
+    }
+    return all;
+  }();
+  return rules;
+}
+
+constexpr auto time_rules = std::to_array<KeyRule>({{"to", Contains::text, true}, {"duration", Contains::time, true}});
+
+bool fits(const Syntax& value, Contains holds) {
+  const auto up_to = [&value](std::int64_t most) {
+    return value.is(Tag::integer) && value.cell.integer() >= 0 && value.cell.integer() <= most;
+  };
+  const auto items = value.items();
+  switch (holds) {
+    case Contains::anything: return true;
+    case Contains::flag: return value.is(Tag::boolean);
+    case Contains::text: return value.is(Tag::string);
+    case Contains::word: return up_to(UINT32_MAX);
+    case Contains::count: return up_to(INT64_MAX) || value.is(Tag::big);
+    case Contains::time: return up_to(longest_time);
+    case Contains::deadline: return up_to(2 * longest_time);
+    case Contains::seconds: return value.cell.is_number() && value.cell.to_double() >= 0;
+    case Contains::bits:
+      return value.is(Tag::string) && value.text().size() == 16 &&
+             value.text().find_first_not_of("0123456789abcdef") == std::string_view::npos;
+    case Contains::result: return value.is(Tag::string) && (value.text() == "success" || value.text() == "failure");
+    case Contains::scalars:
+      return value.is(Tag::object) &&
+             std::all_of(items.begin(), items.end(), [](const Syntax& item) { return item.cell.tag < Tag::string; });
+    case Contains::object:
+    case Contains::block:
+    case Contains::handlers: return value.is(Tag::object);
+    case Contains::blocks:
+    case Contains::nodes:
+    case Contains::times: break;
+  }
+  return value.is(Tag::list);
+}
+
+bool check_object(const JsonRef& object, KeyRules rules, Report& report);
+
+bool check_inside(const JsonRef& value, Contains holds, Report& report) {
+  if (holds == Contains::block) return check_object(value, block_rules, report);
+  const auto items = holds > Contains::block ? value->items() : std::span<const Syntax>();
+  return std::all_of(items.begin(), items.end(), [&](const Syntax& item) {
+    if (holds == Contains::handlers) return check_inside(value.with(item), Contains::nodes, report);
+    if (holds == Contains::times) return check_object(value.with(item), time_rules, report);
+    return check_object(value.with(item), holds == Contains::blocks ? KeyRules(block_rules) : node_rules(), report);
+  });
+}
+
+bool check_object(const JsonRef& object, KeyRules rules, Report& report) {
+  for (const KeyRule& rule : rules) {
+    if (!rule.needed || object->find(rule.key) != nullptr) continue;
+    report_damage(object, cat(in_quotes(rule.key), " is missing"), report);
+    return false;
+  }
+  for (const Syntax& member : object->items()) {
+    const auto rule =
+        std::find_if(rules.begin(), rules.end(), [&member](const KeyRule& each) { return each.key == member.key; });
+    if (rule == rules.end() || !fits(member, rule->holds)) {
+      report_damage(object.with(member),
+                    cat(in_quotes(member.key),
+                        rule == rules.end() ? " does not belong here" : cat(" cannot be ", describe(member))),
+                    report);
+      return false;
+    }
+    if (!check_inside(object.with(member), rule->holds, report)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void report_damage(const JsonRef& at, std::string_view what, Report& report) {
+  report.error(where(at, nullptr), cat("this save is damaged, or is not an agent's save: ", what), "use another save");
+}
+
+bool check_save(const JsonRef& save, Report& report) {
+  const Syntax* version = save->find("version");
+  if (version != nullptr && version->cell.is_number() && version->cell.to_double() != save_format_version) {
+    if (version->cell.to_double() < save_format_version)
+      report_damage(save.with(*version), "there is no such version", report);
+    else
+      report.error(
+          where(save.with(*version), nullptr),
+          cat("this save has format version ", to_text(version->cell), ", which is newer than this Sutra knows"),
+          "update Sutra");
+    return false;
+  }
+  if (!check_object(save, save_rules, report)) return false;
+  if (save->find("root") == nullptr && save->find("stopped") == nullptr)
+    report_damage(save, "\"root\" is missing", report);
+  return !report.has_errors();
+}
+
+}  // namespace sutra::detail

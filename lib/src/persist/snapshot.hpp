@@ -1,0 +1,74 @@
+// An agent's state apart from any layout. A save is read into one, and a reload takes one of the live agent. The same
+// code restores both, so the two cannot disagree about what still stands.
+#pragma once
+
+#include "runtime/agent_heap.hpp"
+
+namespace sutra::detail {
+
+struct SavedNode {
+  // One of these two says where it comes from.
+  const CompiledNode* live = nullptr;
+  const Syntax* json = nullptr;
+
+  std::span<SavedNode> children{};
+  std::span<SavedNode> otherwise{};
+  std::array<std::int64_t, 2> fields{absent, absent};  // Those of its descriptor.
+  std::uint32_t turn = UINT32_MAX;                     // Under a shuffled parent.
+  std::uint8_t result = 0;                             // Under a parallel: as its word there.
+  std::uint8_t side = 0;                               // Of an `if`: its mark, or 0 if that is missing.
+  bool running = false;
+  bool current = false;  // Its parent is at its turn.
+
+  // The restorer's notes
+  bool seen = false;
+  bool resumed = false;
+  const CompiledNode* successor = nullptr;
+
+  static constexpr std::int64_t absent = -1;
+};
+
+struct SavedBlock {
+  struct Handler {
+    std::string_view event;
+    std::span<SavedNode> nodes;
+  };
+
+  /// A computed `after`.
+  struct Time {
+    std::string_view to;
+    std::int64_t duration = 0;
+  };
+
+  const CompiledBlock* live = nullptr;
+  const Syntax* json = nullptr;
+  std::uint32_t instance = 0;  // Of a live one.
+
+  std::string_view id{};
+  std::string_view name{};
+  std::string_view options_text{};
+  bool native = false;
+  bool detached = false;
+  std::optional<std::uint32_t> entry{};  // Its mark. Rules that were only a tree have none.
+  std::int64_t until = SavedNode::absent;
+  std::int64_t entered = SavedNode::absent;
+  PerPhase<std::span<SavedNode>> lists{};
+  std::span<Handler> handlers{};
+  std::span<SavedBlock> use{};
+  std::span<Time> after{};
+  SavedBlock* state = nullptr;
+};
+
+struct Snapshot {
+  AgentCore core{};  // All but its words.
+  SavedBlock* root = nullptr;
+  std::span<SavedBlock> attached{};
+  std::span<Member> attributes{};  // The values that were last announced, by name.
+};
+
+/// It lives in the arena, and points into the agent's rules.
+[[nodiscard]] Snapshot take_snapshot(const Agent& agent, Arena& arena);
+/// Of a save that `check_save` has passed. It lives in the arena, and points into the save.
+[[nodiscard]] Snapshot read_snapshot(const Syntax& save, Arena& arena);
+
+}  // namespace sutra::detail

@@ -1,0 +1,139 @@
+// One emission of the rules: their routines, and the tables that some instructions point into.
+#pragma once
+
+#include <vector>
+
+#include "base/report.hpp"
+#include "language/words.hpp"
+#include "program/channels.hpp"
+#include "program/instructions.hpp"
+
+namespace sutra::detail {
+
+struct CompiledBlock;
+
+/// What an instruction needs only when something goes wrong or a batch hands a row over. There is one for each.
+struct DebugInfo {
+  const Term* term = nullptr;
+  const Path* path = nullptr;
+  std::int32_t on_error = 0;  // In bytes from the instruction.
+  Register live_end = 0;      // No register from here on holds anything that is still needed.
+};
+
+struct Routine {
+  /// A frame of up to this many bytes goes on the stack.
+  static constexpr std::uint32_t small_frame = 48 * register_size;
+
+  const Instruction* code = nullptr;  // Null if there is nothing to do.
+  bool lean = true;                   // Its frame is small, and it takes no scratch memory.
+  bool shared = false;                // Its errors belong to the node that called it.
+  std::uint32_t frame_bytes = 0;
+  std::uint32_t length = 0;
+  const DebugInfo* debug = nullptr;
+  /// A `distance` with its operands for each that it keeps. An error handler may move the points.
+  std::span<const std::array<Instruction, 2>> distances{};
+
+  [[nodiscard]] const DebugInfo& debug_at(const Instruction* instruction) const { return debug[instruction - code]; }
+};
+
+/// A reactive composite above a task, and the index of its child that leads there.
+struct ReactiveAncestor {
+  const ReactiveAncestor* outer = nullptr;
+  const CompiledNode* composite = nullptr;
+  std::uint32_t child = 0;
+};
+
+/// How an action, a request or a task gets its data.
+struct EventPlan {
+  struct Item {
+    Member member;    // With its value, if that is fixed.
+    Register source;  // And if not, where it is.
+  };
+
+  const EventSite* site = nullptr;
+  const CompiledNode* node = nullptr;
+  std::span<const Item> items{};  // Empty if all the data is fixed.
+  Register space = 0;             // Room in the frame for a Member each.
+  bool only_numbers = false;      // What is computed is numbers and booleans, so nothing needs copying.
+  // Of a task:
+  Status (*update)(void* target, void* entity, void* game, const Task& task, void* state) = nullptr;
+  void* update_target = nullptr;
+  std::uint32_t state_word = 0;
+  const ReactiveAncestor* reactive = nullptr;
+  // Of a request:
+  const CompiledBlock* asker = nullptr;
+};
+
+/// How a JSON property becomes a key, so that comparing it is a check of a range as it is for a struct's field.
+struct JsonKey {
+  const PropertyRead* read = nullptr;
+  StaticType type = StaticType::unknown;
+  std::vector<std::string_view> texts{};  // Those that it is compared with. A text's key is its index among them.
+};
+
+/// The comparisons that a `json_ranges` stands for, in case a property is not of the type that it is compared with.
+struct JsonTests {
+  std::array<const Term*, 2> comparisons{};  // The second may be null.
+  std::array<bool, 2> wanted{true, true};
+};
+
+/// A field that a batch copies out of a block of entities, as the keys of its Ranges.
+struct KeyColumn {
+  std::uint32_t offset = 0;
+  std::uint32_t flip = 0;
+  std::uint32_t mask = 0;
+
+  bool operator==(const KeyColumn&) const = default;
+};
+
+/// What a batch may do for a block of rows at once, ahead of what earlier rows have still to do one by one.
+struct BatchPlan {
+  bool in_lanes = false;
+  bool writes = false;      // To anything.
+  bool stores = false;      // No code of the game's runs that could see a store come early.
+  bool reads_game = false;  // Nothing writes to the game state.
+  bool actions_are_distinct = false;
+  std::vector<KeyColumn> columns{};  // A `range` or `ranges` has the indices of its own in the halves of k.
+};
+
+struct HandlerCode {
+  Channel event = other_channel;
+  bool moves = false;  // Some transition is taken on it.
+  Routine offer{};
+};
+
+struct BlockCode {
+  PerPhase<Routine> lists{};            // `tree` and `fixed` run all that is inside too, and only a `top` has them.
+  std::vector<HandlerCode> handlers{};  // Of a `top`, sorted by event.
+  Routine given_options{};
+  Routine default_options{};
+  Routine fill_gaps{};                   // Writes the defaults that the entity has no value for.
+  std::vector<Routine> write_default{};  // Each one whatever the entity has.
+};
+
+struct TransitionCode {
+  Routine allows{};  // Succeeds if its guard holds.
+  Routine is_due{};  // And its trigger, for `try_transitions`.
+  Routine after{};   // Gives its computed time.
+};
+
+struct AttributeCode {
+  Routine value{};
+  Routine base{};
+  std::uint32_t weight = 0;  // The terms of its own that reading it computes.
+};
+
+struct Bytecode {
+  Routine tick{};                            // The root's `tree`, and then `announce` if nothing is queued.
+  Routine announce{};                        // Queues `changed:` for the attributes that have.
+  std::vector<const HandlerCode*> events{};  // The root's, by channel. Null where nothing can come of one.
+  std::vector<BlockCode> blocks{};           // These are by `index`.
+  std::vector<TransitionCode> transitions{};
+  std::vector<AttributeCode> attributes{};
+  std::vector<Routine> modifiers{};
+  std::vector<JsonKey> json_keys{};  // By cache slot.
+  BatchPlan batch{};
+  Arena arena{};
+};
+
+}  // namespace sutra::detail

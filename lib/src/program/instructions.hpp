@@ -1,0 +1,247 @@
+// The instruction set. Every rule runs as this bytecode, one entity at a time in runtime/interpreter.cpp, or a block of
+// rows at a time in runtime/batch/lanes.cpp. It holds addresses, so it is never stored: a save names nodes.
+//
+// A routine has a frame of registers, each a Cell, and an operand names one by its offset in bytes. Every instruction
+// leaves a whole Cell, so any can read what any other wrote. Knowing a type only lets one skip the look at the tag.
+//
+// An instruction goes on in one of four ways, which its comment gives:
+//   (nothing)   to the one after it
+//   "test"      to `next` if it holds, and else to `other`
+//   "leap"      to `next`, after adding `raise` to the status
+//   "table"     by one of the `jump`s that follow it
+// One marked "!" may instead report a run-time error, and go where its DebugInfo says.
+//
+// The status is that of the innermost list that is being gathered, as bits: 1 if a node succeeded, 2 if one is running.
+#pragma once
+
+#include "program/ranges.hpp"
+
+namespace sutra::detail {
+
+/// The offset of a register in its frame.
+using Register = std::uint32_t;
+
+inline constexpr Register register_size = sizeof(Cell);
+inline constexpr Register no_register = UINT32_MAX;
+
+/// What every frame begins with.
+namespace registers {
+inline constexpr Register entity = 0;  // These two hold addresses.
+inline constexpr Register game = register_size;
+inline constexpr Register scratch_mark = 2 * register_size;    // The scratch memory as the routine found it.
+inline constexpr std::uint32_t mark_count = 2;                 // How many a mark takes.
+inline constexpr Register first_distance = 4 * register_size;  // Those that are kept so as to be computed once.
+inline constexpr std::uint32_t distance_count = 4;
+inline constexpr Register first_free = 8 * register_size;
+}  // namespace registers
+
+inline constexpr std::uint8_t succeeded = 1;
+inline constexpr std::uint8_t is_running = 2;
+
+// Below, A, B and C are the registers that `a`, `b` and `c` name, and K is `k` as a number or as the address of what is
+// in brackets. "Word a" is that word of the agent. "Operands" are the 32 bytes after the instruction.
+// clang-format off
+#define SUTRA_OPCODES(X) \
+  /* Control */ \
+  X(end)               /* Returns the status, with `raise` added. */ \
+  X(jump)              /* Leap. */ \
+  X(begin_list)        /* A = the status, which starts afresh. */ \
+  X(end_list)          /* Table, by the status as a Status, which then becomes A again. */ \
+  X(call_condition)    /* ! Test: the [Routine] succeeds. */ \
+  X(give)              /* Makes A the routine's value. */ \
+  X(take)              /* A = the value that the routine was given. */ \
+  X(begin_values)      /* A node starts on its values: frees the scratch memory since mark A, and resets the work done. */ \
+  X(mark_scratch)      /* A = a mark of the scratch memory. */ \
+  X(release_scratch)   /* Frees the scratch memory since mark A. */ \
+  X(probe)             /* Tells the tracer: see ProbeKind. */ \
+  /* Fields against constants */ \
+  X(range)             /* Test: the Range in the operands holds of the bytes at offset a of B. */ \
+  X(ranges)            /* Test: both Ranges in the operands hold, of the entity's bytes at offsets a and b. */ \
+  X(wide_range)        /* Test: the KeyRange in the operands holds of the 64 bits, of type `kind`, at offset a of B. */ \
+  X(text_is)           /* Test: the std::string at offset a of B is the constant [Term]. */ \
+  X(json_ranges)       /* Test: both KeyRanges in the operands hold, of the keys in cache slots a and b [JsonTests]. */ \
+  /* Loads */ \
+  X(constant)          /* A = the Cell whose first half is b and c, and whose bits are k. */ \
+  X(move)              /* A = B. */ \
+  X(load_f32)          /* A = the field at offset c of B. */ \
+  X(load_i32) \
+  X(load_number)       /* The same for type `kind`. */ \
+  X(load_value)        /* The same for any shape, which is k. */ \
+  X(load_json)         /* A = the [PropertyRead] of B. */ \
+  X(prefetch_json)     /* Asks for the memory that the entity's members are likely to be in. */ \
+  X(clock)             /* A = the Clock `kind`. */ \
+  X(event)             /* A = the event's data. */ \
+  X(event_member)      /* A = the member of it that the [Term] names. */ \
+  X(option)            /* Test: the behavior was given the option [Term]. If so, A = that. */ \
+  X(member)            /* A = the member of B that the [Term] names. */ \
+  X(index)             /* A = B[C]. */ \
+  X(watch)             /* ! Warns or fails if A is missing. */ \
+  /* Reals: their operands are known to be reals. */ \
+  X(to_real)           /* A = B, which is any number. */ \
+  X(add)               /* ! A = B + C. */ \
+  X(subtract) \
+  X(multiply) \
+  X(divide) \
+  X(add_k)             /* ! A = B + K. */ \
+  X(multiply_k) \
+  X(divide_k) \
+  X(subtract_from_k)   /* ! A = K - B. */ \
+  X(min)               /* A = the lesser of B and C. */ \
+  X(max) \
+  X(min_k) \
+  X(max_k) \
+  X(distance)          /* A = the distance between the Points in the operands, which have b axes of type `kind`. */ \
+  X(distance_2f)       /* The same for two axes of float. */ \
+  X(less)              /* Test: A < B. */ \
+  X(less_equal) \
+  X(equal) \
+  X(less_k)            /* Test: A < K. */ \
+  X(greater_k) \
+  /* Integers: their operands are known to be integers, and their results to fit. */ \
+  X(add_int)           /* A = B + C. */ \
+  X(subtract_int) \
+  X(multiply_int) \
+  X(remainder_int)     /* ! */ \
+  X(add_int_k)         /* A = B + K. */ \
+  X(multiply_int_k) \
+  X(less_int)          /* Test: A < B. */ \
+  X(equal_int) \
+  X(less_int_k)        /* Test: A < K. */ \
+  X(equal_int_k) \
+  /* Values of any type */ \
+  X(or_zero)           /* A = B, or 0 if that is missing. */ \
+  X(need_number)       /* ! The same, but it must be a number, as the [string_view] needs one. */ \
+  X(freeze)            /* ! A = a copy of B that stays as it is. If `kind` is 1, only of what needs that to be compared. */ \
+  X(arithmetic)        /* ! A = B and C joined by the Arithmetic `kind`. */ \
+  X(number_function)   /* ! A = the NumberFunction `kind` of the number B. */ \
+  X(negate)            /* A = -B. */ \
+  X(extreme)           /* A = the greater of the numbers B and C; if `kind` is 1, the lesser. */ \
+  X(any_distance)      /* ! A = the distance from B to C. */ \
+  X(random) \
+  X(random_int)        /* ! A = an integer from B to C. */ \
+  X(collect)           /* A = the list or object [Term], whose parts are in the registers from B on. */ \
+  X(pass)              /* ! Puts at c the address of B as argument k. A plain number of type `kind` is kept in A. */ \
+  X(call_game)         /* A = the [Callback] of the addresses at b. `kind` is its type if that is a plain number. */ \
+  X(compare)           /* ! Test: A and B stand as the Comparator `kind` says. */ \
+  X(truthy)            /* Test. */ \
+  X(present)           /* Test: A is neither missing nor an empty optional. */ \
+  X(contains)          /* ! Test: A is in B. */ \
+  X(in_state)          /* Test: the [StateQuery] holds. */ \
+  X(begin_loop)        /* ! A and the register after it = a LoopState for the list B. */ \
+  X(next_item)         /* ! Test: loop A has another item of the list B. If so, C = that, of type `kind`. */ \
+  /* Attributes */ \
+  X(call_attribute)    /* ! A = the [CompiledAttribute], or if `kind` is 1 its base. */ \
+  X(apply_modifiers)   /* ! Passes A through the agent's list of modifiers for the [CompiledAttribute]. */ \
+  X(need_attribute)    /* ! A must be a value that the [CompiledAttribute] can have. */ \
+  X(announce)          /* Queues `changed:` for the [CompiledAttribute] unless A is what word b holds. */ \
+  X(queue_is_empty)    /* Test. */ \
+  /* Writes, each of A and for a [PropertyWrite] */ \
+  X(store_f32)         /* ! Leap. The real goes to offset c of B. */ \
+  X(store_i32)         /* ! Leap. The same for any value. */ \
+  X(store_number)      /* ! Leap. The same for type `kind`. */ \
+  X(write)             /* ! Leap. Any path. */ \
+  X(check_write)       /* ! Only asks whether it would fit. `kind` is the type of a plain field. */ \
+  X(lacks_field)       /* Test: the entity has no value there. */ \
+  /* Events, each for an [EventPlan] */ \
+  X(fire)              /* Leap. Tells of an action with fixed data, on channel a. Here K is the [EventSite]. */ \
+  X(fire_computed)     /* Leap. The same with numbers from registers. */ \
+  X(fire_any)          /* ! Leap. The same with any data, and a tracer hears it too. */ \
+  X(request)           /* ! Leap. Queues an emit, goto, attach or detach. A is the duration, if that is computed. */ \
+  X(task)              /* ! Starts or updates the task at word a. Leap if it runs on; else table, by its Status. */ \
+  X(consume) \
+  X(is_consumed)       /* Test. */ \
+  /* Running nodes */ \
+  X(resume)            /* Table, by word a. */ \
+  X(word_is)           /* Test: word a is b. */ \
+  X(set_word)          /* Leap. Word a = b. */ \
+  X(take_side)         /* Leap. The same, but if it was another mark the [CompiledNode] is halted first. */ \
+  X(settle)            /* Leap. The same, but if it was more than c, that child of the [CompiledNode] is halted first. */ \
+  X(halt)              /* Halts the [CompiledNode]. */ \
+  X(draw_order)        /* ! Shuffles the [CompiledNode]'s children, by the weights A if it has any. */ \
+  X(pick_child)        /* Table, by the child of the shuffled [CompiledNode] whose turn A is; the last entry is for none. */ \
+  X(settle_turn)       /* Leap. As `settle`, for turn A. If `kind` is 1 that child is running. */ \
+  X(count_children)    /* A and B = how many of a parallel [CompiledNode] have failed and have succeeded. */ \
+  X(measure)           /* ! A = the number B as a time in flicks, or if `kind` is 1 as a count. */ \
+  X(load_word)         /* A = word b. */ \
+  X(store_word)        /* Word a = B. */ \
+  X(load_time)         /* A = the time at word b. */ \
+  X(store_time)        /* The time at word a = B, or if `kind` is 1 that long from now. */ \
+  X(elapsed)           /* Test: it is at least K flicks after the time at word a. */ \
+  X(wait)              /* Unless mark a is set, the deadline at word b = K from now. Leap until then; table after. */ \
+  X(call_map)          /* A = the entity. Calls the [Callback], and a copy that it gives takes the entity's place. */ \
+  X(restore_entity)    /* The entity is A again. */ \
+  /* Blocks */ \
+  X(is_active)         /* Test: word a is the mark of an active block. */ \
+  X(after_is_up)       /* Test: the computed time of the [CompiledTransition] has passed. */ \
+  X(transition)        /* Leap. Takes the [CompiledTransition]. */ \
+  X(try_transitions)   /* Takes the first that is due of the machine [CompiledBlock], by their own routines. */ \
+  X(call_behavior)     /* Calls the Hook `kind` of the C++ behavior of a [CompiledBlock], for its handler a. */ \
+  X(detach_expired) \
+  X(has_attached)      /* Test. */ \
+  X(tick_attached)     /* Ticks the Phase `kind` of the attached behaviors, and adds their status. */ \
+  X(offer_attached)    /* Test: an attached behavior consumes the event on channel a. */
+// clang-format on
+
+enum class Opcode : std::uint8_t {
+#define SUTRA_ENUMERATOR(name) name,
+  SUTRA_OPCODES(SUTRA_ENUMERATOR)
+#undef SUTRA_ENUMERATOR
+};
+
+/// What a `probe` tells, and of which [thing].
+enum class ProbeKind : std::uint8_t {
+  begin_node,        // [CompiledNode]
+  end_node,          // With Status a.
+  begin_condition,   // [Term]
+  end_condition,     // a is 1 if it held.
+  operand,           // A is a value that the condition is decided by.
+  scalar_operand,    // The same, unless it is a list or an object.
+  wrote,             // A went to the [PropertyWrite].
+  cooling,           // Until the time at word a.
+  ticking,           // [CompiledBlock]
+  handling,          // [CompiledHandler]
+  begin_transition,  // [CompiledTransition]
+  end_transition,    // a is 1 if it is taken.
+};
+
+struct Instruction {
+  Opcode op = Opcode::end;
+  std::uint8_t kind = 0;
+  std::uint8_t raise = 0;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint32_t c = 0;
+  std::int32_t next = 0;  // These two are in bytes from this instruction.
+  std::int32_t other = 0;
+  std::uint64_t k = 0;
+
+  [[nodiscard]] SUTRA_INLINE double real() const { return load_as<double>(&k); }
+  [[nodiscard]] SUTRA_INLINE std::int64_t integer() const { return static_cast<std::int64_t>(k); }
+  template <class T>
+  [[nodiscard]] SUTRA_INLINE const T& get() const {
+    return *reinterpret_cast<const T*>(static_cast<std::uintptr_t>(k));
+  }
+  template <class Enum>
+  [[nodiscard]] SUTRA_INLINE Enum kind_as() const {
+    return static_cast<Enum>(kind);
+  }
+  /// Item `index` of its operands, taken as an array of T.
+  template <class T>
+  [[nodiscard]] SUTRA_INLINE T operand(std::size_t index = 0) const {
+    return load_as<T>(at_offset(this + 1, index * sizeof(T)));
+  }
+  [[nodiscard]] SUTRA_INLINE const Instruction* moved(std::int32_t bytes) const {
+    return reinterpret_cast<const Instruction*>(reinterpret_cast<const std::byte*>(this) + bytes);
+  }
+};
+static_assert(sizeof(Instruction) == 32);
+
+/// The operands of `distance`: where each point's axes are.
+struct Point {
+  Register base = 0;
+  std::array<std::uint32_t, 3> offsets{};
+
+  bool operator==(const Point&) const = default;
+};
+
+}  // namespace sutra::detail

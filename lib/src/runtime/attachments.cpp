@@ -1,0 +1,147 @@
+// Behaviors that come and go at run time.
+#include <algorithm>
+#include <cmath>
+
+#include "base/clock.hpp"
+#include "base/text.hpp"
+#include "runtime/blocks.hpp"
+#include "runtime/interpreter.hpp"
+
+namespace sutra::detail {
+namespace {
+
+/// Kept as the time plus 1, so that 0 is never.
+void set_deadline(Run& run, const CompiledBlock& behavior, std::int64_t duration) {
+  store_time(run.words + behavior.word + words::until, duration < 0 ? 0 : run.now() + duration + 1);
+}
+
+void remove(Run& run, const CompiledBlock& behavior) {
+  exit_block(run, behavior);
+  run.words[behavior.word] = block_detached;
+}
+
+void forget_detached(Run& run) {
+  if (AgentHeap* heap = Inside::heap(*run.agent)) {
+    std::erase_if(heap->attached,
+                  [](const Instance& instance) { return !is_active(*instance.block, instance.words.data()); });
+  }
+}
+
+/// Says whether it found the id: among the block's own behaviors first, then further in.
+bool detach_within(Run& run, const CompiledBlock& block, std::string_view id) {
+  const bool here = !each_behavior(run, block, [&](const CompiledBlock& behavior, std::string_view own) {
+    if (own != id) return true;
+    remove(run, behavior);
+    return false;
+  });
+  if (here || !each_behavior(run, block, [&](const CompiledBlock& behavior, std::string_view) {
+        return !detach_within(run, behavior, id);
+      }))
+    return true;
+  const CompiledBlock* state = current_state(block, run.words);
+  return state != nullptr && detach_within(run, *state, id);
+}
+
+const CompiledBlock* find_behavior(Run& run, const Request& request) {
+  const Where at = request.site != nullptr ? request.site->where : Where();
+  const auto& behaviors = run.program->behaviors;
+  const CompiledBlock* found =
+      request.site != nullptr && request.site->program == run.program ? request.target : nullptr;
+  if (const auto named = behaviors.find(request.name); found == nullptr && named != behaviors.end())
+    found = named->second;
+  if (found == nullptr) {
+    run.report(unknown_behavior(*run.program, request.name, at));
+    return nullptr;
+  }
+  if (found->refusal != nullptr) {
+    for (const Diagnostic& reason : *found->refusal) run.report(reason);
+    return nullptr;
+  }
+  const auto declared = found->option_names;
+  const bool fine =
+      (found->native != nullptr && declared.empty()) || each_member(request.data, [&](std::string_view key, Cell) {
+        const bool known = std::binary_search(declared.begin(), declared.end(), key);
+        if (!known)
+          run.report(make_diagnostic(at,
+                                     cat("the behavior ", in_quotes(request.name), " has no option ", in_quotes(key)),
+                                     R"(declare it in its "options")"));
+        return known;
+      });
+  return fine ? found : nullptr;
+}
+
+}  // namespace
+
+Diagnostic unknown_behavior(const CompiledProgram& program, std::string_view name, Where at) {
+  Names names;
+  for (const auto& [known, block] : program.behaviors) names.push_back(known);
+  return make_diagnostic(at, cat("there is no behavior named ", in_quotes(name)), suggest_or_list(name, names));
+}
+
+Request attach_request(std::string_view behavior, const Attachment& how) {
+  const bool timed = how.seconds && !std::isnan(*how.seconds);
+  return {
+      .does = Request::Does::attach, .name = behavior, .id = how.id, .duration = timed ? to_flicks(*how.seconds) : -1};
+}
+
+void attach(Run& run, const Request& request) {
+  const CompiledBlock* behavior = find_behavior(run, request);
+  const CompiledBlock& root = run.program->root;
+  if (behavior == nullptr || !is_active(root, run.words)) return;
+  const std::string_view id = request.id.empty() ? request.name : request.id;
+  const bool is_new = each_behavior(run, root, [&](const CompiledBlock& present, std::string_view own) {
+    if (own == id) set_deadline(run, present, request.duration);
+    return own != id;
+  });
+  if (!is_new) return;
+
+  auto& attached = heap_of(*run.agent).attached;
+  const std::uint32_t key = attached.empty() ? 1 : attached.back().key + 1;
+  const InstanceScope inside(run, attached.emplace_back(Instance{key, behavior, std::string(id),
+                                                                 std::vector<std::uint32_t>(behavior->end_word)}));
+  if (size_of(request.data) > 0) hold(*run.agent, run.slot(behavior->word)).options = KeptValue(request.data);
+  set_deadline(run, *behavior, request.duration);
+  enter_block(run, *behavior);
+}
+
+void detach(Run& run, std::string_view id) {
+  if (!run.program->plain && detach_within(run, run.program->root, id)) forget_detached(run);
+}
+
+void detach_expired(Run& run) {
+  bool any = false;
+  each_behavior(run, run.program->root, [&](const CompiledBlock& behavior, std::string_view) {
+    const std::int64_t until = load_time(run.words + behavior.word + words::until);
+    if (until == 0 || run.now() + 1 < until) return true;
+    remove(run, behavior);
+    return any = true;
+  });
+  if (any) forget_detached(run);
+}
+
+unsigned tick_attached(Run& run, Phase phase) {
+  unsigned status = 0;
+  for (Instance& instance : attached_to(*run.agent)) {
+    const InstanceScope inside(run, instance);
+    const Routine& routine = run.code_of(*instance.block).lists[phase];
+    if (is_active(*instance.block, run.words))
+      status |= static_cast<unsigned>(routine.code != nullptr ? execute(run, routine) : success);
+  }
+  return status;
+}
+
+bool offer_attached(Run& run, Channel channel) {
+  for (Instance& instance : attached_to(*run.agent)) {
+    const auto& handlers = run.code_of(*instance.block).handlers;
+    const auto found = std::lower_bound(handlers.begin(), handlers.end(), channel,
+                                        [](const HandlerCode& each, Channel event) { return each.event < event; });
+    if (found == handlers.end() || found->event != channel || !is_active(*instance.block, instance.words.data()))
+      continue;
+    const InstanceScope inside(run, instance);
+    execute(run, found->offer);
+    if (run.queue.consumed) return true;
+  }
+  return false;
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,84 @@
+#include "runtime/attributes.hpp"
+
+#include <cmath>
+#include <sutra/detail/modifiers.hpp>
+
+#include "base/text.hpp"
+#include "runtime/interpreter.hpp"
+
+namespace sutra::detail {
+namespace {
+
+/// A behavior can be attached many times over, so only a running count can bound the work of attributes that read
+/// others.
+bool count_work(Run& run, const CompiledAttribute& attribute, std::uint32_t terms) {
+  run.work += terms;
+  if (run.work <= limits::loop_items) return true;
+  run.fail(attribute.changed->where.place,
+           cat("reading the attributes here takes more than the limit of ", grouped(limits::loop_items), " steps"),
+           "derive them more directly, or attach fewer modifiers");
+  return false;
+}
+
+}  // namespace
+
+Cell read_attribute(Run& run, const CompiledAttribute& attribute, bool only_base) {
+  const AttributeCode& code =
+      run.code->attributes[static_cast<std::size_t>(&attribute - run.program->attributes.data())];
+  if (!count_work(run, attribute, code.weight)) return {};
+  const InstanceScope at_root(run, 0);
+  const Status status = only_base ? execute_for_value(run, code.base) : execute_with_scratch(run, code.value);
+  run.failed = status != success;
+  return run.failed ? Cell() : run.value;
+}
+
+Cell apply_modifiers(Run& run, const CompiledAttribute& attribute, Cell value) {
+  const AgentHeap* heap = Inside::heap(*run.agent);
+  if (heap == nullptr) return value;
+  for (const ActiveModifier& active : heap->modifiers) {
+    const CompiledModifier& modifier = *active.modifier;
+    if (&run.program->attributes[modifier.attribute] != &attribute) continue;
+    if (!count_work(run, attribute, modifier.apply->weight)) break;
+    const InstanceScope inside(run, active.owner.instance);
+    const Routine& routine = run.code->modifiers[modifier.index];
+    run.value = value;
+    run.failed = (routine.lean ? execute(run, routine) : execute_for_value(run, routine)) != success;
+    if (run.failed) break;
+    value = run.value;
+  }
+  return value;
+}
+
+void refuse_attribute(Run& run, const CompiledAttribute& attribute, Cell value) {
+  run.fail(attribute.changed->where.place, cat("the attribute ", in_quotes(attribute.name), " is ", describe(value)),
+           "an attribute is a number, true or false");
+}
+
+void add_modifiers(Agent& agent, const CompiledProgram& program, const CompiledBlock& block, std::uint32_t instance) {
+  for (const CompiledModifier& modifier : block.modifiers) {
+    if (program.attributes[modifier.attribute].listed)
+      insert_modifier(heap_of(agent).modifiers, ActiveModifier{&modifier, {instance, block.word}, modifier.order});
+  }
+}
+
+void remove_modifiers(Agent& agent, Slot owner) {
+  std::erase_if(heap_of(agent).modifiers, [owner](const ActiveModifier& active) { return active.owner == owner; });
+}
+
+void announce(Run& run, const CompiledAttribute& attribute, Cell value) {
+  value.origin = Origin::other;
+  const Cell previous = load_announced(run.words + attribute.word);
+  const bool both_nan =
+      value.tag == Tag::real && previous.tag == Tag::real && std::isnan(value.real()) && std::isnan(previous.real());
+  if (previous.tag != Tag::missing && (both_nan || equal(value, previous))) return;
+  store_announced(run.words + attribute.word, value);
+  if (run.queue.quiet || previous.tag == Tag::missing) return;
+  const std::array<Member, 2> data{{{"previous", previous}, {"value", value}}};
+  run.queue.push(run, {.name = attribute.changed->name, .data = make_object(data), .site = attribute.changed});
+}
+
+void announce_attributes(Run& run) {
+  if (run.code->announce.code != nullptr && is_active(run.program->root, run.words)) execute(run, run.code->announce);
+}
+
+}  // namespace sutra::detail

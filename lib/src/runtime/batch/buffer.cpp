@@ -1,0 +1,92 @@
+#include "runtime/batch/buffer.hpp"
+
+#include <algorithm>
+#include <sutra/detail/misuse.hpp>
+
+namespace sutra {
+namespace detail {
+
+void FiredList::grow(std::size_t more) {
+  capacity_ = 2 * (size_ + more);
+  decltype(items_) larger(new Fired[capacity_]);
+  std::copy_n(items_.get(), size_, larger.get());
+  items_ = std::move(larger);
+}
+
+BufferState::BufferState() {
+  sink.buffer = this;
+  sink.error = [this](Diagnostic error) { errors.add(std::move(error)); };
+}
+
+BufferState::~BufferState() {
+  if (in_use)
+    end_for_misuse("an event buffer was destroyed while it was being filled or delivered",
+                   "keep it until the call has returned");
+}
+
+void BufferState::reset(const CompiledProgram& compiled) {
+  if (program.get() != &compiled) program = ProgramRef(&compiled);
+  site_count = compiled.sites.size();
+  ordered.clear();
+  if (grouped && groups.size() < compiled.channels.size()) groups.resize(compiled.channels.size());
+  for (FiredList& group : groups) group.clear();
+  extras.clear();
+  older.clear();
+  static_cast<void>(errors.take());  // Those of a call that an exception ended.
+  arena.release({});
+}
+
+void BufferState::add(std::uint32_t row, const EventSite& site, const Cell& data) {
+  const bool listed = site.program == program.get() && site.number < site_count;
+  if (grouped && site.action >= groups.size()) groups.resize(site.action + 1);
+  if (listed && data.bits == site.data.bits) return list_for(site).push({row, site.number});
+
+  const EventSite* kept = &site;
+  if (site.number == UINT32_MAX) {
+    EventSite* copy = arena.make(site);
+    copy->name = arena.copy(site.name);
+    kept = copy;
+  }
+  if (site.program != program.get() && (older.empty() || older.back().get() != site.program))
+    older.emplace_back(site.program);
+  list_for(site).push({row, static_cast<std::uint32_t>(site_count + extras.size())});
+  // The keys of a node's data are the rules' own, and live as long as those.
+  extras.emplace_back(*kept, site.computed != nullptr && is_flat(data)
+                                 ? make_object(arena.copy_array(members_of(data)))
+                                 : Access(program->bindings.shapes, arena).freeze(data, SIZE_MAX).value_or(Cell()));
+}
+
+std::pair<std::uint32_t, Member*> BufferState::add_extras(const EventSite& site, std::size_t count, std::size_t size) {
+  const std::size_t first = extras.size();
+  auto* members = static_cast<Member*>(arena.allocate(count * size * sizeof(Member), alignof(Member)));
+  if (extras.capacity() < first + count) extras.reserve(2 * (first + count));
+  for (std::size_t i = 0; i < count; ++i) extras.emplace_back(site, make_object({members + i * size, size}));
+  return {static_cast<std::uint32_t>(site_count + first), members};
+}
+
+}  // namespace detail
+
+EventStore::EventStore(bool grouped) : state_(std::make_unique<detail::BufferState>()) { state_->grouped = grouped; }
+EventStore::EventStore(EventStore&& other) noexcept = default;
+EventStore& EventStore::operator=(EventStore&& other) noexcept = default;
+EventStore::~EventStore() = default;
+
+std::size_t EventStore::size() const {
+  std::size_t size = state_->ordered.all().size();
+  for (const detail::FiredList& group : state_->groups) size += group.all().size();
+  return size;
+}
+
+ActionId EventStore::action(Fired event) const { return static_cast<ActionId>(state_->site_of(event).action); }
+std::string_view EventStore::name(Fired event) const { return state_->site_of(event).name; }
+Value EventStore::data(Fired event) const { return Value(state_->data_of(event)); }
+
+const Fired* EventBuffer::begin() const { return state().ordered.all().data(); }
+const Fired* EventBuffer::end() const { return begin() + state().ordered.all().size(); }
+
+std::span<const Fired> EventGroups::of(ActionId action) const {
+  const auto index = static_cast<std::size_t>(action);
+  return index < state().groups.size() ? state().groups[index].all() : std::span<const Fired>();
+}
+
+}  // namespace sutra

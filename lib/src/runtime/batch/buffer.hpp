@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+
+#include "runtime/batch/lanes.hpp"
+#include "runtime/run.hpp"
+
+namespace sutra::detail {
+
+/// A vector that can be written past its end before it is told how far, and that never clears its memory.
+class FiredList {
+ public:
+  /// Makes room for this many more, and gives the end.
+  Fired* reserve(std::size_t more) {
+    if (capacity_ - size_ < more) grow(more);
+    return items_.get() + size_;
+  }
+  void set_end(const Fired* end) { size_ = static_cast<std::size_t>(end - items_.get()); }
+  void push(Fired event) {
+    *reserve(1) = event;
+    ++size_;
+  }
+  void clear() { size_ = 0; }
+  [[nodiscard]] std::span<const Fired> all() const { return {items_.get(), size_}; }
+
+ private:
+  void grow(std::size_t more);
+
+  std::unique_ptr<Fired[]> items_;  // NOLINT(modernize-avoid-c-arrays): a vector would zero what it grows by.
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+struct BufferState {
+  /// An event whose data was computed, or that has no site in this program.
+  struct Extra {
+    Extra(const EventSite& from, Cell given) : site(&from), data(given) {}
+
+    const EventSite* site;
+    Cell data;
+  };
+
+  BufferState();
+  BufferState(const BufferState&) = delete;
+  BufferState& operator=(const BufferState&) = delete;
+  ~BufferState();
+
+  void reset(const CompiledProgram& compiled);
+  void add(std::uint32_t row, const EventSite& site, const Cell& data);
+  /// Makes room for the data of `count` events, of `size` members each. Gives the first one's source, and that room.
+  std::pair<std::uint32_t, Member*> add_extras(const EventSite& site, std::size_t count, std::size_t size);
+  [[nodiscard]] FiredList& list_for(const EventSite& site) { return grouped ? groups[site.action] : ordered; }
+  /// Calls `visit(event)` for each, until that returns false.
+  template <class F>
+  void each(F visit) const {
+    const auto whole = [&visit](const FiredList& list) {
+      return std::all_of(list.all().begin(), list.all().end(), visit);
+    };
+    if (whole(ordered)) static_cast<void>(std::all_of(groups.begin(), groups.end(), whole));
+  }
+  [[nodiscard]] const EventSite& site_of(Fired event) const {
+    return event.source < site_count ? *program->sites[event.source] : *extras[event.source - site_count].site;
+  }
+  [[nodiscard]] const Cell& data_of(Fired event) const {
+    return event.source < site_count ? program->sites[event.source]->data : extras[event.source - site_count].data;
+  }
+
+  bool grouped = false;
+  bool in_use = false;  // It is being filled or delivered.
+  ProgramRef program{};
+  std::size_t site_count = 0;  // Of the program. The sources after those are the extras.
+  FiredList ordered{};
+  std::vector<FiredList> groups{};
+  std::vector<Extra> extras{};
+  std::vector<ProgramRef> older{};  // Programs that some of the extras point into.
+  Arena arena{};
+  Report errors{};
+
+  // Working memory, kept here so that a steady call allocates nothing.
+  EventSink sink{};
+  Run run{sink};
+  std::unique_ptr<Migrator> migrator{};
+  LaneMemory lanes{};
+  FiredList unsorted{};
+  FiredList sorted{};
+  std::vector<void*> addresses{};  // By row, of the entities that events are being delivered to.
+};
+
+}  // namespace sutra::detail

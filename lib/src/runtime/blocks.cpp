@@ -1,0 +1,156 @@
+#include "runtime/blocks.hpp"
+
+#include <algorithm>
+
+#include "runtime/attributes.hpp"
+#include "runtime/effects.hpp"
+#include "runtime/interpreter.hpp"
+#include "runtime/nodes.hpp"
+
+namespace sutra::detail {
+namespace {
+
+/// Nothing after a run-time error.
+std::optional<Cell> compute_options(Run& run, const Term* options, const Routine& routine) {
+  if (options == nullptr) return Cell();
+  if (options->is_constant()) return options->value;
+  return execute_for_value(run, routine) == success ? std::optional(run.value) : std::nullopt;
+}
+
+/// Computes a behavior's options if they are not fixed, and makes its C++ object if it has one.
+SUTRA_NOINLINE void prepare_behavior(Run& run, const CompiledBlock& block) {
+  const ArenaScope scope(run.scratch);
+  const Slot slot = run.slot(block.word);
+  const Held* held = find_held(*run.agent, slot);
+  std::optional<Cell> given = held != nullptr ? held->options.cell() : Cell();
+  if (given->tag == Tag::missing) given = compute_options(run, block.given_options, run.code_of(block).given_options);
+  if (block.native == nullptr) {
+    hold(*run.agent, slot).options = KeptValue(given.value_or(make_object({})));
+    return;
+  }
+  if (held != nullptr && held->behavior.get() != nullptr) return;
+  const auto defaults =
+      given ? compute_options(run, block.default_options, run.code_of(block).default_options) : std::nullopt;
+  Literal options = defaults && is_object(*defaults) ? Literal(Value(*defaults)) : Literal::object();
+  each_member(given.value_or(Cell()),
+              [&options](std::string_view key, Cell value) { return options.add(key, Value(value)).exists(); });
+  const KeptValue merged(view_of(options, run.scratch));
+  OwnedBehavior made(*block.native, Value(merged.cell()));
+  hold(*run.agent, slot) = {.slot = slot, .options = merged, .behavior = std::move(made)};
+}
+
+/// Out of line, so that the blocks above it on the stack have no frame of registers each.
+SUTRA_NOINLINE void run_hook(Run& run, const Routine& routine) { execute_any(run, routine); }
+
+void give_defaults(Run& run, const CompiledBlock& block) {
+  run_hook(run, run.code_of(block).fill_gaps);
+  for (const CompiledBlock& used : block.use) {
+    if (used.has_gaps_to_fill && run.words[used.word] != block_detached && !used.computes_options())
+      give_defaults(run, used);
+  }
+}
+
+void sweep_lists(Run& run, const CompiledBlock& block) {
+  sweep(run, block.lists[Phase::tree]);
+  sweep(run, block.lists[Phase::fixed]);
+}
+
+/// Calls `visit` for each active block inside this one, and `own` for itself, in the order of exit.
+template <class Visit, class Own>
+void in_exit_order(Run& run, const CompiledBlock& block, Visit visit, Own own) {
+  if (const CompiledBlock* state = current_state(block, run.words); state != nullptr && is_active(*state, run.words))
+    visit(*state);
+  own();
+  const auto attached = block.parent == nullptr ? attached_to(*run.agent) : std::span<Instance>();
+  for (auto instance = attached.rbegin(); instance != attached.rend(); ++instance) {
+    const InstanceScope inside(run, *instance);
+    if (is_active(*instance->block, run.words)) visit(*instance->block);
+  }
+  for (auto used = block.use.rbegin(); used != block.use.rend(); ++used) {
+    if (is_active(*used, run.words)) visit(*used);
+  }
+}
+
+void retire(Run& run, const CompiledBlock& block, std::span<const Slot> kept) {
+  if (block.parent != nullptr && !std::binary_search(kept.begin(), kept.end(), run.slot(block.word)))
+    return exit_block(run, block);
+  in_exit_order(
+      run, block, [&](const CompiledBlock& inner) { retire(run, inner, kept); }, [&] { sweep_lists(run, block); });
+}
+
+void sweep_block(Run& run, const CompiledBlock& block) {
+  if (run.words[block.word] == block_exiting) return exit_block(run, block);
+  in_exit_order(
+      run, block, [&](const CompiledBlock& inner) { sweep_block(run, inner); }, [&] { sweep_lists(run, block); });
+}
+
+}  // namespace
+
+void call_behavior(Run& run, const CompiledBlock& block, Hook hook, std::uint32_t handler) {
+  const Held* held = find_held(*run.agent, run.slot(block.word));
+  if (held == nullptr || held->behavior.get() == nullptr) return;
+  run.queue.native = &block;
+  run.json.forget();
+  Message message(run, hook == Hook::event ? block.handlers[handler].name : std::string_view());
+  held->behavior.get()->dispatch(hook, run, run.entity, run.game, run.core().dt, &message);
+}
+
+void enter_block(Run& run, const CompiledBlock& block) {
+  const bool fresh = !is_active(block, run.words);
+  if (block.native != nullptr || block.computes_options()) prepare_behavior(run, block);
+  if (block.has_gaps_to_fill) give_defaults(run, block);
+  if (fresh) {
+    // The order of entry settles ties between modifiers.
+    std::uint32_t& entries = root_words(*run.agent)[run.program->root.word + words::entries];
+    run.words[block.word] = entries = std::clamp(entries + 1, block_first_entry, block_last_entry);
+    if (block.lists_modifiers) add_modifiers(*run.agent, *run.program, block, run.instance);
+    if (block.is_state()) notify(run, *block.site, EventKind::enter, run.queue.event);
+  }
+  for (const CompiledBlock& used : block.use) {
+    if (run.words[used.word] != block_detached) enter_block(run, used);
+  }
+  for (Instance& instance : block.parent == nullptr ? attached_to(*run.agent) : std::span<Instance>()) {
+    const InstanceScope inside(run, instance);
+    enter_block(run, *instance.block);
+  }
+  if (fresh) {
+    if (block.native != nullptr) call_behavior(run, block, Hook::attached);
+    if (!block.lists[Phase::enter].empty()) run_hook(run, run.code_of(block).lists[Phase::enter]);
+  }
+  if (const CompiledBlock* state = current_state(block, run.words))
+    enter_block(run, *state);
+  else if (!block.states.empty())
+    enter_state(run, block, block.initial);
+}
+
+void exit_block(Run& run, const CompiledBlock& block) {
+  in_exit_order(
+      run, block, [&](const CompiledBlock& inner) { exit_block(run, inner); },
+      [&] {
+        sweep_lists(run, block);
+        if (std::exchange(run.words[block.word], block_exiting) == block_exiting) return;
+        if (block.is_state()) notify(run, *block.site, EventKind::exit, run.queue.event);
+        if (!block.lists[Phase::exit].empty()) run_hook(run, run.code_of(block).lists[Phase::exit]);
+        if (block.native != nullptr) call_behavior(run, block, Hook::detached);
+      });
+  if (!run.queue.empty()) run.queue.drop_gotos_of(block, run.instance);
+  if (block.lists_modifiers) remove_modifiers(*run.agent, run.slot(block.word));
+  if (!block.is_state()) drop_held(*run.agent, run.slot(block.word));
+  // Its timers and cooldowns go with it.
+  run.words[block.word] = 0;
+  std::fill(run.words + block.first_word, run.words + block.end_word, 0);
+}
+
+void exit_root(Run& run) {
+  if (is_active(run.program->root, run.words)) exit_block(run, run.program->root);
+  if (AgentHeap* heap = Inside::heap(*run.agent)) heap->attached.clear();
+}
+
+void retire_root(Run& run, std::span<const Slot> kept) { retire(run, run.program->root, kept); }
+
+void sweep_root(Run& run) {
+  if (run.program->plain) return sweep_lists(run, run.program->root);
+  sweep_block(run, run.program->root);
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,65 @@
+#include "runtime/effects.hpp"
+
+#include "base/text.hpp"
+
+namespace sutra::detail {
+namespace {
+
+Refusal write_by_path(Run& run, const PropertyWrite& write, Cell value, bool commit) {
+  const ArenaScope scope(run.scratch);
+  void* base = run.base(write.root);
+  const ShapeId shape = write.root == Root::entity ? run.program->entity_shape : run.program->game_shape;
+  const Access access = run.access();
+  const bool one_key = write.steps.size() > 1 && !write.whole.empty() &&
+                       member_of(access.load(shape, base), write.whole).tag != Tag::missing;
+  run.json.forget();
+  return access.write(shape, base, one_key ? PropertyPath(&write.whole, 1) : write.steps, value, commit);
+}
+
+}  // namespace
+
+void Run::report(Diagnostic diagnostic) {
+  if (observer != nullptr) observer->failed(diagnostic);
+  json.forget();
+  if (sink->error) sink->error(std::move(diagnostic));
+}
+
+Cell Run::fail(SourcePos place, std::string_view message, std::string_view fix) {
+  failed = true;
+  if (sink->error) report(make_diagnostic({place, path}, std::string(message), std::string(fix)));
+  return {};
+}
+
+void fire(Run& run, const EventSite& site, const Cell& data) {
+  const Event event(site, data, run.entity, run.observer != nullptr ? run.observer->report : nullptr);
+  if (run.observer != nullptr) run.observer->event(event);
+  if (run.sink->buffer != nullptr) return run.sink->buffer->add(run.sink->row, site, data);
+  tell_listeners(run, run.sink->routes[site.channel], event);
+}
+
+void notify_now(Run& run, const EventSite& site, EventKind kind, const Cell& data) {
+  EventSite moment = site;
+  moment.kind = kind;
+  const Event event(moment, data, run.entity);
+  if (run.observer != nullptr) run.observer->event(event);
+  const Route route = run.sink->lifecycle;
+  run.json.forget();
+  if (route.call != nullptr) route.call(route.target, run.entity, run.game, event, nullptr);
+}
+
+void write_property(Run& run, const PropertyWrite& write, Cell value, bool commit) {
+  if (write.root == Root::event) return commit ? run.queue.change_event(run, write.steps, value) : void();
+  if (write.direct && store_number(write.kind, commit ? at_offset(run.base(write.root), write.offset) : nullptr, value))
+    return;
+  if (const Refusal refusal = write_by_path(run, write, value, commit); !refusal.empty())
+    run.fail(write.place, cat("cannot write to ", in_quotes(write.written), ": ", refusal),
+             "give it a value that fits, perhaps with clamp()");
+}
+
+bool lacks_field(Run& run, const PropertyWrite& write) {
+  const ArenaScope scope(run.scratch);
+  const Cell held = run.access().member(run.access().load(run.program->entity_shape, run.entity), write.whole);
+  return held.tag == Tag::missing || held.origin == Origin::absent;
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,43 @@
+// Calls of the game's functions, where an argument or the answer is not a plain number.
+#include "base/text.hpp"
+#include "runtime/values.hpp"
+
+namespace sutra::detail {
+
+void* pass_argument(Run& run, const Term& call, std::size_t index, Cell value) {
+  const auto& called = call.as<GameCall>();
+  const ShapeId shape = called.parameters[index];
+  if (value.tag == Tag::bound && value.size == shape) return const_cast<void*>(value.address());
+  // An argument that does not fit leaves nothing behind, as its routine may have no way to free it.
+  const Arena::Mark before = run.scratch.mark();
+  const Finally clear_up([&] {
+    if (run.failed) run.scratch.release(before);
+  });
+  value = frozen(run, value, call[index].place);
+  if (run.failed) return nullptr;
+  const Access access = run.access();
+  void* argument = access.construct(*called.callback->parameters[index]);
+  const Refusal refusal =
+      argument != nullptr ? access.check(shape, value, Coverage::all) : "its type has no default constructor";
+  if (refusal.empty())
+    access.assign(shape, argument, value);
+  else
+    run.fail(call[index].place,
+             cat("argument ", grouped(index + 1), " of ", in_quotes(call.text), " does not fit: ", refusal),
+             "match the C++ function's parameters");
+  return argument;
+}
+
+Cell call_game(Run& run, const Term& call, void* const* arguments) {
+  const auto& called = call.as<GameCall>();
+  const EventSite site{.program = run.program, .where = {call.place, run.path}, .id = call.value.text()};
+  NodeRef node(site);
+  void* const only_node = &node;
+  const TypeInfo& type = *called.callback->result;
+  void* result = run.scratch.allocate(type.size, type.align);
+  called.callback->call(run.entity, run.game, called.callback->wants_node ? &only_node : arguments, result);
+  run.scratch.on_release(type.destroy, result);
+  return run.access().load(called.result, result);
+}
+
+}  // namespace sutra::detail

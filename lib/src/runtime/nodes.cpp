@@ -1,0 +1,156 @@
+#include "runtime/nodes.hpp"
+
+#include <algorithm>
+
+#include "base/random.hpp"
+#include "runtime/effects.hpp"
+
+namespace sutra::detail {
+namespace {
+
+Status call_task(Run& run, const CompiledNode& task, const TaskFunction& hook, const Cell& data, bool starting) {
+  run.json.forget();
+  return hook(run.entity, run.game, Task(*run.agent, run.instance, task, data, run.core().dt, starting),
+              run.words + task.task_state_word());
+}
+
+void end_task(Run& run, const CompiledNode& task) {
+  if (std::exchange(run.words[task.word], 0) == task_promised) drop_held(*run.agent, run.slot(task.word));
+}
+
+SUTRA_NOINLINE void halt_task(Run& run, const CompiledNode& task) {
+  end_task(run, task);
+  notify(run, *task.site, EventKind::halt, task.site->data);
+  if (task.task->halt) call_task(run, task, task.task->halt, task.site->data, false);
+}
+
+void halt_node(Run& run, const CompiledNode& node, bool thorough) {
+  const bool marked = node.has_mark();
+  if (marked && run.words[node.word] == 0 && (!thorough || node.task != nullptr)) return;
+  if (node.task != nullptr) return halt_task(run, node);
+  for (const CompiledNode& child : node.children) {
+    if (child.can_run) halt_node(run, child, thorough);
+  }
+  if (marked) run.words[node.word] = 0;
+}
+
+/// A reactive node's mark names its running child until its turn is over, so a child before that is being tried.
+void halt_later_child(Run& run, const ReactiveAncestor& around) {
+  const CompiledNode& composite = *around.composite;
+  const std::uint32_t mark = run.words[composite.word];
+  const std::uint32_t* order = run.words + composite.word + words::children;
+  if (mark > 1 &&
+      (composite.shuffled ? std::count(order, order + mark - 1, around.child) > 0 : around.child < mark - 1))
+    halt_running_child(run, composite);
+}
+
+void start_task(Run& run, const EventPlan& plan, const Cell& data) {
+  const CompiledNode& task = *plan.node;
+  // The old ends before the new starts, so that its clean-up cannot undo this start.
+  for (const ReactiveAncestor* around = plan.reactive; around != nullptr; around = around->outer)
+    halt_later_child(run, *around);
+  if (const TypeInfo* state = task.task_state()) state->construct(run.words + plan.state_word);
+  run.words[task.word] = task_running;
+  notify(run, *task.site, EventKind::start, data);
+}
+
+Request::Does request_of(NodeKind kind) {
+  if (kind == NodeKind::emit) return Request::Does::emit;
+  if (kind == NodeKind::go_to) return Request::Does::go_to;
+  return kind == NodeKind::attach ? Request::Does::attach : Request::Does::detach;
+}
+
+}  // namespace
+
+Status step_task(Run& run, const EventPlan& plan, const Cell& data) {
+  const CompiledNode& task = *plan.node;
+  const std::uint32_t mark = run.words[task.word];
+  const TaskFunction& hook = mark == 0 && task.task->start ? task.task->start : task.task->update;
+  if (mark == 0) start_task(run, plan, data);
+  Status status = mark == task_promised ? find_held(*run.agent, run.slot(task.word))->promise->result.load() : running;
+  if (status == running && hook) status = call_task(run, task, hook, data, mark == 0);
+  if (status != running) finish_task(run, task, status, data);
+  return status;
+}
+
+void finish_task(Run& run, const CompiledNode& task, Status status, const Cell& data) {
+  end_task(run, task);
+  notify(run, *task.site, status == success ? EventKind::success : EventKind::failure, data);
+}
+
+void halt(Run& run, const CompiledNode& node) {
+  if (node.can_run) halt_node(run, node, false);
+}
+
+void halt(Run& run, CompiledNodes nodes) {
+  for (const CompiledNode& node : nodes) halt(run, node);
+}
+
+void sweep(Run& run, CompiledNodes nodes) {
+  for (const CompiledNode& node : nodes) {
+    if (node.can_run) halt_node(run, node, true);
+  }
+}
+
+void halt_running_child(Run& run, const CompiledNode& composite) {
+  const std::uint32_t turn = run.words[composite.word] - 1;
+  halt(run, composite.children[composite.shuffled ? run.words[composite.word + words::children + turn] : turn]);
+}
+
+void draw_order(Run& run, const CompiledNode& composite, Cell given) {
+  const std::span order(run.words + composite.word + words::children, composite.children.size());
+  const ArenaScope scope(run.scratch);
+  const auto weights = run.scratch.make_array<double>(composite.term != nullptr ? order.size() : 0);
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    weights[i] = item_of(given, i).is_number() ? item_of(given, i).to_double() : -1;
+    if (weights[i] >= 0 && weights[i] < 1e300) continue;
+    run.fail(composite.term->place, "a weight must be a finite number, 0 or more", "use max(0, weight)");
+    return;
+  }
+  for (std::uint32_t i = 0; i < order.size(); ++i) order[i] = i;
+  std::uint64_t& random = run.core().random;
+  for (std::size_t next = 0; next + 1 < order.size(); ++next) {
+    double total = 0;
+    for (std::size_t i = next; i < weights.size(); ++i) total += weights[order[i]];
+    std::size_t chosen = next;
+    if (total == 0) chosen += static_cast<std::size_t>(next_up_to(random, order.size() - 1 - next));
+    double left = total > 0 ? next_fraction(random) * total : -1;
+    for (std::size_t i = next; i < order.size() && left >= 0; ++i) {
+      if (weights[order[i]] > 0) chosen = i;
+      left -= weights[order[i]];
+    }
+    std::swap(order[next], order[chosen]);
+  }
+}
+
+std::array<std::int64_t, 2> count_children(Run& run, const CompiledNode& parallel) {
+  const std::span results(run.words + parallel.word + words::children, parallel.children.size());
+  if (std::exchange(run.words[parallel.word], 1) == 0) std::fill(results.begin(), results.end(), 0);
+  std::array<std::int64_t, 2> ended{};
+  for (const std::uint32_t result : results) {
+    if (result != 0) ++ended[result - 1];
+  }
+  return ended;
+}
+
+void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t duration) {
+  run.queue.push(run, {.does = request_of(plan.node->kind),
+                       .name = plan.site->name,
+                       .id = plan.site->id,
+                       .data = data,
+                       .duration = duration,
+                       .site = plan.site,
+                       .target = plan.node->target,
+                       .asker = plan.asker,
+                       .instance = run.instance});
+}
+
+void* call_map(Run& run, const Callback& map) {
+  void* seen = map.result != nullptr ? run.scratch.allocate(map.result->size, map.result->align) : run.entity;
+  run.json.forget();
+  map.call(run.entity, run.game, nullptr, seen);
+  if (map.result != nullptr) run.scratch.on_release(map.result->destroy, seen);
+  return seen;
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,93 @@
+// Arithmetic where it has no plain answer.
+#include <cmath>
+
+#include "base/clock.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "runtime/values.hpp"
+
+namespace sutra::detail {
+namespace {
+
+Cell joined_text(Run& run, const Term& term, Cell a, Cell b) {
+  if (std::uint64_t{a.size} + b.size > limits::value_bytes) {
+    return run.fail(term.place,
+                    cat("this text would be longer than the limit of ", grouped(limits::value_bytes), " bytes"),
+                    "look for a value that grows on every tick");
+  }
+  const std::size_t size = std::size_t{a.size} + b.size;
+  char* chars = static_cast<char*>(run.scratch.allocate(size, 1));
+  b.text().copy(chars + a.text().copy(chars, a.size), b.size);
+  return make_string({chars, size});
+}
+
+}  // namespace
+
+void refuse_number(Run& run, const Term& term, Cell value, std::string_view needed_by) {
+  run.fail(term.place, cat(needed_by, " needs a number, not ", describe(value)), "give it a number");
+}
+
+Cell arithmetic(Run& run, const Term& term, Cell a, Cell b) {
+  a = or_zero(a);
+  b = or_zero(b);
+  if (term.arithmetic() == Arithmetic::add && a.tag == Tag::string && b.tag == Tag::string)
+    return joined_text(run, term, a, b);
+  const bool numbers = a.is_number() && b.is_number();
+  if (const Cell result = numbers ? calculate(a, term.arithmetic(), b) : Cell(); result.tag != Tag::missing)
+    return result;
+  const std::string what = cat(in_quotes(term.text), " has no answer: ");
+  if (!numbers) {
+    return run.fail(term.place, cat(what, "its sides are ", describe(a), " and ", describe(b)),
+                    "arithmetic needs two numbers; + also joins two texts");
+  }
+  const bool by_zero = b.to_double() == 0;
+  return run.fail(term.place, cat(what, by_zero ? "it is a division by zero" : "the result is too large"),
+                  by_zero ? "test the divisor first" : "clamp the values");
+}
+
+void refuse_root(Run& run, const Term& term, Cell negative) {
+  run.fail(term.place, cat(in_quotes(term.text), " has no answer, as ", to_text(negative), " is negative"),
+           "use max(0, x) or abs(x)");
+}
+
+Cell any_distance(Run& run, const Term& term, Cell a, Cell b) {
+  const ArenaScope scope(run.scratch);
+  double sum = 0;
+  for (const std::string_view axis : {"x", "y", "z"}) {
+    std::array<double, 2> ends{};
+    for (std::size_t side = 0; side < 2; ++side) {
+      const Cell point = side == 0 ? a : b;
+      const Cell coordinate = or_zero(run.access().member(point, axis));
+      const bool is_point = point.tag == Tag::missing || (!is_scalar(point) && !run.access().length(point));
+      if (!is_point || !coordinate.is_number()) {
+        return run.fail(
+            term[side].place,
+            cat("distance needs points with a numeric x and y, not ", describe(is_point ? coordinate : point)),
+            R"(give it an object such as {"x": 1, "y": 2})");
+      }
+      ends[side] = coordinate.to_double();
+    }
+    sum += (ends[0] - ends[1]) * (ends[0] - ends[1]);
+  }
+  return make_real(std::sqrt(sum));
+}
+
+Cell random_integer(Run& run, const Term& term, Cell low, Cell high) {
+  if (low.tag == Tag::real) low = narrowed(std::ceil(low.real()));
+  if (high.tag == Tag::real) high = narrowed(std::floor(high.real()));
+  if (low.tag != Tag::integer || high.tag != Tag::integer || low.integer() > high.integer()) {
+    return run.fail(term.place,
+                    cat(in_quotes(term.text), " has no answer: it finds no 64-bit integer from ", to_text(low), " to ",
+                        to_text(high)),
+                    "put the lower end first");
+  }
+  return make_integer(static_cast<std::int64_t>(low.bits + next_up_to(run.core().random, high.bits - low.bits)));
+}
+
+std::int64_t measure(Run& run, const Term& term, Cell number, bool is_count) {
+  const double amount = number.to_double();
+  if (std::isnan(amount)) return run.fail(term.place, "a time or a count cannot be NaN", "give it a number").integer();
+  return is_count ? to_count(amount) : to_flicks(amount);
+}
+
+}  // namespace sutra::detail

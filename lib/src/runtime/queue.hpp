@@ -1,0 +1,80 @@
+// Emits, gotos, attaches and detaches wait here until a call's other work is done, so hooks never recurse.
+#pragma once
+
+#include "program/program.hpp"
+
+namespace sutra::detail {
+
+struct Request {
+  enum class Does : std::uint8_t { emit, send, go_to, attach, detach, dropped };
+
+  Does does = Does::emit;
+  Channel channel = other_channel;  // Of what is sent.
+  std::string_view name{};
+  std::string_view id{};
+  Cell data = make_object({});
+  std::int64_t duration = -1;
+  const EventSite* site = nullptr;        // Null if the game asked.
+  const CompiledBlock* target = nullptr;  // The behavior or state, if the compiler found it.
+  const CompiledBlock* asker = nullptr;
+  std::uint32_t instance = 0;  // The asker's.
+  std::uint32_t chain = 1;     // The requests that led to it, itself included.
+  const Request* cause = nullptr;
+  Request* next = nullptr;
+};
+
+class Queue {
+ public:
+  // The buffer is written before it is read.
+  Queue() : arena_(stack_.data(), stack_.size()), start_(arena_.mark()) {}
+
+  [[nodiscard]] bool empty() const { return first_ == nullptr; }
+  [[nodiscard]] std::size_t size() const;
+  /// Whether it has been given anything since it was cleared.
+  [[nodiscard]] bool used() const { return used_; }
+  void clear() {
+    first_ = nullptr;
+    current_ = nullptr;
+    count_ = bytes_ = 0;
+    event = make_object({});
+    used_ = false;
+    arena_.release(start_);
+  }
+
+  /// Copies the request's data, so that may be anywhere. Its names must outlive the call: see `keep`.
+  void push(Run& run, const Request& request);
+  [[nodiscard]] std::string_view keep(std::string_view name) {
+    used_ = true;
+    return arena_.copy(name);
+  }
+  /// A `goto` is dropped when the block that asked for it ends.
+  void drop_gotos_of(const CompiledBlock& ended, std::uint32_t instance);
+  void drop_gotos();
+  /// Carries out every request, and announces the attributes that have changed, until neither is left.
+  void drain(Run& run, bool announce = true);
+  void change_event(Run& run, PropertyPath steps, Cell value);
+
+  Cell event = make_object({});
+  bool consumed = false;
+  bool quiet = false;                     // Changed attributes are noted, and not announced.
+  const CompiledBlock* native = nullptr;  // The C++ behavior that is being called.
+
+ private:
+  /// Nothing, after a run-time error, once the call has kept too much.
+  [[nodiscard]] std::optional<Cell> keep(Run& run, Cell data, Where at);
+
+  bool used_ = false;
+  Request* first_ = nullptr;
+  Request* last_ = nullptr;
+  const Request* current_ = nullptr;
+  std::size_t count_ = 0;
+  std::uint64_t bytes_ = 0;
+  alignas(16) std::array<std::byte, 768> stack_;
+  Arena arena_;
+  Arena::Mark start_;
+};
+
+/// Does what a request asks at once, for a call that the game makes from outside any other.
+Transition carry_out(Run& run, const Request& request);
+
+}  // namespace sutra::detail

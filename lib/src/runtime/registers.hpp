@@ -1,0 +1,59 @@
+// A routine's frame. A Cell is read and written as two halves, so that a load never spans two recent stores.
+#pragma once
+
+#include <cmath>
+
+#include "program/instructions.hpp"
+
+namespace sutra::detail {
+
+/// The first half of a Cell: its tag, origin and size.
+[[nodiscard]] SUTRA_INLINE std::uint64_t head_of(const Cell& cell) { return load_as<std::uint64_t>(&cell); }
+
+[[nodiscard]] SUTRA_INLINE Cell cell_from(std::uint64_t head, std::uint64_t bits) {
+  Cell cell;
+  store_as(&cell, head);
+  cell.bits = bits;
+  return cell;
+}
+
+[[nodiscard]] SUTRA_INLINE Cell constant_in(const Instruction& instruction) {
+  return cell_from(instruction.b | (std::uint64_t{instruction.c} << 32U), instruction.k);
+}
+
+class Registers {
+ public:
+  explicit Registers(void* frame) : frame_(static_cast<std::byte*>(frame)) {}
+
+  [[nodiscard]] SUTRA_INLINE void* at(Register offset) const { return frame_ + offset; }
+  [[nodiscard]] SUTRA_INLINE void* bits_at(Register r) const { return frame_ + r + 8; }
+
+  [[nodiscard]] SUTRA_INLINE Cell cell(Register r) const {
+    return cell_from(load_as<std::uint64_t>(at(r)), load_as<std::uint64_t>(bits_at(r)));
+  }
+  [[nodiscard]] SUTRA_INLINE Tag tag(Register r) const { return load_as<Tag>(at(r)); }
+  [[nodiscard]] SUTRA_INLINE double real(Register r) const { return load_as<double>(bits_at(r)); }
+  [[nodiscard]] SUTRA_INLINE std::int64_t integer(Register r) const { return load_as<std::int64_t>(bits_at(r)); }
+  /// Of the struct whose address it holds.
+  [[nodiscard]] SUTRA_INLINE void* field(Register r, std::uint32_t offset) const {
+    return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(load_as<std::uint64_t>(bits_at(r)))) + offset;
+  }
+
+  SUTRA_INLINE void set(Register r, const Cell& cell) const {
+    store_as(at(r), head_of(cell));
+    store_as(bits_at(r), cell.bits);
+  }
+  SUTRA_INLINE void set_real(Register r, double value, Origin origin = Origin::other) const {
+    store_as(at(r), head_of({Tag::real, origin}));
+    store_as(bits_at(r), value);
+  }
+  SUTRA_INLINE void set_integer(Register r, std::int64_t value) const { set(r, make_integer(value)); }
+  SUTRA_INLINE void set_address(Register r, const void* address) const {
+    store_as(bits_at(r), std::uint64_t{reinterpret_cast<std::uintptr_t>(address)});
+  }
+
+ private:
+  std::byte* frame_;
+};
+
+}  // namespace sutra::detail

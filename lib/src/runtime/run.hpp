@@ -1,0 +1,111 @@
+// What one call on one entity works with. A Run holds all that the call changes, so any number can share a Program.
+// It is left as it was found, so one can serve call after call.
+#pragma once
+
+#include "runtime/agent_heap.hpp"
+#include "runtime/json_cache.hpp"
+#include "runtime/observer.hpp"
+#include "runtime/queue.hpp"
+
+namespace sutra::detail {
+
+/// The way to the listeners of one channel: the only listener itself, or a function that calls them all.
+struct Route {
+  void (*call)(void* target, void* entity, void* game, const Event& event, const void* typed_data) = nullptr;
+  void* target = nullptr;
+  bool reads_only = false;
+};
+
+/// Moves an agent over to other rules, which takes the same knowledge as restoring a save.
+class Migrator {
+ public:
+  Migrator() = default;
+  Migrator(const Migrator&) = delete;
+  Migrator& operator=(const Migrator&) = delete;
+  virtual ~Migrator() = default;
+
+  /// What no longer stands ends under the old rules, and the run's agent then holds what does, under `target`.
+  virtual void migrate(Run& run, const CompiledProgram& target) = 0;
+};
+
+/// Where events and errors go.
+struct EventSink {
+  const Route* routes = nullptr;  // By channel.
+  BufferState* buffer = nullptr;  // If there is one, it takes the place of the listeners.
+  Route lifecycle{};
+  std::uint32_t row = 0;
+  Function<void(Diagnostic)> error{};
+  const Channels* channels = nullptr;  // May know names that have been given a number since the rules compiled.
+  Migrator* migrator = nullptr;
+  Run* innermost = nullptr;  // Of the runs that it serves.
+};
+
+struct Run {
+  // The buffer is written before it is read.
+  explicit Run(EventSink& to, Subject subject = {}, Observer* watcher = nullptr)
+      : entity(subject.entity),
+        game(subject.game),
+        sink(&to),
+        observer(watcher),
+        outer(std::exchange(to.innermost, this)),
+        scratch(stack.data(), stack.size()) {}
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run() { sink->innermost = outer; }
+
+  /// With an observer, the rules' traced code must have been emitted.
+  void use(const CompiledProgram& rules) {
+    program = &rules;
+    code = observer != nullptr ? rules.traced_code.load(std::memory_order_acquire) : &rules.code;
+  }
+  void turn_to(Subject subject) {
+    entity = subject.entity;
+    game = subject.game;
+    json.forget();
+  }
+
+  [[nodiscard]] Access access() { return {program->bindings.shapes, scratch}; }
+  [[nodiscard]] void* base(Root root) const { return root == Root::entity ? entity : game; }
+  [[nodiscard]] AgentCore& core() const { return Inside::core(*agent); }
+  [[nodiscard]] std::int64_t now() const { return core().time; }
+  [[nodiscard]] Slot slot(std::uint32_t word) const { return {instance, word}; }
+  [[nodiscard]] const BlockCode& code_of(const CompiledBlock& block) const { return code->blocks[block.index]; }
+
+  /// Reports a run-time error at the present node. Whatever is being computed is then given up.
+  SUTRA_NOINLINE Cell fail(SourcePos place, std::string_view message, std::string_view fix);
+  void report(Diagnostic diagnostic);
+
+  void* entity;
+  void* game;
+  EventSink* sink;
+  const CompiledProgram* program = nullptr;
+  const Bytecode* code = nullptr;
+  Observer* observer;
+  Agent* agent = nullptr;
+  std::uint32_t* words = nullptr;  // Of the root, or of the attached behavior that is running.
+  std::uint32_t instance = 0;
+  std::uint32_t work = 0;      // List items and attributes' terms, for the present node.
+  const Path* path = nullptr;  // Of the present node. It is set only before what may report an error.
+  bool failed = false;
+  Cell value{};  // What a routine is given, or gives.
+  Run* outer;
+
+  Queue queue;
+  JsonCache json;
+  alignas(16) std::array<std::byte, 1024> stack;
+  Arena scratch;
+};
+
+/// Runs inside an attached behavior, or with key 0 back at the root, until the end of the scope.
+class InstanceScope {
+ public:
+  InstanceScope(Run& run, std::uint32_t key) : key_(run.instance, key), words_(run.words, words_of(*run.agent, key)) {}
+  InstanceScope(Run& run, Instance& instance)
+      : key_(run.instance, instance.key), words_(run.words, instance.words.data()) {}
+
+ private:
+  Override<std::uint32_t> key_;
+  Override<std::uint32_t*> words_;
+};
+
+}  // namespace sutra::detail

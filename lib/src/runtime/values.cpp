@@ -1,0 +1,93 @@
+#include "runtime/values.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace sutra::detail {
+namespace {
+
+/// A state's mark is its own only while all above it are active.
+bool is_active_within(const CompiledBlock& block, const std::uint32_t* words) {
+  for (const CompiledBlock* each = &block; is_active(*each, words); each = each->parent) {
+    if (each == block.top) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Cell member(Run& run, const Term& term, Cell owner) {
+  if (term.detail != nullptr && owner.tag == Tag::bound) return run.access().field(term.as<Field>(), owner.address());
+  return run.access().member(owner, term.value.text());
+}
+
+Cell index(Run& run, Cell owner, Cell key) {
+  key = or_zero(key);
+  if (key.tag == Tag::string) return run.access().member(owner, key.text());
+  const Cell whole = key.tag == Tag::real ? narrowed(key.real()) : key;
+  if (whole.tag != Tag::integer || whole.integer() < 0) return {};
+  if (const auto length = run.access().length(owner))
+    return whole.bits < *length ? run.access().item(owner, static_cast<std::size_t>(whole.bits)) : Cell();
+  return run.access().member(owner, to_text(whole));
+}
+
+Cell given_option(Run& run, const Term& term) {
+  const Held* held = run.agent != nullptr ? find_held(*run.agent, run.slot(term.as<CompiledBlock>().word)) : nullptr;
+  return held != nullptr ? quick_member_of(held->options.cell(), term.value.text()) : Cell();
+}
+
+void report_missing(Run& run, const Term& term) {
+  const std::string message = cat("the property ", in_quotes(term.text), " is missing");
+  const std::string fix = cat("check its spelling, give it a value, or test has(", term.text, ") first");
+  if (run.program->bindings.missing == MissingProperty::fail)
+    return static_cast<void>(run.fail(term.place, message, fix));
+  Diagnostic warning = make_diagnostic({term.place, run.path}, message + ", so it reads as 0", fix);
+  warning.severity = Severity::warning;
+  warning.code = "missing-property";
+  run.report(std::move(warning));
+}
+
+Cell frozen(Run& run, Cell value, SourcePos place) {
+  if (value.tag < Tag::string) return or_zero(value);
+  if (const auto copy = run.access().freeze(value)) return *copy;
+  return run.fail(place,
+                  cat("this value is larger than the limit of ", grouped(limits::value_bytes),
+                      " bytes, or deeper than ", grouped(limits::depth), " levels"),
+                  "look for a value that grows on every tick");
+}
+
+Cell comparable(Run& run, Cell value, const Term& term) {
+  return value.tag >= Tag::list && value.tag != Tag::json && !term.is_constant() ? frozen(run, value, term.place)
+                                                                                 : value;
+}
+
+bool compare_any(Run& run, const Term& left, Cell a, Comparator comparator, const Term& right, Cell b) {
+  const ArenaScope scope(run.scratch);
+  a = comparable(run, a, left);
+  if (!run.failed) b = comparable(run, b, right);
+  return !run.failed && compare(a, comparator, b);
+}
+
+bool json_tests_hold(Run& run, const JsonTests& tests) {
+  for (std::size_t i = 0; i < tests.comparisons.size() && tests.comparisons[i] != nullptr; ++i) {
+    const Term& term = *tests.comparisons[i];
+    const auto& property = term[0].as<PropertyRead>();
+    if (compare(run.json.read(property, run.base(property.root)), term.comparator(), term[1].value) != tests.wanted[i])
+      return false;
+  }
+  return true;
+}
+
+bool in_state(const Run& run, const StateQuery& query) {
+  if (run.agent == nullptr) return false;
+  return std::any_of(query.states.begin(), query.states.end(), [&run](const CompiledBlock* state) {
+    if (state->top->parent == nullptr) return is_active_within(*state, root_words(*run.agent));
+    const auto attached = attached_to(*run.agent);
+    return std::any_of(attached.begin(), attached.end(), [state](const Instance& each) {
+      return each.block == state->top && is_active_within(*state, each.words.data());
+    });
+  });
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,56 @@
+// An expression as it was written. What a bare name means depends on what else is defined, so that is settled later.
+#pragma once
+
+#include "syntax/json_tree.hpp"
+#include "value/arithmetic.hpp"
+
+namespace sutra::detail {
+
+struct Expression {
+  enum class Form : std::uint8_t {
+    literal,
+    list,
+    name,
+    member,  // parts[0].text
+    index,   // parts[0][parts[1]]
+    call,
+    lambda,  // text => parts[0]
+    minus,
+    negation,
+    arithmetic,
+    comparison,
+    contains,  // parts[0] in parts[1]
+    all,
+    any,
+    choice,
+  };
+
+  Form form = Form::literal;
+  Arithmetic arithmetic = Arithmetic::add;
+  Comparator comparator = Comparator::equal;
+  std::uint32_t at = 0;  // The byte that a diagnostic points at.
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  std::uint32_t depth = 1;
+  Cell value{};  // Of a literal. For a string, only the tag.
+  std::string text{};
+  std::vector<Expression> parts{};
+
+  [[nodiscard]] Cell literal() const { return value.tag == Tag::string ? make_string(text) : value; }
+};
+
+/// The expression in a JSON string, or null if it has a mistake. It is parsed the first time that anything asks, and
+/// then lives as long as its file. A mistake goes to the report each time, with its caret inside that string.
+[[nodiscard]] const Expression* expression_of(const JsonRef& string, const Path* path, Report& report);
+/// The same for a caller that has no use for the mistake.
+[[nodiscard]] const Expression* expression_of(const JsonRef& string);
+
+[[nodiscard]] inline bool is_path(const Expression& expression) {
+  using Form = Expression::Form;
+  return expression.form == Form::name || expression.form == Form::member || expression.form == Form::index;
+}
+
+/// Whether the bare name stands anywhere in it.
+[[nodiscard]] bool mentions(const Expression& expression, std::string_view name);
+
+}  // namespace sutra::detail

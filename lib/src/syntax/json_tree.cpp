@@ -1,0 +1,161 @@
+#include "syntax/json_tree.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sutra/limits.hpp>
+
+#include "base/inside.hpp"
+#include "base/text.hpp"
+
+namespace sutra::detail {
+namespace {
+
+using CallbackPointer = std::shared_ptr<const Callback>;
+
+class LiteralCopier {
+ public:
+  explicit LiteralCopier(Arena& arena) : arena_(arena) {}
+
+  void copy(const Literal& literal, Syntax& syntax, std::size_t depth) {
+    syntax.cell = Inside::scalar(literal);
+    if (const CallbackPointer& callback = Inside::callback(literal)) return keep(callback, syntax);
+    if (syntax.is(Tag::missing)) syntax.cell.tag = Tag::null;
+    if (syntax.is(Tag::string)) syntax.cell = make_string(arena_.copy(Inside::text(literal)));
+    if (syntax.is(Tag::real)) copy_real(syntax.cell);
+    if (is_scalar(syntax.cell)) return;
+    if (depth >= limits::json_depth) {
+      syntax.cell = make_cell(Tag::null);
+      fault_ = cat("a value is nested more than ", grouped(limits::json_depth), " levels deep");
+      return;
+    }
+    const auto& items = Inside::items(literal);
+    const auto copies = arena_.make_array<Syntax>(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      if (syntax.is(Tag::object)) copies[i].key = arena_.copy(Inside::key(items[i]));
+      copy(items[i], copies[i], depth + 1);
+    }
+    syntax.cell = make_reference(syntax.cell.tag, copies.data(), copies.size());
+    if (!syntax.is(Tag::object)) return;
+    if (const Syntax* twin = sort_members(copies))
+      fault_ = cat("the key ", in_quotes(twin->key), " stands twice in one object");
+  }
+
+  [[nodiscard]] const std::string& fault() const { return fault_; }
+
+ private:
+  void keep(const CallbackPointer& callback, Syntax& syntax) {
+    void* kept = ::new (arena_.allocate(sizeof(CallbackPointer), alignof(CallbackPointer))) CallbackPointer(callback);
+    arena_.on_release([](void* pointer) { static_cast<CallbackPointer*>(pointer)->~CallbackPointer(); }, kept);
+    syntax.cell = make_reference(Tag::bound, kept);
+  }
+
+  /// A rule must mean what its export says, so `0.1f` is 0.1.
+  void copy_real(Cell& cell) {
+    if (std::isfinite(cell.real()))
+      cell = make_real(parse_number(to_text(cell)).value_or(cell).to_double());
+    else
+      fault_ = "a rule cannot hold NaN or infinity, as JSON has neither";
+  }
+
+  Arena& arena_;
+  std::string fault_;
+};
+
+void fill(Literal& literal, const Syntax& syntax) {
+  if (const CallbackPointer callback = syntax.callback()) {
+    literal.add("type", "customFunction");
+    if (!callback->name.empty()) literal.add("name", callback->name);
+    return;
+  }
+  Inside::scalar(literal) = is_scalar(syntax.cell) ? syntax.cell : make_cell(syntax.cell.tag);
+  if (syntax.is(Tag::string)) Inside::text(literal) = syntax.text();
+  auto& items = Inside::items(literal);
+  items.reserve(syntax.items().size());
+  for (const Syntax& item : syntax.items()) {
+    Inside::key(items.emplace_back()) = item.key;
+    fill(items.back(), item);
+  }
+}
+
+}  // namespace
+
+const Syntax* Syntax::find(std::string_view wanted) const {
+  if (!is(Tag::object)) return nullptr;
+  const auto members = items();
+  const auto found = std::lower_bound(members.begin(), members.end(), wanted,
+                                      [](const Syntax& member, std::string_view name) { return member.key < name; });
+  return found != members.end() && found->key == wanted ? &*found : nullptr;
+}
+
+const Syntax* sort_members(std::span<Syntax> members) {
+  std::sort(members.begin(), members.end(), [](const Syntax& a, const Syntax& b) {
+    const int order = a.key.compare(b.key);
+    return order != 0 ? order < 0 : a.key_offset < b.key_offset;
+  });
+  const auto twin = std::adjacent_find(members.begin(), members.end(),
+                                       [](const Syntax& a, const Syntax& b) { return a.key == b.key; });
+  return twin == members.end() ? nullptr : &*twin + 1;
+}
+
+SourcePos place_in_string(SourcePos string, std::size_t index) {
+  if (string.source == nullptr || string.source->text.empty()) return string;
+  const std::string_view text = string.source->text;
+  std::size_t offset = string.offset + 1;
+  for (std::size_t seen = 0; seen < index && offset + 1 < text.size() && text[offset] != '"'; ++seen) {
+    if (text[offset] != '\\') {
+      ++offset;
+    } else if (text[offset + 1] != 'u') {
+      offset += 2;
+    } else {
+      // Each half of a surrogate pair counts for two of its four bytes.
+      const std::string code = lowered(text.substr(offset + 2, 4));
+      if (code >= "0080") seen += code < "0800" || (code >= "d800" && code < "e000") ? 1U : 2U;
+      offset += 6;
+    }
+  }
+  return {string.source, static_cast<std::uint32_t>(offset)};
+}
+
+Result<JsonRef> json_ref_of(const Literal& literal) {
+  auto source = std::make_shared<Source>();
+  LiteralCopier copier(source->arena);
+  copier.copy(literal, source->root, 0);
+  if (!copier.fault().empty()) return Diagnostic{.message = copier.fault()};
+  return JsonRef{source, &source->root};
+}
+
+JsonRef json_ref_of(const JsonText& json) { return {Inside::source(json), Inside::syntax(json)}; }
+
+JsonText json_text_of(JsonRef piece) {
+  JsonText json;
+  Inside::source(json) = std::move(piece.source);
+  Inside::syntax(json) = piece.syntax;
+  return json;
+}
+
+Literal literal_of(const Syntax& syntax) {
+  Literal literal;
+  fill(literal, syntax);
+  return literal;
+}
+
+Cell constant_of(const Syntax& syntax, Arena& arena) {
+  const auto items = syntax.items();
+  if (syntax.is(Tag::list)) {
+    const auto cells = arena.make_array<Cell>(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) cells[i] = constant_of(items[i], arena);
+    return make_list(cells);
+  }
+  if (syntax.is(Tag::object)) {
+    const auto members = arena.make_array<Member>(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) members[i] = {items[i].key, constant_of(items[i], arena)};
+    return make_object(members);
+  }
+  Cell cell = syntax.is(Tag::bound) ? make_cell(Tag::null) : syntax.cell;
+  if (cell.is_number()) cell.origin = Origin::rule;
+  return cell;
+}
+
+std::string describe(const Syntax& syntax) { return syntax.is(Tag::bound) ? "a C++ callable" : describe(syntax.cell); }
+
+}  // namespace sutra::detail

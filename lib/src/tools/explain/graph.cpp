@@ -1,0 +1,78 @@
+#include "tools/explain/graph.hpp"
+
+#include "base/text.hpp"
+
+namespace sutra::detail {
+namespace {
+
+struct Look {
+  std::string_view mermaid_open;
+  std::string_view mermaid_close;
+  std::string_view graphviz;
+};
+
+Look look_of(std::string_view kind) {
+  if (kind == "if") return {"{{", "}}", R"(shape=hexagon, fillcolor="#fff3cd")"};
+  if (kind == "state") return {"([", "])", R"(style="rounded,filled,bold", fillcolor="#e2d9f3")"};
+  if (kind == "task" || kind == "wait") return {"[[", "]]", R"(peripheries=2, fillcolor="#cfe2ff")"};
+  if (kind == "action" || kind == "emit" || kind == "set")
+    return {"(", ")", R"(style="rounded,filled", fillcolor="#d1e7dd")"};
+  return {"[", "]", R"(fillcolor="#f1f3f5")"};
+}
+
+/// A quoted label, broken into lines. Every character that either language could take for markup is an entity.
+std::string label(std::string_view text, GraphFormat format) {
+  constexpr std::size_t line_width = 28;
+  constexpr std::size_t longest = 400;
+  const bool mermaid = format == GraphFormat::mermaid;
+  std::string out = "\"";
+  std::size_t column = 0;
+  for (std::size_t i = 0; i < text.size(); ++i, ++column) {
+    const char c = text[i];
+    if (i >= longest && !is_continuation(c)) return out + "...\"";
+    if (c == ' ' && column >= line_width) {
+      out += mermaid ? "<br>" : "\\n";
+      column = 0;
+    } else if (c == '\\' && !mermaid) {
+      out += "\\\\";
+    } else if (std::string_view(mermaid ? "\"#&<>`\\|%$*_~;:[]{}" : "\"&<>").find(c) != std::string_view::npos) {
+      out += cat(mermaid ? "#" : "&#", std::to_string(c), ";");
+    } else {
+      out += c;
+    }
+  }
+  return out + '"';
+}
+
+}  // namespace
+
+std::string write_graph(const Outline& outline, GraphFormat format) {
+  const bool mermaid = format == GraphFormat::mermaid;
+  std::string out = mermaid ? "flowchart LR\n"
+                            : "digraph rules {\n  rankdir=LR;\n  node [shape=box, style=filled, "
+                              "fontname=\"sans-serif\"];\n  edge [fontname=\"sans-serif\", fontsize=11];\n";
+  const auto id = [](std::size_t index) { return cat("n", std::to_string(index)); };
+  const auto edge = [&](std::size_t from, std::size_t to, std::string_view text, bool transition) {
+    if (mermaid)
+      out += cat("  ", id(from), transition ? " ==>" : " -->", text.empty() ? "" : cat("|", label(text, format), "|"),
+                 " ", id(to), "\n");
+    else
+      out += cat("  ", id(from), " -> ", id(to), " [label=", label(text, format),
+                 transition ? R"(, color="#6f42c1", fontcolor="#6f42c1", penwidth=2)" : "", "];\n");
+  };
+  std::map<std::uint32_t, std::size_t> states;
+  for (std::size_t i = 0; i < outline.size(); ++i) {
+    const OutlineItem& item = outline[i];
+    if (item.kind == "state") states[item.number] = i;
+    for (const std::uint32_t from : item.from) edge(states[from], states[item.to], item.trigger, true);
+    if (item.kind == "transition") continue;
+    const Look look = look_of(item.kind);
+    out += mermaid ? cat("  ", id(i), look.mermaid_open, label(item.text, format), look.mermaid_close, "\n")
+                   : cat("  ", id(i), " [label=", label(item.text, format), ", ordering=out, ", look.graphviz, "];\n");
+    if (item.parent != OutlineItem::none)
+      edge(item.parent, i, item.side.empty() && outline[item.parent].kind == "if" ? "then" : item.side, false);
+  }
+  return mermaid ? out : out + "}\n";
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,63 @@
+// Conditions, expressions and values in words. All that it gives is safe to print on a terminal.
+#pragma once
+
+#include "document/scopes.hpp"
+#include "language/builtins.hpp"
+#include "language/phrases.hpp"
+
+namespace sutra::detail {
+
+class Wording {
+ public:
+  Wording(const Scopes& scopes, Language language) : scopes_(scopes), language_(language) {}
+
+  template <class... Parts>
+  [[nodiscard]] std::string say(const Phrase& phrase, const Parts&... parts) const {
+    return fill_phrase(phrase, language_, {std::string_view(parts)...});
+  }
+
+  [[nodiscard]] std::string condition(const Condition& written, const Scope& scope) const {
+    return condition_words(written, scope).text;
+  }
+  /// In brackets if it would otherwise run into an `and` beside it, or into the `not` before it.
+  [[nodiscard]] std::string conjunct(const Condition& written, const Scope& scope, bool negated) const;
+  /// `key` is what the value stands under; a colour is shown in hexadecimal.
+  [[nodiscard]] std::string value(const JsonRef& written, std::string_view key = {}) const {
+    return value_words(written, key).text;
+  }
+  [[nodiscard]] std::string formula(const JsonRef& written) const;
+  [[nodiscard]] std::string seconds(const JsonRef& written) const;
+  [[nodiscard]] std::string path(std::string_view dotted) const;
+
+  /// What a node does, leaving out its `if`, its data and its children.
+  [[nodiscard]] std::string node(const Node& written) const;
+  [[nodiscard]] std::string trigger(const Edge& edge, const Scope& scope) const;
+
+ private:
+  /// How tightly some words hold together. They get brackets where something tighter is needed.
+  enum class Grip : std::uint8_t { clause, any, all, negation, comparison, phrase, sum, product, word };
+
+  struct Words {
+    std::string text;
+    Grip grip = Grip::word;
+
+    [[nodiscard]] std::string within(Grip needed) const { return grip < needed ? "(" + text + ")" : text; }
+  };
+
+  [[nodiscard]] Words condition_words(const Condition& written, const Scope& scope) const;
+  [[nodiscard]] Words value_words(const JsonRef& written, std::string_view key) const;
+  [[nodiscard]] Words expression_text(const JsonRef& text) const;
+  [[nodiscard]] Words expression(const Expression& written, std::string_view source) const;
+  [[nodiscard]] Words operation(const Expression& written, const std::vector<Words>& parts,
+                                std::string_view source) const;
+  [[nodiscard]] Words call(const Expression& written, const std::vector<Words>& parts) const;
+  [[nodiscard]] Words joined(const std::vector<Words>& parts, bool all) const;
+  [[nodiscard]] Words negated(const Words& words) const;
+  [[nodiscard]] std::string listed(const std::vector<Words>& parts, Grip needed) const;
+  [[nodiscard]] std::string scalar(Cell cell, std::string_view key) const;
+
+  const Scopes& scopes_;
+  Language language_;
+};
+
+}  // namespace sutra::detail

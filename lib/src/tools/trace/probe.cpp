@@ -1,0 +1,223 @@
+#include "tools/trace/probe.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/clock.hpp"
+#include "base/text.hpp"
+
+namespace sutra::detail {
+namespace {
+
+std::string shown(Cell value) {
+  constexpr std::size_t longest = 80;
+  if (value.tag == Tag::missing) return "missing (read as 0)";
+  if (value.tag == Tag::real && !std::isfinite(value.real())) return describe(value);
+  const std::string text = to_text(value);
+  return text.size() <= longest ? text : describe(value);
+}
+
+/// The values of one call. A property that many conditions read has one place, so their marks do not change with it.
+class Values {
+ public:
+  std::string gap(std::string_view label, std::string value) {
+    const auto [known, fresh] = places_.try_emplace(cat(label, "=", value), all.size());
+    if (fresh) all.push_back(std::move(value));
+    return gap_sign + std::to_string(known->second) + gap_sign;
+  }
+
+  std::vector<std::string> all;
+
+ private:
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+/// A condition that is being evaluated.
+struct Pending {
+  std::vector<std::string> operands{};
+  std::vector<std::string> reasons{};  // Of its parts.
+  SourcePos place{};
+};
+
+std::string comparison_reason(const Term& term, const std::vector<std::string>& read, bool held, Values& values) {
+  constexpr std::array<std::string_view, 6> relations{"", "", "less than ", "at most ", "greater than ", "at least "};
+  const auto side = [&](std::size_t i) { return term[i].text.empty() ? std::string_view("the value") : term[i].text; };
+  const std::string left = cat(printable(side(0)), " is ", values.gap(side(0), read[0]));
+  const std::string right = term[1].is_constant() && term[1].text.empty()
+                                ? read[1]
+                                : cat(printable(side(1)), " (", values.gap(side(1), read[1]), ")");
+  const auto comparator = static_cast<Comparator>(term.which);
+  if (comparator > Comparator::not_equal) return cat(left, held ? ", " : ", not ", relations[term.which], right);
+  if (held != (comparator == Comparator::equal)) return cat(left, ", not ", right);
+  return term[1].is_constant() ? left : cat(left, ", the same as ", printable(side(1)));
+}
+
+std::string reason_for(const Term& term, const Pending& pending, bool held, Values& values) {
+  const std::string_view truth = held ? " is true" : " is false";
+  if (term.op == TermKind::comparison && pending.operands.size() >= 2)
+    return comparison_reason(term, pending.operands, held, values);
+  if (term.op == TermKind::named) {
+    const TermKind body = term[0].op;
+    const bool says_more =
+        !pending.reasons.empty() && body != TermKind::constant && (body != TermKind::call || !term[0].parts.empty());
+    return cat(printable(term.text), truth, says_more ? ", because " + pending.reasons.back() : "");
+  }
+  const bool joins = term.op == TermKind::all || term.op == TermKind::any || term.op == TermKind::negation;
+  if (joins && !pending.reasons.empty())
+    return held == (term.op == TermKind::all) ? join(pending.reasons, " and ") : pending.reasons.back();
+  const std::string text = term.text.empty() ? "the condition" : printable(term.text);
+  if (pending.operands.empty() || term.op == TermKind::loop) return cat(text, truth);
+  const std::string value = values.gap(text, pending.operands.back());
+  return term.op == TermKind::contains ? cat(text, truth, " for ", value) : cat(text, " is ", value);
+}
+
+class Recorder final : public Observer {
+ public:
+  Recorder(std::shared_ptr<TraceState> trace, const CompiledProgram& program, CallKind kind)
+      : kept_(std::move(trace)), trace_(*kept_), entity_(trace_.entities[trace_.entity]), call_{.kind = kind} {
+    auto& programs = trace_.programs;
+    auto known = std::find_if(programs.begin(), programs.end(),
+                              [&program](const TracedProgram& each) { return each.program.get() == &program; });
+    if (known == programs.end())
+      known = programs.insert(known, {ProgramRef(&program), decltype(TracedProgram::counts)(program.numbers)});
+    call_.program = static_cast<std::size_t>(known - programs.begin());
+    entity_.ticks += kind == CallKind::tick ? 1 : 0;
+    call_.tick = trace_.tick.value_or(entity_.ticks);
+  }
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+
+  ~Recorder() override {
+    if (call_.kind != CallKind::tick && marks_.empty()) return;
+    entity_.ticks_kept += call_.kind == CallKind::tick ? 1 : 0;
+    for (Mark& mark : marks_) add_mark(trace_, call_, std::move(mark));
+    call_.values = std::move(values_.all);
+    entity_.calls.push_back(std::move(call_));
+    for (; trace_.keep > 0 && entity_.ticks_kept > trace_.keep; entity_.calls.pop_front())
+      entity_.ticks_kept -= entity_.calls.front().kind == CallKind::tick ? 1U : 0U;
+  }
+
+  void switch_rules(bool old) override { under_old_rules_ = old; }
+  void begin(const CompiledNode& node) override { open(Mark::Is::node, node.number); }
+  void begin(const CompiledTransition& transition) override { open(Mark::Is::transition, transition.number); }
+
+  void end(const CompiledNode& /*node*/, Status status) override { close(status); }
+  void end(const CompiledTransition& transition, bool taken) override {
+    if (!under_old_rules_ && taken) ++trace_.programs[call_.program].counts[transition.number][1];
+    close(taken ? success : failure);
+  }
+
+  void ticking(const CompiledBlock& block) override {
+    if (block.top->parent != nullptr) trace_.programs[call_.program].attached.insert(block.top);
+    open(Mark::Is::block, block.number);
+    close(running);
+  }
+
+  void handling(const CompiledHandler& handler) override {
+    open(Mark::Is::handler, handler.number);
+    close(success);
+  }
+
+  void begin(const Term& /*condition*/) override { pending_.emplace_back(); }
+  void operand(Cell value) override { pending_.back().operands.push_back(shown(value)); }
+
+  void end(const Term& condition, bool held) override {
+    constexpr std::size_t most_kept = 32;
+    Pending done = std::move(pending_.back());
+    pending_.pop_back();
+    std::string reason = reason_for(condition, done, held, values_);
+    const bool leaf = done.reasons.empty() || condition.op == TermKind::loop ||
+                      (condition.op == TermKind::named && condition[0].op == TermKind::call);
+    if (done.reasons.empty() || done.place.line() == 0) done.place = condition.place;
+    Mark* owner = open_.empty() || under_old_rules_ ? nullptr : &marks_[open_.back()];
+    if (owner != nullptr && leaf && condition.op != TermKind::call && owner->checks.size() < most_kept)
+      owner->checks.push_back(reason);
+    if (!pending_.empty()) {
+      Pending& outer = pending_.back();
+      if (outer.reasons.size() == most_kept) outer.reasons.pop_back();
+      outer.reasons.push_back(std::move(reason));
+      outer.place = done.place;
+    } else if (owner != nullptr) {
+      owner->held = held;
+      owner->text = std::move(reason);
+      owner->place = done.place;
+      if (owner->is == Mark::Is::node) ++trace_.programs[call_.program].counts[owner->number][held ? 1 : 2];
+    }
+  }
+
+  void cooling(std::int64_t flicks_left) override {
+    if (!under_old_rules_)
+      marks_[open_.back()].text = cat(
+          "on cooldown for ",
+          values_.gap("cooldown", to_text(make_real(std::ceil(to_seconds(flicks_left) * 1000 - 1e-6) / 1000))), " s");
+  }
+
+  void event(const Event& event) override {
+    const std::string data = event.data().size() > 0 ? " " + values_.gap(event.name(), event.data().to_string()) : "";
+    add(Mark::Is::event, cat(to_string(event.kind()), " ", printable(event.name()), data));
+    if (event.kind() <= EventKind::emit) marks_.back().name = event.name();
+  }
+
+  void wrote(const PropertyWrite& write, Cell value) override {
+    add(Mark::Is::write, cat(printable(write.written), " = ", values_.gap(write.written, shown(value))));
+  }
+
+  void failed(const Diagnostic& error) override {
+    if (error.severity == Severity::error) add(Mark::Is::error, values_.gap("error", printable(error.message)));
+  }
+
+ private:
+  // An exit hook that a reload runs belongs to rules that this call's numbers do not describe, so only its effects are
+  // kept.
+  void open(Mark::Is is, std::uint32_t number) {
+    if (under_old_rules_) return;
+    open_.push_back(marks_.size());
+    marks_.push_back({.is = is, .number = number});
+    ++trace_.programs[call_.program].counts[number][0];
+  }
+
+  void close(Status status) {
+    if (under_old_rules_) return;
+    marks_[open_.back()].status = status;
+    open_.pop_back();
+  }
+
+  void add(Mark::Is is, std::string text) {
+    marks_.push_back(
+        {.is = is, .number = open_.empty() ? UINT32_MAX : marks_[open_.back()].number, .text = std::move(text)});
+  }
+
+  std::shared_ptr<TraceState> kept_;
+  TraceState& trace_;
+  TracedEntity& entity_;
+  TracedCall call_;
+  std::vector<Mark> marks_;
+  Values values_;
+  std::vector<std::size_t> open_;
+  std::vector<Pending> pending_;
+  bool under_old_rules_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_recorder(std::shared_ptr<TraceState> trace, const CompiledProgram& program,
+                                        CallKind kind) {
+  return std::make_unique<Recorder>(std::move(trace), program, kind);
+}
+
+ReportObserver::ReportObserver(TickReport& into) : into_(into) {
+  report = &into;
+  Inside::conditions(into).clear();
+  Inside::actions(into).clear();
+}
+
+void ReportObserver::end(const Term& condition, bool held) {
+  if (held && condition.op == TermKind::named && !into_.held(condition.text))
+    Inside::conditions(into_).push_back(condition.text);
+}
+
+void ReportObserver::event(const Event& event) {
+  if (event.kind() == EventKind::action) Inside::actions(into_).push_back(event.name());
+}
+
+}  // namespace sutra::detail

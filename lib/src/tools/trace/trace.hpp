@@ -1,0 +1,67 @@
+// What a Tracer holds. Most ticks repeat the last one with other values, so each distinct mark is kept once, with gaps
+// for its values, and a call is a few runs of marks and the values that fill them.
+#pragma once
+
+#include <sutra/tracer.hpp>
+#include <unordered_map>
+
+#include "program/program.hpp"
+
+namespace sutra::detail {
+
+enum class CallKind : std::uint8_t { spawn, tick, fixed_tick, send, reload, stop };
+
+/// In a mark's text, a value's index stands between two of these. All other text there has its controls escaped.
+inline constexpr char gap_sign = '\x01';
+
+/// One thing that happened in a call.
+struct Mark {
+  enum class Is : std::uint8_t { node, block, handler, transition, event, write, error };
+
+  Is is = Is::node;
+  std::uint32_t number = 0;  // Of the node, part, handler or way; of the node that was running for the rest.
+  Status status = failure;
+  std::optional<bool> held{};         // Of an `if` or a way.
+  std::string text{};                 // Why a condition held or did not; or the event, the write or the error.
+  std::string name{};                 // Of an action or an emit.
+  SourcePos place{};                  // Of the comparison that decided.
+  std::vector<std::string> checks{};  // Each comparison, with the values that it read.
+};
+
+struct TracedCall {
+  CallKind kind = CallKind::tick;
+  std::uint64_t tick = 0;
+  std::size_t program = 0;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> runs{};  // The first of some marks, and how many.
+  std::vector<std::string> values{};
+};
+
+struct TracedProgram {
+  ProgramRef program;
+  std::vector<std::array<std::uint64_t, 3>> counts{};  // By number: reached, held, did not hold.
+  std::set<const CompiledBlock*> attached{};
+};
+
+struct TracedEntity {
+  std::deque<TracedCall> calls{};
+  std::uint64_t ticks = 0;
+  std::size_t ticks_kept = 0;
+};
+
+struct TraceState {
+  std::size_t keep = 0;
+  std::uint64_t entity = 0;
+  std::optional<std::uint64_t> tick{};
+  std::vector<TracedProgram> programs{};
+  std::deque<Mark> marks{};
+  std::unordered_map<std::string, std::uint32_t> mark_numbers{};
+  std::map<std::uint64_t, TracedEntity> entities{};
+};
+
+void add_mark(TraceState& trace, TracedCall& call, Mark mark);
+/// With their values filled in.
+[[nodiscard]] std::vector<Mark> marks_of(const TraceState& trace, const TracedCall& call);
+
+[[nodiscard]] std::string write_trace(const TraceState& trace);
+
+}  // namespace sutra::detail

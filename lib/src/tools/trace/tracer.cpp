@@ -1,0 +1,152 @@
+// The trace file, and coverage.
+#include <sutra/version.hpp>
+
+#include "base/text.hpp"
+#include "tools/explain/outline.hpp"
+#include "tools/trace/trace.hpp"
+#include "value/literal.hpp"
+
+namespace sutra {
+namespace detail {
+namespace {
+
+Literal write_item(const OutlineItem& item) {
+  Literal out = Literal::object().add("kind", item.kind).add("text", item.text);
+  if (item.number != OutlineItem::none) out.add("number", item.number);
+  if (item.parent != OutlineItem::none) out.add("parent", item.parent);
+  if (!item.side.empty()) out.add("side", item.side);
+  if (item.where.path != nullptr) out.add("path", to_string(item.where.path));
+  if (item.where.place.line() > 0) out.add("place", short_place(item.where.place));
+  if (item.to != OutlineItem::none)
+    out.add("from", Literal::list({item.from.begin(), item.from.end()}))
+        .add("to", item.to)
+        .add("trigger", item.trigger);
+  return out;
+}
+
+/// `text` with each gap as `fill(index)`, and each other character as `plain(c)`.
+template <class Fill, class Plain>
+std::string with_gaps(std::string_view text, Fill fill, Plain plain) {
+  std::string out;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != gap_sign) {
+      out += plain(text[i]);
+      continue;
+    }
+    const std::size_t end = text.find(gap_sign, i + 1);
+    out += fill(text.substr(i + 1, end - i - 1));
+    i = end;
+  }
+  return out;
+}
+
+void append_text(std::string& out, std::string_view text) {
+  append_json_string(out += ',', with_gaps(
+                                     text, [](std::string_view index) { return cat("${", index, "}"); },
+                                     [](char c) { return std::string(c == '$' ? 2 : 1, c); }));
+}
+
+/// What it is, its number, its result, and then its text and comparisons.
+void append_mark(std::string& out, const Mark& mark) {
+  constexpr std::array<std::string_view, 7> kinds{"node", "block", "handler", "transition", "event", "write", "error"};
+  out += cat("[\"", kinds[static_cast<std::size_t>(mark.is)], "\",",
+             mark.number == UINT32_MAX ? "null" : std::to_string(mark.number), ",");
+  out += mark.is <= Mark::Is::transition ? cat("\"", to_string(mark.status), "\"") : "null";
+  if (!mark.text.empty()) append_text(out, mark.text);
+  const bool checks_say_more = !mark.text.empty() && (mark.checks.size() != 1 || mark.checks.front() != mark.text);
+  for (std::size_t i = 0; checks_say_more && i < mark.checks.size(); ++i) append_text(out, mark.checks[i]);
+  out += ']';
+}
+
+}  // namespace
+
+void add_mark(TraceState& trace, TracedCall& call, Mark mark) {
+  std::string key =
+      cat(std::to_string(call.program), ":", std::to_string(mark.number), ":", std::to_string(mark.place.offset),
+          to_string(mark.status), mark.text, "\n", join(mark.checks, "\n"));
+  key += static_cast<char>(mark.is);
+  const auto [known, fresh] =
+      trace.mark_numbers.try_emplace(std::move(key), static_cast<std::uint32_t>(trace.marks.size()));
+  if (fresh) trace.marks.push_back(std::move(mark));
+  if (call.runs.empty() || call.runs.back().first + call.runs.back().second != known->second)
+    call.runs.emplace_back(known->second, 0);
+  ++call.runs.back().second;
+}
+
+std::vector<Mark> marks_of(const TraceState& trace, const TracedCall& call) {
+  std::vector<Mark> marks;
+  for (const auto& [first, count] : call.runs)
+    marks.insert(marks.end(), trace.marks.begin() + first, trace.marks.begin() + first + count);
+  for (Mark& mark : marks) {
+    mark.text = with_gaps(
+        mark.text, [&call](std::string_view index) { return call.values[parse_index(index).value_or(0)]; },
+        [](char c) { return c; });
+  }
+  return marks;
+}
+
+std::string write_trace(const TraceState& trace) {
+  constexpr std::array<std::string_view, 6> kinds{"spawn", "tick", "fixed", "send", "reload", "stop"};
+  Literal rules = Literal::list();
+  for (const TracedProgram& traced : trace.programs) {
+    Literal items = Literal::list();
+    for (const OutlineItem& item : outline_of(*traced.program.get(), traced.attached)) items.add(write_item(item));
+    rules.add(std::move(items));
+  }
+  std::string out = cat(R"({"trace":)", std::to_string(trace_format_version), ",\n\"rules\":", to_compact_text(rules),
+                        ",\n\"marks\":[");
+  for (const Mark& mark : trace.marks) append_mark(out += out.back() == '[' ? "\n" : ",\n", mark);
+  out += "],\n\"calls\":[";
+  for (const auto& [entity, traced] : trace.entities) {
+    for (const TracedCall& call : traced.calls) {
+      out += cat(out.back() == '[' ? "\n" : ",\n", R"({"entity":)", std::to_string(entity), R"(,"tick":)",
+                 std::to_string(call.tick), R"(,"call":")", kinds[static_cast<std::size_t>(call.kind)], R"(","rules":)",
+                 std::to_string(call.program), R"(,"marks":[)");
+      for (const auto& [first, count] : call.runs)
+        out += cat(out.back() == '[' ? "" : ",", std::to_string(first), ",", std::to_string(count));
+      out += R"(],"values":[)";
+      for (const std::string& value : call.values)
+        append_json_string(out += &value == call.values.data() ? "" : ",", value);
+      out += "]}";
+    }
+  }
+  return out + "]}\n";
+}
+
+}  // namespace detail
+
+Tracer::Tracer(std::size_t ticks) : state_(std::make_shared<detail::TraceState>()) { state_->keep = ticks; }
+Tracer::Tracer(Tracer&& other) noexcept = default;
+Tracer& Tracer::operator=(Tracer&& other) noexcept = default;
+Tracer::~Tracer() = default;
+
+void Tracer::set_entity(std::uint64_t entity) { state_->entity = entity; }
+void Tracer::set_tick(std::uint64_t tick) { state_->tick = tick; }
+std::string Tracer::to_json() const { return write_trace(*state_); }
+
+std::vector<Reach> Tracer::coverage() const {
+  std::vector<Reach> all;
+  for (const detail::TracedProgram& traced : state_->programs) {
+    std::set<const detail::CompiledBlock*> every;
+    for (const detail::CompiledBlock& behavior : traced.program->attachable) every.insert(&behavior);
+    const detail::Outline outline = outline_of(*traced.program.get(), every);
+    for (const detail::OutlineItem& item : outline) {
+      const auto add = [&](std::string_view prefix, std::size_t outcome) {
+        const Diagnostic at = make_diagnostic(item.where, {});
+        all.push_back({at.file, at.line, at.column, at.path, detail::cat(prefix, detail::in_quotes(item.text)),
+                       traced.counts[item.number][outcome]});
+      };
+      const std::string_view parent = item.parent != detail::OutlineItem::none ? outline[item.parent].kind : "";
+      if (item.kind == "if")
+        add("the branch ", 1);
+      else if (parent == "sequence" || parent == "selector" || parent == "parallel")
+        add("the branch ", 0);
+      if (item.kind == "if" && item.node->has_else) add("the else of ", 2);
+      if (item.kind == "transition") add("the transition ", 1);
+      if (item.kind == "handler") add("the handler ", 0);
+    }
+  }
+  return all;
+}
+
+}  // namespace sutra

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "write/outline.hpp"
-
-namespace sutra::detail {
-
-[[nodiscard]] std::string write_graph(const Outline& outline, GraphFormat format);
-
-}  // namespace sutra::detail
