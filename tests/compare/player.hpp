@@ -70,6 +70,13 @@ class Player {
     return entity;
   }
 
+  /// Version 1.0 compiles the rules again for a new name, which a trace shows. Binding a field makes every version do
+  /// so.
+  sutra::ActionId number_of(const std::string& name) {
+    rules_.field("amount", &Amount::amount);
+    return rules_.action_id(name);
+  }
+
   void add_listeners() {
     rules_.field("amount", &Amount::amount).field("amount", &WholeAmount::amount).field("amount", &Hit::amount);
     if (random_.below(2) == 0) {
@@ -226,7 +233,7 @@ class Player {
     if (what < 4) {
       const std::string event = random_.pick({"e0", "e1"});
       if (what == 0)
-        rules_.send(agent_, entity_, game_, rules_.action_id(event), data, probe);
+        rules_.send(agent_, entity_, game_, number_of(event), data, probe);
       else
         rules_.send(agent_, entity_, game_, event, data, probe);
       say("send " + event + " " + amount.dump());
@@ -261,7 +268,7 @@ class Player {
     if (what == 0) {
       // A copy must carry on as the agent would, and a new name must not disturb it.
       const sutra::Agent copy = agent_;
-      static_cast<void>(rules_.action_id("new" + std::to_string(++turn_)));
+      static_cast<void>(number_of("new" + std::to_string(++turn_)));
       agent_ = copy;
       return say("copy");
     }

@@ -44,13 +44,16 @@ TEST_CASE("the batch kernels test ranges as a single tick does") {
   std::vector<std::byte> bytes(24 * block_size + 4);
   for (std::byte& byte : bytes) byte = static_cast<std::byte>(random.below(256));
   for (const Kernels* kernels : all_kernels()) {
-    for (const KeyColumn column : {KeyColumn{0, 0, 0xFF00}, {0, 0, 0xFFFF0000}, {0, 0, UINT32_MAX}, {0, INT32_MAX, UINT32_MAX}}) {
+    for (const KeyColumn column :
+         {KeyColumn{0, 0, 0xFF00}, {0, 0, 0xFFFF0000}, {0, 0, UINT32_MAX}, {0, INT32_MAX, UINT32_MAX}}) {
       const auto skipped = static_cast<std::size_t>(std::countr_zero(column.mask) / 8);
       const std::uint32_t quarter = (column.mask >> 2U) & column.mask;
       const Range first{column.flip, column.mask, quarter, 2 * quarter};
       const Range second = Range{column.flip, column.mask, 0, 2 * quarter}.negated();
       for (const std::size_t stride : {static_cast<std::size_t>(std::popcount(column.mask) / 8), std::size_t{24}}) {
-        const auto passes = [&](Range range, std::size_t row) { return range.margin(bytes.data() + row * stride) >= 0; };
+        const auto passes = [&](Range range, std::size_t row) {
+          return range.margin(bytes.data() + row * stride) >= 0;
+        };
         LaneKeys keys{};
         kernels->fill(keys, column, {bytes.data() + skipped, stride}, block_size);
         Mask one = most_rows();
@@ -58,7 +61,8 @@ TEST_CASE("the batch kernels test ranges as a single tick does") {
         CHECK(rows_of(*kernels, one) == rows_where([&](std::size_t row) { return passes(first, row); }));
         Mask two = most_rows();
         kernels->test_two(keys, first, keys, second, two);
-        CHECK(rows_of(*kernels, two) == rows_where([&](std::size_t row) { return passes(first, row) && passes(second, row); }));
+        CHECK(rows_of(*kernels, two) ==
+              rows_where([&](std::size_t row) { return passes(first, row) && passes(second, row); }));
       }
     }
   }
@@ -71,7 +75,8 @@ TEST_CASE("the batch kernels calculate and compare as plain doubles do") {
   LaneBits& b = (*lanes)[1];
   LaneBits& out = (*lanes)[2];
   for (LaneBits* lane : {&a, &b}) {
-    for (std::uint64_t& bits : *lane) bits = std::bit_cast<std::uint64_t>(random.pick<double>({-2.5, -0.0, 0, 0.1, 3, 1e308, HUGE_VAL, NAN}));
+    for (std::uint64_t& bits : *lane)
+      bits = std::bit_cast<std::uint64_t>(random.pick<double>({-2.5, -0.0, 0, 0.1, 3, 1e308, HUGE_VAL, NAN}));
   }
   const auto x = [&](std::size_t row) { return std::bit_cast<double>(a[row]); };
   const auto y = [&](std::size_t row) { return std::bit_cast<double>(b[row]); };
@@ -80,7 +85,8 @@ TEST_CASE("the batch kernels calculate and compare as plain doubles do") {
       CHECK(!kernels->calculate(operation, a, b, out));
       for (std::size_t row = 0; row < block_size; ++row) {
         const double wanted = expected(x(row), y(row));
-        REQUIRE((std::isnan(wanted) ? std::isnan(std::bit_cast<double>(out[row])) : out[row] == std::bit_cast<std::uint64_t>(wanted)));
+        REQUIRE((std::isnan(wanted) ? std::isnan(std::bit_cast<double>(out[row]))
+                                    : out[row] == std::bit_cast<std::uint64_t>(wanted)));
       }
     };
     calculates(LaneOperation::add, std::plus());
@@ -99,7 +105,8 @@ TEST_CASE("the batch kernels calculate and compare as plain doubles do") {
     compares(LaneTest::less_equal, [&](std::size_t row) { return x(row) <= y(row); });
     compares(LaneTest::equal, [&](std::size_t row) { return x(row) == y(row); });
     compares(LaneTest::equal_int, [&](std::size_t row) { return a[row] == b[row]; });
-    compares(LaneTest::less_int, [&](std::size_t row) { return static_cast<std::int64_t>(a[row]) < static_cast<std::int64_t>(b[row]); });
+    compares(LaneTest::less_int,
+             [&](std::size_t row) { return static_cast<std::int64_t>(a[row]) < static_cast<std::int64_t>(b[row]); });
     compares(LaneTest::not_finite, [&](std::size_t row) { return !std::isfinite(x(row)); });
 
     LaneBits three{};

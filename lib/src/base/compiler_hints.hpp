@@ -7,6 +7,8 @@
 #define SUTRA_INLINE [[gnu::always_inline]] inline
 // Stops a branch that is usually guessed right from becoming a conditional move, which has to wait for its condition.
 #define SUTRA_KEEP_BRANCH __asm__ volatile("")
+// Stops the load of a variable from being joined with its neighbour's, which must wait if the two were stored apart.
+#define SUTRA_KEEP_APART(variable) __asm__("" : "+r"(variable))
 #define SUTRA_UNREACHABLE __builtin_unreachable()
 #define SUTRA_PREFETCH(address) __builtin_prefetch(address)
 #define SUTRA_PRAGMA(text) _Pragma(#text)
@@ -15,6 +17,7 @@
 #define SUTRA_NOINLINE __declspec(noinline)
 #define SUTRA_INLINE __forceinline
 #define SUTRA_KEEP_BRANCH
+#define SUTRA_KEEP_APART(variable)
 #define SUTRA_UNREACHABLE __assume(false)
 #define SUTRA_PREFETCH(address) static_cast<void>(address)
 #define SUTRA_UNROLL(times)

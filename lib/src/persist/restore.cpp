@@ -95,12 +95,14 @@ class Restorer {
   bool resume_fields(const SavedNode& entry, const CompiledNode& node) {
     const auto fields = info(node.kind).state;
     for (std::size_t i = 0; i < fields.size(); ++i) {
-      if (fields[i].holds == StateField::Holds::limit && node.term != nullptr && entry.fields[i] == SavedNode::absent) return false;
+      if (fields[i].holds == StateField::Holds::limit && node.term != nullptr && entry.fields[i] == SavedNode::absent)
+        return false;
     }
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (fields[i].holds == StateField::Holds::ready) continue;
       std::int64_t value = entry.fields[i];
-      if (value == SavedNode::absent) value = fields[i].holds == StateField::Holds::limit ? 0 : missing(entry.json, fields[i].name);
+      if (value == SavedNode::absent)
+        value = fields[i].holds == StateField::Holds::limit ? 0 : missing(entry.json, fields[i].name);
       store_field(node, fields[i], value);
     }
     words_[node.word] = 1;
@@ -181,7 +183,8 @@ class Restorer {
     entry.seen = true;
     const auto fields = info(node.kind).state;
     for (std::size_t i = 0; i < fields.size(); ++i) {
-      if (fields[i].holds == StateField::Holds::ready) store_field(node, fields[i], std::max<std::int64_t>(entry.fields[i], 0));
+      if (fields[i].holds == StateField::Holds::ready)
+        store_field(node, fields[i], std::max<std::int64_t>(entry.fields[i], 0));
     }
     const CompiledNode& old = entry.live != nullptr ? *entry.live : node;
     if (info(node.kind).children == Children::sides) {
@@ -215,7 +218,8 @@ class Restorer {
         children == Children::in_turn ? index + 1 : (children == Children::sides && index >= parent.then_count ? 2 : 1);
     for (std::uint32_t i = 0; parent.shuffled && i < parent.children.size(); ++i) own[words::children + i] = i;
     for (const StateField& field : info(parent.kind).state) {
-      if (field.holds == StateField::Holds::deadline) store_field(parent, field, Inside::core(agent_).time + parent.amount);
+      if (field.holds == StateField::Holds::deadline)
+        store_field(parent, field, Inside::core(agent_).time + parent.amount);
       if (field.holds == StateField::Holds::duration) store_field(parent, field, parent.amount);
     }
   }

@@ -41,6 +41,7 @@ inline constexpr std::uint8_t is_running = 2;
 // Below, A, B and C are the registers that `a`, `b` and `c` name, and K is `k` as a number or as the address of what is
 // in brackets. "Word a" is that word of the agent. "Operands" are the 32 bytes after the instruction.
 // clang-format off
+#define SUTRA_FORMS(X, name) X(name) X(name##_rf) X(name##_rk) X(name##_fr) X(name##_ff) X(name##_fk)
 #define SUTRA_OPCODES(X) \
   /* Control */ \
   X(end)               /* Returns the status, with `raise` added. */ \
@@ -68,7 +69,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(load_number)       /* The same for type `kind`. */ \
   X(load_value)        /* The same for any shape, which is k. */ \
   X(load_json)         /* A = the [PropertyRead] of B. */ \
-  X(prefetch_json)     /* Asks for the memory that the entity's members are likely to be in. */ \
+  X(begin_json)        /* Forgets the JSON of the last call. If `kind` is 1, asks for the memory that the entity is in. */ \
   X(clock)             /* A = the Clock `kind`. */ \
   X(event)             /* A = the event's data. */ \
   X(event_member)      /* A = the member of it that the [Term] names. */ \
@@ -76,38 +77,30 @@ inline constexpr std::uint8_t is_running = 2;
   X(member)            /* A = the member of B that the [Term] names. */ \
   X(index)             /* A = B[C]. */ \
   X(watch)             /* ! Warns or fails if A is missing. */ \
-  /* Reals: their operands are known to be reals. */ \
-  X(to_real)           /* A = B, which is any number. */ \
-  X(add)               /* ! A = B + C. */ \
-  X(subtract) \
-  X(multiply) \
-  X(divide) \
-  X(add_k)             /* ! A = B + K. */ \
-  X(multiply_k) \
-  X(divide_k) \
-  X(subtract_from_k)   /* ! A = K - B. */ \
-  X(min)               /* A = the lesser of B and C. */ \
-  X(max) \
-  X(min_k) \
-  X(max_k) \
+  /* Typed arithmetic. Each has a form for each place that its operands x and y can be in: see OperandForm. */ \
+  SUTRA_FORMS(X, add)            /* ! A = x + y, of reals. */ \
+  SUTRA_FORMS(X, subtract) \
+  SUTRA_FORMS(X, subtract_from)  /* ! A = y - x. */ \
+  SUTRA_FORMS(X, multiply) \
+  SUTRA_FORMS(X, divide) \
+  SUTRA_FORMS(X, min) \
+  SUTRA_FORMS(X, max) \
+  SUTRA_FORMS(X, less)           /* Test: x < y, of reals. If y is a field, it is multiplied by K first. */ \
+  SUTRA_FORMS(X, less_equal) \
+  SUTRA_FORMS(X, greater) \
+  SUTRA_FORMS(X, greater_equal) \
+  SUTRA_FORMS(X, equal) \
+  SUTRA_FORMS(X, add_int)        /* A = x + y, of integers. The result is known to fit. */ \
+  SUTRA_FORMS(X, subtract_int) \
+  SUTRA_FORMS(X, multiply_int) \
+  SUTRA_FORMS(X, remainder_int)  /* ! */ \
+  SUTRA_FORMS(X, min_int) \
+  SUTRA_FORMS(X, max_int) \
+  SUTRA_FORMS(X, less_int)       /* Test: x < y, of integers. */ \
+  SUTRA_FORMS(X, equal_int) \
+  X(to_real)           /* A = B, which is any number, as a real. */ \
   X(distance)          /* A = the distance between the Points in the operands, which have b axes of type `kind`. */ \
   X(distance_2f)       /* The same for two axes of float. */ \
-  X(less)              /* Test: A < B. */ \
-  X(less_equal) \
-  X(equal) \
-  X(less_k)            /* Test: A < K. */ \
-  X(greater_k) \
-  /* Integers: their operands are known to be integers, and their results to fit. */ \
-  X(add_int)           /* A = B + C. */ \
-  X(subtract_int) \
-  X(multiply_int) \
-  X(remainder_int)     /* ! */ \
-  X(add_int_k)         /* A = B + K. */ \
-  X(multiply_int_k) \
-  X(less_int)          /* Test: A < B. */ \
-  X(equal_int) \
-  X(less_int_k)        /* Test: A < K. */ \
-  X(equal_int_k) \
   /* Values of any type */ \
   X(or_zero)           /* A = B, or 0 if that is missing. */ \
   X(need_number)       /* ! The same, but it must be a number, as the [string_view] needs one. */ \
@@ -182,10 +175,33 @@ inline constexpr std::uint8_t is_running = 2;
   X(offer_attached)    /* Test: an attached behavior consumes the event on channel a. */
 // clang-format on
 
-enum class Opcode : std::uint8_t {
+enum class Opcode : std::uint16_t {
 #define SUTRA_ENUMERATOR(name) name,
   SUTRA_OPCODES(SUTRA_ENUMERATOR)
 #undef SUTRA_ENUMERATOR
+};
+
+/// Going from one instruction to the next costs more than most arithmetic, so a typed one fetches its own operands.
+/// x is B, or the entity's field at offset b. y is C, the field at offset c, or K. A field is a float for reals, and a
+/// 32-bit integer for integers.
+struct OperandForm {
+  enum class In : std::uint8_t { a_register, a_field, the_constant };
+  static constexpr unsigned count = 6;
+
+  Opcode family;  // Its form for two registers.
+  In x = In::a_register;
+  In y = In::a_register;
+
+  [[nodiscard]] static constexpr bool is_typed(Opcode op) { return op >= Opcode::add && op < Opcode::to_real; }
+  [[nodiscard]] static constexpr OperandForm of(Opcode op) {
+    const unsigned index = (static_cast<unsigned>(op) - static_cast<unsigned>(Opcode::add)) % count;
+    return {static_cast<Opcode>(static_cast<unsigned>(op) - index), static_cast<In>(index / 3),
+            static_cast<In>(index % 3)};
+  }
+  [[nodiscard]] constexpr Opcode opcode() const {
+    return static_cast<Opcode>(static_cast<unsigned>(family) + 3 * static_cast<unsigned>(x) + static_cast<unsigned>(y));
+  }
+  [[nodiscard]] constexpr bool is_of_integers() const { return family >= Opcode::add_int; }
 };
 
 /// What a `probe` tells, and of which [thing].

@@ -92,6 +92,7 @@ SUTRA_INLINE Status tick_steady(Run& run, Agent& agent, TickLength length) {
 /// Nothing is queued, so the event needs no turn of its own.
 SUTRA_INLINE void send_steady(Run& run, Agent& agent, Channel channel, Cell data) {
   AgentCall call(run, agent);
+  run.json.forget();
   handle_event(run, channel, data);
   if (run.queue.empty() && run.code->announce.code != nullptr) announce_attributes(run);
   call.finish();

@@ -52,15 +52,27 @@ const Instruction* recover(const Routine& routine, const Instruction* pc, Regist
   return pc->moved(routine.debug_at(pc).on_error);
 }
 
-/// A result that is not finite is an error only if the operands were.
-SUTRA_NOINLINE const Instruction* not_finite(Run& run, const Routine& routine, const Instruction* pc, Registers r) {
+/// A result that is not finite is an error only if the operands were. So is a remainder of a division by zero.
+SUTRA_NOINLINE const Instruction* no_plain_answer(Run& run, const Routine& routine, const Instruction* pc,
+                                                  Registers r) {
   const Term& term = *locate(run, routine, pc);
-  const Cell left = r.cell(pc->b);
-  Cell right = pc->op < Opcode::add_k ? r.cell(pc->c) : make_real(pc->real());
-  if (pc->op == Opcode::add_k && term.arithmetic() == Arithmetic::subtract) right = negated(right);
-  r.set(pc->a,
-        pc->op == Opcode::subtract_from_k ? arithmetic(run, term, right, left) : arithmetic(run, term, left, right));
+  const OperandForm form = OperandForm::of(pc->op);
+  const auto operand = [&](OperandForm::In in, std::uint32_t where) {
+    if (in == OperandForm::In::a_register) return r.cell(where);
+    if (in == OperandForm::In::the_constant)
+      return form.is_of_integers() ? make_integer(pc->integer()) : make_real(pc->real());
+    return load_number(form.is_of_integers() ? TypeKind::i32 : TypeKind::f32, r.field(registers::entity, where));
+  };
+  const Cell x = operand(form.x, pc->b);
+  const Cell y = operand(form.y, pc->c);
+  r.set(pc->a, form.family == Opcode::subtract_from ? arithmetic(run, term, y, x) : arithmetic(run, term, x, y));
   return run.failed ? recover(routine, pc, r) : pc + 1;
+}
+
+/// The Range at `index` in the instruction's operands. Its numbers are fetched one by one, as they are used.
+SUTRA_INLINE Range range_in(const Instruction* pc, std::size_t index) {
+  return {pc->operand<std::uint32_t>(4 * index), pc->operand<std::uint32_t>(4 * index + 1),
+          pc->operand<std::uint32_t>(4 * index + 2), pc->operand<std::uint32_t>(4 * index + 3)};
 }
 
 SUTRA_INLINE Cell gather(const EventPlan& plan, Registers r) {
@@ -119,67 +131,66 @@ SUTRA_INLINE Cell clock_value(const AgentCore& core, Clock which) {
   return which == Clock::time ? make_real(to_seconds(core.time)) : make_unsigned(core.ticks);
 }
 
+SUTRA_INLINE double widened(float field) { return field; }
+SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }
+
 SUTRA_INLINE Status status_of(unsigned bits) { return static_cast<Status>(bits & ~(bits >> 1U)); }
 
 }  // namespace
 
 // Where the compiler has labels as values, each instruction ends in a jump of its own, which the processor guesses
 // better than one that they all share.
-#ifdef __GNUC__
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpedantic"
 #define CASE(name)   \
   case Opcode::name: \
     label_##name:
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
 #define DISPATCH goto* labels[static_cast<std::size_t>(pc->op)]
 #else
-#define CASE(name) case Opcode::name:
+#pragma warning(disable : 4102)  // Most labels are then not used.
 #define DISPATCH continue
 #endif
 
+// clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): these are statements.
-#define GO(target) \
-  {                \
-    pc = target;   \
-    DISPATCH;      \
-  }
-#define NEXT GO(pc + 1)
-#define LEAP                \
-  {                         \
-    status |= pc->raise;    \
-    GO(pc->moved(pc->next)) \
-  }
-#define TABLE(index)   \
-  {                    \
-    pc += 1 + (index); \
-    LEAP               \
-  }
-#define TEST(condition)       \
-  {                           \
-    if (condition) {          \
-      SUTRA_KEEP_BRANCH;      \
-      GO(pc->moved(pc->next)) \
-    }                         \
-    GO(pc->moved(pc->other))  \
-  }
+
+// An indirect jump takes several times as long as a test, so an instruction first asks whether the next is one of
+// those that usually follow it. That is only ever a matter of speed.
+#define MAYBE(name) if (pc->op == Opcode::name) goto label_##name;
+#define GO(target, likely) { pc = target; likely DISPATCH; }
+#define NEXT(likely) GO(pc + 1, likely)
+#define LEAP(likely) { status |= pc->raise; GO(pc->moved(pc->next), likely) }
+#define TABLE(index, likely) { pc += 1 + (index); LEAP(likely) }
+#define TEST(condition, likely) { \
+    if (condition) { SUTRA_KEEP_BRANCH; GO(pc->moved(pc->next), likely) } \
+    GO(pc->moved(pc->other), likely) }
+#define ANY
+
 /// The statement has `term`, and may report a run-time error.
-#define TRY(...)                                                  \
-  {                                                               \
+#define TRY(...) { \
     [[maybe_unused]] const Term* term = locate(run, routine, pc); \
-    __VA_ARGS__;                                                  \
-    if (run.failed) goto failed;                                  \
-  }
-#define REAL(value)                                   \
-  {                                                   \
-    const double result = value;                      \
-    if (!(std::fabs(result) <= DBL_MAX)) [[unlikely]] \
-      goto no_finite_result;                          \
-    r.set_real(pc->a, result);                        \
-    NEXT                                              \
-  }
+    __VA_ARGS__; \
+    if (run.failed) goto failed; }
+
+/// The forms of a typed instruction. The body has x and y.
+#define FORMS(name, from, Field, scale, ...) \
+  CASE(name)      { const auto x = r.from(pc->b), y = r.from(pc->c); __VA_ARGS__ } \
+  CASE(name##_rf) { const auto x = r.from(pc->b), y = FIELD(Field, pc->c) scale; __VA_ARGS__ } \
+  CASE(name##_rk) { const auto x = r.from(pc->b), y = pc->from(); __VA_ARGS__ } \
+  CASE(name##_fr) { const auto x = FIELD(Field, pc->b), y = r.from(pc->c); __VA_ARGS__ } \
+  CASE(name##_ff) { const auto x = FIELD(Field, pc->b), y = FIELD(Field, pc->c) scale; __VA_ARGS__ } \
+  CASE(name##_fk) { const auto x = FIELD(Field, pc->b), y = pc->from(); __VA_ARGS__ }
+#define FIELD(Field, offset) widened(load_as<Field>(r.field(registers::entity, offset)))
+#define REAL(name, likely, value, usable) FORMS(name, real, float, , \
+    if (!(usable)) [[unlikely]] goto no_answer; \
+    const double result = value; \
+    if (!(std::fabs(result) <= DBL_MAX)) [[unlikely]] goto no_answer; \
+    r.set_real(pc->a, result); NEXT(likely))
+#define REAL_TEST(name, relation) FORMS(name, real, float, * pc->real(), TEST(x relation y, ANY))
+#define INTEGER(name, value) FORMS(name, integer, std::int32_t, , r.set_integer(pc->a, value); NEXT(MAYBE(store_i32)))
 // NOLINTEND(bugprone-macro-parentheses)
 
-// clang-format off
 Status interpret(Run& run, const Routine& routine, const Instruction* from, const Registers r, unsigned status) {
 #ifdef __GNUC__
 #define SUTRA_LABEL(name) &&label_##name,
@@ -187,200 +198,187 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 #undef SUTRA_LABEL
 #endif
   const Instruction* pc = from;
-  void* entity = run.entity;
-  std::uint32_t* const words = run.words;
-  r.set_address(registers::entity, entity);
+  r.set_address(registers::entity, run.entity);
   r.set_address(registers::game, run.game);
 
   for (;;) {
 #ifdef __GNUC__
-    DISPATCH;
+    MAYBE(ranges) MAYBE(resume) DISPATCH;
 #endif
     switch (pc->op) {
       // Control
 
       CASE(end) return status_of(status | pc->raise);
-      CASE(jump) LEAP
+      CASE(jump) LEAP(ANY)
       CASE(begin_list) {
         r.set_integer(pc->a, std::exchange(status, 0));
-        NEXT
+        NEXT(ANY)
       }
-      CASE(end_list) TABLE(static_cast<unsigned>(status_of(std::exchange(status, static_cast<unsigned>(r.integer(pc->a))))))
+      CASE(end_list) TABLE(static_cast<unsigned>(status_of(std::exchange(status, static_cast<unsigned>(r.integer(pc->a))))), ANY)
       CASE(call_condition) {
         locate(run, routine, pc);
         const Status result = execute_with_scratch(run, pc->get<Routine>());
         if (result == running) goto failed;
-        TEST(result == success)
+        TEST(result == success, ANY)
       }
-      CASE(give) { run.value = r.cell(pc->a); NEXT }
-      CASE(take) { r.set(pc->a, run.value); NEXT }
+      CASE(give) { run.value = r.cell(pc->a); NEXT(ANY) }
+      CASE(take) { r.set(pc->a, run.value); NEXT(ANY) }
       CASE(begin_values) {
         run.work = 0;
         run.scratch.release(load_as<Arena::Mark>(r.at(pc->a)));
-        NEXT
+        NEXT(MAYBE(load_value))
       }
-      CASE(mark_scratch) { store_as(r.at(pc->a), run.scratch.mark()); NEXT }
-      CASE(release_scratch) { run.scratch.release(load_as<Arena::Mark>(r.at(pc->a))); NEXT }
-      CASE(probe) { tell_observer(run, *pc, r); NEXT }
+      CASE(mark_scratch) { store_as(r.at(pc->a), run.scratch.mark()); NEXT(ANY) }
+      CASE(release_scratch) { run.scratch.release(load_as<Arena::Mark>(r.at(pc->a))); NEXT(ANY) }
+      CASE(probe) { tell_observer(run, *pc, r); NEXT(ANY) }
 
       // Fields against constants
 
-      CASE(range) TEST(pc->operand<Range>().margin(r.field(pc->b, pc->a)) >= 0)
+      CASE(range) TEST(range_in(pc, 0).margin(r.field(pc->b, pc->a)) >= 0, MAYBE(ranges))
       // One branch for both: the second comparison costs less than a second guess.
-      CASE(ranges) TEST((pc->operand<Range>(0).margin(at_offset(entity, pc->a)) |
-                         pc->operand<Range>(1).margin(at_offset(entity, pc->b))) >= 0)
-      CASE(wide_range) TEST(pc->operand<KeyRange>().holds(wide_key(pc->kind_as<TypeKind>(), r.field(pc->b, pc->a))))
-      CASE(text_is) TEST(*static_cast<const std::string*>(r.field(pc->b, pc->a)) == pc->get<Term>().value.text())
+      CASE(ranges) TEST((range_in(pc, 0).margin(r.field(registers::entity, pc->a)) |
+                         range_in(pc, 1).margin(r.field(registers::entity, pc->b))) >= 0, MAYBE(ranges) MAYBE(take_side) MAYBE(end) MAYBE(fire))
+      CASE(wide_range) TEST(pc->operand<KeyRange>().holds(wide_key(pc->kind_as<TypeKind>(), r.field(pc->b, pc->a))), ANY)
+      CASE(text_is) TEST(*static_cast<const std::string*>(r.field(pc->b, pc->a)) == pc->get<Term>().value.text(), ANY)
       CASE(json_ranges) {
-        if (!has_json_key(run, pc->a) || !has_json_key(run, pc->b)) TEST(json_tests_hold(run, pc->get<JsonTests>()))
-        TEST((past(run.json.key(pc->a), pc->operand<KeyRange>(0)) | past(run.json.key(pc->b), pc->operand<KeyRange>(1))) == 0)
+        if (!has_json_key(run, pc->a) || !has_json_key(run, pc->b)) TEST(json_tests_hold(run, pc->get<JsonTests>()), MAYBE(json_ranges))
+        TEST((past(run.json.key(pc->a), pc->operand<KeyRange>(0)) | past(run.json.key(pc->b), pc->operand<KeyRange>(1))) == 0, MAYBE(json_ranges))
       }
 
       // Loads
 
-      CASE(constant) { r.set(pc->a, constant_in(*pc)); NEXT }
-      CASE(move) { r.set(pc->a, r.cell(pc->b)); NEXT }
-      CASE(load_f32) { r.set_real(pc->a, load_as<float>(r.field(pc->b, pc->c)), Origin::single); NEXT }
-      CASE(load_i32) { r.set_integer(pc->a, load_as<std::int32_t>(r.field(pc->b, pc->c))); NEXT }
-      CASE(load_number) { r.set(pc->a, load_number(pc->kind_as<TypeKind>(), r.field(pc->b, pc->c))); NEXT }
-      CASE(load_value) { r.set(pc->a, run.access().load(static_cast<ShapeId>(pc->k), r.field(pc->b, pc->c))); NEXT }
-      CASE(load_json) { r.set(pc->a, run.json.read(pc->get<PropertyRead>(), r.field(pc->b, 0))); NEXT }
-      CASE(prefetch_json) { prefetch_members(entity); NEXT }
-      CASE(clock) { r.set(pc->a, clock_value(run.core(), pc->kind_as<Clock>())); NEXT }
-      CASE(event) { r.set(pc->a, run.queue.event); NEXT }
+      CASE(constant) { r.set(pc->a, constant_in(*pc)); NEXT(ANY) }
+      CASE(move) { r.set(pc->a, r.cell(pc->b)); NEXT(ANY) }
+      CASE(load_f32) { r.set_real(pc->a, load_as<float>(r.field(pc->b, pc->c)), Origin::single); NEXT(MAYBE(multiply_rk) MAYBE(less_rk)) }
+      CASE(load_i32) { r.set_integer(pc->a, load_as<std::int32_t>(r.field(pc->b, pc->c))); NEXT(MAYBE(to_real)) }
+      CASE(load_number) { r.set(pc->a, load_number(pc->kind_as<TypeKind>(), r.field(pc->b, pc->c))); NEXT(ANY) }
+      CASE(load_value) { r.set(pc->a, run.access().load(static_cast<ShapeId>(pc->k), r.field(pc->b, pc->c))); NEXT(ANY) }
+      CASE(load_json) { r.set(pc->a, run.json.read(pc->get<PropertyRead>(), r.field(pc->b, 0))); NEXT(ANY) }
+      CASE(begin_json) {
+        run.json.forget();
+        if (pc->kind != 0) prefetch_members(run.entity);
+        NEXT(MAYBE(json_ranges))
+      }
+      CASE(clock) { r.set(pc->a, clock_value(run.core(), pc->kind_as<Clock>())); NEXT(ANY) }
+      CASE(event) { r.set(pc->a, run.queue.event); NEXT(ANY) }
       CASE(event_member) {
         const Cell& event = run.queue.event;
         const Term& term = pc->get<Term>();
         r.set(pc->a, event.tag == Tag::object ? quick_member_of(event, term.value.text()) : member(run, term, event));
-        NEXT
+        NEXT(ANY)
       }
       CASE(option) {
         r.set(pc->a, given_option(run, pc->get<Term>()));
-        TEST(r.tag(pc->a) != Tag::missing)
+        TEST(r.tag(pc->a) != Tag::missing, ANY)
       }
-      CASE(member) { r.set(pc->a, member(run, pc->get<Term>(), r.cell(pc->b))); NEXT }
-      CASE(index) { r.set(pc->a, index(run, r.cell(pc->b), r.cell(pc->c))); NEXT }
+      CASE(member) { r.set(pc->a, member(run, pc->get<Term>(), r.cell(pc->b))); NEXT(ANY) }
+      CASE(index) { r.set(pc->a, index(run, r.cell(pc->b), r.cell(pc->c))); NEXT(ANY) }
       CASE(watch) {
         if (r.tag(pc->a) == Tag::missing) TRY(report_missing(run, *term); find_distances_again(routine, r))
-        NEXT
+        NEXT(ANY)
       }
 
-      // Reals
+      // Typed arithmetic
 
-      CASE(to_real) { r.set_real(pc->a, r.cell(pc->b).to_double()); NEXT }
-      CASE(add) REAL(r.real(pc->b) + r.real(pc->c))
-      CASE(subtract) REAL(r.real(pc->b) - r.real(pc->c))
-      CASE(multiply) REAL(r.real(pc->b) * r.real(pc->c))
-      CASE(divide) {
-        // A game may have asked the processor to trap on a division by zero.
-        if (r.real(pc->c) == 0) [[unlikely]] goto no_finite_result;
-        REAL(r.real(pc->b) / r.real(pc->c))
-      }
-      CASE(add_k) REAL(r.real(pc->b) + pc->real())
-      CASE(multiply_k) REAL(r.real(pc->b) * pc->real())
-      CASE(divide_k) REAL(r.real(pc->b) / pc->real())
-      CASE(subtract_from_k) REAL(pc->real() - r.real(pc->b))
-      CASE(min) { r.set_real(pc->a, lesser(r.real(pc->b), r.real(pc->c))); NEXT }
-      CASE(max) { r.set_real(pc->a, greater(r.real(pc->b), r.real(pc->c))); NEXT }
-      CASE(min_k) { r.set_real(pc->a, std::min(r.real(pc->b), pc->real())); NEXT }
-      CASE(max_k) { r.set_real(pc->a, std::max(r.real(pc->b), pc->real())); NEXT }
-      CASE(distance) { find_distance(*pc, r); GO(pc + 2) }
+      REAL(add, ANY, x + y, true)
+      REAL(subtract, ANY, x - y, true)
+      REAL(subtract_from, ANY, y - x, true)
+      REAL(multiply, ANY, x * y, true)
+      // A game may have asked the processor to trap on a division by zero.
+      REAL(divide, ANY, x / y, y != 0)
+      FORMS(min, real, float, , r.set_real(pc->a, lesser(x, y)); NEXT(MAYBE(store_f32)))
+      FORMS(max, real, float, , r.set_real(pc->a, greater(x, y)); NEXT(MAYBE(min_rk)))
+      REAL_TEST(less, <)
+      REAL_TEST(less_equal, <=)
+      REAL_TEST(greater, >)
+      REAL_TEST(greater_equal, >=)
+      REAL_TEST(equal, ==)
+      INTEGER(add_int, x + y)
+      INTEGER(subtract_int, x - y)
+      INTEGER(multiply_int, x * y)
+      FORMS(remainder_int, integer, std::int32_t, ,
+            if (y == 0) [[unlikely]] goto no_answer;
+            r.set_integer(pc->a, x % y); NEXT(MAYBE(equal_int_rk)))
+      INTEGER(min_int, std::min(x, y))
+      INTEGER(max_int, std::max(x, y))
+      FORMS(less_int, integer, std::int32_t, , TEST(x < y, ANY))
+      FORMS(equal_int, integer, std::int32_t, , TEST(x == y, ANY))
+      CASE(to_real) { r.set_real(pc->a, r.cell(pc->b).to_double()); NEXT(ANY) }
+      CASE(distance) { find_distance(*pc, r); GO(pc + 2, ANY) }
       CASE(distance_2f) {
         r.set_real(pc->a, std::sqrt(gap_on_axis<float>(*pc, r, 0) + gap_on_axis<float>(*pc, r, 1)));
-        GO(pc + 2)
+        GO(pc + 2, MAYBE(less_rf))
       }
-      CASE(less) TEST(r.real(pc->a) < r.real(pc->b))
-      CASE(less_equal) TEST(r.real(pc->a) <= r.real(pc->b))
-      CASE(equal) TEST(r.real(pc->a) == r.real(pc->b))
-      CASE(less_k) TEST(r.real(pc->a) < pc->real())
-      CASE(greater_k) TEST(r.real(pc->a) > pc->real())
-
-      // Integers
-
-      CASE(add_int) { r.set_integer(pc->a, r.integer(pc->b) + r.integer(pc->c)); NEXT }
-      CASE(subtract_int) { r.set_integer(pc->a, r.integer(pc->b) - r.integer(pc->c)); NEXT }
-      CASE(multiply_int) { r.set_integer(pc->a, r.integer(pc->b) * r.integer(pc->c)); NEXT }
-      CASE(remainder_int) {
-        if (r.integer(pc->c) == 0) TRY(static_cast<void>(arithmetic(run, *term, r.cell(pc->b), r.cell(pc->c))))
-        r.set_integer(pc->a, r.integer(pc->b) % r.integer(pc->c));
-        NEXT
-      }
-      CASE(add_int_k) { r.set_integer(pc->a, r.integer(pc->b) + pc->integer()); NEXT }
-      CASE(multiply_int_k) { r.set_integer(pc->a, r.integer(pc->b) * pc->integer()); NEXT }
-      CASE(less_int) TEST(r.integer(pc->a) < r.integer(pc->b))
-      CASE(equal_int) TEST(r.integer(pc->a) == r.integer(pc->b))
-      CASE(less_int_k) TEST(r.integer(pc->a) < pc->integer())
-      CASE(equal_int_k) TEST(r.integer(pc->a) == pc->integer())
 
       // Values of any type
 
-      CASE(or_zero) { r.set(pc->a, or_zero(r.cell(pc->b))); NEXT }
+      CASE(or_zero) { r.set(pc->a, or_zero(r.cell(pc->b))); NEXT(ANY) }
       CASE(need_number) {
         const Cell value = or_zero(r.cell(pc->b));
         if (!value.is_number()) TRY(refuse_number(run, *term, value, pc->get<std::string_view>()))
         r.set(pc->a, value);
-        NEXT
+        NEXT(ANY)
       }
       CASE(freeze) {
         const Cell value = r.cell(pc->b);
         TRY(r.set(pc->a, pc->kind != 0 ? comparable(run, value, *term) : frozen(run, value, term->place)))
-        NEXT
+        NEXT(ANY)
       }
       CASE(arithmetic) {
         Cell result = quick_calculate(r.cell(pc->b), pc->kind_as<Arithmetic>(), r.cell(pc->c));
         if (result.tag == Tag::missing) TRY(result = arithmetic(run, *term, r.cell(pc->b), r.cell(pc->c)))
         r.set(pc->a, result);
-        NEXT
+        NEXT(ANY)
       }
       CASE(number_function) {
         const Cell result = calculate(pc->kind_as<NumberFunction>(), r.cell(pc->b));
         if (result.tag == Tag::missing) TRY(refuse_root(run, *term, r.cell(pc->b)))
         r.set(pc->a, result);
-        NEXT
+        NEXT(ANY)
       }
-      CASE(negate) { r.set(pc->a, negated(r.cell(pc->b))); NEXT }
-      CASE(extreme) { r.set(pc->a, extreme(r.cell(pc->b), r.cell(pc->c), pc->kind != 0)); NEXT }
-      CASE(any_distance) { TRY(r.set(pc->a, any_distance(run, *term, r.cell(pc->b), r.cell(pc->c)))) NEXT }
-      CASE(random) { r.set_real(pc->a, next_fraction(run.core().random)); NEXT }
-      CASE(random_int) { TRY(r.set(pc->a, random_integer(run, *term, r.cell(pc->b), r.cell(pc->c)))) NEXT }
-      CASE(collect) { r.set(pc->a, collect(run, pc->get<Term>(), r.at(pc->b))); NEXT }
+      CASE(negate) { r.set(pc->a, negated(r.cell(pc->b))); NEXT(ANY) }
+      CASE(extreme) { r.set(pc->a, extreme(r.cell(pc->b), r.cell(pc->c), pc->kind != 0)); NEXT(ANY) }
+      CASE(any_distance) { TRY(r.set(pc->a, any_distance(run, *term, r.cell(pc->b), r.cell(pc->c)))) NEXT(ANY) }
+      CASE(random) { r.set_real(pc->a, next_fraction(run.core().random)); NEXT(ANY) }
+      CASE(random_int) { TRY(r.set(pc->a, random_integer(run, *term, r.cell(pc->b), r.cell(pc->c)))) NEXT(ANY) }
+      CASE(collect) { r.set(pc->a, collect(run, pc->get<Term>(), r, pc->b)); NEXT(ANY) }
       CASE(pass) {
         void* argument = r.bits_at(pc->a);
         if (!is_numeric(pc->kind_as<TypeKind>()) || !quick_store(pc->kind_as<TypeKind>(), argument, r.cell(pc->b)))
           TRY(argument = pass_argument(run, *term, static_cast<std::size_t>(pc->k), r.cell(pc->b)))
         ::new (r.at(pc->c)) void*(argument);
-        NEXT
+        NEXT(MAYBE(call_game))
       }
       CASE(call_game) {
         const auto* arguments = static_cast<void* const*>(r.at(pc->b));
         if (is_numeric(pc->kind_as<TypeKind>())) {
-          pc->get<Callback>().call(entity, run.game, arguments, r.bits_at(pc->a));
+          pc->get<Callback>().call(run.entity, run.game, arguments, r.bits_at(pc->a));
           r.set(pc->a, load_number(pc->kind_as<TypeKind>(), r.bits_at(pc->a)));
         } else {
           r.set(pc->a, call_game(run, *locate(run, routine, pc), arguments));
         }
-        NEXT
+        NEXT(ANY)
       }
       CASE(compare) {
         const Cell a = r.cell(pc->a);
         const Cell b = r.cell(pc->b);
-        if (is_scalar(a) && is_scalar(b)) TEST(quick_compare(a, pc->kind_as<Comparator>(), b))
+        if (is_scalar(a) && is_scalar(b)) TEST(quick_compare(a, pc->kind_as<Comparator>(), b), ANY)
         bool held = false;
         TRY(held = compare_any(run, (*term)[0], a, term->comparator(), (*term)[1], b))
-        TEST(held)
+        TEST(held, ANY)
       }
-      CASE(truthy) TEST(truthy(r.cell(pc->a)))
-      CASE(present) TEST(r.tag(pc->a) != Tag::missing && r.cell(pc->a).origin != Origin::absent)
+      CASE(truthy) TEST(truthy(r.cell(pc->a)), ANY)
+      CASE(present) TEST(r.tag(pc->a) != Tag::missing && r.cell(pc->a).origin != Origin::absent, ANY)
       CASE(contains) {
         bool held = false;
         TRY(held = contains(run, *term, r.cell(pc->a), r.cell(pc->b)))
-        TEST(held)
+        TEST(held, ANY)
       }
-      CASE(in_state) TEST(in_state(run, pc->get<StateQuery>()))
-      CASE(begin_loop) { TRY(::new (r.at(pc->a)) LoopState(begin_loop(run, *term, r.cell(pc->b)))) NEXT }
+      CASE(in_state) TEST(in_state(run, pc->get<StateQuery>()), ANY)
+      CASE(begin_loop) { TRY(::new (r.at(pc->a)) LoopState(begin_loop(run, *term, r.cell(pc->b)))) NEXT(MAYBE(next_item)) }
       CASE(next_item) {
         LoopState& loop = *std::launder(static_cast<LoopState*>(r.at(pc->a)));
-        if (loop.next == loop.length) GO(pc->moved(pc->other))
+        if (loop.next == loop.length) GO(pc->moved(pc->other), MAYBE(load_f32) MAYBE(range))
         if (++run.work > limits::loop_items) TRY(refuse_work(run, *term))
         const std::size_t item = loop.next++;
         if (pc->kind_as<TypeKind>() == TypeKind::record)
@@ -389,48 +387,48 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
           r.set(pc->c, load_number(pc->kind_as<TypeKind>(), at_offset(loop.first, item * loop.stride)));
         else
           r.set(pc->c, run.access().item(r.cell(pc->b), item));
-        GO(pc->moved(pc->next))
+        GO(pc->moved(pc->next), MAYBE(load_f32) MAYBE(range))
       }
 
       // Attributes
 
-      CASE(call_attribute) { TRY(r.set(pc->a, read_attribute(run, pc->get<CompiledAttribute>(), pc->kind != 0))) NEXT }
-      CASE(apply_modifiers) { TRY(r.set(pc->a, apply_modifiers(run, pc->get<CompiledAttribute>(), r.cell(pc->a)))) NEXT }
+      CASE(call_attribute) { TRY(r.set(pc->a, read_attribute(run, pc->get<CompiledAttribute>(), pc->kind != 0))) NEXT(ANY) }
+      CASE(apply_modifiers) { TRY(r.set(pc->a, apply_modifiers(run, pc->get<CompiledAttribute>(), r.cell(pc->a)))) NEXT(ANY) }
       CASE(need_attribute) {
         if (r.tag(pc->a) >= Tag::string) TRY(refuse_attribute(run, pc->get<CompiledAttribute>(), r.cell(pc->a)))
-        NEXT
+        NEXT(ANY)
       }
       CASE(announce) {
-        if (!is_announced(words + pc->b, r.cell(pc->a))) [[unlikely]] {
+        if (!is_announced(run.words + pc->b, r.cell(pc->a))) [[unlikely]] {
           announce(run, pc->get<CompiledAttribute>(), r.cell(pc->a));
           find_distances_again(routine, r);
         }
-        NEXT
+        NEXT(MAYBE(end))
       }
-      CASE(queue_is_empty) TEST(run.queue.empty())
+      CASE(queue_is_empty) TEST(run.queue.empty(), MAYBE(load_f32))
 
       // Writes
 
       CASE(store_f32) {
-        if (!(std::fabs(r.real(pc->a)) <= FLT_MAX)) [[unlikely]] goto write;
+        if (!(std::fabs(r.real(pc->a)) <= FLT_MAX)) [[unlikely]] goto label_write;
         store_as(r.field(pc->b, pc->c), static_cast<float>(r.real(pc->a)));
-        LEAP
+        LEAP(ANY)
       }
       CASE(store_i32) {
-        if (!quick_store(TypeKind::i32, r.field(pc->b, pc->c), r.cell(pc->a))) [[unlikely]] goto write;
-        LEAP
+        if (!quick_store(TypeKind::i32, r.field(pc->b, pc->c), r.cell(pc->a))) [[unlikely]] goto label_write;
+        LEAP(MAYBE(store_i32))
       }
       CASE(store_number) {
-        if (!quick_store(pc->kind_as<TypeKind>(), r.field(pc->b, pc->c), r.cell(pc->a))) goto write;
-        LEAP
+        if (!quick_store(pc->kind_as<TypeKind>(), r.field(pc->b, pc->c), r.cell(pc->a))) goto label_write;
+        LEAP(ANY)
       }
-      CASE(write) write: { TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), true)) LEAP }
+      CASE(write) { TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), true)) LEAP(ANY) }
       CASE(check_write) {
         if (!is_numeric(pc->kind_as<TypeKind>()) || !quick_store(pc->kind_as<TypeKind>(), nullptr, r.cell(pc->a)))
           TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), false))
-        NEXT
+        NEXT(MAYBE(check_write) MAYBE(store_i32))
       }
-      CASE(lacks_field) TEST(lacks_field(run, pc->get<PropertyWrite>()))
+      CASE(lacks_field) TEST(lacks_field(run, pc->get<PropertyWrite>()), ANY)
 
       // Events
 
@@ -439,8 +437,8 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         if (BufferState* buffer = run.sink->buffer) [[unlikely]]
           buffer->add(run.sink->row, site, site.data);
         else
-          tell_listeners(run, run.sink->routes[pc->a], Event(site, site.data, entity));
-        LEAP
+          tell_listeners(run, run.sink->routes[pc->a], Event(site, site.data, run.entity));
+        LEAP(MAYBE(end) MAYBE(ranges))
       }
       CASE(fire_computed) {
         const auto& plan = pc->get<EventPlan>();
@@ -448,130 +446,130 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         if (BufferState* buffer = run.sink->buffer)
           buffer->add(run.sink->row, *plan.site, data);
         else
-          tell_listeners(run, run.sink->routes[pc->a], Event(*plan.site, data, entity));
-        LEAP
+          tell_listeners(run, run.sink->routes[pc->a], Event(*plan.site, data, run.entity));
+        LEAP(MAYBE(end))
       }
       CASE(fire_any) {
         const auto& plan = pc->get<EventPlan>();
         TRY(with_data(run, plan, r, [&run, &plan](const Cell& data) { fire(run, *plan.site, data); }))
-        LEAP
+        LEAP(ANY)
       }
       CASE(request) {
         const auto& plan = pc->get<EventPlan>();
         const std::int64_t duration = pc->a == no_register ? plan.node->amount : r.integer(pc->a);
         TRY(with_data(run, plan, r, [&run, &plan, duration](const Cell& data) { request(run, plan, data, duration); }))
-        LEAP
+        LEAP(ANY)
       }
       CASE(task) {
         const auto& plan = pc->get<EventPlan>();
         Status result = running;
-        if (words[pc->a] == task_running && plan.only_numbers) [[likely]] {
+        if (run.words[pc->a] == task_running && plan.only_numbers) [[likely]] {
           const Cell data = plan.items.empty() ? plan.site->data : gather(plan, r);
           run.json.forget();
-          result = plan.update(plan.update_target, entity, run.game,
-                               Task(*run.agent, run.instance, *plan.node, data, run.core().dt, false), words + plan.state_word);
-          if (result == running) LEAP
+          result = plan.update(plan.update_target, run.entity, run.game,
+                               Task(*run.agent, run.instance, *plan.node, data, run.core().dt, false), run.words + plan.state_word);
+          if (result == running) LEAP(MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
           finish_task(run, *plan.node, result, data);
-          TABLE(static_cast<unsigned>(result))
+          TABLE(static_cast<unsigned>(result), MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
         }
         Status stepped = running;
         TRY(with_data(run, plan, r, [&run, &plan, &stepped](const Cell& data) { stepped = step_task(run, plan, data); }))
-        if (stepped == running) LEAP
-        TABLE(static_cast<unsigned>(stepped))
+        if (stepped == running) LEAP(MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
+        TABLE(static_cast<unsigned>(stepped), MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
       }
-      CASE(consume) { run.queue.consumed = true; NEXT }
-      CASE(is_consumed) TEST(run.queue.consumed)
+      CASE(consume) { run.queue.consumed = true; NEXT(MAYBE(end)) }
+      CASE(is_consumed) TEST(run.queue.consumed, ANY)
 
       // Running nodes
 
-      CASE(resume) TABLE(words[pc->a])
-      CASE(word_is) TEST(words[pc->a] == pc->b)
-      CASE(set_word) { words[pc->a] = pc->b; LEAP }
+      CASE(resume) TABLE(run.words[pc->a], MAYBE(ranges) MAYBE(task) MAYBE(wait) MAYBE(less_ff))
+      CASE(word_is) TEST(run.words[pc->a] == pc->b, ANY)
+      CASE(set_word) { run.words[pc->a] = pc->b; LEAP(MAYBE(end)) }
       CASE(take_side) {
-        if (words[pc->a] != pc->b) {
-          if (words[pc->a] != 0) {
+        if (run.words[pc->a] != pc->b) {
+          if (run.words[pc->a] != 0) {
             halt(run, pc->get<CompiledNode>());
             find_distances_again(routine, r);
           }
-          words[pc->a] = pc->b;
+          run.words[pc->a] = pc->b;
         }
-        LEAP
+        LEAP(MAYBE(ranges) MAYBE(resume) MAYBE(elapsed))
       }
       CASE(settle) {
-        if (words[pc->a] > pc->c) {
+        if (run.words[pc->a] > pc->c) {
           halt_running_child(run, pc->get<CompiledNode>());
           find_distances_again(routine, r);
         }
-        words[pc->a] = pc->b;
-        LEAP
+        run.words[pc->a] = pc->b;
+        LEAP(MAYBE(end) MAYBE(queue_is_empty))
       }
-      CASE(halt) { halt(run, pc->get<CompiledNode>()); find_distances_again(routine, r); NEXT }
-      CASE(draw_order) { TRY(draw_order(run, pc->get<CompiledNode>(), pc->a != no_register ? r.cell(pc->a) : Cell())) NEXT }
+      CASE(halt) { halt(run, pc->get<CompiledNode>()); find_distances_again(routine, r); NEXT(ANY) }
+      CASE(draw_order) { TRY(draw_order(run, pc->get<CompiledNode>(), pc->a != no_register ? r.cell(pc->a) : Cell())) NEXT(ANY) }
       CASE(pick_child) {
         const auto& node = pc->get<CompiledNode>();
         const auto turn = static_cast<std::size_t>(r.integer(pc->a));
-        TABLE(turn < node.children.size() ? words[node.word + words::children + turn] : turn)
+        TABLE(turn < node.children.size() ? run.words[node.word + words::children + turn] : turn, ANY)
       }
       CASE(settle_turn) {
         const auto& node = pc->get<CompiledNode>();
         const auto mark = static_cast<std::uint32_t>(r.integer(pc->a)) + 1;
-        if (words[node.word] > mark) halt_running_child(run, node);
-        words[node.word] = pc->kind != 0 ? mark : 0;
-        LEAP
+        if (run.words[node.word] > mark) halt_running_child(run, node);
+        run.words[node.word] = pc->kind != 0 ? mark : 0;
+        LEAP(ANY)
       }
       CASE(count_children) {
         const auto ended = count_children(run, pc->get<CompiledNode>());
         r.set_integer(pc->a, ended[0]);
         r.set_integer(pc->b, ended[1]);
-        NEXT
+        NEXT(ANY)
       }
-      CASE(measure) { TRY(r.set_integer(pc->a, measure(run, *term, r.cell(pc->b), pc->kind != 0))) NEXT }
-      CASE(load_word) { r.set_integer(pc->a, words[pc->b]); NEXT }
-      CASE(store_word) { words[pc->a] = static_cast<std::uint32_t>(r.integer(pc->b)); NEXT }
-      CASE(load_time) { r.set_integer(pc->a, load_time(words + pc->b)); NEXT }
-      CASE(store_time) { store_time(words + pc->a, r.integer(pc->b) + (pc->kind != 0 ? run.now() : 0)); NEXT }
-      CASE(elapsed) TEST(run.now() - load_time(words + pc->a) >= pc->integer())
+      CASE(measure) { TRY(r.set_integer(pc->a, measure(run, *term, r.cell(pc->b), pc->kind != 0))) NEXT(ANY) }
+      CASE(load_word) { r.set_integer(pc->a, run.words[pc->b]); NEXT(ANY) }
+      CASE(store_word) { run.words[pc->a] = static_cast<std::uint32_t>(r.integer(pc->b)); NEXT(ANY) }
+      CASE(load_time) { r.set_integer(pc->a, load_time(run.words + pc->b)); NEXT(ANY) }
+      CASE(store_time) { store_time(run.words + pc->a, r.integer(pc->b) + (pc->kind != 0 ? run.now() : 0)); NEXT(ANY) }
+      CASE(elapsed) TEST(run.now() - load_time(run.words + pc->a) >= pc->integer(), MAYBE(end))
       CASE(wait) {
-        if (words[pc->a] == 0) {
-          words[pc->a] = 1;
-          store_time(words + pc->b, run.now() + pc->integer());
+        if (run.words[pc->a] == 0) {
+          run.words[pc->a] = 1;
+          store_time(run.words + pc->b, run.now() + pc->integer());
         }
-        if (run.now() < load_time(words + pc->b)) LEAP
-        words[pc->a] = 0;
-        TABLE(0U)
+        if (run.now() < load_time(run.words + pc->b)) LEAP(MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
+        run.words[pc->a] = 0;
+        TABLE(0U, MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
       }
       CASE(call_map) {
-        r.set_address(pc->a, entity);
-        r.set_address(registers::entity, run.entity = entity = call_map(run, pc->get<Callback>()));
-        NEXT
+        r.set_address(pc->a, run.entity);
+        r.set_address(registers::entity, run.entity = call_map(run, pc->get<Callback>()));
+        NEXT(ANY)
       }
       CASE(restore_entity) {
-        r.set_address(registers::entity, run.entity = entity = r.field(pc->a, 0));
+        r.set_address(registers::entity, run.entity = r.field(pc->a, 0));
         run.json.forget();
-        NEXT
+        NEXT(ANY)
       }
 
       // Blocks
 
-      CASE(is_active) TEST(words[pc->a] >= block_first_entry)
-      CASE(after_is_up) TEST(computed_time_is_up(run, pc->get<CompiledTransition>()))
-      CASE(transition) { take_transition(run, pc->get<CompiledTransition>()); find_distances_again(routine, r); LEAP }
-      CASE(try_transitions) { take_due_transition(run, pc->get<CompiledBlock>()); NEXT }
-      CASE(call_behavior) { call_behavior(run, pc->get<CompiledBlock>(), pc->kind_as<Hook>(), pc->a); NEXT }
-      CASE(detach_expired) { detach_expired(run); NEXT }
-      CASE(has_attached) TEST(!attached_to(*run.agent).empty())
+      CASE(is_active) TEST(run.words[pc->a] >= block_first_entry, ANY)
+      CASE(after_is_up) TEST(computed_time_is_up(run, pc->get<CompiledTransition>()), ANY)
+      CASE(transition) { take_transition(run, pc->get<CompiledTransition>()); find_distances_again(routine, r); LEAP(ANY) }
+      CASE(try_transitions) { take_due_transition(run, pc->get<CompiledBlock>()); NEXT(ANY) }
+      CASE(call_behavior) { call_behavior(run, pc->get<CompiledBlock>(), pc->kind_as<Hook>(), pc->a); NEXT(ANY) }
+      CASE(detach_expired) { detach_expired(run); NEXT(ANY) }
+      CASE(has_attached) TEST(!attached_to(*run.agent).empty(), ANY)
       CASE(tick_attached) {
         if (!attached_to(*run.agent).empty()) status |= tick_attached(run, pc->kind_as<Phase>());
-        NEXT
+        NEXT(ANY)
       }
-      CASE(offer_attached) TEST(!attached_to(*run.agent).empty() && offer_attached(run, pc->a))
+      CASE(offer_attached) TEST(!attached_to(*run.agent).empty() && offer_attached(run, pc->a), ANY)
     }
     SUTRA_UNREACHABLE;
 
-  no_finite_result:
-    GO(not_finite(run, routine, pc, r))
+  no_answer:
+    GO(no_plain_answer(run, routine, pc, r), ANY)
   failed:
-    GO(recover(routine, pc, r))
+    GO(recover(routine, pc, r), ANY)
   }
 }
 // clang-format on
@@ -587,7 +585,13 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 #undef TABLE
 #undef TEST
 #undef TRY
+#undef MAYBE
+#undef ANY
+#undef FORMS
+#undef FIELD
 #undef REAL
+#undef REAL_TEST
+#undef INTEGER
 
 Registers new_frame(Run& run, const Routine& routine) {
   static_assert(sizeof(Arena::Mark) <= registers::mark_count * register_size);

@@ -14,8 +14,10 @@ std::size_t list_length(Run& run, const Term& term, Cell list, std::string_view 
 
 }  // namespace
 
-Cell collect(Run& run, const Term& term, const void* parts) {
-  const auto part = [parts](std::size_t i) { return or_zero(load_as<Cell>(at_offset(parts, i * sizeof(Cell)))); };
+Cell collect(Run& run, const Term& term, Registers registers, Register first) {
+  const auto part = [&](std::size_t i) {
+    return or_zero(registers.cell(first + static_cast<Register>(i) * register_size));
+  };
   if (term.op == TermKind::list) {
     const auto items = run.scratch.make_array<Cell>(term.parts.size());
     for (std::size_t i = 0; i < items.size(); ++i) items[i] = part(i);

@@ -8,13 +8,13 @@
 namespace sutra::detail {
 
 /// The first half of a Cell: its tag, origin and size.
-[[nodiscard]] SUTRA_INLINE std::uint64_t head_of(const Cell& cell) { return load_as<std::uint64_t>(&cell); }
+[[nodiscard]] SUTRA_INLINE std::uint64_t head_of(const Cell& cell) {
+  return static_cast<std::uint64_t>(cell.tag) | (static_cast<std::uint64_t>(cell.origin) << 16U) |
+         (std::uint64_t{cell.size} << 32U);
+}
 
 [[nodiscard]] SUTRA_INLINE Cell cell_from(std::uint64_t head, std::uint64_t bits) {
-  Cell cell;
-  store_as(&cell, head);
-  cell.bits = bits;
-  return cell;
+  return {static_cast<Tag>(head), static_cast<Origin>(head >> 16U), static_cast<std::uint32_t>(head >> 32U), bits};
 }
 
 [[nodiscard]] SUTRA_INLINE Cell constant_in(const Instruction& instruction) {
@@ -29,9 +29,13 @@ class Registers {
   [[nodiscard]] SUTRA_INLINE void* bits_at(Register r) const { return frame_ + r + 8; }
 
   [[nodiscard]] SUTRA_INLINE Cell cell(Register r) const {
-    return cell_from(load_as<std::uint64_t>(at(r)), load_as<std::uint64_t>(bits_at(r)));
+    auto head = load_as<std::uint64_t>(at(r));
+    auto bits = load_as<std::uint64_t>(bits_at(r));
+    SUTRA_KEEP_APART(head);
+    SUTRA_KEEP_APART(bits);
+    return cell_from(head, bits);
   }
-  [[nodiscard]] SUTRA_INLINE Tag tag(Register r) const { return load_as<Tag>(at(r)); }
+  [[nodiscard]] SUTRA_INLINE Tag tag(Register r) const { return static_cast<Tag>(load_as<std::uint64_t>(at(r))); }
   [[nodiscard]] SUTRA_INLINE double real(Register r) const { return load_as<double>(bits_at(r)); }
   [[nodiscard]] SUTRA_INLINE std::int64_t integer(Register r) const { return load_as<std::int64_t>(bits_at(r)); }
   /// Of the struct whose address it holds.

@@ -58,10 +58,10 @@ struct Run {
     program = &rules;
     code = observer != nullptr ? rules.traced_code.load(std::memory_order_acquire) : &rules.code;
   }
+  /// Before any routine but the tick, which does so itself, `json` must forget too.
   void turn_to(Subject subject) {
     entity = subject.entity;
     game = subject.game;
-    json.forget();
   }
 
   [[nodiscard]] Access access() { return {program->bindings.shapes, scratch}; }

@@ -3,6 +3,7 @@
 // or the scratch memory.
 #pragma once
 
+#include "runtime/registers.hpp"
 #include "runtime/run.hpp"
 
 namespace sutra::detail {
@@ -41,8 +42,8 @@ struct LoopState {
 };
 static_assert(sizeof(LoopState) <= 2 * register_size);
 
-/// `parts` are the Cells of its parts, side by side.
-[[nodiscard]] Cell collect(Run& run, const Term& term, const void* parts);
+/// Its parts are in the registers from `first` on.
+[[nodiscard]] Cell collect(Run& run, const Term& term, Registers registers, Register first);
 [[nodiscard]] LoopState begin_loop(Run& run, const Term& term, Cell list);
 void refuse_work(Run& run, const Term& term);
 [[nodiscard]] bool contains(Run& run, const Term& term, Cell needle, Cell haystack);

@@ -88,7 +88,7 @@ void Assembler::bind(Label label) {
   LabelInfo& info = labels_[static_cast<std::size_t>(label)];
   info.slot = static_cast<std::uint32_t>(slots_.size());
   distances = falls_through_ ? distances & info.distances : info.distances;
-  falls_through_ = true;
+  falls_through_ = label_since_last_ = true;
 }
 
 void Assembler::use(std::uint32_t label, std::uint8_t good) {
@@ -102,6 +102,7 @@ void Assembler::add(const AssemblerSlot& slot) {
   use(slot.other, distances);
   use(slot.on_error, UINT8_MAX);  // The interpreter finds them all again after an error.
   last_ = slots_.size();
+  label_since_last_ = false;
   slots_.push_back(slot);
   falls_through_ = slot.flow == Flow::straight;
 }
@@ -114,8 +115,16 @@ void Assembler::entry(Target target) {
                     .next = static_cast<std::uint32_t>(target.label)});
 }
 
-std::size_t Assembler::reserve() {
-  slots_.emplace_back();
+bool Assembler::redirect(Register from, Register to) {
+  if (slots_.empty() || label_since_last_ || slots_[last_].flow != Flow::straight) return false;
+  Instruction& last = slots_[last_].instruction;
+  if (!OperandForm::is_typed(last.op) || last.a != from) return false;
+  last.a = to;
+  return true;
+}
+
+std::size_t Assembler::reserve(Register live_end) {
+  slots_.push_back({.live_end = live_end});
   return slots_.size() - 1;
 }
 

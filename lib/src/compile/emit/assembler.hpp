@@ -52,8 +52,11 @@ class Assembler {
   }
   void entry(Target target);
 
+  /// Makes the last instruction put its result elsewhere, if it is typed arithmetic and the only way here.
+  [[nodiscard]] bool redirect(Register from, Register to);
+
   /// Room for an instruction that may turn out to be needed here.
-  [[nodiscard]] std::size_t reserve();
+  [[nodiscard]] std::size_t reserve(Register live_end);
   void fill(std::size_t reserved, Instruction instruction);
 
   /// Sets the routine's code and its debug information.
@@ -75,6 +78,7 @@ class Assembler {
   std::vector<LabelInfo> labels_;
   std::size_t last_ = 0;
   bool falls_through_ = true;
+  bool label_since_last_ = false;
 };
 
 /// Joins each test of a range with the one that it leads to, where that takes one branch for both.

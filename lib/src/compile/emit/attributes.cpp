@@ -77,7 +77,10 @@ SUTRA_NOINLINE void apply_in_line(RoutineBuilder& out, const CompiledModifier& m
     out.bind(active);
   }
   const RegisterScope scope(out);
-  out.move(value, emit_modifier(out, modifier, value, type));
+  // An attribute never runs in lanes, so its last instruction may write to `value` itself.
+  const Register fresh = out.next_free();
+  const Register result = emit_modifier(out, modifier, value, type);
+  if (result != fresh || !out.assembler.redirect(result, value)) out.move(value, result);
   out.bind(skip);
   const ValueType modified = type_of_modified(out, modifier, type);
   type = marks->empty() ? modified : either(type, modified);

@@ -8,6 +8,8 @@ namespace sutra::detail {
 // ticks.cpp
 /// The block's `tree` or `fixed`, with those of all that is active in it. The status gathers theirs.
 void emit_tick(RoutineBuilder& out, const CompiledBlock& block, Phase phase);
+/// The root's `tree`, and then the announcing of attributes if nothing is queued.
+void emit_whole_tick(RoutineBuilder& out);
 /// Whether its `when` or `after` is due, and its guard holds.
 void emit_is_due(RoutineBuilder& out, const CompiledTransition& transition, Label yes, Label no);
 void emit_guard(RoutineBuilder& out, const CompiledTransition& transition, const Term* trigger, Label yes, Label no);

@@ -1,6 +1,5 @@
 // Comparisons, each in the cheapest form that gives the general one's answer.
 #include <algorithm>
-#include <bit>
 
 #include "compile/emit/expressions.hpp"
 #include "compile/field_tests.hpp"
@@ -59,42 +58,43 @@ SUTRA_NOINLINE bool emit_property_test(RoutineBuilder& out, const Term& term, La
   return true;
 }
 
-void test_integer(RoutineBuilder& out, Register left, Comparator comparator, std::int64_t k, Label yes, Label no) {
-  const bool inverted = comparator == Comparator::not_equal || comparator >= Comparator::greater;
-  const bool includes_k = comparator == Comparator::less_equal || comparator == Comparator::greater;
-  out.test({.op = is_equality(comparator) ? Opcode::equal_int_k : Opcode::less_int_k,
-            .a = left,
-            .k = static_cast<std::uint64_t>(includes_k ? k + 1 : k)},
-           inverted ? no : yes, inverted ? yes : no);
-}
-
-void test_integers(RoutineBuilder& out, Register left, Comparator comparator, Register right, Label yes, Label no) {
-  if (comparator == Comparator::greater || comparator == Comparator::less_equal) std::swap(left, right);
+/// There are only `<` and `==`, as the rest are those turned round.
+void test_integers(RoutineBuilder& out, Operand x, Comparator comparator, Operand y, Label yes, Label no) {
+  if (comparator == Comparator::greater || comparator == Comparator::less_equal) {
+    if (y.in == OperandForm::In::the_constant) {
+      ++y.k;
+      std::swap(yes, no);
+    } else {
+      std::swap(x, y);
+    }
+  }
   if (comparator == Comparator::not_equal || comparator == Comparator::less_equal ||
       comparator == Comparator::greater_equal)
     std::swap(yes, no);
-  out.test({.op = is_equality(comparator) ? Opcode::equal_int : Opcode::less_int, .a = left, .b = right}, yes, no);
+  out.test(typed(is_equality(comparator) ? Opcode::equal_int : Opcode::less_int, x, y), yes, no);
 }
 
 /// With NaN about, no ordering is the opposite of another.
-void test_reals(RoutineBuilder& out, Register left, Comparator comparator, Register right, Label yes, Label no) {
-  if (comparator >= Comparator::greater) {
-    std::swap(left, right);
-    comparator = mirrored(comparator);
-  }
+void test_reals(RoutineBuilder& out, Operand x, Comparator comparator, Operand y, Label yes, Label no) {
+  constexpr std::array families{Opcode::equal,      Opcode::equal,   Opcode::less,
+                                Opcode::less_equal, Opcode::greater, Opcode::greater_equal};
   if (comparator == Comparator::not_equal) std::swap(yes, no);
-  const Opcode ordering = comparator == Comparator::less ? Opcode::less : Opcode::less_equal;
-  out.test({.op = is_equality(comparator) ? Opcode::equal : ordering, .a = left, .b = right}, yes, no);
+  out.test(typed(families[static_cast<std::size_t>(comparator)], x, y), yes, no);
 }
 
-void test_real(RoutineBuilder& out, Register left, Comparator comparator, double k, Label yes, Label no) {
-  if (is_equality(comparator)) return test_reals(out, left, comparator, out.constant(make_real(k)), yes, no);
-  if (comparator == Comparator::less_equal) k = std::nextafter(k, HUGE_VAL);
-  if (comparator == Comparator::greater_equal) k = std::nextafter(k, -HUGE_VAL);
-  out.test({.op = comparator >= Comparator::greater ? Opcode::greater_k : Opcode::less_k,
-            .a = left,
-            .k = std::bit_cast<std::uint64_t>(k)},
-           yes, no);
+/// y of a test of reals. A field times a constant that cannot make it overflow needs no instruction of its own.
+Operand emit_scaled(RoutineBuilder& out, const Term& term) {
+  for (std::size_t side = 0; side < 2 && term.op == TermKind::arithmetic && term.arithmetic() == Arithmetic::multiply;
+       ++side) {
+    const Term& scale = term[1 - side];
+    if (is_field_operand(term[side], Numbers::reals, out.shapes()) && scale.is_constant() && scale.value.is_number() &&
+        std::fabs(scale.value.to_double()) < 1e250)
+      return {OperandForm::In::a_field, term[side].as<PropertyRead>().offset,
+              Operand::of_real(scale.value.to_double()).k};
+  }
+  Operand y = emit_y(out, term, Numbers::reals);
+  if (y.in == OperandForm::In::a_field) y.k = Operand::of_real(1).k;
+  return y;
 }
 
 /// The double that a value of this type can be compared with in place of the constant.
@@ -102,27 +102,28 @@ std::optional<double> as_double_for(const ValueType& type, Cell constant) {
   if (!constant.is_number()) return std::nullopt;
   const bool is_rounded = type.is(ValueType::real) && !type.not_single && constant.origin == Origin::rule;
   const double k = is_rounded ? static_cast<double>(to_float(constant.to_double())) : constant.to_double();
-  // Games often run with denormals flushed to zero, where the neighbours of 0 are 0.
-  return std::isfinite(k) && (is_rounded || compare_as_doubles(type, ValueType::of(constant))) ? std::optional(k)
-                                                                                               : std::nullopt;
+  return is_rounded || compare_as_doubles(type, ValueType::of(constant)) ? std::optional(k) : std::nullopt;
 }
 
-void test_against_real(RoutineBuilder& out, Register left, Comparator comparator, double k, Label yes, Label no) {
-  if (k == 0 && (comparator == Comparator::less_equal || comparator == Comparator::greater_equal))
-    return test_reals(out, left, comparator, out.constant(make_real(0)), yes, no);
-  test_real(out, left, comparator, k, yes, no);
-}
-
-enum class Form : std::uint8_t { integer_and_constant, integers, real_and_constant, reals, tagged };
-
-SUTRA_NOINLINE Form form_of(RoutineBuilder& out, const Term& term) {
-  if (out.traced()) return Form::tagged;
+/// Nothing if it takes the general instruction.
+SUTRA_NOINLINE std::optional<Numbers> numbers_compared(RoutineBuilder& out, const Term& term) {
+  if (out.traced()) return std::nullopt;
   const ValueType a = type_of(out, term[0]);
   const ValueType b = type_of(out, term[1]);
-  if (a.is(ValueType::integer) && b.is(ValueType::integer))
-    return term[1].is_constant() && b.is_safe_integer() ? Form::integer_and_constant : Form::integers;
-  if (term[1].is_constant()) return as_double_for(a, term[1].value) ? Form::real_and_constant : Form::tagged;
-  return compare_as_doubles(a, b) ? Form::reals : Form::tagged;
+  if (a.is(ValueType::integer) && (term[1].is_constant() ? b.is_safe_integer() : b.is(ValueType::integer)))
+    return Numbers::integers;
+  const bool as_doubles =
+      term[1].is_constant() ? as_double_for(a, term[1].value).has_value() : compare_as_doubles(a, b);
+  return as_doubles ? std::optional(Numbers::reals) : std::nullopt;
+}
+
+SUTRA_NOINLINE void emit_typed_comparison(RoutineBuilder& out, const Term& term, Numbers numbers, Label yes, Label no) {
+  const Operand x = emit_x(out, term[0], numbers);
+  if (numbers == Numbers::integers)
+    return test_integers(out, x, term.comparator(), emit_y(out, term[1], numbers), yes, no);
+  const Operand y = term[1].is_constant() ? Operand::of_real(*as_double_for(type_of(out, term[0]), term[1].value))
+                                          : emit_scaled(out, term[1]);
+  test_reals(out, x, term.comparator(), y, yes, no);
 }
 
 /// A trace shows a struct as its copy.
@@ -132,17 +133,9 @@ SUTRA_NOINLINE Register shown(RoutineBuilder& out, const Term& side, Register va
   return out.compute(out.next_free(), {.op = Opcode::freeze, .kind = 1, .b = value}, &side);
 }
 
-SUTRA_NOINLINE void finish_comparison(RoutineBuilder& out, const Term& term, Form form, Register left, Register right,
-                                      Label yes, Label no) {
-  const Comparator comparator = term.comparator();
-  switch (form) {
-    case Form::integer_and_constant: return test_integer(out, left, comparator, term[1].value.integer(), yes, no);
-    case Form::integers: return test_integers(out, left, comparator, right, yes, no);
-    case Form::real_and_constant:
-      return test_against_real(out, left, comparator, *as_double_for(type_of(out, term[0]), term[1].value), yes, no);
-    case Form::reals: return test_reals(out, left, comparator, right, yes, no);
-    case Form::tagged: break;
-  }
+SUTRA_NOINLINE void emit_any_comparison(RoutineBuilder& out, const Term& term, Label yes, Label no) {
+  const Register left = shown(out, term[0], emit_value(out, term[0]));
+  const Register right = shown(out, term[1], emit_value(out, term[1]));
   out.probe(ProbeKind::operand, nullptr, left);
   out.probe(ProbeKind::operand, nullptr, right);
   out.test({.op = Opcode::compare, .kind = term.which, .a = left, .b = right}, yes, no, &term);
@@ -168,20 +161,17 @@ void emit_field_test(RoutineBuilder& out, const Term& term, Label yes, Label no)
 void emit_comparison(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   if (!out.traced() && emit_property_test(out, term, yes, no)) return;
   const RegisterScope scope(out);
-  const Form form = form_of(out, term);
-  const auto emit = form == Form::reals || form == Form::real_and_constant ? emit_real : emit_value;
-  const Register left = shown(out, term[0], emit(out, term[0]));
-  const bool has_right = form != Form::integer_and_constant && form != Form::real_and_constant;
-  finish_comparison(out, term, form, left, has_right ? shown(out, term[1], emit(out, term[1])) : 0, yes, no);
+  const auto numbers = numbers_compared(out, term);
+  numbers ? emit_typed_comparison(out, term, *numbers, yes, no) : emit_any_comparison(out, term, yes, no);
 }
 
 void emit_comparison(RoutineBuilder& out, Register left, const ValueType& type, Comparator comparator, Cell right,
                      Label yes, Label no) {
   const RegisterScope scope(out);
   if (type.is(ValueType::integer) && ValueType::of(right).is_safe_integer())
-    return test_integer(out, left, comparator, right.integer(), yes, no);
+    return test_integers(out, Operand::in_register(left), comparator, Operand::of_integer(right.integer()), yes, no);
   if (const auto k = type.is(ValueType::real) ? as_double_for(type, right) : std::nullopt)
-    return test_against_real(out, left, comparator, *k, yes, no);
+    return test_reals(out, Operand::in_register(left), comparator, Operand::of_real(*k), yes, no);
   out.test({.op = Opcode::compare, .kind = as_kind(comparator), .a = left, .b = out.constant(right)}, yes, no);
 }
 

@@ -100,7 +100,7 @@ SUTRA_NOINLINE void begin_shuffled(RoutineBuilder& out, const CompiledNode& node
   out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, draw, node.reactive ? pick : resume);
   out.bind(resume);
   out.add({.op = Opcode::load_word, .a = turn, .b = node.word});
-  out.add({.op = Opcode::add_int_k, .a = turn, .b = turn, .k = UINT64_MAX});
+  out.add({.op = Opcode::add_int_rk, .a = turn, .b = turn, .k = UINT64_MAX});
   out.jump(pick);
   out.bind(draw);
   out.begin_values(node.path);
@@ -114,7 +114,7 @@ SUTRA_NOINLINE void begin_shuffled(RoutineBuilder& out, const CompiledNode& node
 SUTRA_NOINLINE void end_shuffled(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick,
                                  Status goes_on, const Outcomes& inner, const Outcomes& to) {
   out.bind(inner.of(goes_on).label);
-  out.add({.op = Opcode::add_int_k, .a = turn, .b = turn, .k = 1});
+  out.add({.op = Opcode::add_int_rk, .a = turn, .b = turn, .k = 1});
   out.jump(pick);
   for (const Status status : {opposite(goes_on), running}) {
     out.bind(inner.of(status).label);
@@ -146,7 +146,7 @@ Register count_of(Register counts, Status status) { return status == failure ? c
 SUTRA_NOINLINE void test_count(RoutineBuilder& out, const CompiledNode& node, Register counts, Status status,
                                Label open, Label settled) {
   const std::uint64_t enough = status == success ? node.quorum : node.children.size() - node.quorum + 1;
-  out.test({.op = Opcode::less_int_k, .a = count_of(counts, status), .k = enough}, open, settled);
+  out.test({.op = Opcode::less_int_rk, .b = count_of(counts, status), .k = enough}, open, settled);
 }
 
 SUTRA_NOINLINE Register begin_parallel(RoutineBuilder& out, const CompiledNode& node, const Outcomes& settled) {
@@ -174,7 +174,7 @@ SUTRA_NOINLINE void count_child(RoutineBuilder& out, const CompiledNode& node, s
     const RegisterScope scope(out);
     out.bind(ended.of(status).label);
     const Register count = count_of(counts, status);
-    out.move(count, out.compute(out.next_free(), {.op = Opcode::add_int_k, .b = count, .k = 1}));
+    out.move(count, out.compute(out.next_free(), {.op = Opcode::add_int_rk, .b = count, .k = 1}));
     if (node.can_run) out.step({.op = Opcode::set_word, .a = word, .b = static_cast<std::uint32_t>(status) + 1});
     test_count(out, node, counts, status, ended.on_running.label, settled.of(status).label);
   }

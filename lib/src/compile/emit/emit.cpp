@@ -83,18 +83,11 @@ class ProgramEmitter {
 
   Routine root_tick() {
     RoutineBuilder out = inside(root_);
-    if (program_.bindings.types.entity->kind == TypeKind::json) out.add({.op = Opcode::prefetch_json});
+    const auto is_json = [](const TypeInfo* type) { return type->kind == TypeKind::json; };
+    if (const SubjectTypes& types = program_.bindings.types; is_json(types.entity) || is_json(types.game))
+      out.add({.op = Opcode::begin_json, .kind = as_kind(is_json(types.entity))});
     if (!program_.attachable.empty()) out.add({.op = Opcode::detach_expired});
-    emit_tick(out, root_, Phase::tree);
-    if (!program_.attributes.empty()) {
-      const Label announce = out.label();
-      const Label done = out.label();
-      out.test({.op = Opcode::queue_is_empty}, announce, done);
-      out.bind(announce);
-      emit_announcing(out);
-      out.bind(done);
-    }
-    out.end();
+    emit_whole_tick(out);
     return out.finish();
   }
 

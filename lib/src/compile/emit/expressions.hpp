@@ -2,6 +2,8 @@
 // An error goes to `out.on_error`.
 #pragma once
 
+#include <bit>
+
 #include "compile/emit/routine_builder.hpp"
 
 namespace sutra::detail {
@@ -32,6 +34,30 @@ Register emit_property(RoutineBuilder& out, const Term& term);
 [[nodiscard]] inline Register register_of(Root root) {
   return root == Root::entity ? registers::entity : registers::game;
 }
+
+// operands.cpp
+/// Where a typed instruction finds x or y.
+struct Operand {
+  OperandForm::In in = OperandForm::In::a_register;
+  std::uint32_t where = 0;  // The register, or the field's offset.
+  std::uint64_t k = 0;
+
+  [[nodiscard]] static Operand in_register(Register r) { return {OperandForm::In::a_register, r}; }
+  [[nodiscard]] static Operand of_integer(std::int64_t number) {
+    return {OperandForm::In::the_constant, 0, static_cast<std::uint64_t>(number)};
+  }
+  [[nodiscard]] static Operand of_real(double number) {
+    return {OperandForm::In::the_constant, 0, std::bit_cast<std::uint64_t>(number)};
+  }
+};
+
+enum class Numbers : std::uint8_t { integers, reals };
+
+[[nodiscard]] bool is_field_operand(const Term& term, Numbers numbers, const Shapes& shapes);
+/// Of a term that is certain to be such a number. Only y can be the constant.
+Operand emit_x(RoutineBuilder& out, const Term& term, Numbers numbers);
+Operand emit_y(RoutineBuilder& out, const Term& term, Numbers numbers);
+[[nodiscard]] Instruction typed(Opcode family, Operand x, Operand y);
 
 // arithmetic.cpp
 /// A missing value counts as 0. Anything else that is not a number is a run-time error.

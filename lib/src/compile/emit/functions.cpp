@@ -157,7 +157,7 @@ void emit_loop(RoutineBuilder& out, const Term& term, Label stop, Label done, Re
   const Label again = out.label();
   const Label held = out.label();
   const Label next = out.label();
-  const std::size_t mark_slot = out.assembler.reserve();
+  const std::size_t mark_slot = out.assembler.reserve(out.next_free());
   const Local item = begin_items(out, term, list, again, done);
   const Register mark = item.home + register_size;
   const std::size_t uses = out.scratch_uses();
@@ -167,7 +167,7 @@ void emit_loop(RoutineBuilder& out, const Term& term, Label stop, Label done, Re
                                    : emit_condition(out, term[1], count == no_register ? stop : held, next);
   }
   out.bind(held);
-  if (count != no_register) out.add({.op = Opcode::add_int_k, .a = count, .b = count, .k = 1});
+  if (count != no_register) out.add({.op = Opcode::add_int_rk, .a = count, .b = count, .k = 1});
   out.bind(next);
   if (out.scratch_uses() != uses) {
     out.assembler.fill(mark_slot, {.op = Opcode::mark_scratch, .a = mark});

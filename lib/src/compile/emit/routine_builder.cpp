@@ -82,7 +82,7 @@ Register RoutineBuilder::allocate(std::size_t count) {
 
 void RoutineBuilder::begin_values(const Path* node) {
   path = node;
-  values_start_ = assembler.reserve();
+  values_start_ = assembler.reserve(next_free_);
   values_floor_ = scratch_floor;
 }
 

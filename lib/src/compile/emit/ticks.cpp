@@ -81,20 +81,31 @@ SUTRA_NOINLINE std::vector<Label> emit_transitions(RoutineBuilder& out, const Co
   return turns;
 }
 
-SUTRA_NOINLINE void emit_machine(RoutineBuilder& out, const CompiledBlock& machine, Phase phase) {
+SUTRA_NOINLINE void end_tick(RoutineBuilder& out) {
+  const Label announce = out.label();
+  const Label done = out.label();
+  if (!out.program().attributes.empty()) out.test({.op = Opcode::queue_is_empty}, announce, done);
+  out.bind(announce);
+  emit_announcing(out);
+  out.bind(done);
+  out.end();
+}
+
+/// With `ends_tick`, each innermost state has an end of its own, where it is known which modifiers are active.
+void emit_block(RoutineBuilder& out, const CompiledBlock& block, Phase phase, bool ends_tick);
+
+SUTRA_NOINLINE void emit_machine(RoutineBuilder& out, const CompiledBlock& machine, Phase phase, bool ends_tick) {
   const Label done = out.label();
   const std::vector<Label> turns = emit_transitions(out, machine, phase, done);
   for (std::size_t i = 0; i < turns.size(); ++i) {
     out.bind(turns[i]);
-    emit_tick(out, machine.states[i], phase);
+    emit_block(out, machine.states[i], phase, ends_tick);
     out.jump(done);
   }
   out.bind(done);
 }
 
-}  // namespace
-
-void emit_tick(RoutineBuilder& out, const CompiledBlock& block, Phase phase) {
+void emit_block(RoutineBuilder& out, const CompiledBlock& block, Phase phase, bool ends_tick) {
   const Override inside(out.inside, &block);
   if (!out.program().plain) out.probe(ProbeKind::ticking, &block);
   for (const CompiledBlock& used : block.use) {
@@ -102,14 +113,24 @@ void emit_tick(RoutineBuilder& out, const CompiledBlock& block, Phase phase) {
     const Label next = out.label();
     test_active(out, used, active, next);
     out.bind(active);
-    emit_tick(out, used, phase);
+    emit_block(out, used, phase, false);
     out.bind(next);
   }
   emit_own_part(out, block, phase);
-  if (!block.states.empty())
-    emit_machine(out, block, phase);
-  else if (block.lists[phase].empty())
-    succeed_if_idle(out, block);
+  if (!block.states.empty()) return emit_machine(out, block, phase, ends_tick);
+  if (block.lists[phase].empty()) succeed_if_idle(out, block);
+  if (ends_tick) end_tick(out);
+}
+
+}  // namespace
+
+void emit_tick(RoutineBuilder& out, const CompiledBlock& block, Phase phase) { emit_block(out, block, phase, false); }
+
+void emit_whole_tick(RoutineBuilder& out) {
+  constexpr std::size_t most_copies = 256;  // Of the code that reads an attribute.
+  const CompiledProgram& program = out.program();
+  emit_block(out, program.root, Phase::tree, program.blocks.size() * program.attributes.size() <= most_copies);
+  end_tick(out);
 }
 
 void emit_guard(RoutineBuilder& out, const CompiledTransition& transition, const Term* trigger, Label yes, Label no) {

@@ -41,7 +41,7 @@ SUTRA_NOINLINE void start_rounds(RoutineBuilder& out, const CompiledNode& node, 
     const Label none = out.label();
     const Label some = out.label();
     out.add({.op = Opcode::store_word, .a = node.word_for(Holds::limit), .b = limit});
-    out.test({.op = Opcode::equal_int_k, .a = limit, .k = 0}, none, some);
+    out.test({.op = Opcode::equal_int_rk, .b = limit, .k = 0}, none, some);
     out.bind(none);
     out.jump(if_none);
     out.bind(some);
@@ -56,12 +56,12 @@ SUTRA_NOINLINE void count_round(RoutineBuilder& out, const CompiledNode& node, T
   const Label more = out.label();
   if (node.term != nullptr || node.amount >= 0) {
     const Register count = out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(Holds::count)});
-    out.add({.op = Opcode::add_int_k, .a = count, .b = count, .k = 1});
+    out.add({.op = Opcode::add_int_rk, .a = count, .b = count, .k = 1});
     out.add({.op = Opcode::store_word, .a = node.word_for(Holds::count), .b = count});
     const Register limit =
         node.term != nullptr ? out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(Holds::limit)})
                              : out.constant(make_integer(node.amount));
-    out.test({.op = Opcode::less_int, .a = count, .b = limit}, more, last);
+    out.test({.op = Opcode::less_int, .b = count, .c = limit}, more, last);
   }
   out.bind(more);
   out.jump(on_running);

@@ -112,6 +112,7 @@ class LaneBatch {
     rows_.with(row, [&](void* entity) {
       const ArenaScope scope(run_.scratch);
       run_.turn_to({entity, run_.game});
+      run_.json.forget();
       interpret(run_, routine_, state.from, frame_, state.status);
     });
   }

@@ -8,9 +8,11 @@ namespace {
 
 using Lane = LaneMemory::Lane;
 
-// The first two registers hold addresses, so their lanes are free for these.
+// The first registers hold addresses and a mark, so their lanes are free for these.
 constexpr Register spare_lane = registers::entity;
 constexpr Register constant_lane = registers::game;
+constexpr Register x_lane = registers::scratch_mark;
+constexpr Register y_lane = x_lane + register_size;
 
 bool is_empty(const Mask& mask) {
   std::uint64_t any = 0;
@@ -215,21 +217,27 @@ class BlockOfRows {
     return branch(rows_where(active_, [&](std::size_t row) { return holds((*fields)[row]); }));
   }
 
-  bool load(TypeKind kind) {
-    const auto found = field(pc_->b, pc_->c);
-    if (!found) return false;
-    const Strided fields = *found;
-    if (kind == TypeKind::u64) return set_each([&](std::size_t row) { return load_number(kind, fields[row]); });
-    std::uint64_t* into = bits(pc_->a).data();
-    lane(pc_->a).head = head_of(load_number(kind, fields.first));
+  /// Of any type but `uint64_t`, whose values have two tags.
+  const LaneBits& fetch(Strided fields, TypeKind kind, Register into) {
+    std::uint64_t* values = bits(into).data();
     if (fields.stride == 0) {
-      kernels_.broadcast(load_number(kind, fields.first).bits, bits(pc_->a));
-      return go_on();
+      kernels_.broadcast(load_number(kind, fields.first).bits, bits(into));
+    } else {
+      with_number_type(kind, [&](auto type) {
+        over_rows([values, fields](std::size_t row) {
+          values[row] = make_number(load_as<decltype(type)>(fields[row])).bits;
+        });
+      });
     }
-    with_number_type(kind, [&](auto type) {
-      over_rows(
-          [into, fields](std::size_t row) { into[row] = make_number(load_as<decltype(type)>(fields[row])).bits; });
-    });
+    return bits(into);
+  }
+
+  bool load(TypeKind kind) {
+    const auto fields = field(pc_->b, pc_->c);
+    if (!fields) return false;
+    if (kind == TypeKind::u64) return set_each([&](std::size_t row) { return load_number(kind, (*fields)[row]); });
+    fetch(*fields, kind, pc_->a);
+    lane(pc_->a).head = head_of(load_number(kind, fields->first));
     return go_on();
   }
 
@@ -298,6 +306,50 @@ class BlockOfRows {
     });
     lane(pc_->a).head = head_of(make_integer(0));
     return go_on();
+  }
+
+  bool typed(const Instruction& i) {
+    using Do = LaneOperation;
+    const OperandForm form = OperandForm::of(i.op);
+    const auto operand = [&](OperandForm::In in, std::uint32_t where, Register room) -> const LaneBits& {
+      if (in != OperandForm::In::a_field) return in == OperandForm::In::a_register ? bits(where) : constant(i.k);
+      return fetch(*field(registers::entity, where), form.is_of_integers() ? TypeKind::i32 : TypeKind::f32, room);
+    };
+    const LaneBits& x = operand(form.x, i.b, x_lane);
+    const LaneBits& y = operand(form.y, i.c, y_lane);
+    const auto scaled = [&]() -> const LaneBits& {
+      if (form.y != OperandForm::In::a_field || i.real() == 1) return y;
+      calculate(Do::multiply, y, constant(i.k), bits(spare_lane));
+      return bits(spare_lane);
+    };
+    const auto as_signed = [](auto choose) {
+      return [choose](std::uint64_t a, std::uint64_t b) {
+        return choose(static_cast<std::int64_t>(a), static_cast<std::int64_t>(b)) ? a : b;
+      };
+    };
+    switch (form.family) {
+      case Opcode::add: return real(Do::add, x, y);
+      case Opcode::subtract: return real(Do::subtract, x, y);
+      case Opcode::subtract_from: return real(Do::subtract, y, x);
+      case Opcode::multiply: return real(Do::multiply, x, y);
+      case Opcode::divide: return real(Do::divide, x, y);
+      case Opcode::min: return real(Do::lesser, x, y);
+      case Opcode::max: return real(Do::greater, x, y);
+      case Opcode::less: return branch(compare(LaneTest::less, x, scaled()));
+      case Opcode::less_equal: return branch(compare(LaneTest::less_equal, x, scaled()));
+      case Opcode::greater: return branch(compare(LaneTest::less, scaled(), x));
+      case Opcode::greater_equal: return branch(compare(LaneTest::less_equal, scaled(), x));
+      case Opcode::equal: return branch(compare(LaneTest::equal, x, scaled()));
+      case Opcode::add_int: return integer(x, y, std::plus());
+      case Opcode::subtract_int: return integer(x, y, std::minus());
+      case Opcode::multiply_int: return integer(x, y, std::multiplies());
+      case Opcode::remainder_int: return remainder(x, y);
+      case Opcode::min_int: return integer(x, y, as_signed(std::less()));
+      case Opcode::max_int: return integer(x, y, as_signed(std::greater()));
+      case Opcode::less_int: return branch(compare(LaneTest::less_int, x, y));
+      case Opcode::equal_int: return branch(compare(LaneTest::equal_int, x, y));
+      default: return false;
+    }
   }
 
   bool to_real(const Lane& from) {
@@ -389,7 +441,7 @@ class BlockOfRows {
 
   /// False if lanes cannot do it.
   bool step(const Instruction& i) {
-    using Do = LaneOperation;
+    if (OperandForm::is_typed(i.op)) return typed(i);
     const auto a = [&](std::size_t row) { return cell_in(lane(i.a), row); };
     const auto b = [&](std::size_t row) { return cell_in(lane(i.b), row); };
     const auto c = [&](std::size_t row) { return cell_in(lane(i.c), row); };
@@ -397,6 +449,7 @@ class BlockOfRows {
       case Opcode::jump: return leap(i, active_);
       case Opcode::begin_list: return begin_list(i.a);
       case Opcode::end_list: return end_list(i.a);
+      case Opcode::begin_json:
       case Opcode::begin_values: return go_on();
 
       case Opcode::ranges: return test_ranges(i);
@@ -414,43 +467,16 @@ class BlockOfRows {
       case Opcode::load_i32: return load(TypeKind::i32);
       case Opcode::load_number: return load(i.kind_as<TypeKind>());
       case Opcode::load_value: {
-        const auto fields = field(i.b, i.c);
+        // Over columns, a whole entity exists only once its row has been put together.
+        const auto fields = i.k != program_.entity_shape ? field(i.b, i.c) : std::nullopt;
         const Access access(program_.bindings.shapes, buffer_.arena);
         return fields &&
                set_each([&](std::size_t row) { return access.load(static_cast<ShapeId>(i.k), (*fields)[row]); });
       }
 
       case Opcode::to_real: return to_real(lane(i.b));
-      case Opcode::add: return real(Do::add, bits(i.b), bits(i.c));
-      case Opcode::subtract: return real(Do::subtract, bits(i.b), bits(i.c));
-      case Opcode::multiply: return real(Do::multiply, bits(i.b), bits(i.c));
-      case Opcode::divide: return real(Do::divide, bits(i.b), bits(i.c));
-      case Opcode::add_k: return real(Do::add, bits(i.b), constant(i.k));
-      case Opcode::multiply_k: return real(Do::multiply, bits(i.b), constant(i.k));
-      case Opcode::divide_k: return real(Do::divide, bits(i.b), constant(i.k));
-      case Opcode::subtract_from_k: return real(Do::subtract, constant(i.k), bits(i.b));
-      case Opcode::min: return real(Do::lesser, bits(i.b), bits(i.c));
-      case Opcode::max: return real(Do::greater, bits(i.b), bits(i.c));
-      case Opcode::min_k: return real(Do::lesser, bits(i.b), constant(i.k));
-      case Opcode::max_k: return real(Do::greater, bits(i.b), constant(i.k));
       case Opcode::distance:
       case Opcode::distance_2f: return distance(i);
-      case Opcode::less: return branch(compare(LaneTest::less, bits(i.a), bits(i.b)));
-      case Opcode::less_equal: return branch(compare(LaneTest::less_equal, bits(i.a), bits(i.b)));
-      case Opcode::equal: return branch(compare(LaneTest::equal, bits(i.a), bits(i.b)));
-      case Opcode::less_k: return branch(compare(LaneTest::less, bits(i.a), constant(i.k)));
-      case Opcode::greater_k: return branch(compare(LaneTest::less, constant(i.k), bits(i.a)));
-
-      case Opcode::add_int: return integer(bits(i.b), bits(i.c), std::plus());
-      case Opcode::subtract_int: return integer(bits(i.b), bits(i.c), std::minus());
-      case Opcode::multiply_int: return integer(bits(i.b), bits(i.c), std::multiplies());
-      case Opcode::remainder_int: return remainder(bits(i.b), bits(i.c));
-      case Opcode::add_int_k: return integer(bits(i.b), constant(i.k), std::plus());
-      case Opcode::multiply_int_k: return integer(bits(i.b), constant(i.k), std::multiplies());
-      case Opcode::less_int: return branch(compare(LaneTest::less_int, bits(i.a), bits(i.b)));
-      case Opcode::equal_int: return branch(compare(LaneTest::equal_int, bits(i.a), bits(i.b)));
-      case Opcode::less_int_k: return branch(compare(LaneTest::less_int, bits(i.a), constant(i.k)));
-      case Opcode::equal_int_k: return branch(compare(LaneTest::equal_int, bits(i.a), constant(i.k)));
 
       case Opcode::or_zero: return set_each([&](std::size_t row) { return or_zero(b(row)); });
       case Opcode::need_number: return set_each([&](std::size_t row) { return b(row).is_number() ? b(row) : Cell(); });
