@@ -66,7 +66,7 @@ if(TARGET sutra-cli)
     set(json_includes "$<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>")
     set(environment SUTRA_CLI=$<TARGET_FILE:sutra-cli> SUTRA_BUILD=${PROJECT_BINARY_DIR}
                     "SUTRA_COMPILER=${CMAKE_CXX_COMPILER} -idirafter $<JOIN:${json_includes}, -idirafter >")
-    foreach(suite cli game headers package)
+    foreach(suite cli game headers layers package)
       add_test(NAME ${suite} COMMAND Python3::Interpreter -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
       set_tests_properties(${suite} PROPERTIES ENVIRONMENT "${environment}")
     endforeach()

@@ -106,7 +106,7 @@ TEST_CASE("saving, reloading the same rules, copying the agent and tracing each 
   }
 }
 
-TEST_CASE("a lone machine does the same by its shortcuts as when it is traced") {
+TEST_CASE("a lone machine does the same when it is traced") {
   std::size_t events = 0;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     const json written = RandomRules(seed).machine();

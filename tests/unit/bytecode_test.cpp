@@ -1,0 +1,118 @@
+// Where the bytecode keeps or reorders work, and random rules seldom look.
+#include <cfloat>
+
+#include "support.hpp"
+
+namespace {
+
+struct Walker {
+  Vec2 position{};
+  Vec2 home{};
+  int divisor = 0;
+};
+
+struct WalkerRules : Recorded<Walker, World> {
+  explicit WalkerRules(const std::string& text) : Recorded(text) {
+    field("position", &Walker::position).field("home", &Walker::home).field("divisor", &Walker::divisor);
+    field("x", &Vec2::x).field("y", &Vec2::y);
+  }
+
+  World world;
+};
+
+std::string near_and_far_around(const std::string& node) {
+  return R"([{"if": "distance(position, home) < 5", "action": "near"}, )" + node +
+         R"(, {"if": "distance(position, home) > 5", "action": "far"}])";
+}
+
+}  // namespace
+
+TEST_CASE("a distance is computed again after whatever may have moved its points") {
+  Walker walker;
+  const auto move = [&walker] { walker.position.x = 10; };
+  const auto has_gone_far = [&](WalkerRules& rules) {
+    const Strings events = rules.fired(walker, rules.world);
+    return events.front() == "near" && events.back() == "far";
+  };
+  SUBCASE("a set") {
+    WalkerRules rules(near_and_far_around(R"({"set": {"position.x": 10}})"));
+    CHECK(has_gone_far(rules));
+  }
+  SUBCASE("a listener") {
+    WalkerRules rules(near_and_far_around(R"({"action": "jump"})"));
+    rules.on("jump", [&](Walker&) { move(); });
+    CHECK(has_gone_far(rules));
+  }
+  SUBCASE("the error handler") {
+    WalkerRules rules(near_and_far_around(R"({"if": "1 % divisor == 0", "action": "never"})"));
+    rules.on_error([&](const sutra::Diagnostic&) { move(); });
+    CHECK(has_gone_far(rules));
+  }
+  SUBCASE("a halt") {
+    WalkerRules rules(near_and_far_around(R"({"if": "divisor == 0", "task": "rest"})"));
+    rules.add_task("rest", {.update = [] { return sutra::running; }, .halt = move});
+    sutra::Agent agent = rules.spawn(walker, rules.world, 0);
+    rules.tick(agent, walker, rules.world, 1);
+    rules.take();
+    walker.divisor = 1;
+    CHECK(rules.fired(agent, walker, rules.world, 1) == Strings{"near", "halt rest", "far"});
+  }
+}
+
+TEST_CASE("a batch sees its own writes through a game state that holds the rows") {
+  struct Crowd {
+    std::array<Vec2, 2> all{};
+  };
+  sutra::Sutra<Vec2, Crowd> rules;
+  rules.field("x", &Vec2::x).field("all", &Crowd::all);
+  must(rules.load_text(R"([{"set": {"x": {"$expr": "game.all[0].x + 1"}}}])"));
+  Crowd crowd;
+  sutra::EventBuffer events;
+  must(rules.tick_all(crowd.all, crowd, events));
+  CHECK(crowd.all[0].x == 1);
+  CHECK(crowd.all[1].x == 2);
+}
+
+TEST_CASE("a machine with too many transitions to lay out in line takes the same ones") {
+  constexpr int count = 120;
+  json rules{{"initial", "s0"}};
+  for (int i = 0; i < count; ++i) {
+    const std::string name = "s" + std::to_string(i);
+    rules["states"][name] = json::object();
+    rules["transitions"].push_back({{"from", "*"}, {"to", name}, {"when", "ammo * 2 == " + std::to_string(2 * i)}});
+  }
+  EnemyRules machine(rules.dump());
+  Enemy enemy;
+  sutra::Agent agent = machine.spawn(enemy, machine.world, 0);
+  for (const int wanted : {7, count - 1, 0}) {
+    enemy.ammo = wanted;
+    machine.tick(agent, enemy, machine.world, 1);
+    CHECK(agent.states() == Strings{"s" + std::to_string(wanted)});
+  }
+}
+
+TEST_CASE("an index past 32 bits is past the end, on any processor") {
+  EnemyRules rules(R"([{"if": "items[u64] == 7", "action": "found"}])");
+  CHECK(rules.on_enemy({.u64 = 0, .items = {7}}) == Strings{"found"});
+  CHECK(rules.on_enemy({.u64 = std::uint64_t{1} << 32U, .items = {7}}) == Strings{});
+}
+
+TEST_CASE("a number is read as the nearest double") {
+  const auto read = [](const std::string& text) { return sutra::JsonText::parse("[" + text + "]", "test.json"); };
+  const std::vector<std::pair<std::string, double>> numbers{
+      {"0.1", 0.1},
+      {"-12.5e-3", -12.5e-3},
+      {"1E+22", 1e22},
+      {"0.000000000000000000000000000001e30", 1},
+      {"9007199254740993.0000000001", 9007199254740994.0},
+      {"1.7976931348623157e308", DBL_MAX},
+      {"5e-324", DBL_TRUE_MIN},
+      {"0e999999999999999999999", 0}};
+  for (const auto& [text, number] : numbers) {
+    EnemyRules rules(R"([{"set": {"f64": )" + text + "}}]");
+    Enemy enemy{.f64 = 3};
+    rules.tick(enemy, rules.world);
+    CHECK_MESSAGE(enemy.f64 == number, text.c_str());
+  }
+  for (const char* text : {"1.8e308", "1e999999999999999999999", "1e-400"}) CHECK_FALSE(read(text));
+}
