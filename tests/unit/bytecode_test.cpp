@@ -99,15 +99,14 @@ TEST_CASE("an index past 32 bits is past the end, on any processor") {
 
 TEST_CASE("a number is read as the nearest double") {
   const auto read = [](const std::string& text) { return sutra::JsonText::parse("[" + text + "]", "test.json"); };
-  const std::vector<std::pair<std::string, double>> numbers{
-      {"0.1", 0.1},
-      {"-12.5e-3", -12.5e-3},
-      {"1E+22", 1e22},
-      {"0.000000000000000000000000000001e30", 1},
-      {"9007199254740993.0000000001", 9007199254740994.0},
-      {"1.7976931348623157e308", DBL_MAX},
-      {"5e-324", DBL_TRUE_MIN},
-      {"0e999999999999999999999", 0}};
+  const std::vector<std::pair<std::string, double>> numbers{{"0.1", 0.1},
+                                                            {"-12.5e-3", -12.5e-3},
+                                                            {"1E+22", 1e22},
+                                                            {"0.000000000000000000000000000001e30", 1},
+                                                            {"9007199254740993.0000000001", 9007199254740994.0},
+                                                            {"1.7976931348623157e308", DBL_MAX},
+                                                            {"5e-324", DBL_TRUE_MIN},
+                                                            {"0e999999999999999999999", 0}};
   for (const auto& [text, number] : numbers) {
     EnemyRules rules(R"([{"set": {"f64": )" + text + "}}]");
     Enemy enemy{.f64 = 3};

@@ -1,4 +1,4 @@
-// What a game does on every frame, or for every agent at once, must not allocate.
+// What a game does on every frame, or for every agent at once, must not allocate or compile.
 #include <sutra/behavior.hpp>
 
 #include "support.hpp"
@@ -36,12 +36,13 @@ std::string waiting_for(const std::string& seconds) {
 }  // namespace
 
 TEST_CASE("assigning an agent over one of the same shape allocates nothing, and rolls it back") {
-  Soldier soldier(R"({"attributes": {"speed": {"base": 1}},
+  Soldier soldier(R"({"attributes": {"speed": {"derive": "1"}},
     "behaviors": {"haste": {"options": {"by": 2}, "modifiers": [{"attribute": "speed", "apply": "value * options.by"}]}},
     "use": ["counter"], "tree": [)" +
                   repeated(R"({"wait": 100},)", 20) + R"({"wait": 1}]})");
   soldier.attach(soldier.agent, soldier.enemy, soldier.world, "haste", {.options = {{"by", 3}}});
   soldier.step(soldier.agent);
+  REQUIRE(soldier.errors == Strings{});
   REQUIRE(soldier.agent.bytes() > 128);
   const sutra::Agent kept = soldier.agent;
   soldier.step(soldier.agent);
@@ -58,17 +59,20 @@ TEST_CASE("assigning an agent over one of the same shape allocates nothing, and 
   CHECK(soldier.errors == Strings{});
 }
 
-TEST_CASE("a new action's id and a typed listener compile nothing and move no agent") {
+TEST_CASE("a new action's id and a typed listener leave the rules as they are compiled") {
   Soldier soldier(waiting_for("100"));
-  soldier.step(soldier.agent);
-  soldier.step(soldier.agent);
-  const sutra::ActionId fresh = soldier.action_id("fresh");
-  CHECK(fresh != soldier.action_id("done"));
-  CHECK(soldier.step(soldier.agent) == 0);
-
-  // Routing the new listener is paid once, whereas compiling would take hundreds.
-  soldier.on<Vec2>("done", [](Enemy&, const Vec2&) {});
-  CHECK(soldier.step(soldier.agent) < 10);
+  sutra::Tracer tracer;
+  // A trace holds each version of the rules that it has seen.
+  const auto versions = [&] {
+    soldier.tick(soldier.agent, soldier.enemy, soldier.world, 1, tracer);
+    return json::parse(tracer.to_json()).at("rules").size();
+  };
+  CHECK(versions() == 1);
+  CHECK(soldier.action_id("fresh") != soldier.action_id("done"));
+  soldier.on<Vec2>("fresh", [](Enemy&, const Vec2&) {});
+  CHECK(versions() == 1);
+  must(soldier.reload(parsed(waiting_for("50"))));
+  CHECK(versions() == 2);
 }
 
 TEST_CASE("after a reload that keeps the layout, an agent moves over with no allocation") {
