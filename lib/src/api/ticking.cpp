@@ -7,13 +7,22 @@ namespace sutra {
 
 using namespace detail;  // NOLINT(google-build-using-namespace): this file is the bridge to it.
 
+namespace {
+
+SUTRA_NOINLINE Status tick_from(Engine& engine, void* entity, void* game, const Instruction* from) {
+  const Engine::InCall call(engine);
+  engine.run.turn_to(engine.complete({entity, game}));
+  return execute(engine.run, engine.program->code.tick, from);
+}
+
+}  // namespace
+
 Status detail::Front::run(void* entity, void* game) {
   Engine& engine = *engine_;
   if (!engine.is_idle() || engine.needs_agent) [[unlikely]]
     return run({entity, game}, {});
-  const Engine::InCall call(engine);
-  engine.run.turn_to(engine.complete({entity, game}));
-  return execute(engine.run, engine.program->code.tick);
+  const Instruction* from = past_ranges(engine.program->code.tick.code, entity);
+  return from->op == Opcode::end ? status_of(from->raise) : tick_from(engine, entity, game, from);
 }
 
 SUTRA_NOINLINE Status detail::Front::run(Subject subject, Probe probe) {

@@ -58,6 +58,7 @@ inline constexpr std::uint8_t is_running = 2;
   /* Fields against constants */ \
   X(range)             /* Test: the Range in the operands holds of the bytes at offset a of B. */ \
   X(ranges)            /* Test: both Ranges in the operands hold, of the entity's bytes at offsets a and b. */ \
+  X(short_range)       /* Test: as `range`, of `kind` bytes, where the whole struct has fewer than four. */ \
   X(wide_range)        /* Test: the KeyRange in the operands holds of the 64 bits, of type `kind`, at offset a of B. */ \
   X(text_is)           /* Test: the std::string at offset a of B is the constant [Term]. */ \
   X(json_ranges)       /* Test: both KeyRanges in the operands hold, of the keys in cache slots a and b [JsonTests]. */ \
@@ -140,7 +141,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(fire_computed)     /* Leap. The same with numbers from registers. */ \
   X(fire_any)          /* ! Leap. The same with any data, and a tracer hears it too. */ \
   X(request)           /* ! Leap. Queues an emit, goto, attach or detach. A is the duration, if that is computed. */ \
-  X(task)              /* ! Starts or updates the task at word a. Leap if it runs on; else table, by its Status. */ \
+  X(task)              /* ! Starts or updates the task at word a. Table, by its Status; or leap if it has only begun to run. */ \
   X(consume) \
   X(is_consumed)       /* Test. */ \
   /* Running nodes */ \
@@ -160,7 +161,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(load_time)         /* A = the time at word b. */ \
   X(store_time)        /* The time at word a = B, or if `kind` is 1 that long from now. */ \
   X(elapsed)           /* Test: it is at least K flicks after the time at word a. */ \
-  X(wait)              /* Unless mark a is set, the deadline at word b = K from now. Leap until then; table after. */ \
+  X(wait)              /* Unless mark a is set, sets the deadline at word b to K from now, and leaps. Table: 0 if it is up. */ \
   X(call_map)          /* A = the entity. Calls the [Callback], and a copy that it gives takes the entity's place. */ \
   X(restore_entity)    /* The entity is A again. */ \
   /* Blocks */ \

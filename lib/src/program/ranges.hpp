@@ -47,6 +47,10 @@ struct Range {
     const std::uint32_t above_low = (float_key(load_as<std::uint32_t>(bytes), flip) & mask) - low;
     return std::int64_t{span} - std::int64_t{above_low};
   }
+  [[nodiscard]] SUTRA_INLINE bool holds_of_short(const void* field, std::size_t width) const {
+    const std::uint32_t key = width == 1 ? load_as<std::uint8_t>(field) : load_as<std::uint16_t>(field);
+    return key - low <= span;
+  }
   [[nodiscard]] Range negated() const { return {flip, mask, low + span + 1, UINT32_MAX - span - 1}; }
 };
 

@@ -69,12 +69,6 @@ SUTRA_NOINLINE const Instruction* no_plain_answer(Run& run, const Routine& routi
   return run.failed ? recover(routine, pc, r) : pc + 1;
 }
 
-/// The Range at `index` in the instruction's operands. Its numbers are fetched one by one, as they are used.
-SUTRA_INLINE Range range_in(const Instruction* pc, std::size_t index) {
-  return {pc->operand<std::uint32_t>(4 * index), pc->operand<std::uint32_t>(4 * index + 1),
-          pc->operand<std::uint32_t>(4 * index + 2), pc->operand<std::uint32_t>(4 * index + 3)};
-}
-
 SUTRA_INLINE Cell gather(const EventPlan& plan, Registers r) {
   auto* const members = static_cast<Member*>(r.at(plan.space));
   Member* next = members;
@@ -134,8 +128,6 @@ SUTRA_INLINE Cell clock_value(const AgentCore& core, Clock which) {
 SUTRA_INLINE double widened(float field) { return field; }
 SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }
 
-SUTRA_INLINE Status status_of(unsigned bits) { return static_cast<Status>(bits & ~(bits >> 1U)); }
-
 }  // namespace
 
 // Where the compiler has labels as values, each instruction ends in a jump of its own, which the processor guesses
@@ -146,7 +138,7 @@ SUTRA_INLINE Status status_of(unsigned bits) { return static_cast<Status>(bits &
 #ifdef __GNUC__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
-#define DISPATCH goto* labels[static_cast<std::size_t>(pc->op)]
+#define DISPATCH goto* labels[static_cast<std::size_t>(pc->op)]  // NOLINT(bugprone-macro-parentheses): a statement.
 #else
 #pragma warning(disable : 4102)  // Most labels are then not used.
 #define DISPATCH continue
@@ -203,7 +195,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
   for (;;) {
 #ifdef __GNUC__
-    MAYBE(ranges) MAYBE(resume) DISPATCH;
+    MAYBE(range) MAYBE(resume) MAYBE(fire) DISPATCH;
 #endif
     switch (pc->op) {
       // Control
@@ -234,10 +226,9 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Fields against constants
 
-      CASE(range) TEST(range_in(pc, 0).margin(r.field(pc->b, pc->a)) >= 0, MAYBE(ranges))
-      // One branch for both: the second comparison costs less than a second guess.
-      CASE(ranges) TEST((range_in(pc, 0).margin(r.field(registers::entity, pc->a)) |
-                         range_in(pc, 1).margin(r.field(registers::entity, pc->b))) >= 0, MAYBE(ranges) MAYBE(take_side) MAYBE(end) MAYBE(fire))
+      CASE(range) TEST(range_in(pc, 0).margin(r.field(pc->b, pc->a)) >= 0, MAYBE(range) MAYBE(take_side) MAYBE(end) MAYBE(ranges))
+      CASE(ranges) TEST(ranges_hold(pc, r.field(registers::entity, 0)), MAYBE(ranges) MAYBE(fire) MAYBE(end))
+      CASE(short_range) TEST(range_in(pc, 0).holds_of_short(r.field(pc->b, pc->a), pc->kind), MAYBE(ranges))
       CASE(wide_range) TEST(pc->operand<KeyRange>().holds(wide_key(pc->kind_as<TypeKind>(), r.field(pc->b, pc->a))), ANY)
       CASE(text_is) TEST(*static_cast<const std::string*>(r.field(pc->b, pc->a)) == pc->get<Term>().value.text(), ANY)
       CASE(json_ranges) {
@@ -247,9 +238,9 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Loads
 
-      CASE(constant) { r.set(pc->a, constant_in(*pc)); NEXT(ANY) }
+      CASE(constant) { r.set(pc->a, constant_in(*pc)); NEXT(MAYBE(arithmetic) MAYBE(compare)) }
       CASE(move) { r.set(pc->a, r.cell(pc->b)); NEXT(ANY) }
-      CASE(load_f32) { r.set_real(pc->a, load_as<float>(r.field(pc->b, pc->c)), Origin::single); NEXT(MAYBE(multiply_rk) MAYBE(less_rk)) }
+      CASE(load_f32) { r.set_real(pc->a, load_as<float>(r.field(pc->b, pc->c)), Origin::single); NEXT(MAYBE(multiply_rk) MAYBE(less_rk) MAYBE(event_member)) }
       CASE(load_i32) { r.set_integer(pc->a, load_as<std::int32_t>(r.field(pc->b, pc->c))); NEXT(MAYBE(to_real)) }
       CASE(load_number) { r.set(pc->a, load_number(pc->kind_as<TypeKind>(), r.field(pc->b, pc->c))); NEXT(ANY) }
       CASE(load_value) { r.set(pc->a, run.access().load(static_cast<ShapeId>(pc->k), r.field(pc->b, pc->c))); NEXT(ANY) }
@@ -265,7 +256,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         const Cell& event = run.queue.event;
         const Term& term = pc->get<Term>();
         r.set(pc->a, event.tag == Tag::object ? quick_member_of(event, term.value.text()) : member(run, term, event));
-        NEXT(ANY)
+        NEXT(MAYBE(compare) MAYBE(constant))
       }
       CASE(option) {
         r.set(pc->a, given_option(run, pc->get<Term>()));
@@ -362,7 +353,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(compare) {
         const Cell a = r.cell(pc->a);
         const Cell b = r.cell(pc->b);
-        if (is_scalar(a) && is_scalar(b)) TEST(quick_compare(a, pc->kind_as<Comparator>(), b), ANY)
+        if (is_scalar(a) && is_scalar(b)) TEST(quick_compare(a, pc->kind_as<Comparator>(), b), MAYBE(fire))
         bool held = false;
         TRY(held = compare_any(run, (*term)[0], a, term->comparator(), (*term)[1], b))
         TEST(held, ANY)
@@ -464,25 +455,26 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         const auto& plan = pc->get<EventPlan>();
         Status result = running;
         if (run.words[pc->a] == task_running && plan.only_numbers) [[likely]] {
-          const Cell data = plan.items.empty() ? plan.site->data : gather(plan, r);
+          Cell gathered;
+          const Cell& data = plan.items.empty() ? plan.site->data : gathered = gather(plan, r);
           run.json.forget();
           result = plan.update(plan.update_target, run.entity, run.game,
                                Task(*run.agent, run.instance, *plan.node, data, run.core().dt, false), run.words + plan.state_word);
-          if (result == running) LEAP(MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
+          if (result == running) TABLE(static_cast<unsigned>(running), MAYBE(end) MAYBE(queue_is_empty))
           finish_task(run, *plan.node, result, data);
-          TABLE(static_cast<unsigned>(result), MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
+          TABLE(static_cast<unsigned>(result), ANY)
         }
         Status stepped = running;
         TRY(with_data(run, plan, r, [&run, &plan, &stepped](const Cell& data) { stepped = step_task(run, plan, data); }))
-        if (stepped == running) LEAP(MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
-        TABLE(static_cast<unsigned>(stepped), MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
+        if (stepped == running) LEAP(ANY)
+        TABLE(static_cast<unsigned>(stepped), ANY)
       }
       CASE(consume) { run.queue.consumed = true; NEXT(MAYBE(end)) }
       CASE(is_consumed) TEST(run.queue.consumed, ANY)
 
       // Running nodes
 
-      CASE(resume) TABLE(run.words[pc->a], MAYBE(ranges) MAYBE(task) MAYBE(wait) MAYBE(less_ff))
+      CASE(resume) TABLE(run.words[pc->a], MAYBE(task) MAYBE(range) MAYBE(wait) MAYBE(less_ff))
       CASE(word_is) TEST(run.words[pc->a] == pc->b, ANY)
       CASE(set_word) { run.words[pc->a] = pc->b; LEAP(MAYBE(end)) }
       CASE(take_side) {
@@ -493,7 +485,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
           }
           run.words[pc->a] = pc->b;
         }
-        LEAP(MAYBE(ranges) MAYBE(resume) MAYBE(elapsed))
+        LEAP(MAYBE(range) MAYBE(resume) MAYBE(task) MAYBE(elapsed))
       }
       CASE(settle) {
         if (run.words[pc->a] > pc->c) {
@@ -533,10 +525,11 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         if (run.words[pc->a] == 0) {
           run.words[pc->a] = 1;
           store_time(run.words + pc->b, run.now() + pc->integer());
+          if (pc->integer() > 0) LEAP(ANY)
         }
-        if (run.now() < load_time(run.words + pc->b)) LEAP(MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
+        if (run.now() < load_time(run.words + pc->b)) TABLE(1U, MAYBE(end) MAYBE(queue_is_empty))
         run.words[pc->a] = 0;
-        TABLE(0U, MAYBE(settle) MAYBE(end) MAYBE(queue_is_empty))
+        TABLE(0U, ANY)
       }
       CASE(call_map) {
         r.set_address(pc->a, run.entity);
@@ -551,7 +544,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Blocks
 
-      CASE(is_active) TEST(run.words[pc->a] >= block_first_entry, ANY)
+      CASE(is_active) TEST(run.words[pc->a] >= block_first_entry, MAYBE(range) MAYBE(load_f32))
       CASE(after_is_up) TEST(computed_time_is_up(run, pc->get<CompiledTransition>()), ANY)
       CASE(transition) { take_transition(run, pc->get<CompiledTransition>()); find_distances_again(routine, r); LEAP(ANY) }
       CASE(try_transitions) { take_due_transition(run, pc->get<CompiledBlock>()); NEXT(ANY) }

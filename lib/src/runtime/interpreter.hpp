@@ -16,10 +16,39 @@ Status execute_with_scratch(Run& run, const Routine& routine);
 /// Makes a frame in the scratch memory.
 [[nodiscard]] Registers new_frame(Run& run, const Routine& routine);
 
-SUTRA_INLINE Status execute(Run& run, const Routine& routine) {
+/// It may begin at `from`, if the instructions before that change nothing.
+SUTRA_INLINE Status execute(Run& run, const Routine& routine, const Instruction* from) {
   if (!routine.lean) return execute_with_scratch(run, routine);
   alignas(16) std::array<std::byte, Routine::small_frame> frame;  // Written before it is read.
-  return interpret(run, routine, routine.code, Registers(frame.data()), 0);
+  return interpret(run, routine, from, Registers(frame.data()), 0);
+}
+SUTRA_INLINE Status execute(Run& run, const Routine& routine) { return execute(run, routine, routine.code); }
+
+/// The Range at `index` in the instruction's operands. Its numbers are fetched one by one, as they are used.
+SUTRA_INLINE Range range_in(const Instruction* pc, std::size_t index) {
+  return {pc->operand<std::uint32_t>(4 * index), pc->operand<std::uint32_t>(4 * index + 1),
+          pc->operand<std::uint32_t>(4 * index + 2), pc->operand<std::uint32_t>(4 * index + 3)};
+}
+
+/// One branch for both: the second comparison costs less than a second guess.
+SUTRA_INLINE bool ranges_hold(const Instruction* pc, const void* entity) {
+  return (range_in(pc, 0).margin(at_offset(entity, pc->a)) | range_in(pc, 1).margin(at_offset(entity, pc->b))) >= 0;
+}
+
+SUTRA_INLINE Status status_of(unsigned bits) { return static_cast<Status>(bits & ~(bits >> 1U)); }
+
+/// Goes past the tests of ranges that a routine begins with. They need no frame and no Run, and most ticks of a simple
+/// rule end after them.
+SUTRA_INLINE const Instruction* past_ranges(const Instruction* pc, const void* entity) {
+  while (pc->op == Opcode::ranges) {
+    if (ranges_hold(pc, entity)) {
+      SUTRA_KEEP_BRANCH;
+      pc = pc->moved(pc->next);
+    } else {
+      pc = pc->moved(pc->other);
+    }
+  }
+  return pc;
 }
 
 /// For a routine that may be empty.

@@ -156,6 +156,24 @@ Comparison Property::compare(std::string_view op, const Literal& value) const {
 }
 
 namespace detail {
+namespace {
+
+/// Of two equal keys the later wins.
+SUTRA_NOINLINE std::span<Member> sorted_by_key(std::span<const Member> members, Arena& arena) {
+  const auto sorted = arena.make_array<Member>(members.size());
+  const auto order = arena.make_array<std::size_t>(members.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = i;
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return members[a].key != members[b].key ? members[a].key < members[b].key : a > b;
+  });
+  std::size_t count = 0;
+  for (const std::size_t i : order) {
+    if (count == 0 || sorted[count - 1].key != members[i].key) sorted[count++] = members[i];
+  }
+  return sorted.first(count);
+}
+
+}  // namespace
 
 Cell view_of(const Literal& literal, Arena& arena) {
   const Cell scalar = scalar_of(literal);
@@ -167,19 +185,14 @@ Cell view_of(const Literal& literal, Arena& arena) {
     return make_list(cells);
   }
   const auto members = arena.make_array<Member>(items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) members[i] = {Inside::key(items[i]), view_of(items[i], arena)};
-  if (members.size() < 2) return make_object(members);
-  const auto sorted = arena.make_array<Member>(items.size());
-  const auto order = arena.make_array<std::size_t>(items.size());
-  for (std::size_t i = 0; i < order.size(); ++i) order[i] = i;
-  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return members[a].key != members[b].key ? members[a].key < members[b].key : a > b;
-  });
-  std::size_t count = 0;
-  for (const std::size_t i : order) {
-    if (count == 0 || sorted[count - 1].key != members[i].key) sorted[count++] = members[i];
+  bool in_order = true;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    const Cell value = scalar_of(items[i]);
+    members[i].key = Inside::key(items[i]);
+    members[i].value = is_scalar(value) ? value : view_of(items[i], arena);
+    in_order = in_order && (i == 0 || members[i - 1].key < members[i].key);
   }
-  return make_object(sorted.first(count));
+  return make_object(in_order ? members : sorted_by_key(members, arena));
 }
 
 std::string to_pretty_text(const Literal& literal) { return Printer(true).print(literal) + "\n"; }

@@ -10,6 +10,10 @@ constexpr std::uint32_t nowhere = UINT32_MAX;
 
 bool is_jump(const AssemblerSlot& slot) { return slot.flow == Flow::leap && slot.instruction.op == Opcode::jump; }
 
+bool notes_running(const AssemblerSlot& slot) {
+  return slot.flow == Flow::leap && slot.instruction.op == Opcode::settle && slot.instruction.b != 0;
+}
+
 /// Where going to a slot really leads. Only a leap can take over what the jumps on the way add to the status.
 std::uint32_t follow(Slots slots, std::uint32_t index, std::uint8_t* raise) {
   while (index != nowhere) {
@@ -31,6 +35,10 @@ void thread_jumps(Slots slots) {
   for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot) {
     const bool leaps = slot->flow == Flow::leap || slot->flow == Flow::entry;
     slot->next = follow(slots, slot->next, leaps ? &slot->instruction.raise : nullptr);
+    while (slot->runs_on && notes_running(slots[slot->next])) {
+      slot->instruction.raise |= slots[slot->next].instruction.raise;
+      slot->next = slots[slot->next].next;
+    }
     slot->other = follow(slots, slot->other, nullptr);
     slot->on_error = follow(slots, slot->on_error, nullptr);
   }
@@ -115,6 +123,11 @@ void Assembler::entry(Target target) {
                     .next = static_cast<std::uint32_t>(target.label)});
 }
 
+void Assembler::entry_for_running_on(Target target) {
+  entry(target);
+  slots_.back().runs_on = true;
+}
+
 bool Assembler::redirect(Register from, Register to) {
   if (slots_.empty() || label_since_last_ || slots_[last_].flow != Flow::straight) return false;
   Instruction& last = slots_[last_].instruction;
@@ -133,7 +146,7 @@ void Assembler::fill(std::size_t reserved, Instruction instruction) {
   slots_[reserved].flow = Flow::straight;
 }
 
-void Assembler::link(Routine& routine, Arena& arena) {
+void Assembler::link(Routine& routine, Arena& arena, bool has_agent) {
   for (AssemblerSlot& slot : slots_) {
     for (std::uint32_t* target : {&slot.next, &slot.other, &slot.on_error}) {
       if (*target != nowhere) *target = labels_[*target].slot;
@@ -141,6 +154,7 @@ void Assembler::link(Routine& routine, Arena& arena) {
   }
   thread_jumps(slots_);
   fuse_ranges(slots_, arena);
+  if (has_agent) shorten_single_ranges(slots_);
   std::vector<bool> kept = find_reached(slots_);
   const std::vector<std::uint32_t> places = compact(slots_, kept);
 

@@ -23,6 +23,7 @@ struct AssemblerSlot {
 
   Instruction instruction{};
   Flow flow = Flow::nothing;
+  bool runs_on = false;
   std::uint32_t extra = 0;  // The slots after it that are its operands or its table.
   // Labels, and after linking has begun the indices of slots.
   std::uint32_t next = UINT32_MAX;
@@ -51,6 +52,8 @@ class Assembler {
     slots_.push_back(slot);
   }
   void entry(Target target);
+  /// For a leaf that was running and still is. The marks above it are right already, so it skips what would set them.
+  void entry_for_running_on(Target target);
 
   /// Makes the last instruction put its result elsewhere, if it is typed arithmetic and the only way here.
   [[nodiscard]] bool redirect(Register from, Register to);
@@ -60,7 +63,7 @@ class Assembler {
   void fill(std::size_t reserved, Instruction instruction);
 
   /// Sets the routine's code and its debug information.
-  void link(Routine& routine, Arena& arena);
+  void link(Routine& routine, Arena& arena, bool has_agent);
 
   /// A bit for each kept distance that is good on every way to the present place.
   std::uint8_t distances = 0;
@@ -83,6 +86,9 @@ class Assembler {
 
 /// Joins each test of a range with the one that it leads to, where that takes one branch for both.
 void fuse_ranges(std::span<AssemblerSlot> slots, Arena& arena);
+/// Gives a test that found no partner the instruction for one range. Rules with no agent are better without: a tree of
+/// tests is quickest when they are all alike, and lanes keep keys only for pairs.
+void shorten_single_ranges(std::span<AssemblerSlot> slots);
 
 template <class T>
 [[nodiscard]] std::uint64_t address_bits(const T& object) {

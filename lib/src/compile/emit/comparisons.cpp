@@ -153,6 +153,11 @@ void emit_field_test(RoutineBuilder& out, const Term& term, Label yes, Label no)
       out.test({.op = Opcode::range, .a = narrow->offset, .b = base}, yes, no);
     return out.assembler.operands(narrow->range);
   }
+  if (size_of(test.kind) <= 2) {
+    out.test({.op = Opcode::short_range, .kind = as_kind(size_of(test.kind)), .a = test.offset, .b = base}, yes, no);
+    return out.assembler.operands(
+        Range{.low = static_cast<std::uint32_t>(test.keys.low), .span = static_cast<std::uint32_t>(test.keys.span)});
+  }
   if (size_of(test.kind) != 8) return emit_comparison(out, term[0], yes, no);
   out.test({.op = Opcode::wide_range, .kind = as_kind(test.kind), .a = test.offset, .b = base}, yes, no);
   out.assembler.operands(test.keys);

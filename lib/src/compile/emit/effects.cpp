@@ -72,6 +72,7 @@ void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
   out.leap({.op = Opcode::task, .a = node.word, .k = address_bits(plan)}, to.on_running, risk_in(plan));
   out.assembler.entry(to.on_failure);
   out.assembler.entry(to.on_success);
+  out.assembler.entry_for_running_on(to.on_running);
 }
 
 void emit_request(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {

@@ -67,9 +67,10 @@ class ProgramEmitter {
     emit_handlers(emission_, tops);
     attributes();
     while (!emission_.unwritten.empty()) {
-      const auto [named, routine] = emission_.unwritten.back();
+      const Term* named = emission_.unwritten.back().first;
+      Routine* routine = emission_.unwritten.back().second;
       emission_.unwritten.pop_back();
-      *routine = shared(test_routine(anywhere(), [named = named](RoutineBuilder& out, Label yes, Label no) {
+      *routine = shared(test_routine(anywhere(), [named](RoutineBuilder& out, Label yes, Label no) {
         emit_condition(out, (*named)[0], yes, no);
       }));
     }
@@ -212,8 +213,8 @@ std::optional<Cell> evaluate_constant(const CompiledProgram& program, const Term
   Emission emission{program, code};
   const Routine routine =
       value_routine({emission, nullptr, nullptr}, [&](RoutineBuilder& out) { return emit_value(out, term); });
-  EventSink nowhere;
-  Run run(nowhere);
+  EventSink unheard;
+  Run run(unheard);
   run.program = &program;
   run.code = &code;
   if (execute_for_value(run, routine) != success) return std::nullopt;

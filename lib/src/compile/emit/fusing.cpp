@@ -53,6 +53,13 @@ void fuse(std::span<AssemblerSlot> slots, std::size_t index, Arena& arena) {
 
 }  // namespace
 
+void shorten_single_ranges(std::span<AssemblerSlot> slots) {
+  for (AssemblerSlot& slot : slots) {
+    if (is_single(slot, Opcode::ranges))
+      slot.instruction = {.op = Opcode::range, .a = slot.instruction.a, .b = registers::entity};
+  }
+}
+
 void fuse_ranges(std::span<AssemblerSlot> slots, Arena& arena) {
   for (std::size_t i = 0; i < slots.size(); ++i) {
     if (is_single(slots[i], Opcode::ranges)) fuse<Range>(slots, i, arena);

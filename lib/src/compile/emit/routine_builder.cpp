@@ -145,7 +145,7 @@ Routine RoutineBuilder::finish() {
   Routine routine{.lean = scratch_uses_ == 0 && frame_bytes_ <= Routine::small_frame,
                   .frame_bytes = frame_bytes_,
                   .distances = distances};
-  assembler.link(routine, arena());
+  assembler.link(routine, arena(), program().needs_agent());
   return routine;
 }
 

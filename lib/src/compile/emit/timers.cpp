@@ -123,6 +123,8 @@ void emit_wait(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
             .k = static_cast<std::uint64_t>(node.amount)},
            to.on_running);
   out.assembler.entry(to.on_success);
+  // A computed wait has its mark set before the instruction, which so cannot tell its first tick.
+  node.term != nullptr ? out.assembler.entry(to.on_running) : out.assembler.entry_for_running_on(to.on_running);
 }
 
 void emit_timeout(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
