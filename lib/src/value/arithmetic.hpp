@@ -41,9 +41,15 @@ enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round };
 /// Missing for the root of a negative number.
 [[nodiscard]] Cell calculate(NumberFunction function, Cell number);
 
-/// For `min` and `max`: the first of equals, and NaN if either is.
-[[nodiscard]] SUTRA_INLINE double lesser(double a, double b) { return b < a || std::isnan(b) ? b : a; }
-[[nodiscard]] SUTRA_INLINE double greater(double a, double b) { return b > a || std::isnan(b) ? b : a; }
+/// For `min` and `max`: the first of equals, and NaN if either is. In this form the choice needs no branch.
+[[nodiscard]] SUTRA_INLINE double lesser(double a, double b) {
+  const double least = b < a ? b : a;
+  return std::isnan(b) ? b : least;
+}
+[[nodiscard]] SUTRA_INLINE double greater(double a, double b) {
+  const double most = b > a ? b : a;
+  return std::isnan(b) ? b : most;
+}
 
 [[nodiscard]] SUTRA_INLINE Cell extreme(Cell a, Cell b, bool least) {
   const std::partial_ordering relation = compare_as_doubles(a, b) ? b.to_double() <=> a.to_double() : order(b, a);
