@@ -1,7 +1,6 @@
 // The arguments of every command. CLI11 is slow to compile, so only this file includes it.
 #include <CLI/CLI.hpp>
-#include <charconv>
-#include <cmath>
+#include <sstream>
 #include <sutra/version.hpp>
 
 #include "commands/commands.hpp"
@@ -20,9 +19,10 @@ template <class T>
 void add_number(CLI::App& command, const std::string& name, std::optional<T>& target, const std::string& help) {
   const auto parse = [name, &target](const std::string& text) {
     T number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || text.starts_with('-') ||
-        !std::isfinite(static_cast<double>(number))) {
+    std::istringstream stream(text);
+    // What a stream takes besides decimal numbers, such as "0x1" or "inf", differs between standard libraries.
+    if (text.find_first_not_of(".0123456789") == 0 || text.find_first_of("xX") != std::string::npos ||
+        !(stream >> number) || !stream.eof()) {
       throw CLI::ValidationError(
           name,
           "\"" + text + "\" is not " + (std::is_integral_v<T> ? "a whole number" : "a decimal number") + ", 0 or more");
