@@ -111,7 +111,7 @@ TEST_CASE("a number is read as the nearest double") {
     EnemyRules rules(R"([{"set": {"f64": )" + text + "}}]");
     Enemy enemy{.f64 = 3};
     rules.tick(enemy, rules.world);
-    CHECK_MESSAGE(enemy.f64 == number, text.c_str());
+    CHECK(enemy.f64 == number);
   }
   for (const char* text : {"1.8e308", "1e999999999999999999999", "1e-400"}) CHECK_FALSE(read(text));
 }

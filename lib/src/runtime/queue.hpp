@@ -35,7 +35,8 @@ class Queue {
   void clear() {
     first_ = nullptr;
     current_ = nullptr;
-    count_ = bytes_ = 0;
+    count_ = 0;
+    bytes_ = 0;
     event = make_object({});
     used_ = false;
     arena_.release(start_);
