@@ -59,18 +59,46 @@ TEST_CASE("a distance is computed again after whatever may have moved its points
   }
 }
 
-TEST_CASE("a batch sees its own writes through a game state that holds the rows") {
+TEST_CASE_TEMPLATE("a batch does as a loop does when the game state holds the rows", Rows, std::array<Vec2, 2>,
+                   std::vector<Vec2>) {
   struct Crowd {
-    std::array<Vec2, 2> all{};
+    Rows all{Vec2{}, Vec2{}};
   };
-  sutra::Sutra<Vec2, Crowd> rules;
-  rules.field("x", &Vec2::x).field("all", &Crowd::all);
-  must(rules.load_text(R"([{"set": {"x": {"$expr": "game.all[0].x + 1"}}}])"));
-  Crowd crowd;
-  sutra::EventBuffer events;
-  must(rules.tick_all(crowd.all, crowd, events));
-  CHECK(crowd.all[0].x == 1);
-  CHECK(crowd.all[1].x == 2);
+  const auto seen_under = [](const std::string& text) {
+    sutra::Sutra<Vec2, Crowd> rules;
+    rules.field("x", &Vec2::x).field("all", &Crowd::all);
+    must(rules.load_text(text));
+    Crowd crowd;
+    sutra::EventBuffer events;
+    must(rules.tick_all(crowd.all, crowd, events));
+    Strings seen;
+    for (const sutra::Fired event : events) seen.push_back(events.data(event)["x"].to_string());
+    return seen;
+  };
+  CHECK(seen_under(R"([{"set": {"x": {"$expr": "x + 1"}}},
+                       {"action": "see", "data": {"x": {"$expr": "game.all[1].x"}}}])") == Strings{"0", "1"});
+  CHECK(seen_under(R"([{"action": "see", "data": {"x": {"$expr": "x"}}}, {"set": {"game.all.1.x": 5}}])") ==
+        Strings{"0", "5"});
+}
+
+TEST_CASE("a loop reads its list as the handler of a warning has left it") {
+  EnemyRules rules;
+  rules.set_missing_property(sutra::MissingProperty::warn);
+  rules.add_function("nothing", [] { return json::object(); });
+  must(rules.load_text(R"([{"if": "count(items, i => nothing().bonus == 1 or i == 7) == 2", "action": "found"}])"));
+  Enemy enemy{.items = {7, 0}};
+  rules.on_error([&](const sutra::Diagnostic&) { enemy.items = std::vector<int>(100, 7); });
+  CHECK(rules.fired(enemy, rules.world) == Strings{"found"});
+}
+
+TEST_CASE("an attribute reads the same past the point where its reads are no longer written out") {
+  const std::string read = R"({"set": {"f64": {"$expr": "f64 + power * 2"}}})";
+  EnemyRules rules(R"({"attributes": {"power": {"derive": ")" + repeated("ammo + ", 25) + R"(1"}}, "tree": [)" +
+                   repeated(read + ",", 4999) + read + "]}");
+  Enemy enemy{.ammo = 1};
+  sutra::Agent agent = rules.spawn(enemy, rules.world, 0);
+  rules.tick(agent, enemy, rules.world, 1);
+  CHECK(enemy.f64 == 5000 * 26 * 2);
 }
 
 TEST_CASE("a machine with too many transitions to lay out in line takes the same ones") {

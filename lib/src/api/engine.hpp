@@ -6,7 +6,7 @@
 #include "api/error_log.hpp"
 #include "api/listeners.hpp"
 #include "api/rule_source.hpp"
-#include "runtime/calls.hpp"
+#include "runtime/agent_calls.hpp"
 
 namespace sutra::detail {
 

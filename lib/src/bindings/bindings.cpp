@@ -62,17 +62,26 @@ bool Shapes::has_getters() const {
 }
 
 bool Shapes::reaches_getter(ShapeId id) const {
+  return reaches(id, [](const Shape& shape) {
+    return std::any_of(shape.fields.begin(), shape.fields.end(),
+                       [](const Field& field) { return static_cast<bool>(field.get); });
+  });
+}
+
+bool Shapes::reaches_list(ShapeId id) const {
+  return reaches(id, [](const Shape& shape) { return shape.kind == TypeKind::list; });
+}
+
+bool Shapes::reaches(ShapeId id, bool (*is_wanted)(const Shape&)) const {
   std::vector<bool> seen(shapes_.size());
   for (std::vector<ShapeId> open{id}; !open.empty();) {
     const ShapeId next = open.back();
     open.pop_back();
     if (next == no_shape || seen[next]) continue;
     seen[next] = true;
+    if (is_wanted(shapes_[next])) return true;
     open.push_back(shapes_[next].element);
-    for (const Field& field : shapes_[next].fields) {
-      if (field.get) return true;
-      open.push_back(field.shape);
-    }
+    for (const Field& field : shapes_[next].fields) open.push_back(field.shape);
   }
   return false;
 }

@@ -47,6 +47,8 @@ class Shapes {
   [[nodiscard]] bool has_getters() const;
   /// Whether reading something in it may call one.
   [[nodiscard]] bool reaches_getter(ShapeId id) const;
+  /// Whether it may lead to memory outside itself, which could be any other object of the game's.
+  [[nodiscard]] bool reaches_list(ShapeId id) const;
 
   void add_field(const TypeInfo* owner, FieldInfo field);
   void add_enumerator(const TypeInfo* type, std::string_view name, Cell value);
@@ -54,6 +56,8 @@ class Shapes {
   void merge(const Shapes& other);
 
  private:
+  [[nodiscard]] bool reaches(ShapeId id, bool (*is_wanted)(const Shape&)) const;
+
   std::vector<Shape> shapes_;
   std::map<const TypeInfo*, ShapeId> ids_;
 };

@@ -14,8 +14,8 @@ constexpr std::size_t most_instructions = 1U << 18U;
 
 /// What the rules do that a row other than their own could notice.
 struct Reach {
-  bool calls_map = false;   // That may change anything.
-  bool calls_game = false;  // That may read any row.
+  bool may_change_any_row = false;  // By a map, or by a write into a list.
+  bool may_read_any_row = false;    // By the game's code, or through a list.
   bool writes = false;
   bool writes_game = false;
 };
@@ -23,23 +23,28 @@ struct Reach {
 Reach reach_of(const CompiledProgram& program) {
   const Shapes& shapes = program.bindings.shapes;
   const bool has_getters = shapes.has_getters();
+  const auto leads_outside = [&](ShapeId shape) {
+    return (has_getters && shapes.reaches_getter(shape)) || shapes.reaches_list(shape);
+  };
+  const std::array has_lists{shapes.reaches_list(program.entity_shape), shapes.reaches_list(program.game_shape)};
   Reach reach;
   std::set<const Term*> seen;
   const auto look_at = [&](auto& self, const Term* term) -> void {
     if (term == nullptr || (term->shared && !seen.insert(term).second)) return;
-    reach.calls_game =
-        reach.calls_game || term->op == TermKind::call ||
-        (term->op == TermKind::read && has_getters && shapes.reaches_getter(term->as<PropertyRead>().shape));
+    reach.may_read_any_row = reach.may_read_any_row || term->op == TermKind::call ||
+                             (term->op == TermKind::read && leads_outside(term->as<PropertyRead>().shape));
     for (const Term* part : term->parts) self(self, part);
   };
   each_compiled_node(program, [&](const CompiledNode& node) {
-    reach.calls_map = reach.calls_map || node.map != nullptr;
+    reach.may_change_any_row = reach.may_change_any_row || node.map != nullptr;
     look_at(look_at, node.term);
     look_at(look_at, node.site != nullptr ? node.site->computed : nullptr);
     for (const PropertyWrite& write : node.writes) {
       reach.writes = true;
       reach.writes_game = reach.writes_game || write.root == Root::game;
-      reach.calls_game = reach.calls_game || (!write.direct && has_getters);
+      if (!write.direct && write.steps.size() > 1 && has_lists[write.root == Root::game ? 1 : 0])
+        reach.may_change_any_row = true;
+      reach.may_read_any_row = reach.may_read_any_row || (!write.direct && has_getters);
       look_at(look_at, write.value);
     }
   });
@@ -72,14 +77,14 @@ void plan_batch(CompiledProgram& program) {
       tick.length > most_instructions || tick.frame_bytes > most_registers * register_size)
     return;
   const Reach reach = reach_of(program);
-  if (reach.calls_map) return;
+  if (reach.may_change_any_row) return;
   std::set<Channel> actions;
   for (const EventSite* site : program.sites) actions.insert(site->action);
   BatchPlan& plan = program.code.batch;
   plan = {.in_lanes = true,
           .writes = reach.writes,
-          .stores = !reach.calls_game,
-          .reads_game = !reach.writes_game,
+          .may_store = !reach.may_read_any_row,
+          .may_read_game = !reach.writes_game,
           .actions_are_distinct = actions.size() == program.sites.size()};
   number_columns(tick, plan);
 }

@@ -43,6 +43,8 @@ struct ReactiveAncestor {
   std::uint32_t child = 0;
 };
 
+enum class RequestKind : std::uint8_t { emit, send, go_to, attach, detach, dropped };
+
 /// How an action, a request or a task gets its data.
 struct EventPlan {
   struct Item {
@@ -61,6 +63,7 @@ struct EventPlan {
   std::uint32_t state_word = 0;
   const ReactiveAncestor* reactive = nullptr;
   // Of a request:
+  RequestKind asks = RequestKind::emit;
   const CompiledBlock* asker = nullptr;
 };
 
@@ -89,9 +92,9 @@ struct KeyColumn {
 /// What a batch may do for a block of rows at once, ahead of what earlier rows have still to do one by one.
 struct BatchPlan {
   bool in_lanes = false;
-  bool writes = false;      // To anything.
-  bool stores = false;      // No code of the game's runs that could see a store come early.
-  bool reads_game = false;  // Nothing writes to the game state.
+  bool writes = false;         // To anything.
+  bool may_store = false;      // Nothing could see a store come early.
+  bool may_read_game = false;  // Nothing writes to the game state.
   bool actions_are_distinct = false;
   std::vector<KeyColumn> columns{};  // A `range` or `ranges` has the indices of its own in the halves of k.
 };

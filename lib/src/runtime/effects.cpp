@@ -18,18 +18,6 @@ Refusal write_by_path(Run& run, const PropertyWrite& write, Cell value, bool com
 
 }  // namespace
 
-void Run::report(Diagnostic diagnostic) {
-  if (observer != nullptr) observer->failed(diagnostic);
-  json.forget();
-  if (sink->error) sink->error(std::move(diagnostic));
-}
-
-Cell Run::fail(SourcePos place, std::string_view message, std::string_view fix) {
-  failed = true;
-  if (sink->error) report(make_diagnostic({place, path}, std::string(message), std::string(fix)));
-  return {};
-}
-
 void fire(Run& run, const EventSite& site, const Cell& data) {
   const Event event(site, data, run.entity, run.observer != nullptr ? run.observer->report : nullptr);
   if (run.observer != nullptr) run.observer->event(event);

@@ -265,7 +265,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(member) { r.set(pc->a, member(run, pc->get<Term>(), r.cell(pc->b))); NEXT(ANY) }
       CASE(index) { r.set(pc->a, index(run, r.cell(pc->b), r.cell(pc->c))); NEXT(ANY) }
       CASE(watch) {
-        if (r.tag(pc->a) == Tag::missing) TRY(report_missing(run, *term); find_distances_again(routine, r))
+        if (r.tag(pc->a) == Tag::missing) TRY(report_missing(run, *term))
         NEXT(ANY)
       }
 

@@ -54,12 +54,6 @@ void start_task(Run& run, const EventPlan& plan, const Cell& data) {
   notify(run, *task.site, EventKind::start, data);
 }
 
-Request::Does request_of(NodeKind kind) {
-  if (kind == NodeKind::emit) return Request::Does::emit;
-  if (kind == NodeKind::go_to) return Request::Does::go_to;
-  return kind == NodeKind::attach ? Request::Does::attach : Request::Does::detach;
-}
-
 }  // namespace
 
 Status step_task(Run& run, const EventPlan& plan, const Cell& data) {
@@ -134,7 +128,7 @@ std::array<std::int64_t, 2> count_children(Run& run, const CompiledNode& paralle
 }
 
 void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t duration) {
-  run.queue.push(run, {.does = request_of(plan.node->kind),
+  run.queue.push(run, {.does = plan.asks,
                        .name = plan.site->name,
                        .id = plan.site->id,
                        .data = data,

@@ -47,8 +47,15 @@ std::uint64_t flat_bytes(Cell data) {
 }
 
 std::string describe(const Request& request) {
-  constexpr std::array<std::string_view, 6> verbs{"emit ", "send ", "goto ", "attach ", "detach ", "goto "};
-  return cat(verbs[static_cast<std::size_t>(request.does)], request.name);
+  switch (request.does) {
+    case Request::Does::emit: return cat("emit ", request.name);
+    case Request::Does::send: return cat("send ", request.name);
+    case Request::Does::attach: return cat("attach ", request.name);
+    case Request::Does::detach: return cat("detach ", request.name);
+    case Request::Does::go_to:
+    case Request::Does::dropped: break;
+  }
+  return cat("goto ", request.name);
 }
 
 SUTRA_NOINLINE void refuse_endless(Run& run, const Request& request) {

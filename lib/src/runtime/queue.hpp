@@ -6,7 +6,7 @@
 namespace sutra::detail {
 
 struct Request {
-  enum class Does : std::uint8_t { emit, send, go_to, attach, detach, dropped };
+  using Does = RequestKind;
 
   Does does = Does::emit;
   Channel channel = other_channel;  // Of what is sent.

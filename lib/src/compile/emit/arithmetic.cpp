@@ -34,12 +34,21 @@ bool is_extremes(const Term& term) {
          (term.builtin() == Builtin::min || term.builtin() == Builtin::max || term.builtin() == Builtin::clamp);
 }
 
+/// A typed quotient is always of reals, and a typed remainder of integers.
+Opcode family_of(Arithmetic operation, bool of_reals) {
+  switch (operation) {
+    case Arithmetic::add: return of_reals ? Opcode::add : Opcode::add_int;
+    case Arithmetic::subtract: return of_reals ? Opcode::subtract : Opcode::subtract_int;
+    case Arithmetic::multiply: return of_reals ? Opcode::multiply : Opcode::multiply_int;
+    case Arithmetic::divide: return Opcode::divide;
+    case Arithmetic::remainder: break;
+  }
+  return Opcode::remainder_int;
+}
+
 SUTRA_NOINLINE Register finish_typed(RoutineBuilder& out, const Term& term, Numbers numbers, bool swapped,
                                      Register start, Operand x, Operand y) {
-  constexpr std::array of_reals{Opcode::add, Opcode::subtract, Opcode::multiply, Opcode::divide};
-  constexpr std::array of_integers{Opcode::add_int, Opcode::subtract_int, Opcode::multiply_int, Opcode::end,
-                                   Opcode::remainder_int};
-  Opcode family = numbers == Numbers::reals ? of_reals[term.which] : of_integers[term.which];
+  Opcode family = family_of(term.arithmetic(), numbers == Numbers::reals);
   if (swapped && family == Opcode::subtract) family = Opcode::subtract_from;
   const bool can_fail = numbers == Numbers::reals || family == Opcode::remainder_int;
   out.compute(start, typed(family, x, y), can_fail ? &term : nullptr);

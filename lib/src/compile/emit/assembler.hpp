@@ -40,6 +40,8 @@ class Assembler {
   void bind(Label label);
   [[nodiscard]] bool is_used(Label label) const { return labels_[static_cast<std::size_t>(label)].used; }
 
+  [[nodiscard]] std::size_t size() const { return slots_.size(); }
+
   /// `slot` has its flow, and any labels.
   void add(const AssemblerSlot& slot);
   /// These two belong to the last instruction.

@@ -153,7 +153,13 @@ Register emit_resolving(RoutineBuilder& out, const CompiledAttribute& attribute)
 }
 
 Register emit_attribute(RoutineBuilder& out, const CompiledAttribute& attribute) {
-  if (goes_in_line(out, attribute)) return emit_resolving(out, attribute);
+  constexpr std::size_t most_slots = 100'000;
+  if (out.emission.attribute_slots < most_slots && goes_in_line(out, attribute)) {
+    const std::size_t before = out.assembler.size();
+    const Register value = emit_resolving(out, attribute);
+    out.emission.attribute_slots += out.assembler.size() - before;
+    return value;
+  }
   out.need_scratch();
   return out.compute(out.next_free(), {.op = Opcode::call_attribute, .k = address_bits(attribute)}, attribute.base);
 }

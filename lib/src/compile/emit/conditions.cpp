@@ -64,7 +64,7 @@ void emit_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {
     const Routine* routine = shared_routine(out.emission, term);
     return routine != nullptr ? call_routine(out, term, *routine, yes, no) : emit_condition(out, term[0], yes, no);
   }
-  if (term.op == TermKind::loop && term.builtin() != Builtin::count && !out.traced())
+  if (term.op == TermKind::loop && (term.builtin() == Builtin::any || term.builtin() == Builtin::all) && !out.traced())
     return term.builtin() == Builtin::any ? emit_loop(out, term, yes, no) : emit_loop(out, term, no, yes);
   emit_value_test(out, term, yes, no);
 }

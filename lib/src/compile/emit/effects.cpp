@@ -75,8 +75,9 @@ void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
   out.assembler.entry_for_running_on(to.on_running);
 }
 
-void emit_request(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kind, const Outcomes& to) {
   EventPlan& plan = emit_data(out, node);
+  plan.asks = kind;
   plan.asker = out.inside;
   out.allocate((plan.items.size() * sizeof(Member) + register_size - 1) / register_size);
   const Register duration = node.term != nullptr ? emit_measure(out, *node.term, false) : no_register;

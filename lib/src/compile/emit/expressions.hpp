@@ -16,6 +16,9 @@ namespace sutra::detail {
 Register emit_value(RoutineBuilder& out, const Term& term);
 /// Always into the next free register, so that the caller may keep it or write to it.
 Register emit_own_value(RoutineBuilder& out, const Term& term);
+/// A condition, or `any` or `all`, as a value.
+Register emit_boolean(RoutineBuilder& out, const Term& term);
+Register emit_count(RoutineBuilder& out, const Term& term);
 /// A copy that stays as it is whatever happens to the entity.
 Register emit_frozen(RoutineBuilder& out, const Term& term);
 /// One of two values, as a test that has been emitted decides.

@@ -95,7 +95,9 @@ SUTRA_NOINLINE Register finish_call(RoutineBuilder& out, const Term& term, Regis
 
 /// Adds the loop's head, and gives its item.
 SUTRA_NOINLINE Local begin_items(RoutineBuilder& out, const Term& term, Register list, Label again, Label done) {
-  const ShapeId shape = type_of(out, term[0]).shape;
+  // A warning calls the error handler, which may change the list, so each item must then be looked up anew.
+  const bool stays = out.program().bindings.missing != MissingProperty::warn;
+  const ShapeId shape = stays ? type_of(out, term[0]).shape : no_shape;
   const ShapeId element =
       shape != no_shape && out.shapes()[shape].kind == TypeKind::list ? out.shapes()[shape].element : no_shape;
   const ValueType type = element != no_shape ? ValueType::of(out.shapes(), element) : ValueType();
@@ -129,11 +131,11 @@ Register emit_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::distance: return emit_distance(out, term);
     case Builtin::random:
     case Builtin::random_int: return emit_random(out, term);
+    case Builtin::any:
+    case Builtin::all: return emit_boolean(out, term);
+    case Builtin::count: return emit_count(out, term);
     // These resolve to other kinds of term.
     case Builtin::has:
-    case Builtin::any:
-    case Builtin::all:
-    case Builtin::count:
     case Builtin::in_state:
     case Builtin::base: break;
   }

@@ -60,15 +60,7 @@ SUTRA_NOINLINE ValueType type_of_minus(RoutineBuilder& out, const Term& term) {
   return type_of_negated(as_number(type_of(out, term[0])));
 }
 
-}  // namespace
-
-const Local* find_local(const RoutineBuilder& out, const Term& term) {
-  const Local* found = out.locals;
-  while (found != nullptr && found->id != term.detail) found = found->outer;
-  return found;
-}
-
-ValueType type_of(RoutineBuilder& out, const Term& term) {
+ValueType infer(RoutineBuilder& out, const Term& term) {
   switch (term.op) {
     case TermKind::constant: return ValueType::of(term.value);
     case TermKind::number:
@@ -101,6 +93,28 @@ ValueType type_of(RoutineBuilder& out, const Term& term) {
     case TermKind::attribute_base: break;
   }
   return {};
+}
+
+/// Every level of an expression asks about those below it, which would take the square of its depth.
+SUTRA_NOINLINE ValueType recall(RoutineBuilder& out, const Term& term) {
+  const bool is_attribute = term.op == TermKind::attribute;
+  KnownTypes& known = is_attribute || out.locals == nullptr ? out.known : out.locals->known;
+  const auto [entry, is_new] = known.try_emplace({is_attribute ? term.detail : &term, out.inside});
+  if (is_new) entry->second = infer(out, term);
+  return entry->second;
+}
+
+}  // namespace
+
+const Local* find_local(const RoutineBuilder& out, const Term& term) {
+  const Local* found = out.locals;
+  while (found != nullptr && found->id != term.detail) found = found->outer;
+  return found;
+}
+
+ValueType type_of(RoutineBuilder& out, const Term& term) {
+  constexpr std::uint32_t small = 8;
+  return term.weight > small || term.op == TermKind::attribute ? recall(out, term) : infer(out, term);
 }
 
 }  // namespace sutra::detail

@@ -117,10 +117,10 @@ SUTRA_INLINE void emit_kind(RoutineBuilder& out, const CompiledNode& node, const
     case NodeKind::timeout: return emit_timeout(out, node, to);
     case NodeKind::cooldown: return emit_cooldown(out, node, to);
     case NodeKind::consume: return emit_consume(out, to);
-    case NodeKind::emit:
-    case NodeKind::go_to:
-    case NodeKind::attach:
-    case NodeKind::detach: return emit_request(out, node, to);
+    case NodeKind::emit: return emit_request(out, node, RequestKind::emit, to);
+    case NodeKind::go_to: return emit_request(out, node, RequestKind::go_to, to);
+    case NodeKind::attach: return emit_request(out, node, RequestKind::attach, to);
+    case NodeKind::detach: return emit_request(out, node, RequestKind::detach, to);
   }
 }
 

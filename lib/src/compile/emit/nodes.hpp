@@ -39,7 +39,7 @@ void emit_cooldown(RoutineBuilder& out, const CompiledNode& node, const Outcomes
 // effects.cpp
 void emit_action(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
 void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
-void emit_request(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kind, const Outcomes& to);
 /// Computes every value, then writes them all or none.
 void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> writes, Target then);
 

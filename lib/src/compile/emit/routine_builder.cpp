@@ -99,7 +99,9 @@ Register RoutineBuilder::mark_scratch() {
 
 Register RoutineBuilder::distance(const Instruction& instruction, Point from, Point to, std::array<ShapeId, 2> shapes) {
   const std::array points{from, to};
-  const bool can_keep = from.base <= registers::game && to.base <= registers::game;
+  // A warning calls the error handler, which may move the points, from inside any expression.
+  const bool can_keep =
+      from.base <= registers::game && to.base <= registers::game && program().bindings.missing != MissingProperty::warn;
   auto kept = std::find_if(distances_.begin(), distances_.end(), [&](const KeptDistance& each) {
     return each.points == points && each.instruction.kind == instruction.kind && each.instruction.b == instruction.b;
   });

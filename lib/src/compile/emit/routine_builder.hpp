@@ -18,7 +18,11 @@ struct Emission {
   std::vector<std::pair<const Term*, Routine*>> unwritten{};
   std::size_t terms_repeated = 0;  // By writing named conditions out.
   std::vector<std::optional<bool>> attribute_is_small{};
+  std::size_t attribute_slots = 0;  // Taken by writing attributes out.
 };
+
+/// The types found so far, by a term or an attribute and by the block that is sure to be active.
+using KnownTypes = std::map<std::pair<const void*, const CompiledBlock*>, ValueType>;
 
 /// A loop's item, a subtree's option or a modifier's `value`.
 struct Local {
@@ -26,6 +30,7 @@ struct Local {
   const void* id;
   Register home;
   ValueType type;
+  mutable KnownTypes known{};  // Of terms for which it is the innermost.
 };
 
 class RoutineBuilder {
@@ -96,6 +101,7 @@ class RoutineBuilder {
   Register scratch_floor = registers::scratch_mark;
   const Local* locals = nullptr;
   const ReactiveAncestor* reactive = nullptr;
+  KnownTypes known;  // Of what no local bears on.
 
  private:
   struct KeptDistance {

@@ -8,32 +8,6 @@ SUTRA_NOINLINE void set_constant(RoutineBuilder& out, Register into, Cell value)
   out.constant(value);
 }
 
-SUTRA_NOINLINE Register emit_boolean(RoutineBuilder& out, const Term& term) {
-  const Register result = out.next_free();
-  const Label yes = out.label();
-  const Label no = out.label();
-  const Label done = out.label();
-  if (term.op == TermKind::loop)
-    term.builtin() == Builtin::any ? emit_loop(out, term, yes, no) : emit_loop(out, term, no, yes);
-  else
-    emit_condition(out, term, yes, no);
-  out.bind(yes);
-  set_constant(out, result, make_boolean(true));
-  out.jump(done);
-  out.bind(no);
-  set_constant(out, result, make_boolean(false));
-  out.bind(done);
-  return result;
-}
-
-SUTRA_NOINLINE Register emit_count(RoutineBuilder& out, const Term& term) {
-  const Register count = out.constant(make_integer(0));
-  const Label done = out.label();
-  emit_loop(out, term, done, done, count);
-  out.bind(done);
-  return count;
-}
-
 SUTRA_NOINLINE Register emit_option(RoutineBuilder& out, const Term& term) {
   const Register result = out.allocate();
   const Label missing = out.label();
@@ -66,6 +40,32 @@ SUTRA_NOINLINE Register emit_leaf(RoutineBuilder& out, const Term& term) {
 
 }  // namespace
 
+SUTRA_NOINLINE Register emit_boolean(RoutineBuilder& out, const Term& term) {
+  const Register result = out.next_free();
+  const Label yes = out.label();
+  const Label no = out.label();
+  const Label done = out.label();
+  if (term.op == TermKind::loop)
+    term.builtin() == Builtin::any ? emit_loop(out, term, yes, no) : emit_loop(out, term, no, yes);
+  else
+    emit_condition(out, term, yes, no);
+  out.bind(yes);
+  set_constant(out, result, make_boolean(true));
+  out.jump(done);
+  out.bind(no);
+  set_constant(out, result, make_boolean(false));
+  out.bind(done);
+  return result;
+}
+
+SUTRA_NOINLINE Register emit_count(RoutineBuilder& out, const Term& term) {
+  const Register count = out.constant(make_integer(0));
+  const Label done = out.label();
+  emit_loop(out, term, done, done, count);
+  out.bind(done);
+  return count;
+}
+
 Register emit_value(RoutineBuilder& out, const Term& term) {
   switch (term.op) {
     case TermKind::constant: return out.constant(term.value);
@@ -84,8 +84,8 @@ Register emit_value(RoutineBuilder& out, const Term& term) {
     case TermKind::minus: return emit_minus(out, term);
     case TermKind::arithmetic: return emit_arithmetic(out, term);
     case TermKind::choice: return emit_choice(out, term, emit_value);
-    case TermKind::builtin: return emit_builtin(out, term);
-    case TermKind::loop: return term.builtin() == Builtin::count ? emit_count(out, term) : emit_boolean(out, term);
+    case TermKind::builtin:
+    case TermKind::loop: return emit_builtin(out, term);
     case TermKind::call: return emit_call(out, term);
     case TermKind::test:
     case TermKind::comparison:

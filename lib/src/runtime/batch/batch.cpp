@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "runtime/calls.hpp"
+#include "runtime/agent_calls.hpp"
 #include "value/json.hpp"
 
 namespace sutra::detail {

@@ -185,7 +185,7 @@ class BlockOfRows {
 
   /// Nothing if a row's own tick must read it.
   [[nodiscard]] std::optional<Strided> field(Register base, std::uint32_t offset) const {
-    if (base == registers::game && plan_.reads_game) return Strided{static_cast<std::byte*>(game_) + offset, 0};
+    if (base == registers::game && plan_.may_read_game) return Strided{static_cast<std::byte*>(game_) + offset, 0};
     if (base != registers::entity) return std::nullopt;
     const Strided all = rows_.field(offset);
     return Strided{all[first_], all.stride};
@@ -243,7 +243,7 @@ class BlockOfRows {
 
   template <class F>
   bool store(F put) {
-    if (!plan_.stores || pc_->b != registers::entity) return false;
+    if (!plan_.may_store || pc_->b != registers::entity) return false;
     const Strided fields = *field(pc_->b, pc_->c);
     hand_over(rows_where(active_, [&](std::size_t row) { return !put(fields[row], row); }));
     for (std::size_t i = 0; i < plan_.columns.size(); ++i) {

@@ -75,8 +75,9 @@ void add_mark(TraceState& trace, TracedCall& call, Mark mark) {
 
 std::vector<Mark> marks_of(const TraceState& trace, const TracedCall& call) {
   std::vector<Mark> marks;
-  for (const auto& [first, count] : call.runs)
-    marks.insert(marks.end(), trace.marks.begin() + first, trace.marks.begin() + first + count);
+  for (const auto& [first, count] : call.runs) {
+    for (std::size_t i = 0; i < count; ++i) marks.push_back(trace.marks[first + i]);
+  }
   for (Mark& mark : marks) {
     mark.text = with_gaps(
         mark.text, [&call](std::string_view index) { return call.values[parse_index(index).value_or(0)]; },

@@ -1,4 +1,4 @@
-#include "runtime/calls.hpp"
+#include "runtime/agent_calls.hpp"
 
 #include "base/random.hpp"
 #include "base/text.hpp"
