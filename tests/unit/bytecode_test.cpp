@@ -81,6 +81,22 @@ TEST_CASE_TEMPLATE("a batch does as a loop does when the game state holds the ro
         Strings{"0", "5"});
 }
 
+TEST_CASE("data that is kept for later keeps its keys when a value in it was missing") {
+  const std::string later = R"({"action": "later", "data": {"other": {"$expr": "'a text that takes ' + name"}}})";
+  std::vector<json> entities{{{"name", "scratch memory"}}};
+  SUBCASE("in a buffer") {
+    Recorded rules(R"([{"action": "a", "data": {"amount": {"$expr": "absent"}}}, )" + later + "]");
+    sutra::EventBuffer events;
+    must(rules.tick_all(entities, events));
+    CHECK(events.data(*events.begin()).to_string() == R"({"amount":0})");
+  }
+  SUBCASE("in the queue") {
+    Recorded rules(R"([{"emit": "e", "data": {"amount": {"$expr": "absent"}}}, )" + later + "]");
+    sutra::Agent agent = rules.spawn(entities[0], 0);
+    CHECK(rules.fired(agent, entities[0], 1.0).back() == R"(emit e {"amount":0})");
+  }
+}
+
 TEST_CASE("a loop reads its list as the handler of a warning has left it") {
   EnemyRules rules;
   rules.set_missing_property(sutra::MissingProperty::warn);

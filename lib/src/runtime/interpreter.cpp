@@ -84,9 +84,14 @@ template <class F>
 SUTRA_NOINLINE void with_data(Run& run, const EventPlan& plan, Registers r, F use) {
   if (plan.items.empty()) return use(plan.site->data);
   const ArenaScope scope(run.scratch);
-  Cell data = gather(plan, r);
-  if (!plan.only_numbers && !is_flat(data)) data = frozen(run, data, plan.site->computed->place);
-  if (run.failed) return;
+  const Cell data = gather(plan, r);
+  if (!plan.only_numbers && !is_flat(data)) {
+    const Cell copy = frozen(run, data, plan.site->computed->place);
+    if (run.failed) return;
+    // Only the values are taken from the copy. The queue and the buffer count on the keys being the rules' own.
+    auto* const members = static_cast<Member*>(r.at(plan.space));
+    for (std::size_t i = 0; i < plan.items.size(); ++i) members[i].value = members_of(copy)[i].value;
+  }
   use(data);
   run.failed = false;
 }
