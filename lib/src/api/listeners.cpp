@@ -164,6 +164,15 @@ void Listeners::call_group(void* group, void* entity, void* game, const Event& e
 
 void Listeners::call_typed(void* typed, void* entity, void* game, const Event& event, const void* /*typed_data*/) {
   Registration& registration = *static_cast<Registration*>(typed);
+  const void* data = registration.typed.at_hand(event);
+  if (data == nullptr) [[unlikely]]
+    return convert_and_call(registration, entity, game, event);
+  const Override in_call(registration.typed.in_call, true);
+  registration.listener->info.function(entity, game, event, data);
+}
+
+SUTRA_NOINLINE void Listeners::convert_and_call(Registration& registration, void* entity, void* game,
+                                                const Event& event) {
   const ListenerInfo& info = registration.listener->info;
   Engine& engine = registration.owner->engine_;
   registration.typed.with(

@@ -43,6 +43,7 @@ class Listeners : public std::enable_shared_from_this<Listeners> {
   void add(const std::shared_ptr<Listener>& listener, const std::shared_ptr<const void>& audience);
   static void call_group(void* group, void* entity, void* game, const Event& event, const void* typed_data);
   static void call_typed(void* typed, void* entity, void* game, const Event& event, const void* typed_data);
+  static void convert_and_call(Registration& registration, void* entity, void* game, const Event& event);
 
   Engine& engine_;
   std::vector<std::shared_ptr<Registration>> all_;

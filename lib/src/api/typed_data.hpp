@@ -14,20 +14,35 @@ class TypedData {
   /// The sites of one channel, in their order.
   void prepare(const EventSite& site, const TypeInfo& type, const Shapes& shapes);
 
-  /// Calls `use(data)`, or `refuse(diagnostic)` if the event's data does not fit.
+  /// The struct for the event, if it takes no more than storing some numbers. Until the end of the call that it is
+  /// for, `in_call` must be set.
+  [[nodiscard]] SUTRA_INLINE const void* at_hand(const Event& event) const {
+    const Prepared* prepared = find(Inside::site(event));
+    if (prepared == nullptr) return nullptr;
+    const Cell data = Inside::cell(event.data());
+    if (prepared->numbers.empty()) return data.bits == prepared->site->data.bits ? prepared->object : nullptr;
+    if (in_call) return nullptr;
+    for (const Number& number : prepared->numbers) {
+      const Cell& value = members_of(data)[number.member].value;
+      if (!store_usual_number(number.kind, at_offset(prepared->object, number.offset), value)) return nullptr;
+    }
+    return prepared->object;
+  }
+
+  /// For any event. Calls `use(data)`, or `refuse(diagnostic)` if the event's data does not fit.
   template <class Use, class Refuse>
-  SUTRA_INLINE void with(const Event& event, const TypeInfo& type, const Shapes& shapes, Use use, Refuse refuse) {
+  void with(const Event& event, const TypeInfo& type, const Shapes& shapes, Use use, Refuse refuse) {
     const EventSite& site = Inside::site(event);
     const Cell data = Inside::cell(event.data());
-    Prepared* prepared = site.rank < sites_.size() && sites_[site.rank].site == &site ? &sites_[site.rank] : nullptr;
-    if (prepared != nullptr && prepared->object != nullptr && data.bits == site.data.bits) return use(prepared->object);
-    // The site's own struct keeps its strings' memory from one event to the next, unless an outer call is still using
-    // it.
-    void* own = prepared != nullptr && site.computed != nullptr && !in_call_ ? prepared->object : nullptr;
-    const Override in_call(in_call_, true);
+    const Prepared* prepared = find(site);
+    // The site's own struct keeps its strings' memory from one event to the next.
+    void* own = prepared != nullptr && site.computed != nullptr && !in_call ? prepared->object : nullptr;
+    const Override using_own(in_call, true);
     if (own != nullptr && store_numbers(*prepared, data)) return use(own);
     convert(site, data, own, type, shapes, use, refuse);
   }
+
+  bool in_call = false;  // A listener may still be looking at one of the structs.
 
  private:
   /// Where a computed member of the data goes.
@@ -43,7 +58,11 @@ class TypedData {
     std::span<const Number> numbers{};  // Empty unless all that is computed goes to plain numeric fields.
   };
 
-  SUTRA_INLINE static bool store_numbers(const Prepared& prepared, Cell data) {
+  [[nodiscard]] SUTRA_INLINE const Prepared* find(const EventSite& site) const {
+    return site.rank < sites_.size() && sites_[site.rank].site == &site ? &sites_[site.rank] : nullptr;
+  }
+
+  static bool store_numbers(const Prepared& prepared, Cell data) {
     for (const Number& number : prepared.numbers) {
       if (!quick_store(number.kind, at_offset(prepared.object, number.offset), members_of(data)[number.member].value))
         return false;
@@ -69,7 +88,6 @@ class TypedData {
 
   std::vector<Prepared> sites_;
   std::unique_ptr<Arena> arena_ = std::make_unique<Arena>();
-  bool in_call_ = false;
 };
 
 }  // namespace sutra::detail

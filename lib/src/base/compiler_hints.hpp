@@ -23,6 +23,13 @@
 #define SUTRA_UNROLL(times)
 #endif
 
+// Says that the double will not be read again, so that it need not be kept safe across calls.
+#if defined(__x86_64__) && defined(__GNUC__)
+#define SUTRA_DISCARD(real) __asm__ volatile("" : "=x"(real))
+#else
+#define SUTRA_DISCARD(real) ((real) = 0)
+#endif
+
 // Before a loop in which no round reads what another writes. GCC needs to be told before it uses vectors at -O2.
 #if defined(__GNUC__) && !defined(__clang__)
 #define SUTRA_NO_OVERLAP _Pragma("GCC ivdep")

@@ -41,18 +41,24 @@ SUTRA_INLINE auto with_number_type(TypeKind kind, F visit) {
 /// False, with nothing written, if the value does not fit. A null address only asks.
 bool store_number(TypeKind kind, void* address, Cell value);
 
-/// The same, inline for the usual types.
-SUTRA_INLINE bool quick_store(TypeKind kind, void* address, Cell value) {
+/// The same for the usual types and values, with no call. It says no to any other.
+SUTRA_INLINE bool store_usual_number(TypeKind kind, void* address, const Cell& value) {
   const auto put = [address](auto stored) {
-    if (address != nullptr) store_as(address, stored);
+    store_as(address, stored);
     return true;
   };
-  if (kind == TypeKind::i32 && value.tag == Tag::integer && value.integer() == static_cast<std::int32_t>(value.bits))
-    return put(static_cast<std::int32_t>(value.bits));
-  if (kind == TypeKind::f64 && value.is_number()) return put(value.to_double());
-  if (kind == TypeKind::f32 && value.is_number() && std::fabs(value.to_double()) <= FLT_MAX)
-    return put(static_cast<float>(value.to_double()));
-  return store_number(kind, address, value);
+  if (value.tag != Tag::real && value.tag != Tag::integer) return false;
+  const double real = value.tag == Tag::real ? value.real() : static_cast<double>(value.integer());
+  if (kind == TypeKind::f64) return put(real);
+  if (kind == TypeKind::f32) return std::fabs(real) <= FLT_MAX && put(static_cast<float>(real));
+  return kind == TypeKind::i32 && value.tag == Tag::integer &&
+         value.integer() == static_cast<std::int32_t>(value.bits) && put(static_cast<std::int32_t>(value.bits));
+}
+
+/// As `store_number`, but inline for the usual ones.
+SUTRA_INLINE bool quick_store(TypeKind kind, void* address, Cell value) {
+  std::uint64_t unused = 0;
+  return store_usual_number(kind, address != nullptr ? address : &unused, value) || store_number(kind, address, value);
 }
 
 using PropertyPath = std::span<const std::string_view>;

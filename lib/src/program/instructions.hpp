@@ -42,6 +42,7 @@ inline constexpr std::uint8_t is_running = 2;
 // in brackets. "Word a" is that word of the agent. "Operands" are the 32 bytes after the instruction.
 // clang-format off
 #define SUTRA_FORMS(X, name) X(name) X(name##_rf) X(name##_rk) X(name##_fr) X(name##_ff) X(name##_fk)
+#define SUTRA_REAL_FORMS(X, name) SUTRA_FORMS(X, name) X(name##_lr) X(name##_lf) X(name##_lk)
 #define SUTRA_OPCODES(X) \
   /* Control */ \
   X(end)               /* Returns the status, with `raise` added. */ \
@@ -79,18 +80,18 @@ inline constexpr std::uint8_t is_running = 2;
   X(index)             /* A = B[C]. */ \
   X(watch)             /* ! Warns or fails if A is missing. */ \
   /* Typed arithmetic. Each has a form for each place that its operands x and y can be in: see OperandForm. */ \
-  SUTRA_FORMS(X, add)            /* ! A = x + y, of reals. */ \
-  SUTRA_FORMS(X, subtract) \
-  SUTRA_FORMS(X, subtract_from)  /* ! A = y - x. */ \
-  SUTRA_FORMS(X, multiply) \
-  SUTRA_FORMS(X, divide) \
-  SUTRA_FORMS(X, min) \
-  SUTRA_FORMS(X, max) \
-  SUTRA_FORMS(X, less)           /* Test: x < y, of reals. If y is a field, it is multiplied by K first. */ \
-  SUTRA_FORMS(X, less_equal) \
-  SUTRA_FORMS(X, greater) \
-  SUTRA_FORMS(X, greater_equal) \
-  SUTRA_FORMS(X, equal) \
+  SUTRA_REAL_FORMS(X, add)            /* ! A = x + y, of reals. */ \
+  SUTRA_REAL_FORMS(X, subtract) \
+  SUTRA_REAL_FORMS(X, subtract_from)  /* ! A = y - x. */ \
+  SUTRA_REAL_FORMS(X, multiply) \
+  SUTRA_REAL_FORMS(X, divide) \
+  SUTRA_REAL_FORMS(X, min) \
+  SUTRA_REAL_FORMS(X, max) \
+  SUTRA_REAL_FORMS(X, less)           /* Test: x < y, of reals. If y is a field, it is multiplied by K first. */ \
+  SUTRA_REAL_FORMS(X, less_equal) \
+  SUTRA_REAL_FORMS(X, greater) \
+  SUTRA_REAL_FORMS(X, greater_equal) \
+  SUTRA_REAL_FORMS(X, equal) \
   SUTRA_FORMS(X, add_int)        /* A = x + y, of integers. The result is known to fit. */ \
   SUTRA_FORMS(X, subtract_int) \
   SUTRA_FORMS(X, multiply_int) \
@@ -131,10 +132,12 @@ inline constexpr std::uint8_t is_running = 2;
   X(queue_is_empty)    /* Test. */ \
   /* Writes, each of A and for a [PropertyWrite] */ \
   X(store_f32)         /* ! Leap. The real goes to offset c of B. */ \
-  X(store_i32)         /* ! Leap. The same for any value. */ \
-  X(store_number)      /* ! Leap. The same for type `kind`. */ \
+  X(store_last_f32)    /* ! Leap. The same, where A is the last real. */ \
+  X(store_i32)         /* ! Leap. The same for an integer. */ \
+  X(store_number)      /* ! Leap. The same for any value, to a field of type `kind`. */ \
   X(write)             /* ! Leap. Any path. */ \
   X(check_write)       /* ! Only asks whether it would fit. `kind` is the type of a plain field. */ \
+  X(check_i32)         /* ! The same for a `store_i32`. */ \
   X(lacks_field)       /* Test: the entity has no value there. */ \
   /* Events, each for an [EventPlan] */ \
   X(fire)              /* Leap. Tells of an action with fixed data, on channel a. Here K is the [EventSite]. */ \
@@ -185,9 +188,10 @@ enum class Opcode : std::uint16_t {
 /// Going from one instruction to the next costs more than most arithmetic, so a typed one fetches its own operands.
 /// x is B, or the entity's field at offset b. y is C, the field at offset c, or K. A field is a float for reals, and a
 /// 32-bit integer for integers.
+/// A real takes long to go through memory and back, so x may also be "the last real": B, where the instruction before
+/// has just computed that, and the processor still has it at hand.
 struct OperandForm {
-  enum class In : std::uint8_t { a_register, a_field, the_constant };
-  static constexpr unsigned count = 6;
+  enum class In : std::uint8_t { a_register, a_field, the_constant, the_last_real };
 
   Opcode family;  // Its form for two registers.
   In x = In::a_register;
@@ -195,15 +199,24 @@ struct OperandForm {
 
   [[nodiscard]] static constexpr bool is_typed(Opcode op) { return op >= Opcode::add && op < Opcode::to_real; }
   [[nodiscard]] static constexpr OperandForm of(Opcode op) {
-    const unsigned index = (static_cast<unsigned>(op) - static_cast<unsigned>(Opcode::add)) % count;
-    return {static_cast<Opcode>(static_cast<unsigned>(op) - index), static_cast<In>(index / 3),
+    const auto number = static_cast<unsigned>(op);
+    const unsigned index = op < Opcode::add_int ? (number - static_cast<unsigned>(Opcode::add)) % 9
+                                                : (number - static_cast<unsigned>(Opcode::add_int)) % 6;
+    return {static_cast<Opcode>(number - index), index < 6 ? static_cast<In>(index / 3) : In::the_last_real,
             static_cast<In>(index % 3)};
   }
   [[nodiscard]] constexpr Opcode opcode() const {
-    return static_cast<Opcode>(static_cast<unsigned>(family) + 3 * static_cast<unsigned>(x) + static_cast<unsigned>(y));
+    const unsigned row = x == In::the_last_real ? 2 : static_cast<unsigned>(x);
+    return static_cast<Opcode>(static_cast<unsigned>(family) + 3 * row + static_cast<unsigned>(y));
   }
   [[nodiscard]] constexpr bool is_of_integers() const { return family >= Opcode::add_int; }
 };
+
+/// Whether the instruction leaves A as the last real, if that is a real.
+[[nodiscard]] constexpr bool leaves_last_real(Opcode op) {
+  return (op >= Opcode::add && op < Opcode::less) || op == Opcode::load_f32 || op == Opcode::clock ||
+         op == Opcode::to_real || op == Opcode::distance_2f;
+}
 
 /// What a `probe` tells, and of which [thing].
 enum class ProbeKind : std::uint8_t {
@@ -252,6 +265,14 @@ struct Instruction {
   }
 };
 static_assert(sizeof(Instruction) == 32);
+
+/// The register that the instruction takes from the last real, if there is one.
+[[nodiscard]] inline Register last_real_of(const Instruction& instruction) {
+  if (instruction.op == Opcode::store_last_f32) return instruction.a;
+  const bool takes_it =
+      OperandForm::is_typed(instruction.op) && OperandForm::of(instruction.op).x == OperandForm::In::the_last_real;
+  return takes_it ? instruction.b : no_register;
+}
 
 /// The operands of `distance`: where each point's axes are.
 struct Point {

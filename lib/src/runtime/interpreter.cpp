@@ -3,6 +3,7 @@
 #include "runtime/interpreter.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 
 #include "base/clock.hpp"
@@ -26,10 +27,12 @@ SUTRA_INLINE const Term* locate(Run& run, const Routine& routine, const Instruct
 
 template <class T>
 SUTRA_INLINE double gap_on_axis(const Instruction& distance, Registers r, std::size_t axis) {
-  const auto from = distance.operand<Point>(0);
-  const auto to = distance.operand<Point>(1);
-  const double gap = static_cast<double>(load_as<T>(r.field(from.base, from.offsets[axis]))) -
-                     static_cast<double>(load_as<T>(r.field(to.base, to.offsets[axis])));
+  // The numbers of each Point are fetched one by one, as they are used.
+  const auto end = [&](std::size_t first) {
+    return static_cast<double>(
+        load_as<T>(r.field(distance.operand<Register>(first), distance.operand<std::uint32_t>(first + 1 + axis))));
+  };
+  const double gap = end(0) - end(4);
   return gap * gap;
 }
 
@@ -58,7 +61,7 @@ SUTRA_NOINLINE const Instruction* no_plain_answer(Run& run, const Routine& routi
   const Term& term = *locate(run, routine, pc);
   const OperandForm form = OperandForm::of(pc->op);
   const auto operand = [&](OperandForm::In in, std::uint32_t where) {
-    if (in == OperandForm::In::a_register) return r.cell(where);
+    if (in == OperandForm::In::a_register || in == OperandForm::In::the_last_real) return r.cell(where);
     if (in == OperandForm::In::the_constant)
       return form.is_of_integers() ? make_integer(pc->integer()) : make_real(pc->real());
     return load_number(form.is_of_integers() ? TypeKind::i32 : TypeKind::f32, r.field(registers::entity, where));
@@ -69,13 +72,16 @@ SUTRA_NOINLINE const Instruction* no_plain_answer(Run& run, const Routine& routi
   return run.failed ? recover(routine, pc, r) : pc + 1;
 }
 
+/// The plan has items.
 SUTRA_INLINE Cell gather(const EventPlan& plan, Registers r) {
   auto* const members = static_cast<Member*>(r.at(plan.space));
   Member* next = members;
-  for (const EventPlan::Item& item : plan.items) {
-    const Cell value = item.source == no_register ? item.member.value : r.cell(item.source);
-    ::new (next++) Member{item.member.key, value};
-  }
+  const EventPlan::Item* item = plan.items.data();
+  const EventPlan::Item* const end = item + plan.items.size();
+  do {
+    ::new (&next->key) std::string_view(item->member.key);
+    copy_cell(item->source == no_register ? &item->member.value : r.at(item->source), &next++->value);
+  } while (++item != end);
   return make_object({members, plan.items.size()});
 }
 
@@ -125,10 +131,13 @@ SUTRA_INLINE std::uint64_t past(std::uint64_t key, KeyRange range) {
   return std::max(key - range.low, range.span) - range.span;
 }
 
-SUTRA_INLINE Cell clock_value(const AgentCore& core, Clock which) {
-  if (which == Clock::dt) return make_real(core.dt);
-  return which == Clock::time ? make_real(to_seconds(core.time)) : make_unsigned(core.ticks);
+// These look at the bits, which takes fewer of the processor's instructions. The second errs toward no.
+SUTRA_INLINE bool is_zero(double x) { return std::bit_cast<std::uint64_t>(x) << 1U == 0; }
+SUTRA_INLINE bool is_within(double x, double magnitude) {
+  return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(x) >> 31U) <
+         static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(magnitude) >> 31U);
 }
+SUTRA_INLINE bool fits_i32(std::int64_t x) { return x == static_cast<std::int32_t>(x); }
 
 SUTRA_INLINE double widened(float field) { return field; }
 SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }
@@ -143,7 +152,7 @@ SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }
 #ifdef __GNUC__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
-#define DISPATCH goto* labels[static_cast<std::size_t>(pc->op)]  // NOLINT(bugprone-macro-parentheses): a statement.
+#define DISPATCH goto* table[static_cast<std::size_t>(pc->op)]  // NOLINT(bugprone-macro-parentheses): a statement.
 #else
 #pragma warning(disable : 4102)  // Most labels are then not used.
 #define DISPATCH continue
@@ -155,7 +164,8 @@ SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }
 // An indirect jump takes several times as long as a test, so an instruction first asks whether the next is one of
 // those that usually follow it. That is only ever a matter of speed.
 #define MAYBE(name) if (pc->op == Opcode::name) goto label_##name;
-#define GO(target, likely) { pc = target; likely DISPATCH; }
+#define GO(target, likely) { pc = target; SUTRA_DISCARD(last); likely DISPATCH; }
+#define GIVE(value, origin, slots, likely) { r.set_real(pc->a, last = (value), origin); pc += (slots); likely DISPATCH; }
 #define NEXT(likely) GO(pc + 1, likely)
 #define LEAP(likely) { status |= pc->raise; GO(pc->moved(pc->next), likely) }
 #define TABLE(index, likely) { pc += 1 + (index); LEAP(likely) }
@@ -178,24 +188,34 @@ SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }
   CASE(name##_fr) { const auto x = FIELD(Field, pc->b), y = r.from(pc->c); __VA_ARGS__ } \
   CASE(name##_ff) { const auto x = FIELD(Field, pc->b), y = FIELD(Field, pc->c) scale; __VA_ARGS__ } \
   CASE(name##_fk) { const auto x = FIELD(Field, pc->b), y = pc->from(); __VA_ARGS__ }
-#define FIELD(Field, offset) widened(load_as<Field>(r.field(registers::entity, offset)))
-#define REAL(name, likely, value, usable) FORMS(name, real, float, , \
+#define REAL_FORMS(name, scale, ...) FORMS(name, real, float, scale, __VA_ARGS__) \
+  CASE(name##_lr) { const double x = last, y = r.real(pc->c); __VA_ARGS__ } \
+  CASE(name##_lf) { const double x = last, y = FIELD(float, pc->c) scale; __VA_ARGS__ } \
+  CASE(name##_lk) { const double x = last, y = pc->real(); __VA_ARGS__ }
+#define FIELD(Field, offset) widened(load_as<Field>(entity + (offset)))
+#define REAL(name, likely, value, usable) REAL_FORMS(name, , \
     if (!(usable)) [[unlikely]] goto no_answer; \
     const double result = value; \
-    if (!(std::fabs(result) <= DBL_MAX)) [[unlikely]] goto no_answer; \
-    r.set_real(pc->a, result); NEXT(likely))
-#define REAL_TEST(name, relation) FORMS(name, real, float, * pc->real(), TEST(x relation y, ANY))
-#define INTEGER(name, value) FORMS(name, integer, std::int32_t, , r.set_integer(pc->a, value); NEXT(MAYBE(store_i32)))
+    if (!is_within(result, DBL_MAX)) [[unlikely]] goto no_answer; \
+    GIVE(result, Origin::other, 1, likely))
+#define EXTREME(name, relation, likely) REAL_FORMS(name, , \
+    if (std::isnan(y)) [[unlikely]] { SUTRA_KEEP_BRANCH; GIVE(y, Origin::other, 1, ANY) } \
+    GIVE(y relation x ? y : x, Origin::other, 1, likely))
+#define REAL_TEST(name, relation) REAL_FORMS(name, * pc->real(), TEST(x relation y, ANY))
+#define INTEGER(name, value) FORMS(name, integer, std::int32_t, , r.set_integer(pc->a, value); NEXT(ANY))
 // NOLINTEND(bugprone-macro-parentheses)
 
-Status interpret(Run& run, const Routine& routine, const Instruction* from, const Registers r, unsigned status) {
+Status interpret(Run& run, const Routine& routine, const Instruction* from, const Registers r, unsigned status, double last) {
 #ifdef __GNUC__
 #define SUTRA_LABEL(name) &&label_##name,
   static const void* const labels[] = {SUTRA_OPCODES(SUTRA_LABEL)};  // NOLINT(modernize-avoid-c-arrays): its size is not known here.
 #undef SUTRA_LABEL
+  const void* const* table = labels;
+  SUTRA_KEEP_APART(table);
 #endif
   const Instruction* pc = from;
-  r.set_address(registers::entity, run.entity);
+  const auto* entity = static_cast<const std::byte*>(run.entity);
+  r.set_address(registers::entity, entity);
   r.set_address(registers::game, run.game);
 
   for (;;) {
@@ -232,7 +252,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       // Fields against constants
 
       CASE(range) TEST(range_in(pc, 0).margin(r.field(pc->b, pc->a)) >= 0, MAYBE(range) MAYBE(take_side) MAYBE(end) MAYBE(ranges))
-      CASE(ranges) TEST(ranges_hold(pc, r.field(registers::entity, 0)), MAYBE(ranges) MAYBE(fire) MAYBE(end))
+      CASE(ranges) TEST(ranges_hold(pc, entity), MAYBE(ranges) MAYBE(fire) MAYBE(end))
       CASE(short_range) TEST(range_in(pc, 0).holds_of_short(r.field(pc->b, pc->a), pc->kind), MAYBE(ranges))
       CASE(wide_range) TEST(pc->operand<KeyRange>().holds(wide_key(pc->kind_as<TypeKind>(), r.field(pc->b, pc->a))), ANY)
       CASE(text_is) TEST(*static_cast<const std::string*>(r.field(pc->b, pc->a)) == pc->get<Term>().value.text(), ANY)
@@ -243,9 +263,9 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Loads
 
-      CASE(constant) { r.set(pc->a, constant_in(*pc)); NEXT(MAYBE(arithmetic) MAYBE(compare)) }
-      CASE(move) { r.set(pc->a, r.cell(pc->b)); NEXT(ANY) }
-      CASE(load_f32) { r.set_real(pc->a, load_as<float>(r.field(pc->b, pc->c)), Origin::single); NEXT(MAYBE(multiply_rk) MAYBE(less_rk) MAYBE(event_member)) }
+      CASE(constant) { r.set(pc->a, head_in(*pc), pc->k); NEXT(MAYBE(arithmetic) MAYBE(compare)) }
+      CASE(move) { r.copy(pc->b, r.at(pc->a)); NEXT(ANY) }
+      CASE(load_f32) GIVE(load_as<float>(r.field(pc->b, pc->c)), Origin::single, 1, MAYBE(less_lk) MAYBE(multiply_lf) MAYBE(event_member))
       CASE(load_i32) { r.set_integer(pc->a, load_as<std::int32_t>(r.field(pc->b, pc->c))); NEXT(MAYBE(to_real)) }
       CASE(load_number) { r.set(pc->a, load_number(pc->kind_as<TypeKind>(), r.field(pc->b, pc->c))); NEXT(ANY) }
       CASE(load_value) { r.set(pc->a, run.access().load(static_cast<ShapeId>(pc->k), r.field(pc->b, pc->c))); NEXT(ANY) }
@@ -255,7 +275,12 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         if (pc->kind != 0) prefetch_members(run.entity);
         NEXT(MAYBE(json_ranges))
       }
-      CASE(clock) { r.set(pc->a, clock_value(run.core(), pc->kind_as<Clock>())); NEXT(ANY) }
+      CASE(clock) {
+        if (pc->kind_as<Clock>() == Clock::dt) GIVE(run.core().dt, Origin::other, 1, MAYBE(multiply_lk))
+        if (pc->kind_as<Clock>() == Clock::time) GIVE(to_seconds(run.now()), Origin::other, 1, ANY)
+        r.set(pc->a, make_unsigned(run.core().ticks));
+        NEXT(ANY)
+      }
       CASE(event) { r.set(pc->a, run.queue.event); NEXT(ANY) }
       CASE(event_member) {
         const Cell& event = run.queue.event;
@@ -281,9 +306,9 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       REAL(subtract_from, ANY, y - x, true)
       REAL(multiply, ANY, x * y, true)
       // A game may have asked the processor to trap on a division by zero.
-      REAL(divide, ANY, x / y, y != 0)
-      FORMS(min, real, float, , r.set_real(pc->a, lesser(x, y)); NEXT(MAYBE(store_f32)))
-      FORMS(max, real, float, , r.set_real(pc->a, greater(x, y)); NEXT(MAYBE(min_rk)))
+      REAL(divide, ANY, x / y, !is_zero(y))
+      EXTREME(min, <, MAYBE(store_last_f32))
+      EXTREME(max, >, MAYBE(min_lk))
       REAL_TEST(less, <)
       REAL_TEST(less_equal, <=)
       REAL_TEST(greater, >)
@@ -299,12 +324,9 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       INTEGER(max_int, std::max(x, y))
       FORMS(less_int, integer, std::int32_t, , TEST(x < y, ANY))
       FORMS(equal_int, integer, std::int32_t, , TEST(x == y, ANY))
-      CASE(to_real) { r.set_real(pc->a, r.cell(pc->b).to_double()); NEXT(ANY) }
+      CASE(to_real) GIVE(r.cell(pc->b).to_double(), Origin::other, 1, ANY)
       CASE(distance) { find_distance(*pc, r); GO(pc + 2, ANY) }
-      CASE(distance_2f) {
-        r.set_real(pc->a, std::sqrt(gap_on_axis<float>(*pc, r, 0) + gap_on_axis<float>(*pc, r, 1)));
-        GO(pc + 2, MAYBE(less_rf))
-      }
+      CASE(distance_2f) GIVE(std::sqrt(gap_on_axis<float>(*pc, r, 0) + gap_on_axis<float>(*pc, r, 1)), Origin::other, 2, MAYBE(less_lf))
 
       // Values of any type
 
@@ -405,13 +427,15 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Writes
 
-      CASE(store_f32) {
-        if (!(std::fabs(r.real(pc->a)) <= FLT_MAX)) [[unlikely]] goto label_write;
-        store_as(r.field(pc->b, pc->c), static_cast<float>(r.real(pc->a)));
+      CASE(store_f32) last = r.real(pc->a); [[fallthrough]];
+      CASE(store_last_f32) {
+        if (!is_within(last, FLT_MAX)) [[unlikely]] goto label_write;
+        store_as(r.field(pc->b, pc->c), static_cast<float>(last));
         LEAP(ANY)
       }
       CASE(store_i32) {
-        if (!quick_store(TypeKind::i32, r.field(pc->b, pc->c), r.cell(pc->a))) [[unlikely]] goto label_write;
+        if (!fits_i32(r.integer(pc->a))) [[unlikely]] goto label_write;
+        store_as(r.field(pc->b, pc->c), static_cast<std::int32_t>(r.integer(pc->a)));
         LEAP(MAYBE(store_i32))
       }
       CASE(store_number) {
@@ -422,7 +446,11 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(check_write) {
         if (!is_numeric(pc->kind_as<TypeKind>()) || !quick_store(pc->kind_as<TypeKind>(), nullptr, r.cell(pc->a)))
           TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), false))
-        NEXT(MAYBE(check_write) MAYBE(store_i32))
+        NEXT(ANY)
+      }
+      CASE(check_i32) {
+        if (!fits_i32(r.integer(pc->a))) [[unlikely]] goto label_check_write;
+        NEXT(MAYBE(check_i32) MAYBE(store_i32))
       }
       CASE(lacks_field) TEST(lacks_field(run, pc->get<PropertyWrite>()), ANY)
 
@@ -538,11 +566,13 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       }
       CASE(call_map) {
         r.set_address(pc->a, run.entity);
-        r.set_address(registers::entity, run.entity = call_map(run, pc->get<Callback>()));
+        run.entity = call_map(run, pc->get<Callback>());
+        r.set_address(registers::entity, entity = static_cast<const std::byte*>(run.entity));
         NEXT(ANY)
       }
       CASE(restore_entity) {
-        r.set_address(registers::entity, run.entity = r.field(pc->a, 0));
+        run.entity = r.field(pc->a, 0);
+        r.set_address(registers::entity, entity = static_cast<const std::byte*>(run.entity));
         run.json.forget();
         NEXT(ANY)
       }
@@ -565,7 +595,9 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
     SUTRA_UNREACHABLE;
 
   no_answer:
-    GO(no_plain_answer(run, routine, pc, r), ANY)
+    from = std::exchange(pc, no_plain_answer(run, routine, pc, r));
+    last = r.real(from->a);
+    DISPATCH;
   failed:
     GO(recover(routine, pc, r), ANY)
   }
@@ -578,6 +610,9 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 #undef CASE
 #undef DISPATCH
 #undef GO
+#undef GIVE
+#undef REAL_FORMS
+#undef EXTREME
 #undef NEXT
 #undef LEAP
 #undef TABLE

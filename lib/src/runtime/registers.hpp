@@ -17,8 +17,17 @@ namespace sutra::detail {
   return {static_cast<Tag>(head), static_cast<Origin>(head >> 16U), static_cast<std::uint32_t>(head >> 32U), bits};
 }
 
-[[nodiscard]] SUTRA_INLINE Cell constant_in(const Instruction& instruction) {
-  return cell_from(instruction.b | (std::uint64_t{instruction.c} << 32U), instruction.k);
+[[nodiscard]] SUTRA_INLINE std::uint64_t head_in(const Instruction& constant) {
+  return constant.b | (std::uint64_t{constant.c} << 32U);
+}
+
+SUTRA_INLINE void copy_cell(const void* from, void* to) {
+  auto head = load_as<std::uint64_t>(from);
+  auto bits = load_as<std::uint64_t>(at_offset(from, 8));
+  SUTRA_KEEP_APART(head);
+  SUTRA_KEEP_APART(bits);
+  store_as(to, head);
+  store_as(at_offset(to, 8), bits);
 }
 
 class Registers {
@@ -43,10 +52,13 @@ class Registers {
     return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(load_as<std::uint64_t>(bits_at(r)))) + offset;
   }
 
-  SUTRA_INLINE void set(Register r, const Cell& cell) const {
-    store_as(at(r), head_of(cell));
-    store_as(bits_at(r), cell.bits);
+  SUTRA_INLINE void set(Register r, std::uint64_t head, std::uint64_t bits) const {
+    store_as(at(r), head);
+    store_as(bits_at(r), bits);
   }
+  SUTRA_INLINE void set(Register r, const Cell& cell) const { set(r, head_of(cell), cell.bits); }
+  /// Copies a register to the Cell at an address.
+  SUTRA_INLINE void copy(Register from, void* to) const { copy_cell(at(from), to); }
   SUTRA_INLINE void set_real(Register r, double value, Origin origin = Origin::other) const {
     store_as(at(r), head_of({Tag::real, origin}));
     store_as(bits_at(r), value);

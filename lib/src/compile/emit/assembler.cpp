@@ -157,6 +157,7 @@ void Assembler::link(Routine& routine, Arena& arena, bool has_agent) {
   if (has_agent) shorten_single_ranges(slots_);
   std::vector<bool> kept = find_reached(slots_);
   const std::vector<std::uint32_t> places = compact(slots_, kept);
+  pass_on_reals(slots_, kept);
 
   auto* code = static_cast<Instruction*>(arena.allocate(places.back() * sizeof(Instruction), 64));
   const auto debug = arena.make_array<DebugInfo>(places.back());

@@ -91,6 +91,8 @@ void fuse_ranges(std::span<AssemblerSlot> slots, Arena& arena);
 /// Gives a test that found no partner the instruction for one range. Rules with no agent are better without: a tree of
 /// tests is quickest when they are all alike, and lanes keep keys only for pairs.
 void shorten_single_ranges(std::span<AssemblerSlot> slots);
+/// Makes an instruction take the last real, where the only way to it is from the one that computes its operand.
+void pass_on_reals(std::span<AssemblerSlot> slots, const std::vector<bool>& kept);
 
 template <class T>
 [[nodiscard]] std::uint64_t address_bits(const T& object) {

@@ -42,7 +42,8 @@ bool always_fits(const PropertyWrite& write, const ValueType& type) {
 Opcode store_for(RoutineBuilder& out, const PropertyWrite& write) {
   if (!write.direct || out.traced()) return Opcode::write;
   if (write.kind == TypeKind::f32 && type_of(out, *write.value).is(ValueType::number)) return Opcode::store_f32;
-  return write.kind == TypeKind::i32 ? Opcode::store_i32 : Opcode::store_number;
+  const bool is_i32 = write.kind == TypeKind::i32 && type_of(out, *write.value).is(ValueType::integer);
+  return is_i32 ? Opcode::store_i32 : Opcode::store_number;
 }
 
 }  // namespace
@@ -103,7 +104,7 @@ void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> writes, Tar
   for (std::size_t i = 0; i < writes.size() && writes.size() > 1; ++i) {
     if (always_fits(writes[i], type_of(out, *writes[i].value))) continue;
     Instruction check = stores[i];
-    check.op = Opcode::check_write;
+    check.op = check.op == Opcode::store_i32 ? Opcode::check_i32 : Opcode::check_write;
     out.add(check, writes[i].value);
   }
   for (std::size_t i = 0; i < writes.size(); ++i) {

@@ -312,7 +312,7 @@ class BlockOfRows {
     using Do = LaneOperation;
     const OperandForm form = OperandForm::of(i.op);
     const auto operand = [&](OperandForm::In in, std::uint32_t where, Register room) -> const LaneBits& {
-      if (in != OperandForm::In::a_field) return in == OperandForm::In::a_register ? bits(where) : constant(i.k);
+      if (in != OperandForm::In::a_field) return in == OperandForm::In::the_constant ? constant(i.k) : bits(where);
       return fetch(*field(registers::entity, where), form.is_of_integers() ? TypeKind::i32 : TypeKind::f32, room);
     };
     const LaneBits& x = operand(form.x, i.b, x_lane);
@@ -463,7 +463,7 @@ class BlockOfRows {
         return test_field(
             [&](const void* text) { return *static_cast<const std::string*>(text) == i.get<Term>().value.text(); });
 
-      case Opcode::constant: return set_each([&](std::size_t) { return constant_in(i); });
+      case Opcode::constant: return set_each([&](std::size_t) { return cell_from(head_in(i), i.k); });
       case Opcode::move: return set_each(b);
       case Opcode::load_f32: return load(TypeKind::f32);
       case Opcode::load_i32: return load(TypeKind::i32);
@@ -499,6 +499,7 @@ class BlockOfRows {
             active_, [&](std::size_t row) { return a(row).tag != Tag::missing && a(row).origin != Origin::absent; }));
 
       case Opcode::store_f32:
+      case Opcode::store_last_f32:
         return store([values = bits(i.a).data()](void* to, std::size_t row) {
           const auto value = std::bit_cast<double>(values[row]);
           if (std::fabs(value) <= FLT_MAX) store_as(to, static_cast<float>(value));
@@ -508,6 +509,7 @@ class BlockOfRows {
         return store([&](void* to, std::size_t row) { return quick_store(TypeKind::i32, to, a(row)); });
       case Opcode::store_number:
         return store([&](void* to, std::size_t row) { return quick_store(i.kind_as<TypeKind>(), to, a(row)); });
+      case Opcode::check_i32:
       case Opcode::check_write:
         if (!is_numeric(i.kind_as<TypeKind>())) return false;
         hand_over(

@@ -1,0 +1,58 @@
+// Chooses the forms of instructions that take the last real. See OperandForm.
+#include <bit>
+
+#include "compile/emit/assembler.hpp"
+
+namespace sutra::detail {
+namespace {
+
+using In = OperandForm::In;
+
+/// The family that gives the same with x and y swapped. There is none for `min` and `max`, as 0 and -0 are equal.
+std::optional<Opcode> mirror_of(Opcode family) {
+  constexpr std::array<std::array<Opcode, 2>, 6> pairs{{{Opcode::add, Opcode::add},
+                                                        {Opcode::multiply, Opcode::multiply},
+                                                        {Opcode::equal, Opcode::equal},
+                                                        {Opcode::subtract, Opcode::subtract_from},
+                                                        {Opcode::less, Opcode::greater},
+                                                        {Opcode::less_equal, Opcode::greater_equal}}};
+  for (const auto& pair : pairs) {
+    if (pair[0] == family || pair[1] == family) return pair[pair[0] == family ? 1 : 0];
+  }
+  return std::nullopt;
+}
+
+void take_last_real(Instruction& instruction, Register last) {
+  if (instruction.op == Opcode::store_f32 && instruction.a == last) instruction.op = Opcode::store_last_f32;
+  if (!OperandForm::is_typed(instruction.op)) return;
+  const OperandForm form = OperandForm::of(instruction.op);
+  if (form.is_of_integers()) return;
+  if (form.x == In::a_register && instruction.b == last) {
+    instruction.op = OperandForm{form.family, In::the_last_real, form.y}.opcode();
+  } else if (const auto mirror = mirror_of(form.family); mirror && form.y == In::a_register && instruction.c == last) {
+    instruction.op = OperandForm{*mirror, In::the_last_real, form.x}.opcode();
+    std::swap(instruction.b, instruction.c);
+    instruction.k = std::bit_cast<std::uint64_t>(1.0);  // A test multiplies a field that is y by this.
+  }
+}
+
+}  // namespace
+
+void pass_on_reals(std::span<AssemblerSlot> slots, const std::vector<bool>& kept) {
+  std::vector<bool> is_target(slots.size());
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    for (const std::uint32_t target : {slots[i].next, slots[i].other, slots[i].on_error}) {
+      if (kept[i] && target < slots.size()) is_target[target] = true;
+    }
+  }
+  Register last = no_register;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    if (is_target[i]) last = no_register;
+    if (!kept[i] || slots[i].flow == AssemblerSlot::Flow::operands) continue;
+    Instruction& instruction = slots[i].instruction;
+    if (last != no_register) take_last_real(instruction, last);
+    last = leaves_last_real(instruction.op) ? instruction.a : no_register;
+  }
+}
+
+}  // namespace sutra::detail
