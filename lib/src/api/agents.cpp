@@ -97,13 +97,12 @@ void detail::Front::refresh_agent(Agent& agent, Subject subject, Probe probe) {
 void detail::Front::send_to_agent(Agent& agent, Subject subject, const EventName& name, const Literal& data,
                                   Probe probe) {
   Engine& engine = *engine_;
-  if (!needs_no_care(engine, agent, probe)) [[unlikely]]
+  FlatView flat;
+  if (!needs_no_care(engine, agent, probe) || !flat.look_at(data)) [[unlikely]]
     return send_with_care(engine, agent, subject, name, data, probe);
   const Engine::InCall call(engine);
-  Run& run = engine.run;
-  const ArenaScope scope(run.scratch);
-  run.turn_to(engine.complete(subject));
-  send_steady(run, agent, channel_of(name, run), data_of(data, run));
+  engine.run.turn_to(engine.complete(subject));
+  send_steady(engine.run, agent, channel_of(name, engine.run), flat.cell());
 }
 
 Transition detail::Front::move_agent(Agent& agent, Subject subject, std::string_view state, const Literal& data,

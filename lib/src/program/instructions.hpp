@@ -57,9 +57,11 @@ inline constexpr std::uint8_t is_running = 2;
   X(release_scratch)   /* Frees the scratch memory since mark A. */ \
   X(probe)             /* Tells the tracer: see ProbeKind. */ \
   /* Fields against constants */ \
-  X(range)             /* Test: the Range in the operands holds of the bytes at offset a of B. */ \
+  X(range)             /* Test: the Range in the operands holds of the entity's bytes at offset a. */ \
+  X(range_and_side)    /* Test: the same, with a `take_side` of word c to mark `kind` if so, and to mark `raise` if not. */ \
   X(ranges)            /* Test: both Ranges in the operands hold, of the entity's bytes at offsets a and b. */ \
-  X(short_range)       /* Test: as `range`, of `kind` bytes, where the whole struct has fewer than four. */ \
+  X(range_at)          /* Test: as `range`, of the bytes at offset a of B. */ \
+  X(short_range)       /* Test: the same of `kind` bytes, where the whole struct has fewer than four. */ \
   X(wide_range)        /* Test: the KeyRange in the operands holds of the 64 bits, of type `kind`, at offset a of B. */ \
   X(text_is)           /* Test: the std::string at offset a of B is the constant [Term]. */ \
   X(json_ranges)       /* Test: both KeyRanges in the operands hold, of the keys in cache slots a and b [JsonTests]. */ \
@@ -135,6 +137,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(store_last_f32)    /* ! Leap. The same, where A is the last real. */ \
   X(store_i32)         /* ! Leap. The same for an integer. */ \
   X(store_number)      /* ! Leap. The same for any value, to a field of type `kind`. */ \
+  X(store_event)       /* ! Leap. The same, to a member of the event's data. */ \
   X(write)             /* ! Leap. Any path. */ \
   X(check_write)       /* ! Only asks whether it would fit. `kind` is the type of a plain field. */ \
   X(check_i32)         /* ! The same for a `store_i32`. */ \
@@ -217,6 +220,9 @@ struct OperandForm {
   return (op >= Opcode::add && op < Opcode::less) || op == Opcode::load_f32 || op == Opcode::clock ||
          op == Opcode::to_real || op == Opcode::distance_2f;
 }
+
+/// The `kind` of a `task`.
+enum class TaskData : std::uint8_t { fixed, numbers, any };
 
 /// What a `probe` tells, and of which [thing].
 enum class ProbeKind : std::uint8_t {

@@ -2,6 +2,9 @@
 // `key - low <= span` wraps around. The key of an integer is its bits; see `float_key` for the rest.
 #pragma once
 
+#include <algorithm>
+#include <optional>
+
 #include "program/terms.hpp"
 
 namespace sutra::detail {
@@ -53,5 +56,16 @@ struct Range {
   }
   [[nodiscard]] Range negated() const { return {flip, mask, low + span + 1, UINT32_MAX - span - 1}; }
 };
+
+/// Where both hold, if they look at the same key and that is one range.
+[[nodiscard]] inline std::optional<Range> intersection(Range a, Range b) {
+  if (a.flip != b.flip || a.mask != b.mask) return std::nullopt;
+  // Each that begins inside the other starts a piece.
+  const bool a_starts = a.low - b.low <= b.span;
+  const bool b_starts = b.low - a.low <= a.span;
+  if (a_starts == b_starts && a.low != b.low) return std::nullopt;
+  if (a_starts) std::swap(a, b);
+  return Range{a.flip, a.mask, b.low, std::min(b.span, a.span - (b.low - a.low))};
+}
 
 }  // namespace sutra::detail

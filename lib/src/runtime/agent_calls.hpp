@@ -89,11 +89,13 @@ SUTRA_INLINE Status tick_steady(Run& run, Agent& agent, TickLength length) {
   return status;
 }
 
-/// Nothing is queued, so the event needs no turn of its own.
+/// Nothing is queued, so the event needs no turn of its own. The members of `data` are the call's, and may be changed.
 SUTRA_INLINE void send_steady(Run& run, Agent& agent, Channel channel, Cell data) {
   AgentCall call(run, agent);
   run.json.forget();
+  run.queue.own_members = data.address();
   handle_event(run, channel, data);
+  run.queue.own_members = nullptr;
   if (run.queue.empty() && run.code->announce.code != nullptr) announce_attributes(run);
   call.finish();
 }

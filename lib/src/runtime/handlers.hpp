@@ -9,9 +9,12 @@ namespace sutra::detail {
 SUTRA_INLINE void handle_event(Run& run, Channel channel, Cell data) {
   const HandlerCode* code = channel < run.code->events.size() ? run.code->events[channel] : nullptr;
   if (code == nullptr || !is_active(run.program->root, run.words)) return;
-  const Override event(run.queue.event, data);
+  alignas(Cell) std::array<std::byte, sizeof(Cell)> outer;
+  copy_cell(&run.queue.event, outer.data());
+  const Finally back([&] { copy_cell(outer.data(), &run.queue.event); });
+  run.queue.event = data;
   run.queue.consumed = false;
-  execute_any(run, code->offer);
+  if (code->offer.code != nullptr) execute(run, code->offer);
   if (code->moves && !run.queue.consumed) move_on_event(run, run.program->root, channel);
 }
 

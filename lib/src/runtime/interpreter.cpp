@@ -55,6 +55,19 @@ const Instruction* recover(const Routine& routine, const Instruction* pc, Regist
   return pc->moved(routine.debug_at(pc).on_error);
 }
 
+SUTRA_NOINLINE void leave_side(Run& run, const Routine& routine, const CompiledNode& branch, Registers r) {
+  halt(run, branch);
+  find_distances_again(routine, r);
+}
+
+SUTRA_INLINE void take_side(Run& run, const Routine& routine, const Instruction& by, std::uint32_t word,
+                            std::uint32_t mark, Registers r) {
+  if (run.words[word] == mark) [[likely]]
+    return;
+  if (run.words[word] != 0) leave_side(run, routine, by.get<CompiledNode>(), r);
+  run.words[word] = mark;
+}
+
 /// A result that is not finite is an error only if the operands were. So is a remainder of a division by zero.
 SUTRA_NOINLINE const Instruction* no_plain_answer(Run& run, const Routine& routine, const Instruction* pc,
                                                   Registers r) {
@@ -100,6 +113,13 @@ SUTRA_NOINLINE void with_data(Run& run, const EventPlan& plan, Registers r, F us
   }
   use(data);
   run.failed = false;
+}
+
+SUTRA_INLINE Status update_task(Run& run, const EventPlan& plan, const Cell& data) {
+  run.json.forget();
+  return plan.update(plan.update_target, run.entity, run.game,
+                     Task(*run.agent, run.instance, *plan.node, data, run.core().dt, false),
+                     run.words + plan.state_word);
 }
 
 SUTRA_NOINLINE void tell_observer(Run& run, const Instruction& probe, Registers r) {
@@ -180,6 +200,13 @@ SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }
     __VA_ARGS__; \
     if (run.failed) goto failed; }
 
+#define UPDATE_TASK(value) { \
+    const Cell& data = value; \
+    const Status result = update_task(run, plan, data); \
+    if (result == running) TABLE(static_cast<unsigned>(running), MAYBE(end) MAYBE(queue_is_empty)) \
+    finish_task(run, *pc->get<EventPlan>().node, result, data); \
+    TABLE(static_cast<unsigned>(result), ANY) }
+
 /// The forms of a typed instruction. The body has x and y.
 #define FORMS(name, from, Field, scale, ...) \
   CASE(name)      { const auto x = r.from(pc->b), y = r.from(pc->c); __VA_ARGS__ } \
@@ -220,7 +247,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
   for (;;) {
 #ifdef __GNUC__
-    MAYBE(range) MAYBE(resume) MAYBE(fire) DISPATCH;
+    MAYBE(resume) MAYBE(range_and_side) MAYBE(fire) DISPATCH;
 #endif
     switch (pc->op) {
       // Control
@@ -251,8 +278,17 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Fields against constants
 
-      CASE(range) TEST(range_in(pc, 0).margin(r.field(pc->b, pc->a)) >= 0, MAYBE(range) MAYBE(take_side) MAYBE(end) MAYBE(ranges))
-      CASE(ranges) TEST(ranges_hold(pc, entity), MAYBE(ranges) MAYBE(fire) MAYBE(end))
+      CASE(range) TEST(range_in(pc, 0).margin(entity + pc->a) >= 0, MAYBE(range) MAYBE(end) MAYBE(fire) MAYBE(ranges))
+      CASE(range_and_side) {
+        if (range_in(pc, 0).margin(entity + pc->a) >= 0) {
+          take_side(run, routine, *pc, pc->c, pc->kind, r);
+          GO(pc->moved(pc->next), MAYBE(task) MAYBE(resume))
+        }
+        take_side(run, routine, *pc, pc->c, pc->raise, r);
+        GO(pc->moved(pc->other), MAYBE(range_and_side) MAYBE(resume))
+      }
+      CASE(ranges) TEST(ranges_hold(pc, entity), MAYBE(ranges) MAYBE(end) MAYBE(fire))
+      CASE(range_at) TEST(range_in(pc, 0).margin(r.field(pc->b, pc->a)) >= 0, MAYBE(range_at) MAYBE(ranges))
       CASE(short_range) TEST(range_in(pc, 0).holds_of_short(r.field(pc->b, pc->a), pc->kind), MAYBE(ranges))
       CASE(wide_range) TEST(pc->operand<KeyRange>().holds(wide_key(pc->kind_as<TypeKind>(), r.field(pc->b, pc->a))), ANY)
       CASE(text_is) TEST(*static_cast<const std::string*>(r.field(pc->b, pc->a)) == pc->get<Term>().value.text(), ANY)
@@ -283,10 +319,11 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       }
       CASE(event) { r.set(pc->a, run.queue.event); NEXT(ANY) }
       CASE(event_member) {
-        const Cell& event = run.queue.event;
-        const Term& term = pc->get<Term>();
-        r.set(pc->a, event.tag == Tag::object ? quick_member_of(event, term.value.text()) : member(run, term, event));
-        NEXT(MAYBE(compare) MAYBE(constant))
+        if (const Cell* found = find_at_once(run.queue.event, pc->get<Term>().value.text())) [[likely]]
+          copy_cell(found, r.at(pc->a));
+        else
+          r.set(pc->a, member(run, pc->get<Term>(), run.queue.event));
+        NEXT(MAYBE(compare) MAYBE(constant) MAYBE(arithmetic))
       }
       CASE(option) {
         r.set(pc->a, given_option(run, pc->get<Term>()));
@@ -343,6 +380,8 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         NEXT(ANY)
       }
       CASE(arithmetic) {
+        if (double x = 0, y = 0; r.as_reals(pc->b, pc->c, x, y) && calculate_reals(x, pc->kind_as<Arithmetic>(), y))
+          GIVE(x, Origin::other, 1, MAYBE(store_event))
         Cell result = quick_calculate(r.cell(pc->b), pc->kind_as<Arithmetic>(), r.cell(pc->c));
         if (result.tag == Tag::missing) TRY(result = arithmetic(run, *term, r.cell(pc->b), r.cell(pc->c)))
         r.set(pc->a, result);
@@ -378,6 +417,8 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         NEXT(ANY)
       }
       CASE(compare) {
+        if (double x = 0, y = 0; r.as_reals(pc->a, pc->b, x, y) && !r.one_is_rounded(pc->a, pc->b))
+          TEST(compare_reals(x, pc->kind_as<Comparator>(), y), MAYBE(fire) MAYBE(constant))
         const Cell a = r.cell(pc->a);
         const Cell b = r.cell(pc->b);
         if (is_scalar(a) && is_scalar(b)) TEST(quick_compare(a, pc->kind_as<Comparator>(), b), MAYBE(fire))
@@ -396,7 +437,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(begin_loop) { TRY(::new (r.at(pc->a)) LoopState(begin_loop(run, *term, r.cell(pc->b)))) NEXT(MAYBE(next_item)) }
       CASE(next_item) {
         LoopState& loop = *std::launder(static_cast<LoopState*>(r.at(pc->a)));
-        if (loop.next == loop.length) GO(pc->moved(pc->other), MAYBE(load_f32) MAYBE(range))
+        if (loop.next == loop.length) GO(pc->moved(pc->other), MAYBE(load_f32) MAYBE(range_at))
         if (++run.work > limits::loop_items) TRY(refuse_work(run, *term))
         const std::size_t item = loop.next++;
         if (pc->kind_as<TypeKind>() == TypeKind::record)
@@ -405,7 +446,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
           r.set(pc->c, load_number(pc->kind_as<TypeKind>(), at_offset(loop.first, item * loop.stride)));
         else
           r.set(pc->c, run.access().item(r.cell(pc->b), item));
-        GO(pc->moved(pc->next), MAYBE(load_f32) MAYBE(range))
+        GO(pc->moved(pc->next), MAYBE(load_f32) MAYBE(range_at))
       }
 
       // Attributes
@@ -441,6 +482,12 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(store_number) {
         if (!quick_store(pc->kind_as<TypeKind>(), r.field(pc->b, pc->c), r.cell(pc->a))) goto label_write;
         LEAP(ANY)
+      }
+      CASE(store_event) {
+        const Cell* member = find_at_once(run.queue.event, pc->get<PropertyWrite>().steps.front());
+        if (member == nullptr || run.queue.event.address() != run.queue.own_members || !r.is_number(pc->a)) goto label_write;
+        r.copy(pc->a, const_cast<Cell*>(member));
+        LEAP(MAYBE(is_active))
       }
       CASE(write) { TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), true)) LEAP(ANY) }
       CASE(check_write) {
@@ -486,38 +533,25 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       }
       CASE(task) {
         const auto& plan = pc->get<EventPlan>();
-        Status result = running;
-        if (run.words[pc->a] == task_running && plan.only_numbers) [[likely]] {
-          Cell gathered;
-          const Cell& data = plan.items.empty() ? plan.site->data : gathered = gather(plan, r);
-          run.json.forget();
-          result = plan.update(plan.update_target, run.entity, run.game,
-                               Task(*run.agent, run.instance, *plan.node, data, run.core().dt, false), run.words + plan.state_word);
-          if (result == running) TABLE(static_cast<unsigned>(running), MAYBE(end) MAYBE(queue_is_empty))
-          finish_task(run, *plan.node, result, data);
-          TABLE(static_cast<unsigned>(result), ANY)
+        if (run.words[pc->a] == task_running) [[likely]] {
+          if (pc->kind_as<TaskData>() == TaskData::fixed) UPDATE_TASK(plan.site->data)
+          if (pc->kind_as<TaskData>() == TaskData::numbers) UPDATE_TASK(gather(plan, r))
         }
         Status stepped = running;
         TRY(with_data(run, plan, r, [&run, &plan, &stepped](const Cell& data) { stepped = step_task(run, plan, data); }))
         if (stepped == running) LEAP(ANY)
         TABLE(static_cast<unsigned>(stepped), ANY)
       }
-      CASE(consume) { run.queue.consumed = true; NEXT(MAYBE(end)) }
-      CASE(is_consumed) TEST(run.queue.consumed, ANY)
+      CASE(consume) { run.queue.consumed = true; NEXT(MAYBE(is_consumed) MAYBE(end)) }
+      CASE(is_consumed) TEST(run.queue.consumed, MAYBE(end) MAYBE(is_active))
 
       // Running nodes
 
-      CASE(resume) TABLE(run.words[pc->a], MAYBE(task) MAYBE(range) MAYBE(wait) MAYBE(less_ff))
+      CASE(resume) TABLE(run.words[pc->a], MAYBE(task) MAYBE(ranges) MAYBE(wait) MAYBE(less_ff))
       CASE(word_is) TEST(run.words[pc->a] == pc->b, ANY)
       CASE(set_word) { run.words[pc->a] = pc->b; LEAP(MAYBE(end)) }
       CASE(take_side) {
-        if (run.words[pc->a] != pc->b) {
-          if (run.words[pc->a] != 0) {
-            halt(run, pc->get<CompiledNode>());
-            find_distances_again(routine, r);
-          }
-          run.words[pc->a] = pc->b;
-        }
+        take_side(run, routine, *pc, pc->a, pc->b, r);
         LEAP(MAYBE(range) MAYBE(resume) MAYBE(task) MAYBE(elapsed))
       }
       CASE(settle) {
@@ -618,6 +652,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 #undef TABLE
 #undef TEST
 #undef TRY
+#undef UPDATE_TASK
 #undef MAYBE
 #undef ANY
 #undef FORMS

@@ -38,6 +38,7 @@ class Queue {
     count_ = 0;
     bytes_ = 0;
     event = make_object({});
+    own_members = nullptr;
     used_ = false;
     arena_.release(start_);
   }
@@ -56,6 +57,7 @@ class Queue {
   void change_event(Run& run, PropertyPath steps, Cell value);
 
   Cell event = make_object({});
+  const void* own_members = nullptr;  // While `event` has these, nothing else does, so they can be changed in place.
   bool consumed = false;
   bool quiet = false;                     // Changed attributes are noted, and not announced.
   const CompiledBlock* native = nullptr;  // The C++ behavior that is being called.

@@ -47,6 +47,24 @@ class Registers {
   [[nodiscard]] SUTRA_INLINE Tag tag(Register r) const { return static_cast<Tag>(load_as<std::uint64_t>(at(r))); }
   [[nodiscard]] SUTRA_INLINE double real(Register r) const { return load_as<double>(bits_at(r)); }
   [[nodiscard]] SUTRA_INLINE std::int64_t integer(Register r) const { return load_as<std::int64_t>(bits_at(r)); }
+  [[nodiscard]] SUTRA_INLINE bool is_number(Register r) const { return Cell{tag(r)}.is_number(); }
+  /// Says whether one is a real, and the other a real or an integer that even a float holds. If so, gives both.
+  [[nodiscard]] SUTRA_INLINE bool as_reals(Register a, Register b, double& x, double& y) const {
+    const auto as_small = [this](Register r, double& value) {
+      value = static_cast<double>(integer(r));
+      return tag(r) == Tag::integer && fits_float(integer(r));
+    };
+    if (tag(a) != Tag::real) return y = real(b), tag(b) == Tag::real && as_small(a, x);
+    x = real(a);
+    if (tag(b) != Tag::real) return as_small(b, y);
+    y = real(b);
+    return true;
+  }
+  /// Whether one is a real from a rule and the other one from a float, so that comparing them rounds the first.
+  [[nodiscard]] SUTRA_INLINE bool one_is_rounded(Register a, Register b) const {
+    return (load_as<std::uint64_t>(at(a)) ^ load_as<std::uint64_t>(at(b))) ==
+           (head_of({Tag::real, Origin::rule}) ^ head_of({Tag::real, Origin::single}));
+  }
   /// Of the struct whose address it holds.
   [[nodiscard]] SUTRA_INLINE void* field(Register r, std::uint32_t offset) const {
     return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(load_as<std::uint64_t>(bits_at(r)))) + offset;

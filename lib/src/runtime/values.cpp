@@ -34,7 +34,10 @@ Cell index(Run& run, Cell owner, Cell key) {
 
 Cell given_option(Run& run, const Term& term) {
   const Held* held = run.agent != nullptr ? find_held(*run.agent, run.slot(term.as<CompiledBlock>().word)) : nullptr;
-  return held != nullptr ? quick_member_of(held->options.cell(), term.value.text()) : Cell();
+  if (held == nullptr) return {};
+  const Cell options = held->options.cell();
+  const Cell* found = find_at_once(options, term.value.text());
+  return found != nullptr ? *found : member_of(options, term.value.text());
 }
 
 void report_missing(Run& run, const Term& term) {

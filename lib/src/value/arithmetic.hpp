@@ -14,24 +14,33 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 [[nodiscard]] Cell calculate(Cell a, Arithmetic operation, Cell b);
 [[nodiscard]] Cell negated(Cell number);
 
-/// The same for any values, inline for the usual ones. Missing too if either is not a number.
+/// Puts the result in `x`. False if that is not finite, and for a remainder.
+[[nodiscard]] SUTRA_INLINE bool calculate_reals(double& x, Arithmetic operation, double y) {
+  if (operation == Arithmetic::multiply)
+    x *= y;
+  else if (operation <= Arithmetic::subtract)
+    x = operation == Arithmetic::add ? x + y : x - y;
+  else if (operation == Arithmetic::divide && y != 0)
+    x /= y;
+  else
+    return false;
+  return std::isfinite(x);
+}
+
+/// As `calculate` for any values, inline for the usual ones. Missing too if either is not a number.
 [[nodiscard]] SUTRA_INLINE Cell quick_calculate(Cell a, Arithmetic operation, Cell b) {
   if (!a.is_number() || !b.is_number()) return {};
   const auto is_small = [](Cell cell) {
     return cell.tag == Tag::integer && cell.integer() == static_cast<std::int32_t>(cell.bits);
   };
-  const auto apply = [operation](auto x, auto y) {
-    if (operation == Arithmetic::multiply) return x * y;
-    return operation == Arithmetic::add ? x + y : x - y;
-  };
-  if ((a.tag == Tag::real || b.tag == Tag::real) && operation != Arithmetic::remainder) {
-    const double y = b.to_double();
-    if (operation == Arithmetic::divide && y == 0) return {};
-    const double result = operation == Arithmetic::divide ? a.to_double() / y : apply(a.to_double(), y);
-    if (std::isfinite(result)) return make_real(result);
+  if (a.tag == Tag::real || b.tag == Tag::real) {
+    if (double x = a.to_double(); calculate_reals(x, operation, b.to_double())) return make_real(x);
   } else if (operation != Arithmetic::divide && is_small(a) && is_small(b)) {
-    if (operation != Arithmetic::remainder) return make_integer(apply(a.integer(), b.integer()));
-    return b.bits != 0 ? make_integer(a.integer() % b.integer()) : Cell();
+    const std::int64_t x = a.integer();
+    const std::int64_t y = b.integer();
+    if (operation == Arithmetic::remainder) return y != 0 ? make_integer(x % y) : Cell();
+    if (operation == Arithmetic::multiply) return make_integer(x * y);
+    return make_integer(operation == Arithmetic::add ? x + y : x - y);
   }
   return calculate(a, operation, b);
 }

@@ -9,7 +9,7 @@
 #include <sutra/detail/cell.hpp>
 #include <sutra/function.hpp>
 
-#include "base/compiler_hints.hpp"
+#include "base/memory.hpp"
 
 namespace sutra::detail {
 
@@ -35,6 +35,33 @@ inline constexpr std::array<std::string_view, 6> comparator_symbols{"==", "!=", 
 }
 [[nodiscard]] inline Cell or_zero(Cell cell) { return cell.tag == Tag::missing ? make_integer(0) : cell; }
 [[nodiscard]] inline bool is_scalar(Cell cell) { return cell.tag <= Tag::string; }
+
+/// Most keys are short, and then a call of `memcmp` takes longer than this.
+[[nodiscard]] SUTRA_INLINE bool same_key(std::string_view a, std::string_view b) {
+  const std::size_t size = a.size();
+  if (size != b.size()) return false;
+  const auto ends_match = [&]<class Part>(Part) {
+    const std::size_t last = size - sizeof(Part);
+    return ((load_as<Part>(a.data()) ^ load_as<Part>(b.data())) |
+            (load_as<Part>(a.data() + last) ^ load_as<Part>(b.data() + last))) == 0;
+  };
+  if (size - 4 <= 4) return ends_match(std::uint32_t{});
+  if (size - 8 <= 8) return ends_match(std::uint64_t{});
+  for (std::size_t i = 0; i < size; ++i) {
+    if (a[i] != b[i]) return false;
+  }
+  return true;
+}
+
+/// The value under a key, where the cell is an object with few members. Null leaves the question open.
+[[nodiscard]] SUTRA_INLINE const Cell* find_at_once(const Cell& object, std::string_view key) {
+  constexpr std::uint32_t few = 8;
+  if (object.tag != Tag::object || object.size > few) return nullptr;
+  for (const Member& member : members_of(object)) {
+    if (same_key(member.key, key)) return &member.value;
+  }
+  return nullptr;
+}
 
 /// An object whose members are all there and point at nothing, so that a copy of them is a deep one.
 [[nodiscard]] inline bool is_flat(Cell cell) {
@@ -69,24 +96,29 @@ bool each_member(Cell object, F visit) {
 [[nodiscard]] std::partial_ordering order(Cell a, Cell b);
 [[nodiscard]] bool compare(Cell a, Comparator comparator, Cell b);
 
+/// A float holds every integer of this size, so rounding one that is written in a rule would not change it.
+[[nodiscard]] SUTRA_INLINE bool fits_float(std::int64_t whole) {
+  return static_cast<std::uint64_t>(whole) + (1U << 24U) <= 1U << 25U;
+}
+
 /// Whether two values are numbers that compare just as their doubles do.
 [[nodiscard]] SUTRA_INLINE bool compare_as_doubles(Cell a, Cell b) {
   const auto fits = [](Cell number, Cell other) {
-    // A float holds every integer of this size, so rounding one that is written in a rule would not change it.
-    if (number.tag == Tag::integer) return number.bits + (1U << 24U) <= 1U << 25U;
+    if (number.tag == Tag::integer) return fits_float(number.integer());
     return number.tag == Tag::real && (number.origin != Origin::rule || other.origin != Origin::single);
   };
   return fits(a, b) && fits(b, a);
 }
 
-/// `compare`, inline for the usual numbers.
-[[nodiscard]] SUTRA_INLINE bool quick_compare(Cell a, Comparator comparator, Cell b) {
-  if (!compare_as_doubles(a, b)) return compare(a, comparator, b);
-  const double x = a.to_double();
-  const double y = b.to_double();
+[[nodiscard]] SUTRA_INLINE bool compare_reals(double x, Comparator comparator, double y) {
   // Four bits for each comparator, which say whether it holds of: unordered, less, greater, equal.
   const unsigned relation = (x <= y ? 1U : 0U) + (x >= y ? 2U : 0U);
   return ((0xC4A278U >> (4 * static_cast<unsigned>(comparator) + relation)) & 1U) != 0;
+}
+
+/// `compare`, inline for the usual numbers.
+[[nodiscard]] SUTRA_INLINE bool quick_compare(Cell a, Comparator comparator, Cell b) {
+  return compare_as_doubles(a, b) ? compare_reals(a.to_double(), comparator, b.to_double()) : compare(a, comparator, b);
 }
 
 /// The comparator that gives the same answer with its two sides swapped.

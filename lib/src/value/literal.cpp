@@ -195,6 +195,15 @@ Cell view_of(const Literal& literal, Arena& arena) {
   return make_object(in_order ? members : sorted_by_key(members, arena));
 }
 
+bool FlatView::sort_last(std::span<Member> members) {
+  for (std::size_t i = members.size() - 1; i > 0; --i) {
+    const int relation = members[i - 1].key.compare(members[i].key);
+    if (relation <= 0) return relation < 0;
+    std::swap(members[i - 1], members[i]);
+  }
+  return true;
+}
+
 std::string to_pretty_text(const Literal& literal) { return Printer(true).print(literal) + "\n"; }
 std::string to_compact_text(const Literal& literal) { return Printer(false).print(literal); }
 

@@ -4,11 +4,47 @@
 #include <sutra/data.hpp>
 
 #include "base/arena.hpp"
+#include "base/inside.hpp"
+#include "value/cells.hpp"
 
 namespace sutra::detail {
 
 /// A view of the literal, whose lists and objects are built in the arena. Of two equal keys the later wins.
 [[nodiscard]] Cell view_of(const Literal& literal, Arena& arena);
+
+/// The view of a small object of scalars, as the data of most events is, with no need of an arena.
+class FlatView {
+ public:
+  // NOLINTNEXTLINE(modernize-use-equals-default): that would let `FlatView{}` clear the room.
+  FlatView() {}
+  FlatView(const FlatView&) = delete;
+  FlatView& operator=(const FlatView&) = delete;
+  ~FlatView() = default;
+
+  /// False if the literal is not that. No literal at all is an empty object.
+  [[nodiscard]] SUTRA_INLINE bool look_at(const Literal& literal) {
+    if (Inside::scalar(literal).tag != Tag::object) return !literal.exists();
+    auto* const members = reinterpret_cast<Member*>(room_.data());
+    for (const Literal& item : Inside::items(literal)) {
+      const Cell& value = Inside::scalar(item);
+      if (size_ == most || !is_scalar(value)) return false;
+      Member* const made = ::new (members + size_) Member{Inside::key(item), value};
+      if (value.tag == Tag::string) made->value = make_string(Inside::text(item));
+      if (size_++ != 0 && !sort_last({members, size_})) return false;
+    }
+    return true;
+  }
+  [[nodiscard]] Cell cell() const { return make_reference(Tag::object, room_.data(), size_); }
+
+ private:
+  static constexpr std::size_t most = 8;
+
+  /// Moves the last member to its place among the others. False if its key is there already.
+  static bool sort_last(std::span<Member> members);
+
+  std::size_t size_ = 0;
+  alignas(Member) std::array<std::byte, most * sizeof(Member)> room_;
+};
 
 /// Indented JSON that ends in a new line. A value that fits on one line gets one.
 [[nodiscard]] std::string to_pretty_text(const Literal& literal);

@@ -154,7 +154,10 @@ void Assembler::link(Routine& routine, Arena& arena, bool has_agent) {
   }
   thread_jumps(slots_);
   fuse_ranges(slots_, arena);
-  if (has_agent) shorten_single_ranges(slots_);
+  if (has_agent) {
+    screen_transitions(slots_);
+    shorten_single_ranges(slots_);
+  }
   std::vector<bool> kept = find_reached(slots_);
   const std::vector<std::uint32_t> places = compact(slots_, kept);
   pass_on_reals(slots_, kept);

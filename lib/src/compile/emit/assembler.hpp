@@ -88,6 +88,9 @@ class Assembler {
 
 /// Joins each test of a range with the one that it leads to, where that takes one branch for both.
 void fuse_ranges(std::span<AssemblerSlot> slots, Arena& arena);
+/// Most ticks take no transition, so a state first asks in one branch whether any of several is due. All states then
+/// run the same instructions, and the processor need not guess which one an agent is in.
+void screen_transitions(std::vector<AssemblerSlot>& slots);
 /// Gives a test that found no partner the instruction for one range. Rules with no agent are better without: a tree of
 /// tests is quickest when they are all alike, and lanes keep keys only for pairs.
 void shorten_single_ranges(std::span<AssemblerSlot> slots);

@@ -150,7 +150,7 @@ void emit_field_test(RoutineBuilder& out, const Term& term, Label yes, Label no)
     if (test.root == Root::entity)
       out.test({.op = Opcode::ranges, .kind = 1, .a = narrow->offset, .b = narrow->offset}, yes, no);
     else
-      out.test({.op = Opcode::range, .a = narrow->offset, .b = base}, yes, no);
+      out.test({.op = Opcode::range_at, .a = narrow->offset, .b = base}, yes, no);
     return out.assembler.operands(narrow->range);
   }
   if (size_of(test.kind) <= 2) {

@@ -40,6 +40,7 @@ bool always_fits(const PropertyWrite& write, const ValueType& type) {
 }
 
 Opcode store_for(RoutineBuilder& out, const PropertyWrite& write) {
+  if (write.root == Root::event && write.steps.size() == 1 && !out.traced()) return Opcode::store_event;
   if (!write.direct || out.traced()) return Opcode::write;
   if (write.kind == TypeKind::f32 && type_of(out, *write.value).is(ValueType::number)) return Opcode::store_f32;
   const bool is_i32 = write.kind == TypeKind::i32 && type_of(out, *write.value).is(ValueType::integer);
@@ -70,7 +71,8 @@ void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
   plan.state_word = node.task_state_word();
   plan.reactive = out.reactive;
   out.forget_distances();
-  out.leap({.op = Opcode::task, .a = node.word, .k = address_bits(plan)}, to.on_running, risk_in(plan));
+  const TaskData computed = plan.only_numbers ? TaskData::numbers : TaskData::any;
+  out.leap({.op = Opcode::task, .kind = as_kind(plan.items.empty() ? TaskData::fixed : computed), .a = node.word, .k = address_bits(plan)}, to.on_running, risk_in(plan));
   out.assembler.entry(to.on_failure);
   out.assembler.entry(to.on_success);
   out.assembler.entry_for_running_on(to.on_running);

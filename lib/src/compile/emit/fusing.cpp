@@ -51,12 +51,80 @@ void fuse(std::span<AssemblerSlot> slots, std::size_t index, Arena& arena) {
   }
 }
 
+/// A test that leads straight to a transition, turned so that it holds while that is not due.
+std::optional<Single<Range>> as_staying(std::span<AssemblerSlot> slots, std::size_t index) {
+  if (!is_single(slots[index], Opcode::ranges)) return std::nullopt;
+  Single<Range> test(slots, index);
+  if (slots[test.slot.next].instruction.op == Opcode::transition) test.turn();
+  return slots[test.slot.other].instruction.op == Opcode::transition ? std::optional(test) : std::nullopt;
+}
+
+/// The tests that one `ranges` can stand for.
+struct Screen {
+  /// False if there is no room for it.
+  bool add(std::uint32_t offset, Range range) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto both = offsets[i] == offset ? intersection(ranges[i], range) : std::nullopt;
+      if (both) ranges[i] = *both;
+      if (both) return true;
+    }
+    if (count == ranges.size()) return false;
+    std::fill(offsets.begin() + count, offsets.end(), offset);
+    std::fill(ranges.begin() + count++, ranges.end(), range);
+    return true;
+  }
+
+  std::array<std::uint32_t, 2> offsets{};
+  std::array<Range, 2> ranges{};
+  std::uint8_t count = 0;
+};
+
+void join_with_sides(std::span<AssemblerSlot> slots, AssemblerSlot& test) {
+  const AssemblerSlot& yes = slots[test.next];
+  const AssemblerSlot& no = slots[test.other];
+  const auto only_marks = [](const AssemblerSlot& side) {
+    return side.instruction.op == Opcode::take_side && side.instruction.raise == 0;
+  };
+  if (!only_marks(yes) || !only_marks(no) || yes.instruction.k != no.instruction.k) return;
+  test.instruction = {.op = Opcode::range_and_side,
+                      .kind = static_cast<std::uint8_t>(yes.instruction.b),
+                      .raise = static_cast<std::uint8_t>(no.instruction.b),
+                      .a = test.instruction.a,
+                      .c = yes.instruction.a,
+                      .k = yes.instruction.k};
+  test.next = yes.next;
+  test.other = no.next;
+}
+
 }  // namespace
+
+void screen_transitions(std::vector<AssemblerSlot>& slots) {
+  const std::size_t size = slots.size();
+  std::vector<bool> screened(size);
+  for (std::size_t first = 0; first < size; ++first) {
+    Screen screen;
+    auto past = static_cast<std::uint32_t>(first);
+    while (!screened[past]) {
+      const auto test = as_staying(slots, past);
+      if (!test || !screen.add(test->slot.instruction.a, test->range)) break;
+      screened[std::exchange(past, test->slot.next)] = true;
+    }
+    if (screen.count == 0) continue;
+    // The first test moves to the end, where it is reached only if some transition is due.
+    const std::array moved{slots[first], slots[first + 1]};
+    slots[first].instruction = {.op = Opcode::ranges, .a = screen.offsets[0], .b = screen.offsets[1]};
+    slots[first].next = past;
+    slots[first].other = static_cast<std::uint32_t>(slots.size());
+    store_as(&slots[first + 1].instruction, screen.ranges);
+    slots.insert(slots.end(), moved.begin(), moved.end());
+  }
+}
 
 void shorten_single_ranges(std::span<AssemblerSlot> slots) {
   for (AssemblerSlot& slot : slots) {
-    if (is_single(slot, Opcode::ranges))
-      slot.instruction = {.op = Opcode::range, .a = slot.instruction.a, .b = registers::entity};
+    if (!is_single(slot, Opcode::ranges)) continue;
+    slot.instruction = {.op = Opcode::range, .a = slot.instruction.a};
+    join_with_sides(slots, slot);
   }
 }
 
