@@ -301,7 +301,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       CASE(constant) { r.set(pc->a, head_in(*pc), pc->k); NEXT(MAYBE(arithmetic) MAYBE(compare)) }
       CASE(move) { r.copy(pc->b, r.at(pc->a)); NEXT(ANY) }
-      CASE(load_f32) GIVE(load_as<float>(r.field(pc->b, pc->c)), Origin::single, 1, MAYBE(less_lk) MAYBE(multiply_lf) MAYBE(event_member))
+      CASE(load_f32) GIVE(load_as<float>(r.field(pc->b, pc->c)), Origin::single, 1, MAYBE(less_lk) MAYBE(event_member))
       CASE(load_i32) { r.set_integer(pc->a, load_as<std::int32_t>(r.field(pc->b, pc->c))); NEXT(MAYBE(to_real)) }
       CASE(load_number) { r.set(pc->a, load_number(pc->kind_as<TypeKind>(), r.field(pc->b, pc->c))); NEXT(ANY) }
       CASE(load_value) { r.set(pc->a, run.access().load(static_cast<ShapeId>(pc->k), r.field(pc->b, pc->c))); NEXT(ANY) }
@@ -341,7 +341,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       REAL(add, ANY, x + y, true)
       REAL(subtract, ANY, x - y, true)
       REAL(subtract_from, ANY, y - x, true)
-      REAL(multiply, ANY, x * y, true)
+      REAL(multiply, MAYBE(less_lk), x * y, true)
       // A game may have asked the processor to trap on a division by zero.
       REAL(divide, ANY, x / y, !is_zero(y))
       EXTREME(min, <, MAYBE(store_last_f32))
@@ -464,7 +464,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         }
         NEXT(MAYBE(end))
       }
-      CASE(queue_is_empty) TEST(run.queue.empty(), MAYBE(load_f32))
+      CASE(queue_is_empty) TEST(run.queue.empty(), MAYBE(multiply_fk) MAYBE(load_f32))
 
       // Writes
 

@@ -71,8 +71,7 @@ std::vector<bool> find_reached(Slots slots) {
   return reached;
 }
 
-/// For each slot, how many that are kept come before it.
-std::vector<std::uint32_t> compact(Slots slots, std::vector<bool>& kept) {
+void drop_idle(Slots slots, std::vector<bool>& kept) {
   std::uint32_t following = nowhere;
   for (auto index = static_cast<std::uint32_t>(slots.size()); index-- > 0;) {
     const AssemblerSlot& slot = slots[index];
@@ -80,8 +79,12 @@ std::vector<std::uint32_t> compact(Slots slots, std::vector<bool>& kept) {
       kept[index] = false;
     if (kept[index]) following = index;
   }
-  std::vector<std::uint32_t> places(slots.size() + 1);
-  for (std::size_t i = 0; i < slots.size(); ++i) places[i + 1] = places[i] + (kept[i] ? 1 : 0);
+}
+
+/// For each slot, how many that are kept come before it.
+std::vector<std::uint32_t> places_of(const std::vector<bool>& kept) {
+  std::vector<std::uint32_t> places(kept.size() + 1);
+  for (std::size_t i = 0; i < kept.size(); ++i) places[i + 1] = places[i] + (kept[i] ? 1 : 0);
   return places;
 }
 
@@ -159,8 +162,9 @@ void Assembler::link(Routine& routine, Arena& arena, bool has_agent) {
     shorten_single_ranges(slots_);
   }
   std::vector<bool> kept = find_reached(slots_);
-  const std::vector<std::uint32_t> places = compact(slots_, kept);
+  drop_idle(slots_, kept);
   pass_on_reals(slots_, kept);
+  const std::vector<std::uint32_t> places = places_of(kept);
 
   auto* code = static_cast<Instruction*>(arena.allocate(places.back() * sizeof(Instruction), 64));
   const auto debug = arena.make_array<DebugInfo>(places.back());

@@ -95,7 +95,8 @@ void screen_transitions(std::vector<AssemblerSlot>& slots);
 /// tests is quickest when they are all alike, and lanes keep keys only for pairs.
 void shorten_single_ranges(std::span<AssemblerSlot> slots);
 /// Makes an instruction take the last real, where the only way to it is from the one that computes its operand.
-void pass_on_reals(std::span<AssemblerSlot> slots, const std::vector<bool>& kept);
+/// A load that is then not needed is no longer kept.
+void pass_on_reals(std::span<AssemblerSlot> slots, std::vector<bool>& kept);
 
 template <class T>
 [[nodiscard]] std::uint64_t address_bits(const T& object) {

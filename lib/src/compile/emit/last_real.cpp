@@ -36,22 +36,38 @@ void take_last_real(Instruction& instruction, Register last) {
   }
 }
 
+/// Makes arithmetic fetch the field itself, if the load is only for that. Says whether it did.
+bool take_over(const Instruction& load, Instruction& instruction) {
+  if (load.op != Opcode::load_f32 || load.b != registers::entity) return false;
+  if (!OperandForm::is_typed(instruction.op) || !leaves_last_real(instruction.op)) return false;
+  const OperandForm form = OperandForm::of(instruction.op);
+  if (form.x != In::a_register || form.y == In::a_register || instruction.b != load.a || instruction.a != load.a)
+    return false;
+  instruction.op = OperandForm{form.family, In::a_field, form.y}.opcode();
+  instruction.b = load.c;
+  return true;
+}
+
 }  // namespace
 
-void pass_on_reals(std::span<AssemblerSlot> slots, const std::vector<bool>& kept) {
+void pass_on_reals(std::span<AssemblerSlot> slots, std::vector<bool>& kept) {
   std::vector<bool> is_target(slots.size());
   for (std::size_t i = 0; i < slots.size(); ++i) {
     for (const std::uint32_t target : {slots[i].next, slots[i].other, slots[i].on_error}) {
       if (kept[i] && target < slots.size()) is_target[target] = true;
     }
   }
-  Register last = no_register;
+  constexpr std::size_t none = SIZE_MAX;
+  std::size_t last = none;
   for (std::size_t i = 0; i < slots.size(); ++i) {
-    if (is_target[i]) last = no_register;
+    if (is_target[i]) last = none;
     if (!kept[i] || slots[i].flow == AssemblerSlot::Flow::operands) continue;
     Instruction& instruction = slots[i].instruction;
-    if (last != no_register) take_last_real(instruction, last);
-    last = leaves_last_real(instruction.op) ? instruction.a : no_register;
+    if (last != none && take_over(slots[last].instruction, instruction))
+      kept[last] = false;
+    else if (last != none)
+      take_last_real(instruction, slots[last].instruction.a);
+    last = leaves_last_real(instruction.op) ? i : none;
   }
 }
 

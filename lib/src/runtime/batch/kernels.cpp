@@ -12,6 +12,10 @@ SUTRA_INLINE void fill_with(std::uint32_t* keys, Strided fields, std::size_t cou
   std::size_t i = 0;
   // A fixed count, a fixed stride and no overlap are what let the compiler use vectors at -O2.
   for (; fields.stride == sizeof(Bits) && i + 64 <= count; i += 64) {
+    // A block of one column is too short for the processor to see that the next will be wanted.
+    const auto ahead = reinterpret_cast<std::uintptr_t>(fields.first) + (i + block_size) * sizeof(Bits);
+    SUTRA_UNROLL(4)
+    for (std::size_t line = 0; line < sizeof(Bits); ++line) SUTRA_PREFETCH(reinterpret_cast<void*>(ahead + 64 * line));
     SUTRA_NO_OVERLAP
     for (std::size_t j = 0; j < 64; ++j) keys[i + j] = key_at(fields.first + (i + j) * sizeof(Bits));
   }

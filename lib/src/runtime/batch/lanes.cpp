@@ -14,8 +14,9 @@ constexpr Register constant_lane = registers::game;
 constexpr Register x_lane = registers::scratch_mark;
 constexpr Register y_lane = x_lane + register_size;
 
-bool is_empty(const Mask& mask) {
+SUTRA_INLINE bool is_empty(const Mask& mask) {
   std::uint64_t any = 0;
+  SUTRA_UNROLL(8)
   for (const std::uint64_t word : mask) any |= word;
   return any == 0;
 }
@@ -32,7 +33,8 @@ std::size_t count_of(const Mask& mask) {
   return static_cast<std::size_t>((pairs * 0x0001'0001'0001'0001) >> 48U);
 }
 
-Mask without(Mask mask, const Mask& removed) {
+SUTRA_INLINE Mask without(Mask mask, const Mask& removed) {
+  SUTRA_UNROLL(8)
   for (std::size_t i = 0; i < block_words; ++i) mask[i] &= ~removed[i];
   return mask;
 }
@@ -104,6 +106,7 @@ class BlockOfRows {
     if (to->op == Opcode::end || is_empty(rows)) return;
     Mask& waiting = memory_.waiting[index];
     const std::uint64_t kept = std::exchange(memory_.reached[index], 1) != 0 ? UINT64_MAX : 0;
+    SUTRA_UNROLL(8)
     for (std::size_t i = 0; i < block_words; ++i) waiting[i] = (waiting[i] & kept) | rows[i];
   }
 
