@@ -126,6 +126,15 @@ struct AttributeCode {
   std::uint32_t weight = 0;  // The terms of its own that reading it computes.
 };
 
+/// Of a modifier of a listed attribute.
+struct ModifierCode {
+  Routine apply{};
+  /// If it is `value` joined with a constant or an option, as most are, that term. Its routine is then needed only for
+  /// what is not a real, and for errors.
+  const Term* operand = nullptr;
+  Arithmetic operation = Arithmetic::add;
+};
+
 struct Bytecode {
   Routine tick{};                            // The root's `tree`, and then `announce` if nothing is queued.
   Routine announce{};                        // Queues `changed:` for the attributes that have.
@@ -133,7 +142,7 @@ struct Bytecode {
   std::vector<BlockCode> blocks{};           // These are by `index`.
   std::vector<TransitionCode> transitions{};
   std::vector<AttributeCode> attributes{};
-  std::vector<Routine> modifiers{};
+  std::vector<ModifierCode> modifiers{};
   std::vector<JsonKey> json_keys{};  // By cache slot.
   BatchPlan batch{};
   Arena arena{};

@@ -27,6 +27,19 @@ void forget_detached(Run& run) {
   }
 }
 
+bool has_expired(const CompiledBlock& behavior, const std::uint32_t* words, std::int64_t now) {
+  const std::int64_t until = load_time(words + behavior.word + words::until);
+  return until != 0 && now + 1 >= until && is_active(behavior, words);
+}
+
+SUTRA_NOINLINE void remove_expired(Run& run) {
+  each_behavior(run, run.program->root, [&](const CompiledBlock& behavior, std::string_view) {
+    if (has_expired(behavior, run.words, run.now())) remove(run, behavior);
+    return true;
+  });
+  forget_detached(run);
+}
+
 /// Says whether it found the id: among the block's own behaviors first, then further in.
 bool detach_within(Run& run, const CompiledBlock& block, std::string_view id) {
   const bool here = !each_behavior(run, block, [&](const CompiledBlock& behavior, std::string_view own) {
@@ -109,14 +122,16 @@ void detach(Run& run, std::string_view id) {
 }
 
 void detach_expired(Run& run) {
+  // Every tick begins here. An attribute will soon want these, and each is a wait for memory.
+  if (const AgentHeap* heap = Inside::heap(*run.agent)) {
+    SUTRA_PREFETCH(heap->modifiers.data());
+    SUTRA_PREFETCH(heap->held.data());
+  }
+  const std::int64_t now = run.now();
   bool any = false;
-  each_behavior(run, run.program->root, [&](const CompiledBlock& behavior, std::string_view) {
-    const std::int64_t until = load_time(run.words + behavior.word + words::until);
-    if (until == 0 || run.now() + 1 < until) return true;
-    remove(run, behavior);
-    return any = true;
-  });
-  if (any) forget_detached(run);
+  for (const CompiledBlock& used : run.program->root.use) any = any || has_expired(used, run.words, now);
+  for (const Instance& each : attached_to(*run.agent)) any = any || has_expired(*each.block, each.words.data(), now);
+  if (any) remove_expired(run);
 }
 
 unsigned tick_attached(Run& run, Phase phase) {

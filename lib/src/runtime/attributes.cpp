@@ -5,19 +5,44 @@
 
 #include "base/text.hpp"
 #include "runtime/interpreter.hpp"
+#include "runtime/values.hpp"
 
 namespace sutra::detail {
 namespace {
 
-/// A behavior can be attached many times over, so only a running count can bound the work of attributes that read
-/// others.
-bool count_work(Run& run, const CompiledAttribute& attribute, std::uint32_t terms) {
-  run.work += terms;
-  if (run.work <= limits::loop_items) return true;
+SUTRA_NOINLINE void refuse_work(Run& run, const CompiledAttribute& attribute) {
   run.fail(attribute.changed->where.place,
            cat("reading the attributes here takes more than the limit of ", grouped(limits::loop_items), " steps"),
            "derive them more directly, or attach fewer modifiers");
+}
+
+/// A behavior can be attached many times over, so only a running count can bound the work of attributes that read
+/// others.
+SUTRA_INLINE bool count_work(Run& run, const CompiledAttribute& attribute, std::uint32_t terms) {
+  run.work += terms;
+  if (run.work <= limits::loop_items) return true;
+  refuse_work(run, attribute);
   return false;
+}
+
+/// False if the modifier's routine must do it.
+SUTRA_INLINE bool apply_at_once(const Agent& agent, const ModifierCode& code, std::uint32_t instance, Cell& value) {
+  const Term* term = code.operand;
+  if (term == nullptr) return false;
+  Cell operand = term->op == TermKind::option ? given_option(agent, instance, *term) : term->value;
+  if (term->op == TermKind::option && operand.tag == Tag::missing) operand = (*term)[0].value;
+  if (!value.is_number() || !operand.is_number() || (value.tag != Tag::real && operand.tag != Tag::real)) return false;
+  double result = value.to_double();
+  if (!calculate_reals(result, code.operation, operand.to_double())) return false;
+  value = make_real(result);
+  return true;
+}
+
+/// It leaves the result in `run.value`.
+SUTRA_NOINLINE void apply_by_routine(Run& run, const Routine& routine, std::uint32_t instance, Cell value) {
+  const InstanceScope inside(run, instance);
+  run.value = value;
+  run.failed = (routine.lean ? execute(run, routine) : execute_for_value(run, routine)) != success;
 }
 
 }  // namespace
@@ -35,14 +60,14 @@ Cell read_attribute(Run& run, const CompiledAttribute& attribute, bool only_base
 Cell apply_modifiers(Run& run, const CompiledAttribute& attribute, Cell value) {
   const AgentHeap* heap = Inside::heap(*run.agent);
   if (heap == nullptr) return value;
+  const auto index = static_cast<std::size_t>(&attribute - run.program->attributes.data());
   for (const ActiveModifier& active : heap->modifiers) {
     const CompiledModifier& modifier = *active.modifier;
-    if (&run.program->attributes[modifier.attribute] != &attribute) continue;
+    if (modifier.attribute != index) continue;
     if (!count_work(run, attribute, modifier.apply->weight)) break;
-    const InstanceScope inside(run, active.owner.instance);
-    const Routine& routine = run.code->modifiers[modifier.index];
-    run.value = value;
-    run.failed = (routine.lean ? execute(run, routine) : execute_for_value(run, routine)) != success;
+    const ModifierCode& code = run.code->modifiers[modifier.index];
+    if (apply_at_once(*run.agent, code, active.owner.instance, value)) continue;
+    apply_by_routine(run, code.apply, active.owner.instance, value);
     if (run.failed) break;
     value = run.value;
   }

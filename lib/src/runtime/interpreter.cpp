@@ -157,7 +157,6 @@ SUTRA_INLINE bool is_within(double x, double magnitude) {
   return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(x) >> 31U) <
          static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(magnitude) >> 31U);
 }
-SUTRA_INLINE bool fits_i32(std::int64_t x) { return x == static_cast<std::int32_t>(x); }
 
 SUTRA_INLINE double widened(float field) { return field; }
 SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }
@@ -326,7 +325,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         NEXT(MAYBE(compare) MAYBE(constant) MAYBE(arithmetic))
       }
       CASE(option) {
-        r.set(pc->a, given_option(run, pc->get<Term>()));
+        r.set(pc->a, run.agent != nullptr ? given_option(*run.agent, run.instance, pc->get<Term>()) : Cell());
         TEST(r.tag(pc->a) != Tag::missing, ANY)
       }
       CASE(member) { r.set(pc->a, member(run, pc->get<Term>(), r.cell(pc->b))); NEXT(ANY) }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 
 #include "program/instructions.hpp"
 
@@ -19,6 +20,11 @@ namespace sutra::detail {
 
 [[nodiscard]] SUTRA_INLINE std::uint64_t head_in(const Instruction& constant) {
   return constant.b | (std::uint64_t{constant.c} << 32U);
+}
+
+/// An integer, or its bits.
+[[nodiscard]] SUTRA_INLINE bool fits_i32(std::integral auto whole) {
+  return static_cast<std::int64_t>(whole) == static_cast<std::int32_t>(whole);
 }
 
 SUTRA_INLINE void copy_cell(const void* from, void* to) {
@@ -71,6 +77,7 @@ class Registers {
   }
 
   SUTRA_INLINE void set(Register r, std::uint64_t head, std::uint64_t bits) const {
+    SUTRA_KEEP_APART(bits);
     store_as(at(r), head);
     store_as(bits_at(r), bits);
   }

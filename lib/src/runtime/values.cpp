@@ -32,8 +32,8 @@ Cell index(Run& run, Cell owner, Cell key) {
   return run.access().member(owner, to_text(whole));
 }
 
-Cell given_option(Run& run, const Term& term) {
-  const Held* held = run.agent != nullptr ? find_held(*run.agent, run.slot(term.as<CompiledBlock>().word)) : nullptr;
+Cell given_option(const Agent& agent, std::uint32_t instance, const Term& term) {
+  const Held* held = find_held(agent, {instance, term.as<CompiledBlock>().word});
   if (held == nullptr) return {};
   const Cell options = held->options.cell();
   const Cell* found = find_at_once(options, term.value.text());

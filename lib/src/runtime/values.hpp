@@ -12,7 +12,7 @@ namespace sutra::detail {
 [[nodiscard]] Cell member(Run& run, const Term& term, Cell owner);
 [[nodiscard]] Cell index(Run& run, Cell owner, Cell key);
 /// Missing if the behavior was not given it.
-[[nodiscard]] Cell given_option(Run& run, const Term& term);
+[[nodiscard]] Cell given_option(const Agent& agent, std::uint32_t instance, const Term& term);
 void report_missing(Run& run, const Term& term);
 /// A copy that stays as it is whatever happens to the entity.
 [[nodiscard]] Cell frozen(Run& run, Cell value, SourcePos place);

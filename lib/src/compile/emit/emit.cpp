@@ -142,12 +142,19 @@ class ProgramEmitter {
       }));
     }
     for (const CompiledModifier& modifier : block.modifiers) {
-      if (!program_.attributes[modifier.attribute].listed) continue;
-      code_.modifiers[modifier.index] = shared(value_routine(anywhere(), [&](RoutineBuilder& out) {
-        return emit_modifier(out, modifier, out.compute(out.next_free(), {.op = Opcode::take}), {});
-      }));
+      if (program_.attributes[modifier.attribute].listed) code_.modifiers[modifier.index] = modifier_code(modifier);
     }
     transitions(block);
+  }
+
+  ModifierCode modifier_code(const CompiledModifier& modifier) {
+    const Routine routine = shared(value_routine(anywhere(), [&](RoutineBuilder& out) {
+      return emit_modifier(out, modifier, out.compute(out.next_free(), {.op = Opcode::take}), {});
+    }));
+    const Term& apply = *modifier.apply;
+    const bool is_simple = apply.op == TermKind::arithmetic && apply[0].op == TermKind::local &&
+                           (apply[1].op == TermKind::option ? apply[1][0] : apply[1]).is_constant();
+    return is_simple ? ModifierCode{routine, &apply[1], apply.arithmetic()} : ModifierCode{routine};
   }
 
   void transitions(const CompiledBlock& machine) {

@@ -33,7 +33,7 @@ Type Type::only(unsigned tags) { return {.tags = tags, .single = false, .from_ru
 
 Type Type::integers(double low, double high) {
   // Near the ends, the bounds are too rough to say what overflows.
-  if (low < -0x1p62 || high > 0x1p62) return only(number);
+  if (low < -ValueType::safe_limit || high > ValueType::safe_limit) return only(number);
   Type type = only(integer);
   type.low = low;
   type.high = high;

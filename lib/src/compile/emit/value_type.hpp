@@ -20,6 +20,9 @@ struct ValueType {
     any = 127,
   };
 
+  /// Past the product of two 32-bit integers with a few more added, and well short of overflow.
+  static constexpr double safe_limit = 0x1.8p62;
+
   unsigned tags = any;
   // If it can be whole, where those values lie. Doubles are near enough, as every use leaves a margin.
   double low = -0x1p63;
@@ -40,7 +43,7 @@ struct ValueType {
     return is(number) && (!can_be(whole) || (low >= -0x1p52 && high <= 0x1p52));
   }
   /// An integer with room to spare.
-  [[nodiscard]] bool is_safe_integer() const { return is(integer) && low >= -0x1p62 && high <= 0x1p62; }
+  [[nodiscard]] bool is_safe_integer() const { return is(integer) && low >= -safe_limit && high <= safe_limit; }
 
   [[nodiscard]] static ValueType only(unsigned tags);
   [[nodiscard]] static ValueType integers(double low, double high);

@@ -74,7 +74,7 @@ SUTRA_INLINE void test_two(const LaneKeys& keys, Range range, const LaneKeys& ot
   });
 }
 
-// These two are classes, as a lambda cannot be forced inline, and so would not be built for its caller's processor.
+// These are classes, as a lambda cannot be forced inline, and so would not be built for its caller's processor.
 
 struct CalculateAll {
   const LaneBits& a;
@@ -100,6 +100,18 @@ struct CalculateAll {
   }
 };
 
+struct CalculateIntegers {
+  const std::uint64_t* left;
+  const std::uint64_t* right;
+  std::uint64_t* results;
+
+  template <class F>
+  SUTRA_INLINE void operator()(F operation) const {
+    SUTRA_NO_OVERLAP
+    for (std::size_t i = 0; i < block_size; ++i) results[i] = operation(left[i], right[i]);
+  }
+};
+
 struct CompareAll {
   const LaneBits& a;
   const LaneBits& b;
@@ -120,6 +132,10 @@ struct CompareAll {
 
 SUTRA_INLINE bool calculate_all(LaneOperation operation, const LaneBits& a, const LaneBits& b, LaneBits& out) {
   return with_operation(operation, CalculateAll{a, b, out});
+}
+
+SUTRA_INLINE void calculate_integers(IntegerOperation operation, const LaneBits& a, const LaneBits& b, LaneBits& out) {
+  with_operation(operation, CalculateIntegers{a.data(), b.data(), out.data()});
 }
 
 SUTRA_INLINE void compare_all(LaneTest tested, const LaneBits& a, const LaneBits& b, Mask& active) {
@@ -160,14 +176,14 @@ struct Avx2<Kernel> {
 }  // namespace
 
 const Kernels& portable_kernels() {
-  static constexpr Kernels kernels{fill, test, test_two, calculate_all, compare_all, broadcast, expand};
+  static constexpr Kernels kernels{fill, test, test_two, calculate_all, calculate_integers, compare_all, broadcast, expand};
   return kernels;
 }
 
 const Kernels& best_kernels() {
 #ifdef SUTRA_AVX2
   static constexpr Kernels avx2{Avx2<fill>::call,          Avx2<test>::call,        Avx2<test_two>::call,
-                                Avx2<calculate_all>::call, Avx2<compare_all>::call, Avx2<broadcast>::call,
+                                Avx2<calculate_all>::call, Avx2<calculate_integers>::call, Avx2<compare_all>::call, Avx2<broadcast>::call,
                                 Avx2<expand>::call};
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("popcnt")) return avx2;
 #endif

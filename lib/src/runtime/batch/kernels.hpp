@@ -29,6 +29,7 @@ struct Strided {
 };
 
 enum class LaneOperation : std::uint8_t { add, subtract, multiply, divide, lesser, greater, root };
+enum class IntegerOperation : std::uint8_t { add, subtract, multiply, lesser, greater };
 enum class LaneTest : std::uint8_t { less, less_equal, equal, less_int, equal_int, not_finite };
 
 /// Calls `visit(f)` with the operation as a function of two doubles.
@@ -44,6 +45,22 @@ SUTRA_INLINE auto with_operation(LaneOperation operation, F visit) {
     case LaneOperation::root: break;
   }
   return visit([](double a, double) { return std::sqrt(a); });
+}
+
+/// The same for two integers' bits. Those are unsigned, since the rows that are not active may hold anything.
+template <class F>
+SUTRA_INLINE auto with_operation(IntegerOperation operation, F visit) {
+  using Bits = std::uint64_t;
+  using Signed = std::int64_t;
+  switch (operation) {
+    case IntegerOperation::add: return visit([](Bits a, Bits b) { return a + b; });
+    case IntegerOperation::subtract: return visit([](Bits a, Bits b) { return a - b; });
+    case IntegerOperation::multiply: return visit([](Bits a, Bits b) { return a * b; });
+    case IntegerOperation::lesser:
+      return visit([](Bits a, Bits b) { return static_cast<Signed>(a) < static_cast<Signed>(b) ? a : b; });
+    case IntegerOperation::greater: break;
+  }
+  return visit([](Bits a, Bits b) { return static_cast<Signed>(a) > static_cast<Signed>(b) ? a : b; });
 }
 
 /// The same with the test as a function of two values' bits.
@@ -73,6 +90,7 @@ struct Kernels {
   void (*test_two)(const LaneKeys& keys, Range range, const LaneKeys& other_keys, Range other, Mask& active);
   /// Says whether every result is finite.
   bool (*calculate)(LaneOperation operation, const LaneBits& a, const LaneBits& b, LaneBits& out);
+  void (*calculate_integers)(IntegerOperation operation, const LaneBits& a, const LaneBits& b, LaneBits& out);
   void (*compare)(LaneTest test, const LaneBits& a, const LaneBits& b, Mask& active);
   void (*broadcast)(std::uint64_t bits, LaneBits& out);
   /// Writes `{first + bit, source}` for each set bit, and gives the new end. It needs room for a block and 8 more.

@@ -290,19 +290,22 @@ class BlockOfRows {
     return go_on();
   }
 
-  /// Unsigned, since the rows that are not active may hold anything.
-  template <class F>
-  bool integer(const LaneBits& a, const LaneBits& b, F apply) {
-    std::uint64_t* into = bits(pc_->a).data();
-    over_rows([into, left = a.data(), right = b.data(), apply](std::size_t row) {
-      into[row] = apply(left[row], right[row]);
-    });
+  bool integer(IntegerOperation operation, const LaneBits& a, const LaneBits& b) {
+    LaneBits& out = bits(pc_->a);
+    if (is_sparse(8)) {
+      with_operation(operation, [&](auto apply) {
+        each_row(active_, [&](std::size_t row) { out[row] = apply(a[row], b[row]); });
+      });
+    } else {
+      kernels_.calculate_integers(operation, a, b, out);
+    }
     lane(pc_->a).head = head_of(make_integer(0));
     return go_on();
   }
 
   bool remainder(const LaneBits& a, const LaneBits& b) {
-    hand_over(rows_where(active_, [&](std::size_t row) { return b[row] == 0; }));
+    if (OperandForm::of(pc_->op).y != OperandForm::In::the_constant || pc_->k == 0)
+      hand_over(rows_where(active_, [&](std::size_t row) { return b[row] == 0; }));
     LaneBits& into = bits(pc_->a);
     each_row(active_, [&](std::size_t row) {
       into[row] = static_cast<std::uint64_t>(static_cast<std::int64_t>(a[row]) % static_cast<std::int64_t>(b[row]));
@@ -325,11 +328,6 @@ class BlockOfRows {
       calculate(Do::multiply, y, constant(i.k), bits(spare_lane));
       return bits(spare_lane);
     };
-    const auto as_signed = [](auto choose) {
-      return [choose](std::uint64_t a, std::uint64_t b) {
-        return choose(static_cast<std::int64_t>(a), static_cast<std::int64_t>(b)) ? a : b;
-      };
-    };
     switch (form.family) {
       case Opcode::add: return real(Do::add, x, y);
       case Opcode::subtract: return real(Do::subtract, x, y);
@@ -343,12 +341,12 @@ class BlockOfRows {
       case Opcode::greater: return branch(compare(LaneTest::less, scaled(), x));
       case Opcode::greater_equal: return branch(compare(LaneTest::less_equal, scaled(), x));
       case Opcode::equal: return branch(compare(LaneTest::equal, x, scaled()));
-      case Opcode::add_int: return integer(x, y, std::plus());
-      case Opcode::subtract_int: return integer(x, y, std::minus());
-      case Opcode::multiply_int: return integer(x, y, std::multiplies());
+      case Opcode::add_int: return integer(IntegerOperation::add, x, y);
+      case Opcode::subtract_int: return integer(IntegerOperation::subtract, x, y);
+      case Opcode::multiply_int: return integer(IntegerOperation::multiply, x, y);
       case Opcode::remainder_int: return remainder(x, y);
-      case Opcode::min_int: return integer(x, y, as_signed(std::less()));
-      case Opcode::max_int: return integer(x, y, as_signed(std::greater()));
+      case Opcode::min_int: return integer(IntegerOperation::lesser, x, y);
+      case Opcode::max_int: return integer(IntegerOperation::greater, x, y);
       case Opcode::less_int: return branch(compare(LaneTest::less_int, x, y));
       case Opcode::equal_int: return branch(compare(LaneTest::equal_int, x, y));
       default: return false;
@@ -509,10 +507,15 @@ class BlockOfRows {
           return std::fabs(value) <= FLT_MAX;
         });
       case Opcode::store_i32:
-        return store([&](void* to, std::size_t row) { return quick_store(TypeKind::i32, to, a(row)); });
+        return store([values = bits(i.a).data()](void* to, std::size_t row) {
+          if (fits_i32(values[row])) store_as(to, static_cast<std::uint32_t>(values[row]));
+          return fits_i32(values[row]);
+        });
       case Opcode::store_number:
         return store([&](void* to, std::size_t row) { return quick_store(i.kind_as<TypeKind>(), to, a(row)); });
       case Opcode::check_i32:
+        hand_over(rows_where(active_, [values = bits(i.a).data()](std::size_t row) { return !fits_i32(values[row]); }));
+        return go_on();
       case Opcode::check_write:
         if (!is_numeric(i.kind_as<TypeKind>())) return false;
         hand_over(
