@@ -148,10 +148,11 @@ inline constexpr std::uint8_t is_running = 2;
   X(fire_any)          /* ! Leap. The same with any data, and a tracer hears it too. */ \
   X(request)           /* ! Leap. Queues an emit, goto, attach or detach. A is the duration, if that is computed. */ \
   X(task)              /* ! Starts or updates the task at word a. Table, by its Status; or leap if it has only begun to run. */ \
-  X(consume) \
+  X(consume)           /* Leap. */ \
   X(is_consumed)       /* Test. */ \
   /* Running nodes */ \
   X(resume)            /* Table, by word a. */ \
+  X(resume_apart)      /* The same. It branches on the word at once, as a wrong guess costs more the later it is found. */ \
   X(word_is)           /* Test: word a is b. */ \
   X(set_word)          /* Leap. Word a = b. */ \
   X(take_side)         /* Leap. The same, but if it was another mark the [CompiledNode] is halted first. */ \

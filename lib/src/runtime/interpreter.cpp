@@ -277,7 +277,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Fields against constants
 
-      CASE(range) TEST(range_in(pc, 0).margin(entity + pc->a) >= 0, MAYBE(range) MAYBE(end) MAYBE(fire) MAYBE(ranges))
+      CASE(range) TEST(range_in(pc, 0).margin(entity + pc->a) >= 0, MAYBE(fire) MAYBE(is_active) MAYBE(range) MAYBE(end))
       CASE(range_and_side) {
         if (range_in(pc, 0).margin(entity + pc->a) >= 0) {
           take_side(run, routine, *pc, pc->c, pc->kind, r);
@@ -541,12 +541,19 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         if (stepped == running) LEAP(ANY)
         TABLE(static_cast<unsigned>(stepped), ANY)
       }
-      CASE(consume) { run.queue.consumed = true; NEXT(MAYBE(is_consumed) MAYBE(end)) }
-      CASE(is_consumed) TEST(run.queue.consumed, MAYBE(end) MAYBE(is_active))
+      CASE(consume) { run.queue.consumed = true; LEAP(MAYBE(end)) }
+      CASE(is_consumed) TEST(run.queue.consumed, ANY)
 
       // Running nodes
 
-      CASE(resume) TABLE(run.words[pc->a], MAYBE(task) MAYBE(ranges) MAYBE(wait) MAYBE(less_ff))
+      CASE(resume) TABLE(run.words[pc->a], MAYBE(task) MAYBE(ranges) MAYBE(wait))
+      CASE(resume_apart) {
+        const std::uint32_t mark = run.words[pc->a];
+        if ((mark & 1U) != 0) SUTRA_KEEP_BRANCH;
+        if ((mark & 2U) != 0) SUTRA_KEEP_BRANCH;
+        if ((mark & 4U) != 0) SUTRA_KEEP_BRANCH;
+        TABLE(mark, MAYBE(less_ff))
+      }
       CASE(word_is) TEST(run.words[pc->a] == pc->b, ANY)
       CASE(set_word) { run.words[pc->a] = pc->b; LEAP(MAYBE(end)) }
       CASE(take_side) {

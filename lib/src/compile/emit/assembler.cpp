@@ -52,6 +52,25 @@ void thread_jumps(Slots slots) {
   }
 }
 
+/// A `consume` that ends its handler's turn can leave at once. If all do, nothing has to ask. Says whether that is so.
+bool thread_consumes(Slots slots) {
+  const auto is = [](const AssemblerSlot& slot, Opcode op) { return slot.flow != Flow::operands && slot.instruction.op == op; };
+  bool any_asks = false;
+  for (const AssemblerSlot& slot : slots) {
+    if (is(slot, Opcode::call_behavior) || (is(slot, Opcode::consume) && !is(slots[slot.next], Opcode::is_consumed)))
+      return false;
+    any_asks = any_asks || is(slot, Opcode::is_consumed);
+  }
+  for (AssemblerSlot& slot : slots) {
+    if (is(slot, Opcode::consume)) slot.next = slots[slot.next].next;
+  }
+  for (AssemblerSlot& slot : slots) {
+    if (is(slot, Opcode::is_consumed))
+      slot = {.instruction = {.op = Opcode::jump}, .flow = Flow::leap, .next = slot.other};
+  }
+  return any_asks;
+}
+
 std::vector<bool> find_reached(Slots slots) {
   std::vector<bool> reached(slots.size());
   std::vector<std::uint32_t> open;
@@ -156,6 +175,7 @@ void Assembler::link(Routine& routine, Arena& arena, bool has_agent) {
     }
   }
   thread_jumps(slots_);
+  if (thread_consumes(slots_)) thread_jumps(slots_);
   fuse_ranges(slots_, arena);
   if (has_agent) {
     screen_transitions(slots_);

@@ -1,4 +1,6 @@
 // A branch that is guessed wrong costs more than many comparisons, so two tests that share a way out become one.
+#include <algorithm>
+
 #include "compile/emit/assembler.hpp"
 
 namespace sutra::detail {
@@ -117,6 +119,13 @@ void screen_transitions(std::vector<AssemblerSlot>& slots) {
     slots[first].other = static_cast<std::uint32_t>(slots.size());
     store_as(&slots[first + 1].instruction, screen.ranges);
     slots.insert(slots.end(), moved.begin(), moved.end());
+  }
+  for (std::size_t i = 0; i < size; ++i) {
+    if (slots[i].flow != AssemblerSlot::Flow::table || slots[i].instruction.op != Opcode::resume_apart) continue;
+    // The first entry is for no state at all.
+    const auto states = std::span(slots).subspan(i + 2, slots[i].extra - 1);
+    if (std::all_of(states.begin(), states.end(), [&](const AssemblerSlot& entry) { return screened[entry.next]; }))
+      slots[i].instruction.op = Opcode::resume;
   }
 }
 

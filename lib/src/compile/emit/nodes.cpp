@@ -91,8 +91,7 @@ SUTRA_NOINLINE void emit_set(RoutineBuilder& out, const CompiledNode& node, cons
 }
 
 SUTRA_NOINLINE void emit_consume(RoutineBuilder& out, const Outcomes& to) {
-  out.add({.op = Opcode::consume});
-  out.jump(to.on_success);
+  out.leap({.op = Opcode::consume}, to.on_success);
 }
 
 SUTRA_INLINE void emit_kind(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {

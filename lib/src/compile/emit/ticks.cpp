@@ -57,7 +57,7 @@ SUTRA_NOINLINE std::vector<Label> emit_transitions(RoutineBuilder& out, const Co
   }
   std::vector<Label> tests(machine.states.size());
   std::vector<Label> turns(machine.states.size());
-  out.table({.op = Opcode::resume, .a = machine.machine_word + words::state});
+  out.table({.op = Opcode::resume_apart, .a = machine.machine_word + words::state});
   out.assembler.entry(done);
   for (std::size_t i = 0; i < turns.size(); ++i) {
     out.assembler.entry(tests[i] = out.label());
