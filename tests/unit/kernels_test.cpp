@@ -68,7 +68,7 @@ TEST_CASE("the batch kernels test ranges as a single tick does") {
   }
 }
 
-TEST_CASE("the batch kernels calculate and compare as plain doubles do") {
+TEST_CASE("the batch kernels calculate and compare as plain numbers do") {
   RandomRules random(2);
   const auto lanes = std::make_unique<std::array<LaneBits, 3>>();
   LaneBits& a = (*lanes)[0];
@@ -95,6 +95,19 @@ TEST_CASE("the batch kernels calculate and compare as plain doubles do") {
     calculates(LaneOperation::lesser, [](double p, double q) { return std::isnan(q) ? q : std::min(p, q); });
     calculates(LaneOperation::greater, [](double p, double q) { return std::isnan(q) ? q : std::max(p, q); });
     calculates(LaneOperation::root, [](double p, double) { return std::sqrt(p); });
+
+    const auto calculates_integers = [&](IntegerOperation operation, auto expected) {
+      kernels->calculate_integers(operation, a, b, out);
+      for (std::size_t row = 0; row < block_size; ++row) REQUIRE(out[row] == expected(a[row], b[row]));
+    };
+    const auto is_less = [](std::uint64_t p, std::uint64_t q) {
+      return static_cast<std::int64_t>(p) < static_cast<std::int64_t>(q);
+    };
+    calculates_integers(IntegerOperation::add, std::plus());
+    calculates_integers(IntegerOperation::subtract, std::minus());
+    calculates_integers(IntegerOperation::multiply, std::multiplies());
+    calculates_integers(IntegerOperation::lesser, [&](auto p, auto q) { return std::min(p, q, is_less); });
+    calculates_integers(IntegerOperation::greater, [&](auto p, auto q) { return std::max(p, q, is_less); });
 
     const auto compares = [&](LaneTest test, auto expected) {
       Mask mask = most_rows();

@@ -8,7 +8,7 @@ namespace sutra::detail {
 /// Runs a routine from one of its instructions on, in a frame that is ready for that, and gives its status.
 /// A routine that computes a value or a condition gives `running` after a run-time error.
 Status interpret(Run& run, const Routine& routine, const Instruction* from, Registers registers, unsigned status,
- double last_real = 0);
+                 double last_real = 0);
 
 /// What it puts in the scratch memory stays there, so that the caller can use the value that it gives.
 Status execute_for_value(Run& run, const Routine& routine);

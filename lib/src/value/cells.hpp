@@ -36,17 +36,19 @@ inline constexpr std::array<std::string_view, 6> comparator_symbols{"==", "!=", 
 [[nodiscard]] inline Cell or_zero(Cell cell) { return cell.tag == Tag::missing ? make_integer(0) : cell; }
 [[nodiscard]] inline bool is_scalar(Cell cell) { return cell.tag <= Tag::string; }
 
+/// Of texts that are from one to two Parts long.
+template <class Part>
+[[nodiscard]] SUTRA_INLINE bool ends_match(const char* a, const char* b, std::size_t size) {
+  const std::size_t last = size - sizeof(Part);
+  return load_as<Part>(a) == load_as<Part>(b) && load_as<Part>(a + last) == load_as<Part>(b + last);
+}
+
 /// Most keys are short, and then a call of `memcmp` takes longer than this.
 [[nodiscard]] SUTRA_INLINE bool same_key(std::string_view a, std::string_view b) {
   const std::size_t size = a.size();
   if (size != b.size()) return false;
-  const auto ends_match = [&]<class Part>(Part) {
-    const std::size_t last = size - sizeof(Part);
-    return ((load_as<Part>(a.data()) ^ load_as<Part>(b.data())) |
-            (load_as<Part>(a.data() + last) ^ load_as<Part>(b.data() + last))) == 0;
-  };
-  if (size - 4 <= 4) return ends_match(std::uint32_t{});
-  if (size - 8 <= 8) return ends_match(std::uint64_t{});
+  if (size - 4 <= 4) return ends_match<std::uint32_t>(a.data(), b.data(), size);
+  if (size - 8 <= 8) return ends_match<std::uint64_t>(a.data(), b.data(), size);
   for (std::size_t i = 0; i < size; ++i) {
     if (a[i] != b[i]) return false;
   }

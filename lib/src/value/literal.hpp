@@ -25,13 +25,15 @@ class FlatView {
   [[nodiscard]] SUTRA_INLINE bool look_at(const Literal& literal) {
     if (Inside::scalar(literal).tag != Tag::object) return !literal.exists();
     auto* const members = reinterpret_cast<Member*>(room_.data());
+    std::size_t size = 0;
     for (const Literal& item : Inside::items(literal)) {
       const Cell& value = Inside::scalar(item);
-      if (size_ == most || !is_scalar(value)) return false;
-      Member* const made = ::new (members + size_) Member{Inside::key(item), value};
+      if (size == most || !is_scalar(value)) return false;
+      Member* const made = ::new (members + size) Member{Inside::key(item), value};
       if (value.tag == Tag::string) made->value = make_string(Inside::text(item));
-      if (size_++ != 0 && !sort_last({members, size_})) return false;
+      if (size++ != 0 && !sort_last({members, size})) return false;
     }
+    size_ = size;
     return true;
   }
   [[nodiscard]] Cell cell() const { return make_reference(Tag::object, room_.data(), size_); }

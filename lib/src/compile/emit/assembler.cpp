@@ -54,7 +54,9 @@ void thread_jumps(Slots slots) {
 
 /// A `consume` that ends its handler's turn can leave at once. If all do, nothing has to ask. Says whether that is so.
 bool thread_consumes(Slots slots) {
-  const auto is = [](const AssemblerSlot& slot, Opcode op) { return slot.flow != Flow::operands && slot.instruction.op == op; };
+  const auto is = [](const AssemblerSlot& slot, Opcode op) {
+    return slot.flow != Flow::operands && slot.instruction.op == op;
+  };
   bool any_asks = false;
   for (const AssemblerSlot& slot : slots) {
     if (is(slot, Opcode::call_behavior) || (is(slot, Opcode::consume) && !is(slots[slot.next], Opcode::is_consumed)))

@@ -72,7 +72,11 @@ void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
   plan.reactive = out.reactive;
   out.forget_distances();
   const TaskData computed = plan.only_numbers ? TaskData::numbers : TaskData::any;
-  out.leap({.op = Opcode::task, .kind = as_kind(plan.items.empty() ? TaskData::fixed : computed), .a = node.word, .k = address_bits(plan)}, to.on_running, risk_in(plan));
+  out.leap({.op = Opcode::task,
+            .kind = as_kind(plan.items.empty() ? TaskData::fixed : computed),
+            .a = node.word,
+            .k = address_bits(plan)},
+           to.on_running, risk_in(plan));
   out.assembler.entry(to.on_failure);
   out.assembler.entry(to.on_success);
   out.assembler.entry_for_running_on(to.on_running);

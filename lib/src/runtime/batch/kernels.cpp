@@ -176,14 +176,20 @@ struct Avx2<Kernel> {
 }  // namespace
 
 const Kernels& portable_kernels() {
-  static constexpr Kernels kernels{fill, test, test_two, calculate_all, calculate_integers, compare_all, broadcast, expand};
+  static constexpr Kernels kernels{fill,        test,      test_two, calculate_all, calculate_integers,
+                                   compare_all, broadcast, expand};
   return kernels;
 }
 
 const Kernels& best_kernels() {
 #ifdef SUTRA_AVX2
-  static constexpr Kernels avx2{Avx2<fill>::call,          Avx2<test>::call,        Avx2<test_two>::call,
-                                Avx2<calculate_all>::call, Avx2<calculate_integers>::call, Avx2<compare_all>::call, Avx2<broadcast>::call,
+  static constexpr Kernels avx2{Avx2<fill>::call,
+                                Avx2<test>::call,
+                                Avx2<test_two>::call,
+                                Avx2<calculate_all>::call,
+                                Avx2<calculate_integers>::call,
+                                Avx2<compare_all>::call,
+                                Avx2<broadcast>::call,
                                 Avx2<expand>::call};
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("popcnt")) return avx2;
 #endif

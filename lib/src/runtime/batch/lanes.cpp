@@ -454,7 +454,8 @@ class BlockOfRows {
       case Opcode::begin_values: return go_on();
 
       case Opcode::ranges: return test_ranges(i);
-      case Opcode::range_at: return test_field([&](const void* bytes) { return i.operand<Range>().margin(bytes) >= 0; });
+      case Opcode::range_at:
+        return test_field([&](const void* bytes) { return i.operand<Range>().margin(bytes) >= 0; });
       case Opcode::short_range:
         return test_field([&](const void* bytes) { return i.operand<Range>().holds_of_short(bytes, i.kind); });
       case Opcode::wide_range:
