@@ -33,7 +33,7 @@ class Agent {
   /// The ids of its active behaviors, in the order they run.
   [[nodiscard]] std::vector<std::string> behaviors() const;
 
-  /// Its size, with what it holds on the heap.
+  /// Its size, with what it holds on the heap, but for the options that it shares with its copies.
   [[nodiscard]] std::size_t bytes() const;
 
  private:

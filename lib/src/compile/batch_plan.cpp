@@ -37,15 +37,13 @@ Reach reach_of(const CompiledProgram& program) {
   };
   each_compiled_node(program, [&](const CompiledNode& node) {
     reach.may_change_any_row = reach.may_change_any_row || node.map != nullptr;
-    look_at(look_at, node.term);
-    look_at(look_at, node.site != nullptr ? node.site->computed : nullptr);
+    node.each_term([&](const Term& term) { look_at(look_at, &term); });
     for (const PropertyWrite& write : node.writes) {
       reach.writes = true;
       reach.writes_game = reach.writes_game || write.root == Root::game;
       if (!write.direct && write.steps.size() > 1 && has_lists[write.root == Root::game ? 1 : 0])
         reach.may_change_any_row = true;
       reach.may_read_any_row = reach.may_read_any_row || (!write.direct && has_getters);
-      look_at(look_at, write.value);
     }
   });
   return reach;

@@ -67,6 +67,14 @@ struct CompiledNode {
   const Node* written = nullptr;
   const Path* path = nullptr;
 
+  /// Calls `visit(term)` for all that the node itself computes. Whatever judges a node by its terms asks this.
+  template <class F>
+  void each_term(F visit) const {
+    if (term != nullptr) visit(*term);
+    if (site != nullptr && site->computed != nullptr) visit(*site->computed);
+    for (const PropertyWrite& write : writes) visit(*write.value);
+  }
+
   [[nodiscard]] std::span<const CompiledNode> then_side() const { return children.first(then_count); }
   [[nodiscard]] std::span<const CompiledNode> else_side() const { return children.subspan(then_count); }
   [[nodiscard]] bool has_mark() const { return info(kind).children != Children::list; }

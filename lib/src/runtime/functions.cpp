@@ -40,4 +40,12 @@ Cell call_game(Run& run, const Term& call, void* const* arguments) {
   return run.access().load(called.result, result);
 }
 
+void* call_map(Run& run, const Callback& map) {
+  void* seen = map.result != nullptr ? run.scratch.allocate(map.result->size, map.result->align) : run.entity;
+  run.json.forget();
+  map.call(run.entity, run.game, nullptr, seen);
+  if (map.result != nullptr) run.scratch.on_release(map.result->destroy, seen);
+  return seen;
+}
+
 }  // namespace sutra::detail

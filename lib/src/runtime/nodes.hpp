@@ -5,6 +5,7 @@
 
 namespace sutra::detail {
 
+// nodes.cpp
 /// The task's step, whatever its mark says.
 Status step_task(Run& run, const EventPlan& plan, const Cell& data);
 void finish_task(Run& run, const CompiledNode& task, Status status, const Cell& data);
@@ -17,14 +18,10 @@ void sweep(Run& run, CompiledNodes nodes);
 /// Halts the child that a composite's mark says is running.
 void halt_running_child(Run& run, const CompiledNode& composite);
 
+// composites.cpp
 /// `weights` is a list, or missing if there are none.
 void draw_order(Run& run, const CompiledNode& composite, Cell weights);
 /// Starts a parallel unless it is running, and gives how many children have failed and how many have succeeded.
 [[nodiscard]] std::array<std::int64_t, 2> count_children(Run& run, const CompiledNode& parallel);
-
-/// Queues what an `emit`, `goto`, `attach` or `detach` asks for.
-void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t duration);
-/// Gives the entity that the map's children see.
-[[nodiscard]] void* call_map(Run& run, const Callback& map);
 
 }  // namespace sutra::detail

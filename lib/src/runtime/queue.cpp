@@ -179,6 +179,18 @@ void Queue::change_event(Run& run, PropertyPath steps, Cell value) {
   }
 }
 
+void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t duration) {
+  run.queue.push(run, {.does = plan.asks,
+                       .name = plan.site->name,
+                       .id = plan.site->id,
+                       .data = data,
+                       .duration = duration,
+                       .site = plan.site,
+                       .target = plan.node->target,
+                       .asker = plan.asker,
+                       .instance = run.instance});
+}
+
 Transition carry_out(Run& run, const Request& request) {
   switch (request.does) {
     case Request::Does::emit:

@@ -77,6 +77,9 @@ class Queue {
   Arena::Mark start_;
 };
 
+/// Queues what an `emit`, `goto`, `attach` or `detach` node asks for.
+void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t duration);
+
 /// Does what a request asks at once, for a call that the game makes from outside any other.
 Transition carry_out(Run& run, const Request& request);
 

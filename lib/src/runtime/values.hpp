@@ -52,5 +52,7 @@ void refuse_work(Run& run, const Term& term);
 /// The address of the value as the function's parameter takes it.
 [[nodiscard]] void* pass_argument(Run& run, const Term& call, std::size_t index, Cell value);
 [[nodiscard]] Cell call_game(Run& run, const Term& call, void* const* arguments);
+/// Gives the entity that the map's children see.
+[[nodiscard]] void* call_map(Run& run, const Callback& map);
 
 }  // namespace sutra::detail

@@ -208,8 +208,10 @@ std::string to_pretty_text(const Literal& literal) { return Printer(true).print(
 std::string to_compact_text(const Literal& literal) { return Printer(false).print(literal); }
 
 struct KeptValue::Store {
+  // A few options fit here. An arena's own first chunk would be several times an agent's size.
+  alignas(Member) std::array<std::byte, 4 * sizeof(Member) + 1> room{};
+  Arena arena{room.data(), room.size()};
   Literal literal;
-  Arena arena;
 };
 
 KeptValue::KeptValue(Cell plain) : cell_(plain) {

@@ -9,8 +9,9 @@ namespace sutra::detail {
 namespace {
 
 bool cannot_fail(const CompiledNode& node) {
-  return !node.can_run && info(node.kind).fails == Ends::never && node.writes.empty() && node.term == nullptr &&
-         (node.site == nullptr || node.site->computed == nullptr);
+  bool computes = false;
+  node.each_term([&computes](const Term&) { computes = true; });
+  return !node.can_run && info(node.kind).fails == Ends::never && !computes;
 }
 
 SUTRA_NOINLINE void emit_members(RoutineBuilder& out, CompiledNodes nodes, Outcomes (*outcomes)(Label)) {
