@@ -22,13 +22,15 @@ void with_run(Engine& engine, Subject subject, const Agent* agent, Probe probe, 
   const Engine::InCall call(engine);
   const ProbeScope probing(probe, *program, kind);
   if (probing.observer() != nullptr) prepare_for_probe(*program, agent);
-  std::optional<Run> own;
-  Run& run = is_outermost && probing.observer() == nullptr ? engine.run
-                                                           : own.emplace(engine.sink, subject, probing.observer());
-  const ArenaScope scope(run.scratch);
-  run.use(*program);
-  run.turn_to(engine.complete(subject));
-  work(run);
+  const auto work_in = [&](Run& run) {
+    const ArenaScope scope(run.scratch);
+    run.use(*program);
+    run.turn_to(engine.complete(subject));
+    work(run);
+  };
+  if (is_outermost && probing.observer() == nullptr) return work_in(engine.run);
+  Run own(engine.sink, subject, probing.observer());
+  work_in(own);
 }
 
 inline Cell data_of(const Literal& data, Run& run) {
