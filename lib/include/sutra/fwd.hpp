@@ -43,6 +43,7 @@ class Columns;
 /// Nothing in this namespace is part of the API, nor is a constructor that takes one of its types.
 namespace detail {
 class Engine;
+class Front;
 struct BufferState;
 struct CompiledProgram;
 struct Inside;  // The library's key to the private parts of public classes.

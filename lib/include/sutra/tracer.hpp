@@ -60,6 +60,9 @@ class Probe {
 
  private:
   friend struct detail::Inside;
+  friend class detail::Front;
+  [[nodiscard]] bool is_none() const { return report_ == nullptr && tracer_ == nullptr; }
+
   TickReport* report_ = nullptr;
   Tracer* tracer_ = nullptr;
 };

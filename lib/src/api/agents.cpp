@@ -22,35 +22,12 @@ void with_agent(Engine& engine, const Agent& agent, Subject subject, Probe probe
   with_run(engine, subject, &agent, probe, kind, work);
 }
 
-// Its arguments are loose so that the steady path, which passes them on, need not put them in memory.
-SUTRA_NOINLINE Status tick_agent_with_care(Engine& engine, Agent& agent, void* entity, void* game, double dt,
-                                           TickReport* report, Tracer* tracer) {
-  Status status = failure;
-  with_agent(engine, agent, {entity, game}, report != nullptr ? Probe(*report) : Probe(tracer), CallKind::tick,
-             [&](Run& run) {
-               if (engine.tick_length.set(dt))
-                 status = tick(run, agent, engine.tick_length);
-               else
-                 run.report(bad_dt());
-             });
-  return status;
-}
-
-SUTRA_INLINE bool needs_no_care(const Engine& engine, const Agent& agent, Probe probe) {
-  return engine.is_idle() && Inside::report(probe) == nullptr && Inside::tracer(probe) == nullptr &&
-         is_steady(agent, engine.program.get());
+SUTRA_INLINE bool needs_no_care(const Engine& engine, const Agent& agent) {
+  return engine.is_idle() && is_steady(agent, engine.program.get());
 }
 
 SUTRA_INLINE Channel channel_of(const EventName& name, const Run& run) {
   return name.id ? static_cast<Channel>(*name.id) : run.program->channels.find(name.text);
-}
-
-SUTRA_NOINLINE void send_with_care(Engine& engine, Agent& agent, Subject subject, const EventName& name,
-                                   const Literal& data, Probe probe) {
-  with_agent(engine, agent, subject, probe, CallKind::send, [&](Run& run) {
-    ask(run, agent,
-        {.does = Request::Does::send, .channel = channel_of(name, run), .name = name.text, .data = data_of(data, run)});
-  });
 }
 
 Result<> admit_reader(Engine& engine, const Agent& agent) {
@@ -67,11 +44,21 @@ void detail::Front::spawn_agent(Agent& agent, Subject subject, std::uint64_t see
   with_agent(*engine_, agent, subject, probe, CallKind::spawn, [&](Run& run) { spawn(run, agent, seed); });
 }
 
-Status detail::Front::tick_agent(Agent& agent, Subject subject, double dt, Probe probe) {
+SUTRA_NOINLINE Status detail::Front::tick_with_care(Agent& agent, Subject subject, double dt, Probe probe) {
+  Status status = failure;
+  with_agent(*engine_, agent, subject, probe, CallKind::tick, [&](Run& run) {
+    if (engine_->tick_length.set(dt))
+      status = tick(run, agent, engine_->tick_length);
+    else
+      run.report(bad_dt());
+  });
+  return status;
+}
+
+Status detail::Front::tick_if_steady(Agent& agent, Subject subject, double dt) {
   Engine& engine = *engine_;
-  if (!needs_no_care(engine, agent, probe) || dt != engine.tick_length.dt) [[unlikely]]
-    return tick_agent_with_care(engine, agent, subject.entity, subject.game, dt, Inside::report(probe),
-                                Inside::tracer(probe));
+  if (!needs_no_care(engine, agent) || !engine.tick_length.is(dt)) [[unlikely]]
+    return tick_with_care(agent, subject, dt, {});
   const Engine::InCall call(engine);
   engine.run.turn_to(engine.complete(subject));
   return tick_steady(engine.run, agent, engine.tick_length);
@@ -94,12 +81,19 @@ void detail::Front::refresh_agent(Agent& agent, Subject subject, Probe probe) {
   with_agent(*engine_, agent, subject, probe, CallKind::reload, [&](Run& run) { refresh(run, agent); });
 }
 
-void detail::Front::send_to_agent(Agent& agent, Subject subject, const EventName& name, const Literal& data,
-                                  Probe probe) {
+SUTRA_NOINLINE void detail::Front::send_with_care(Agent& agent, Subject subject, const EventName& name,
+                                                  const Literal& data, Probe probe) {
+  with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
+    ask(run, agent,
+        {.does = Request::Does::send, .channel = channel_of(name, run), .name = name.text, .data = data_of(data, run)});
+  });
+}
+
+void detail::Front::send_if_steady(Agent& agent, Subject subject, const EventName& name, const Literal& data) {
   Engine& engine = *engine_;
   FlatView flat;
-  if (!needs_no_care(engine, agent, probe) || !flat.look_at(data)) [[unlikely]]
-    return send_with_care(engine, agent, subject, name, data, probe);
+  if (!needs_no_care(engine, agent) || !flat.look_at(data)) [[unlikely]]
+    return send_with_care(agent, subject, name, data, {});
   const Engine::InCall call(engine);
   engine.run.turn_to(engine.complete(subject));
   send_steady(engine.run, agent, channel_of(name, engine.run), flat.cell());

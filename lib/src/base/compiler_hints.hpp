@@ -9,6 +9,8 @@
 #define SUTRA_KEEP_BRANCH __asm__ volatile("")
 // Stops the load of a variable from being joined with its neighbour's, which must wait if the two were stored apart.
 #define SUTRA_KEEP_APART(variable) __asm__("" : "+r"(variable))
+// Stops two stores from becoming one of a vector, which takes longer to make and to load a half of.
+#define SUTRA_KEEP_STORES_APART __asm__("" ::: "memory")
 #define SUTRA_UNREACHABLE __builtin_unreachable()
 #define SUTRA_PREFETCH(address) __builtin_prefetch(address)
 #define SUTRA_PRAGMA(text) _Pragma(#text)
@@ -18,6 +20,7 @@
 #define SUTRA_INLINE __forceinline
 #define SUTRA_KEEP_BRANCH
 #define SUTRA_KEEP_APART(variable)
+#define SUTRA_KEEP_STORES_APART
 #define SUTRA_UNREACHABLE __assume(false)
 #define SUTRA_PREFETCH(address) static_cast<void>(address)
 #define SUTRA_UNROLL(times)

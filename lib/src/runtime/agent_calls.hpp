@@ -2,7 +2,7 @@
 // and drains the queue.
 #pragma once
 
-#include <algorithm>
+#include <bit>
 
 #include "base/clock.hpp"
 #include "runtime/attributes.hpp"
@@ -16,6 +16,9 @@ struct TickLength {
   double dt = 0;
   std::int64_t flicks = 0;
 
+  [[nodiscard]] bool is(double seconds) const {
+    return std::bit_cast<std::uint64_t>(seconds) == std::bit_cast<std::uint64_t>(dt);
+  }
   /// False if `seconds` is negative or not finite.
   bool set(double seconds) { return seconds == dt || convert(seconds); }
 
@@ -71,7 +74,11 @@ class AgentCall {
 };
 
 SUTRA_INLINE void advance(AgentCore& core, TickLength length) {
-  core.time = std::min(core.time + length.flicks, longest_time);
+  core.time += length.flicks;
+  if (core.time > longest_time) [[unlikely]] {
+    SUTRA_KEEP_BRANCH;
+    core.time = longest_time;
+  }
   core.dt = length.dt;
   ++core.ticks;
 }
@@ -93,9 +100,9 @@ SUTRA_INLINE Status tick_steady(Run& run, Agent& agent, TickLength length) {
 SUTRA_INLINE void send_steady(Run& run, Agent& agent, Channel channel, Cell data) {
   AgentCall call(run, agent);
   run.json.forget();
-  run.queue.own_members = data.address();
-  handle_event(run, channel, data);
-  run.queue.own_members = nullptr;
+  run.queue.begin_own_event(data);
+  handle_event(run, channel);
+  run.queue.end_event();
   if (run.queue.empty() && run.code->announce.code != nullptr) announce_attributes(run);
   call.finish();
 }

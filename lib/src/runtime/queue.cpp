@@ -89,7 +89,9 @@ void deliver(Run& run, const Request& request) {
   } else if (request.does == Request::Does::emit) {
     channel = fire_by_name(run, request);
   }
-  handle_event(run, channel, request.data);
+  if (run.code->events.empty() || !is_active(run.program->root, run.words)) return;
+  const Override event(run.queue.event, request.data);
+  handle_event(run, channel);
 }
 
 }  // namespace

@@ -37,8 +37,7 @@ class Queue {
     current_ = nullptr;
     count_ = 0;
     bytes_ = 0;
-    event = make_object({});
-    own_members = nullptr;
+    end_event();
     used_ = false;
     arena_.release(start_);
   }
@@ -54,6 +53,15 @@ class Queue {
   void drop_gotos();
   /// Carries out every request, and announces the attributes that have changed, until neither is left.
   void drain(Run& run, bool announce = true);
+  /// For data whose members nothing else has.
+  void begin_own_event(Cell data) {
+    event = data;
+    own_members = data.address();
+  }
+  void end_event() {
+    event = make_object({});
+    own_members = nullptr;
+  }
   void change_event(Run& run, PropertyPath steps, Cell value);
 
   Cell event = make_object({});

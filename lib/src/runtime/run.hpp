@@ -61,6 +61,7 @@ struct Run {
   /// Before any routine but the tick, which does so itself, `json` must forget too.
   void turn_to(Subject subject) {
     entity = subject.entity;
+    SUTRA_KEEP_STORES_APART;
     game = subject.game;
   }
 

@@ -195,11 +195,15 @@ Cell view_of(const Literal& literal, Arena& arena) {
   return make_object(in_order ? members : sorted_by_key(members, arena));
 }
 
-bool FlatView::sort_last(std::span<Member> members) {
-  for (std::size_t i = members.size() - 1; i > 0; --i) {
-    const int relation = members[i - 1].key.compare(members[i].key);
-    if (relation <= 0) return relation < 0;
-    std::swap(members[i - 1], members[i]);
+SUTRA_NOINLINE bool FlatView::sort() {
+  Member* const members = std::launder(reinterpret_cast<Member*>(room_.data()));
+  for (std::size_t next = 1; next < size_; ++next) {
+    for (std::size_t i = next; i > 0; --i) {
+      const int relation = members[i - 1].key.compare(members[i].key);
+      if (relation == 0) return false;
+      if (relation < 0) break;
+      std::swap(members[i - 1], members[i]);
+    }
   }
   return true;
 }

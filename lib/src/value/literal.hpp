@@ -24,25 +24,25 @@ class FlatView {
   /// False if the literal is not that. No literal at all is an empty object.
   [[nodiscard]] SUTRA_INLINE bool look_at(const Literal& literal) {
     if (Inside::scalar(literal).tag != Tag::object) return !literal.exists();
-    auto* const members = reinterpret_cast<Member*>(room_.data());
     std::size_t size = 0;
     for (const Literal& item : Inside::items(literal)) {
       const Cell& value = Inside::scalar(item);
       if (size == most || !is_scalar(value)) return false;
-      Member* const made = ::new (members + size) Member{Inside::key(item), value};
+      Member* const made = ::new (room_.data() + size++ * sizeof(Member)) Member{Inside::key(item), value};
       if (value.tag == Tag::string) made->value = make_string(Inside::text(item));
-      if (size++ != 0 && !sort_last({members, size})) return false;
     }
     size_ = size;
-    return true;
+    if (size <= 1) [[likely]]
+      return true;
+    return sort();
   }
   [[nodiscard]] Cell cell() const { return make_reference(Tag::object, room_.data(), size_); }
 
  private:
   static constexpr std::size_t most = 8;
 
-  /// Moves the last member to its place among the others. False if its key is there already.
-  static bool sort_last(std::span<Member> members);
+  /// False if a key is there twice.
+  bool sort();
 
   std::size_t size_ = 0;
   alignas(Member) std::array<std::byte, most * sizeof(Member)> room_;

@@ -74,11 +74,15 @@ class Front {
   void deliver_events(const EventStore& events, BatchInput crowd);
 
   void spawn_agent(Agent& agent, Subject subject, std::uint64_t seed, Probe probe);
-  Status tick_agent(Agent& agent, Subject subject, double dt, Probe probe);
+  Status tick_agent(Agent& agent, Subject subject, double dt, Probe probe) {
+    return probe.is_none() ? tick_if_steady(agent, subject, dt) : tick_with_care(agent, subject, dt, probe);
+  }
   void fixed_tick_agent(Agent& agent, Subject subject, double dt, Probe probe);
   void stop_agent(Agent& agent, Subject subject, Probe probe);
   void refresh_agent(Agent& agent, Subject subject, Probe probe);
-  void send_to_agent(Agent& agent, Subject subject, const EventName& name, const Literal& data, Probe probe);
+  void send_to_agent(Agent& agent, Subject subject, const EventName& name, const Literal& data, Probe probe) {
+    probe.is_none() ? send_if_steady(agent, subject, name, data) : send_with_care(agent, subject, name, data, probe);
+  }
   Transition move_agent(Agent& agent, Subject subject, std::string_view state, const Literal& data, Probe probe);
   void attach_to_agent(Agent& agent, Subject subject, std::string_view behavior, const Attachment& how, Probe probe);
   void detach_from_agent(Agent& agent, Subject subject, std::string_view id, Probe probe);
@@ -87,6 +91,13 @@ class Front {
 
  protected:
   std::unique_ptr<Engine> engine_;
+
+ private:
+  // The first of each pair is the short way, for an agent that is up to date. It falls back on the second.
+  Status tick_if_steady(Agent& agent, Subject subject, double dt);
+  Status tick_with_care(Agent& agent, Subject subject, double dt, Probe probe);
+  void send_if_steady(Agent& agent, Subject subject, const EventName& name, const Literal& data);
+  void send_with_care(Agent& agent, Subject subject, const EventName& name, const Literal& data, Probe probe);
 };
 
 }  // namespace sutra::detail
