@@ -159,3 +159,52 @@ TEST_CASE("a number is read as the nearest double") {
   }
   for (const char* text : {"1.8e308", "1e999999999999999999999", "1e-400"}) CHECK_FALSE(read(text));
 }
+
+TEST_CASE("a point that is given as an option stays as it was, and is whole where it is used whole") {
+  WalkerRules rules(R"j({
+    "subtrees": {"go": {"options": {"to": null}, "tree": [
+      {"action": "jump"},
+      {"action": "see", "data": {"far": {"$expr": "distance(position, options.to)"}, "to": {"$expr": "options.to"},
+                                 "x": {"$expr": "options.to.x"}, "z": {"$expr": "options.to.z"}}},
+      {"set": {"position": {"$expr": "options.to"}}}]}},
+    "tree": [{"subtree": "go", "options": {"to": {"$expr": "home"}}}]})j");
+  rules.on("jump", [](Walker& walker) { walker.home = {100, 100}; });
+  Walker walker{.home = {3, 4}};
+  CHECK(rules.fired(walker, rules.world) == Strings{"jump", R"(see {"far":5,"to":{"x":3,"y":4},"x":3,"z":0})"});
+  CHECK(walker.position.x == 3);
+  CHECK(walker.position.y == 4);
+}
+
+TEST_CASE("a point is written whole or not at all") {
+  Walker walker{.position = {1, 2}, .home = {3, 4}, .divisor = 10};
+  SUBCASE("two change places") {
+    WalkerRules rules(R"([{"set": {"position": {"$expr": "home"}, "home": {"$expr": "position"}}}])");
+    rules.tick(walker, rules.world);
+    CHECK(std::array{walker.position.x, walker.position.y, walker.home.x, walker.home.y} ==
+          std::array<float, 4>{3, 4, 1, 2});
+  }
+  SUBCASE("one number does not fit") {
+    WalkerRules rules(R"([{"set": {"position": {"x": 7, "y": {"$expr": "divisor * 1e38"}}}}])");
+    rules.tick(walker, rules.world);
+    CHECK(walker.position.x == 1);
+    CHECK(rules.errors ==
+          Strings{R"(cannot write to "position": "y": it takes a number that fits a float, not the number 1e+39)"});
+  }
+}
+
+TEST_CASE("a batch keeps its order when it gives up lanes and tries them again") {
+  EnemyRules rules;
+  rules.add_function("odd", [](int number) { return number % 2 == 1; });
+  must(rules.load_text(R"j([{"if": "armed and odd(ammo)", "action": "odd", "else": [{"action": "other"}]}])j"));
+  // The first rows are all handed over, and the last are not.
+  std::vector<Enemy> enemies(20'000);
+  for (std::size_t row = 0; row < enemies.size(); ++row)
+    enemies[row] = {.armed = row < 9'000, .ammo = static_cast<int>(row)};
+  sutra::EventBuffer events;
+  must(rules.tick_all(enemies, rules.world, events));
+  std::size_t right = 0;
+  for (const sutra::Fired event : events)
+    right += event.row == right && (events.name(event) == "odd") == (right < 9'000 && right % 2 == 1) ? 1U : 0U;
+  CHECK(events.size() == enemies.size());
+  CHECK(right == enemies.size());
+}

@@ -30,13 +30,16 @@ json ComputedRules::definitions() {
   }
   file["maps"]["m0"] = writes();
   scope.numbers = {"options.n", "options.n"};
+  scope.points = {"options.at"};
+  if (dialect_ == Dialect::full) scope.numbers.insert(scope.numbers.end(), {"options.at.y", "options.at.z"});
   for (const char* name : {"sub0", "sub1"}) {
     json tree = list_of(&ComputedRules::instant_node, 1);
-    file["subtrees"][name] = {{"options", {{"n", 2}, {"on", true}}},
+    file["subtrees"][name] = {{"options", {{"n", 2}, {"on", true}, {"at", {{"x", 1}, {"y", 0.1}}}}},
                               {"tree", {{"if", "(options.on)"}, {"then", tree}}}};
     ++subtrees_;
   }
   scope.numbers.clear();
+  scope.points.clear();
   return file;
 }
 
@@ -53,6 +56,13 @@ json ComputedRules::condition() {
   return "(" + expressions_.fill("@b", depth_) + ")";
 }
 
+json ComputedRules::point() {
+  if (one_in(2)) return computed("@p");
+  json made{{"x", one_in(3) ? json(0.1) : computed("@v")}};
+  if (!one_in(4)) made["y"] = one_in(3) ? json(16777217) : computed("@n");
+  return made;
+}
+
 json ComputedRules::data() {
   json made;
   made["amount"] = one_in(6) ? json(1.5) : computed("@v");
@@ -61,6 +71,7 @@ json ComputedRules::data() {
   if (what == 4) made["deep"] = {{"list", json::array({1, computed("@v")})}};
   if (what == 5 && dialect_ == Dialect::full)
     made["whole"] = computed(random_.pick({"@p", "items", "target", "kind", "[@n, @t]", "allies"}));
+  if (what == 6 && dialect_ == Dialect::full) made["at"] = point();
   return made;
 }
 
@@ -83,9 +94,11 @@ std::pair<std::string, json> ComputedRules::write() {
     return to({"i8", "u8", "i16", "u16", "ammo", "u32", "i64", "u64", "tile.x", "rage", "armour", "target"},
               {full ? "@v" : "@i", "@i"});
   }
-  if (what == 10 && full) {
-    switch (random_.below(5)) {
-      case 0: return to({"position"}, {"game.player"});
+  if ((what == 10 || what == 11) && full) {
+    switch (random_.below(7)) {
+      case 0: return {shared_ && one_in(3) ? "game.player" : "position", point()};
+      case 4: return {random_.pick({"aim", "home", "tile"}), point()};
+      case 5: return {"kind", "GRUNT"};
       case 1: return to({"items"}, {"[@i, @v]"});
       case 2: return to({"items[0]", "allies[0].health"}, {"@v"});
       case 3: return to({"target", "shield"}, {"@b ? null : @v"});
@@ -103,7 +116,9 @@ json ComputedRules::writes() {
     made[path] = std::move(value);
   }
   // Two paths may not overlap.
-  if (made.contains("position")) made.erase("position.x");
+  for (const std::string axis : {"position.x", "aim.z", "home.y", "tile.x", "game.player.x"}) {
+    if (made.contains(axis.substr(0, axis.size() - 2))) made.erase(axis);
+  }
   if (made.contains("items")) made.erase("items[0]");
   return made;
 }
@@ -119,6 +134,7 @@ json ComputedRules::instant_node(int depth) {
     node["subtree"] = "sub" + std::to_string(random_.below(subtrees_));
     if (!one_in(4)) node["options"]["n"] = one_in(4) ? json(0.1) : computed("@n");
     if (one_in(4)) node["options"]["on"] = computed("@b");
+    if (!one_in(3)) node["options"]["at"] = point();
   } else if (what == 5 && in_blocks_) {
     node = request();
   } else if (what == 6) {

@@ -27,6 +27,7 @@ class ComputedRules {
 
   json definitions();
   json condition();
+  json point();
   json data();
   json writes();
   std::pair<std::string, json> write();

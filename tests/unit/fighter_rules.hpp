@@ -38,8 +38,8 @@ class LoggedRules : public sutra::Sutra<Entity, Game> {
  private:
   void bind_fields() {
     this->field("x", &Vec2::x).field("y", &Vec2::y);
+    this->template enumeration<Kind>({{"BOSS", Kind::boss}, {"GRUNT", Kind::grunt}, {"ARCHER", Kind::archer}});
     if constexpr (std::is_same_v<Entity, Fighter>) {
-      this->template enumeration<Kind>({{"BOSS", Kind::boss}, {"GRUNT", Kind::grunt}, {"ARCHER", Kind::archer}});
       this->field("armed", &Enemy::armed).field("kind", &Enemy::kind).field("name", &Enemy::name);
       this->field("i8", &Enemy::i8).field("u8", &Enemy::u8).field("i16", &Enemy::i16).field("u16", &Enemy::u16);
       this->field("ammo", &Enemy::ammo).field("u32", &Enemy::u32).field("i64", &Enemy::i64).field("u64", &Enemy::u64);
@@ -64,6 +64,8 @@ class LoggedRules : public sutra::Sutra<Entity, Game> {
     this->add_function("lesser", [](int a, int b) { return std::min(a, b); });
     this->add_function("above", [](Vec2 a, Vec2 b) { return a.y > b.y; });
     this->add_function("letters", [](const std::string& text) { return static_cast<int>(text.size()); });
+    this->add_function("initial", [](std::string_view text) { return text.empty() ? 0 : text[0] % 8; });
+    this->add_function("rank", [](Kind kind) { return static_cast<int>(kind); });
     this->add_function("roll", [this]() { return ++calls % 6; });
     this->add_condition("asks", [this](const Entity&) { return ++calls % 3 != 0; });
     this->add_map("drains", [this](Entity& e) { meddle(e, ++calls); });

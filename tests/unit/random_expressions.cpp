@@ -26,9 +26,14 @@ std::string RandomExpressions::blank(char kind, int depth) {
     case 'b': return truth(depth);
     case 'c': return random_.pick({"<", "<=", ">", ">=", "<", ">", "==", "!="});
     case 't': return text(depth);
-    case 'p': return random_.pick({"position", "position", "game.player", "game.player", "aim", "home", "tile"});
+    case 'p': return point();
     default: std::abort();
   }
+}
+
+std::string RandomExpressions::point() {
+  if (!scope.points.empty() && random_.below(2) == 0) return scope.points[random_.below(scope.points.size())];
+  return random_.pick({"position", "position", "game.player", "game.player", "aim", "home", "tile"});
 }
 
 std::string RandomExpressions::number(int depth) { return random_.below(4) == 0 ? constant() : variable(depth); }
@@ -82,7 +87,9 @@ std::string RandomExpressions::variable(int depth) {
   if (what == 22 && scope.agent)
     return fill_one_of({"clock.time", "clock.dt", "clock.tick", "random()", "randomInt(0, @i)"}, depth);
   if (!scope.pure && random_.below(4) == 0) return "roll()";
-  return fill_one_of({"half(@v)", "lesser(@i, ammo)", "letters(name)"}, depth);
+  return fill_one_of({"half(@v)", "half(@v)", "lesser(@i, ammo)", "letters(name)", "initial(@t)", "rank(kind)",
+                      "rank(@b ? 'BOSS' : 'ARCHER')"},
+                     depth);
 }
 
 /// An integer from 0 to 99, which fits every field.
@@ -105,16 +112,20 @@ std::string RandomExpressions::truth(int depth) {
   if (what < 12) return fill_one_of({"(@b and @b)", "(@b or @b)", "(not @b)", "(@b and @b and @b)"}, depth);
   if (what == 12) return over_list(random_.pick({"any", "all"}), depth);
   if (what == 13) {
-    return fill_one_of({"(@v in [1, 2, 0.5])", "(@n in items)", "(@t in name)", "(kind in ['BOSS', 'ARCHER'])",
-                        "(@i in [@v, @n])", "(name @c @t)", "(name @c game.phase)"},
-                       depth);
+    return fill_one_of(
+        {"(@v in [1, 2, 0.5])", "(@n in items)", "(@t in name)", "(kind in ['BOSS', 'ARCHER'])", "(@f in [@k, @k, 3])",
+         "(name in ['a', '7', 'BOSS'])", "(@t in ['a', 'GRUNT'])", "(target in [null, 1, 2])", "(armed in [true])",
+         "(@i in [@v, @n])", "(name @c @t)", "(name @c game.phase)"},
+        depth);
   }
   if (what == 14) {
     // JSON has a key that holds null, where a struct has no value.
     if (dialect_ == Dialect::full && random_.below(2) == 0) return random_.pick({"has(target)", "has(shield)"});
     return random_.pick({"has(items[1])", "has(allies[1].level)", "(target == null)", "(shield != null)"});
   }
-  return fill_one_of({"(@b ? @b : @b)", "(armed == @b)", "(not @v)", "above(position, game.player)"}, depth);
+  return fill_one_of({"(@b ? @b : @b)", "(armed == @b)", "(not @v)", "above(position, game.player)",
+                      dialect_ == Dialect::full && !scope.points.empty() ? "above(options.at, position)" : "armed"},
+                     depth);
 }
 
 std::string RandomExpressions::text(int depth) {

@@ -13,6 +13,7 @@ class RandomExpressions {
   struct Scope {
     Strings numbers{};
     Strings truths{};
+    Strings points{};
     bool agent = false;          ///< The clock and the random stream.
     bool pure = false;           ///< No callback that counts its calls.
     bool without_speed = false;  ///< Where it is an attribute that must not reach itself.
@@ -33,6 +34,7 @@ class RandomExpressions {
   std::string number(int depth);
   std::string variable(int depth);
   std::string field();
+  std::string point();
   std::string constant();
   std::string small_integer(int depth);
   std::string truth(int depth);

@@ -56,7 +56,7 @@ struct EventPlan {
   const CompiledNode* node = nullptr;
   std::span<const Item> items{};  // Empty if all the data is fixed.
   Register space = 0;             // Room in the frame for a Member each.
-  bool only_numbers = false;      // What is computed is numbers and booleans, so nothing needs copying.
+  bool needs_copy = false;        // A computed value may be missing, or point at what the game can change.
   // Of a task:
   Status (*update)(void* target, void* entity, void* game, const Task& task, void* state) = nullptr;
   void* update_target = nullptr;

@@ -14,6 +14,8 @@
 // The status is that of the innermost list that is being gathered, as bits: 1 if a node succeeded, 2 if one is running.
 #pragma once
 
+#include <cmath>
+
 #include "program/ranges.hpp"
 
 namespace sutra::detail {
@@ -80,6 +82,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(option)            /* Test: the behavior was given the option [Term]. If so, A = that. */ \
   X(member)            /* A = the member of B that the [Term] names. */ \
   X(index)             /* A = B[C]. */ \
+  X(length)            /* A = how many items B has, which is a list of the [TypeInfo]. */ \
   X(watch)             /* ! Warns or fails if A is missing. */ \
   /* Typed arithmetic. Each has a form for each place that its operands x and y can be in: see OperandForm. */ \
   SUTRA_REAL_FORMS(X, add)            /* ! A = x + y, of reals. */ \
@@ -105,6 +108,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(to_real)           /* A = B, which is any number, as a real. */ \
   X(distance)          /* A = the distance between the Points in the operands, which have b axes of type `kind`. */ \
   X(distance_2f)       /* The same for two axes of float. */ \
+  X(distance_apart)    /* The same for c axes, whose ends are pairs of numbers in the registers from B on. */ \
   /* Values of any type */ \
   X(or_zero)           /* A = B, or 0 if that is missing. */ \
   X(need_number)       /* ! The same, but it must be a number, as the [string_view] needs one. */ \
@@ -144,7 +148,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(lacks_field)       /* Test: the entity has no value there. */ \
   /* Events, each for an [EventPlan] */ \
   X(fire)              /* Leap. Tells of an action with fixed data, on channel a. Here K is the [EventSite]. */ \
-  X(fire_computed)     /* Leap. The same with numbers from registers. */ \
+  X(fire_computed)     /* Leap. The same with values from registers, which need no copy. */ \
   X(fire_any)          /* ! Leap. The same with any data, and a tracer hears it too. */ \
   X(request)           /* ! Leap. Queues an emit, goto, attach or detach. A is the duration, if that is computed. */ \
   X(task)              /* ! Starts or updates the task at word a. Table, by its Status; or leap if it has only begun to run. */ \
@@ -219,11 +223,11 @@ struct OperandForm {
 /// Whether the instruction leaves A as the last real, if that is a real.
 [[nodiscard]] constexpr bool leaves_last_real(Opcode op) {
   return (op >= Opcode::add && op < Opcode::less) || op == Opcode::load_f32 || op == Opcode::clock ||
-         op == Opcode::to_real || op == Opcode::distance_2f;
+         op == Opcode::to_real || op == Opcode::distance_2f || op == Opcode::distance_apart;
 }
 
 /// The `kind` of a `task`.
-enum class TaskData : std::uint8_t { fixed, numbers, any };
+enum class TaskData : std::uint8_t { fixed, computed, any };
 
 /// What a `probe` tells, and of which [thing].
 enum class ProbeKind : std::uint8_t {
@@ -279,6 +283,17 @@ static_assert(sizeof(Instruction) == 32);
   const bool takes_it =
       OperandForm::is_typed(instruction.op) && OperandForm::of(instruction.op).x == OperandForm::In::the_last_real;
   return takes_it ? instruction.b : no_register;
+}
+
+/// What `distance_apart` gives, where `number(r)` is the double in a register.
+template <class F>
+[[nodiscard]] SUTRA_INLINE double distance_apart(const Instruction& instruction, F number) {
+  double sum = 0;
+  for (Register r = instruction.b, end = r + 2 * instruction.c * register_size; r != end; r += 2 * register_size) {
+    const double gap = number(r) - number(r + register_size);
+    sum += gap * gap;
+  }
+  return std::sqrt(sum);
 }
 
 /// The operands of `distance`: where each point's axes are.

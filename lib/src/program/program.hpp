@@ -37,8 +37,10 @@ struct PropertyWrite {
   PropertyPath steps{};
   const Term* value = nullptr;
   SourcePos place{};
-  // A plain numeric field needs no walk.
-  bool direct = false;
+  std::string_view member{};  // Not empty if this is one number of the object that was written.
+  // A field at an offset needs no walk.
+  ShapeId shape = no_shape;
+  bool direct = false;  // It is written as a plain number.
   TypeKind kind = TypeKind::i32;
   std::uint32_t offset = 0;
 };

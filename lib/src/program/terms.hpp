@@ -53,7 +53,7 @@ enum class TermKind : std::uint8_t {
   // These give booleans.
   test,  // Its part is the comparison that it stands for [FieldTest].
   comparison,
-  contains,
+  contains,  // [the `any` of comparisons that does the same, if there is one]
   has,
   in_state,  // [StateQuery]
   all,
@@ -94,6 +94,12 @@ struct Term {
   [[nodiscard]] Arithmetic arithmetic() const { return static_cast<Arithmetic>(which); }
   [[nodiscard]] Builtin builtin() const { return static_cast<Builtin>(which); }
 };
+
+/// A list in the rules so short that looking through it is not counted as work.
+[[nodiscard]] inline bool is_short_list(const Term& term) {
+  constexpr std::size_t most_items = 16;
+  return term.is_constant() && term.value.tag == Tag::list && term.value.size <= most_items;
+}
 
 [[nodiscard]] inline const Term& unnamed(const Term& term) {
   return term.op == TermKind::named ? unnamed(term[0]) : term;

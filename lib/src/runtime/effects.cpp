@@ -8,12 +8,27 @@ namespace {
 Refusal write_by_path(Run& run, const PropertyWrite& write, Cell value, bool commit) {
   const ArenaScope scope(run.scratch);
   void* base = run.base(write.root);
+  if (write.shape != no_shape) {
+    run.json.forget();
+    return run.access().write(write.shape, at_offset(base, write.offset), {}, value, commit);
+  }
   const ShapeId shape = write.root == Root::entity ? run.program->entity_shape : run.program->game_shape;
   const Access access = run.access();
   const bool one_key = write.steps.size() > 1 && !write.whole.empty() &&
                        member_of(access.load(shape, base), write.whole).tag != Tag::missing;
   run.json.forget();
   return access.write(shape, base, one_key ? PropertyPath(&write.whole, 1) : write.steps, value, commit);
+}
+
+/// False, with nothing written, unless it is an optional number and the value fits.
+bool store_optional_number(Run& run, const PropertyWrite& write, Cell value, bool commit) {
+  if (write.shape == no_shape || write.kind != TypeKind::optional) return false;
+  const TypeInfo& type = *run.program->bindings.shapes[write.shape].type;
+  if (!is_numeric(type.element->kind) || !quick_store(type.element->kind, nullptr, value)) return false;
+  if (!commit) return true;
+  void* optional = at_offset(run.base(write.root), write.offset);
+  type.resize(optional, 1);
+  return quick_store(type.element->kind, const_cast<void*>(type.item(optional, 0)), value);
 }
 
 }  // namespace
@@ -39,9 +54,12 @@ void write_property(Run& run, const PropertyWrite& write, Cell value, bool commi
   if (write.root == Root::event) return commit ? run.queue.change_event(run, write.steps, value) : void();
   if (write.direct && store_number(write.kind, commit ? at_offset(run.base(write.root), write.offset) : nullptr, value))
     return;
-  if (const Refusal refusal = write_by_path(run, write, value, commit); !refusal.empty())
-    run.fail(write.place, cat("cannot write to ", in_quotes(write.written), ": ", refusal),
-             "give it a value that fits, perhaps with clamp()");
+  if (store_optional_number(run, write, value, commit)) return;
+  const Refusal refusal = write_by_path(run, write, value, commit);
+  if (refusal.empty()) return;
+  const std::string member = write.member.empty() ? "" : in_quotes(write.member) + ": ";
+  run.fail(write.place, cat("cannot write to ", in_quotes(write.written), ": ", member, refusal),
+           "give it a value that fits, perhaps with clamp()");
 }
 
 bool lacks_field(Run& run, const PropertyWrite& write) {

@@ -8,12 +8,21 @@ void* pass_argument(Run& run, const Term& call, std::size_t index, Cell value) {
   const auto& called = call.as<GameCall>();
   const ShapeId shape = called.parameters[index];
   if (value.tag == Tag::bound && value.size == shape) return const_cast<void*>(value.address());
+  if (value.tag == Tag::string && value.size <= limits::value_bytes) {
+    const TypeInfo& type = *called.callback->parameters[index];
+    if (type.kind == TypeKind::string_view) return run.scratch.make(run.scratch.copy(value.text()));
+    if (type.kind == TypeKind::string) {
+      void* text = ::new (run.scratch.allocate(type.size, type.align)) std::string(value.text());
+      run.scratch.on_release(type.destroy, text);
+      return text;
+    }
+  }
   // An argument that does not fit leaves nothing behind, as its routine may have no way to free it.
   const Arena::Mark before = run.scratch.mark();
   const Finally clear_up([&] {
     if (run.failed) run.scratch.release(before);
   });
-  value = frozen(run, value, call[index].place);
+  if (!is_flat(value)) value = frozen(run, value, call[index].place);
   if (run.failed) return nullptr;
   const Access access = run.access();
   void* argument = access.construct(*called.callback->parameters[index]);

@@ -104,7 +104,7 @@ SUTRA_NOINLINE void with_data(Run& run, const EventPlan& plan, Registers r, F us
   if (plan.items.empty()) return use(plan.site->data);
   const ArenaScope scope(run.scratch);
   const Cell data = gather(plan, r);
-  if (!plan.only_numbers && !is_flat(data)) {
+  if (plan.needs_copy && !is_flat(data)) {
     const Cell copy = frozen(run, data, plan.site->computed->place);
     if (run.failed) return;
     // Only the values are taken from the copy. The queue and the buffer count on the keys being the rules' own.
@@ -330,6 +330,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       }
       CASE(member) { r.set(pc->a, member(run, pc->get<Term>(), r.cell(pc->b))); NEXT(ANY) }
       CASE(index) { r.set(pc->a, index(run, r.cell(pc->b), r.cell(pc->c))); NEXT(ANY) }
+      CASE(length) { r.set(pc->a, make_unsigned(pc->get<TypeInfo>().count(r.field(pc->b, 0)))); NEXT(ANY) }
       CASE(watch) {
         if (r.tag(pc->a) == Tag::missing) TRY(report_missing(run, *term))
         NEXT(ANY)
@@ -363,6 +364,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(to_real) GIVE(r.cell(pc->b).to_double(), Origin::other, 1, ANY)
       CASE(distance) { find_distance(*pc, r); GO(pc + 2, ANY) }
       CASE(distance_2f) GIVE(std::sqrt(gap_on_axis<float>(*pc, r, 0) + gap_on_axis<float>(*pc, r, 1)), Origin::other, 2, MAYBE(less_lf))
+      CASE(distance_apart) GIVE(distance_apart(*pc, [r](Register at) { return r.cell(at).to_double(); }), Origin::other, 1, ANY)
 
       // Values of any type
 
@@ -534,7 +536,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         const auto& plan = pc->get<EventPlan>();
         if (run.words[pc->a] == task_running) [[likely]] {
           if (pc->kind_as<TaskData>() == TaskData::fixed) UPDATE_TASK(plan.site->data)
-          if (pc->kind_as<TaskData>() == TaskData::numbers) UPDATE_TASK(gather(plan, r))
+          if (pc->kind_as<TaskData>() == TaskData::computed) UPDATE_TASK(gather(plan, r))
         }
         Status stepped = running;
         TRY(with_data(run, plan, r, [&run, &plan, &stepped](const Cell& data) { stepped = step_task(run, plan, data); }))

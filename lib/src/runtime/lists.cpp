@@ -1,4 +1,6 @@
 // Making lists and objects, and looking through lists.
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "runtime/values.hpp"
 
@@ -10,6 +12,18 @@ std::size_t list_length(Run& run, const Term& term, Cell list, std::string_view 
   const auto length = run.access().length(list);
   if (!length) run.fail(term.place, cat(needed_by, " needs a list, not ", describe(list)), "give it a list");
   return length.value_or(0);
+}
+
+LoopState items_in(Run& run, const Term& term, Cell list, std::string_view needed_by) {
+  const Shapes& shapes = run.program->bindings.shapes;
+  if (list.tag != Tag::bound || shapes[list.size].kind != TypeKind::list)
+    return {.length = list_length(run, term, list, needed_by)};
+  const Shape& shape = shapes[list.size];
+  const std::size_t length = shape.type->count(list.address());
+  return {.length = length,
+          .first = length > 0 ? shape.type->item(list.address(), 0) : nullptr,
+          .stride = static_cast<std::uint32_t>(shape.type->element->size),
+          .shape = shape.element};
 }
 
 }  // namespace
@@ -29,15 +43,7 @@ Cell collect(Run& run, const Term& term, Registers registers, Register first) {
 }
 
 LoopState begin_loop(Run& run, const Term& term, Cell list) {
-  const Shapes& shapes = run.program->bindings.shapes;
-  if (list.tag != Tag::bound || shapes[list.size].kind != TypeKind::list)
-    return {.length = list_length(run, term[0], list, info(term.builtin()).name)};
-  const Shape& shape = shapes[list.size];
-  const std::size_t length = shape.type->count(list.address());
-  return {.length = length,
-          .first = length > 0 ? shape.type->item(list.address(), 0) : nullptr,
-          .stride = static_cast<std::uint32_t>(shape.type->element->size),
-          .shape = shape.element};
+  return items_in(run, term[0], list, info(term.builtin()).name);
 }
 
 void refuse_work(Run& run, const Term& term) {
@@ -51,15 +57,23 @@ bool contains(Run& run, const Term& term, Cell needle, Cell haystack) {
       run.fail(term.place, cat("only text can be in text, not ", describe(needle)), "look for text, or in a list");
     return !run.failed && haystack.text().find(needle.text()) != std::string_view::npos;
   }
-  const std::size_t length = list_length(run, term[1], haystack, "\"in\"");
-  for (std::size_t i = 0; i < length && !run.failed; ++i) {
+  const auto is_needle = [needle](Cell item) { return quick_compare(needle, Comparator::equal, item); };
+  if (is_short_list(term[1])) return std::any_of(items_of(haystack).begin(), items_of(haystack).end(), is_needle);
+  const LoopState list = items_in(run, term[1], haystack, "\"in\"");
+  const Access access = run.access();
+  for (std::size_t i = 0; i < list.length && !run.failed; ++i) {
     if (++run.work > limits::loop_items) {
       refuse_work(run, term);
       break;
     }
+    const Cell item =
+        list.first != nullptr ? access.load(list.shape, at_offset(list.first, i * list.stride)) : item_of(haystack, i);
+    if (is_scalar(item) || is_scalar(needle)) {
+      if (is_needle(item)) return true;
+      continue;
+    }
     const ArenaScope scope(run.scratch);
-    const Cell item = run.access().item(haystack, i);
-    if (equal(needle, is_scalar(item) || is_scalar(needle) ? item : frozen(run, item, term.place))) return true;
+    if (is_needle(frozen(run, item, term.place))) return true;
   }
   return false;
 }

@@ -118,8 +118,10 @@ bool each_member(Cell object, F visit) {
   return ((0xC4A278U >> (4 * static_cast<unsigned>(comparator) + relation)) & 1U) != 0;
 }
 
-/// `compare`, inline for the usual numbers.
+/// `compare`, inline for the usual numbers and names.
 [[nodiscard]] SUTRA_INLINE bool quick_compare(Cell a, Comparator comparator, Cell b) {
+  if (a.tag == Tag::string && b.tag == Tag::string && comparator <= Comparator::not_equal && a.size <= 16)
+    return same_key(a.text(), b.text()) == (comparator == Comparator::equal);
   return compare_as_doubles(a, b) ? compare_reals(a.to_double(), comparator, b.to_double()) : compare(a, comparator, b);
 }
 

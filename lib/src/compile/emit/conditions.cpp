@@ -35,11 +35,12 @@ SUTRA_NOINLINE void emit_junction(RoutineBuilder& out, const Term& term, Label y
 }
 
 SUTRA_NOINLINE void emit_contains(RoutineBuilder& out, const Term& term, Label yes, Label no) {
+  if (term.detail != nullptr && !out.traced()) return emit_junction(out, term.as<Term>(), yes, no);
   const RegisterScope scope(out);
   const Register needle = emit_frozen(out, term[0]);
   const Register haystack = emit_value(out, term[1]);
   out.probe(ProbeKind::operand, nullptr, needle);
-  out.need_scratch();
+  if (!is_short_list(term[1])) out.need_scratch();
   out.test({.op = Opcode::contains, .a = needle, .b = haystack}, yes, no, &term);
 }
 

@@ -1,4 +1,4 @@
-// Nodes that do something to the world: events, tasks, requests and writes.
+// Nodes that do something to the world: events, tasks and requests.
 #include "base/inside.hpp"
 #include "compile/emit/expressions.hpp"
 #include "compile/emit/nodes.hpp"
@@ -8,17 +8,17 @@ namespace {
 
 /// Computes the node's data. Its values stay in registers, and become an object only in the instruction that uses them.
 EventPlan& emit_data(RoutineBuilder& out, const CompiledNode& node) {
-  EventPlan& plan = *out.arena().make(EventPlan{.site = node.site, .node = &node, .only_numbers = true});
+  EventPlan& plan = *out.arena().make(EventPlan{.site = node.site, .node = &node});
   const Term* data = node.site->computed;
   out.begin_values(node.path);
   if (data == nullptr) return plan;
   const auto items = out.arena().make_array<EventPlan::Item>(data->parts.size());
   for (std::size_t i = 0; i < items.size(); ++i) {
-    const Term& value = (*data)[i];
+    const Term* object = (*data)[i].is_constant() ? nullptr : spelt_out(out, (*data)[i]);
+    const Term& value = object != nullptr ? *object : (*data)[i];
     items[i] = {{members_of(data->value)[i].key, value.value},
                 value.is_constant() ? no_register : emit_value(out, value)};
-    plan.only_numbers = plan.only_numbers &&
-                        (value.is_constant() || !type_of(out, value).can_be(ValueType::missing | ValueType::larger));
+    plan.needs_copy = plan.needs_copy || (!value.is_constant() && type_of(out, value).needs_copy());
   }
   plan.items = items;
   const RegisterScope scope(out);
@@ -27,25 +27,7 @@ EventPlan& emit_data(RoutineBuilder& out, const CompiledNode& node) {
 }
 
 /// Not null if the data can be too large.
-const Term* risk_in(const EventPlan& plan) { return plan.only_numbers ? nullptr : plan.site->computed; }
-
-/// Whether no value of the type can be refused by the field.
-bool always_fits(const PropertyWrite& write, const ValueType& type) {
-  if (!write.direct) return write.root == Root::event;
-  if (write.kind == TypeKind::boolean) return type.is(ValueType::boolean);
-  if (write.kind == TypeKind::f64) return type.is(ValueType::number);
-  if (write.kind == TypeKind::f32) return type.is(ValueType::whole) || (type.is(ValueType::real) && !type.not_single);
-  return type.is(ValueType::integer) && type.fits_double() && store_number(write.kind, nullptr, make_real(type.low)) &&
-         store_number(write.kind, nullptr, make_real(type.high));
-}
-
-Opcode store_for(RoutineBuilder& out, const PropertyWrite& write) {
-  if (write.root == Root::event && write.steps.size() == 1 && !out.traced()) return Opcode::store_event;
-  if (!write.direct || out.traced()) return Opcode::write;
-  if (write.kind == TypeKind::f32 && type_of(out, *write.value).is(ValueType::number)) return Opcode::store_f32;
-  const bool is_i32 = write.kind == TypeKind::i32 && type_of(out, *write.value).is(ValueType::integer);
-  return is_i32 ? Opcode::store_i32 : Opcode::store_number;
-}
+const Term* risk_in(const EventPlan& plan) { return plan.needs_copy ? plan.site->computed : nullptr; }
 
 }  // namespace
 
@@ -55,7 +37,7 @@ void emit_action(RoutineBuilder& out, const CompiledNode& node, const Outcomes& 
   const Term* risk = nullptr;
   if (site.computed != nullptr || out.traced()) {
     const EventPlan& plan = emit_data(out, node);
-    fire.op = plan.only_numbers && !out.traced() ? Opcode::fire_computed : Opcode::fire_any;
+    fire.op = plan.needs_copy || out.traced() ? Opcode::fire_any : Opcode::fire_computed;
     fire.k = address_bits(plan);
     risk = risk_in(plan);
   }
@@ -71,7 +53,7 @@ void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
   plan.state_word = node.task_state_word();
   plan.reactive = out.reactive;
   out.forget_distances();
-  const TaskData computed = plan.only_numbers ? TaskData::numbers : TaskData::any;
+  const TaskData computed = plan.needs_copy ? TaskData::any : TaskData::computed;
   out.leap({.op = Opcode::task,
             .kind = as_kind(plan.items.empty() ? TaskData::fixed : computed),
             .a = node.word,
@@ -91,34 +73,6 @@ void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kin
   // A queue that is too full tells the error handler.
   out.forget_distances();
   out.leap({.op = Opcode::request, .a = duration, .k = address_bits(plan)}, to.on_success, risk_in(plan));
-}
-
-void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> writes, Target then) {
-  const RegisterScope scope(out);
-  std::vector<Instruction> stores;
-  stores.reserve(writes.size());
-  for (const PropertyWrite& write : writes) {
-    const Opcode op = store_for(out, write);
-    stores.push_back({.op = op,
-                      .kind = as_kind(write.direct ? write.kind : TypeKind::value),
-                      .a = op == Opcode::store_f32 ? emit_real(out, *write.value) : emit_frozen(out, *write.value),
-                      .b = register_of(write.root),
-                      .c = write.offset,
-                      .k = address_bits(write)});
-  }
-  // A lone write checks itself.
-  for (std::size_t i = 0; i < writes.size() && writes.size() > 1; ++i) {
-    if (always_fits(writes[i], type_of(out, *writes[i].value))) continue;
-    Instruction check = stores[i];
-    check.op = check.op == Opcode::store_i32 ? Opcode::check_i32 : Opcode::check_write;
-    out.add(check, writes[i].value);
-  }
-  for (std::size_t i = 0; i < writes.size(); ++i) {
-    out.forget_distances(writes[i]);
-    out.step(stores[i], writes[i].value);
-    out.probe(ProbeKind::wrote, &writes[i], stores[i].a);
-  }
-  out.jump(then);
 }
 
 }  // namespace sutra::detail

@@ -24,13 +24,33 @@ Register emit_frozen(RoutineBuilder& out, const Term& term);
 /// One of two values, as a test that has been emitted decides.
 Register emit_choice(RoutineBuilder& out, const Term& choice, Register (*emit)(RoutineBuilder&, const Term&));
 
+// objects.cpp
+/// A struct or an object of a few numbers, as an `object` term with a part for each. Computing with those parts looks
+/// up no key and copies nothing. Null for any other value, and in traced code.
+[[nodiscard]] const Term* spelt_out(RoutineBuilder& out, const Term& term);
+/// Null if the `object` has no such key.
+[[nodiscard]] const Term* part_named(const Term& object, std::string_view key);
+/// What a `member` stands for, if its owner is an option that has been spelt out.
+[[nodiscard]] const Term* part_of_option(const RoutineBuilder& out, const Term& member);
+
+// enums.cpp
+/// The number of an enum's name, or of a choice between names. Null for any other value.
+[[nodiscard]] const Term* enumerator_number(RoutineBuilder& out, const Term& term, const Shape& shape);
+/// The number of a value that is certain to be of this enum. Nothing, with nothing emitted, for any other.
+[[nodiscard]] std::optional<Register> emit_enum_number(RoutineBuilder& out, const Term& term, ShapeId shape);
+
 // properties.cpp
 struct Address {
   Register base;
   std::uint32_t offset;
 };
 
-/// Of a term that is certain to be a struct.
+/// The shape of a field that is read with no look-up, and else `no_shape`.
+[[nodiscard]] ShapeId shape_at_an_offset(RoutineBuilder& out, const Term& term);
+[[nodiscard]] inline bool is_length(const Shape& owner, const Term& member) {
+  return owner.kind == TypeKind::list && member.value.text() == "length" && owner.find("length") == nullptr;
+}
+/// Of a term that is at an offset, or is certain to be a struct.
 Address emit_address(RoutineBuilder& out, const Term& term);
 /// A `number`, `read`, `member` or `index`.
 Register emit_property(RoutineBuilder& out, const Term& term);

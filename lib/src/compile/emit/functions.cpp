@@ -31,15 +31,34 @@ SUTRA_NOINLINE std::optional<Axes> axes_of(RoutineBuilder& out, const Term& poin
   return axes;
 }
 
+/// Of points that are not two structs with axes of one type.
+SUTRA_NOINLINE Register emit_other_distance(RoutineBuilder& out, const Term& term) {
+  const Register start = out.next_free();
+  const std::array points{spelt_out(out, term[0]), spelt_out(out, term[1])};
+  bool are_numbers = points[0] != nullptr && points[1] != nullptr;
+  std::vector<const Term*> ends;
+  for (const std::string_view axis : {"x", "y", "z"}) {
+    if (!are_numbers || (part_named(*points[0], axis) == nullptr && part_named(*points[1], axis) == nullptr)) continue;
+    for (const Term* point : points) {
+      const Term* end = ends.emplace_back(part_named(*point, axis));
+      are_numbers = are_numbers && (end == nullptr || type_of(out, *end).is(ValueType::number));
+    }
+  }
+  if (are_numbers) {
+    for (const Term* end : ends) end != nullptr ? emit_own_value(out, *end) : out.constant(make_integer(0));
+    return out.compute(start,
+                       {.op = Opcode::distance_apart, .b = start, .c = static_cast<std::uint32_t>(ends.size() / 2)});
+  }
+  const Register from = emit_value(out, term[0]);
+  const Register to = emit_value(out, term[1]);
+  return out.compute(start, {.op = Opcode::any_distance, .b = from, .c = to}, &term);
+}
+
 SUTRA_NOINLINE Register emit_distance(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   const auto a = axes_of(out, term[0]);
   const auto b = axes_of(out, term[1]);
-  if (!a || !b || a->kind != b->kind || a->count != b->count) {
-    const Register from = emit_value(out, term[0]);
-    const Register to = emit_value(out, term[1]);
-    return out.compute(start, {.op = Opcode::any_distance, .b = from, .c = to}, &term);
-  }
+  if (!a || !b || a->kind != b->kind || a->count != b->count) return emit_other_distance(out, term);
   const Point from = a->at(emit_address(out, term[0]));
   const Point to = b->at(emit_address(out, term[1]));
   const Opcode op = a->kind == TypeKind::f32 && a->count == 2 ? Opcode::distance_2f : Opcode::distance;
@@ -67,9 +86,9 @@ SUTRA_NOINLINE Register emit_random(RoutineBuilder& out, const Term& term) {
 TypeKind plain_kind(const Shape& shape) { return shape.is_plain_number() ? shape.kind : TypeKind::value; }
 
 SUTRA_NOINLINE void pass(RoutineBuilder& out, const Term& call, std::size_t index, Register start, Register value,
-                         Register pointers) {
+                         Register pointers, bool is_enum_number) {
   const ShapeId shape = call.as<GameCall>().parameters[index];
-  const TypeKind kind = plain_kind(out.shapes()[shape]);
+  const TypeKind kind = is_enum_number ? out.shapes()[shape].kind : plain_kind(out.shapes()[shape]);
   const ValueType type = type_of(out, call[index]);
   if (is_numeric(kind) && type.can_be(ValueType::missing))
     value = out.compute(start, {.op = Opcode::or_zero, .b = value});
@@ -148,7 +167,8 @@ Register emit_call(RoutineBuilder& out, const Term& term) {
   const Register pointers = out.allocate((term.parts.size() * sizeof(void*) + register_size - 1) / register_size);
   for (std::size_t i = 0; i < term.parts.size(); ++i) {
     const Register own = out.next_free();
-    pass(out, term, i, own, emit_value(out, term[i]), pointers);
+    const auto number = emit_enum_number(out, term[i], term.as<GameCall>().parameters[i]);
+    pass(out, term, i, own, number ? *number : emit_value(out, term[i]), pointers, number.has_value());
   }
   return finish_call(out, term, start);
 }

@@ -1,15 +1,23 @@
+#include <algorithm>
+
 #include "compile/emit/expressions.hpp"
 
 namespace sutra::detail {
 namespace {
 
 SUTRA_NOINLINE ValueType type_of_member(RoutineBuilder& out, const Term& term) {
+  if (const Term* part = part_of_option(out, term)) return type_of(out, *part);
   const ShapeId owner = type_of(out, term[0]).shape;
   if (owner == no_shape) return {};
   if (term.detail != nullptr) return ValueType::of(out.shapes(), term.as<Field>().shape);
-  const bool is_length = out.shapes()[owner].kind == TypeKind::list && term.value.text() == "length" &&
-                         out.shapes()[owner].find("length") == nullptr;
-  return is_length ? ValueType::integers(0, 0x1p48) : ValueType();
+  return is_length(out.shapes()[owner], term) ? ValueType::integers(0, 0x1p48) : ValueType();
+}
+
+/// One that holds other lists or objects is copied, as that is what holds it to the limit on a value's size.
+SUTRA_NOINLINE ValueType type_of_collection(RoutineBuilder& out, const Term& term) {
+  const bool is_flat = std::none_of(term.parts.begin(), term.parts.end(),
+                                    [&out](const Term* part) { return type_of(out, *part).can_be(ValueType::larger); });
+  return is_flat ? ValueType::kept() : ValueType::only(ValueType::larger);
 }
 
 SUTRA_NOINLINE ValueType type_of_extremes(RoutineBuilder& out, const Term& term) {
@@ -71,7 +79,7 @@ ValueType infer(RoutineBuilder& out, const Term& term) {
       return ValueType::only(static_cast<Clock>(term.which) == Clock::tick ? ValueType::whole : ValueType::real);
     case TermKind::attribute: return type_of(out, term.as<CompiledAttribute>());
     case TermKind::list:
-    case TermKind::object: return ValueType::only(ValueType::larger);
+    case TermKind::object: return type_of_collection(out, term);
     case TermKind::minus: return type_of_minus(out, term);
     case TermKind::arithmetic:
     case TermKind::choice: return type_of_two(out, term);

@@ -57,26 +57,10 @@ SUTRA_NOINLINE void emit_map(RoutineBuilder& out, const CompiledNode& node, cons
   node.map->result != nullptr ? emit_under_copy(out, node, entity, after) : emit_list(out, node.children, after);
 }
 
-/// Computes the options, and binds each to its register.
-SUTRA_NOINLINE std::vector<Local> emit_options(RoutineBuilder& out, const CompiledNode& node) {
-  std::vector<Local> options;
-  options.reserve(node.term->parts.size());
-  out.begin_values(node.path);
-  for (const Term* option : node.term->parts) {
-    const Register home = out.next_free();
-    if (const Register value = emit_frozen(out, *option); value != home)
-      out.compute(home, {.op = Opcode::move, .b = value});
-    ValueType type = or_zero(type_of(out, *option));
-    type.shape = no_shape;
-    options.push_back({options.empty() ? out.locals : &options.back(), node.options[options.size()], home, type});
-  }
-  return options;
-}
-
 SUTRA_NOINLINE void emit_subtree(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   const std::size_t uses = out.scratch_uses();
-  const std::vector<Local> options = emit_options(out, node);
-  const Override locals(out.locals, &options.back());
+  const std::forward_list<Local> options = emit_options(out, node);
+  const Override locals(out.locals, &options.front());
   const Override floor(out.scratch_floor, out.scratch_uses() != uses ? out.mark_scratch() : out.scratch_floor);
   emit_list(out, node.children, to);
 }

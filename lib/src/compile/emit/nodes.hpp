@@ -1,6 +1,8 @@
 // Emits nodes. A node never gives a status: it goes on to one of three places.
 #pragma once
 
+#include <forward_list>
+
 #include "compile/emit/routine_builder.hpp"
 
 namespace sutra::detail {
@@ -40,6 +42,12 @@ void emit_cooldown(RoutineBuilder& out, const CompiledNode& node, const Outcomes
 void emit_action(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
 void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
 void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kind, const Outcomes& to);
+
+// options.cpp
+/// Computes a subtree's options, and binds each to its registers. The innermost is in front.
+[[nodiscard]] std::forward_list<Local> emit_options(RoutineBuilder& out, const CompiledNode& node);
+
+// writes.cpp
 /// Computes every value, then writes them all or none.
 void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> writes, Target then);
 

@@ -13,12 +13,18 @@ bool is_at_an_offset(RoutineBuilder& out, const Term& term) {
 SUTRA_NOINLINE Register emit_load(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   const Address address = emit_address(out, term);
-  const ShapeId id = term.op == TermKind::member ? term.as<Field>().shape : term.as<PropertyRead>().shape;
+  const ShapeId id = shape_at_an_offset(out, term);
   const Shape& shape = out.shapes()[id];
   Opcode op = shape.is_plain_number() ? Opcode::load_number : Opcode::load_value;
   if (shape.is_plain_number() && shape.kind == TypeKind::f32) op = Opcode::load_f32;
   if (shape.is_plain_number() && shape.kind == TypeKind::i32) op = Opcode::load_i32;
   return out.compute(start, {.op = op, .kind = as_kind(shape.kind), .b = address.base, .c = address.offset, .k = id});
+}
+
+/// Not null if the term is the length of one of the game's lists.
+SUTRA_NOINLINE const Shape* list_measured(RoutineBuilder& out, const Term& term) {
+  const ShapeId owner = term.op == TermKind::member ? type_of(out, term[0]).shape : no_shape;
+  return owner != no_shape && is_length(out.shapes()[owner], term) ? &out.shapes()[owner] : nullptr;
 }
 
 Register emit_look_up(RoutineBuilder& out, const Term& term) {
@@ -29,7 +35,10 @@ Register emit_look_up(RoutineBuilder& out, const Term& term) {
   }
   if (term.op == TermKind::member && term[0].op == TermKind::event)
     return out.compute(start, {.op = Opcode::event_member, .k = address_bits(term)});
+  if (const Term* part = part_of_option(out, term)) return emit_value(out, *part);
   const Register owner = emit_value(out, term[0]);
+  if (const Shape* list = list_measured(out, term))
+    return out.compute(start, {.op = Opcode::length, .b = owner, .k = address_bits(*list->type)});
   const Register key = term.op == TermKind::index ? emit_value(out, term[1]) : 0;
   const bool gives_number = term.detail != nullptr && is_numeric(term.as<Field>().type->kind);
   if (out.emission.has_getters && !gives_number) out.need_scratch();
@@ -40,6 +49,11 @@ Register emit_look_up(RoutineBuilder& out, const Term& term) {
 }
 
 }  // namespace
+
+ShapeId shape_at_an_offset(RoutineBuilder& out, const Term& term) {
+  if (!is_at_an_offset(out, term)) return no_shape;
+  return term.op == TermKind::member ? term.as<Field>().shape : term.as<PropertyRead>().shape;
+}
 
 Address emit_address(RoutineBuilder& out, const Term& term) {
   if (!is_at_an_offset(out, term)) return {emit_value(out, term), 0};

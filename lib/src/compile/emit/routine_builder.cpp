@@ -123,7 +123,7 @@ Register RoutineBuilder::distance(const Instruction& instruction, Point from, Po
 
 void RoutineBuilder::forget_distances(const PropertyWrite& write) {
   // The game state may hold the entity itself, so a point is not safe just because it is in the other one.
-  const std::string_view name = write.steps.back();
+  const std::string_view name = write.member.empty() ? write.steps.back() : write.member;
   if (!write.direct || name == "x" || name == "y" || name == "z") return forget_distances();
   const Register base = write.root == Root::entity ? registers::entity : registers::game;
   const ShapeId owner = write.root == Root::entity ? program().entity_shape : program().game_shape;

@@ -30,7 +30,8 @@ struct Local {
   const void* id;
   Register home;
   ValueType type;
-  mutable KnownTypes known{};  // Of terms for which it is the innermost.
+  const Term* spelt = nullptr;  // An option that is a small object has no home, and is this object of other locals.
+  mutable KnownTypes known{};   // Of terms for which it is the innermost.
 };
 
 class RoutineBuilder {

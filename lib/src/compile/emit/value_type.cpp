@@ -31,6 +31,12 @@ Type whole_result(const Type& a, Arithmetic operation, const Type& b) {
 
 Type Type::only(unsigned tags) { return {.tags = tags, .single = false, .from_rule = false, .inexact_rule = false}; }
 
+Type Type::kept() {
+  Type type = only(larger);
+  type.lasting = true;
+  return type;
+}
+
 Type Type::integers(double low, double high) {
   // Near the ends, the bounds are too rough to say what overflows.
   if (low < -ValueType::safe_limit || high > ValueType::safe_limit) return only(number);
@@ -42,7 +48,7 @@ Type Type::integers(double low, double high) {
 
 Type Type::of(Cell constant) {
   if (!constant.is_number()) {
-    if (constant.tag >= Tag::string) return only(larger);
+    if (constant.tag >= Tag::string) return kept();
     return only(constant.tag == Tag::boolean ? boolean : (constant.tag == Tag::null ? null : missing));
   }
   Type type = only(constant.tag == Tag::real ? real : (constant.tag == Tag::big ? big : integer));
@@ -67,6 +73,8 @@ Type Type::of(const Shapes& shapes, ShapeId id) {
       return type;
     });
   }
+  if (!shape.enumerators.empty()) return either(kept(), only(whole));
+  if (shape.kind == TypeKind::optional) return either(only(null), of(shapes, shape.element));
   if (shape.kind == TypeKind::string || shape.kind == TypeKind::string_view) return only(larger);
   if (shape.kind != TypeKind::record && shape.kind != TypeKind::list) return {};
   Type type = only(larger);
@@ -84,6 +92,7 @@ Type either(const Type& a, const Type& b) {
           .not_single = a.not_single || b.not_single,
           .from_rule = a.from_rule || b.from_rule,
           .inexact_rule = a.inexact_rule || b.inexact_rule,
+          .lasting = (a.lasting || !a.can_be(Type::larger)) && (b.lasting || !b.can_be(Type::larger)),
           .shape = a.shape == b.shape ? a.shape : no_shape};
 }
 

@@ -32,10 +32,13 @@ struct ValueType {
   bool not_single = true;
   bool from_rule = true;
   bool inexact_rule = true;  // Written in a rule, and changed by rounding to a float.
+  bool lasting = false;      // If it is larger, it points at nothing that the game can change.
   ShapeId shape = no_shape;  // If it is certain to be a struct or a list of the game's.
 
   [[nodiscard]] bool can_be(unsigned some) const { return (tags & some) != 0; }
   [[nodiscard]] bool is(unsigned all) const { return (tags & ~all) == 0; }
+  /// Whether `freeze` has anything to do.
+  [[nodiscard]] bool needs_copy() const { return can_be(missing) || (can_be(larger) && !lasting); }
   /// Just what an instruction on reals leaves.
   [[nodiscard]] bool is_plain_real() const { return is(real) && !single && !from_rule; }
   /// A number that a double holds exactly.
@@ -46,6 +49,8 @@ struct ValueType {
   [[nodiscard]] bool is_safe_integer() const { return is(integer) && low >= -safe_limit && high <= safe_limit; }
 
   [[nodiscard]] static ValueType only(unsigned tags);
+  /// Text, a list or an object that needs no copy.
+  [[nodiscard]] static ValueType kept();
   [[nodiscard]] static ValueType integers(double low, double high);
   [[nodiscard]] static ValueType of(Cell constant);
   [[nodiscard]] static ValueType of(const Shapes& shapes, ShapeId shape);

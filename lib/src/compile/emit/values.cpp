@@ -31,8 +31,11 @@ SUTRA_NOINLINE Register emit_leaf(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   if (term.op == TermKind::clock) return out.compute(start, {.op = Opcode::clock, .kind = term.which});
   if (term.op == TermKind::event) return out.compute(start, {.op = Opcode::event});
-  if (term.op == TermKind::local)
-    return find_local(out, term) != nullptr ? find_local(out, term)->home : out.constant({});
+  if (term.op == TermKind::local) {
+    const Local* local = find_local(out, term);
+    if (local == nullptr) return out.constant({});
+    return local->spelt != nullptr ? emit_collection(out, *local->spelt) : local->home;
+  }
   out.need_scratch();
   return out.compute(start, {.op = Opcode::call_attribute, .kind = 1, .k = address_bits(term.as<CompiledAttribute>())},
                      &term);
@@ -109,8 +112,7 @@ Register emit_own_value(RoutineBuilder& out, const Term& term) {
 Register emit_frozen(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   const Register value = emit_value(out, term);
-  const ValueType type = type_of(out, term);
-  if (term.is_constant() || !type.can_be(ValueType::missing | ValueType::larger)) return value;
+  if (term.is_constant() || !type_of(out, term).needs_copy()) return value;
   out.need_scratch();
   return out.compute(start, {.op = Opcode::freeze, .b = value}, &term);
 }

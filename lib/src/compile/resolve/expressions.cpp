@@ -87,6 +87,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& writt
                                 *terms_.constant(item_of(parts[1]->value, i), parts[1]->place), place);
       }
       term = terms_.make(TermKind::contains, StaticType::flag, place, parts);
+      term->detail = terms_.equals_any(*parts[0], *parts[1], place);
       break;
     case Form::choice:
       if (parts[0]->is_constant()) return parts[truthy(parts[0]->value) ? 1 : 2];

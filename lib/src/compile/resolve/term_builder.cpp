@@ -93,6 +93,28 @@ void TermBuilder::check_comparable(const Term& left, Comparator comparator, cons
 SUTRA_NOINLINE const Term* TermBuilder::comparison(const Term* left, Comparator comparator, const Term* right,
                                                    SourcePos place, std::string_view text) {
   check_comparable(*left, comparator, *right, place);
+  return checked_comparison(left, comparator, right, place, text);
+}
+
+SUTRA_NOINLINE const Term* TermBuilder::equals_any(const Term& value, const Term& list, SourcePos place) {
+  // It is read once for each item, so reading it must neither warn nor copy.
+  const bool is_copied = value.type == StaticType::list || value.type == StaticType::object;
+  if ((value.op != TermKind::number && value.op != TermKind::read) || value.watched || is_copied ||
+      !is_short_list(list))
+    return nullptr;
+  // These terms are not the author's, so they do not count toward an attribute's depth.
+  const Override uncounted(context_.attribute, std::optional<std::uint32_t>());
+  Terms tests;
+  for (const Cell& item : items_of(list.value)) {
+    Term* wanted = constant(item, list.place);
+    wanted->value = item;  // With its own origin.
+    tests.push_back(checked_comparison(&value, Comparator::equal, wanted, place, {}));
+  }
+  return make(TermKind::any, StaticType::flag, place, tests);
+}
+
+const Term* TermBuilder::checked_comparison(const Term* left, Comparator comparator, const Term* right, SourcePos place,
+                                            std::string_view text) {
   if (left->is_constant() && !right->is_constant()) {
     std::swap(left, right);
     comparator = mirrored(comparator);

@@ -21,6 +21,8 @@ class TermBuilder {
   [[nodiscard]] const Term* junction(TermKind op, const Terms& parts, SourcePos place);
   [[nodiscard]] const Term* comparison(const Term* left, Comparator comparator, const Term* right, SourcePos place,
                                        std::string_view text);
+  /// `kind in ['a', 'b']` as `kind == 'a' or kind == 'b'`. Null unless it is a property and a short list.
+  [[nodiscard]] const Term* equals_any(const Term& value, const Term& list, SourcePos place);
   [[nodiscard]] const Term* object(const NamedTerms& members, SourcePos place);
   [[nodiscard]] const Term* callback_term(const Callback& callback, const Terms& arguments, SourcePos place,
                                           std::string_view name);
@@ -30,6 +32,9 @@ class TermBuilder {
   void need_number(const Term& term, std::string_view what);
 
  private:
+  [[nodiscard]] const Term* checked_comparison(const Term* left, Comparator comparator, const Term* right,
+                                               SourcePos place, std::string_view text);
+
   ResolveContext& context_;
 };
 

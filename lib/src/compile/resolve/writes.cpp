@@ -32,9 +32,10 @@ PropertyWrite PropertyResolver::write(std::string_view key, SourcePos place, con
 void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) {
   ShapeId shape = made.root == Root::entity ? context_.program.entity_shape : context_.program.game_shape;
   if (context_.shapes[shape].find(made.whole) != nullptr) made.steps = keep({made.whole});
-  made.direct = true;
+  bool at_an_offset = true;
+  bool writable = true;
   for (const std::string_view& step : made.steps) {
-    made.direct = made.direct && context_.shapes[shape].kind == TypeKind::record;
+    at_an_offset = at_an_offset && context_.shapes[shape].kind == TypeKind::record;
     shape = context_.shapes.unwrapped(shape);
     if (context_.shapes[shape].kind == TypeKind::json) return;
     if (context_.shapes[shape].kind == TypeKind::list && parse_index(step)) {
@@ -47,12 +48,14 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
     if (!field->writable && !is_default)
       return context_.error(made.place, cat("the field ", in_quotes(step), " is read-only"),
                             "bind it with a setter, or emit an action for the game to act on");
-    made.direct = made.direct && !field->get;
+    at_an_offset = at_an_offset && !field->get;
+    writable = writable && field->writable;
     made.offset += static_cast<std::uint32_t>(field->offset);
     shape = field->shape;
   }
   made.kind = context_.shapes[shape].kind;
-  made.direct = made.direct && context_.shapes[shape].is_plain_number();
+  if (at_an_offset && writable) made.shape = shape;
+  made.direct = at_an_offset && context_.shapes[shape].is_plain_number();
 
   // A number that is out of range is a run-time error, as the format says. Only a wrong type is one now.
   Term target;

@@ -37,6 +37,13 @@ class LaneBatch {
       write_in_order(memory_.hits, buffer_.ordered);
   }
 
+  /// Of the last block, if it was full. About half of the rows reach each step, and are saved its time. Where most are
+  /// handed over early, that costs more.
+  [[nodiscard]] bool paid_off() const {
+    constexpr std::size_t steps_a_hand_over = 8;
+    return memory_.hand_overs.size() * steps_a_hand_over <= memory_.steps * block_size / 2;
+  }
+
  private:
   void write(const Hit& hit, FiredList& out) const {
     Fired* const start = out.reserve(block_size + 8);
@@ -105,8 +112,7 @@ class LaneBatch {
 
   void finish(std::uint32_t row, const HandOver& state) {
     const Cell* cell = memory_.cells.data() + state.first_cell;
-    for (Register r = registers::first_distance; r < routine_.debug_at(state.from).live_end; r += register_size)
-      frame_.set(r, *cell++);
+    each_live_register(routine_, *state.from, [&](Register r) { frame_.set(r, *cell++); });
     run_.sink->row = row;
     run_.work = 0;
     rows_.with(row, [&](void* entity) {
@@ -137,11 +143,12 @@ SUTRA_NOINLINE void tick_with_care(Run& run, Agent* agent, TickLength length, Ob
     execute(own, own.code->tick);
 }
 
-void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, Observer* observer) {
+void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, std::size_t first, std::size_t end,
+                    Observer* observer) {
   TickLength length;
   if (!length.set(input.dt)) return run.sink->error(bad_dt());
   const std::size_t observed = observer != nullptr ? input.probe.row : SIZE_MAX;
-  for (std::size_t row = 0; row < input.rows.count; ++row) {
+  for (std::size_t row = first; row < end; ++row) {
     run.sink->row = static_cast<std::uint32_t>(row);
     rows.with(row, [&](void* entity) {
       Agent* agent = input.agents != nullptr ? static_cast<Agent*>((*input.agents)[row]) : nullptr;
@@ -153,6 +160,18 @@ void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, Observe
       else
         tick_with_care(run, agent, length, row == observed ? observer : nullptr);
     });
+  }
+}
+
+void run_in_blocks(Run& run, const BatchInput& input, const Rows& rows) {
+  constexpr std::size_t rows_until_next_try = 15 * block_size;
+  LaneBatch batch(run, rows);
+  for (std::size_t first = 0; first < input.rows.count;) {
+    const auto take = [&](std::size_t most) { return first += std::min(most, input.rows.count - first); };
+    const std::size_t start = first;
+    const std::size_t end = take(block_size);
+    batch.run_block(start, end - start);
+    if (!batch.paid_off()) run_one_by_one(run, input, rows, end, take(rows_until_next_try), nullptr);
   }
 }
 
@@ -180,13 +199,10 @@ Result<> run_batch(const CompiledProgram& program, const BatchInput& input, Buff
   // A game state that holds the rows themselves changes when they do.
   const bool in_lanes = plan.in_lanes && input.agents == nullptr && observer == nullptr && input.rows.find == nullptr &&
                         !(plan.writes && rows.overlap(run.game, program.bindings.types.game->size));
-  if (!in_lanes) {
-    run_one_by_one(run, input, rows, observer);
-  } else if (input.rows.count > 0) {
-    LaneBatch batch(run, rows);
-    for (std::size_t first = 0; first < input.rows.count; first += block_size)
-      batch.run_block(first, std::min(block_size, input.rows.count - first));
-  }
+  if (!in_lanes)
+    run_one_by_one(run, input, rows, 0, input.rows.count, observer);
+  else if (input.rows.count > 0)
+    run_in_blocks(run, input, rows);
   return buffer.errors.take();
 }
 

@@ -86,12 +86,14 @@ class BlockOfRows {
     memory_.hits.clear();
     memory_.hand_overs.clear();
     memory_.cells.clear();
+    memory_.steps = 0;
     Mask all{};
     std::fill_n(all.begin(), count_ / 64, UINT64_MAX);
     if (count_ % 64 != 0) all[count_ / 64] = (std::uint64_t{1} << (count_ % 64)) - 1;
     send(routine_.code, all);
     for (std::size_t i = 0; i < routine_.length; ++i) {
       if (std::exchange(memory_.reached[i], 0) == 0) continue;
+      ++memory_.steps;
       pc_ = routine_.code + i;
       active_ = memory_.waiting[i];
       if (!step(*pc_)) hand_over(active_);
@@ -131,11 +133,9 @@ class BlockOfRows {
     if (is_empty(rows)) return;
     memory_.hits.push_back(
         {nullptr, HandOver::flag | static_cast<std::uint32_t>(memory_.hand_overs.size()), true, rows});
-    const Register live_end = routine_.debug_at(pc_).live_end;
     each_row(rows, [&](std::size_t row) {
       memory_.hand_overs.push_back({pc_, memory_.cells.size(), has(succeeded_, row) ? succeeded : 0U});
-      for (Register r = registers::first_distance; r < live_end; r += register_size)
-        memory_.cells.push_back(cell_in(lane(r), row));
+      each_live_register(routine_, *pc_, [&](Register r) { memory_.cells.push_back(cell_in(lane(r), row)); });
     });
     active_ = without(active_, rows);
   }
@@ -481,6 +481,10 @@ class BlockOfRows {
       case Opcode::to_real: return to_real(lane(i.b));
       case Opcode::distance:
       case Opcode::distance_2f: return distance(i);
+      case Opcode::distance_apart:
+        return set_each([&](std::size_t row) {
+          return make_real(distance_apart(i, [&](Register at) { return cell_in(lane(at), row).to_double(); }));
+        });
 
       case Opcode::or_zero: return set_each([&](std::size_t row) { return or_zero(b(row)); });
       case Opcode::need_number: return set_each([&](std::size_t row) { return b(row).is_number() ? b(row) : Cell(); });

@@ -26,9 +26,16 @@ struct HandOver {
   static constexpr std::uint32_t flag = 1U << 31U;
 
   const Instruction* from;
-  std::size_t first_cell;  // Of its registers, from `first_distance` to the instruction's `live_end`.
+  std::size_t first_cell;  // Of its live registers.
   unsigned status;
 };
+
+/// Those that a row takes with it when it is handed over at this instruction.
+template <class F>
+void each_live_register(const Routine& routine, const Instruction& at, F visit) {
+  for (const auto& distance : routine.distances) visit(distance.front().a);
+  for (Register r = registers::first_free, end = routine.debug_at(&at).live_end; r < end; r += register_size) visit(r);
+}
 
 /// Working memory, which a buffer keeps so that a steady call allocates nothing.
 struct LaneMemory {
@@ -53,6 +60,7 @@ struct LaneMemory {
   std::vector<Hit> hits;
   std::vector<HandOver> hand_overs;
   std::vector<Cell> cells;
+  std::size_t steps = 0;  // How many instructions some row reached.
 };
 
 /// Makes room for these rules.

@@ -1,0 +1,91 @@
+// Points and other small objects, taken apart into their numbers.
+#include <algorithm>
+
+#include "compile/emit/expressions.hpp"
+
+namespace sutra::detail {
+namespace {
+
+constexpr std::size_t most_parts = 8;
+
+using NamedParts = std::vector<std::pair<std::string_view, const Term*>>;
+
+/// The parts are sorted by key.
+const Term* make_object_term(RoutineBuilder& out, const Term& whole, const NamedParts& named) {
+  const auto keys = out.arena().make_array<Member>(named.size());
+  const auto parts = out.arena().make_array<const Term*>(named.size());
+  for (std::size_t i = 0; i < named.size(); ++i) std::tie(keys[i].key, parts[i]) = named[i];
+  return out.arena().make(
+      Term{.op = TermKind::object, .parts = parts, .value = make_object(keys), .place = whole.place});
+}
+
+const Term* spell_constant(RoutineBuilder& out, const Term& term) {
+  NamedParts named;
+  const auto take = [&](std::string_view key, Cell value) {
+    named.emplace_back(key, out.arena().make(Term{.value = value, .place = term.place}));
+    return value.tag < Tag::string;
+  };
+  const bool is_small = is_object(term.value) && size_of(term.value) <= most_parts && each_member(term.value, take);
+  return is_small ? make_object_term(out, term, named) : nullptr;
+}
+
+/// Whether its address can be had again and again for nothing.
+bool is_at_hand(RoutineBuilder& out, const Term& term) {
+  if (term.op == TermKind::local || term.op == TermKind::read) return true;
+  return shape_at_an_offset(out, term) != no_shape && is_at_hand(out, term[0]);
+}
+
+const Term* read_of_field(RoutineBuilder& out, const Term& owner, const Field& field) {
+  Term read{.op = TermKind::member, .value = make_string(field.name), .detail = &field, .place = owner.place};
+  if (owner.op == TermKind::read) {
+    const auto& whole = owner.as<PropertyRead>();
+    read.op = TermKind::number;
+    read.detail = out.arena().make(PropertyRead{
+        .root = whole.root, .shape = field.shape, .offset = whole.offset + static_cast<std::uint32_t>(field.offset)});
+  } else {
+    read.parts = out.arena().copy_array(std::array{&owner});
+  }
+  return out.arena().make(read);
+}
+
+const Term* spell_struct(RoutineBuilder& out, const Term& term) {
+  const ShapeId id = type_of(out, term).shape;
+  if (id == no_shape || !is_at_hand(out, term)) return nullptr;
+  const Shape& shape = out.shapes()[id];
+  if (shape.kind != TypeKind::record || shape.fields.size() > most_parts) return nullptr;
+  NamedParts named;
+  for (const Field& field : shape.fields) {
+    if (field.get || !out.shapes()[field.shape].is_plain_number()) return nullptr;
+    named.emplace_back(field.name, read_of_field(out, term, field));
+  }
+  return make_object_term(out, term, named);
+}
+
+const Term* spelt_option(const RoutineBuilder& out, const Term& term) {
+  const Local* local = term.op == TermKind::local ? find_local(out, term) : nullptr;
+  return local != nullptr ? local->spelt : nullptr;
+}
+
+}  // namespace
+
+SUTRA_NOINLINE const Term* spelt_out(RoutineBuilder& out, const Term& term) {
+  if (out.traced()) return nullptr;
+  if (term.is_constant()) return spell_constant(out, term);
+  if (term.op == TermKind::object)
+    return term.parts.size() <= most_parts && !type_of(out, term).needs_copy() ? &term : nullptr;
+  const Term* option = spelt_option(out, term);
+  return option != nullptr ? option : spell_struct(out, term);
+}
+
+const Term* part_named(const Term& object, std::string_view key) {
+  const auto keys = members_of(object.value);
+  const auto found = std::find_if(keys.begin(), keys.end(), [key](const Member& each) { return each.key == key; });
+  return found != keys.end() ? object.parts[static_cast<std::size_t>(found - keys.begin())] : nullptr;
+}
+
+const Term* part_of_option(const RoutineBuilder& out, const Term& member) {
+  const Term* option = member.op == TermKind::member ? spelt_option(out, member[0]) : nullptr;
+  return option != nullptr ? part_named(*option, member.value.text()) : nullptr;
+}
+
+}  // namespace sutra::detail
