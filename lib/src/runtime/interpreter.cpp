@@ -516,7 +516,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         const auto& plan = pc->get<EventPlan>();
         const Cell data = gather(plan, r);
         if (BufferState* buffer = run.sink->buffer)
-          buffer->add(run.sink->row, *plan.site, data);
+          buffer->add(run.sink->row, *plan.site, data, true);
         else
           tell_listeners(run, run.sink->routes[pc->a], Event(*plan.site, data, run.entity));
         LEAP(MAYBE(end))

@@ -5,6 +5,19 @@
 
 namespace sutra {
 namespace detail {
+namespace {
+
+/// Of an object and the lists and objects in it, which are all that a tick has built.
+Cell copy_numbers(Cell data, Arena& arena) {
+  const auto members = arena.copy_array(members_of(data));
+  for (Member& member : members) {
+    if (member.value.tag == Tag::object) member.value = make_object(arena.copy_array(members_of(member.value)));
+    if (member.value.tag == Tag::list) member.value = make_list(arena.copy_array(items_of(member.value)));
+  }
+  return make_object(members);
+}
+
+}  // namespace
 
 void FiredList::grow(std::size_t more) {
   capacity_ = 2 * (size_ + more);
@@ -36,7 +49,7 @@ void BufferState::reset(const CompiledProgram& compiled) {
   arena.release({});
 }
 
-void BufferState::add(std::uint32_t row, const EventSite& site, const Cell& data) {
+void BufferState::add(std::uint32_t row, const EventSite& site, const Cell& data, bool of_the_rules) {
   const bool listed = site.program == program.get() && site.number < site_count;
   if (grouped && site.action >= groups.size()) groups.resize(site.action + 1);
   if (listed && data.bits == site.data.bits) return list_for(site).push({row, site.number});
@@ -51,8 +64,8 @@ void BufferState::add(std::uint32_t row, const EventSite& site, const Cell& data
     older.emplace_back(site.program);
   list_for(site).push({row, static_cast<std::uint32_t>(site_count + extras.size())});
   // The keys of a node's data are the rules' own, and live as long as those.
-  extras.emplace_back(*kept, site.computed != nullptr && is_flat(data)
-                                 ? make_object(arena.copy_array(members_of(data)))
+  extras.emplace_back(*kept, of_the_rules || (site.computed != nullptr && is_flat(data))
+                                 ? copy_numbers(data, arena)
                                  : Access(program->bindings.shapes, arena).freeze(data, SIZE_MAX).value_or(Cell()));
 }
 

@@ -46,7 +46,8 @@ struct BufferState {
   ~BufferState();
 
   void reset(const CompiledProgram& compiled);
-  void add(std::uint32_t row, const EventSite& site, const Cell& data);
+  /// `of_the_rules` says that all its keys and texts are the rules' own, as is anything below its second level.
+  void add(std::uint32_t row, const EventSite& site, const Cell& data, bool of_the_rules = false);
   /// Makes room for the data of `count` events, of `size` members each. Gives the first one's source, and that room.
   std::pair<std::uint32_t, Member*> add_extras(const EventSite& site, std::size_t count, std::size_t size);
   [[nodiscard]] FiredList& list_for(const EventSite& site) { return grouped ? groups[site.action] : ordered; }
