@@ -7,8 +7,6 @@
 #define SUTRA_INLINE [[gnu::always_inline]] inline
 // Stops a branch that is usually guessed right from becoming a conditional move, which has to wait for its condition.
 #define SUTRA_KEEP_BRANCH __asm__ volatile("")
-// Stops the load of a variable from being joined with its neighbour's, which must wait if the two were stored apart.
-#define SUTRA_KEEP_APART(variable) __asm__("" : "+r"(variable))
 // Stops two stores from becoming one of a vector, which takes longer to make and to load a half of.
 #define SUTRA_KEEP_STORES_APART __asm__("" ::: "memory")
 #define SUTRA_UNREACHABLE __builtin_unreachable()
@@ -19,15 +17,22 @@
 #define SUTRA_NOINLINE __declspec(noinline)
 #define SUTRA_INLINE __forceinline
 #define SUTRA_KEEP_BRANCH
-#define SUTRA_KEEP_APART(variable)
 #define SUTRA_KEEP_STORES_APART
 #define SUTRA_UNREACHABLE __assume(false)
 #define SUTRA_PREFETCH(address) static_cast<void>(address)
 #define SUTRA_UNROLL(times)
 #endif
 
+// An `asm` with an operand is for GCC alone. Clang 14 makes wrong code when it duplicates a block that has one.
+#if defined(__GNUC__) && !defined(__clang__)
+// Stops the load of a variable from being joined with its neighbour's, which must wait if the two were stored apart.
+#define SUTRA_KEEP_APART(variable) __asm__("" : "+r"(variable))
+#else
+#define SUTRA_KEEP_APART(variable)
+#endif
+
 // Says that the double will not be read again, so that it need not be kept safe across calls.
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
 #define SUTRA_DISCARD(real) __asm__ volatile("" : "=x"(real))
 #else
 #define SUTRA_DISCARD(real) ((real) = 0)
