@@ -51,8 +51,8 @@ SUTRA_INLINE bool store_usual_number(TypeKind kind, void* address, const Cell& v
   const double real = value.tag == Tag::real ? value.real() : static_cast<double>(value.integer());
   if (kind == TypeKind::f64) return put(real);
   if (kind == TypeKind::f32) return std::fabs(real) <= FLT_MAX && put(static_cast<float>(real));
-  return kind == TypeKind::i32 && value.tag == Tag::integer &&
-         value.integer() == static_cast<std::int32_t>(value.bits) && put(static_cast<std::int32_t>(value.bits));
+  return kind == TypeKind::i32 && value.tag == Tag::integer && fits_i32(value.bits) &&
+         put(static_cast<std::int32_t>(value.bits));
 }
 
 /// As `store_number`, but inline for the usual ones.

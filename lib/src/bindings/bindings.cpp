@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "value/cells.hpp"
-
 namespace sutra::detail {
 namespace {
 
@@ -16,20 +14,13 @@ auto position_of(Fields& fields, std::string_view name) {
 }  // namespace
 
 const Field* Shape::find(std::string_view name) const {
-  constexpr std::size_t few = 8;
-  if (fields.size() <= few) {
-    for (const Field& field : fields) {
-      if (same_key(field.name, name)) return &field;
-    }
-    return nullptr;
-  }
   const auto found = position_of(fields, name);
   return found != fields.end() && found->name == name ? &*found : nullptr;
 }
 
 const Cell* Shape::find_enumerator(std::string_view name) const {
   for (const auto& enumerator : enumerators) {
-    if (same_key(enumerator.first, name)) return &enumerator.second;
+    if (enumerator.first == name) return &enumerator.second;
   }
   return nullptr;
 }

@@ -1,6 +1,5 @@
 // Every write is checked in full before any of it is made, so one that is refused leaves the entity as it was.
 #include <cmath>
-#include <utility>
 
 #include "base/text.hpp"
 #include "bindings/access.hpp"
@@ -71,9 +70,6 @@ bool store_number(TypeKind kind, void* address, Cell value) {
       else
         stored = value.to_double();
       if (std::isinf(stored) && !std::isinf(value.to_double())) return false;
-    } else if (value.tag == Tag::integer) {
-      if (!std::in_range<T>(value.integer())) return false;
-      stored = static_cast<T>(value.integer());
     } else {
       const auto bits = fit_integer(value, std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max());
       if (!bits) return false;

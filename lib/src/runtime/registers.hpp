@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <concepts>
 
 #include "program/instructions.hpp"
 
@@ -20,11 +19,6 @@ namespace sutra::detail {
 
 [[nodiscard]] SUTRA_INLINE std::uint64_t head_in(const Instruction& constant) {
   return constant.b | (std::uint64_t{constant.c} << 32U);
-}
-
-/// An integer, or its bits.
-[[nodiscard]] SUTRA_INLINE bool fits_i32(std::integral auto whole) {
-  return static_cast<std::int64_t>(whole) == static_cast<std::int32_t>(whole);
 }
 
 SUTRA_INLINE void copy_cell(const void* from, void* to) {

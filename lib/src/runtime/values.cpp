@@ -23,18 +23,12 @@ Cell member(Run& run, const Term& term, Cell owner) {
 }
 
 Cell index(Run& run, Cell owner, Cell key) {
-  if (key.tag == Tag::integer && owner.tag == Tag::bound) {
-    if (const Shape& shape = run.program->bindings.shapes[owner.size]; shape.kind == TypeKind::list) {
-      if (key.bits >= shape.type->count(owner.address())) return {};
-      return run.access().load(shape.element, shape.type->item(owner.address(), static_cast<std::size_t>(key.bits)));
-    }
-  }
   key = or_zero(key);
   if (key.tag == Tag::string) return run.access().member(owner, key.text());
   const Cell whole = key.tag == Tag::real ? narrowed(key.real()) : key;
   if (whole.tag != Tag::integer || whole.integer() < 0) return {};
-  if (const auto length = run.access().length(owner))
-    return whole.bits < *length ? run.access().item(owner, static_cast<std::size_t>(whole.bits)) : Cell();
+  if (owner.tag == Tag::bound ? run.program->bindings.shapes[owner.size].kind == TypeKind::list : is_list(owner))
+    return run.access().item(owner, static_cast<std::size_t>(std::min<std::uint64_t>(whole.bits, SIZE_MAX)));
   return run.access().member(owner, to_text(whole));
 }
 

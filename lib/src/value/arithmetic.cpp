@@ -95,12 +95,4 @@ Cell narrowed(double number) {
                         : make_unsigned(static_cast<std::uint64_t>(number));
 }
 
-std::optional<std::uint64_t> fit_integer(Cell cell, std::int64_t lowest, std::uint64_t highest) {
-  if (cell.tag == Tag::real) cell = narrowed(std::trunc(cell.real()));
-  if (cell.tag == Tag::big) return cell.bits <= highest ? std::optional(cell.bits) : std::nullopt;
-  if (cell.tag != Tag::integer || cell.integer() < lowest) return std::nullopt;
-  const auto bits = static_cast<std::uint64_t>(cell.integer());
-  return cell.integer() < 0 || bits <= highest ? std::optional(bits) : std::nullopt;
-}
-
 }  // namespace sutra::detail

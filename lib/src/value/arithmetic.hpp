@@ -30,9 +30,7 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 /// As `calculate` for any values, inline for the usual ones. Missing too if either is not a number.
 [[nodiscard]] SUTRA_INLINE Cell quick_calculate(Cell a, Arithmetic operation, Cell b) {
   if (!a.is_number() || !b.is_number()) return {};
-  const auto is_small = [](Cell cell) {
-    return cell.tag == Tag::integer && cell.integer() == static_cast<std::int32_t>(cell.bits);
-  };
+  const auto is_small = [](Cell cell) { return cell.tag == Tag::integer && fits_i32(cell.bits); };
   if (a.tag == Tag::real || b.tag == Tag::real) {
     if (double x = a.to_double(); calculate_reals(x, operation, b.to_double())) return make_real(x);
   } else if (operation != Arithmetic::divide && is_small(a) && is_small(b)) {
@@ -70,6 +68,13 @@ enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round };
 [[nodiscard]] Cell narrowed(double number);
 
 /// The number cut toward zero, as two's complement bits, if it is a number and lies in the range.
-[[nodiscard]] std::optional<std::uint64_t> fit_integer(Cell cell, std::int64_t lowest, std::uint64_t highest);
+[[nodiscard]] SUTRA_INLINE std::optional<std::uint64_t> fit_integer(Cell cell, std::int64_t lowest,
+                                                                    std::uint64_t highest) {
+  if (cell.tag == Tag::real) cell = narrowed(std::trunc(cell.real()));
+  if (cell.tag == Tag::big) return cell.bits <= highest ? std::optional(cell.bits) : std::nullopt;
+  if (cell.tag != Tag::integer || cell.integer() < lowest) return std::nullopt;
+  const auto bits = static_cast<std::uint64_t>(cell.integer());
+  return cell.integer() < 0 || bits <= highest ? std::optional(bits) : std::nullopt;
+}
 
 }  // namespace sutra::detail

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <compare>
+#include <concepts>
 #include <optional>
 #include <span>
 #include <string>
@@ -97,6 +98,11 @@ bool each_member(Cell object, F visit) {
 [[nodiscard]] bool equal(Cell a, Cell b);
 [[nodiscard]] std::partial_ordering order(Cell a, Cell b);
 [[nodiscard]] bool compare(Cell a, Comparator comparator, Cell b);
+
+/// An integer, or its bits.
+[[nodiscard]] SUTRA_INLINE bool fits_i32(std::integral auto whole) {
+  return static_cast<std::int64_t>(whole) == static_cast<std::int32_t>(whole);
+}
 
 /// A float holds every integer of this size, so rounding one that is written in a rule would not change it.
 [[nodiscard]] SUTRA_INLINE bool fits_float(std::int64_t whole) {

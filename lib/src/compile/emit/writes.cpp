@@ -46,22 +46,24 @@ std::optional<std::vector<PropertyWrite>> by_member(RoutineBuilder& out, const P
   return writes;
 }
 
+/// Of a field at an offset. It is the write itself if that is of neither a point nor an enum's name.
+std::vector<PropertyWrite> as_numbers(RoutineBuilder& out, PropertyWrite write) {
+  if (auto members = by_member(out, write)) return std::move(*members);
+  if (const Term* number = enumerator_number(out, *write.value, out.shapes()[write.shape])) {
+    write.value = number;
+    write.direct = true;
+  }
+  return {write};
+}
+
 /// The same writes, but with points and the names of enums as plain numbers.
 SUTRA_NOINLINE std::span<const PropertyWrite> simplified(RoutineBuilder& out, std::span<const PropertyWrite> writes) {
   const auto may_change = [](const PropertyWrite& write) { return write.shape != no_shape && !write.direct; };
   if (out.traced() || std::none_of(writes.begin(), writes.end(), may_change)) return writes;
   std::vector<PropertyWrite> made;
   for (const PropertyWrite& write : writes) {
-    if (const auto members = may_change(write) ? by_member(out, write) : std::nullopt) {
-      made.insert(made.end(), members->begin(), members->end());
-      continue;
-    }
-    made.push_back(write);
-    if (const Term* number =
-            may_change(write) ? enumerator_number(out, *write.value, out.shapes()[write.shape]) : nullptr) {
-      made.back().value = number;
-      made.back().direct = true;
-    }
+    const std::vector<PropertyWrite> parts = may_change(write) ? as_numbers(out, write) : std::vector{write};
+    made.insert(made.end(), parts.begin(), parts.end());
   }
   return out.arena().copy_array(made);
 }

@@ -167,11 +167,13 @@ void run_in_blocks(Run& run, const BatchInput& input, const Rows& rows) {
   constexpr std::size_t rows_until_next_try = 15 * block_size;
   LaneBatch batch(run, rows);
   for (std::size_t first = 0; first < input.rows.count;) {
-    const auto take = [&](std::size_t most) { return first += std::min(most, input.rows.count - first); };
-    const std::size_t start = first;
-    const std::size_t end = take(block_size);
-    batch.run_block(start, end - start);
-    if (!batch.paid_off()) run_one_by_one(run, input, rows, end, take(rows_until_next_try), nullptr);
+    const std::size_t count = std::min(block_size, input.rows.count - first);
+    batch.run_block(first, count);
+    first += count;
+    if (batch.paid_off()) continue;
+    const std::size_t singly = std::min(rows_until_next_try, input.rows.count - first);
+    run_one_by_one(run, input, rows, first, first + singly, nullptr);
+    first += singly;
   }
 }
 
