@@ -30,6 +30,36 @@ void Record::set(Key key, JsonRef value) {
   settings.emplace(later, key, std::move(value));
 }
 
+const Filling* Node::filling(std::string_view slot) const {
+  const auto found = std::partition_point(slots.begin(), slots.end(), [slot](const Filling& each) { return each.name() < slot; });
+  return found != slots.end() && found->name() == slot ? &*found : nullptr;
+}
+
+Filling& Node::fill(std::string_view slot) {
+  const auto found = std::partition_point(slots.begin(), slots.end(), [slot](const Filling& each) { return each.name() < slot; });
+  return found != slots.end() && found->name() == slot ? *found : *slots.insert(found, {cat(Filling::prefix, slot)});
+}
+
+Names Definition::parameters() const {
+  Names names;
+  if (const Syntax* list = at->find("parameters")) {
+    for (const Syntax& name : list->items()) names.push_back(name.text());
+  }
+  return names;
+}
+
+Names state_path(const Block& machine, std::string_view path) {
+  if (machine.states.contains(path)) return {path};
+  for (std::size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
+    const auto outer = machine.states.find(path.substr(0, dot));
+    Names steps = outer != machine.states.end() ? state_path(*outer->second, path.substr(dot + 1)) : Names();
+    if (steps.empty()) continue;
+    steps.insert(steps.begin(), outer->first);
+    return steps;
+  }
+  return {};
+}
+
 std::string_view Block::lifetime_key() const {
   for (const Phase phase : {Phase::enter, Phase::fixed, Phase::exit}) {
     if (!lists[phase].empty()) return word(phase);

@@ -7,6 +7,7 @@
 #include "language/nodes.hpp"
 #include "language/words.hpp"
 #include "syntax/json_tree.hpp"
+#include "base/spelling.hpp"
 
 namespace sutra::detail {
 
@@ -53,6 +54,7 @@ struct Record {
   [[nodiscard]] const JsonRef& get(Key key) const;
   [[nodiscard]] std::string_view text(Key key) const;
   [[nodiscard]] bool flag(Key key) const { return get(key) && truthy(get(key)->cell); }
+  [[nodiscard]] bool is_disabled() const { return flag(Key::disabled); }
   /// A piece that does not exist removes the key.
   void set(Key key, JsonRef value);
 };
@@ -66,6 +68,18 @@ struct Authoring {
   bool trailing = false;       // It stays after the nodes that are added later.
 };
 
+struct Node;
+
+/// The nodes that a call gives for one of its subtree's slots.
+struct Filling {
+  static constexpr std::string_view prefix = "slots.";
+  std::string key;  // The slot's name, after the prefix, as a path spells it.
+  JsonRef at{};
+  std::vector<Node> nodes{};
+
+  [[nodiscard]] std::string_view name() const { return std::string_view(key).substr(prefix.size()); }
+};
+
 struct Node : Record {
   NodeKind kind = NodeKind::none;
   bool has_then = false;  // An empty list succeeds, so it differs from an absent one.
@@ -74,25 +88,33 @@ struct Node : Record {
   std::vector<Node> children{};
   std::vector<Node> then{};
   std::vector<Node> otherwise{};
+  std::vector<Node> finally{};
+  std::vector<Filling> slots{};  // By name.
   Authoring authoring{};
 
   [[nodiscard]] std::string_view name() const { return subject && subject->is(Tag::string) ? subject->text() : ""; }
   [[nodiscard]] std::string_view id() const { return text(Key::id); }
   /// It holds nothing but notes, and is passed over.
-  [[nodiscard]] bool is_remark() const { return kind == NodeKind::none && !condition && !has_then; }
+  [[nodiscard]] bool is_remark() const { return kind == NodeKind::none && !condition && !has_then && finally.empty(); }
+  [[nodiscard]] bool is_passed_over() const { return is_remark() || is_disabled(); }
+  [[nodiscard]] const Filling* filling(std::string_view slot) const;
+  /// The one for this slot, which is added if there is none.
+  Filling& fill(std::string_view slot);
 };
 
 using Nodes = std::vector<Node>;
 
-/// Calls `visit(key, nodes)` for each of a node's three lists.
+/// Calls `visit(key, nodes)` for each of a node's lists.
 template <class SomeNode, class F>
 void each_list(SomeNode& node, F visit) {
-  visit(info(node.kind).word, node.children);
+  visit(children_word(node.kind), node.children);
+  for (auto& slot : node.slots) visit(std::string_view(slot.key), slot.nodes);
   visit(std::string_view("then"), node.then);
   visit(std::string_view("else"), node.otherwise);
+  visit(std::string_view("finally"), node.finally);
 }
 
-/// A named condition, map, function, subtree or behavior.
+/// A named value, condition, map, function, subtree or behavior.
 struct Definition {
   JsonRef at{};           // For a map, its writes; for a subtree or behavior in another file, the path.
   bool declared = false;  // A `customFunction`. It yields to a real definition unless the game has supplied it.
@@ -104,6 +126,9 @@ struct Definition {
   std::shared_ptr<const BehaviorInfo> behavior{};
   std::shared_ptr<const void> audience{};  // Of a child whose events reach its own listeners only.
 
+  /// Of a function in the file.
+  [[nodiscard]] Names parameters() const;
+  [[nodiscard]] JsonRef returns() const { return at.with(*at->find("returns")); }
   [[nodiscard]] bool is_real() const { return !declared || callback || behavior; }
 };
 
@@ -127,11 +152,14 @@ struct Block {
   std::vector<Include> includes{};
   PerTable<Definitions> definitions{};
   ByName<JsonRef> options{};
+  ByName<JsonRef> variables{};
   PerPhase<Nodes> lists{};
   ByName<Nodes> handlers{};
   std::vector<Record> use{};
   ByName<std::shared_ptr<const Block>> states{};
   JsonRef initial{};
+  bool history = false;
+  bool strict = false;
   std::vector<Edge> transitions{};
   std::vector<Record> modifiers{};
   ByName<Record> attributes{};
@@ -142,6 +170,10 @@ struct Block {
 };
 
 using Document = std::shared_ptr<const Block>;
+
+/// The states that lead from a machine to the one that `path` names, such as `battle.flee`. Empty if there is none.
+/// A state that is spelt like the whole path wins.
+[[nodiscard]] Names state_path(const Block& machine, std::string_view path);
 
 /// The codes of the warnings that a file's `silence` names.
 [[nodiscard]] std::vector<std::string_view> silenced_in(const Block& root);
@@ -164,6 +196,9 @@ Block& writable(std::shared_ptr<const Block>& block);
 [[nodiscard]] bool is_computed(const Syntax& value);
 /// Whether a condition's text, if it is no name, is an expression rather than a misspelt name.
 [[nodiscard]] bool looks_like_expression(std::string_view text);
+
+/// The name that a path starts with.
+[[nodiscard]] inline std::string_view first_name(std::string_view path) { return path.substr(0, path.find_first_of(".[")); }
 
 /// The steps of a property such as `grid[0].x`. Empty if it is not a well-formed path.
 [[nodiscard]] std::vector<std::string_view> split_property(std::string_view path);

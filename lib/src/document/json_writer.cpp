@@ -6,6 +6,7 @@
 #include "base/inside.hpp"
 #include "base/scope.hpp"
 #include "document/scopes.hpp"
+#include "document/format_version.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -29,10 +30,19 @@ SUTRA_NOINLINE void put_notes(Literal& parent, Notes notes) {
   for (const JsonRef& note : notes) put(parent, note->key, note);
 }
 
+/// On a node or a transition these come first, as they say what it is and whether it is tried.
+constexpr Keys leading_keys{Key::name, Key::disabled, Key::score};
+
+void put_leading(Literal& parent, const Record& record) {
+  for (const auto& [key, value] : record.settings) {
+    if (leading_keys.has(key)) put(parent, info(key).word, value);
+  }
+}
+
 void put_settings(Literal& parent, const Record& record) {
   for (const auto& [key, value] : record.settings) {
     const bool says_nothing = (key == Key::data || key == Key::options) && value->items().empty();
-    if (key != Key::id && !says_nothing) put(parent, info(key).word, value);
+    if (key != Key::id && key != Key::recheck && !leading_keys.has(key) && !says_nothing) put(parent, info(key).word, value);
   }
 }
 
@@ -64,16 +74,23 @@ void put_node(Literal& parent, const Node& node) {
   Literal& out = put(parent, {});
   put(out, "id", node.get(Key::id));
   put_notes(out, node.notes);
+  put_leading(out, node);
   const NodeDescriptor& kind = info(node.kind);
   // Keys stand in the order that they act in, and a map acts before the `if` beside it.
   if (node.kind == NodeKind::map) put(out, kind.word, node.subject);
   if (node.condition) put_condition(out, "if", *node.condition);
+  put(out, "recheck", node.get(Key::recheck));
   if (node.kind != NodeKind::none && node.kind != NodeKind::map && kind.expects != Expects::nodes)
     put(out, kind.word, node.subject);
   put_settings(out, node);
-  if (kind.expects == Expects::nodes) put_nodes(out, kind.word, node.children);
+  if (holds_nodes(node.kind)) put_nodes(out, children_word(node.kind), node.children);
+  if (!node.slots.empty()) {
+    Literal& slots = put(out, "slots");
+    for (const Filling& slot : node.slots) put_nodes(slots, slot.name(), slot.nodes);
+  }
   if (node.has_then) put_nodes(out, "then", node.then);
   if (node.has_else) put_nodes(out, "else", node.otherwise);
+  if (!node.finally.empty()) put_nodes(out, "finally", node.finally);
 }
 
 void put_nodes(Literal& parent, std::string_view key, const Nodes& nodes) {
@@ -86,6 +103,7 @@ void put_record(Literal& parent, std::string_view key, const Record& record, con
   Literal& out = put(parent, key);
   put(out, "id", record.get(Key::id));
   put_notes(out, record.notes);
+  put_leading(out, record);
   put_settings(out, record);
   if (when) put_condition(out, "when", *when);
   if (record.condition) put_condition(out, "if", *record.condition);
@@ -114,12 +132,14 @@ class BlockWriter {
 
   void put_block(Literal& out, const Block& block, bool root) {
     put_notes(out, block.notes);
-    if (root) put_version(out);
+    if (root) put_version(out, block);
+    put_flag(out, "strict", block.strict);
     if (!bundle_)
       put_each(out, "include", Tag::list, block.includes,
                [](Literal& list, const Include& file) { put(list, {}, file.path); });
     put_each(out, "options", Tag::object, block.options,
              [](Literal& to, const auto& option) { put(to, option.first, option.second); });
+    put_each(out, "variables", Tag::object, block.variables, [](Literal& to, const auto& variable) { put(to, variable.first, variable.second); });
     put_each(out, "defaults", Tag::object, block.defaults,
              [](Literal& to, const auto& field) { put(to, field.first, field.second); });
     put_each(out, "attributes", Tag::object, block.attributes,
@@ -137,6 +157,7 @@ class BlockWriter {
     put_each(out, "on", Tag::object, block.handlers,
              [](Literal& to, const auto& handler) { put_nodes(to, handler.first, handler.second); });
     put(out, "initial", block.initial);
+    put_flag(out, "history", block.history);
     put_each(out, "states", Tag::object, block.states,
              [this](Literal& to, const auto& state) { put_block(put(to, state.first), *state.second, false); });
     put_each(out, "transitions", Tag::list, block.transitions,
@@ -144,7 +165,11 @@ class BlockWriter {
   }
 
  private:
-  SUTRA_NOINLINE static void put_version(Literal& out) { out.add("version", rule_format_version); }
+  SUTRA_NOINLINE void put_version(Literal& out, const Block& root) const { out.add("version", format_version_of(root, bundle_)); }
+
+  SUTRA_NOINLINE static void put_flag(Literal& out, std::string_view key, bool is_set) {
+    if (is_set) out.add(key, true);
+  }
 
   void put_table(Literal& out, const Block& block, Table table) {
     if (bundle_) {

@@ -35,7 +35,7 @@ class Locator {
       Node& node = (*found_.list)[index];
       found_.list = nullptr;
       each_list(node, [&](std::string_view key, Nodes& list) {
-        const bool exists = &list != &node.children || info(node.kind).expects == Expects::nodes;
+        const bool exists = &list != &node.children || holds_nodes(node.kind);
         if (found_.list == nullptr && exists && skip(cat(".", key))) found_.list = &list;
       });
       if (found_.list == nullptr) return cat("the node at ", in_quotes(so_far()), " has no such list");

@@ -112,6 +112,16 @@ Lookup Scopes::find(const Scope& from, Table table, std::string_view name) const
   return result.entry->definition->is_real() || declaration == nullptr ? result : Lookup{declaration};
 }
 
+std::optional<Builtin> Scopes::builtin(const Scope& from, std::string_view name) const {
+  const auto found = find_builtin(name);
+  return found && is_later(*found) && find(from, Table::functions, name).entry != nullptr ? std::nullopt : found;
+}
+
+const Scope* variable_owner(const Scope* from, std::string_view name) {
+  while (from != nullptr && !from->block->variables.contains(name)) from = from->parent;
+  return from;
+}
+
 Names Scopes::names(Table table) const {
   Names names;
   for (const auto& [name, entry] : root().entries[table]) names.push_back(name);

@@ -5,6 +5,7 @@
 
 #include "base/spelling.hpp"
 #include "document/document.hpp"
+#include "language/builtins.hpp"
 
 namespace sutra::detail {
 
@@ -58,6 +59,8 @@ class Scopes {
   [[nodiscard]] std::size_t entry_count() const { return entry_count_; }
 
   [[nodiscard]] Lookup find(const Scope& from, Table table, std::string_view name) const;
+  /// The built-in function that a call of this name means here, if it means one.
+  [[nodiscard]] std::optional<Builtin> builtin(const Scope& from, std::string_view name) const;
   /// Every name in the table, for a suggestion.
   [[nodiscard]] Names names(Table table) const;
 
@@ -75,6 +78,9 @@ class Scopes {
   std::size_t entry_count_ = 0;
   bool complete_ = true;
 };
+
+/// The innermost scope around `from` that declares the variable, or null.
+[[nodiscard]] const Scope* variable_owner(const Scope* from, std::string_view name);
 
 /// Whether two definitions say the same.
 [[nodiscard]] bool same_definition(const Definition& a, const Definition& b);

@@ -26,10 +26,13 @@ enum class Builtin : std::uint8_t {
   count,
   in_state,
   base,
+  // These came with format version 2.
+  max_by, min_by, filter, map, sum, pick, lerp, sign, pow, exp, log, sin, cos, atan2, point, length, dot, normalize,
+  text, lower, upper, starts_with, ends_with,
 };
 
-enum class Takes : std::uint8_t { numbers, points, path, list_and_lambda, state_name, attribute_name };
-enum class Gives : std::uint8_t { flag, number, random_number };
+enum class Takes : std::uint8_t { numbers, points, path, list_and_lambda, state_name, attribute_name, list, texts, anything };
+enum class Gives : std::uint8_t { flag, number, random_number, text, point, list, item, random_item };
 
 struct BuiltinDescriptor {
   std::string_view name;
@@ -76,7 +79,7 @@ constexpr std::optional<BuiltinDescriptor> describe_builtin(Builtin builtin) {
       return Is{"distance", 2, 2, Takes::points, Gives::number, "distance(position, game.goal)",
                 {"the distance from {0} to {1}", "{0} 到 {1} 的距离", "{0} から {1} までの距離"}};
     case Builtin::random:
-      return Is{"random", 0, 0, Takes::numbers, Gives::random_number, "random()",
+      return Is{"random", 0, 2, Takes::numbers, Gives::random_number, "random() or random(1, 3)",
                 {"a random number from 0 up to 1", "0 到 1 之间的随机数", "0 以上 1 未満の乱数"}};
     case Builtin::random_int:
       return Is{"randomInt", 2, 2, Takes::numbers, Gives::random_number, "randomInt(1, 6)",
@@ -96,6 +99,75 @@ constexpr std::optional<BuiltinDescriptor> describe_builtin(Builtin builtin) {
     case Builtin::base:
       return Is{"base", 1, 1, Takes::attribute_name, Gives::number, "base(speed)",
                 {"the base of {0}", "{0} 的基础值", "{0} の基本値"}};
+    case Builtin::max_by:
+      return Is{"maxBy", 2, 2, Takes::list_and_lambda, Gives::item, "maxBy(foes, foe => foe.threat)",
+                {"the {1} in {0} with the greatest {2}", "{0} 中 {2} 最大的 {1}", "{0} のうち {2} が最大の {1}"}};
+    case Builtin::min_by:
+      return Is{"minBy", 2, 2, Takes::list_and_lambda, Gives::item, "minBy(foes, foe => foe.health)",
+                {"the {1} in {0} with the least {2}", "{0} 中 {2} 最小的 {1}", "{0} のうち {2} が最小の {1}"}};
+    case Builtin::filter:
+      return Is{"filter", 2, 2, Takes::list_and_lambda, Gives::list, "filter(items, item => item.rare)",
+                {"each {1} in {0} where {2}", "{0} 中满足 {2} 的所有 {1}", "{0} のうち {2} を満たす {1}"}};
+    case Builtin::map:
+      return Is{"map", 2, 2, Takes::list_and_lambda, Gives::list, "map(items, item => item.name)",
+                {"{2} for each {1} in {0}", "{0} 中每个 {1} 的 {2}", "{0} の各 {1} についての {2}"}};
+    case Builtin::sum:
+      return Is{"sum", 2, 2, Takes::list_and_lambda, Gives::number, "sum(items, item => item.weight)",
+                {"the sum of {2} for each {1} in {0}", "{0} 中每个 {1} 的 {2} 之和", "{0} の各 {1} についての {2} の合計"}};
+    case Builtin::pick:
+      return Is{"pick", 1, 1, Takes::list, Gives::random_item, "pick(taunts)",
+                {"a random one of {0}", "{0} 中随机的一项", "{0} からランダムに選んだもの"}};
+    case Builtin::lerp:
+      return Is{"lerp", 3, 3, Takes::numbers, Gives::number, "lerp(10, 20, 0.5)",
+                {"{2} of the way from {0} to {1}", "从 {0} 到 {1} 按 {2} 插值", "{0} から {1} への {2} の補間"}};
+    case Builtin::sign:
+      return Is{"sign", 1, 1, Takes::numbers, Gives::number, "sign(x)",
+                {"the sign of {0}", "{0} 的符号", "{0} の符号"}};
+    case Builtin::pow:
+      return Is{"pow", 2, 2, Takes::numbers, Gives::number, "pow(x, 2)",
+                {"{0} to the power of {1}", "{0} 的 {1} 次方", "{0} の {1} 乗"}};
+    case Builtin::exp:
+      return Is{"exp", 1, 1, Takes::numbers, Gives::number, "exp(x)",
+                {"e to the power of {0}", "e 的 {0} 次方", "e の {0} 乗"}};
+    case Builtin::log:
+      return Is{"log", 1, 1, Takes::numbers, Gives::number, "log(x)",
+                {"the natural logarithm of {0}", "{0} 的自然对数", "{0} の自然対数"}};
+    case Builtin::sin:
+      return Is{"sin", 1, 1, Takes::numbers, Gives::number, "sin(angle)",
+                {"the sine of {0}", "{0} 的正弦", "{0} の正弦"}};
+    case Builtin::cos:
+      return Is{"cos", 1, 1, Takes::numbers, Gives::number, "cos(angle)",
+                {"the cosine of {0}", "{0} 的余弦", "{0} の余弦"}};
+    case Builtin::atan2:
+      return Is{"atan2", 2, 2, Takes::numbers, Gives::number, "atan2(y, x)",
+                {"the angle of the way to ({1}, {0})", "指向 ({1}, {0}) 的角度", "({1}, {0}) への角度"}};
+    case Builtin::point:
+      return Is{"point", 2, 3, Takes::numbers, Gives::point, "point(3, 4)",
+                {"the point ({0})", "点 ({0})", "点 ({0})"}};
+    case Builtin::length:
+      return Is{"length", 1, 1, Takes::points, Gives::number, "length(velocity)",
+                {"the length of {0}", "{0} 的长度", "{0} の長さ"}};
+    case Builtin::dot:
+      return Is{"dot", 2, 2, Takes::points, Gives::number, "dot(facing, way)",
+                {"the dot product of {0} and {1}", "{0} 与 {1} 的点积", "{0} と {1} の内積"}};
+    case Builtin::normalize:
+      return Is{"normalize", 1, 1, Takes::points, Gives::point, "normalize(goal - position)",
+                {"the direction of {0}", "{0} 的方向", "{0} の向き"}};
+    case Builtin::text:
+      return Is{"text", 1, 1, Takes::anything, Gives::text, "text(combo)",
+                {"{0} as text", "{0} 的文本形式", "{0} の文字列"}};
+    case Builtin::lower:
+      return Is{"lower", 1, 1, Takes::texts, Gives::text, "lower(name)",
+                {"{0} in lower case", "{0} 的小写形式", "{0} の小文字"}};
+    case Builtin::upper:
+      return Is{"upper", 1, 1, Takes::texts, Gives::text, "upper(name)",
+                {"{0} in upper case", "{0} 的大写形式", "{0} の大文字"}};
+    case Builtin::starts_with:
+      return Is{"startsWith", 2, 2, Takes::texts, Gives::flag, "startsWith(name, 'boss')",
+                {"{0} starts with {1}", "{0} 以 {1} 开头", "{0} が {1} で始まる"}};
+    case Builtin::ends_with:
+      return Is{"endsWith", 2, 2, Takes::texts, Gives::flag, "endsWith(clip, '_loop')",
+                {"{0} ends with {1}", "{0} 以 {1} 结尾", "{0} が {1} で終わる"}};
   }
   // clang-format on
   return std::nullopt;
@@ -107,6 +179,12 @@ inline constexpr auto builtin_descriptors = descriptor_table<Builtin, describe_b
   return builtin_descriptors[static_cast<std::size_t>(builtin)];
 }
 [[nodiscard]] constexpr bool is_loop(Builtin builtin) { return info(builtin).takes == Takes::list_and_lambda; }
+[[nodiscard]] constexpr bool is_random(Builtin builtin) {
+  return info(builtin).gives == Gives::random_number || info(builtin).gives == Gives::random_item;
+}
+/// Whether format version 1 did not have it. Such a one yields to a function of the game's or the file's with its name.
+[[nodiscard]] constexpr bool is_later(Builtin builtin) { return builtin > Builtin::base; }
+
 [[nodiscard]] std::optional<Builtin> find_builtin(std::string_view name);
 
 /// Whether a call has the arguments that its built-in function takes. Of a game's function, whether it has no `=>`.

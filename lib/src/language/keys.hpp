@@ -32,6 +32,19 @@ enum class Key : std::uint8_t {
   derive,
   min,
   max,
+  // These came with format version 2.
+  disabled,
+  score,
+  bias,
+  in,
+  out,
+  stagger,
+  recheck,
+  halt,
+  shared,
+  started_by,
+  ended,
+  clamp_base,
 };
 
 /// What a key's value must be.
@@ -50,7 +63,13 @@ enum class Expects : std::uint8_t {
   weights,
   quorum,
   formula,
-  nodes
+  nodes,
+  chosen_name,  // A name, or an expression that gives one.
+  items,
+  outputs,
+  halt_order,
+  outcome,
+  ending,
 };
 
 struct KeyDescriptor {
@@ -83,6 +102,18 @@ constexpr std::optional<KeyDescriptor> describe_key(Key key) {
     case Key::derive: return Is{"derive", Expects::formula};
     case Key::min: return Is{"min", Expects::number};
     case Key::max: return Is{"max", Expects::number};
+    case Key::disabled: return Is{"disabled", Expects::flag};
+    case Key::score: return Is{"score", Expects::formula};
+    case Key::bias: return Is{"bias", Expects::number};
+    case Key::in: return Is{"in", Expects::items};
+    case Key::out: return Is{"out", Expects::outputs};
+    case Key::stagger: return Is{"stagger", Expects::flag};
+    case Key::recheck: return Is{"recheck", Expects::flag};
+    case Key::halt: return Is{"halt", Expects::halt_order};
+    case Key::shared: return Is{"shared", Expects::name};
+    case Key::started_by: return Is{"after", Expects::outcome};
+    case Key::ended: return Is{"ended", Expects::ending};
+    case Key::clamp_base: return Is{"clampBase", Expects::flag};
   }
   return std::nullopt;
 }
@@ -90,6 +121,14 @@ constexpr std::optional<KeyDescriptor> describe_key(Key key) {
 inline constexpr auto key_descriptors = descriptor_table<Key, describe_key>();
 
 [[nodiscard]] constexpr const KeyDescriptor& info(Key key) { return key_descriptors[static_cast<std::size_t>(key)]; }
+
+/// Whether format version 1 did not have it. A file of that version may use its word for a note of its own.
+[[nodiscard]] constexpr bool is_later(Key key) { return key > Key::max; }
+
+/// Whether a string there is an expression.
+[[nodiscard]] constexpr bool takes_expression(Key key) {
+  return info(key).expects == Expects::formula || info(key).expects == Expects::items;
+}
 
 class Keys {
  public:

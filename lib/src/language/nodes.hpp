@@ -9,8 +9,8 @@
 
 namespace sutra::detail {
 
-/// `none` is a node with only `if`, `then` or `else`. Only a Program has a `branch`: there the `if` is a node of its
-/// own.
+/// `none` is a node with only `if`, `then` or `else`. Only a Program has a `branch` or a `finally`: there each is a
+/// node of its own.
 enum class NodeKind : std::uint8_t {
   none,
   action,
@@ -35,6 +35,13 @@ enum class NodeKind : std::uint8_t {
   attach,
   detach,
   branch,
+  // These came with format version 2.
+  each,
+  every,
+  limit,
+  await,
+  slot,
+  finally,
 };
 
 /// How a node runs its children, which also says what its mark means. The mark is its first word in the agent, and is 0
@@ -44,8 +51,9 @@ enum class Children : std::uint8_t {
   list,          // It has no mark: it is running if a child is.
   watched_list,  // The mark is 1.
   sides,         // The mark is 1 for `then`, and 2 for `else`.
-  in_turn,       // The mark is the running child's turn, plus 1. A shuffled order follows it, a word for each child.
+  in_turn,       // The mark is the running child's turn, plus 1. A drawn or ranked order follows it, a word for each child.
   together,      // The mark is 1. A word for each child follows it: 0, or the status that it ended with, plus 1.
+  guarded,  // The mark is 1. The first child is the work, and the second cleans up after it.
 };
 
 /// When a node can end with some status, run-time errors aside.
@@ -58,6 +66,7 @@ enum class Ends : std::uint8_t {
   if_any_child_does,
   if_counted,  // Only if it has `times`.
   as_a_side,
+  as_first_child,
   as_its_if,  // As the `if` beside it. With none, it succeeds.
 };
 
@@ -68,13 +77,21 @@ struct StateField {
     ready,     // The same, but it outlasts the node's running.
     duration,  // The node's own time, as it was on entry.
     count,
-    limit,  // The node's `times` as it was on entry, if that is computed.
+    limit,     // The node's computed `times`, or the length of its list, as it was on entry.
+    due,       // When its next period begins, plus 1; or 0 for at once. It outlasts the node's running, as these two do.
+    result,    // 1 if its child last succeeded.
+    tally,     // How often its child has succeeded.
+    heard,     // 1 once its event has come.
   };
 
   std::string_view name;
   Holds holds;
 
-  [[nodiscard]] constexpr std::uint32_t words() const { return holds == Holds::count || holds == Holds::limit ? 1 : 2; }
+  [[nodiscard]] constexpr std::uint32_t words() const { return is_time() ? 2 : 1; }
+  [[nodiscard]] constexpr bool is_time() const { return holds <= Holds::duration || holds == Holds::due; }
+  [[nodiscard]] constexpr bool outlasts() const {
+    return holds == Holds::ready || holds == Holds::due || holds == Holds::result || holds == Holds::tally;
+  }
 };
 
 inline constexpr std::array<StateField, 1> timer_state{{{"deadline", StateField::Holds::deadline}}};
@@ -82,6 +99,10 @@ inline constexpr std::array<StateField, 2> cooldown_state{
     {{"ready", StateField::Holds::ready}, {"duration", StateField::Holds::duration}}};
 inline constexpr std::array<StateField, 2> counter_state{
     {{"count", StateField::Holds::count}, {"limit", StateField::Holds::limit}}};
+
+inline constexpr std::array<StateField, 2> period_state{{{"due", StateField::Holds::due}, {"result", StateField::Holds::result}}};
+inline constexpr std::array<StateField, 1> tally_state{{{"successes", StateField::Holds::tally}}};
+inline constexpr std::array<StateField, 1> await_state{{{"heard", StateField::Holds::heard}}};
 
 enum class Pace : std::uint8_t {
   instant,     // Unless a child is not.
@@ -117,7 +138,7 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
                 Pace::instant, Ends::as_its_if, Ends::as_its_if, {},
                 {"apply the map {0}", "应用映射 {0}", "マップ {0} を適用する"}};
     case NodeKind::subtree:
-      return Is{"subtree", Expects::name, {Key::options}, Children::list,
+      return Is{"subtree", Expects::name, {Key::options, Key::out}, Children::list,
                 Pace::instant, Ends::if_list_succeeds, Ends::if_list_fails, {},
                 {"run the subtree {0}", "运行子树 {0}", "サブツリー {0} を実行する"}};
     case NodeKind::set:
@@ -125,15 +146,15 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
                 Pace::instant, Ends::may, Ends::never, {},
                 {"set {0} to {1}", "将 {0} 设为 {1}", "{0} を {1} に設定する"}};
     case NodeKind::task:
-      return Is{"task", Expects::name, {Key::data}, Children::none,
+      return Is{"task", Expects::name, {Key::data, Key::out}, Children::none,
                 Pace::takes_time, Ends::may, Ends::may, {},
                 {"do the task {0}", "执行任务 {0}", "タスク {0} を行う"}};
     case NodeKind::sequence:
-      return Is{"sequence", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights}, Children::in_turn,
+      return Is{"sequence", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights, Key::halt}, Children::in_turn,
                 Pace::instant, Ends::if_every_child_does, Ends::if_any_child_does, {},
                 {"do these in turn until one fails", "依次执行，直到有一项失败", "失敗するまで順に実行する"}};
     case NodeKind::selector:
-      return Is{"selector", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights}, Children::in_turn,
+      return Is{"selector", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights, Key::halt, Key::bias}, Children::in_turn,
                 Pace::instant, Ends::if_any_child_does, Ends::if_every_child_does, {},
                 {"try these in turn until one succeeds", "依次尝试，直到有一项成功", "成功するまで順に試す"}};
     case NodeKind::parallel:
@@ -169,7 +190,7 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
                 Pace::takes_time, Ends::if_list_succeeds, Ends::may, timer_state,
                 {"give up after {0}", "{0} 后放弃", "{0} たったら中止する"}};
     case NodeKind::cooldown:
-      return Is{"cooldown", Expects::nodes, {Key::seconds}, Children::watched_list,
+      return Is{"cooldown", Expects::nodes, {Key::seconds, Key::shared, Key::started_by}, Children::watched_list,
                 Pace::instant, Ends::if_list_succeeds, Ends::may, cooldown_state,
                 {"with a cooldown of {0}", "冷却时间为 {0}", "クールダウン {0}"}};
     case NodeKind::emit:
@@ -185,17 +206,41 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
                 Pace::instant, Ends::may, Ends::never, {},
                 {"go to the state {0}", "转到状态 {0}", "状態 {0} に移る"}};
     case NodeKind::attach:
-      return Is{"attach", Expects::name, {Key::options, Key::duration}, Children::none,
+      return Is{"attach", Expects::chosen_name, {Key::options, Key::duration}, Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"attach the behavior {0}", "附加行为 {0}", "ビヘイビア {0} を付ける"}};
     case NodeKind::detach:
-      return Is{"detach", Expects::name, {}, Children::none,
+      return Is{"detach", Expects::chosen_name, {}, Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"detach the behavior {0}", "移除行为 {0}", "ビヘイビア {0} を外す"}};
     case NodeKind::branch:
       return Is{"if", Expects::anything, {}, Children::sides,
                 Pace::instant, Ends::as_a_side, Ends::as_a_side, {},
                 {"if {0}", "如果 {0}", "もし {0} なら"}};
+    case NodeKind::each:
+      return Is{"each", Expects::name, {Key::in}, Children::watched_list, Pace::instant,
+                Ends::may, Ends::if_list_fails, counter_state,
+                {"for each {0} in {1}", "对 {1} 中的每个 {0}", "{1} の各 {0} について"}};
+    case NodeKind::every:
+      return Is{"every", Expects::nodes, {Key::seconds, Key::stagger}, Children::watched_list, Pace::instant,
+                Ends::if_list_succeeds, Ends::if_list_fails, period_state,
+                {"every {0}", "每隔 {0}", "{0} ごとに"}};
+    case NodeKind::limit:
+      return Is{"limit", Expects::nodes, {Key::times}, Children::watched_list, Pace::instant,
+                Ends::if_list_succeeds, Ends::may, tally_state,
+                {"until it has succeeded {0} times", "最多成功 {0} 次", "{0} 回成功するまで"}};
+    case NodeKind::await:
+      return Is{"await", Expects::name, {}, Children::none, Pace::takes_time,
+                Ends::may, Ends::never, await_state,
+                {"wait for the event {0}", "等待事件 {0}", "イベント {0} を待つ"}};
+    case NodeKind::slot:
+      return Is{"slot", Expects::name, {}, Children::list, Pace::instant,
+                Ends::if_list_succeeds, Ends::if_list_fails, {},
+                {"do what the caller gave as {0}", "执行调用方提供的 {0}", "呼び出し元が渡した {0} を実行する"}};
+    case NodeKind::finally:
+      return Is{"finally", Expects::anything, {}, Children::guarded, Pace::instant,
+                Ends::as_first_child, Ends::as_first_child, {},
+                {"and however that ends", "无论以何种方式结束", "どのように終わっても"}};
   }
   // clang-format on
   return std::nullopt;
@@ -205,6 +250,18 @@ inline constexpr auto node_descriptors = descriptor_table<NodeKind, describe_nod
 
 [[nodiscard]] constexpr const NodeDescriptor& info(NodeKind kind) {
   return node_descriptors[static_cast<std::size_t>(kind)];
+}
+
+/// Whether format version 1 did not have it. A file of that version may use its word for a note of its own.
+[[nodiscard]] constexpr bool is_later(NodeKind kind) { return kind > NodeKind::branch; }
+
+[[nodiscard]] constexpr bool holds_nodes(NodeKind kind) {
+  return info(kind).expects == Expects::nodes || kind == NodeKind::each;
+}
+
+/// The key that its children stand under.
+[[nodiscard]] constexpr std::string_view children_word(NodeKind kind) {
+  return kind == NodeKind::each ? "do" : info(kind).word;
 }
 
 /// How far a field's first word is from the node's mark.

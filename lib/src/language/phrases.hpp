@@ -65,12 +65,13 @@ inline constexpr Phrase lasting{"{0} for {1}", "{0}，持续 {1}", "{0}（{1} �
 // Blocks
 inline constexpr Phrase definition{"{0}: {1}", "{0}：{1}", "{0}：{1}"};
 /// In the order of Table.
-inline constexpr std::array<Phrase, 5> headings{{
+inline constexpr std::array<Phrase, 6> headings{{
     {"{0}:", "{0}：", "{0}："},
     {"map {0}:", "映射 {0}：", "マップ {0}："},
     {"function {0}:", "函数 {0}：", "関数 {0}："},
     {"subtree {0}:", "子树 {0}：", "サブツリー {0}："},
     {"behavior {0}:", "行为 {0}：", "ビヘイビア {0}："},
+    {"value {0}:", "值 {0}：", "値 {0}："},
 }};
 /// In the order of Phase.
 inline constexpr std::array<Phrase, 4> phases{{

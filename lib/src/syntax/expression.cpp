@@ -227,6 +227,7 @@ class ExpressionParser {
 struct ParsedExpressions {
   std::mutex lock;
   std::map<const Syntax*, ParsedExpression> by_string;
+  std::map<std::pair<const char*, std::size_t>, Syntax> parts;
 };
 
 Source::Source() : expressions(std::make_unique<ParsedExpressions>()) {}
@@ -255,6 +256,16 @@ const Expression* expression_of(const JsonRef& string, const Path* path, Report&
   if (parsed.mistake.empty()) return &parsed.tree;
   report.error({place_in_string(place_of(string), parsed.mistake_at), path}, parsed.mistake, parsed.fix);
   return nullptr;
+}
+
+JsonRef part_of_string(const JsonRef& owner, std::uint32_t offset, std::string_view whole, std::string_view part) {
+  ParsedExpressions& all = *owner.source->expressions;
+  const std::lock_guard guard(all.lock);
+  const SourcePos start = place_in_string({owner.source.get(), offset}, static_cast<std::size_t>(part.data() - whole.data()));
+  // A string's place is that of its opening quote.
+  const std::uint32_t quote = start.offset - (start.offset > 0 ? 1 : 0);
+  const Syntax made{.cell = make_string(part), .key = {}, .offset = quote, .end = quote};
+  return owner.with(all.parts.try_emplace({part.data(), part.size()}, made).first->second);
 }
 
 bool mentions(const Expression& expression, std::string_view name) {

@@ -27,7 +27,7 @@ struct ListenerInfo {
 };
 
 /// The tables of named definitions.
-enum class Table : std::uint8_t { conditions, maps, functions, subtrees, behaviors };
+enum class Table : std::uint8_t { conditions, maps, functions, subtrees, behaviors, values };
 
 struct Subject {
   void* entity = nullptr;

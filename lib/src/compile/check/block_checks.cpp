@@ -14,8 +14,14 @@ Names keys_of(const ByName<T>& table) {
 
 void check_state(const Block& block, const JsonRef& name, const Path* path, Report& report) {
   if (block.states.contains(name->text()) || report.full()) return;
+  std::vector<std::string> names;
+  for (const auto& [outer, state] : block.states) {
+    names.push_back(outer);
+    if (name->key != "to" || !name->text().starts_with(cat(outer, "."))) continue;
+    for (const auto& [inner, block_inside] : state->states) names.push_back(cat(outer, ".", inner));
+  }
   report.error(where(name, path), cat("there is no state named ", in_quotes(name->text()), " here"),
-               suggest_or_list(name->text(), keys_of(block.states)));
+               suggest_or_list(name->text(), Names(names.begin(), names.end())));
 }
 
 }  // namespace
@@ -28,13 +34,14 @@ void check_machine(const Block& block, const Path* path, Report& report) {
   }
   for (std::size_t i = 0; i < block.transitions.size(); ++i) {
     const Edge& edge = block.transitions[i];
+    if (edge.is_disabled()) continue;
     const Path edge_path = item_path(path, "transitions", i);
-    check_state(block, edge.get(Key::to), &edge_path, report);
+    if (state_path(block, edge.text(Key::to)).empty()) check_state(block, edge.get(Key::to), &edge_path, report);
     for (const Syntax& from : edge.from()) {
       if (from.text() != "*") check_state(block, edge.get(Key::from).with(from), &edge_path, report);
     }
-    if ((edge.when ? 1 : 0) + (edge.get(Key::after) ? 1 : 0) + (edge.get(Key::on) ? 1 : 0) > 1) {
-      report.error(where(edge.at, &edge_path), R"(a transition has at most one of "when", "after" and "on")",
+    if ((edge.when ? 1 : 0) + (edge.get(Key::after) ? 1 : 0) + (edge.get(Key::on) ? 1 : 0) + (edge.get(Key::ended) ? 1 : 0) > 1) {
+      report.error(where(edge.at, &edge_path), R"(a transition has at most one of "when", "after", "on" and "ended")",
                    R"(write one transition for each, or add a condition as "if")");
     }
   }
@@ -65,6 +72,48 @@ void check_options(const Record& call, const Entry& called, const Path* path, Re
         cat("the ", singular(called.table), " ", in_quotes(called.name), " has no option ", in_quotes(option.key)),
         suggest(option.key, keys_of(declared), R"(declare it, with a default, in its "options")"));
   }
+}
+
+void check_variables(const Scope& scope, Report& report) {
+  const auto clash = [&](const JsonRef& variable, const Scope& owner, Table table) {
+    report.error(where_key(variable, owner.path), cat("the variable ", in_quotes(variable->key), " has the name of a ", singular(table)), "rename one of them");
+  };
+  for (const Table table : {Table::values, Table::conditions}) {
+    for (const auto& [name, variable] : scope.block->variables) {
+      for (const Scope* around = scope.parent; around != nullptr; around = around->parent) {
+        if (around->entries[table].contains(name)) clash(variable, scope, table);
+      }
+    }
+    for (const auto& [name, entry] : scope.entries[table]) {
+      if (const Scope* owner = variable_owner(&scope, name)) clash(owner->block->variables.find(name)->second, *owner, table);
+    }
+  }
+  for (const Include& file : scope.block->includes) {
+    if (file.block->variables.empty()) continue;
+    report.warning("unknown-key", where(file.path, scope.path), "an included file gives only its definitions, so its variables are ignored",
+                   "declare them in this file");
+  }
+}
+
+void check_outputs(const Node& call, const Entry& subtree, const Path* path, Report& report) {
+  const JsonRef& outputs = call.get(Key::out);
+  const auto& variables = subtree.inner->block->variables;
+  for (const Syntax& output : outputs ? outputs->items() : std::span<const Syntax>()) {
+    if (variables.contains(output.key) || report.full()) continue;
+    report.error(where_key(outputs.with(output), path), cat("the subtree ", in_quotes(subtree.name), " has no variable ", in_quotes(output.key), " to give out"),
+                 suggest(output.key, keys_of(variables), R"(declare it in the subtree's "variables")"));
+  }
+}
+
+void warn_of_idle_keys(const Node& node, const Node* parent, const Path* path, Report& report) {
+  const auto idle = [&](Key key, std::string fix) {
+    if (!node.get(key)) return;
+    report.warning("unknown-key", where_key(node.get(key), path), cat("the key ", in_quotes(info(key).word), " means nothing on this node and is ignored"), std::move(fix));
+  };
+  if (parent == nullptr || parent->kind != NodeKind::selector) idle(Key::score, "it goes on the children of a selector");
+  if (node.flag(Key::reactive)) return;
+  idle(Key::halt, R"(it goes with "reactive": true)");
+  idle(Key::bias, R"(it goes with "reactive": true)");
 }
 
 void check_subtree_keys(const Entry& subtree, Report& report) {

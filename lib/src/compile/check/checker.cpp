@@ -8,12 +8,21 @@
 #include "compile/check/block_checks.hpp"
 #include "document/read/reader.hpp"
 #include "language/builtins.hpp"
+#include "document/targets.hpp"
 
 namespace sutra::detail {
 
 using Form = Expression::Form;
 
 namespace {
+
+/// How often a slot is written out in a piece, and how far down at most.
+struct SlotUse {
+  std::size_t count = 0;
+  std::size_t depth = 0;
+};
+
+using SlotUses = std::map<std::string_view, SlotUse>;
 
 /// The size of a piece once it is written out.
 struct Extent {
@@ -66,6 +75,7 @@ class Checker {
     State state = State::fresh;
     bool named = false;
     Extent extent;
+    SlotUses slots;
   };
 
   SUTRA_NOINLINE void refuse_size(Where at, std::string_view what, std::size_t limit, std::string_view unit) {
@@ -154,12 +164,16 @@ class Checker {
     if (visit.state == Visit::State::fresh) {
       visit.state = Visit::State::open;
       open_.push_back(&entry);
-      definition(entry, visit.extent);
+      {
+        const Override slots(slots_, entry.table == Table::subtrees ? &visit.slots : nullptr);
+        definition(entry, visit.extent);
+      }
       open_.pop_back();
       visit.state = Visit::State::done;
       // From here on its depths are its own, whoever names it.
       visit.extent.node_depth -= std::min(visit.extent.node_depth, node_depth_);
       visit.extent.term_depth -= std::min(visit.extent.term_depth, term_depth_);
+      for (auto& [name, use] : visit.slots) use.depth -= node_depth_;
       check_extent(visit.extent, where(entry.definition->at, entry.path));
     }
     into.add(visit.extent);
@@ -176,9 +190,17 @@ class Checker {
       condition(*defined.condition, entry.path, into);
     else if (entry.inner != nullptr)
       block(*entry.inner, into);
-    else if (!defined.declared)
-      value(defined.at, entry.path, into);
+    else if (!defined.declared) plain_definition(entry, into);
     if (entry.table == Table::subtrees) check_subtree_keys(entry, report_);
+  }
+
+  SUTRA_NOINLINE void plain_definition(const Entry& entry, Extent& into) {
+    const Definition& defined = *entry.definition;
+    if (entry.table == Table::maps) return writes(defined.at, entry.path, into);
+    if (entry.table == Table::values) return formula(defined.at, entry.path, into);
+    for (const std::string_view parameter : defined.parameters()) variables_.push_back(parameter);
+    formula(defined.returns(), entry.path, into);
+    variables_.resize(first_variable_);
   }
 
   // Conditions, values and expressions
@@ -187,7 +209,7 @@ class Checker {
     const Override deeper(term_depth_, term_depth_ + 1);
     if (!count(into, where(checked.at, path))) return;
     if (checked.form == Condition::Form::text) {
-      const bool formula = looks_like_expression(checked.text->text());
+      const bool formula = is_expression(checked.text->text());
       const Entry* entry = find(Table::conditions, checked.text->text(), where(checked.text, path), !formula);
       if (entry != nullptr)
         expand(*entry, where(checked.text, path), into);
@@ -199,6 +221,35 @@ class Checker {
       value(checked.value, path, into);
     }
     for (const Condition& part : checked.parts) condition(part, path, into);
+  }
+
+  [[nodiscard]] bool is_variable(std::string_view name) const {
+    const auto visible = variables_.begin() + static_cast<std::ptrdiff_t>(first_variable_);
+    return std::find(visible, variables_.end(), name) != variables_.end() || variable_owner(scope_, name) != nullptr;
+  }
+
+  /// A condition's text is one also if it is a path from a variable or a value.
+  [[nodiscard]] SUTRA_NOINLINE bool is_expression(std::string_view text) const {
+    return looks_like_expression(text) || is_variable(first_name(text)) || scopes_.find(*scope_, Table::values, first_name(text)).entry != nullptr;
+  }
+
+  void formula(const JsonRef& checked, const Path* path, Extent& into) {
+    if (checked->is(Tag::string)) expression_text(checked, path, into);
+    else value(checked, path, into);
+  }
+
+  SUTRA_NOINLINE void target(const Target& written, const Path* path, Extent& into) {
+    const Override string(string_, Where{written.place, path});
+    const Override deeper(term_depth_, term_depth_ + 1);
+    if (!written.steps.empty()) bare_name(written.steps.front().text, true, into);
+    for (const Target::Step& step : written.steps) {
+      if (step.computed) expression_text(step.computed, path, into);
+    }
+  }
+
+  void writes(const JsonRef& object, const Path* path, Extent& into) {
+    for (const Syntax& member : object->items()) target(target_in_key(object.with(member)), path, into);
+    value(object, path, into);
   }
 
   void value(const JsonRef& checked, const Path* path, Extent& into) {
@@ -226,30 +277,33 @@ class Checker {
   void expression(const Expression& checked, Extent& into) {
     const Override deeper(term_depth_, term_depth_ + 1);
     if (!count(into, string_)) return;
-    if (checked.form == Form::name) return bare_name(checked, into);
+    if (checked.form == Form::name) return bare_name(checked.text, false, into);
     const bool takes_path =
-        checked.form == Form::call ? call(checked) : checked.form == Form::member || checked.form == Form::index;
+        checked.form == Form::call ? call(checked, into) : checked.form == Form::member || checked.form == Form::index;
     if (checked.form == Form::lambda) variables_.push_back(checked.text);
     for (const Expression& part : checked.parts) {
-      if (!takes_path || &part != checked.parts.data() || part.form != Form::name) expression(part, into);
+      if (takes_path && &part == checked.parts.data() && part.form == Form::name) bare_name(part.text, true, into);
+      else expression(part, into);
     }
     if (checked.form == Form::lambda) variables_.pop_back();
   }
 
-  void bare_name(const Expression& name, Extent& into) {
-    const auto visible = variables_.begin() + static_cast<std::ptrdiff_t>(first_variable_);
-    if (name.text == own_name_ || is_root_word(name.text) ||
-        std::find(visible, variables_.end(), name.text) != variables_.end())
-      return;
-    if (const Entry* entry = find(Table::conditions, name.text, string_, false)) expand(*entry, string_, into);
+  /// The start of a path is never a condition.
+  void bare_name(std::string_view name, bool starts_path, Extent& into) {
+    if (is_root_word(name) || is_variable(name)) return;
+    const Entry* entry = find(Table::values, name, string_, false);
+    if (entry == nullptr && !starts_path && name != own_name_) entry = find(Table::conditions, name, string_, false);
+    if (entry != nullptr) expand(*entry, string_, into);
   }
 
-  /// Says whether the first argument is a path, and so never a condition.
-  SUTRA_NOINLINE bool call(const Expression& called) {
-    const auto builtin = find_builtin(called.text);
-    if (!builtin && find(Table::functions, called.text, string_, false) == nullptr && unknown_ == Unknown::refused) {
-      not_found(Table::functions, called.text, inside(called));
-    }
+  /// Says whether the first argument is a path.
+  SUTRA_NOINLINE bool call(const Expression& called, Extent& into) {
+    const auto builtin = scopes_.builtin(*scope_, called.text);
+    const Entry* entry = builtin ? nullptr : find(Table::functions, called.text, string_, false);
+    if (entry != nullptr) expand(*entry, string_, into);
+    else if (!builtin && unknown_ == Unknown::refused) not_found(Table::functions, called.text, inside(called));
+    // The game may yet supply a function of this name.
+    if (builtin && is_later(*builtin) && unknown_ == Unknown::allowed && well_formed(called, std::nullopt)) return false;
     const bool takes_path =
         builtin && (info(*builtin).takes == Takes::path || info(*builtin).takes == Takes::attribute_name);
     if (!well_formed(called, builtin)) {
@@ -257,7 +311,7 @@ class Checker {
         report_.error(inside(called), cat("these are not the arguments that ", called.text, " takes"),
                       cat("for example ", info(*builtin).example));
       else
-        report_.error(inside(called), "only any, all and count take a =>", "pass a value");
+        report_.error(inside(called), "only any, all, count, maxBy, minBy, filter, map and sum take a =>", "pass a value");
     }
     return takes_path;
   }
@@ -267,35 +321,115 @@ class Checker {
   void settings(const Record& record, const Path* path, Extent& into) {
     if (record.condition) condition(*record.condition, path, into);
     for (const auto& [key, setting] : record.settings) {
-      if (info(key).expects == Expects::formula && setting->is(Tag::string))
-        expression_text(setting, path, into);
-      else if (key != Key::id)
+      if (key == Key::out) {
+        for (const Syntax& output : setting->items()) target(target_in_string(setting.with(output)), path, into);
+      } else if (takes_expression(key)) {
+        if (key != Key::score || scored_) formula(setting, path, into);
+      } else if (key != Key::id) {
         value(setting, path, into);
+      }
     }
   }
 
-  void nodes(const Nodes& list, const Path* owner, std::string_view key, Extent& into) {
+  void nodes(const Nodes& list, const Path* owner, std::string_view key, Extent& into, const Node* parent = nullptr) {
     const Override deeper(node_depth_, node_depth_ + 1);
     for (const Node& node : list) {
       const Path path = item_path(owner, key, static_cast<std::size_t>(&node - list.data()));
+      if (node.is_disabled()) {
+        pass_over(node);
+        continue;
+      }
       if (!count(into, where(node.at, &path))) return;
-      if (const Entry* entry = own_part(node, &path, into)) expand(*entry, where(node.subject, &path), into);
-      each_list(node, [&](std::string_view word, const Nodes& inner) { nodes(inner, &path, word, into); });
+      if (const Entry* entry = own_part(node, parent, &path, into)) {
+        expand(*entry, where(node.subject, &path), into);
+        if (node.kind == NodeKind::subtree) fill_slots(node, *entry, &path, into);
+      }
+      if (node.kind == NodeKind::each) variables_.push_back(node.name());
+      nodes(node.children, &path, children_word(node.kind), into, &node);
+      if (node.kind == NodeKind::each) variables_.pop_back();
+      nodes(node.then, &path, "then", into);
+      nodes(node.otherwise, &path, "else", into);
+      nodes(node.finally, &path, "finally", into);
+    }
+  }
+
+  /// A slot that is disabled may still be given nodes, so that its callers need no change.
+  void pass_over(const Node& node) {
+    if (node.kind == NodeKind::slot && slots_ != nullptr) (*slots_)[node.name()].depth = std::max((*slots_)[node.name()].depth, node_depth_);
+    each_list(node, [this](std::string_view, const Nodes& inner) {
+      for (const Node& child : inner) pass_over(child);
+    });
+  }
+
+  void use_slot(std::string_view name, SlotUse use) {
+    SlotUse& known = (*slots_)[name];
+    known = {std::min(known.count + use.count, limits::nodes + 1), std::max(known.depth, use.depth)};
+  }
+
+  /// What a call gives for a slot is written out wherever the subtree has that slot.
+  SUTRA_NOINLINE void fill_slots(const Node& call, const Entry& subtree, const Path* path, Extent& into) {
+    const Visit& visit = visits_[subtree.number];
+    if (visit.state != Visit::State::done) return;
+    check_slots(call, subtree, path);
+    const auto times = [](std::size_t a, std::size_t b) { return static_cast<std::size_t>(std::min<std::uint64_t>(std::uint64_t{a} * b, limits::terms + 1)); };
+    for (const Filling& filling : call.slots) {
+      const auto found = visit.slots.find(filling.name());
+      if (found == visit.slots.end() || found->second.count == 0) continue;
+      const SlotUse use = found->second;
+      Extent given;
+      SlotUses passed_on;
+      {
+        const Override slots(slots_, slots_ != nullptr ? &passed_on : nullptr);
+        const Override deeper(node_depth_, node_depth_ + use.depth);
+        nodes(filling.nodes, path, filling.key, given);
+      }
+      given.nodes = times(given.nodes, use.count);
+      given.terms = times(given.terms, use.count);
+      into.add(given);
+      for (const auto& [name, inner] : passed_on) use_slot(name, {times(inner.count, use.count), inner.depth});
+    }
+  }
+
+  SUTRA_NOINLINE void check_slots(const Node& call, const Entry& subtree, const Path* path) {
+    const SlotUses& slots = visits_[subtree.number].slots;
+    Names names;
+    for (const auto& [name, use] : slots) {
+      names.push_back(name);
+      const Filling* given = call.filling(name);
+      if (use.count == 0 || (given != nullptr && !given->nodes.empty())) continue;
+      report_.error(where(call.at, path), cat("this gives no nodes for the slot ", in_quotes(name), " of the subtree ", in_quotes(subtree.name)),
+                    cat(R"(add "slots": {)", in_quotes(name), R"(: {"action": "..."}})"));
+    }
+    for (const Filling& given : call.slots) {
+      if (slots.contains(given.name()) || report_.full()) continue;
+      report_.error(given.at ? where_key(given.at, path) : where(call.at, path), cat("the subtree ", in_quotes(subtree.name), " has no slot ", in_quotes(given.name())),
+                    suggest(given.name(), names, cat(R"(write {"slot": )", in_quotes(given.name()), "} where these nodes are to run")));
     }
   }
 
   /// Gives the definition that is written out in this node's place, if any.
-  SUTRA_NOINLINE const Entry* own_part(const Node& node, const Path* path, Extent& into) {
+  SUTRA_NOINLINE const Entry* own_part(const Node& node, const Node* parent, const Path* path, Extent& into) {
+    warn_of_idle_keys(node, parent, path, report_);
+    scored_ = parent != nullptr && parent->kind == NodeKind::selector;
     if (node.authoring.serial != 0) check_shape(node, path, report_);
     if (info(node.kind).pace == Pace::takes_time && into.slow == nullptr) into.slow = &node;
     settings(node, path, into);
-    if (node.kind == NodeKind::set || node.kind == NodeKind::wait) value(node.subject, path, into);
+    if (node.kind == NodeKind::set) writes(node.subject, path, into);
+    if (node.kind == NodeKind::slot && slots_ != nullptr) use_slot(node.name(), {1, node_depth_});
+    if (node.kind == NodeKind::slot && slots_ == nullptr)
+      report_.error(where(node.at, path), cat("nothing can fill the slot ", in_quotes(node.name()), ", as it is not in a subtree"), R"(move it under "subtrees", and call that with "slots")");
+    if (node.kind == NodeKind::attach && node.get(Key::id) && is_computed(*node.get(Key::id))) value(node.get(Key::id), path, into);
+    if (node.kind == NodeKind::wait || (info(node.kind).expects == Expects::chosen_name && node.name().empty())) {
+      value(node.subject, path, into);
+      return nullptr;
+    }
     if (node.kind == NodeKind::map) return find(Table::maps, node.name(), where(node.subject, path));
     if (node.kind != NodeKind::subtree && node.kind != NodeKind::attach) return nullptr;
     const Entry* entry = find(node.kind == NodeKind::subtree ? Table::subtrees : Table::behaviors, node.name(),
                               where(node.subject, path));
     if (entry == nullptr) return nullptr;
     check_options(node, *entry, path, report_);
+    if (node.kind == NodeKind::subtree) check_outputs(node, *entry, path, report_);
     if (node.kind == NodeKind::subtree) return entry;
     // A behavior is compiled once however it is attached, so it may attach itself.
     if (reachable_) attached_.push_back(entry);
@@ -339,8 +473,10 @@ class Checker {
   SUTRA_NOINLINE void records(const Scope& scope, Extent& into) {
     const Block& checked = *scope.block;
     check_machine(checked, scope.path, report_);
+    check_variables(scope, report_);
     const auto each = [&](const auto& list, std::string_view key) {
       for (std::size_t i = 0; i < list.size(); ++i) {
+        if (list[i].is_disabled()) continue;
         const Path path = item_path(scope.path, key, i);
         settings(list[i], &path, into);
         if constexpr (requires { list[i].when; }) {
@@ -354,6 +490,7 @@ class Checker {
     const Path attributes{scope.path, "attributes"};
     for (const auto& [name, attribute] : checked.attributes) settings(attribute, &attributes, into);
     for (const auto& [name, option] : checked.options) value(option, scope.path, into);
+    for (const auto& [name, variable] : checked.variables) value(variable, scope.path, into);
     for (const auto& [name, field] : checked.defaults) value(field, scope.path, into);
   }
 
@@ -365,6 +502,8 @@ class Checker {
   std::vector<const Entry*> open_;
   std::vector<const Entry*> attached_;
   const Scope* scope_ = nullptr;
+  SlotUses* slots_ = nullptr;  // Of the subtree that this is in.
+  bool scored_ = false;  // The node's score counts.
   std::string_view own_name_;
   Names variables_;
   std::size_t first_variable_ = 0;

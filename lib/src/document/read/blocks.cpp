@@ -4,6 +4,7 @@
 #include "base/scope.hpp"
 #include "base/text.hpp"
 #include "document/read/reader.hpp"
+#include <set>
 
 namespace sutra::detail {
 namespace {
@@ -13,6 +14,11 @@ SUTRA_NOINLINE const Names& block_words() {
                            "include",     "options",    "version",    "name",      "description", "fixed",
                            "enter",       "exit",       "on",         "use",       "states",      "initial",
                            "transitions", "modifiers",  "attributes", "defaults",  "silence"};
+  return words;
+}
+
+const Names& later_block_words() {
+  static const Names words{"variables", "values", "history", "strict"};
   return words;
 }
 
@@ -46,6 +52,7 @@ bool looks_like_entity(const Syntax& json) {
     const std::string_view key = member.key;
     if (key == "name" || key == "description" || key == "options" || key == "comment" || key == "id") continue;
     if (key.starts_with("x-") || key.starts_with('_') || key.starts_with('$')) continue;
+    if ((key == "values" || key == "variables") && member.is(Tag::object)) return false;
     if (!member.items().empty() &&
         near_miss(key, {"tree", "conditions", "subtrees", "states", "then", "sequence", "selector"}))
       return false;
@@ -82,7 +89,7 @@ SUTRA_NOINLINE bool Reader::check_block(const JsonRef& json, const Path* path, R
     return false;
   }
   const Syntax* version = json->find("version");
-  if (version == nullptr || (version->cell.is_number() && version->cell.to_double() == rule_format_version))
+  if (version == nullptr || (version->cell.is_number() && (version->cell.to_double() == 1 || version->cell.to_double() == rule_format_version)))
     return true;
   if (version->cell.is_number() && version->cell.to_double() > rule_format_version) {
     report_.error(where(json.with(*version), path),
@@ -110,10 +117,59 @@ void Reader::read_block(Block& block, const JsonRef& json, const Path* path, Rol
   if (!check_block(json, path, role)) return;
   if (json->is(Tag::list) || is_lone_node(*json)) return read_nodes(block.lists[Phase::tree], json, path, "tree");
   for (const Syntax& member : json->items()) {
-    const std::string_view key = known_key(json, member, block_words(), block.notes, path);
+    if (std::find(later_block_words().begin(), later_block_words().end(), member.key) != later_block_words().end()) {
+      if (!member.is(Tag::null)) read_later_key(block, json.with(member), path, role);
+      continue;
+    }
+    const std::string_view key = known_key(json, member, block_words(), block.notes, path, later_block_words());
     if (!key.empty() && !member.is(Tag::null) && allowed_in(role, key, json.with(member), path))
       read_block_key(block, key, json.with(member), path);
   }
+}
+
+SUTRA_NOINLINE void Reader::read_later_key(Block& block, const JsonRef& member, const Path* path, Role role) {
+  const std::string_view key = member->key;
+  const Path table{path, key};
+  if (key == "history" || key == "strict") {
+    if (role != (key == "history" ? Role::state : Role::root))
+      ignore_key(member, block.notes, "means nothing here", key == "history" ? "it goes on a state that has states" : "it goes at the root of the rules", path);
+    else if (check_later_value(member, Expects::flag, block.notes, path))
+      (key == "history" ? block.history : block.strict) = truthy(member->cell);
+  } else if (check_later_value(member, Expects::object, block.notes, path)) {
+    for (const Syntax& item : member->items()) {
+      if (!check_name(item.key, key == "values" ? "value" : "variable", where_key(member.with(item), &table), report_)) return;
+      if (key == "variables") block.variables[std::string(item.key)] = member.with(item);
+    }
+    if (key == "values") read_table(block, Table::values, member, &table);
+  }
+}
+
+SUTRA_NOINLINE bool Reader::check_function(const JsonRef& json, const Path* path) {
+  const Syntax* returns = json->find("returns");
+  if (returns == nullptr) {
+    report_.error(where(json, path), R"(a function needs "returns", unless it is for the game to supply)",
+                  R"(write {"parameters": ["a"], "returns": "a * 2"}, or {"type": "customFunction"})");
+    return false;
+  }
+  Notes notes;
+  for (const Syntax& member : json->items()) {
+    if (member.key != "parameters" && member.key != "returns" && member.key != "description")
+      static_cast<void>(known_key(json, member, {"parameters", "returns"}, notes, path));
+  }
+  const Syntax* parameters = json->find("parameters");
+  if (parameters != nullptr && !parameters->is(Tag::list)) {
+    mismatch(json.with(*parameters), R"("parameters")", "a list of names", R"(for example "parameters": ["spot"])", path);
+    return false;
+  }
+  std::set<std::string_view> seen;
+  for (const Syntax& name : parameters != nullptr ? parameters->items() : std::span<const Syntax>()) {
+    const Where at = where(json.with(name), path);
+    if (!check_value(json.with(name), Expects::name, "parameters", path) || !check_name(name.text(), "parameter", at, report_)) return false;
+    if (seen.insert(name.text()).second) continue;
+    report_.error(at, cat("the parameter ", in_quotes(name.text()), " stands twice"), "give each a name of its own");
+    return false;
+  }
+  return check_computed(json.with(*returns), path, 0);
 }
 
 void Reader::read_block_key(Block& block, std::string_view key, const JsonRef& value, const Path* path) {
@@ -158,14 +214,15 @@ void Reader::read_definition(Definition& definition, Table table, const JsonRef&
   definition = {.at = json};
   if (is_supplied(*json) && table != Table::subtrees) {
     definition.declared = true;
-    if (table == Table::conditions) definition.callback = json->callback();
+    if (table == Table::conditions || table == Table::values) definition.callback = json->callback();
   } else if (table == Table::conditions) {
     definition.condition = read_condition(json, path);
   } else if (table == Table::maps) {
     definition.declared = !check_value(json, Expects::writes, "map", path);
   } else if (table == Table::functions) {
-    definition.declared = true;
-    mismatch(json, "a function", "declared for the game to supply", R"(write {"type": "customFunction"})", path);
+    definition.declared = !check_function(json, path);
+  } else if (table == Table::values) {
+    definition.declared = !check_computed(json, path, 0);
   } else {
     const Role role = table == Table::subtrees ? Role::subtree : Role::behavior;
     const Override deeper(depth_, depth_ + 1);
@@ -194,7 +251,7 @@ SUTRA_NOINLINE void Reader::read_plain_key(Block& block, std::string_view key, c
     for (const Syntax& member : value->items()) {
       const Path name{&table, member.key};
       Record attribute;
-      if (read_record(attribute, nullptr, value.with(member), {Key::base, Key::derive, Key::min, Key::max}, {}, &name))
+      if (read_record(attribute, nullptr, value.with(member), {Key::base, Key::derive, Key::min, Key::max, Key::clamp_base}, {}, &name))
         block.attributes[std::string(member.key)] = std::move(attribute);
     }
   } else if (key != "version") {
@@ -209,7 +266,7 @@ void Reader::read_records(Block& block, std::string_view key, const JsonRef& val
     const JsonRef json = value.with(item);
     Edge record;
     if (key == "transitions") {
-      if (read_record(record, &record.when, json, {Key::from, Key::to, Key::on, Key::after}, {Key::from, Key::to},
+      if (read_record(record, &record.when, json, {Key::name, Key::from, Key::to, Key::on, Key::after, Key::ended, Key::disabled}, {Key::from, Key::to},
                       &item_at))
         block.transitions.push_back(std::move(record));
     } else if (key == "modifiers") {
@@ -228,8 +285,11 @@ bool Reader::read_record(Record& record, ConditionPointer* when, const JsonRef& 
                          const Path* path) {
   record.at = json;
   Names words = when != nullptr ? Names{"if", "when"} : Names();
+  Names later_words;
+  // In format version 1 a transition had no name.
+  const auto is_later_here = [when](Key key) { return is_later(key) || (key == Key::name && when != nullptr); };
   for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
-    if (allowed.has(static_cast<Key>(i))) words.push_back(key_descriptors[i].word);
+    if (allowed.has(static_cast<Key>(i))) (is_later_here(static_cast<Key>(i)) ? later_words : words).push_back(key_descriptors[i].word);
   }
   if (!json->is(Tag::object)) {
     mismatch(json, "this", "an object", cat("its keys are: ", join(words, ", ")), path);
@@ -237,15 +297,17 @@ bool Reader::read_record(Record& record, ConditionPointer* when, const JsonRef& 
   }
   bool fine = true;
   for (const Syntax& member : json->items()) {
-    const std::string_view word = known_key(json, member, words, record.notes, path);
+    const bool later = std::find(later_words.begin(), later_words.end(), member.key) != later_words.end();
+    const std::string_view word = later ? member.key : known_key(json, member, words, record.notes, path, later_words);
     if (when != nullptr && (word == "if" || word == "when"))
       (word == "if" ? record.condition : *when) = read_condition(json.with(member), path);
     for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
-      if (word != key_descriptors[i].word) continue;
-      if (check_value(json.with(member), key_descriptors[i].expects, word, path))
-        record.set(static_cast<Key>(i), json.with(member));
-      else
-        fine = false;
+      if (word != key_descriptors[i].word || !allowed.has(static_cast<Key>(i))) continue;
+      const JsonRef value = json.with(member);
+      const Expects expects = key_descriptors[i].expects;
+      if (later ? check_later_value(value, expects, record.notes, path) : check_value(value, expects, word, path))
+        record.set(static_cast<Key>(i), value);
+      else if (!later) fine = false;
     }
   }
   for (std::size_t i = 0; i < key_descriptors.size() && fine; ++i) {

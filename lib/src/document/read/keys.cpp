@@ -5,6 +5,9 @@
 
 #include "base/text.hpp"
 #include "document/read/reader.hpp"
+#include "document/targets.hpp"
+#include "language/builtins.hpp"
+#include "syntax/expression.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -30,6 +33,12 @@ bool all_items(const Syntax& value, bool (*test)(const Syntax&)) {
   const auto items = value.items();
   return value.is(Tag::list) && !items.empty() && std::all_of(items.begin(), items.end(), test);
 }
+
+bool is_one_of(const Syntax& value, std::initializer_list<std::string_view> words) {
+  return value.is(Tag::string) && std::find(words.begin(), words.end(), value.text()) != words.end();
+}
+
+bool is_object(const Syntax& value) { return value.is(Tag::object); }
 
 struct Fit {
   bool fits;
@@ -62,6 +71,20 @@ Fit fit_of(const Syntax& value, Expects expects) {
               R"("all", "any" or a count)", R"("any")"};
     case Expects::formula:
       return {is_name(value) || is_formula(value) || value.cell.is_number(), "an expression", R"("value * 2")"};
+    case Expects::chosen_name:
+      return {is_name(value) || is_formula(value), "a name", R"("name", or {"$expr": "kind"})"};
+    case Expects::items:
+      return {is_name(value) || is_formula(value) || value.is(Tag::list), "an expression or a list", R"("route")"};
+    case Expects::outputs:
+      return {value.is(Tag::object) && !is_formula(value) && std::all_of(value.items().begin(), value.items().end(), is_name),
+              "an object of outputs and the paths that they go to", R"({"spot": "cover"})"};
+    case Expects::halt_order:
+      return {is_one_of(value, {"before", "after"}), R"("before" or "after")", R"("after")"};
+    case Expects::outcome:
+      return {is_one_of(value, {"success", "failure", "end"}), R"("success", "failure" or "end")", R"("failure")"};
+    case Expects::ending:
+      return {is_one_of(value, {"success", "failure"}) || (value.is(Tag::boolean) && truthy(value.cell)),
+              R"("success", "failure" or true)", R"("success")"};
     case Expects::anything:
     case Expects::nodes: break;
   }
@@ -70,9 +93,7 @@ Fit fit_of(const Syntax& value, Expects expects) {
 
 }  // namespace
 
-std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, const Names& words, Notes& notes,
-                                   const Path* path) {
-  const std::string_view key = member.key;
+std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, const Names& words, Notes& notes, const Path* path, const Names& later_words) { const std::string_view key = member.key;
   if (std::find(words.begin(), words.end(), key) != words.end()) return key;
   if (is_export_litter(key)) return {};
   const JsonRef piece = object.with(member);
@@ -97,7 +118,7 @@ std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, 
     } else {
       report_.warning("unknown-key", where_key(piece, path),
                       cat("the key ", in_quotes(key), " means nothing here and is ignored"),
-                      cat("remove it, or call it ", in_quotes(cat("x-", key)), " if it is a note"));
+                      suggest(key, later_words, cat("remove it, or call it ", in_quotes(cat("x-", key)), " if it is a note")));
     }
   }
   // One object cannot hold a key twice, so only an edit that lays keys over another can meet an earlier note.
@@ -105,6 +126,31 @@ std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, 
     std::erase_if(notes, [key](const JsonRef& note) { return note->key == key; });
   if (!member.is(Tag::null) || !object.source->text.empty()) notes.push_back(piece);
   return {};
+}
+
+void Reader::ignore_key(const JsonRef& member, Notes& notes, std::string_view why, std::string fix, const Path* path) {
+  report_.warning("unknown-key", where_key(member, path), cat("the key ", in_quotes(member->key), " ", why, " and is ignored"), std::move(fix));
+  std::erase_if(notes, [&](const JsonRef& note) { return note->key == member->key; });
+  notes.push_back(member);
+}
+
+bool Reader::check_later_value(const JsonRef& member, Expects expects, Notes& notes, const Path* path) {
+  // The fluent API adds a list first and its nodes afterwards.
+  const bool holds_nodes = is_object(*member) || all_items(*member, is_object) || (member->is(Tag::list) && member->items().empty());
+  const Fit fit = expects == Expects::nodes ? Fit{holds_nodes, "a node or a list of nodes", R"({"action": "look"})"} : fit_of(*member, expects);
+  if (fit.fits) return check_value(member, expects, member->key, path);
+  ignore_key(member, notes, cat("is not ", fit.wanted), cat("for example ", in_quotes(member->key), ": ", fit.example), path);
+  return false;
+}
+
+bool check_name(std::string_view name, std::string_view what, Where at, Report& report) {
+  const Expression* parsed = nullptr;
+  const Result<JsonRef> string = json_ref_of(Literal(name));
+  if (string) parsed = expression_of(*string);
+  if (parsed != nullptr && parsed->form == Expression::Form::name && parsed->text == name && !is_root_word(name)) return true;
+  report.error(at, cat("a ", what, " cannot be called ", in_quotes(name)),
+               "use letters, digits and _, and no word that expressions have a meaning for");
+  return false;
 }
 
 void Reader::mismatch(const JsonRef& value, std::string_view what, std::string_view wanted, std::string_view fix,
@@ -127,7 +173,8 @@ bool Reader::check_value(const JsonRef& value, Expects expects, std::string_view
     return false;
   }
   if (expects == Expects::anything || expects == Expects::nodes) return true;
-  return check_computed(value, path, 0) && (expects != Expects::writes || check_writes(value, path));
+  if (!check_computed(value, path, 0)) return false;
+  return (expects != Expects::writes && expects != Expects::outputs) || check_targets(value, expects == Expects::writes, path);
 }
 
 bool Reader::check_computed(const JsonRef& value, const Path* path, std::size_t depth) {
@@ -148,17 +195,20 @@ bool Reader::check_computed(const JsonRef& value, const Path* path, std::size_t 
   return fine;
 }
 
-bool Reader::check_writes(const JsonRef& writes, const Path* path) {
-  std::vector<std::pair<Names, const Syntax*>> targets;
-  for (const Syntax& write : writes->items()) {
-    Names steps = split_property(write.key);
-    if (steps.size() > 1 && steps.front() == "entity") steps.erase(steps.begin());
-    if (steps.empty() || steps.size() > limits::depth) {
-      report_.error(where_key(writes.with(write), path), cat(in_quotes(write.key), " is not a path"),
-                    "write it like health, position.x or items[0]");
+bool Reader::check_targets(const JsonRef& object, bool in_keys, const Path* path) {
+  std::vector<std::pair<Names, Target>> targets;
+  for (const Syntax& member : object->items()) {
+    Target target = in_keys ? target_in_key(object.with(member)) : target_in_string(object.with(member));
+    if (target.steps.empty() || target.steps.size() > limits::depth) {
+      report_.error({target.place, path}, cat(in_quotes(target.text), " is not a path"), "write it like health, position.x, items[0] or bag[item]");
       return false;
     }
-    targets.emplace_back(std::move(steps), &write);
+    // A computed step keeps its bracket, so that `bag[item]` differs from `bag.item`.
+    Names steps;
+    for (const Target::Step& step : target.steps)
+      steps.push_back(step.computed ? std::string_view(step.text.data(), step.text.size() + 1) : step.text);
+    if (steps.size() > 1 && steps.front() == "entity") steps.erase(steps.begin());
+    targets.emplace_back(std::move(steps), std::move(target));
   }
   // The order of keys means nothing, so two writes must not depend on which comes first.
   std::sort(targets.begin(), targets.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
@@ -166,8 +216,7 @@ bool Reader::check_writes(const JsonRef& writes, const Path* path) {
     const Names& outer = targets[i - 1].first;
     const Names& inner = targets[i].first;
     if (outer.size() > inner.size() || !std::equal(outer.begin(), outer.end(), inner.begin())) continue;
-    report_.error(where_key(writes.with(*targets[i].second), path),
-                  cat(in_quotes(targets[i].second->key), " overlaps ", in_quotes(targets[i - 1].second->key),
+    report_.error({targets[i].second.place, path}, cat(in_quotes(targets[i].second.text), " overlaps ", in_quotes(targets[i - 1].second.text),
                       ", which is written too"),
                   "use two set nodes");
     return false;

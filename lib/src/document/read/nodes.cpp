@@ -15,7 +15,7 @@ const std::vector<Key>& node_keys() {
     for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
       const auto key = static_cast<Key>(i);
       const auto takes = [key](const NodeDescriptor& kind) { return kind.keys.has(key); };
-      if (key != Key::data && key != Key::succeed &&
+      if (key != Key::data && key != Key::succeed && !is_later(key) &&
           std::any_of(node_descriptors.begin(), node_descriptors.end(), takes))
         all.push_back(key);
     }
@@ -27,11 +27,30 @@ const std::vector<Key>& node_keys() {
 const Names& node_words() {
   static const Names words = [] {
     Names all{"then", "else"};
-    for (std::size_t kind = 1; kind < node_descriptors.size(); ++kind) all.push_back(node_descriptors[kind].word);
+    for (std::size_t kind = 1; !is_later(static_cast<NodeKind>(kind)); ++kind) all.push_back(node_descriptors[kind].word);
     for (const Key key : node_keys()) all.push_back(info(key).word);
     return all;
   }();
   return words;
+}
+
+/// The keys of format version 2 that a node may have.
+constexpr std::array later_node_keys{Key::name, Key::disabled, Key::score, Key::bias, Key::in, Key::out, Key::stagger, Key::recheck, Key::halt, Key::shared, Key::started_by};
+constexpr std::array later_kinds{NodeKind::each, NodeKind::every, NodeKind::limit, NodeKind::await, NodeKind::slot};
+constexpr Keys keys_of_any_node{Key::id, Key::name, Key::disabled, Key::score, Key::recheck};
+
+const Names& later_node_words() {
+  static const Names words = [] {
+    Names all{"do", "finally", "slots"};
+    for (const NodeKind kind : later_kinds) all.push_back(info(kind).word);
+    for (const Key key : later_node_keys) all.push_back(info(key).word);
+    return all;
+  }();
+  return words;
+}
+
+bool is_later_word(std::string_view key) {
+  return std::find(later_node_words().begin(), later_node_words().end(), key) != later_node_words().end();
 }
 
 NodeKind kind_named(std::string_view word) {
@@ -70,6 +89,17 @@ void check_weights(const Node& node, std::size_t children, const Path* path, Rep
   }
 }
 
+void check_scores(const Node& node, const Path* path, Report& report) {
+  const auto scored = [](const Node& child) { return !child.is_passed_over() && child.get(Key::score); };
+  if (node.kind != NodeKind::selector || std::none_of(node.children.begin(), node.children.end(), scored)) return;
+  if (node.flag(Key::shuffle))
+    report.error(where(node.get(Key::shuffle), path), "a selector cannot both shuffle and go by score", R"(remove "shuffle", and add some random() to the scores)");
+  for (const Node& child : node.children) {
+    if (child.is_passed_over() || child.get(Key::score)) continue;
+    report.error(where(child.at, path), R"(this child has no "score", and others of its selector have)", R"(give it one; a small constant such as 0.01 makes it the last resort)");
+  }
+}
+
 }  // namespace
 
 /// The keys of a node that hold other nodes. They are read last, once the bulky work is off the stack.
@@ -77,11 +107,18 @@ struct Reader::NodeKeys {
   const Syntax* children = nullptr;
   const Syntax* then = nullptr;
   const Syntax* otherwise = nullptr;
+  const Syntax* finally = nullptr;
+  const Syntax* slots = nullptr;
 };
 
 void check_shape(const Node& node, const Path* path, Report& report) {
   const NodeDescriptor& kind = info(node.kind);
-  if (kind.expects != Expects::nodes) return;
+  if (!holds_nodes(node.kind)) return;
+  if (node.kind == NodeKind::each && (!node.get(Key::in) || node.children.empty()))
+    return report.error(where(node.at, path), R"("each" needs "in" and "do")", R"(write {"each": "stop", "in": "route", "do": {"task": "walk"}})");
+  if (node.kind == NodeKind::limit && !node.get(Key::times))
+    report.error(where(node.at, path), R"("limit" needs "times")", R"(add "times": 3)");
+  check_scores(node, path, report);
   const auto children = static_cast<std::size_t>(
       std::count_if(node.children.begin(), node.children.end(), [](const Node& child) { return !child.is_remark(); }));
   if (children == 0)
@@ -132,9 +169,11 @@ void Reader::read_node(Node& node, const JsonRef& json, const Path* path) {
     nodes.clear();
     if (!value->is(Tag::null)) read_nodes(nodes, json.with(*value), path, key);
   };
-  read_list(keys.children, node.children, info(node.kind).word);
+  read_list(keys.children, node.children, children_word(node.kind));
+  if (keys.slots != nullptr) read_slots(node, json.with(*keys.slots), path);
   read_list(keys.then, node.then, "then");
   read_list(keys.otherwise, node.otherwise, "else");
+  read_list(keys.finally, node.finally, "finally");
   if (!unfinished_) check_shape(node, path, report_);
 }
 
@@ -151,7 +190,8 @@ SUTRA_NOINLINE void Reader::sort_node_keys(Node& node, const JsonRef& json, cons
              !value->is(Tag::null) && check_value(value, info(key).expects, info(key).word, path) ? value : JsonRef());
   };
   for (const Syntax& member : json->items()) {
-    const std::string_view word = known_key(json, member, node_words(), node.notes, path);
+    if (is_later_word(member.key)) continue;
+    const std::string_view word = known_key(json, member, node_words(), node.notes, path, later_node_words());
     const bool null = member.is(Tag::null);
     if (word.empty()) continue;
     if (word == "if") {
@@ -181,7 +221,63 @@ SUTRA_NOINLINE void Reader::sort_node_keys(Node& node, const JsonRef& json, cons
     read_kind(node, kind, json.with(*value), path);
     if (node.kind == kind && info(kind).expects == Expects::nodes) keys.children = value;
   }
+  read_later_kind(node, json, !kinds.empty(), path, keys);
+  for (const Syntax& member : json->items()) {
+    if (is_later_word(member.key)) read_later_key(node, json.with(member), path, keys);
+  }
   if (node.kind != NodeKind::none || kinds.empty()) finish_node(node, path);
+}
+
+void Reader::read_later_kind(Node& node, const JsonRef& json, bool has_kind, const Path* path, NodeKeys& keys) {
+  for (const NodeKind kind : later_kinds) {
+    const Syntax* value = json->find(info(kind).word);
+    if (value == nullptr) continue;
+    if (value->is(Tag::null) && kind == node.kind) {
+      node.kind = NodeKind::none;
+      node.subject = {};
+      node.children.clear();
+    } else if (has_kind || (node.kind != NodeKind::none && !is_later(node.kind))) {
+      ignore_key(json.with(*value), node.notes, "stands beside another kind of node", "make it a node of its own, around the other or next to it", path);
+    } else if (check_later_value(json.with(*value), info(kind).expects, node.notes, path)) {
+      read_kind(node, kind, json.with(*value), path);
+      if (node.kind == kind && info(kind).expects == Expects::nodes) keys.children = value;
+      if (kind == NodeKind::each) static_cast<void>(check_name(value->text(), "variable", where(json.with(*value), path), report_));
+    }
+  }
+}
+
+void Reader::read_later_key(Node& node, const JsonRef& member, const Path* path, NodeKeys& keys) {
+  const std::string_view word = member->key;
+  const bool null = member->is(Tag::null);
+  const auto goes_with = [&](bool fits, std::string_view others) {
+    if (!fits && !null) ignore_key(member, node.notes, "means nothing on this node", cat("it goes with: ", others), path);
+    return fits;
+  };
+  const auto has_shape = [&](Expects expects) { return null || check_later_value(member, expects, node.notes, path); };
+  if (word == "finally") {
+    if (has_shape(Expects::nodes)) keys.finally = member.syntax;
+  } else if (word == "do") {
+    if (goes_with(node.kind == NodeKind::each, "each")) keys.children = member.syntax;
+  } else if (word == "slots") {
+    if (!null && !member->is(Tag::object))
+      ignore_key(member, node.notes, "is not an object of nodes", R"(for example "slots": {"work": {"task": "shoot"}})", path);
+    else if (goes_with(node.kind == NodeKind::subtree, "subtree")) keys.slots = member.syntax;
+  }
+  for (const Key key : later_node_keys) {
+    if (word != info(key).word) continue;
+    const bool fits = key == Key::recheck ? goes_with(node.condition != nullptr, "if")
+                                          : keys_of_any_node.has(key) || goes_with(info(node.kind).keys.has(key), kinds_that_take(key));
+    node.set(key, fits && !null && has_shape(info(key).expects) ? member : JsonRef());
+  }
+}
+
+SUTRA_NOINLINE void Reader::read_slots(Node& node, const JsonRef& slots, const Path* path) {
+  node.slots.clear();
+  for (const Syntax& member : slots->items()) {
+    Filling& slot = node.fill(member.key);
+    slot.at = slots.with(member);
+    read_nodes(slot.nodes, slot.at, path, slot.key);
+  }
 }
 
 void Reader::read_kind(Node& node, NodeKind kind, const JsonRef& value, const Path* path) {
@@ -199,13 +295,14 @@ void Reader::read_kind(Node& node, NodeKind kind, const JsonRef& value, const Pa
 
 void Reader::finish_node(Node& node, const Path* path) {
   for (const auto& [key, value] : node.settings) {
-    if (key == Key::id || info(node.kind).keys.has(key)) continue;
+    if (keys_of_any_node.has(key) || info(node.kind).keys.has(key)) continue;
     const bool harmless = key == Key::data && value->items().empty();
     if (harmless) continue;
     report_.warning("unknown-key", where_key(value, path),
                     cat("the key ", in_quotes(info(key).word), " means nothing on this node and is ignored"),
                     cat("it goes with: ", kinds_that_take(key)));
   }
+  if (const JsonRef& id = node.get(Key::id); id && node.kind == NodeKind::attach && !check_computed(id, path, 0)) node.set(Key::id, {});
   if (node.has_else && !node.condition) {
     report_.warning("else-without-if", where(node.at, path), R"(this node has no "if", so its "else" never runs)",
                     R"(add an "if", or remove the "else")");

@@ -23,6 +23,9 @@ using FileHashes = ByName<std::uint64_t>;
 /// The rules of a node's shape that an edit below it can break, such as "a sequence is not empty".
 void check_shape(const Node& node, const Path* path, Report& report);
 
+/// Whether an expression could read it as one name.
+[[nodiscard]] bool check_name(std::string_view name, std::string_view what, Where at, Report& report);
+
 enum class Role : std::uint8_t { root, subtree, behavior, state };
 
 class Reader {
@@ -64,10 +67,14 @@ class Reader {
 
   // keys.cpp
   [[nodiscard]] std::string_view known_key(const JsonRef& object, const Syntax& member, const Names& words,
-                                           Notes& notes, const Path* path);
+                                           Notes& notes, const Path* path, const Names& later_words = {});
+  /// A word of format version 2 where it cannot have its meaning is a note, as it was in version 1.
+  void ignore_key(const JsonRef& member, Notes& notes, std::string_view why, std::string fix, const Path* path);
+  /// As `check_value`, for such a word.
+  bool check_later_value(const JsonRef& member, Expects expects, Notes& notes, const Path* path);
   bool check_value(const JsonRef& value, Expects expects, std::string_view word, const Path* path);
   bool check_computed(const JsonRef& value, const Path* path, std::size_t depth);
-  bool check_writes(const JsonRef& writes, const Path* path);
+  bool check_targets(const JsonRef& object, bool in_keys, const Path* path);
   void mismatch(const JsonRef& value, std::string_view what, std::string_view wanted, std::string_view fix,
                 const Path* path);
   bool too_deep(std::size_t depth, std::string_view what, const JsonRef& at, const Path* path);
@@ -75,6 +82,9 @@ class Reader {
   // nodes.cpp
   void sort_node_keys(Node& node, const JsonRef& json, const Path* path, NodeKeys& keys);
   void read_kind(Node& node, NodeKind kind, const JsonRef& value, const Path* path);
+  void read_later_kind(Node& node, const JsonRef& json, bool has_kind, const Path* path, NodeKeys& keys);
+  void read_later_key(Node& node, const JsonRef& member, const Path* path, NodeKeys& keys);
+  void read_slots(Node& node, const JsonRef& slots, const Path* path);
   void finish_node(Node& node, const Path* path);
   void not_a_node(const JsonRef& json, const Path* path);
 
@@ -92,6 +102,8 @@ class Reader {
   bool allowed_in(Role role, std::string_view key, const JsonRef& value, const Path* path);
   void read_table(Block& block, Table table, const JsonRef& json, const Path* path);
   void read_plain_key(Block& block, std::string_view key, const JsonRef& value, const Path* path);
+  void read_later_key(Block& block, const JsonRef& member, const Path* path, Role role);
+  bool check_function(const JsonRef& json, const Path* path);
   void read_records(Block& block, std::string_view key, const JsonRef& value, const Path* path);
   bool read_record(Record& record, ConditionPointer* when, const JsonRef& json, Keys allowed, Keys needed,
                    const Path* path);
