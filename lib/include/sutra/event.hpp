@@ -50,7 +50,7 @@ class Event {
   [[nodiscard]] NodeRef node() const { return NodeRef(*site_); }
 
   /// The action's data, with computed values filled in. Reading it allocates nothing.
-  [[nodiscard]] Value data() const { return Value(*data_); }
+  [[nodiscard]] Value data() const { return Value(*data_, site_); }
 
   /// The entity's fields with the data laid over them, built on request. The caller includes <nlohmann/json.hpp>.
   [[nodiscard]] nlohmann::json payload() const;

@@ -25,6 +25,10 @@ struct Diagnostic;
 
 /// The game state of rules that have none.
 struct NoGame {};
+/// The state of a task that needs none.
+struct NoState {};
+/// The data or the outputs of a task that has no struct for them.
+struct NoData {};
 
 /// JSON entities get a JSON game state; structs get none unless one is named.
 template <class Entity>
@@ -55,6 +59,10 @@ struct StreamState;
 struct Syntax;
 struct TraceState;
 struct CompiledNode;
+struct TypeInfo;
+
+template <class T>
+const TypeInfo* type_of();
 }  // namespace detail
 
 }  // namespace sutra

@@ -29,7 +29,11 @@ inline constexpr std::size_t expression_bytes = 65'536;
 /// A value that a tick computes: its text, plus 16 bytes an item. It stops a value that doubles on every tick.
 inline constexpr std::size_t value_bytes = std::size_t{4} << 20U;
 
-/// Items that `any`, `all` and `count` may visit for one node, as nesting them multiplies their work.
+/// What one variable holds, counted the same way. An agent keeps that much for as long as it lives, and saves it.
+inline constexpr std::size_t variable_bytes = std::size_t{1} << 20U;
+
+/// List items that one node's expressions may visit, and rounds of one `each` with those inside it in one tick. Nesting
+/// them multiplies their work.
 inline constexpr std::size_t loop_items = 10'000'000;
 
 /// Children of a node with `weights`. Drawing their order takes quadratic time.

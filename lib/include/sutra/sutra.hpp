@@ -43,10 +43,21 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   /// Binds a getter, and a setter if rules may write the field. For a type other than the entity: `field<Game>(…)`.
   template <class Owner = PlainEntity, class Get, class Set = std::nullptr_t>
   requires(!std::is_member_object_pointer_v<Get>) Sutra& field(std::string_view name, Get get, Set set = nullptr) {
-    static_assert(std::is_invocable_v<Get&, const Owner&>,
-                  "sutra: a getter takes (const Entity&); for a field of another type, write field<Type>(...)");
-    if constexpr (std::is_invocable_v<Get&, const Owner&>)
-      bind_field(detail::type_of<Owner>(), detail::accessor_field<Owner>(name, std::move(get), std::move(set)));
+    static_assert(detail::is_getter<Get, Owner, Game>,
+                  "sutra: a getter takes (const Entity&) or (const Entity&, Game&); for a field of another type, write field<Type>(...)");
+    if constexpr (detail::is_getter<Get, Owner, Game>)
+      bind_field(detail::type_of<Owner>(), detail::accessor_field<Owner, Game>(name, std::move(get), std::move(set)));
+    return *this;
+  }
+
+  /// Rules read and write through a `Handle` to what `find(game, handle)` points at. For a dead one it gives null.
+  /// `name` is what a save and the vocabulary call the type.
+  template <class Handle, class Find>
+  Sutra& handle(std::string_view name, Find find) {
+    static_assert(detail::Identifier<Handle> && !std::is_integral_v<Handle> && std::has_unique_object_representations_v<Handle>,
+                  "sutra: a handle is an enum, or a plain struct of at most 8 bytes with no padding");
+    static_assert(std::is_invocable_r_v<const void*, Find&, Game&, Handle>, "sutra: a handle's finder takes (Game&, Handle) and returns a pointer");
+    bind_handle(detail::type_of<Handle>(), detail::handle_info<Handle, Game>(name, std::move(find)));
     return *this;
   }
 

@@ -4,6 +4,7 @@
 #include <sutra/detail/task_hook.hpp>
 #include <sutra/event.hpp>
 #include <sutra/status.hpp>
+#include <sutra/data.hpp>
 
 namespace sutra {
 
@@ -16,6 +17,8 @@ class TaskHandle {
 
   /// Says whether the task was still waiting. Only the first result counts.
   bool finish(Status result = success) const;
+  /// The same, and it gives the outputs in an object such as `{{"path", points}}`.
+  bool finish(Status result, const Literal& outputs) const;
   /// False once there is no point in going on with the work.
   [[nodiscard]] bool waiting() const;
 
@@ -26,17 +29,24 @@ class TaskHandle {
 /// What a task's callbacks are told. Valid during the call.
 class Task {
  public:
-  Task(Agent& agent, std::uint32_t instance, const detail::CompiledNode& task, const detail::Cell& data, double dt,
-       bool starting)
-      : agent_(&agent), node_(&task), data_(&data), dt_(dt), instance_(instance), starting_(starting) {}
+  Task(detail::Run& run, const detail::CompiledNode& task, const detail::EventSite& site, const detail::Cell& data, double dt, bool starting, detail::Cell* outputs)
+      : run_(&run), node_(&task), site_(&site), data_(&data), outputs_(outputs), dt_(dt), starting_(starting) {}
 
   [[nodiscard]] std::string_view name() const;
   [[nodiscard]] NodeRef node() const;
   /// The node's data. Computed values are those of this tick, and a halt gets none of them.
-  [[nodiscard]] Value data() const { return Value(*data_); }
+  [[nodiscard]] Value data() const { return Value(*data_, site_); }
   [[nodiscard]] double dt() const { return dt_; }
   /// True on the tick that starts the task.
   [[nodiscard]] bool starting() const { return starting_; }
+
+  /// Gives an output, which the node's `out` writes once the callback has returned. It may be of any type that could
+  /// be a field. Nothing happens if the node does not ask for it, or in a halt.
+  template <class T>
+  void output(std::string_view name, const T& value) const {
+    if constexpr (std::is_same_v<T, Literal>) give(name, value);
+    else give(name, *detail::type_of<T>(), std::addressof(value));
+  }
 
   /// A handle that finishes this run of the task later. The first call allocates.
   [[nodiscard]] TaskHandle handle() const;
@@ -44,28 +54,38 @@ class Task {
   [[nodiscard]] bool has_handle() const;
 
  private:
-  Agent* agent_;
+  template <class, class, class, class, class>
+  friend struct detail::TaskHook;
+
+  void give(std::string_view name, const detail::TypeInfo& type, const void* value) const;
+  void give(std::string_view name, const Literal& value) const;
+  /// False, after a run-time error, if the data does not fit the task's struct.
+  [[nodiscard]] bool read_data(void* object) const;
+  void give_outputs(const void* object, Status status) const;
+
+  detail::Run* run_;
   const detail::CompiledNode* node_;
+  const detail::EventSite* site_;
   const detail::Cell* data_;
+  detail::Cell* outputs_;  // One for each that the node asks for, or null.
   double dt_;
-  std::uint32_t instance_;
   bool starting_;
 };
 
 /// The name under which a task stands in for all that have no definition of their own.
 inline constexpr std::string_view any_task = "*";
 
-/// The state of a task that needs none.
-struct NoState {};
+
 
 /// A task in three parts, each optional. `start` is called on the first tick (or `update`, if there is no `start`),
 /// `update` on each later one, and `halt` if the task is interrupted. One that returns nothing goes on running.
 /// `State` lives in the agent, and is made anew at each start.
-template <class Entity, class Game, class State>
+/// `In` is a bound struct that the node's data fills, and `Out` one of the task's outputs.
+template <class Entity, class Game, class State, class In = NoData, class Out = NoData>
 struct TaskHooks {
-  detail::TaskHook<Entity, Game, State> start{};
-  detail::TaskHook<Entity, Game, State> update{};
-  detail::TaskHook<Entity, Game, State> halt{};
+  detail::TaskHook<Entity, Game, State, In, Out> start{};
+  detail::TaskHook<Entity, Game, State, In, Out> update{};
+  detail::TaskHook<Entity, Game, State, NoData, NoData> halt{};
 };
 
 }  // namespace sutra

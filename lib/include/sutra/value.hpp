@@ -25,17 +25,18 @@ class Value {
   requires std::is_arithmetic_v<Number> Value(Number number) : cell_(detail::make_number(number)) {}
   template <std::same_as<nlohmann::json> Json>
   Value(const Json& viewed) : cell_(detail::view_of(viewed)) {}
-  explicit Value(detail::Cell cell) : cell_(cell) {}
+  explicit Value(detail::Cell cell, const detail::EventSite* site = nullptr) : cell_(cell), site_(site) {}
 
   [[nodiscard]] Kind kind() const;
   [[nodiscard]] bool exists() const { return cell_.tag != detail::Tag::missing; }
 
   /// The number of items of a list or keys of an object, else 0.
   [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] Value operator[](std::string_view key) const { return Value(detail::quick_member_of(cell_, key)); }
+  [[nodiscard]] Value operator[](std::string_view key) const { return Value(detail::quick_member_of(cell_, key), site_); }
   [[nodiscard]] Value operator[](std::size_t index) const;
 
   /// The value as a number, `bool`, `std::string_view` or `std::string`; `fallback` if it is not one or does not fit.
+  /// What the rules give can also be had as any type that they know: a bound struct, an enum, a handle or a list.
   template <class T>
   [[nodiscard]] T as(T fallback = {}) const {
     if constexpr (std::is_same_v<T, bool>) {
@@ -46,10 +47,14 @@ class Value {
       std::uint64_t bits = 0;
       const bool fits = to_integer(std::numeric_limits<T>::lowest(), (std::numeric_limits<T>::max)(), bits);
       return fits ? static_cast<T>(bits) : fallback;
-    } else {
-      static_assert(std::is_constructible_v<T, std::string_view>,
-                    "sutra: as<T>() gives a number, bool, std::string_view or std::string");
+    } else if constexpr (std::is_class_v<T> && requires(std::string_view text) { T(text).substr(0); }) {
       return cell_.tag == detail::Tag::string ? T(cell_.text()) : fallback;
+    } else {
+      if constexpr (requires(std::string_view text) { requires !std::is_aggregate_v<T>; T(text); }) {
+        if (cell_.tag == detail::Tag::string) return T(cell_.text());
+      }
+      fill(*detail::type_of<T>(), &fallback);
+      return fallback;
     }
   }
 
@@ -69,7 +74,11 @@ class Value {
   friend struct detail::Inside;
   bool to_integer(std::int64_t lowest, std::uint64_t highest, std::uint64_t& bits) const;
 
+  /// It leaves the object as it is if the value does not fit.
+  void fill(const detail::TypeInfo& type, void* object) const;
+
   detail::Cell cell_;
+  const detail::EventSite* site_ = nullptr;  // It leads to the rules, which know the game's types.
 };
 
 std::ostream& operator<<(std::ostream& out, Value value);

@@ -46,6 +46,12 @@ void* Arena::grow(std::size_t size, std::size_t align) {
   return allocate(size, align);
 }
 
+std::size_t Arena::grown_since(const Mark& mark) const {
+  std::size_t bytes = 0;
+  for (const Chunk* chunk = chunks_; chunk != mark.chunks; chunk = chunk->previous) bytes += chunk->size;
+  return bytes;
+}
+
 void Arena::unwind(const Mark& mark) {
   while (cleanups_ != mark.cleanups) {
     const Cleanup* cleanup = std::exchange(cleanups_, cleanups_->previous);

@@ -76,6 +76,9 @@ class Arena {
     end_ = mark.end;
   }
 
+ /// About how much it has taken from the heap since the mark.
+  [[nodiscard]] std::size_t grown_since(const Mark& mark) const;
+
  private:
   void* grow(std::size_t size, std::size_t align);
   void unwind(const Mark& mark);

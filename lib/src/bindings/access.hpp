@@ -67,15 +67,32 @@ using PropertyPath = std::span<const std::string_view>;
 using Refusal = std::string;
 
 /// Which of a struct's fields an object must give.
-enum class Coverage : std::uint8_t { some, all };
+enum class Coverage : std::uint8_t {
+  some,
+  all,
+  kept,  // All, for an object that outlives the arena.
+};
+
+[[nodiscard]] inline Cell make_absent() { return {Tag::null, Origin::absent}; }
+[[nodiscard]] inline bool is_handle(Cell cell) { return cell.origin == Origin::handle; }
 
 class Access {
  public:
   /// What a getter returns by value, and all that `freeze` builds, goes in the arena.
-  Access(const Shapes& shapes, Arena& arena) : shapes_(shapes), arena_(arena) {}
+  /// With no game state, no handle is followed and no getter that needs one is called.
+  Access(const Shapes& shapes, Arena& arena, void* game = nullptr) : shapes_(shapes), arena_(arena), game_(game) {}
 
   [[nodiscard]] Cell load(ShapeId shape, const void* address) const;
   [[nodiscard]] Cell field(const Field& field, const void* owner) const;
+  /// The object that a handle stands for, or absent if it is dead.
+  [[nodiscard]] SUTRA_INLINE Cell follow(Cell handle) const {
+    const Shape& shape = shapes_[handle.size];
+    const void* object = game_ != nullptr ? shape.handle.find(game_, handle.bits) : nullptr;
+    if (object == nullptr) return make_absent();
+    Cell cell = shapes_[shape.element].kind == TypeKind::record ? make_reference(Tag::bound, object, shape.element) : load(shape.element, object);
+    if (cell.tag == Tag::bound) cell.origin = Origin::pointed;
+    return cell;
+  }
   /// A key of an object, or of a list `length` or an index in digits. Missing if there is none.
   [[nodiscard]] Cell member(Cell owner, std::string_view key) const;
   [[nodiscard]] Cell item(Cell list, std::size_t index) const;
@@ -86,18 +103,37 @@ class Access {
   /// larger than `bytes`.
   [[nodiscard]] std::optional<Cell> freeze(Cell cell, std::size_t bytes = limits::value_bytes) const;
 
+  /// The same with no limit on bytes, and without the fields that lead to other objects.
+  [[nodiscard]] std::optional<Cell> freeze_own_part(Cell cell) const;
+
   /// These take a value with nothing bound in it. `assign` needs one that `check` has passed.
   [[nodiscard]] Refusal check(ShapeId shape, Cell value, Coverage coverage = Coverage::some) const;
   void assign(ShapeId shape, void* address, Cell value) const;
+  /// `check` for all fields and `assign` in one pass, for an object that is thrown away if this says no.
+  [[nodiscard]] bool fill(ShapeId shape, void* address, Cell value) const;
   /// Writes at the end of a path, or without `commit` only says whether it could.
   [[nodiscard]] Refusal write(ShapeId shape, void* address, PropertyPath steps, Cell value, bool commit) const;
 
+  /// The same, where the path goes on from a handle.
+  [[nodiscard]] Refusal write_through(Cell handle, PropertyPath steps, Cell value, bool commit) const;
   /// A value-initialised object that lives as long as the arena's present scope. Null if the type has no way to make
   /// one.
   [[nodiscard]] void* construct(const TypeInfo& type) const;
 
  private:
-  bool freeze_into(Cell& cell, std::size_t& bytes, std::size_t depth) const;
+  struct Budget;
+  struct Writing;
+
+  bool freeze_into(Cell& cell, Budget& budget, std::size_t depth) const;
+  /// The members of a struct or a map, with their keys in the arena or the Shapes.
+  [[nodiscard]] std::span<Member> open_members(Cell bound, bool own_part) const;
+  [[nodiscard]] std::optional<MapKey> key_for(const Shape& map, std::string_view text) const;
+  [[nodiscard]] Refusal check_map(const Shape& shape, Cell value, Coverage coverage) const;
+  [[nodiscard]] Refusal check_handle(ShapeId shape, Cell value) const;
+  /// `locked` names what makes this part read-only, if anything does. What it points at may still be written.
+  [[nodiscard]] Refusal write_at(ShapeId shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const;
+  [[nodiscard]] Refusal write_in_list(const Shape& shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const;
+  [[nodiscard]] Refusal write_in_map(const Shape& shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const;
   [[nodiscard]] Refusal check_list(const Shape& shape, Cell value, Coverage coverage) const;
   [[nodiscard]] Refusal check_record(const Shape& shape, Cell value, Coverage coverage) const;
   /// The field's address, or that of a copy which `Field::set` must be given afterwards.
@@ -105,11 +141,25 @@ class Access {
 
   const Shapes& shapes_;
   Arena& arena_;
+  void* game_;
 };
 
 /// `Access::member` for a value with nothing bound in it.
 [[nodiscard]] Cell plain_member(Cell owner, std::string_view key);
+/// The bytes of a handle of `size` bytes, as a number. Handles are compared and saved as these.
+[[nodiscard]] inline std::uint64_t handle_bytes(const void* handle, std::size_t size) {
+  if (size == 4) return load_as<std::uint32_t>(handle);
+  std::uint64_t bytes = 0;
+  std::memcpy(&bytes, handle, size);
+  return bytes;
+}
+
+[[nodiscard]] inline Cell make_handle(ShapeId shape, std::uint64_t bytes) { return {make_unsigned(bytes).tag, Origin::handle, shape, bytes}; }
+
 [[nodiscard]] std::optional<std::size_t> parse_index(std::string_view digits);
+/// Writing the text that is there already allocates nothing.
+void assign_json(nlohmann::json& json, Cell value);
+
 /// Such as "a whole number from 0 to 255".
 [[nodiscard]] std::string describe(const Shape& shape);
 

@@ -40,7 +40,8 @@ Names Shape::enumerator_names() const {
 ShapeId Shapes::intern(const TypeInfo* type) {
   if (const ShapeId known = id_of(type); known != no_shape || type == nullptr) return known;
   const ShapeId element = intern(type->element);
-  shapes_.push_back({type, type->kind, element});
+  const ShapeId key = intern(type->key);
+  shapes_.push_back({type, type->kind, element, key});
   return ids_[type] = static_cast<ShapeId>(shapes_.size() - 1);
 }
 
@@ -52,6 +53,17 @@ ShapeId Shapes::id_of(const TypeInfo* type) const {
 ShapeId Shapes::unwrapped(ShapeId id) const {
   while (id != no_shape && shapes_[id].kind == TypeKind::optional) id = shapes_[id].element;
   return id;
+}
+
+ShapeId Shapes::followed(ShapeId id) const {
+  id = unwrapped(id);
+  return id != no_shape && shapes_[id].kind == TypeKind::handle ? shapes_[id].element : id;
+}
+
+bool Shapes::has_links() const {
+  return std::any_of(shapes_.begin(), shapes_.end(), [](const Shape& shape) {
+    return shape.leads_away() || std::any_of(shape.fields.begin(), shape.fields.end(), [](const Field& field) { return field.refers || field.wants_game; });
+  });
 }
 
 bool Shapes::has_getters() const {
@@ -69,7 +81,7 @@ bool Shapes::reaches_getter(ShapeId id) const {
 }
 
 bool Shapes::reaches_list(ShapeId id) const {
-  return reaches(id, [](const Shape& shape) { return shape.kind == TypeKind::list; });
+  return reaches(id, [](const Shape& shape) { return shape.kind == TypeKind::list || shape.kind == TypeKind::map; });
 }
 
 bool Shapes::reaches(ShapeId id, bool (*is_wanted)(const Shape&)) const {
@@ -92,18 +104,48 @@ void Shapes::add_field(const TypeInfo* owner, FieldInfo field) {
   auto& fields = shapes_[owner_id].fields;
   auto position = position_of(fields, field.name);
   if (position == fields.end() || position->name != field.name) position = fields.emplace(position);
-  *position = {std::move(field), shape};
+  *position = {std::move(field), shape, owner_id};
+  // A pointer or a container that the game gives fields of its own is known by those alone.
+  Shape& whole = shapes_[owner_id];
+  if (whole.is_pointer() || whole.kind == TypeKind::map || !whole.type->side_by_side) {
+    whole.kind = TypeKind::record;
+    whole.element = no_shape;
+  }
+  find_axes(whole);
+}
+
+void Shapes::find_axes(Shape& shape) const {
+  shape.axes = {};
+  Axes axes;
+  for (const std::string_view name : {"x", "y", "z"}) {
+    const Field* field = shape.find(name);
+    if (field == nullptr && name == "z") break;
+    if (field == nullptr || field->get || !shapes_[field->shape].is_plain_number()) return;
+    if (field->type->kind == TypeKind::boolean || (axes.count > 0 && field->type->kind != axes.kind)) return;
+    axes.kind = field->type->kind;
+    axes.offsets[axes.count++] = static_cast<std::uint32_t>(field->offset);
+  }
+  if (shape.kind == TypeKind::record) shape.axes = axes;
+}
+
+void Shapes::add_handle(const TypeInfo* type, HandleInfo handle) {
+  const ShapeId target = intern(handle.target);
+  const ShapeId id = intern(type);
+  if (shapes_[id].kind != TypeKind::handle) handles_.push_back(id);
+  shapes_[id] = {.type = type, .kind = TypeKind::handle, .element = target, .handle = std::move(handle)};
 }
 
 void Shapes::add_enumerator(const TypeInfo* type, std::string_view name, Cell value) {
   const ShapeId id = intern(type);
   std::erase_if(shapes_[id].enumerators, [name](const auto& enumerator) { return enumerator.first == name; });
   shapes_[id].enumerators.emplace_back(name, value);
+  for (Shape& shape : shapes_) find_axes(shape);
 }
 
 void Shapes::merge(const Shapes& other) {
   for (const Shape& shape : other.shapes_) {
     const ShapeId id = intern(shape.type);
+    if (shape.kind == TypeKind::handle && shapes_[id].kind != TypeKind::handle) add_handle(shape.type, shape.handle);
     for (const Field& field : shape.fields) {
       if (shapes_[id].find(field.name) == nullptr) add_field(shape.type, field);
     }

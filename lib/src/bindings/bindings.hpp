@@ -5,6 +5,7 @@
 #include <sutra/rule_set.hpp>
 
 #include "base/spelling.hpp"
+#include <array>
 
 namespace sutra::detail {
 
@@ -13,13 +14,24 @@ inline constexpr ShapeId no_shape = UINT32_MAX;
 
 struct Field : FieldInfo {
   ShapeId shape = no_shape;
+  ShapeId owner = no_shape;
+};
+
+/// Where a struct has its x, y and perhaps z, if those are plain numbers of one type.
+struct Axes {
+  TypeKind kind = TypeKind::f32;
+  std::uint32_t count = 0;  // 0 for any other struct.
+  std::array<std::uint32_t, 3> offsets{};
 };
 
 /// A C++ type with the names that these rules know its parts by.
 struct Shape {
   const TypeInfo* type = nullptr;
   TypeKind kind = TypeKind::record;
-  ShapeId element = no_shape;
+  ShapeId element = no_shape;  // Also what a pointer or a handle leads to.
+  ShapeId key = no_shape;
+  Axes axes{};
+  HandleInfo handle{};
   std::vector<Field> fields{};  // By name.
   std::vector<std::pair<std::string, Cell>> enumerators{};
 
@@ -27,12 +39,16 @@ struct Shape {
   [[nodiscard]] const Cell* find_enumerator(std::string_view name) const;
   /// A number or a bool, and not an enum with names.
   [[nodiscard]] bool is_plain_number() const { return kind <= TypeKind::f64 && enumerators.empty(); }
+  [[nodiscard]] bool is_pointer() const { return kind == TypeKind::optional && type->points != Points::no; }
+  /// Whether what it holds is another object, and no part of its owner.
+  [[nodiscard]] bool leads_away() const { return is_pointer() || kind == TypeKind::handle; }
+  [[nodiscard]] bool has_const_items() const { return type->const_items || handle.const_target; }
   [[nodiscard]] Names field_names() const;
   [[nodiscard]] Names enumerator_names() const;
 };
 
 [[nodiscard]] constexpr bool is_numeric(TypeKind kind) { return kind <= TypeKind::f64; }
-[[nodiscard]] constexpr bool is_text(TypeKind kind) { return kind >= TypeKind::string && kind <= TypeKind::c_string; }
+[[nodiscard]] constexpr bool is_text(TypeKind kind) { return kind >= TypeKind::string && kind <= TypeKind::text; }
 
 /// An id is good for ever, and in every copy.
 class Shapes {
@@ -44,6 +60,12 @@ class Shapes {
   /// The shape inside any optionals.
   [[nodiscard]] ShapeId unwrapped(ShapeId id) const;
 
+  /// The same, and past a handle too.
+  [[nodiscard]] ShapeId followed(ShapeId id) const;
+  /// Those of the types that are bound as handles.
+  [[nodiscard]] const std::vector<ShapeId>& handles() const { return handles_; }
+  /// Whether anything is a pointer, a handle or a reference, through which one entity could reach another.
+  [[nodiscard]] bool has_links() const;
   [[nodiscard]] bool has_getters() const;
   /// Whether reading something in it may call one.
   [[nodiscard]] bool reaches_getter(ShapeId id) const;
@@ -52,13 +74,17 @@ class Shapes {
 
   void add_field(const TypeInfo* owner, FieldInfo field);
   void add_enumerator(const TypeInfo* type, std::string_view name, Cell value);
+  void add_handle(const TypeInfo* type, HandleInfo handle);
   /// Takes in the other's names, but for those that are bound here already.
   void merge(const Shapes& other);
 
  private:
   [[nodiscard]] bool reaches(ShapeId id, bool (*is_wanted)(const Shape&)) const;
 
+  void find_axes(Shape& shape) const;
+
   std::vector<Shape> shapes_;
+  std::vector<ShapeId> handles_;
   std::map<const TypeInfo*, ShapeId> ids_;
 };
 
@@ -67,6 +93,8 @@ struct Bindings {
   Shapes shapes{};
   std::map<std::string, std::shared_ptr<const Callback>, std::less<>> values{};
   std::map<std::string, TaskInfo, std::less<>> tasks{};
+  std::map<std::string, const TypeInfo*, std::less<>> events{};  // The struct that is each one's data.
+  std::map<std::string, std::string, std::less<>> descriptions{};
   MissingProperty missing = MissingProperty::allow;
 
   void intern_types_of(const Callback& callback);

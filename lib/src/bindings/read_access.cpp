@@ -4,6 +4,7 @@
 
 #include "base/inside.hpp"
 #include "bindings/access.hpp"
+#include "base/text.hpp"
 
 namespace sutra::detail {
 
@@ -14,6 +15,8 @@ std::optional<std::size_t> parse_index(std::string_view digits) {
 }
 
 Cell plain_member(Cell owner, std::string_view key) {
+  if (owner.tag == Tag::string && key == "length")
+    return make_integer(std::count_if(owner.text().begin(), owner.text().end(), [](char c) { return !is_continuation(c); }));
   if (!is_list(owner)) return member_of(owner, key);
   if (key == "length") return make_unsigned(size_of(owner));
   const auto index = parse_index(key);
@@ -39,20 +42,27 @@ Cell Access::load(ShapeId shape_id, const void* address) const {
     }
     case TypeKind::json: return view_of(*static_cast<const nlohmann::json*>(address));
     case TypeKind::value: return Inside::cell(*static_cast<const Value*>(address));
+    case TypeKind::text: return make_string(shape.type->view(address));
+    case TypeKind::handle: return make_handle(shape_id, handle_bytes(address, shape.type->size));
     case TypeKind::optional:
-      cell.origin = Origin::absent;
-      return shape.type->count(address) == 0 ? cell : load(shape.element, shape.type->item(address, 0));
+      if (shape.type->count(address) == 0) return make_absent();
+      cell = load(shape.element, shape.type->item(address, 0));
+      if (cell.tag == Tag::bound && shape.is_pointer()) cell.origin = Origin::pointed;
+      return cell;
     default: return make_reference(Tag::bound, address, shape_id);
   }
 }
 
 Cell Access::field(const Field& field, const void* owner) const {
   if (!field.get) return load(field.shape, at_offset(owner, field.offset));
+  if (field.wants_game && game_ == nullptr) return {};
   const TypeInfo& type = *field.type;
   alignas(8) std::array<std::byte, 8> small{};
-  void* storage = is_numeric(type.kind) ? small.data() : arena_.allocate(type.size, type.align);
-  const void* value = field.get(owner, storage, false);
+  void* storage = is_numeric(type.kind) || type.points == Points::raw ? small.data() : arena_.allocate(type.size, type.align);
+  const void* value = field.get(owner, game_, storage, false);
   if (value == storage) arena_.on_release(type.destroy, storage);
+  // A pointer with fields of its own is looked at later, so it must outlive this call.
+  if (value == small.data() && shapes_[field.shape].kind == TypeKind::record) value = arena_.make(load_as<void*>(value));
   return load(field.shape, value);
 }
 
@@ -69,9 +79,26 @@ Cell Access::item(Cell list, std::size_t index) const {
   return load(shape.element, shape.type->item(list.address(), index));
 }
 
+std::optional<MapKey> Access::key_for(const Shape& map, std::string_view text) const {
+  const Shape& key = shapes_[map.key];
+  if (is_text(key.kind)) return MapKey{text};
+  const Cell* named = key.find_enumerator(text);
+  const std::optional<Cell> number = named != nullptr ? *named : parse_number(text);
+  if (!number || number->tag == Tag::real) return std::nullopt;
+  MapKey made{{}, number->bits};
+  if (is_numeric(key.kind)) return store_number(key.kind, &made.bytes, *number) ? std::optional(made) : std::nullopt;
+  return handle_bytes(&made.bytes, key.type->size) == made.bytes ? std::optional(made) : std::nullopt;
+}
+
 Cell Access::member(Cell owner, std::string_view key) const {
+  if (is_handle(owner)) owner = follow(owner);
   if (owner.tag != Tag::bound) return plain_member(owner, key);
   if (const Field* found = shapes_[owner.size].find(key)) return field(*found, owner.address());
+  if (const Shape& shape = shapes_[owner.size]; shape.kind == TypeKind::map) {
+    const auto wanted = key_for(shape, key);
+    const void* found = wanted ? shape.type->find(owner.address(), *wanted) : nullptr;
+    return found != nullptr ? load(shape.element, found) : Cell();
+  }
   const auto size = length(owner);
   if (!size) return {};
   if (key == "length") return make_unsigned(*size);
@@ -79,48 +106,82 @@ Cell Access::member(Cell owner, std::string_view key) const {
   return index ? item(owner, *index) : Cell();
 }
 
-bool Access::freeze_into(Cell& cell, std::size_t& bytes, std::size_t depth) const {
-  const auto spend = [&bytes](std::uint64_t cost) {
+struct Access::Budget {
+  std::size_t bytes;
+  bool own_part = false;
+
+  bool spend(std::uint64_t cost) {
     const bool enough = cost <= bytes;
     bytes -= enough ? static_cast<std::size_t>(cost) : bytes;
     return enough;
+  }
+};
+
+std::span<Member> Access::open_members(Cell bound, bool own_part) const {
+  const Shape& shape = shapes_[bound.size];
+  const bool is_map = shape.kind == TypeKind::map;
+  const auto members = arena_.make_array<Member>(is_map ? shape.type->count(bound.address()) : shape.fields.size());
+  std::size_t size = 0;
+  for (const Field& each : shape.fields) {
+    if (!own_part || !(each.wants_game || each.refers)) members[size++] = {arena_.copy(each.name), field(each, bound.address())};
+  }
+  if (!is_map) return members.first(size);
+  auto add = [&](MapKey key, const void* value) {
+    const Shape& key_shape = shapes_[shape.key];
+    Cell name = make_string(key.text);
+    if (!is_text(key_shape.kind)) name = is_numeric(key_shape.kind) ? load(shape.key, &key.bytes) : make_unsigned(key.bytes);
+    members[size++] = {name.tag == Tag::string ? arena_.copy(name.text()) : arena_.copy(to_text(name)), load(shape.element, value)};
   };
+  shape.type->each(bound.address(), &add, [](void* visit, MapKey key, const void* value) { (*static_cast<decltype(add)*>(visit))(key, value); });
+  std::sort(members.begin(), members.end(), [](const Member& a, const Member& b) { return a.key < b.key; });
+  return members;
+}
+
+bool Access::freeze_into(Cell& cell, Budget& budget, std::size_t depth) const {
   if (cell.tag == Tag::string) {
-    if (!spend(cell.size)) return false;
+    if (!budget.spend(cell.size)) return false;
     cell = make_string(arena_.copy(cell.text()));
   }
-  cell = or_zero(cell);
+  cell = budget.own_part && cell.origin == Origin::pointed ? make_absent() : or_zero(cell);
   if (is_scalar(cell)) return true;
   if (depth >= limits::depth) return false;
 
   const Cell original = cell;
   if (const auto size = length(original)) {
-    if (!spend(std::uint64_t{*size} * sizeof(Cell))) return false;
+    if (!budget.spend(std::uint64_t{*size} * sizeof(Cell))) return false;
     const auto items = arena_.make_array<Cell>(*size);
     cell = make_list(items);
     for (std::size_t i = 0; i < items.size(); ++i) {
-      if (!freeze_into(items[i] = item(original, i), bytes, depth + 1)) return false;
+      if (!freeze_into(items[i] = item(original, i), budget, depth + 1)) return false;
     }
     return true;
   }
-  const bool bound = original.tag == Tag::bound;
-  const std::size_t size = bound ? shapes_[original.size].fields.size() : size_of(original);
-  if (!spend(std::uint64_t{size} * sizeof(Cell))) return false;
-  const auto members = arena_.make_array<Member>(size);
+
+  std::span<Member> members;
+  if (original.tag == Tag::bound) {
+    members = open_members(original, budget.own_part);
+  } else {
+    members = arena_.make_array<Member>(size_of(original));
+    each_member(original, [this, next = members.begin()](std::string_view key, Cell value) mutable {
+      *next++ = {arena_.copy(key), value};
+      return true;
+    });
+  }
   cell = make_object(members);
-  const auto copy = [&, next = members.begin()](std::string_view key, Cell value) mutable {
-    *next = {arena_.copy(key), value};
-    return spend(key.size()) && freeze_into((next++)->value, bytes, depth + 1);
-  };
-  if (!bound) return each_member(original, copy);
-  const auto& fields = shapes_[original.size].fields;
-  return std::all_of(fields.begin(), fields.end(), [&, copy = copy](const Field& each) mutable {
-    return copy(each.name, field(each, original.address()));
-  });
+  for (Member& member : members) {
+    if (!budget.spend(sizeof(Cell) + member.key.size()) || !freeze_into(member.value, budget, depth + 1)) return false;
+  }
+  return true;
 }
 
 std::optional<Cell> Access::freeze(Cell cell, std::size_t bytes) const {
-  return freeze_into(cell, bytes, 0) ? std::optional(cell) : std::nullopt;
+  Budget budget{bytes};
+  return freeze_into(cell, budget, 0) ? std::optional(cell) : std::nullopt;
+}
+
+std::optional<Cell> Access::freeze_own_part(Cell cell) const {
+  Budget budget{SIZE_MAX, true};
+  return freeze_into(cell, budget, 0) ? std::optional(cell) : std::nullopt;
 }
 
 }  // namespace sutra::detail

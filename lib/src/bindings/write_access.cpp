@@ -13,41 +13,10 @@ using Json = nlohmann::json;
 
 Refusal misfit(const Shape& shape, Cell value) { return cat("it takes ", describe(shape), ", not ", describe(value)); }
 
-/// Writing the text that is there already allocates nothing.
-void assign_json(Json& json, Cell value) {
-  if (value.tag == Tag::string && json.is_string() && json.get_ref<const std::string&>() == value.text()) return;
-  json = to_json(value);
-}
-
-Refusal check_json_path(const Json* json, PropertyPath steps) {
-  for (const std::string_view step : steps) {
-    if (json == nullptr || json->is_null()) break;
-    if (json->is_object()) {
-      json = find_key(*json, step);
-      continue;
-    }
-    const auto index = parse_index(step);
-    if (!json->is_array() || !index) return cat(describe(cell_of(*json)), " has no key ", in_quotes(step));
-    if (*index > json->size()) return cat("the list has ", grouped(json->size()), " items, so there is no item ", step);
-    json = *index < json->size() ? &(*json)[*index] : nullptr;
-  }
-  return {};
-}
-
-Refusal write_json(Json& root, PropertyPath steps, Cell value, bool commit) {
-  Refusal refusal = check_json_path(&root, steps);
-  if (!commit || !refusal.empty()) return refusal;
-  Json* json = &root;
-  for (const std::string_view step : steps) {
-    if (json->is_array())
-      json = &(*json)[parse_index(step).value_or(0)];
-    else if (const Json* found = find_key(*json, step))
-      json = const_cast<Json*>(found);
-    else
-      json = &(*json)[std::string(step)];
-  }
-  assign_json(*json, value);
-  return {};
+std::uint64_t empty_handle(const TypeInfo& type) {
+  std::uint64_t bytes = 0;
+  type.construct(&bytes);
+  return bytes;
 }
 
 Cell as_stored(const Shape& shape, Cell value) {
@@ -56,6 +25,11 @@ Cell as_stored(const Shape& shape, Cell value) {
 }
 
 }  // namespace
+
+void assign_json(Json& json, Cell value) {
+  if (value.tag == Tag::string && json.is_string() && json.get_ref<const std::string&>() == value.text()) return;
+  json = to_json(value);
+}
 
 bool store_number(TypeKind kind, void* address, Cell value) {
   return with_number_type(kind, [address, value](auto stored) {
@@ -83,6 +57,7 @@ bool store_number(TypeKind kind, void* address, Cell value) {
 std::string describe(const Shape& shape) {
   if (!shape.enumerators.empty()) return cat("one of ", join(shape.enumerator_names(), ", "));
   if (is_text(shape.kind)) return "text";
+  if (shape.kind == TypeKind::handle) return cat("a handle of the type ", shape.handle.name);
   if (!is_numeric(shape.kind)) return shape.kind == TypeKind::list ? "a list" : "an object";
   return with_number_type(shape.kind, [](auto type) -> std::string {
     using Limits = std::numeric_limits<decltype(type)>;
@@ -105,6 +80,7 @@ void* Access::construct(const TypeInfo& type) const {
 
 Refusal Access::check_list(const Shape& shape, Cell value, Coverage coverage) const {
   if (!is_list(value)) return misfit(shape, value);
+  if (shape.type->const_items) return "this kind of list is read-only";
   if (shape.type->resize == nullptr) {
     const std::size_t count = shape.type->size / shape.type->element->size;
     const ArenaScope scope(arena_);
@@ -127,18 +103,40 @@ Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) 
     if (field == nullptr)
       refusal =
           cat("it has no field ", in_quotes(key), " (", suggest(key, shape.field_names(), "bind it with field()"), ")");
-    else if (!field->writable)
-      refusal = cat(in_quotes(key), " is read-only");
+    else if (!field->writable || (field->wants_game && game_ == nullptr)) refusal = cat(in_quotes(key), " is read-only");
     else if (const Refusal inner = check(field->shape, member, coverage); !inner.empty())
       refusal = cat(in_quotes(key), ": ", inner);
     return refusal.empty();
   });
   for (const Field& field : shape.fields) {
-    const bool needed = coverage == Coverage::all && field.writable && field.type->kind != TypeKind::optional;
+    const bool needed = coverage != Coverage::some && field.writable && !field.refers && field.type->kind != TypeKind::optional;
     if (refusal.empty() && needed && member_of(value, field.name).tag == Tag::missing)
       refusal = cat(in_quotes(field.name), " is missing");
   }
   return refusal;
+}
+
+Refusal Access::check_map(const Shape& shape, Cell value, Coverage coverage) const {
+  if (!is_object(value)) return misfit(shape, value);
+  if (shape.type->insert == nullptr) return "its values have no default constructor, so it is read-only";
+  Refusal refusal;
+  each_member(value, [&](std::string_view key, Cell member) {
+    if (!key_for(shape, key)) refusal = cat("a key is ", describe(shapes_[shape.key]), ", not ", in_quotes(key));
+    else if (const Refusal inner = check(shape.element, member, coverage); !inner.empty()) refusal = cat(in_quotes(key), ": ", inner);
+    return refusal.empty();
+  });
+  return refusal;
+}
+
+Refusal Access::check_handle(ShapeId id, Cell value) const {
+  const Shape& shape = shapes_[id];
+  if (value.tag == Tag::null) {
+    const bool is_none = follow(make_handle(id, empty_handle(*shape.type))).tag == Tag::null;
+    return is_none ? "" : "a handle that is made with {} finds something, so none stands for null; make the field a std::optional";
+  }
+  if (is_handle(value) && value.size != id) return cat("it takes ", describe(shape), ", not ", describe(shapes_[value.size]));
+  const bool is_whole = value.tag == Tag::integer || value.tag == Tag::big;
+  return is_whole && handle_bytes(&value.bits, shape.type->size) == value.bits ? "" : misfit(shape, value);
 }
 
 Refusal Access::check(ShapeId shape_id, Cell value, Coverage coverage) const {
@@ -153,9 +151,14 @@ Refusal Access::check(ShapeId shape_id, Cell value, Coverage coverage) const {
     case TypeKind::json: return {};
     // A view of the value would outlive it in an entity, but not in a listener's or a function's argument.
     case TypeKind::string_view:
-    case TypeKind::c_string:
-    case TypeKind::value: return coverage == Coverage::all ? "" : "it is a view, which is read-only";
+    case TypeKind::value: return coverage != Coverage::some ? "" : "it is a view, which is read-only";
+    case TypeKind::c_string: return coverage == Coverage::all ? "" : "it is a view, which is read-only";
+    case TypeKind::text:
+      return value.size <= shape.type->capacity ? "" : cat("it has room for ", grouped(shape.type->capacity), " bytes, not ", grouped(value.size));
+    case TypeKind::handle: return check_handle(shape_id, value);
+    case TypeKind::map: return check_map(shape, value, coverage);
     case TypeKind::optional:
+      if (shape.is_pointer()) return "it is a pointer, which rules cannot point elsewhere; make it a handle";
       if (shape.type->resize == nullptr) return "it has no default constructor, so it is read-only";
       return value.tag == Tag::null ? Refusal() : check(shape.element, value, coverage);
     case TypeKind::list: return check_list(shape, value, coverage);
@@ -166,9 +169,9 @@ Refusal Access::check(ShapeId shape_id, Cell value, Coverage coverage) const {
 void* Access::open(const Field& field, void* owner) const {
   if (!field.get) return at_offset(owner, field.offset);
   void* copy = arena_.allocate(field.type->size, field.type->align);
-  field.get(owner, copy, true);
-  arena_.on_release(field.type->destroy, copy);
-  return copy;
+  void* value = const_cast<void*>(field.get(owner, game_, copy, true));
+  if (value == copy) arena_.on_release(field.type->destroy, copy);
+  return value;
 }
 
 void Access::assign(ShapeId shape_id, void* address, Cell value) const {
@@ -179,6 +182,19 @@ void Access::assign(ShapeId shape_id, void* address, Cell value) const {
     case TypeKind::string_view: *static_cast<std::string_view*>(address) = value.text(); break;
     case TypeKind::c_string: store_as(address, arena_.copy(cat(value.text(), std::string_view("\0", 1))).data()); break;
     case TypeKind::json: assign_json(*static_cast<Json*>(address), value); break;
+    case TypeKind::text: shape.type->assign(address, value.text()); break;
+    case TypeKind::handle: {
+      const std::uint64_t bytes = value.tag == Tag::null ? empty_handle(*shape.type) : value.bits;
+      std::memcpy(address, &bytes, shape.type->size);
+      break;
+    }
+    case TypeKind::map:
+      shape.type->resize(address, 0);
+      each_member(value, [&](std::string_view key, Cell member) {
+        assign(shape.element, shape.type->insert(address, *key_for(shape, key)), member);
+        return true;
+      });
+      break;
     case TypeKind::value: *static_cast<Value*>(address) = Value(value); break;
     case TypeKind::optional:
       shape.type->resize(address, value.tag == Tag::null ? 0 : 1);
@@ -202,42 +218,21 @@ void Access::assign(ShapeId shape_id, void* address, Cell value) const {
   }
 }
 
-Refusal Access::write(ShapeId shape_id, void* address, PropertyPath steps, Cell value, bool commit) const {
+bool Access::fill(ShapeId shape_id, void* address, Cell value) const {
   const Shape& shape = shapes_[shape_id];
-  if (shape.kind == TypeKind::json) return write_json(*static_cast<Json*>(address), steps, value, commit);
-  if (steps.empty()) {
-    Refusal refusal = check(shape_id, value);
-    if (commit && refusal.empty()) assign(shape_id, address, value);
-    return refusal;
+  if (shape.is_plain_number()) return quick_store(shape.kind, address, value);
+  // Both are sorted, so the usual object that gives every field needs no search.
+  if (shape.kind == TypeKind::record && value.tag == Tag::object && value.size == shape.fields.size()) {
+    const Member* member = members_of(value).data();
+    const auto fits = [&](const Field& field) {
+      const Member& given = *member++;
+      return !field.get && field.writable && same_key(field.name, given.key) && fill(field.shape, at_offset(address, field.offset), given.value);
+    };
+    if (std::all_of(shape.fields.begin(), shape.fields.end(), fits)) return true;
   }
-  if (shape.kind == TypeKind::optional) {
-    if (shape.type->count(address) == 0) {
-      if (shape.type->resize == nullptr) return "it is empty";
-      if (!commit) return write(shape.element, construct(*shape.type->element), steps, value, false);
-      shape.type->resize(address, 1);
-    }
-    return write(shape.element, const_cast<void*>(shape.type->item(address, 0)), steps, value, commit);
-  }
-  if (shape.kind == TypeKind::list) {
-    const auto index = parse_index(steps.front());
-    const std::size_t count = shape.type->count(address);
-    if (index == count && shape.type->resize != nullptr) {
-      if (!commit) return write(shape.element, construct(*shape.type->element), steps.subspan(1), value, false);
-      shape.type->resize(address, count + 1);
-    } else if (!index || *index >= count) {
-      return cat("the list has ", grouped(count), " items, so there is no item ", steps.front());
-    }
-    return write(shape.element, const_cast<void*>(shape.type->item(address, *index)), steps.subspan(1), value, commit);
-  }
-  const Field* field = shape.find(steps.front());
-  if (field == nullptr)
-    return cat("there is no field ", in_quotes(steps.front()), " (",
-               suggest(steps.front(), shape.field_names(), "bind it with field()"), ")");
-  if (!field->writable) return cat(in_quotes(field->name), " is read-only");
-  void* target = open(*field, address);
-  Refusal refusal = write(field->shape, target, steps.subspan(1), value, commit);
-  if (commit && refusal.empty() && field->set) field->set(address, target);
-  return refusal;
+  if (!check(shape_id, value, Coverage::all).empty()) return false;
+  assign(shape_id, address, value);
+  return true;
 }
 
 }  // namespace sutra::detail

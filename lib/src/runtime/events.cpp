@@ -22,6 +22,22 @@ bool TickReport::fired(std::string_view action) const {
   return std::find(actions_.begin(), actions_.end(), action) != actions_.end();
 }
 
+void Value::fill(const detail::TypeInfo& type, void* object) const {
+  if (site_ == nullptr) return;
+  const auto fill_by = [&](const detail::Shapes& shapes) {
+    detail::Arena arena;
+    const detail::Access access(shapes, arena);
+    const detail::ShapeId shape = shapes.id_of(&type);
+    if (access.check(shape, cell_, detail::Coverage::kept).empty()) access.assign(shape, object, cell_);
+  };
+  const detail::Shapes& known = site_->program->bindings.shapes;
+  if (known.id_of(&type) != detail::no_shape) return fill_by(known);
+  // Such as a list of a bound struct, where no field is one.
+  detail::Shapes more = known;
+  more.intern(&type);
+  fill_by(more);
+}
+
 EventKind Event::kind() const { return site_->kind; }
 std::string_view Event::name() const { return site_->name; }
 
@@ -29,7 +45,7 @@ nlohmann::json Event::payload() const {
   detail::Arena arena;
   const detail::Access access(site_->program->bindings.shapes, arena);
   detail::Cell entity = access.load(site_->program->entity_shape, entity_);
-  if (entity.tag == detail::Tag::bound) entity = access.freeze(entity, SIZE_MAX).value_or(detail::Cell());
+  if (entity.tag == detail::Tag::bound) entity = access.freeze_own_part(entity).value_or(detail::Cell());
   nlohmann::json payload = detail::is_object(entity) ? detail::to_json(entity) : nlohmann::json::object();
   if (detail::is_object(*data_)) payload.update(detail::to_json(*data_));
   return payload;

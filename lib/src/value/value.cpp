@@ -20,7 +20,7 @@ Value::Kind Value::kind() const {
 }
 
 std::size_t Value::size() const { return detail::size_of(cell_); }
-Value Value::operator[](std::size_t index) const { return Value(detail::item_of(cell_, index)); }
+Value Value::operator[](std::size_t index) const { return Value(detail::item_of(cell_, index), site_); }
 Value::operator bool() const { return detail::truthy(cell_); }
 std::string Value::to_string() const { return detail::to_text(cell_); }
 bool Value::operator==(Value other) const { return detail::equal(cell_, other.cell_); }

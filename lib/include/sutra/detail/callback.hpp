@@ -2,7 +2,7 @@
 // wants it, then what is particular to its kind.
 #pragma once
 
-#include <sutra/detail/type_info.hpp>
+#include <sutra/detail/field_info.hpp>
 
 namespace sutra::detail {
 

@@ -27,7 +27,14 @@ enum class Tag : std::uint16_t {
 
 /// Where a number came from. One written in a rule is rounded when it meets one read from a `float`.
 /// The null of an empty optional is `absent`, so that `has` is false for it.
-enum class Origin : std::uint16_t { other, rule, single, absent };
+enum class Origin : std::uint16_t {
+  other,
+  rule,
+  single,
+  absent,
+  handle,   // A whole number that stands for an object of the game's. `size` is the index of the handle's Shape.
+  pointed,  // A bound value that was reached through a pointer, and so is equal only to itself.
+};
 
 struct Cell {
   Tag tag = Tag::missing;

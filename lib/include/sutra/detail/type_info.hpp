@@ -9,6 +9,8 @@
 #include <sutra/function.hpp>
 #include <sutra/value.hpp>
 #include <vector>
+#include <sutra/detail/containers.hpp>
+#include <memory>
 
 namespace sutra::detail {
 
@@ -27,11 +29,22 @@ enum class TypeKind : std::uint8_t {
   string,
   string_view,
   c_string,
+  text,  // Any other kind of string.
   json,
   value,
-  optional,
+  optional,  // Or a pointer.
   list,
   record,
+  map,
+  handle,  // Only a Shape is one, as it is the rules that bind a type as a handle.
+};
+
+enum class Points : std::uint8_t { no, raw, smart };
+
+/// The key of a map: its text, or else the bytes of its identifier.
+struct MapKey {
+  std::string_view text{};
+  std::uint64_t bytes = 0;
 };
 
 struct TypeInfo {
@@ -44,24 +57,26 @@ struct TypeInfo {
   // An optional is a list of at most one.
   std::size_t (*count)(const void* list) = nullptr;
   const void* (*item)(const void* list, std::size_t index) = nullptr;
-  void (*resize)(void* list, std::size_t count) = nullptr;
+  void (*resize)(void* list, std::size_t count) = nullptr;  // It empties a map.
+  Points points = Points::no;
+  bool const_items = false;
+  bool side_by_side = true;
+
+  // Of `text`
+  std::string_view (*view)(const void* text) = nullptr;
+  void (*assign)(void* text, std::string_view chars) = nullptr;
+  std::size_t capacity = SIZE_MAX;
+
+  // Of a map
+  const TypeInfo* key = nullptr;
+  const void* (*find)(const void* map, MapKey key) = nullptr;
+  void* (*insert)(void* map, MapKey key) = nullptr;  // Null if its values have no default constructor.
+  void (*each)(const void* map, void* context, void (*visit)(void* context, MapKey key, const void* value)) = nullptr;
 };
 
 template <class T>
 inline constexpr bool is_json = std::is_same_v<std::remove_cvref_t<T>, nlohmann::json>;
-template <class T>
-inline constexpr bool is_optional = false;
-template <class T>
-inline constexpr bool is_optional<std::optional<T>> = true;
 
-template <class T>
-concept List = requires(const T& list) {
-  std::size(list);
-  std::data(list);
-};
-
-template <class T>
-const TypeInfo* type_of();
 /// The library looks for these two, so they are its own: a template's static would differ between a DLL and its host.
 [[nodiscard]] const TypeInfo* json_type();
 [[nodiscard]] const TypeInfo* no_game_type();
@@ -76,8 +91,8 @@ constexpr TypeKind integer_kind() {
 template <class T>
 constexpr TypeKind kind_of() {
   static_assert(!std::is_same_v<T, std::vector<bool>>, "sutra: bind a std::vector<std::uint8_t>, not of bool");
-  static_assert(!std::is_pointer_v<T> || std::is_same_v<T, const char*>,
-                "sutra: a pointer cannot be a field; bind a getter that reads through it");
+  static_assert(!std::is_pointer_v<T> || std::is_same_v<T, const char*> || (RawPointer<T> && !std::is_same_v<T, char*>),
+                "sutra: this pointer cannot be a field; bind a getter that reads through it");
   static_assert(!std::is_same_v<T, long double>, "sutra: bind a float or a double");
   if constexpr (std::is_same_v<T, bool>)
     return TypeKind::boolean;
@@ -97,10 +112,10 @@ constexpr TypeKind kind_of() {
     return TypeKind::c_string;
   else if constexpr (std::is_same_v<T, Value>)
     return TypeKind::value;
-  else if constexpr (is_optional<T>)
-    return TypeKind::optional;
-  else
-    return List<T> ? TypeKind::list : TypeKind::record;
+  else if constexpr (CharArray<T> || OtherString<T>) return TypeKind::text;
+  else if constexpr (is_optional<T> || RawPointer<T> || SmartPointer<T>) return TypeKind::optional;
+  else if constexpr (Map<T>) return TypeKind::map;
+  else return List<T> || Indexed<T> ? TypeKind::list : TypeKind::record;
 }
 
 template <class T>
@@ -121,13 +136,86 @@ void describe_optional(TypeInfo& info) {
 }
 
 template <class T>
-void describe_list(TypeInfo& info) {
-  using Element = std::remove_cvref_t<decltype(*std::data(std::declval<const T&>()))>;
-  info.element = type_of<Element>();
-  info.count = [](const void* list) -> std::size_t { return std::size(*static_cast<const T*>(list)); };
-  info.item = [](const void* list, std::size_t index) -> const void* {
-    return std::data(*static_cast<const T*>(list)) + index;
+void describe_pointer(TypeInfo& info) {
+  using Target = std::remove_reference_t<decltype(*std::declval<const T&>())>;
+  info.points = RawPointer<T> ? Points::raw : Points::smart;
+  info.const_items = std::is_const_v<Target>;
+  // A game may bind a getter on a pointer to a class that this file knows only by name.
+  if constexpr (requires { sizeof(Target); }) info.element = type_of<Target>();
+  else info.kind = TypeKind::record;
+  info.count = [](const void* pointer) -> std::size_t { return *static_cast<const T*>(pointer) ? 1 : 0; };
+  info.item = [](const void* pointer, std::size_t) -> const void* { return std::addressof(**static_cast<const T*>(pointer)); };
+}
+
+template <class T>
+void describe_text(TypeInfo& info) {
+  if constexpr (CharArray<T>) {
+    info.capacity = sizeof(T) - 1;
+    info.view = [](const void* text) {
+      const std::string_view all(static_cast<const char*>(text), sizeof(T));
+      return all.substr(0, all.find('\0'));
+    };
+    info.assign = [](void* text, std::string_view chars) {
+      const std::size_t size = chars.copy(static_cast<char*>(text), sizeof(T));
+      std::memset(static_cast<char*>(text) + size, 0, sizeof(T) - size);
+    };
+  } else {
+    info.view = [](const void* text) { return std::string_view(static_cast<const T*>(text)->c_str(), static_cast<const T*>(text)->size()); };
+    info.assign = [](void* text, std::string_view chars) { static_cast<T*>(text)->assign(chars.data(), chars.size()); };
+  }
+}
+
+template <class Key>
+Key key_from(MapKey given) {
+  Key key{};
+  if constexpr (OtherString<Key>) key.assign(given.text.data(), given.text.size());
+  else std::memcpy(static_cast<void*>(&key), &given.bytes, sizeof(Key));
+  return key;
+}
+
+template <class T>
+void describe_map(TypeInfo& info) {
+  using Key = typename T::key_type;
+  info.key = type_of<Key>();
+  info.element = type_of<typename T::mapped_type>();
+  info.count = [](const void* map) -> std::size_t { return static_cast<const T*>(map)->size(); };
+  info.find = [](const void* address, MapKey key) -> const void* {
+    const T& map = *static_cast<const T*>(address);
+    const auto found = [&] {
+      if constexpr (OtherString<Key> && requires { map.find(key.text); }) return map.find(key.text);
+      else return map.find(key_from<Key>(key));
+    }();
+    return found != map.end() ? std::addressof(found->second) : nullptr;
   };
+  info.each = [](const void* map, void* context, void (*visit)(void*, MapKey, const void*)) {
+    for (const auto& entry : *static_cast<const T*>(map)) {
+      MapKey key;
+      if constexpr (OtherString<Key>) key.text = {entry.first.c_str(), entry.first.size()};
+      else std::memcpy(&key.bytes, &entry.first, sizeof(Key));
+      visit(context, key, std::addressof(entry.second));
+    }
+  };
+  if constexpr (std::is_default_constructible_v<typename T::mapped_type>) {
+    info.insert = [](void* map, MapKey key) -> void* { return std::addressof((*static_cast<T*>(map))[key_from<Key>(key)]); };
+    info.resize = [](void* map, std::size_t) { static_cast<T*>(map)->clear(); };
+  }
+}
+
+template <class T>
+decltype(auto) item_at(T& list, std::size_t index) {
+  if constexpr (List<T>) return std::data(list)[index];
+  else return list[index];
+}
+
+template <class T>
+void describe_list(TypeInfo& info) {
+  using Item = std::remove_reference_t<decltype(item_at(std::declval<T&>(), 0))>;
+  using Element = std::remove_cv_t<Item>;
+  info.element = type_of<Element>();
+  info.const_items = std::is_const_v<Item> && requires { typename T::element_type; };
+  info.side_by_side = List<T>;
+  info.count = [](const void* list) -> std::size_t { return std::size(*static_cast<const T*>(list)); };
+  info.item = [](const void* list, std::size_t index) -> const void* { return std::addressof(item_at(*static_cast<const T*>(list), index)); };
   if constexpr (std::is_default_constructible_v<Element> && requires(T & list) { list.resize(0); }) {
     info.resize = [](void* list, std::size_t count) { static_cast<T*>(list)->resize(count); };
   }
@@ -142,7 +230,10 @@ TypeInfo describe() {
   if constexpr (!std::is_trivially_destructible_v<T> && std::is_destructible_v<T> && !std::is_abstract_v<T>) {
     info.destroy = [](void* object) { std::destroy_at(static_cast<T*>(object)); };
   }
-  if constexpr (kind_of<T>() == TypeKind::optional) describe_optional<T>(info);
+  if constexpr (is_optional<T>) describe_optional<T>(info);
+  else if constexpr (kind_of<T>() == TypeKind::optional) describe_pointer<T>(info);
+  if constexpr (kind_of<T>() == TypeKind::text) describe_text<T>(info);
+  if constexpr (kind_of<T>() == TypeKind::map) describe_map<T>(info);
   if constexpr (kind_of<T>() == TypeKind::list) describe_list<T>(info);
   return info;
 }
@@ -159,72 +250,6 @@ const TypeInfo* type_of() {
     static const TypeInfo info = describe<T>();
     return &info;
   }
-}
-
-/// A field of a struct: at an offset, or behind a getter and perhaps a setter.
-struct FieldInfo {
-  std::string name{};
-  const TypeInfo* type = nullptr;
-  bool writable = false;
-  std::size_t offset = 0;
-  /// Gives the value's address. It builds a copy in `storage` if it must, or if `copy` asks for one.
-  Function<const void*(const void* owner, void* storage, bool copy)> get{};
-  Function<void(void* owner, void* value)> set{};
-};
-
-/// Every ABI in use stores a plain pointer to a data member as its offset. Reading that needs no object.
-template <class Owner, class T>
-std::size_t offset_of(T Owner::*member) {
-#ifdef _MSC_VER
-  std::int32_t offset = 0;
-#else
-  std::ptrdiff_t offset = 0;
-#endif
-  static_assert(sizeof(member) == sizeof(offset), "sutra: bind this member through a getter and a setter");
-  std::memcpy(&offset, &member, sizeof(offset));
-  return static_cast<std::size_t>(offset);
-}
-
-template <class F, class Owner, class... Args>
-decltype(auto) invoke_on(F& callable, Owner& owner, Args&&... args) {
-  if constexpr (std::is_member_function_pointer_v<F>)
-    return (owner.*callable)(static_cast<Args&&>(args)...);
-  else
-    return callable(owner, static_cast<Args&&>(args)...);
-}
-
-template <class Owner, class T>
-FieldInfo member_field(std::string_view name, T Owner::*member) {
-  return {
-      .name = std::string(name), .type = type_of<T>(), .writable = !std::is_const_v<T>, .offset = offset_of(member)};
-}
-
-template <class Owner, class Get, class Set>
-FieldInfo accessor_field(std::string_view name, Get get, [[maybe_unused]] Set set) {
-  using Got = std::invoke_result_t<Get&, const Owner&>;
-  using T = std::remove_cvref_t<Got>;
-  constexpr bool writable = !std::is_null_pointer_v<Set>;
-  FieldInfo field{.name = std::string(name), .type = type_of<T>(), .writable = writable};
-  field.get = [get](const void* owner, [[maybe_unused]] void* storage,
-                    [[maybe_unused]] bool copy) mutable -> const void* {
-    const Owner& self = *static_cast<const Owner*>(owner);
-    if constexpr (std::is_lvalue_reference_v<Got>) {
-      if constexpr (writable) {
-        if (copy) return ::new (storage) T(invoke_on(get, self));
-      }
-      return std::addressof(invoke_on(get, self));
-    } else {
-      return ::new (storage) T(invoke_on(get, self));
-    }
-  };
-  static_assert(!writable || std::is_invocable_v<Set&, Owner&, T>,
-                "sutra: a setter takes (Owner&, what the getter returns)");
-  if constexpr (std::is_invocable_v<Set&, Owner&, T>) {
-    field.set = [set](void* owner, void* value) mutable {
-      invoke_on(set, *static_cast<Owner*>(owner), std::move(*static_cast<T*>(value)));
-    };
-  }
-  return field;
 }
 
 }  // namespace sutra::detail

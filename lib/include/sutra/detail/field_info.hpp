@@ -1,0 +1,98 @@
+#pragma once
+
+// Turns members, getters and the finders of handles into the untyped shapes that the library calls.
+
+#include <sutra/detail/type_info.hpp>
+
+namespace sutra::detail {
+
+/// A field of a struct: at an offset, or behind a getter and perhaps a setter.
+struct FieldInfo {
+  std::string name{};
+  const TypeInfo* type = nullptr;
+  bool writable = false;
+  bool wants_game = false;
+  bool refers = false;  // Its getter gives a reference that can be written through.
+  std::size_t offset = 0;
+  /// Gives the value's address. It builds a copy in `storage` if it must, or if `copy` asks for one.
+  Function<const void*(const void* owner, void* game, void* storage, bool copy)> get{};
+  Function<void(void* owner, void* value)> set{};
+};
+
+struct HandleInfo {
+  std::string name{};
+  const TypeInfo* target = nullptr;
+  bool const_target = false;
+  /// Null if the handle, whose bytes these are, is dead.
+  Function<const void*(void* game, std::uint64_t bytes)> find{};
+};
+
+/// Every ABI in use stores a plain pointer to a data member as its offset. Reading that needs no object.
+template <class Owner, class T>
+std::size_t offset_of(T Owner::*member) {
+#ifdef _MSC_VER
+  std::int32_t offset = 0;
+#else
+  std::ptrdiff_t offset = 0;
+#endif
+  static_assert(sizeof(member) == sizeof(offset), "sutra: bind this member through a getter and a setter");
+  std::memcpy(&offset, &member, sizeof(offset));
+  return static_cast<std::size_t>(offset);
+}
+
+template <class F, class Owner, class... Args>
+decltype(auto) invoke_on(F& callable, Owner& owner, Args&&... args) {
+  if constexpr (std::is_member_function_pointer_v<F>) return (owner.*callable)(static_cast<Args&&>(args)...);
+  else return callable(owner, static_cast<Args&&>(args)...);
+}
+
+template <class Owner, class T>
+FieldInfo member_field(std::string_view name, T Owner::*member) {
+  return {.name = std::string(name), .type = type_of<T>(), .writable = !std::is_const_v<T>, .offset = offset_of(member)};
+}
+
+template <class Get, class Owner, class Game>
+inline constexpr bool is_getter = std::disjunction_v<std::is_invocable<Get&, const Owner&>, std::is_invocable<Get&, const Owner&, Game&>>;
+
+template <class Owner, class Game, class Get>
+decltype(auto) call_getter(Get& get, const void* owner, [[maybe_unused]] void* game) {
+  const Owner& self = *static_cast<const Owner*>(owner);
+  if constexpr (std::is_invocable_v<Get&, const Owner&>) return invoke_on(get, self);
+  else return invoke_on(get, self, *static_cast<Game*>(game));
+}
+
+template <class Owner, class Game, class Get, class Set>
+FieldInfo accessor_field(std::string_view name, Get get, [[maybe_unused]] Set set) {
+  using Got = decltype(call_getter<Owner, Game>(get, nullptr, nullptr));
+  using T = std::remove_cvref_t<Got>;
+  constexpr bool has_setter = !std::is_null_pointer_v<Set>;
+  constexpr bool refers = !has_setter && std::is_same_v<Got, T&>;
+  FieldInfo field{.name = std::string(name), .type = type_of<T>(), .writable = has_setter || refers,
+                  .wants_game = !std::is_invocable_v<Get&, const Owner&>, .refers = refers};
+  field.get = [get](const void* owner, void* game, [[maybe_unused]] void* storage, [[maybe_unused]] bool copy) mutable -> const void* {
+    if constexpr (std::is_lvalue_reference_v<Got>) {
+      if constexpr (has_setter) {
+        if (copy) return ::new (storage) T(call_getter<Owner, Game>(get, owner, game));
+      }
+      return std::addressof(call_getter<Owner, Game>(get, owner, game));
+    } else {
+      return ::new (storage) T(call_getter<Owner, Game>(get, owner, game));
+    }
+  };
+  static_assert(!has_setter || std::is_invocable_v<Set&, Owner&, T>, "sutra: a setter takes (Owner&, what the getter returns)");
+  if constexpr (std::is_invocable_v<Set&, Owner&, T>) {
+    field.set = [set](void* owner, void* value) mutable { invoke_on(set, *static_cast<Owner*>(owner), std::move(*static_cast<T*>(value))); };
+  }
+  return field;
+}
+
+template <class Handle, class Game, class Find>
+HandleInfo handle_info(std::string_view name, Find find) {
+  using Target = std::remove_pointer_t<std::invoke_result_t<Find&, Game&, Handle>>;
+  return {std::string(name), type_of<Target>(), std::is_const_v<Target>,
+          [find = std::move(find)](void* game, std::uint64_t bytes) mutable -> const void* {
+            return find(*static_cast<Game*>(game), key_from<Handle>({{}, bytes}));
+          }};
+}
+
+}  // namespace sutra::detail

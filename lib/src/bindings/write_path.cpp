@@ -1,0 +1,126 @@
+// Walks a path to the place that a write goes to.
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "bindings/access.hpp"
+#include "value/json.hpp"
+
+namespace sutra::detail {
+
+namespace {
+
+Refusal check_json_path(const nlohmann::json* json, PropertyPath steps) {
+  for (const std::string_view step : steps) {
+    if (json == nullptr || json->is_null()) break;
+    if (json->is_object()) {
+      json = find_key(*json, step);
+      continue;
+    }
+    const auto index = parse_index(step);
+    if (!json->is_array() || !index) return cat(describe(cell_of(*json)), " has no key ", in_quotes(step));
+    if (*index > json->size()) return cat("the list has ", grouped(json->size()), " items, so there is no item ", step);
+    json = *index < json->size() ? &(*json)[*index] : nullptr;
+  }
+  return {};
+}
+
+Refusal write_json(nlohmann::json& root, PropertyPath steps, Cell value, bool commit) {
+  Refusal refusal = check_json_path(&root, steps);
+  if (!commit || !refusal.empty()) return refusal;
+  nlohmann::json* json = &root;
+  for (const std::string_view step : steps) {
+    if (json->is_array())
+      json = &(*json)[parse_index(step).value_or(0)];
+    else if (const nlohmann::json* found = find_key(*json, step))
+      json = const_cast<nlohmann::json*>(found);
+    else
+      json = &(*json)[std::string(step)];
+  }
+  assign_json(*json, value);
+  return {};
+}
+
+
+}  // namespace
+
+struct Access::Writing {
+  Cell value;
+  bool commit;
+};
+
+Refusal Access::write(ShapeId shape, void* address, PropertyPath steps, Cell value, bool commit) const {
+  return write_at(shape, address, steps, {value, commit}, {});
+}
+
+Refusal Access::write_through(Cell handle, PropertyPath steps, Cell value, bool commit) const {
+  return write_at(handle.size, &handle.bits, steps, {value, commit}, {});
+}
+
+Refusal Access::write_in_list(const Shape& shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const {
+  const auto index = parse_index(steps.front());
+  const std::size_t count = shape.type->count(address);
+  if (index == count && shape.type->resize != nullptr && locked.empty()) {
+    Refusal refusal = write_at(shape.element, construct(*shape.type->element), steps.subspan(1), {writing.value, false}, {});
+    if (!writing.commit || !refusal.empty()) return refusal;
+    shape.type->resize(address, count + 1);
+  } else if (!index || *index >= count) {
+    return cat("the list has ", grouped(count), " items, so there is no item ", steps.front());
+  }
+  return write_at(shape.element, const_cast<void*>(shape.type->item(address, *index)), steps.subspan(1), writing, shape.has_const_items() ? steps.front() : locked);
+}
+
+Refusal Access::write_in_map(const Shape& shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const {
+  const auto key = key_for(shape, steps.front());
+  if (!key) return cat("a key is ", describe(shapes_[shape.key]), ", not ", in_quotes(steps.front()));
+  void* item = const_cast<void*>(shape.type->find(address, *key));
+  if (item == nullptr) {
+    if (shape.type->insert == nullptr) return cat("there is no key ", in_quotes(steps.front()), ", and its values have no default constructor");
+    Refusal refusal = write_at(shape.element, construct(*shape.type->element), steps.subspan(1), {writing.value, false}, locked);
+    if (!writing.commit || !refusal.empty()) return refusal;
+    item = shape.type->insert(address, *key);
+  }
+  return write_at(shape.element, item, steps.subspan(1), writing, locked);
+}
+
+Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const {
+  const Shape& shape = shapes_[shape_id];
+  // A pointer to a number or a text stands for that, so writing it writes there.
+  const bool goes_on = !steps.empty() || (shape.is_pointer() && shapes_[shape.element].kind < TypeKind::json);
+  if (shape.leads_away() && goes_on) {
+    const void* target = nullptr;
+    if (shape.is_pointer()) target = shape.type->count(address) > 0 ? shape.type->item(address, 0) : nullptr;
+    else if (game_ != nullptr) target = shape.handle.find(game_, handle_bytes(address, shape.type->size));
+    if (target == nullptr) return shape.is_pointer() ? "it leads through a null pointer" : "it leads through a dead handle";
+    return write_at(shape.element, const_cast<void*>(target), steps, writing, shape.has_const_items() ? "what it points at" : "");
+  }
+  if (!locked.empty() && (steps.empty() || shape.kind == TypeKind::json)) return cat(in_quotes(locked), " is read-only");
+  if (shape.kind == TypeKind::json) return write_json(*static_cast<nlohmann::json*>(address), steps, writing.value, writing.commit);
+  if (steps.empty()) {
+    Refusal refusal = check(shape_id, writing.value);
+    if (writing.commit && refusal.empty()) assign(shape_id, address, writing.value);
+    return refusal;
+  }
+  if (shape.kind == TypeKind::optional) {
+    if (shape.type->count(address) == 0) {
+      if (shape.type->resize == nullptr) return "it is empty";
+      Refusal refusal = write_at(shape.element, construct(*shape.type->element), steps, {writing.value, false}, locked);
+      if (!writing.commit || !refusal.empty()) return refusal;
+      shape.type->resize(address, 1);
+    }
+    return write_at(shape.element, const_cast<void*>(shape.type->item(address, 0)), steps, writing, locked);
+  }
+  if (shape.kind == TypeKind::list) return write_in_list(shape, address, steps, writing, locked);
+  if (shape.kind == TypeKind::map) return write_in_map(shape, address, steps, writing, locked);
+  const Field* field = shape.find(steps.front());
+  if (field == nullptr)
+    return cat("there is no field ", in_quotes(steps.front()), " (", suggest(steps.front(), shape.field_names(), "bind it with field()"), ")");
+  if (!field->writable) locked = field->name;
+  if (field->refers) locked = {};
+  void* target = open(*field, address);
+  Refusal refusal = write_at(field->shape, target, steps.subspan(1), writing, locked);
+  if (writing.commit && refusal.empty() && field->set && locked.empty()) field->set(address, target);
+  return refusal;
+}
+
+}  // namespace sutra::detail
