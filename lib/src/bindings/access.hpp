@@ -157,6 +157,8 @@ class Access {
 [[nodiscard]] inline Cell make_handle(ShapeId shape, std::uint64_t bytes) { return {make_unsigned(bytes).tag, Origin::handle, shape, bytes}; }
 
 [[nodiscard]] std::optional<std::size_t> parse_index(std::string_view digits);
+/// A copy of a plain value with the one at the end of a path changed or added. It shares all else, and the keys.
+[[nodiscard]] Cell with_value(Cell owner, PropertyPath steps, Cell value, Arena& arena);
 /// Writing the text that is there already allocates nothing.
 void assign_json(nlohmann::json& json, Cell value);
 

@@ -41,6 +41,7 @@ ShapeId Shapes::intern(const TypeInfo* type) {
   if (const ShapeId known = id_of(type); known != no_shape || type == nullptr) return known;
   const ShapeId element = intern(type->element);
   const ShapeId key = intern(type->key);
+  has_pointers_ = has_pointers_ || type->points != Points::no;
   shapes_.push_back({type, type->kind, element, key});
   return ids_[type] = static_cast<ShapeId>(shapes_.size() - 1);
 }

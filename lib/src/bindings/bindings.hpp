@@ -66,6 +66,7 @@ class Shapes {
   [[nodiscard]] const std::vector<ShapeId>& handles() const { return handles_; }
   /// Whether anything is a pointer, a handle or a reference, through which one entity could reach another.
   [[nodiscard]] bool has_links() const;
+  [[nodiscard]] bool has_pointers() const { return has_pointers_; }
   [[nodiscard]] bool has_getters() const;
   /// Whether reading something in it may call one.
   [[nodiscard]] bool reaches_getter(ShapeId id) const;
@@ -85,6 +86,7 @@ class Shapes {
 
   std::vector<Shape> shapes_;
   std::vector<ShapeId> handles_;
+  bool has_pointers_ = false;
   std::map<const TypeInfo*, ShapeId> ids_;
 };
 

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "bindings/access.hpp"
 #include "value/json.hpp"
+#include <algorithm>
 
 namespace sutra::detail {
 
@@ -122,5 +123,27 @@ Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, co
   if (writing.commit && refusal.empty() && field->set && locked.empty()) field->set(address, target);
   return refusal;
 }
+
+Cell with_value(Cell owner, PropertyPath steps, Cell value, Arena& arena) {
+  if (steps.empty()) return value;
+  if (const auto index = owner.tag == Tag::list ? parse_index(steps.front()) : std::nullopt;
+      index && *index <= owner.size) {
+    const auto items = arena.make_array<Cell>(std::max<std::size_t>(owner.size, *index + 1));
+    std::copy(items_of(owner).begin(), items_of(owner).end(), items.begin());
+    items[*index] = with_value(items[*index], steps.subspan(1), value, arena);
+    return make_list(items);
+  }
+  const auto old = owner.tag == Tag::object ? members_of(owner) : std::span<const Member>();
+  const auto place =
+      std::find_if(old.begin(), old.end(), [&](const Member& member) { return member.key >= steps.front(); });
+  const bool there = place != old.end() && place->key == steps.front();
+  const auto members = arena.make_array<Member>(old.size() + (there ? 0 : 1));
+  const auto changed = std::copy(old.begin(), place, members.begin());
+  *changed = {steps.front(), with_value(there ? place->value : Cell(), steps.subspan(1), value, arena)};
+  std::copy(place + (there ? 1 : 0), old.end(), changed + 1);
+  return make_object(members);
+}
+
+
 
 }  // namespace sutra::detail

@@ -14,7 +14,7 @@ constexpr std::size_t most_instructions = 1U << 18U;
 
 /// What the rules do that a row other than their own could notice.
 struct Reach {
-  bool may_change_any_row = false;  // By a map, or by a write into a list.
+  bool may_change_any_row = false;  // By a map, or by a write into a list or where entities reach each other.
   bool may_read_any_row = false;    // By the game's code, or through a list.
   bool writes = false;
   bool writes_game = false;
@@ -23,6 +23,7 @@ struct Reach {
 Reach reach_of(const CompiledProgram& program) {
   const Shapes& shapes = program.bindings.shapes;
   const bool has_getters = shapes.has_getters();
+  const bool has_links = shapes.has_links();
   const auto leads_outside = [&](ShapeId shape) {
     return (has_getters && shapes.reaches_getter(shape)) || shapes.reaches_list(shape);
   };
@@ -42,8 +43,7 @@ Reach reach_of(const CompiledProgram& program) {
       reach.writes = true;
       reach.writes_game = reach.writes_game || write.root == Root::game;
       const bool walks = !write.direct && write.shape == no_shape;
-      if (walks && write.steps.size() > 1 && has_lists[write.root == Root::game ? 1 : 0])
-        reach.may_change_any_row = true;
+      if (has_links || (walks && write.steps.size() > 1 && has_lists[write.root == Root::game ? 1 : 0])) reach.may_change_any_row = true;
       reach.may_read_any_row =
           reach.may_read_any_row || (has_getters && !write.direct && (walks || shapes.reaches_getter(write.shape)));
     }

@@ -12,6 +12,8 @@ std::unique_ptr<CompiledProgram> resolve(const CompileInput& input, Report& repo
   program->document = input.document;
   program->overrides = input.overrides;
   program->bindings = input.bindings;
+  program->strict = input.document->strict;
+  if (program->strict) program->bindings.missing = MissingProperty::fail;
   program->entity_shape = program->bindings.shapes.id_of(input.bindings.types.entity);
   program->game_shape = program->bindings.shapes.id_of(input.bindings.types.game);
 

@@ -92,6 +92,10 @@ Block& writable(std::shared_ptr<const Block>& block) {
 
 const Syntax* expression_in(const Syntax& value) { return value.find("$expr"); }
 
+JsonRef formula_text(const JsonRef& value) {
+  return value->is(Tag::string) ? value : JsonRef{value.source, expression_in(*value)};
+}
+
 bool is_supplied(const Syntax& value) {
   const Syntax* type = value.find("type");
   return value.is(Tag::bound) || (type != nullptr && type->is(Tag::string) && type->text() == "customFunction");

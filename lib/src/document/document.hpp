@@ -121,6 +121,7 @@ struct Definition {
   ConditionPointer condition{};
   std::shared_ptr<const Block> block{};
   bool in_other_file = false;
+  bool assumed = false;  // Of a function or a value: `at` is a constant that stands in for it, whatever the arguments.
   // What the game supplies. The Document never looks inside.
   std::shared_ptr<const Callback> callback{};
   std::shared_ptr<const BehaviorInfo> behavior{};
@@ -188,6 +189,8 @@ Block& writable(std::shared_ptr<const Block>& block);
 
 /// The text of `{"$expr": text}`, or null.
 [[nodiscard]] const Syntax* expression_in(const Syntax& value);
+/// The expression of a value where a bare string is one too. It does not exist for any other value.
+[[nodiscard]] JsonRef formula_text(const JsonRef& value);
 /// A callback, or a `customFunction` declaration.
 [[nodiscard]] bool is_supplied(const Syntax& value);
 /// The name that a supplied value goes by, or empty.

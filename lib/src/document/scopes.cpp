@@ -74,7 +74,7 @@ Scope& Scopes::add(const Block& block, const Scope* parent, const Path* path, st
       entry.path = paths_.make(Path{table_path, name});
       entry.number = entry_count_++;
       if (entry.definition->block) entry.inner = &add(*entry.definition->block, &scope, entry.path, depth + 1);
-      if (parent != nullptr) lent_[table][name].push_back(&entry);
+      if (parent != nullptr && !entry.definition->assumed) lent_[table][name].push_back(&entry);
     }
   }
   if (!within_limits(block, path, depth)) return scope;
@@ -85,6 +85,17 @@ Scope& Scopes::add(const Block& block, const Scope* parent, const Path* path, st
 }
 
 Lookup Scopes::find(const Scope& from, Table table, std::string_view name) const {
+  const Lookup own = find_in_rules(from, table, name);
+  if (overrides_ == nullptr) return own;
+  const auto found = overrides_->entries[table].find(name);
+  if (found == overrides_->entries[table].end()) return own;
+  const Definition& given = *found->second.definition;
+  // An assumption names no table, so it must not hide a field or a built-in function.
+  if (given.assumed && own.entry == nullptr && (table == Table::values || find_builtin(name))) return own;
+  return given.is_real() || own.entry == nullptr ? Lookup{&found->second} : own;
+}
+
+Lookup Scopes::find_in_rules(const Scope& from, Table table, std::string_view name) const {
   const Entry* declaration = nullptr;
   const auto real_in = [&](const Scope& scope) -> const Entry* {
     const auto found = scope.entries[table].find(name);
@@ -93,7 +104,7 @@ Lookup Scopes::find(const Scope& from, Table table, std::string_view name) const
     if (declaration == nullptr) declaration = &found->second;
     return nullptr;
   };
-  if (const Entry* entry = overrides_ != nullptr ? real_in(*overrides_) : nullptr) return {entry};
+  
   for (const Scope* scope = &from; scope != nullptr; scope = scope->parent) {
     if (const Entry* entry = real_in(*scope)) return {entry};
   }

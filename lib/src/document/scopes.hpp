@@ -65,6 +65,7 @@ class Scopes {
   [[nodiscard]] Names names(Table table) const;
 
  private:
+  [[nodiscard]] Lookup find_in_rules(const Scope& from, Table table, std::string_view name) const;
   Scope& add(const Block& block, const Scope* parent, const Path* path, std::size_t depth);
   bool within_limits(const Block& block, const Path* path, std::size_t depth);
 

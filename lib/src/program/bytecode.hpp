@@ -7,6 +7,7 @@
 #include "language/words.hpp"
 #include "program/channels.hpp"
 #include "program/instructions.hpp"
+#include <map>
 
 namespace sutra::detail {
 
@@ -43,7 +44,7 @@ struct ReactiveAncestor {
   std::uint32_t child = 0;
 };
 
-enum class RequestKind : std::uint8_t { emit, send, go_to, attach, detach, dropped };
+enum class RequestKind : std::uint8_t { emit, send, go_to, attach, detach, set_variable, dropped };
 
 /// How an action, a request or a task gets its data.
 struct EventPlan {
@@ -62,9 +63,11 @@ struct EventPlan {
   void* update_target = nullptr;
   std::uint32_t state_word = 0;
   const ReactiveAncestor* reactive = nullptr;
+  Register outputs = no_register;  // One for each that the node asks for.
   // Of a request:
   RequestKind asks = RequestKind::emit;
   const CompiledBlock* asker = nullptr;
+  std::array<Register, 2> names{no_register, no_register};  // Its name and its id, if they are computed.
 };
 
 /// How a JSON property becomes a key, so that comparing it is a check of a range as it is for a struct's field.
@@ -99,15 +102,22 @@ struct BatchPlan {
   std::vector<KeyColumn> columns{};  // A `range` or `ranges` has the indices of its own in the halves of k.
 };
 
+struct Waiter {
+  const CompiledNode* await = nullptr;
+  const CompiledBlock* block = nullptr;
+};
+
 struct HandlerCode {
   Channel event = other_channel;
-  bool moves = false;  // Some transition is taken on it.
+  bool moves = false;  // Some transition is taken on it, or some node awaits it.
   Routine offer{};
+  std::vector<Waiter> waiters{};  // Of the root's: those of every top.
 };
 
 struct BlockCode {
   PerPhase<Routine> lists{};            // `tree` and `fixed` run all that is inside too, and only a `top` has them.
   std::vector<HandlerCode> handlers{};  // Of a `top`, sorted by event.
+  Routine variables{};  // Begins those that have not begun.
   Routine given_options{};
   Routine default_options{};
   Routine fill_gaps{};                   // Writes the defaults that the entity has no value for.
@@ -143,6 +153,7 @@ struct Bytecode {
   std::vector<TransitionCode> transitions{};
   std::vector<AttributeCode> attributes{};
   std::vector<ModifierCode> modifiers{};
+  std::map<const CompiledNode*, Routine> cleanups{};  // What each `finally` does when it is halted.
   std::vector<JsonKey> json_keys{};  // By cache slot.
   BatchPlan batch{};
   Arena arena{};

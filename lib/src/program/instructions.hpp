@@ -37,6 +37,9 @@ inline constexpr std::uint32_t distance_count = 4;
 inline constexpr Register first_free = 8 * register_size;
 }  // namespace registers
 
+/// The room in a frame for a point that an instruction makes. Rooms come after the registers.
+inline constexpr Register room_size = (3 * sizeof(Member) + register_size - 1) / register_size * register_size;
+
 inline constexpr std::uint8_t succeeded = 1;
 inline constexpr std::uint8_t is_running = 2;
 
@@ -84,6 +87,8 @@ inline constexpr std::uint8_t is_running = 2;
   X(index)             /* A = B[C]. */ \
   X(length)            /* A = how many items B has, which is a list of the [TypeInfo]. */ \
   X(watch)             /* ! Warns or fails if A is missing. */ \
+  X(load_variable)      /* A = the [CompiledVariable], which is at word b unless `kind` is 1. */ \
+  X(live)               /* A = B, or an empty optional if that is a dead handle. */ \
   /* Typed arithmetic. Each has a form for each place that its operands x and y can be in: see OperandForm. */ \
   SUTRA_REAL_FORMS(X, add)            /* ! A = x + y, of reals. */ \
   SUTRA_REAL_FORMS(X, subtract) \
@@ -112,24 +117,31 @@ inline constexpr std::uint8_t is_running = 2;
   /* Values of any type */ \
   X(or_zero)           /* A = B, or 0 if that is missing. */ \
   X(need_number)       /* ! The same, but it must be a number, as the [string_view] needs one. */ \
+  X(need_ordered)       /* ! A must not be null. */ \
   X(freeze)            /* ! A = a copy of B that stays as it is. If `kind` is 1, only of what needs that to be compared. */ \
-  X(arithmetic)        /* ! A = B and C joined by the Arithmetic `kind`. */ \
+  X(arithmetic)        /* ! A = B and C joined by the Arithmetic `kind`. A point goes in the room at k. */ \
   X(number_function)   /* ! A = the NumberFunction `kind` of the number B. */ \
   X(negate)            /* A = -B. */ \
   X(extreme)           /* A = the greater of the numbers B and C; if `kind` is 1, the lesser. */ \
   X(any_distance)      /* ! A = the distance from B to C. */ \
   X(random) \
   X(random_int)        /* ! A = an integer from B to C. */ \
+  X(call_builtin)       /* ! A = the Builtin `kind` of the c registers from B on. A point goes in the room at k. */ \
   X(collect)           /* A = the list or object [Term], whose parts are in the registers from B on. */ \
   X(pass)              /* ! Puts at c the address of B as argument k. A plain number of type `kind` is kept in A. */ \
   X(call_game)         /* A = the [Callback] of the addresses at b. `kind` is its type if that is a plain number. */ \
   X(compare)           /* ! Test: A and B stand as the Comparator `kind` says. */ \
   X(truthy)            /* Test. */ \
-  X(present)           /* Test: A is neither missing nor an empty optional. */ \
+  X(present)            /* Test: A is neither missing nor an empty optional, nor null if `kind` is 1. */ \
   X(contains)          /* ! Test: A is in B. */ \
   X(in_state)          /* Test: the [StateQuery] holds. */ \
   X(begin_loop)        /* ! A and the register after it = a LoopState for the list B. */ \
   X(next_item)         /* ! Test: loop A has another item of the list B. If so, C = that, of type `kind`. */ \
+  X(keep_best)          /* ! If the score B beats A's, by the loop [Term], A and the next = it and the index of loop C. */ \
+  X(best_item)          /* A = the item of the list B at index C, or null if there is none. */ \
+  X(begin_gathering)    /* A = an empty list with room for every item of loop C. */ \
+  X(gather_item)        /* ! Adds to list A a copy of B; or if `kind` is 1, the index of loop C's item. */ \
+  X(fetch_items)        /* Puts the items of the list B in the place of their indices in A. */ \
   /* Attributes */ \
   X(call_attribute)    /* ! A = the [CompiledAttribute], or if `kind` is 1 its base. */ \
   X(apply_modifiers)   /* ! Passes A through the agent's list of modifiers for the [CompiledAttribute]. */ \
@@ -142,7 +154,8 @@ inline constexpr std::uint8_t is_running = 2;
   X(store_i32)         /* ! Leap. The same for an integer. */ \
   X(store_number)      /* ! Leap. The same for any value, to a field of type `kind`. */ \
   X(store_event)       /* ! Leap. The same, to a member of the event's data. */ \
-  X(write)             /* ! Leap. Any path. */ \
+  X(store_variable)     /* ! Leap. The same, to the variable at word b, if bit Tag of c is set. */ \
+  X(write)             /* ! Leap. Any path. Its computed steps are in the registers from c on. */ \
   X(check_write)       /* ! Only asks whether it would fit. `kind` is the type of a plain field. */ \
   X(check_i32)         /* ! The same for a `store_i32`. */ \
   X(lacks_field)       /* Test: the entity has no value there. */ \
@@ -163,15 +176,21 @@ inline constexpr std::uint8_t is_running = 2;
   X(settle)            /* Leap. The same, but if it was more than c, that child of the [CompiledNode] is halted first. */ \
   X(halt)              /* Halts the [CompiledNode]. */ \
   X(draw_order)        /* ! Shuffles the [CompiledNode]'s children, by the weights A if it has any. */ \
+  X(rank_children)      /* ! Orders the [CompiledNode]'s children by the scores from A on, which its bias follows. */ \
   X(pick_child)        /* Table, by the child of the shuffled [CompiledNode] whose turn A is; the last entry is for none. */ \
   X(settle_turn)       /* Leap. As `settle`, for turn A. If `kind` is 1 that child is running. */ \
   X(count_children)    /* A and B = how many of a parallel [CompiledNode] have failed and have succeeded. */ \
+  X(next_round)         /* ! Test: the `each` [CompiledNode] has another item of the list A. C counts the rounds. */ \
+  X(is_due)             /* Test: the period of an `every` is up, by its time at word a. */ \
+  X(next_period)        /* Starts the next, which is B flicks long. If `kind` is 1, a first one is a random share of that. */ \
   X(measure)           /* ! A = the number B as a time in flicks, or if `kind` is 1 as a count. */ \
   X(load_word)         /* A = word b. */ \
   X(store_word)        /* Word a = B. */ \
   X(load_time)         /* A = the time at word b. */ \
   X(store_time)        /* The time at word a = B, or if `kind` is 1 that long from now. */ \
   X(elapsed)           /* Test: it is at least K flicks after the time at word a. */ \
+  X(shared_is_up)       /* Test: the time at the root's word a has come. */ \
+  X(store_shared)       /* The time at the root's word a = B from now. */ \
   X(wait)              /* Unless mark a is set, sets the deadline at word b to K from now, and leaps. Table: 0 if it is up. */ \
   X(call_map)          /* A = the entity. Calls the [Callback], and a copy that it gives takes the entity's place. */ \
   X(restore_entity)    /* The entity is A again. */ \
@@ -238,7 +257,7 @@ enum class ProbeKind : std::uint8_t {
   operand,           // A is a value that the condition is decided by.
   scalar_operand,    // The same, unless it is a list or an object.
   wrote,             // A went to the [PropertyWrite].
-  cooling,           // Until the time at word a.
+  cooling,  // [CompiledNode]
   ticking,           // [CompiledBlock]
   handling,          // [CompiledHandler]
   begin_transition,  // [CompiledTransition]

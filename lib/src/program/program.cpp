@@ -13,11 +13,26 @@ const CompiledBlock* find_own_state(const CompiledBlock& machine, std::string_vi
   return found != machine.states.end() && found->name == name ? &*found : nullptr;
 }
 
-const CompiledBlock* find_state(const CompiledBlock* from, std::string_view name) {
-  for (; from != nullptr; from = from->parent) {
-    if (const CompiledBlock* state = find_own_state(*from, name)) return state;
+const CompiledBlock* find_inner_state(const CompiledBlock& machine, std::string_view path) {
+  const CompiledBlock* found = find_own_state(machine, path);
+  for (std::size_t dot = path.find('.'); found == nullptr && dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
+    if (const CompiledBlock* outer = find_own_state(machine, path.substr(0, dot))) found = find_inner_state(*outer, path.substr(dot + 1));
   }
-  return nullptr;
+  return found;
+}
+
+Way find_way(const CompiledBlock* from, std::string_view name) {
+  for (const auto find : {find_own_state, find_inner_state}) {
+    for (const CompiledBlock* machine = from; machine != nullptr; machine = machine->parent) {
+      if (const CompiledBlock* state = find(*machine, name)) return {machine, state};
+    }
+  }
+  return {};
+}
+
+const CompiledVariable* find_variable(CompiledVariables variables, std::string_view name) {
+  const auto found = std::partition_point(variables.begin(), variables.end(), [name](const CompiledVariable& each) { return each.name < name; });
+  return found != variables.end() && found->name == name ? &*found : nullptr;
 }
 
 std::vector<const CompiledBlock*> attachables_to_show(const CompiledProgram& program) {

@@ -14,6 +14,7 @@
 namespace sutra::detail {
 
 struct CompiledBlock;
+struct CompiledVariable;
 
 /// Where an event comes from.
 struct EventSite {
@@ -38,6 +39,11 @@ struct PropertyWrite {
   const Term* value = nullptr;
   SourcePos place{};
   std::string_view member{};  // Not empty if this is one number of the object that was written.
+  std::span<const Term* const> keys{};  // Empty, or for each step what computes it, or null.
+  const CompiledVariable* variable = nullptr;
+  bool begins = false;  // It gives the variable its first value.
+  const Term* output = nullptr;  // What it writes from, if it is left out when that is missing.
+
   // A field at an offset needs no walk.
   ShapeId shape = no_shape;
   bool direct = false;  // It is written as a plain number.
@@ -45,26 +51,51 @@ struct PropertyWrite {
   std::uint32_t offset = 0;
 };
 
+/// Its words hold a Cell, which is missing until it has begun. A text, a list or an object is in a store of the agent's.
+struct CompiledVariable {
+  std::string_view name{};
+  StaticType type = StaticType::unknown;  // What it always is, if that is known now.
+  bool learns_type = false;  // Its first value decides that, and one more word holds the answer.
+  std::uint32_t word = 0;
+  std::uint32_t store = 0;
+  const CompiledBlock* top = nullptr;  // Whose words and stores those are.
+  PropertyWrite first{};  // An item of an `each` has no value here.
+};
+
+using CompiledVariables = std::span<const CompiledVariable>;
+
+inline constexpr std::uint32_t no_word = UINT32_MAX;
+
+[[nodiscard]] constexpr unsigned bit_of(Status status) { return 1U << static_cast<unsigned>(status); }
+
 struct CompiledNode {
   NodeKind kind = NodeKind::none;
   bool can_run = false;    // It can be running.
   bool remembers = false;  // It or a node in it has words.
   bool has_if = false;     // Of a map: its one child is the `if` beside it.
   bool has_else = false;
-  bool reactive = false;
+  bool reactive = false;  // Of a branch: it is tested again while it runs.
   bool shuffled = false;
-  std::uint32_t word = 0;        // Its mark: see Children.
+  bool scored = false;
+  bool cleans_up = false;  // It or a node in it is a `finally`.
+  std::uint8_t cooled_by = 0;  // Of a cooldown: a bit for each Status that starts it.
+  std::uint32_t word = no_word;  // Its mark, if it needs one: see Children.
   std::uint32_t number = 0;      // Nodes, blocks, handlers and transitions are numbered together.
   std::uint32_t then_count = 0;  // Of a branch: the children before its `else` side.
   std::uint32_t quorum = 0;      // Of a parallel: the successes that it needs.
+  std::uint32_t shared_word = no_word;  // Of a cooldown: where the root keeps its deadline, if it shares one.
+  Channel event = other_channel;  // Of an await.
   std::span<const CompiledNode> children{};
-  const Term* term = nullptr;  // Its condition, its time or count if that is computed, its weights, or its options.
+  const Term* term = nullptr;  // Its condition, its time or count if that is computed, its weights, list or options.
   std::int64_t amount = -1;    // Its fixed time or count; -1 for none.
   const EventSite* site = nullptr;
   const TaskInfo* task = nullptr;
   const Callback* map = nullptr;
   const CompiledBlock* target = nullptr;  // The behavior that it attaches, or the state that it goes to.
-  std::span<const PropertyWrite> writes{};
+  std::span<const PropertyWrite> writes{};  // Of a task or a subtree: its outputs.
+  /// Of a selector: each child's score, and its bias. Of an attach or a detach: its name and its id. Some may be null.
+  std::span<const Term* const> terms{};
+  CompiledVariables variables{};  // Of a subtree, or the item of an `each`.
   const Term* const* options = nullptr;  // Of a subtree: the local that stands for each part of `term`.
   const Node* written = nullptr;
   const Path* path = nullptr;
@@ -74,12 +105,24 @@ struct CompiledNode {
   void each_term(F visit) const {
     if (term != nullptr) visit(*term);
     if (site != nullptr && site->computed != nullptr) visit(*site->computed);
-    for (const PropertyWrite& write : writes) visit(*write.value);
+    const auto visit_all = [&visit](std::span<const Term* const> some) {
+      for (const Term* each : some) {
+        if (each != nullptr) visit(*each);
+      }
+    };
+    visit_all(terms);
+    for (const CompiledVariable& variable : variables) visit_all({&variable.first.value, 1});
+    for (const PropertyWrite& write : writes) {
+      visit(*write.value);
+      visit_all(write.keys);
+    }
   }
 
   [[nodiscard]] std::span<const CompiledNode> then_side() const { return children.first(then_count); }
   [[nodiscard]] std::span<const CompiledNode> else_side() const { return children.subspan(then_count); }
-  [[nodiscard]] bool has_mark() const { return info(kind).children != Children::list; }
+  [[nodiscard]] bool has_mark() const { return info(kind).children != Children::list || !variables.empty(); }
+  /// Whether the order of its children is in the agent. One that a ranking leaves out stands there as their number.
+  [[nodiscard]] bool has_order() const { return shuffled || scored; }
   [[nodiscard]] const TypeInfo* task_state() const { return task != nullptr ? task->state : nullptr; }
   [[nodiscard]] std::uint32_t word_for(StateField::Holds field) const {
     return word + state_offset(info(kind).state, field);
@@ -102,6 +145,9 @@ inline constexpr std::uint32_t behavior_size = 3;
 inline constexpr std::uint32_t state = 0;  // Of a machine: the index of its current state, plus 1.
 inline constexpr std::uint32_t entered = 1;
 inline constexpr std::uint32_t machine_size = 3;
+inline constexpr std::uint32_t ended = 3;  // If a transition asks: the Status that the state's tree ended with, plus 1.
+inline constexpr std::uint32_t kept_type = 4;  // Of a variable that learns its type.
+inline constexpr std::uint32_t variable_size = 4;
 inline constexpr std::uint32_t attribute_size = 3;  // The Tag and the bits of the value that was last announced.
 }  // namespace words
 
@@ -116,6 +162,8 @@ struct CompiledHandler {
 struct CompiledTransition {
   const CompiledBlock* machine = nullptr;
   std::uint32_t to = 0;
+  const CompiledBlock* goal = nullptr;  // That state, or the one inside it that a dotted path names.
+  std::uint8_t endings = 0;  // A bit for each Status of the tree that makes it due.
   const Term* guard = nullptr;
   const Term* when = nullptr;
   const Term* computed_after = nullptr;
@@ -128,6 +176,8 @@ struct CompiledTransition {
   const Path* path = nullptr;
 
   [[nodiscard]] bool is_timed() const { return after >= 0 || computed_after != nullptr; }
+  /// Whether a tick tests it.
+  [[nodiscard]] bool is_triggered() const { return when != nullptr || is_timed() || endings != 0; }
 };
 
 struct CompiledModifier {
@@ -173,6 +223,10 @@ struct CompiledBlock {
   std::span<const CompiledBlock> use{};
   std::span<const CompiledBlock> states{};  // By name.
   std::uint32_t initial = 0;
+  std::uint32_t history_word = no_word;  // The last state that it was in, plus 1. Its exit leaves this as it is.
+  std::uint32_t store_count = 0;  // Of a top.
+  CompiledVariables variables{};  // By name.
+  bool notes_endings = false;
   bool lists_modifiers = false;                              // One of its modifiers is of a listed attribute.
   bool has_gaps_to_fill = false;                             // A default here or in `use` can meet a missing field.
   std::span<const CompiledTransition* const> transitions{};  // Out of this state, in file order.
@@ -212,6 +266,7 @@ struct CompiledProgram {
   /// The same with probes. It is emitted for the first call that is traced, on whichever thread that is.
   mutable std::atomic<const Bytecode*> traced_code{nullptr};
 
+  bool strict = false;
   bool plain = true;  // There is only a tree: no blocks, and nothing that joins the queue.
   std::uint32_t word_count = 0;
   CompiledBlock root{};
@@ -225,6 +280,7 @@ struct CompiledProgram {
   std::vector<CompiledAttribute> attributes;  // By name.
   std::deque<CompiledBlock> attachable;
   std::map<std::string_view, const CompiledBlock*> behaviors;  // Those that the game can attach, by name.
+  std::map<std::string_view, std::uint32_t> shared_cooldowns;  // The word of each.
   std::uint32_t modifier_count = 0;
   std::uint32_t numbers = 0;
   std::vector<FieldUse> fields_used;
@@ -244,8 +300,18 @@ struct CompiledProgram {
 
 /// The machine's own state of this name, or null.
 [[nodiscard]] const CompiledBlock* find_own_state(const CompiledBlock& machine, std::string_view name);
-/// The state that a `goto` in this block means, or null.
-[[nodiscard]] const CompiledBlock* find_state(const CompiledBlock* from, std::string_view name);
+/// The state inside the machine that a path such as `battle.flee` names, or null.
+[[nodiscard]] const CompiledBlock* find_inner_state(const CompiledBlock& machine, std::string_view path);
+
+/// Where a `goto` leads.
+struct Way {
+  const CompiledBlock* machine = nullptr;
+  const CompiledBlock* goal = nullptr;
+};
+
+/// Of a `goto` in this block.
+[[nodiscard]] Way find_way(const CompiledBlock* from, std::string_view name);
+[[nodiscard]] const CompiledVariable* find_variable(CompiledVariables variables, std::string_view name);
 
 void retain(const CompiledProgram* program);
 void release(const CompiledProgram* program);

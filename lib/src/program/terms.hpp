@@ -8,7 +8,7 @@
 
 namespace sutra::detail {
 
-enum class Root : std::uint8_t { entity, game, event };
+enum class Root : std::uint8_t { entity, game, event, variable };
 
 /// A property of the entity or the game state.
 struct PropertyRead {
@@ -34,9 +34,10 @@ enum class TermKind : std::uint8_t {
   constant,
   number,  // A plain numeric field [PropertyRead].
   read,    // Any other property [PropertyRead].
-  member,  // `value` is the key [the Field, if that is known].
+  member,  // `value` is the key [the Field that it is, or is likely to be].
   index,
   local,   // A loop's item, a modifier's `value`, or a subtree's computed option [what identifies it].
+  variable,  // [CompiledVariable]
   option,  // Its part is the default [the behavior's CompiledBlock].
   event,
   clock,
@@ -45,16 +46,17 @@ enum class TermKind : std::uint8_t {
   list,
   object,  // `value` has its keys.
   minus,
-  arithmetic,
+  arithmetic,  // If its type is `number`, it refuses points.
   choice,
   builtin,
   loop,  // [what identifies its item]
   call,  // `value` is the node's id [GameCall].
+  apply,  // A function in the file: its arguments, and last its body [the local that stands for each argument].
   // These give booleans.
   test,  // Its part is the comparison that it stands for [FieldTest].
   comparison,
   contains,  // [the `any` of comparisons that does the same, if there is one]
-  has,
+  has,  // `which` is 1 if null counts as absent.
   in_state,  // [StateQuery]
   all,
   any,
@@ -100,6 +102,14 @@ struct Term {
   constexpr std::size_t most_items = 16;
   return term.is_constant() && term.value.tag == Tag::list && term.value.size <= most_items;
 }
+
+/// The type that it is sure to have on every tick, if that is a number, a boolean or text.
+[[nodiscard]] StaticType certain_type(const Term& term);
+[[nodiscard]] StaticType static_type_of(Cell cell);
+/// What a variable of the type holds if it has no first value.
+[[nodiscard]] Cell blank_value(StaticType type);
+/// Such as "a number".
+[[nodiscard]] std::string_view describe(StaticType type);
 
 [[nodiscard]] inline const Term& unnamed(const Term& term) {
   return term.op == TermKind::named ? unnamed(term[0]) : term;

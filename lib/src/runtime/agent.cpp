@@ -152,16 +152,31 @@ std::size_t Agent::bytes() const {
   const auto bytes_of = [](const auto& vector) { return vector.capacity() * sizeof(*vector.data()); };
   std::size_t bytes = sizeof(Agent) + sizeof(*heap_) + bytes_of(heap_->words) + bytes_of(heap_->held) +
                       bytes_of(heap_->attached) + bytes_of(heap_->modifiers);
-  for (const detail::Instance& instance : heap_->attached) bytes += bytes_of(instance.words);
+  const auto add_stores = [&](const std::vector<detail::ValueStore>& stores) {
+    bytes += bytes_of(stores);
+    for (const detail::ValueStore& store : stores) bytes += store.bytes();
+  };
+  add_stores(heap_->stores);
+  for (const detail::Instance& instance : heap_->attached) {
+    bytes += bytes_of(instance.words);
+    add_stores(instance.stores);
+  }
   for (const detail::Held& held : heap_->held)
     bytes += held.behavior.bytes() + (held.promise ? sizeof(detail::Promise) : 0);
   return bytes;
 }
 
-bool TaskHandle::finish(Status result) const {
+bool TaskHandle::finish(Status result) const { return finish(result, {}); }
+
+bool TaskHandle::finish(Status result, const Literal& outputs) const {
   const auto promise = promise_.lock();
-  Status expected = running;
-  return promise && result != running && promise->result.compare_exchange_strong(expected, result);
+  if (!promise || result == running) return false;
+  detail::Arena arena;
+  detail::KeptValue kept(outputs.exists() ? detail::view_of(outputs, arena) : detail::Cell());
+  if (promise->claimed.exchange(true)) return false;
+  promise->outputs = std::move(kept);
+  promise->result = result;
+  return true;
 }
 
 bool TaskHandle::waiting() const {

@@ -7,11 +7,14 @@
 #include "base/inside.hpp"
 #include "program/program.hpp"
 #include "value/literal.hpp"
+#include "value/value_store.hpp"
 
 namespace sutra::detail {
 
 /// Shared by a running task and its handles.
 struct Promise {
+  std::atomic<bool> claimed{false};  // By the first `finish`, which then sets the outputs and last the result.
+  KeptValue outputs{};
   std::atomic<Status> result{running};
 };
 
@@ -67,6 +70,7 @@ struct Instance {
   const CompiledBlock* block = nullptr;
   std::string id{};
   std::vector<std::uint32_t> words{};
+  std::vector<ValueStore> stores{};
 };
 
 struct ActiveModifier {
@@ -77,6 +81,7 @@ struct ActiveModifier {
 
 struct AgentHeap {
   std::vector<std::uint32_t> words{};
+  std::vector<ValueStore> stores{};  // For the variables that hold more than a number. A variable's words say if its own is in use.
   std::vector<Held> held{};                 // By slot.
   std::vector<Instance> attached{};         // By key.
   std::vector<ActiveModifier> modifiers{};  // Of the listed attributes, in the order that they apply.
@@ -142,6 +147,14 @@ inline void store_time(std::uint32_t* words, std::int64_t time) { store_as(words
 [[nodiscard]] inline bool is_active(const CompiledBlock& block, const std::uint32_t* words) {
   return words[block.word] >= block_first_entry;
 }
+/// A state's mark is its own only while all above it are active.
+[[nodiscard]] inline bool is_active_within(const CompiledBlock& block, const std::uint32_t* words) {
+  for (const CompiledBlock* each = &block; is_active(*each, words); each = each->parent) {
+    if (each == block.top) return true;
+  }
+  return false;
+}
+
 [[nodiscard]] inline const CompiledBlock* current_state(const CompiledBlock& machine, const std::uint32_t* words) {
   const std::uint32_t state = machine.states.empty() ? 0 : words[machine.machine_word + words::state];
   return state == 0 ? nullptr : &machine.states[state - 1];

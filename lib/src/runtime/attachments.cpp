@@ -103,7 +103,8 @@ void attach(Run& run, const Request& request) {
   if (behavior == nullptr || !is_active(root, run.words)) return;
   const std::string_view id = request.id.empty() ? request.name : request.id;
   const bool is_new = each_behavior(run, root, [&](const CompiledBlock& present, std::string_view own) {
-    if (own == id) set_deadline(run, present, request.duration);
+    // One that the rules `use` is there for good.
+    if (own == id && present.top == &present) set_deadline(run, present, request.duration);
     return own != id;
   });
   if (!is_new) return;

@@ -53,6 +53,9 @@ void give_defaults(Run& run, const CompiledBlock& block) {
 void sweep_lists(Run& run, const CompiledBlock& block) {
   sweep(run, block.lists[Phase::tree]);
   sweep(run, block.lists[Phase::fixed]);
+  if (run.code->cleanups.empty()) return;
+  for (const Phase phase : {Phase::enter, Phase::exit}) sweep(run, block.lists[phase]);
+  for (const CompiledHandler& handler : block.handlers) sweep(run, handler.nodes);
 }
 
 /// Calls `visit` for each active block inside this one, and `own` for itself, in the order of exit.
@@ -95,7 +98,7 @@ void call_behavior(Run& run, const CompiledBlock& block, Hook hook, std::uint32_
   held->behavior.get()->dispatch(hook, run, run.entity, run.game, run.core().dt, &message);
 }
 
-void enter_block(Run& run, const CompiledBlock& block) {
+void enter_block(Run& run, const CompiledBlock& block, const CompiledBlock* goal) {
   const bool fresh = !is_active(block, run.words);
   if (block.native != nullptr || block.computes_options()) prepare_behavior(run, block);
   if (block.has_gaps_to_fill) give_defaults(run, block);
@@ -104,8 +107,9 @@ void enter_block(Run& run, const CompiledBlock& block) {
     std::uint32_t& entries = root_words(*run.agent)[run.program->root.word + words::entries];
     run.words[block.word] = entries = std::clamp(entries + 1, block_first_entry, block_last_entry);
     if (block.lists_modifiers) add_modifiers(*run.agent, *run.program, block, run.instance);
-    if (block.is_state()) notify(run, *block.site, EventKind::enter, run.queue.event);
-  }
+    }
+  if (!block.variables.empty()) run_hook(run, run.code_of(block).variables);
+  if (fresh && block.is_state()) notify(run, *block.site, EventKind::enter, run.queue.event);
   for (const CompiledBlock& used : block.use) {
     if (run.words[used.word] != block_detached) enter_block(run, used);
   }
@@ -120,7 +124,7 @@ void enter_block(Run& run, const CompiledBlock& block) {
   if (const CompiledBlock* state = current_state(block, run.words))
     enter_block(run, *state);
   else if (!block.states.empty())
-    enter_state(run, block, block.initial);
+    enter_state(run, block, goal != &block ? goal : nullptr);
 }
 
 void exit_block(Run& run, const CompiledBlock& block) {

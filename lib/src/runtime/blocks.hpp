@@ -8,7 +8,8 @@ namespace sutra::detail {
 
 // blocks.cpp
 /// Enters whatever should be active and is not: everything at spawn, and what is new after a reload.
-void enter_block(Run& run, const CompiledBlock& block);
+/// `goal` is a state inside it that takes the place of the initial ones on the way there.
+void enter_block(Run& run, const CompiledBlock& block, const CompiledBlock* goal = nullptr);
 void exit_block(Run& run, const CompiledBlock& block);
 void exit_root(Run& run);
 /// Halts and exits all that is not in `kept`, which is sorted, under the rules that are being replaced.
@@ -19,7 +20,8 @@ void sweep_root(Run& run);
 void call_behavior(Run& run, const CompiledBlock& block, Hook hook, std::uint32_t handler = 0);
 
 // machines.cpp
-void enter_state(Run& run, const CompiledBlock& machine, std::uint32_t state);
+/// Enters the state that leads to `goal`, or with none the one that it was last in or its first.
+void enter_state(Run& run, const CompiledBlock& machine, const CompiledBlock* goal);
 void take_transition(Run& run, const CompiledTransition& transition);
 [[nodiscard]] bool computed_time_is_up(Run& run, const CompiledTransition& transition);
 /// Takes the current state's first `when` or `after` edge that is due.

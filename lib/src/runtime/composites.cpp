@@ -1,8 +1,12 @@
-// What a shuffled or a parallel node does when it starts.
+// What a node with children works out when it starts: an order, a count, an item or a period.
 #include <algorithm>
 
 #include "base/random.hpp"
 #include "runtime/nodes.hpp"
+#include "runtime/values.hpp"
+#include "runtime/variables.hpp"
+#include "base/text.hpp"
+#include "runtime/effects.hpp"
 
 namespace sutra::detail {
 
@@ -40,6 +44,60 @@ std::array<std::int64_t, 2> count_children(Run& run, const CompiledNode& paralle
     if (result != 0) ++ended[result - 1];
   }
   return ended;
+}
+
+void rank_children(Run& run, const CompiledNode& selector, const void* scores) {
+  const auto count = static_cast<std::uint32_t>(selector.children.size());
+  const auto score_of = [scores](std::uint32_t index) { return load_as<Cell>(at_offset(scores, index * sizeof(Cell))).to_double(); };
+  for (std::uint32_t i = 0; i <= count; ++i) {
+    if (std::isnan(score_of(i))) return refuse_nan(run, *selector.terms[i]);
+  }
+  std::uint32_t& mark = run.words[selector.word];
+  std::uint32_t* const order = &mark + words::children;
+  std::uint32_t current = mark != 0 ? order[mark - 1] : count;
+  if (current != count && score_of(current) <= 0) {
+    halt_running_child(run, selector);
+    run.failed = false;
+    mark = 0;
+    current = count;
+  }
+
+  std::uint32_t ranked = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (score_of(i) > 0) order[ranked++] = i;
+  }
+  std::fill(order + ranked, order + count, count);
+  const auto biased = [&](std::uint32_t index) { return score_of(index) + (index == current ? score_of(count) : 0); };
+  std::sort(order, order + ranked, [&](std::uint32_t a, std::uint32_t b) {
+    const double first = biased(a);
+    const double second = biased(b);
+    return first > second || (!(first < second) && a < b);
+  });
+  if (current != count) mark = static_cast<std::uint32_t>(std::find(order, order + ranked, current) - order) + 1;
+}
+
+bool next_round(Run& run, const CompiledNode& each, Cell list, std::int64_t rounds) {
+  const Term& term = *each.term;
+  std::uint32_t& count = run.words[each.word_for(StateField::Holds::count)];
+  const std::size_t length = list_length(run, term, list, R"("in")");
+  if (count == 0) run.words[each.word_for(StateField::Holds::limit)] = static_cast<std::uint32_t>(std::min<std::size_t>(length, UINT32_MAX));
+  if (count >= length) return false;
+  if (rounds > static_cast<std::int64_t>(limits::loop_items)) {
+    refuse_work(run, term);
+    return false;
+  }
+  const ArenaScope scope(run.scratch);
+  const Cell item = frozen(run, run.access().item(list, count++), term.place);
+  if (!run.failed) write_property(run, each.variables.front().first, item, true);
+  return !run.failed;
+}
+
+void next_period(Run& run, std::uint32_t* due, std::int64_t period, bool staggers) {
+  const std::int64_t was_due = load_time(due) - 1;
+  std::int64_t left = period;
+  if (was_due >= 0 && period > 0) left -= (run.now() - was_due) % period;
+  else if (staggers && period > 0) left = 1 + static_cast<std::int64_t>(next_up_to(run.core().random, static_cast<std::uint64_t>(period - 1)));
+  store_time(due, run.now() + left + 1);
 }
 
 }  // namespace sutra::detail

@@ -1,12 +1,39 @@
 #include "runtime/effects.hpp"
 
 #include "base/text.hpp"
+#include "runtime/variables.hpp"
+#include "runtime/values.hpp"
 
 namespace sutra::detail {
 namespace {
 
-Refusal write_by_path(Run& run, const PropertyWrite& write, Cell value, bool commit) {
+/// The steps are in the scratch memory.
+Refusal compute_steps(Run& run, const PropertyWrite& write, const void* keys, PropertyPath& into) {
+  const auto steps = run.scratch.copy_array(write.steps);
+  into = steps;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (write.keys[i] == nullptr) continue;
+    auto key = load_as<Cell>(std::exchange(keys, at_offset(keys, sizeof(Cell))));
+    if (key.tag == Tag::real) key = narrowed(key.real());
+    if (key.tag != Tag::string && key.tag != Tag::integer && key.tag != Tag::big)
+      return cat(in_quotes(steps[i]), " is ", describe(key), ", and a key is text or a whole number");
+    Digits digits;
+    steps[i] = key.tag == Tag::string ? key.text() : run.scratch.copy(digits.of(key));
+  }
+  return {};
+}
+
+Refusal write_by_path(Run& run, const PropertyWrite& write, Cell value, bool commit, const void* keys) {
   const ArenaScope scope(run.scratch);
+  PropertyPath steps = write.steps;
+  if (!write.keys.empty()) {
+    if (Refusal refusal = compute_steps(run, write, keys, steps); !refusal.empty()) return refusal;
+  }
+  if (write.root == Root::variable) return write_variable(run, write, steps, value, commit);
+  if (write.root == Root::event) {
+    if (commit) run.queue.change_event(run, steps, value, write.keys.empty());
+    return {};
+  }
   void* base = run.base(write.root);
   if (write.shape != no_shape) {
     run.json.forget();
@@ -17,7 +44,7 @@ Refusal write_by_path(Run& run, const PropertyWrite& write, Cell value, bool com
   const bool one_key = write.steps.size() > 1 && !write.whole.empty() &&
                        member_of(access.load(shape, base), write.whole).tag != Tag::missing;
   run.json.forget();
-  return access.write(shape, base, one_key ? PropertyPath(&write.whole, 1) : write.steps, value, commit);
+  return access.write(shape, base, one_key ? PropertyPath(&write.whole, 1) : steps, value, commit);
 }
 
 /// False, with nothing written, unless it is an optional number and the value fits.
@@ -50,16 +77,15 @@ void notify_now(Run& run, const EventSite& site, EventKind kind, const Cell& dat
   if (route.call != nullptr) route.call(route.target, run.entity, run.game, event, nullptr);
 }
 
-void write_property(Run& run, const PropertyWrite& write, Cell value, bool commit) {
-  if (write.root == Root::event) return commit ? run.queue.change_event(run, write.steps, value) : void();
+void write_property(Run& run, const PropertyWrite& write, Cell value, bool commit, const void* keys) {
   if (write.direct && store_number(write.kind, commit ? at_offset(run.base(write.root), write.offset) : nullptr, value))
     return;
   if (store_optional_number(run, write, value, commit)) return;
-  const Refusal refusal = write_by_path(run, write, value, commit);
+  const Refusal refusal = write_by_path(run, write, value, commit, keys);
   if (refusal.empty()) return;
   const std::string member = write.member.empty() ? "" : in_quotes(write.member) + ": ";
   run.fail(write.place, cat("cannot write to ", in_quotes(write.written), ": ", member, refusal),
-           "give it a value that fits, perhaps with clamp()");
+           write.root == Root::variable && write.steps.empty() ? "give it a value that fits; a variable that begins as null takes any type" : "give it a value that fits, perhaps with clamp()");
 }
 
 bool lacks_field(Run& run, const PropertyWrite& write) {

@@ -21,7 +21,8 @@ SUTRA_INLINE void notify(Run& run, const EventSite& site, EventKind kind, const 
 }
 
 /// Without `commit`, it only finds out whether the value fits. If not, that is a run-time error.
-void write_property(Run& run, const PropertyWrite& write, Cell value, bool commit);
+/// `keys` are the Cells of its computed steps.
+void write_property(Run& run, const PropertyWrite& write, Cell value, bool commit, const void* keys = nullptr);
 [[nodiscard]] bool lacks_field(Run& run, const PropertyWrite& write);
 
 }  // namespace sutra::detail

@@ -3,6 +3,9 @@
 
 #include "runtime/run.hpp"
 #include "value/json.hpp"
+#include "runtime/nodes.hpp"
+#include "runtime/values.hpp"
+#include "base/text.hpp"
 
 namespace sutra {
 
@@ -53,12 +56,42 @@ nlohmann::json Event::payload() const {
 
 std::string_view Task::name() const { return node_->site->name; }
 NodeRef Task::node() const { return NodeRef(*node_->site); }
-bool Task::has_handle() const { return detail::words_of(*agent_, instance_)[node_->word] == detail::task_promised; }
+bool Task::has_handle() const { return run_->words[node_->word] == detail::task_promised; }
+
+void Task::give(std::string_view name, const detail::TypeInfo& type, const void* value) const {
+  if (outputs_ == nullptr) return;
+  detail::with_cell_of(*run_, type, value, [&](detail::Cell cell) { detail::give_output(*run_, *node_, outputs_, name, cell); });
+}
+
+void Task::give(std::string_view name, const Literal& value) const {
+  const detail::ArenaScope scope(run_->scratch);
+  detail::give_output(*run_, *node_, outputs_, name, detail::view_of(value, run_->scratch));
+}
+
+bool Task::read_data(void* object) const {
+  const detail::ShapeId shape = node_->task->data_shape;
+  if (run_->access().fill(shape, object, *data_)) return true;
+  run_->report(detail::make_diagnostic(site_->where, detail::cat("the data of ", detail::in_quotes(name()), " does not fit its task's struct: ", run_->access().check(shape, *data_, detail::Coverage::all)),
+                                       "match the struct's bound fields; make a field std::optional if it may be left out"));
+  return false;
+}
+
+void Task::give_outputs(const void* object, Status status) const {
+  if (outputs_ == nullptr) return;
+  const detail::ArenaScope scope(run_->scratch);
+  const detail::Shape& shape = run_->program->bindings.shapes[node_->task->outputs_shape];
+  for (const detail::PropertyWrite& write : node_->writes) {
+    const detail::Field& field = *shape.find(write.output->text);
+    const detail::Cell value = run_->access().field(field, object);
+    const bool is_optional = field.type->kind == detail::TypeKind::optional;
+    if (is_optional ? value.origin != detail::Origin::absent : status == success) detail::give_output(*run_, *node_, outputs_, field.name, value);
+  }
+}
 
 TaskHandle Task::handle() const {
-  std::uint32_t& mark = detail::words_of(*agent_, instance_)[node_->word];
+  std::uint32_t& mark = run_->words[node_->word];
   if (mark == 0) return {};
-  auto& promise = detail::hold(*agent_, {instance_, node_->word}).promise;
+  auto& promise = detail::hold(*run_->agent, run_->slot(node_->word)).promise;
   if (!promise) promise = std::make_shared<detail::Promise>();
   mark = detail::task_promised;
   return TaskHandle(promise);

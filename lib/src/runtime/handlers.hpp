@@ -2,6 +2,7 @@
 
 #include "runtime/blocks.hpp"
 #include "runtime/interpreter.hpp"
+#include "runtime/nodes.hpp"
 
 namespace sutra::detail {
 
@@ -12,7 +13,9 @@ SUTRA_INLINE void handle_event(Run& run, Channel channel) {
   if (code == nullptr) return;
   run.queue.consumed = false;
   if (code->offer.code != nullptr) execute(run, code->offer);
-  if (code->moves && !run.queue.consumed) move_on_event(run, run.program->root, channel);
+  if (!code->moves || run.queue.consumed) return;
+  if (!code->waiters.empty()) wake_waiters(run, *code);
+  move_on_event(run, run.program->root, channel);
 }
 
 }  // namespace sutra::detail

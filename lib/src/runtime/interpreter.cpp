@@ -13,6 +13,7 @@
 #include "runtime/effects.hpp"
 #include "runtime/nodes.hpp"
 #include "runtime/values.hpp"
+#include "runtime/variables.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -112,14 +113,19 @@ SUTRA_NOINLINE void with_data(Run& run, const EventPlan& plan, Registers r, F us
     for (std::size_t i = 0; i < plan.items.size(); ++i) members[i].value = members_of(copy)[i].value;
   }
   use(data);
-  run.failed = false;
 }
 
 SUTRA_INLINE Status update_task(Run& run, const EventPlan& plan, const Cell& data) {
   run.json.forget();
   return plan.update(plan.update_target, run.entity, run.game,
-                     Task(*run.agent, run.instance, *plan.node, data, run.core().dt, false),
+                     Task(run, *plan.node, *plan.site, data, run.core().dt, false, nullptr),
                      run.words + plan.state_word);
+}
+
+/// Of a cooldown or an `every`.
+std::int64_t ready_at(Run& run, const CompiledNode& node) {
+  if (node.kind == NodeKind::every) return load_time(run.words + node.word_for(StateField::Holds::due)) - 1;
+  return load_time(node.shared_word != no_word ? root_words(*run.agent) + node.shared_word : run.words + node.word_for(StateField::Holds::ready));
 }
 
 SUTRA_NOINLINE void tell_observer(Run& run, const Instruction& probe, Registers r) {
@@ -132,7 +138,7 @@ SUTRA_NOINLINE void tell_observer(Run& run, const Instruction& probe, Registers 
     case ProbeKind::operand: return observer.operand(r.cell(probe.a));
     case ProbeKind::scalar_operand: return is_scalar(r.cell(probe.a)) ? observer.operand(r.cell(probe.a)) : void();
     case ProbeKind::wrote: return observer.wrote(probe.get<PropertyWrite>(), r.cell(probe.a));
-    case ProbeKind::cooling: return observer.cooling(load_time(run.words + probe.a) - run.now());
+    case ProbeKind::cooling: return observer.cooling(ready_at(run, probe.get<CompiledNode>()) - run.now());
     case ProbeKind::ticking: return observer.ticking(probe.get<CompiledBlock>());
     case ProbeKind::handling: return observer.handling(probe.get<CompiledHandler>());
     case ProbeKind::begin_transition: return observer.begin(probe.get<CompiledTransition>());
@@ -157,6 +163,11 @@ SUTRA_INLINE bool is_within(double x, double magnitude) {
   return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(x) >> 31U) <
          static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(magnitude) >> 31U);
 }
+
+SUTRA_INLINE LoopState& loop_at(Registers r, Register at) { return *std::launder(static_cast<LoopState*>(r.at(at))); }
+SUTRA_INLINE std::int64_t present_index(Registers r, Register loop) { return static_cast<std::int64_t>(loop_at(r, loop).next) - 1; }
+
+SUTRA_INLINE const void* keys_of(const Instruction& write, Registers r) { return write.get<PropertyWrite>().keys.empty() ? nullptr : r.at(write.c); }
 
 SUTRA_INLINE double widened(float field) { return field; }
 SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }
@@ -336,6 +347,18 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         NEXT(ANY)
       }
 
+      CASE(load_variable) {
+        // A missing one has not begun, and a larger one is in a store.
+        if (pc->kind == 0 && (run.words[pc->b] & 0xFFFFU) - 1 < static_cast<unsigned>(Tag::real)) [[likely]] copy_cell(run.words + pc->b, r.at(pc->a));
+        else r.set(pc->a, read_variable(*run.agent, run.instance, pc->get<CompiledVariable>()));
+        NEXT(MAYBE(constant) MAYBE(member) MAYBE(live))
+      }
+      CASE(live) {
+        const Cell value = r.cell(pc->b);
+        r.set(pc->a, is_handle(value) && run.access().follow(value).tag == Tag::null ? make_absent() : value);
+        NEXT(MAYBE(present))
+      }
+
       // Typed arithmetic
 
       REAL(add, ANY, x + y, true)
@@ -375,6 +398,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         r.set(pc->a, value);
         NEXT(ANY)
       }
+      CASE(need_ordered) { if (r.tag(pc->a) == Tag::null) TRY(refuse_order(run, *term)) NEXT(ANY) }
       CASE(freeze) {
         const Cell value = r.cell(pc->b);
         TRY(r.set(pc->a, pc->kind != 0 ? comparable(run, value, *term) : frozen(run, value, term->place)))
@@ -384,7 +408,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         if (double x = 0, y = 0; r.as_reals(pc->b, pc->c, x, y) && calculate_reals(x, pc->kind_as<Arithmetic>(), y))
           GIVE(x, Origin::other, 1, MAYBE(store_event))
         Cell result = quick_calculate(r.cell(pc->b), pc->kind_as<Arithmetic>(), r.cell(pc->c));
-        if (result.tag == Tag::missing) TRY(result = arithmetic(run, *term, r.cell(pc->b), r.cell(pc->c)))
+        if (result.tag == Tag::missing) TRY(result = arithmetic(run, *term, r.cell(pc->b), r.cell(pc->c), r.at(static_cast<Register>(pc->k))))
         r.set(pc->a, result);
         NEXT(ANY)
       }
@@ -399,6 +423,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(any_distance) { TRY(r.set(pc->a, any_distance(run, *term, r.cell(pc->b), r.cell(pc->c)))) NEXT(ANY) }
       CASE(random) { r.set_real(pc->a, next_fraction(run.core().random)); NEXT(ANY) }
       CASE(random_int) { TRY(r.set(pc->a, random_integer(run, *term, r.cell(pc->b), r.cell(pc->c)))) NEXT(ANY) }
+      CASE(call_builtin) { TRY(r.set(pc->a, call_builtin(run, *term, r, pc->b, r.at(static_cast<Register>(pc->k))))) NEXT(ANY) }
       CASE(collect) { r.set(pc->a, collect(run, pc->get<Term>(), r, pc->b)); NEXT(ANY) }
       CASE(pass) {
         void* argument = r.bits_at(pc->a);
@@ -428,7 +453,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         TEST(held, ANY)
       }
       CASE(truthy) TEST(truthy(r.cell(pc->a)), ANY)
-      CASE(present) TEST(r.tag(pc->a) != Tag::missing && r.cell(pc->a).origin != Origin::absent, ANY)
+      CASE(present) TEST(r.tag(pc->a) != Tag::missing && r.cell(pc->a).origin != Origin::absent && (pc->kind == 0 || r.tag(pc->a) != Tag::null), ANY)
       CASE(contains) {
         bool held = false;
         TRY(held = contains(run, *term, r.cell(pc->a), r.cell(pc->b)))
@@ -437,7 +462,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(in_state) TEST(in_state(run, pc->get<StateQuery>()), ANY)
       CASE(begin_loop) { TRY(::new (r.at(pc->a)) LoopState(begin_loop(run, *term, r.cell(pc->b)))) NEXT(MAYBE(next_item)) }
       CASE(next_item) {
-        LoopState& loop = *std::launder(static_cast<LoopState*>(r.at(pc->a)));
+        LoopState& loop = loop_at(r, pc->a);
         if (loop.next == loop.length) GO(pc->moved(pc->other), MAYBE(load_f32) MAYBE(range_at))
         if (++run.work > limits::loop_items) TRY(refuse_work(run, *term))
         const std::size_t item = loop.next++;
@@ -449,6 +474,30 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
           r.set(pc->c, run.access().item(r.cell(pc->b), item));
         GO(pc->moved(pc->next), MAYBE(load_f32) MAYBE(range_at))
       }
+
+      CASE(keep_best) {
+        const Cell score = r.cell(pc->b);
+        if (score.tag == Tag::real && std::isnan(score.real())) TRY(refuse_nan(run, (*term)[1]))
+        const Comparator beats = pc->kind_as<Builtin>() == Builtin::max_by ? Comparator::greater : Comparator::less;
+        if (r.tag(pc->a) == Tag::missing || quick_compare(score, beats, r.cell(pc->a))) {
+          r.set(pc->a, score);
+          r.set_integer(pc->a + register_size, present_index(r, pc->c));
+        }
+        NEXT(MAYBE(jump))
+      }
+      CASE(best_item) {
+        r.set(pc->a, r.integer(pc->c) < 0 ? make_absent() : run.access().item(r.cell(pc->b), static_cast<std::size_t>(r.integer(pc->c))));
+        NEXT(ANY)
+      }
+      CASE(begin_gathering) { TRY(r.set(pc->a, begin_gathering(run, *term, loop_at(r, pc->c).length))) NEXT(ANY) }
+      CASE(gather_item) {
+        Cell list = r.cell(pc->a);
+        if (pc->kind != 0) ::new (const_cast<Cell*>(items_of(list).data()) + list.size++) Cell(make_integer(present_index(r, pc->c)));
+        else TRY(list = gather_item(run, *term, list, r.cell(pc->b)))
+        r.set(pc->a, list);
+        NEXT(ANY)
+      }
+      CASE(fetch_items) { fetch_items(run, r.cell(pc->a), r.cell(pc->b)); NEXT(ANY) }
 
       // Attributes
 
@@ -490,10 +539,15 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         r.copy(pc->a, const_cast<Cell*>(member));
         LEAP(MAYBE(is_active))
       }
-      CASE(write) { TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), true)) LEAP(ANY) }
+      CASE(store_variable) {
+        if (((pc->c >> static_cast<unsigned>(r.tag(pc->a))) & 1U) == 0) goto label_write;
+        r.copy(pc->a, run.words + pc->b);
+        LEAP(ANY)
+      }
+      CASE(write) { TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), true, keys_of(*pc, r))) LEAP(ANY) }
       CASE(check_write) {
         if (!is_numeric(pc->kind_as<TypeKind>()) || !quick_store(pc->kind_as<TypeKind>(), nullptr, r.cell(pc->a)))
-          TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), false))
+          TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), false, keys_of(*pc, r)))
         NEXT(ANY)
       }
       CASE(check_i32) {
@@ -523,13 +577,13 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       }
       CASE(fire_any) {
         const auto& plan = pc->get<EventPlan>();
-        TRY(with_data(run, plan, r, [&run, &plan](const Cell& data) { fire(run, *plan.site, data); }))
+        TRY(with_data(run, plan, r, [&run, &plan](const Cell& data) { fire(run, *plan.site, data); run.failed = false; }))
         LEAP(ANY)
       }
       CASE(request) {
         const auto& plan = pc->get<EventPlan>();
         const std::int64_t duration = pc->a == no_register ? plan.node->amount : r.integer(pc->a);
-        TRY(with_data(run, plan, r, [&run, &plan, duration](const Cell& data) { request(run, plan, data, duration); }))
+        TRY(with_data(run, plan, r, [&run, &plan, duration, r](const Cell& data) { request(run, plan, data, duration, r); }))
         LEAP(ANY)
       }
       CASE(task) {
@@ -539,7 +593,10 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
           if (pc->kind_as<TaskData>() == TaskData::computed) UPDATE_TASK(gather(plan, r))
         }
         Status stepped = running;
-        TRY(with_data(run, plan, r, [&run, &plan, &stepped](const Cell& data) { stepped = step_task(run, plan, data); }))
+        TRY(with_data(run, plan, r, [&run, &plan, &stepped, r](const Cell& data) {
+          stepped = step_task(run, plan, data, plan.outputs != no_register ? static_cast<Cell*>(r.at(plan.outputs)) : nullptr);
+          run.failed = false;
+        }))
         if (stepped == running) LEAP(ANY)
         TABLE(static_cast<unsigned>(stepped), ANY)
       }
@@ -572,6 +629,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       }
       CASE(halt) { halt(run, pc->get<CompiledNode>()); find_distances_again(routine, r); NEXT(ANY) }
       CASE(draw_order) { TRY(draw_order(run, pc->get<CompiledNode>(), pc->a != no_register ? r.cell(pc->a) : Cell())) NEXT(ANY) }
+      CASE(rank_children) { TRY(rank_children(run, pc->get<CompiledNode>(), r.at(pc->a))) NEXT(MAYBE(pick_child)) }
       CASE(pick_child) {
         const auto& node = pc->get<CompiledNode>();
         const auto turn = static_cast<std::size_t>(r.integer(pc->a));
@@ -590,12 +648,22 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         r.set_integer(pc->b, ended[1]);
         NEXT(ANY)
       }
+      CASE(next_round) {
+        bool more = false;
+        r.set_integer(pc->c, r.integer(pc->c) + 1);
+        TRY(more = next_round(run, pc->get<CompiledNode>(), r.cell(pc->a), r.integer(pc->c)))
+        TEST(more, ANY)
+      }
+      CASE(is_due) TEST(run.now() + 1 >= load_time(run.words + pc->a), MAYBE(word_is))
+      CASE(next_period) { next_period(run, run.words + pc->a, r.integer(pc->b), pc->kind != 0); NEXT(ANY) }
       CASE(measure) { TRY(r.set_integer(pc->a, measure(run, *term, r.cell(pc->b), pc->kind != 0))) NEXT(ANY) }
       CASE(load_word) { r.set_integer(pc->a, run.words[pc->b]); NEXT(ANY) }
       CASE(store_word) { run.words[pc->a] = static_cast<std::uint32_t>(r.integer(pc->b)); NEXT(ANY) }
       CASE(load_time) { r.set_integer(pc->a, load_time(run.words + pc->b)); NEXT(ANY) }
       CASE(store_time) { store_time(run.words + pc->a, r.integer(pc->b) + (pc->kind != 0 ? run.now() : 0)); NEXT(ANY) }
       CASE(elapsed) TEST(run.now() - load_time(run.words + pc->a) >= pc->integer(), MAYBE(end))
+      CASE(shared_is_up) TEST(run.now() >= load_time(root_words(*run.agent) + pc->a), ANY)
+      CASE(store_shared) { store_time(root_words(*run.agent) + pc->a, run.now() + r.integer(pc->b)); NEXT(ANY) }
       CASE(wait) {
         if (run.words[pc->a] == 0) {
           run.words[pc->a] = 1;

@@ -35,35 +35,45 @@ bool take_transition_on(Run& run, const CompiledBlock& state, Channel channel) {
   return false;
 }
 
-struct Destination {
-  const CompiledBlock* state = nullptr;
+struct Heading {
+  Way way{};
   std::uint32_t instance = 0;
 };
 
 /// In the innermost active machine that has it.
-Destination find_active_state(Run& run, const CompiledBlock& block, std::string_view name) {
-  Destination found;
-  each_behavior(run, block, [&](const CompiledBlock& behavior, std::string_view) {
-    return (found = find_active_state(run, behavior, name)).state == nullptr;
-  });
+Heading find_active_state(Run& run, const CompiledBlock& block, std::string_view name, decltype(find_own_state) find) {
+  Heading found;
+  each_behavior(run, block, [&](const CompiledBlock& behavior, std::string_view) { return (found = find_active_state(run, behavior, name, find)).way.goal == nullptr; });
   const CompiledBlock* current = current_state(block, run.words);
-  if (found.state == nullptr && current != nullptr) found = find_active_state(run, *current, name);
-  return found.state != nullptr ? found : Destination{find_own_state(block, name), run.instance};
+  if (found.way.goal == nullptr && current != nullptr) found = find_active_state(run, *current, name, find);
+  return found.way.goal != nullptr ? found : Heading{{&block, find(block, name)}, run.instance};
 }
 
-Destination find_destination(Run& run, const Request& request) {
+Heading find_heading(Run& run, const Request& request) {
   if (run.program->plain) return {};
-  if (request.asker == nullptr) return find_active_state(run, run.program->root, request.name);
-  const CompiledBlock* state = request.target != nullptr ? request.target : find_state(request.asker, request.name);
-  return {state, state != nullptr && state->top->parent != nullptr ? request.instance : 0};
+  if (request.asker == nullptr) {
+    const Heading by_name = find_active_state(run, run.program->root, request.name, find_own_state);
+    return by_name.way.goal != nullptr ? by_name : find_active_state(run, run.program->root, request.name, find_inner_state);
+  }
+  const Way way = request.target != nullptr ? Way{request.target->parent, request.target} : find_way(request.asker, request.name);
+  return {way, way.goal != nullptr && way.goal->top->parent != nullptr ? request.instance : 0};
 }
 
 }  // namespace
 
-void enter_state(Run& run, const CompiledBlock& machine, std::uint32_t state) {
+void enter_state(Run& run, const CompiledBlock& machine, const CompiledBlock* goal) {
+  const CompiledBlock* next = goal;
+  while (next != nullptr && next->parent != &machine) next = next->parent;
+  std::uint32_t state = next != nullptr ? next->state_index() : machine.initial;
+  if (machine.history_word != no_word) {
+    std::uint32_t& last = run.words[machine.history_word];
+    if (next == nullptr && last != 0) state = last - 1;
+    last = state + 1;
+  }
   run.words[machine.machine_word + words::state] = state + 1;
+  if (machine.notes_endings) run.words[machine.machine_word + words::ended] = 0;
   store_time(run.words + machine.machine_word + words::entered, run.now());
-  enter_block(run, machine.states[state]);
+  enter_block(run, machine.states[state], goal);
   for (const CompiledTransition* transition : machine.states[state].transitions) {
     if (transition->computed_after == nullptr) continue;
     store_time(run.words + transition->after_word, 0);
@@ -73,7 +83,7 @@ void enter_state(Run& run, const CompiledBlock& machine, std::uint32_t state) {
 
 void take_transition(Run& run, const CompiledTransition& transition) {
   exit_block(run, *current_state(*transition.machine, run.words));
-  enter_state(run, *transition.machine, transition.to);
+  enter_state(run, *transition.machine, transition.goal);
 }
 
 bool computed_time_is_up(Run& run, const CompiledTransition& transition) {
@@ -103,19 +113,19 @@ bool move_on_event(Run& run, const CompiledBlock& block, Channel channel) {
 
 Transition go_to(Run& run, const Request& request) {
   const Where at = request.site != nullptr ? request.site->where : Where();
-  const Destination to = find_destination(run, request);
-  if (to.state == nullptr) {
+  const Heading to = find_heading(run, request);
+  if (to.way.goal == nullptr) {
     run.report(make_diagnostic(at, cat("no active machine has a state named ", in_quotes(request.name)),
                                "check its spelling"));
     return Transition::not_permitted;
   }
   const InstanceScope inside(run, to.instance);
-  const CompiledBlock* from = current_state(*to.state->parent, run.words);
+  const CompiledBlock* from = current_state(*to.way.machine, run.words);
   if (from == nullptr) return Transition::refused;
   const Override event(run.queue.event, request.data);
   bool permitted = false;
   for (const CompiledTransition* transition : from->transitions) {
-    if (transition->to != to.state->state_index()) continue;
+    if (transition->goal != to.way.goal) continue;
     if (try_transition(run, *transition)) return Transition::taken;
     permitted = true;
   }

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "runtime/effects.hpp"
+#include "runtime/interpreter.hpp"
 
 namespace sutra::detail {
 namespace {
 
-Status call_task(Run& run, const CompiledNode& task, const TaskFunction& hook, const Cell& data, bool starting) {
+Status call_task(Run& run, const CompiledNode& task, const TaskFunction& hook, const Cell& data, bool starting, Cell* outputs) {
   run.json.forget();
-  return hook(run.entity, run.game, Task(*run.agent, run.instance, task, data, run.core().dt, starting),
+  return hook(run.entity, run.game, Task(run, task, *task.site, data, run.core().dt, starting, outputs),
               run.words + task.task_state_word());
 }
 
@@ -20,17 +21,41 @@ void end_task(Run& run, const CompiledNode& task) {
 SUTRA_NOINLINE void halt_task(Run& run, const CompiledNode& task) {
   end_task(run, task);
   notify(run, *task.site, EventKind::halt, task.site->data);
-  if (task.task->halt) call_task(run, task, task.task->halt, task.site->data, false);
+  if (task.task->halt) call_task(run, task, task.task->halt, task.site->data, false, nullptr);
 }
 
+SUTRA_NOINLINE void clean_up(Run& run, const CompiledNode& node) {
+  // This may be in the middle of another node's instruction.
+  const Override path(run.path, run.path);
+  const Override failed(run.failed, false);
+  run.json.forget();
+  execute(run, run.code->cleanups.find(&node)->second);
+}
+
+/// A `finally` is open while its child is ticked, so after an exception even one that cannot run may be.
+bool may_be_open(const CompiledNode& node, bool thorough) { return node.can_run || (thorough && node.cleans_up); }
+
 void halt_node(Run& run, const CompiledNode& node, bool thorough) {
-  const bool marked = node.has_mark();
+  const bool marked = node.word != no_word;
   if (marked && run.words[node.word] == 0 && (!thorough || node.task != nullptr)) return;
   if (node.task != nullptr) return halt_task(run, node);
   for (const CompiledNode& child : node.children) {
-    if (child.can_run) halt_node(run, child, thorough);
+    if (may_be_open(child, thorough)) halt_node(run, child, thorough);
   }
-  if (marked) run.words[node.word] = 0;
+  if (!marked || std::exchange(run.words[node.word], 0) == 0) return;
+  if (node.kind == NodeKind::every) store_time(run.words + node.word_for(StateField::Holds::due), 0);
+  if (node.kind == NodeKind::finally) clean_up(run, node);
+}
+
+SUTRA_NOINLINE Status take_promised(Run& run, const CompiledNode& task, Cell* outputs) {
+  const Promise& promise = *find_held(*run.agent, run.slot(task.word))->promise;
+  const Status status = promise.result.load();
+  if (status == running) return status;
+  each_member(promise.outputs.cell(), [&](std::string_view name, Cell value) {
+    give_output(run, task, outputs, name, value);
+    return true;
+  });
+  return status;
 }
 
 /// A reactive node's mark names its running child until its turn is over, so a child before that is being tried.
@@ -39,7 +64,7 @@ void halt_later_child(Run& run, const ReactiveAncestor& around) {
   const std::uint32_t mark = run.words[composite.word];
   const std::uint32_t* order = run.words + composite.word + words::children;
   if (mark > 1 &&
-      (composite.shuffled ? std::count(order, order + mark - 1, around.child) > 0 : around.child < mark - 1))
+      (composite.has_order() ? std::count(order, order + mark - 1, around.child) > 0 : around.child < mark - 1))
     halt_running_child(run, composite);
 }
 
@@ -55,13 +80,33 @@ void start_task(Run& run, const EventPlan& plan, const Cell& data) {
 
 }  // namespace
 
-Status step_task(Run& run, const EventPlan& plan, const Cell& data) {
+void give_output(Run& run, const CompiledNode& task, Cell* outputs, std::string_view name, Cell value) {
+  for (std::size_t i = 0; outputs != nullptr && i < task.writes.size(); ++i) {
+    if (task.writes[i].output->text != name) continue;
+    if (value.tag == Tag::null) value = make_cell(Tag::null);
+    store_as(outputs + i, value.tag < Tag::string ? value : run.queue.keep(run, value, task.site->where).value_or(Cell()));
+  }
+}
+
+void wake_waiters(Run& run, const HandlerCode& event) {
+  for (const Waiter& waiter : event.waiters) {
+    const auto wake = [&waiter](std::uint32_t* words) {
+      if (is_active_within(*waiter.block, words) && words[waiter.await->word] != 0) words[waiter.await->word_for(StateField::Holds::heard)] = 1;
+    };
+    if (waiter.block->top->parent == nullptr) wake(root_words(*run.agent));
+    for (Instance& instance : attached_to(*run.agent)) {
+      if (instance.block == waiter.block->top) wake(instance.words.data());
+    }
+  }
+}
+
+Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* outputs) {
   const CompiledNode& task = *plan.node;
   const std::uint32_t mark = run.words[task.word];
   const TaskFunction& hook = mark == 0 && task.task->start ? task.task->start : task.task->update;
   if (mark == 0) start_task(run, plan, data);
-  Status status = mark == task_promised ? find_held(*run.agent, run.slot(task.word))->promise->result.load() : running;
-  if (status == running && hook) status = call_task(run, task, hook, data, mark == 0);
+  Status status = mark == task_promised ? take_promised(run, task, outputs) : running;
+  if (status == running && hook) status = call_task(run, task, hook, data, mark == 0, outputs);
   if (status != running) finish_task(run, task, status, data);
   return status;
 }
@@ -81,13 +126,13 @@ void halt(Run& run, CompiledNodes nodes) {
 
 void sweep(Run& run, CompiledNodes nodes) {
   for (const CompiledNode& node : nodes) {
-    if (node.can_run) halt_node(run, node, true);
+    if (may_be_open(node, true)) halt_node(run, node, true);
   }
 }
 
 void halt_running_child(Run& run, const CompiledNode& composite) {
   const std::uint32_t turn = run.words[composite.word] - 1;
-  halt(run, composite.children[composite.shuffled ? run.words[composite.word + words::children + turn] : turn]);
+  halt(run, composite.children[composite.has_order() ? run.words[composite.word + words::children + turn] : turn]);
 }
 
 }  // namespace sutra::detail

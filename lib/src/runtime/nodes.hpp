@@ -7,7 +7,11 @@ namespace sutra::detail {
 
 // nodes.cpp
 /// The task's step, whatever its mark says.
-Status step_task(Run& run, const EventPlan& plan, const Cell& data);
+Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* outputs);
+/// Puts a copy among the outputs, if the node asks for one of that name.
+void give_output(Run& run, const CompiledNode& task, Cell* outputs, std::string_view name, Cell value);
+/// Marks each running `await` of the event.
+void wake_waiters(Run& run, const HandlerCode& event);
 void finish_task(Run& run, const CompiledNode& task, Status status, const Cell& data);
 
 /// Halts what is running, innermost first and left to right.
@@ -21,6 +25,12 @@ void halt_running_child(Run& run, const CompiledNode& composite);
 // composites.cpp
 /// `weights` is a list, or missing if there are none.
 void draw_order(Run& run, const CompiledNode& composite, Cell weights);
+/// The scores are Cells, with the bias after them. It halts a running child that has none left.
+void rank_children(Run& run, const CompiledNode& selector, const void* scores);
+/// Gives the `each` its next item. False if there is none, or after a run-time error.
+[[nodiscard]] bool next_round(Run& run, const CompiledNode& each, Cell list, std::int64_t rounds);
+/// `due` is the node's time.
+void next_period(Run& run, std::uint32_t* due, std::int64_t period, bool staggers);
 /// Starts a parallel unless it is running, and gives how many children have failed and how many have succeeded.
 [[nodiscard]] std::array<std::int64_t, 2> count_children(Run& run, const CompiledNode& parallel);
 

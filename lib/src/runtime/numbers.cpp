@@ -27,18 +27,22 @@ void refuse_number(Run& run, const Term& term, Cell value, std::string_view need
   run.fail(term.place, cat(needed_by, " needs a number, not ", describe(value)), "give it a number");
 }
 
-Cell arithmetic(Run& run, const Term& term, Cell a, Cell b) {
+Cell arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
   a = or_zero(a);
   b = or_zero(b);
   if (term.arithmetic() == Arithmetic::add && a.tag == Tag::string && b.tag == Tag::string)
     return joined_text(run, term, a, b);
-  const bool numbers = a.is_number() && b.is_number();
+  if (term.arithmetic() == Arithmetic::add && run.access().length(a) && run.access().length(b)) return joined_lists(run, term, a, b);
+  if ((term.type == StaticType::unknown || term.type == StaticType::object) && (!is_scalar(a) || !is_scalar(b))) {
+    if (const Cell point = point_arithmetic(run, term, a, b, room); point.tag != Tag::missing || run.failed) return point;
+  }
+  const bool numbers = a.is_number() && b.is_number() && term.type != StaticType::object;
   if (const Cell result = numbers ? calculate(a, term.arithmetic(), b) : Cell(); result.tag != Tag::missing)
     return result;
   const std::string what = cat(in_quotes(term.text), " has no answer: ");
   if (!numbers) {
     return run.fail(term.place, cat(what, "its sides are ", describe(a), " and ", describe(b)),
-                    "arithmetic needs two numbers; + also joins two texts");
+                    "arithmetic needs two numbers, or points; + also joins two texts or two lists");
   }
   const bool by_zero = b.to_double() == 0;
   return run.fail(term.place, cat(what, by_zero ? "it is a division by zero" : "the result is too large"),
@@ -50,27 +54,7 @@ void refuse_root(Run& run, const Term& term, Cell negative) {
            "use max(0, x) or abs(x)");
 }
 
-Cell any_distance(Run& run, const Term& term, Cell a, Cell b) {
-  const ArenaScope scope(run.scratch);
-  double sum = 0;
-  for (const std::string_view axis : {"x", "y", "z"}) {
-    std::array<double, 2> ends{};
-    for (std::size_t side = 0; side < 2; ++side) {
-      const Cell point = side == 0 ? a : b;
-      const Cell coordinate = or_zero(run.access().member(point, axis));
-      const bool is_point = point.tag == Tag::missing || (!is_scalar(point) && !run.access().length(point));
-      if (!is_point || !coordinate.is_number()) {
-        return run.fail(
-            term[side].place,
-            cat("distance needs points with a numeric x and y, not ", describe(is_point ? coordinate : point)),
-            R"(give it an object such as {"x": 1, "y": 2})");
-      }
-      ends[side] = coordinate.to_double();
-    }
-    sum += (ends[0] - ends[1]) * (ends[0] - ends[1]);
-  }
-  return make_real(std::sqrt(sum));
-}
+void refuse_nan(Run& run, const Term& score) { run.fail(score.place, "a score cannot be NaN", "give it a number"); }
 
 Cell random_integer(Run& run, const Term& term, Cell low, Cell high) {
   if (low.tag == Tag::real) low = narrowed(std::ceil(low.real()));

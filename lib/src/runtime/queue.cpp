@@ -6,29 +6,11 @@
 #include "runtime/attributes.hpp"
 #include "runtime/effects.hpp"
 #include "runtime/handlers.hpp"
+#include "runtime/variables.hpp"
+#include "runtime/values.hpp"
 
 namespace sutra::detail {
 namespace {
-
-/// A copy of the object with one value changed or added.
-Cell with_value(Cell owner, PropertyPath steps, Cell value, Arena& arena) {
-  if (steps.empty()) return value;
-  if (const auto index = owner.tag == Tag::list ? parse_index(steps.front()) : std::nullopt;
-      index && *index < owner.size) {
-    const auto items = arena.copy_array(items_of(owner));
-    items[*index] = with_value(items[*index], steps.subspan(1), value, arena);
-    return make_list(items);
-  }
-  const auto old = owner.tag == Tag::object ? members_of(owner) : std::span<const Member>();
-  const auto place =
-      std::find_if(old.begin(), old.end(), [&](const Member& member) { return member.key >= steps.front(); });
-  const bool there = place != old.end() && place->key == steps.front();
-  const auto members = arena.make_array<Member>(old.size() + (there ? 0 : 1));
-  const auto changed = std::copy(old.begin(), place, members.begin());
-  *changed = {steps.front(), with_value(there ? place->value : Cell(), steps.subspan(1), value, arena)};
-  std::copy(place + (there ? 1 : 0), old.end(), changed + 1);
-  return make_object(members);
-}
 
 std::uint64_t bytes_of(Cell cell, std::size_t depth = 0) {
   std::uint64_t bytes = sizeof(Cell) + (cell.tag == Tag::string ? cell.size : 0);
@@ -52,6 +34,7 @@ std::string describe(const Request& request) {
     case Request::Does::send: return cat("send ", request.name);
     case Request::Does::attach: return cat("attach ", request.name);
     case Request::Does::detach: return cat("detach ", request.name);
+    case Request::Does::set_variable: return cat("set ", request.name);
     case Request::Does::go_to:
     case Request::Does::dropped: break;
   }
@@ -97,9 +80,10 @@ void deliver(Run& run, const Request& request) {
 }  // namespace
 
 std::optional<Cell> Queue::keep(Run& run, Cell data, Where at) {
+  used_ = true;
   const bool had_room = bytes_ <= limits::queue_bytes;
   bytes_ += had_room ? bytes_of(data) : 0;
-  const auto kept = bytes_ <= limits::queue_bytes ? Access(run.program->bindings.shapes, arena_).freeze(data, SIZE_MAX)
+  const auto kept = bytes_ <= limits::queue_bytes ? Access(run.program->bindings.shapes, arena_, run.game).freeze(data, SIZE_MAX)
                                                   : std::nullopt;
   if (!kept && had_room) {
     run.report(make_diagnostic(at,
@@ -171,8 +155,13 @@ void Queue::drain(Run& run, bool announce) {
   count_ = 0;
 }
 
-void Queue::change_event(Run& run, PropertyPath steps, Cell value) {
+void Queue::change_event(Run& run, PropertyPath steps, Cell value, bool keys_last) {
   used_ = true;
+  if (!keys_last) {
+    const auto kept = arena_.copy_array(steps);
+    for (std::string_view& step : kept) step = arena_.copy(step);
+    steps = kept;
+  }
   if (value.is_number() && bytes_ + sizeof(Cell) <= limits::queue_bytes) {
     bytes_ += sizeof(Cell);
     event = with_value(event, steps, value, arena_);
@@ -181,16 +170,30 @@ void Queue::change_event(Run& run, PropertyPath steps, Cell value) {
   }
 }
 
-void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t duration) {
-  run.queue.push(run, {.does = plan.asks,
-                       .name = plan.site->name,
-                       .id = plan.site->id,
-                       .data = data,
+void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t duration, Registers registers) {
+  std::array names{plan.site->name, plan.site->id};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (plan.names[i] == no_register) continue;
+    const Cell given = registers.cell(plan.names[i]);
+    const Cell whole = given.tag == Tag::real ? narrowed(given.real()) : given;
+    const bool is_id = i == 1 || plan.asks == RequestKind::detach;
+    Digits digits;
+    if (given.tag == Tag::string && given.size > 0) {
+      names[i] = run.queue.keep(given.text());
+    } else if (is_id && (whole.tag == Tag::integer || whole.tag == Tag::big)) {
+      names[i] = run.queue.keep(digits.of(whole));
+    } else {
+      run.fail(plan.node->terms[i]->place, cat(is_id ? "an id is a name or a whole number" : "a behavior is chosen by its name", ", not ", describe(given)), "give it text");
+      return;
+    }
+  }
+  run.queue.push(run, {.does = plan.asks, .name = names[0], .id = names[1], .data = data,
                        .duration = duration,
                        .site = plan.site,
                        .target = plan.node->target,
                        .asker = plan.asker,
                        .instance = run.instance});
+  run.failed = false;
 }
 
 Transition carry_out(Run& run, const Request& request) {
@@ -200,6 +203,7 @@ Transition carry_out(Run& run, const Request& request) {
     case Request::Does::go_to: return go_to(run, request);
     case Request::Does::attach: attach(run, request); break;
     case Request::Does::detach: detach(run, request.name); break;
+    case Request::Does::set_variable: return set_root_variable(run, request.name, request.data) ? Transition::taken : Transition::refused;
     case Request::Does::dropped: break;
   }
   return Transition::taken;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program/program.hpp"
+#include "runtime/registers.hpp"
 
 namespace sutra::detail {
 
@@ -62,7 +63,10 @@ class Queue {
     event = make_object({});
     own_members = nullptr;
   }
-  void change_event(Run& run, PropertyPath steps, Cell value);
+  /// `keys_last` says that the steps outlive the call.
+  void change_event(Run& run, PropertyPath steps, Cell value, bool keys_last = true);
+  /// A copy that lasts until the end of the call. Nothing, after a run-time error, once the call has kept too much.
+  [[nodiscard]] std::optional<Cell> keep(Run& run, Cell data, Where at);
 
   Cell event = make_object({});
   const void* own_members = nullptr;  // While `event` has these, nothing else does, so they can be changed in place.
@@ -71,8 +75,6 @@ class Queue {
   const CompiledBlock* native = nullptr;  // The C++ behavior that is being called.
 
  private:
-  /// Nothing, after a run-time error, once the call has kept too much.
-  [[nodiscard]] std::optional<Cell> keep(Run& run, Cell data, Where at);
 
   bool used_ = false;
   Request* first_ = nullptr;
@@ -86,7 +88,7 @@ class Queue {
 };
 
 /// Queues what an `emit`, `goto`, `attach` or `detach` node asks for.
-void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t duration);
+void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t duration, Registers registers);
 
 /// Does what a request asks at once, for a call that the game makes from outside any other.
 Transition carry_out(Run& run, const Request& request);

@@ -65,7 +65,7 @@ struct Run {
     game = subject.game;
   }
 
-  [[nodiscard]] Access access() { return {program->bindings.shapes, scratch}; }
+  [[nodiscard]] Access access() { return {program->bindings.shapes, scratch, game}; }
   [[nodiscard]] void* base(Root root) const { return root == Root::entity ? entity : game; }
   [[nodiscard]] AgentCore& core() const { return Inside::core(*agent); }
   [[nodiscard]] std::int64_t now() const { return core().time; }

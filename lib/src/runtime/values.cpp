@@ -7,29 +7,41 @@
 namespace sutra::detail {
 namespace {
 
-/// A state's mark is its own only while all above it are active.
-bool is_active_within(const CompiledBlock& block, const std::uint32_t* words) {
-  for (const CompiledBlock* each = &block; is_active(*each, words); each = each->parent) {
-    if (each == block.top) return true;
-  }
-  return false;
+/// The object behind a pointer or a handle is equal only to itself. Nothing if neither side is one.
+std::optional<bool> same_object(Run& run, Cell a, Cell b) {
+  const auto refers = [](Cell cell) { return cell.origin == Origin::pointed || is_handle(cell); };
+  const auto is_object_of_game = [](Cell cell) { return cell.tag == Tag::bound || is_handle(cell); };
+  if ((!refers(a) && !refers(b)) || !is_object_of_game(a) || !is_object_of_game(b)) return std::nullopt;
+  if (is_handle(a) && is_handle(b)) return a.bits == b.bits;
+  if (is_handle(a)) a = run.access().follow(a);
+  if (is_handle(b)) b = run.access().follow(b);
+  return a.tag == b.tag && a.size == b.size && a.bits == b.bits;
 }
 
 }  // namespace
 
 Cell member(Run& run, const Term& term, Cell owner) {
-  if (term.detail != nullptr && owner.tag == Tag::bound) return run.access().field(term.as<Field>(), owner.address());
+  if (is_handle(owner)) owner = run.access().follow(owner);
+  if (term.detail != nullptr && owner.tag == Tag::bound && owner.size == term.as<Field>().owner) return run.access().field(term.as<Field>(), owner.address());
+  if (const Cell* found = find_at_once(owner, term.value.text())) return *found;
   return run.access().member(owner, term.value.text());
 }
 
 Cell index(Run& run, Cell owner, Cell key) {
   key = or_zero(key);
+  if (is_handle(owner)) owner = run.access().follow(owner);
   if (key.tag == Tag::string) return run.access().member(owner, key.text());
   const Cell whole = key.tag == Tag::real ? narrowed(key.real()) : key;
-  if (whole.tag != Tag::integer || whole.integer() < 0) return {};
+  const bool in_map = owner.tag == Tag::bound && run.program->bindings.shapes[owner.size].kind == TypeKind::map;
+  if (in_map ? whole.tag != Tag::integer && whole.tag != Tag::big : whole.tag != Tag::integer || whole.integer() < 0) return {};
   if (owner.tag == Tag::bound ? run.program->bindings.shapes[owner.size].kind == TypeKind::list : is_list(owner))
     return run.access().item(owner, static_cast<std::size_t>(std::min<std::uint64_t>(whole.bits, SIZE_MAX)));
-  return run.access().member(owner, to_text(whole));
+  Digits digits;
+  return run.access().member(owner, digits.of(whole));
+}
+
+void refuse_order(Run& run, const Term& term) {
+  run.fail(term.place, cat(term.text.empty() ? "this" : in_quotes(term.text), " is null, which strict rules do not order"), "test has() first");
 }
 
 Cell given_option(const Agent& agent, std::uint32_t instance, const Term& term) {
@@ -61,11 +73,16 @@ Cell frozen(Run& run, Cell value, SourcePos place) {
 }
 
 Cell comparable(Run& run, Cell value, const Term& term) {
+  // Where entities point at each other, a whole copy of one has no end.
+  if (value.tag == Tag::bound && run.program->bindings.shapes.has_pointers()) return run.access().freeze_own_part(value).value_or(make_absent());
   return value.tag >= Tag::list && value.tag != Tag::json && !term.is_constant() ? frozen(run, value, term.place)
                                                                                  : value;
 }
 
 bool compare_any(Run& run, const Term& left, Cell a, Comparator comparator, const Term& right, Cell b) {
+  if (const auto same = comparator <= Comparator::not_equal ? same_object(run, a, b) : std::nullopt) return *same == (comparator == Comparator::equal);
+  // No struct is equal to a number, a text or null, so it needs no copy.
+  if (is_scalar(a) != is_scalar(b)) return comparator == Comparator::not_equal;
   const ArenaScope scope(run.scratch);
   a = comparable(run, a, left);
   if (!run.failed) b = comparable(run, b, right);

@@ -5,8 +5,22 @@
 
 #include "runtime/registers.hpp"
 #include "runtime/run.hpp"
+#include <charconv>
 
 namespace sutra::detail {
+
+/// A whole number as the text of a key, with no allocation.
+class Digits {
+ public:
+  [[nodiscard]] std::string_view of(Cell whole) {
+    char* const last = chars_.data() + chars_.size();
+    const char* end = (whole.tag == Tag::big ? std::to_chars(chars_.data(), last, whole.bits) : std::to_chars(chars_.data(), last, whole.integer())).ptr;
+    return {chars_.data(), static_cast<std::size_t>(end - chars_.data())};
+  }
+
+ private:
+  std::array<char, 20> chars_{};
+};
 
 // values.cpp
 [[nodiscard]] Cell member(Run& run, const Term& term, Cell owner);
@@ -14,6 +28,28 @@ namespace sutra::detail {
 /// Missing if the behavior was not given it.
 [[nodiscard]] Cell given_option(const Agent& agent, std::uint32_t instance, const Term& term);
 void report_missing(Run& run, const Term& term);
+
+/// Calls `use(value)` with a view of an object of the game's that has nothing bound in it.
+template <class F>
+void with_cell_of(Run& run, const TypeInfo& type, const void* object, F use) {
+  const Shapes* shapes = &run.program->bindings.shapes;
+  std::optional<Shapes> more;
+  ShapeId shape = shapes->id_of(&type);
+  if (shape == no_shape && is_numeric(type.kind)) return use(load_number(type.kind, object));
+  if (shape == no_shape && type.kind == TypeKind::string_view) return use(make_string(*static_cast<const std::string_view*>(object)));
+  if (shape == no_shape && type.kind == TypeKind::string) return use(make_string(*static_cast<const std::string*>(object)));
+  if (shape == no_shape && type.kind == TypeKind::text) return use(make_string(type.view(object)));
+  // Such as a list of a bound struct, where no field is one.
+  if (shape == no_shape) {
+    shapes = &more.emplace(*shapes);
+    shape = more->intern(&type);
+  }
+  const ArenaScope scope(run.scratch);
+  const Access access(*shapes, run.scratch, run.game);
+  const Cell value = access.load(shape, object);
+  if (const auto copy = value.tag == Tag::bound ? access.freeze(value) : value) return use(*copy);
+  run.report({.message = "a value that the game gave is larger or deeper than the limit", .fix = "give less; use a handle where objects point at each other"});
+}
 /// A copy that stays as it is whatever happens to the entity.
 [[nodiscard]] Cell frozen(Run& run, Cell value, SourcePos place);
 /// A struct has to be copied out before it can be compared or shown.
@@ -22,12 +58,24 @@ void report_missing(Run& run, const Term& term);
 [[nodiscard]] bool json_tests_hold(Run& run, const JsonTests& tests);
 [[nodiscard]] bool in_state(const Run& run, const StateQuery& query);
 
+void refuse_order(Run& run, const Term& term);
+
+// points.cpp
+/// It is made in `room`. Missing, with no error, if the sides are not those of arithmetic on points.
+[[nodiscard]] Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room);
+[[nodiscard]] Cell any_distance(Run& run, const Term& term, Cell a, Cell b);
+/// `point`, `length`, `dot` or `normalize`.
+[[nodiscard]] Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments, void* room);
+
+// builtins.cpp
+/// Those that have no instruction of their own.
+[[nodiscard]] Cell call_builtin(Run& run, const Term& term, Registers registers, Register first, void* room);
+
 // numbers.cpp
 void refuse_number(Run& run, const Term& term, Cell value, std::string_view needed_by);
 /// For all that `quick_calculate` has no answer to.
-[[nodiscard]] Cell arithmetic(Run& run, const Term& term, Cell a, Cell b);
+[[nodiscard]] Cell arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room = nullptr);
 void refuse_root(Run& run, const Term& term, Cell negative);
-[[nodiscard]] Cell any_distance(Run& run, const Term& term, Cell a, Cell b);
 [[nodiscard]] Cell random_integer(Run& run, const Term& term, Cell low, Cell high);
 /// A time in flicks, or a count.
 [[nodiscard]] std::int64_t measure(Run& run, const Term& term, Cell number, bool is_count);
@@ -46,6 +94,14 @@ static_assert(sizeof(LoopState) <= 2 * register_size);
 [[nodiscard]] Cell collect(Run& run, const Term& term, Registers registers, Register first);
 [[nodiscard]] LoopState begin_loop(Run& run, const Term& term, Cell list);
 void refuse_work(Run& run, const Term& term);
+/// 0 for a missing list or null, and after an error for anything else that is no list.
+[[nodiscard]] std::size_t list_length(Run& run, const Term& term, Cell list, std::string_view needed_by);
+[[nodiscard]] Cell joined_lists(Run& run, const Term& term, Cell a, Cell b);
+[[nodiscard]] Cell begin_gathering(Run& run, const Term& term, std::size_t most);
+/// Gives the list with a copy of the item added.
+[[nodiscard]] Cell gather_item(Run& run, const Term& term, Cell list, Cell item);
+void fetch_items(Run& run, Cell indices, Cell list);
+void refuse_nan(Run& run, const Term& score);
 [[nodiscard]] bool contains(Run& run, const Term& term, Cell needle, Cell haystack);
 
 // functions.cpp

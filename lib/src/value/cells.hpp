@@ -90,7 +90,7 @@ bool each_member(Cell object, F visit) {
 }
 
 [[nodiscard]] inline bool truthy(Cell cell) {
-  if (cell.tag <= Tag::big) return cell.integer() != 0;
+  if (cell.tag <= Tag::big) return cell.integer() != 0 || cell.origin == Origin::handle;
   if (cell.tag == Tag::real) return cell.real() != 0;
   return cell.tag != Tag::string || cell.size != 0;
 }

@@ -16,6 +16,8 @@ struct TaskInfo {
   const TypeInfo* state = nullptr;
   const TypeInfo* data = nullptr;
   const TypeInfo* outputs = nullptr;
+  std::uint32_t data_shape = 0;  // What the rules know those two types by.
+  std::uint32_t outputs_shape = 0;
 };
 
 template <class T, class Absent>

@@ -190,7 +190,7 @@ class Checker {
       condition(*defined.condition, entry.path, into);
     else if (entry.inner != nullptr)
       block(*entry.inner, into);
-    else if (!defined.declared) plain_definition(entry, into);
+    else if (!defined.declared && !defined.assumed) plain_definition(entry, into);
     if (entry.table == Table::subtrees) check_subtree_keys(entry, report_);
   }
 

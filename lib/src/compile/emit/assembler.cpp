@@ -170,6 +170,13 @@ void Assembler::fill(std::size_t reserved, Instruction instruction) {
   slots_[reserved].flow = Flow::straight;
 }
 
+void Assembler::place_rooms(Register first) {
+  for (AssemblerSlot& slot : slots_) {
+    const Opcode op = slot.instruction.op;
+    if (slot.flow == Flow::straight && (op == Opcode::arithmetic || op == Opcode::call_builtin)) slot.instruction.k += first;
+  }
+}
+
 void Assembler::link(Routine& routine, Arena& arena, bool has_agent) {
   for (AssemblerSlot& slot : slots_) {
     for (std::uint32_t* target : {&slot.next, &slot.other, &slot.on_error}) {

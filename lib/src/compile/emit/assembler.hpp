@@ -64,6 +64,8 @@ class Assembler {
   [[nodiscard]] std::size_t reserve(Register live_end);
   void fill(std::size_t reserved, Instruction instruction);
 
+  /// The rooms for points begin at this offset in the frame.
+  void place_rooms(Register first);
   /// Sets the routine's code and its debug information.
   void link(Routine& routine, Arena& arena, bool has_agent);
 

@@ -39,7 +39,7 @@ SUTRA_NOINLINE bool emit_property_test(RoutineBuilder& out, const Term& term, La
              yes, no);
     return true;
   }
-  if (property.slot >= PropertyRead::cache_slots || term[0].watched) return false;
+  if (property.slot >= PropertyRead::cache_slots || term[0].watched || out.program().strict) return false;
   std::vector<JsonKey>& keys = out.emission.code.json_keys;
   keys.resize(std::max<std::size_t>(keys.size(), property.slot + 1));
   JsonKey& key = keys[property.slot];
@@ -126,18 +126,31 @@ SUTRA_NOINLINE void emit_typed_comparison(RoutineBuilder& out, const Term& term,
   test_reals(out, x, term.comparator(), y, yes, no);
 }
 
-/// A trace shows a struct as its copy.
-SUTRA_NOINLINE Register shown(RoutineBuilder& out, const Term& side, Register value) {
-  if (!out.traced() || !type_of(out, side).can_be(ValueType::larger)) return value;
-  out.need_scratch();
-  return out.compute(out.next_free(), {.op = Opcode::freeze, .kind = 1, .b = value}, &side);
+/// A trace shows a struct as its copy. The struct itself is what is compared, as one behind a pointer has an identity.
+SUTRA_NOINLINE void show(RoutineBuilder& out, const Term& side, Register value) {
+  if (!out.traced()) return;
+  const RegisterScope scope(out);
+  if (type_of(out, side).can_be(ValueType::larger)) {
+    out.need_scratch();
+    value = out.compute(out.next_free(), {.op = Opcode::freeze, .kind = 1, .b = value}, &side);
+  }
+  out.probe(ProbeKind::operand, nullptr, value);
+}
+
+SUTRA_NOINLINE void need_ordered(RoutineBuilder& out, const Term& side, Register value) {
+  if (type_of(out, side).can_be(ValueType::null)) out.add({.op = Opcode::need_ordered, .a = value}, &side);
 }
 
 SUTRA_NOINLINE void emit_any_comparison(RoutineBuilder& out, const Term& term, Label yes, Label no) {
-  const Register left = shown(out, term[0], emit_value(out, term[0]));
-  const Register right = shown(out, term[1], emit_value(out, term[1]));
-  out.probe(ProbeKind::operand, nullptr, left);
-  out.probe(ProbeKind::operand, nullptr, right);
+  const bool with_null = term[1].is_constant() && term[1].value.tag == Tag::null;
+  const Register left = with_null ? emit_live(out, term[0]) : emit_value(out, term[0]);
+  const Register right = emit_value(out, term[1]);
+  if (out.program().strict && !is_equality(term.comparator())) {
+    need_ordered(out, term[0], left);
+    need_ordered(out, term[1], right);
+  }
+  show(out, term[0], left);
+  show(out, term[1], right);
   out.test({.op = Opcode::compare, .kind = term.which, .a = left, .b = right}, yes, no, &term);
 }
 

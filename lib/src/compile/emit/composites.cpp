@@ -63,7 +63,7 @@ SUTRA_NOINLINE void emit_resuming(RoutineBuilder& out, const CompiledNode& node,
 
 /// Emits a child of a reactive composite, so that a task which starts in it knows what to halt first.
 void emit_child(RoutineBuilder& out, const CompiledNode& node, std::uint32_t index, const Outcomes& to) {
-  const bool interrupts = node.reactive && node.children[index].can_run;
+  const bool interrupts = node.reactive && node.children[index].can_run && node.written->text(Key::halt) != "after";
   const Override reactive(out.reactive,
                           interrupts ? out.arena().make(ReactiveAncestor{out.reactive, &node, index}) : out.reactive);
   emit_node(out, node.children[index], to);
@@ -91,27 +91,38 @@ SUTRA_NOINLINE void emit_reactive(RoutineBuilder& out, const CompiledNode& node,
   emit_ending(out, node, to.of(goes_on));
 }
 
-/// Draws the order unless it is running, and leaves the turn to go on from in the register.
-SUTRA_NOINLINE void begin_shuffled(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick) {
+/// Draws or ranks the order unless that stands, and leaves the turn to go on from in the register.
+SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick) {
   const RegisterScope scope(out);
   const Label draw = out.label();
   const Label resume = out.label();
   out.move(turn, out.constant(make_integer(0)));
-  out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, draw, node.reactive ? pick : resume);
+  if (node.scored && node.reactive) out.jump(draw);
+  else out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, draw, node.reactive ? pick : resume);
   out.bind(resume);
   out.add({.op = Opcode::load_word, .a = turn, .b = node.word});
   out.add({.op = Opcode::add_int_rk, .a = turn, .b = turn, .k = UINT64_MAX});
   out.jump(pick);
   out.bind(draw);
   out.begin_values(node.path);
-  const Register weights = node.term != nullptr ? emit_frozen(out, *node.term) : no_register;
-  out.add({.op = Opcode::draw_order, .a = weights, .k = address_bits(node)}, node.term);
+  if (node.scored) {
+    const Register scores = out.next_free();
+    for (const Term* term : node.terms) {
+      static constexpr std::string_view needed_by = "a score";
+      const Register own = out.next_free();
+      if (const Register score = emit_number(out, *term, needed_by); score != own) out.compute(own, {.op = Opcode::move, .b = score});
+    }
+    out.add({.op = Opcode::rank_children, .a = scores, .k = address_bits(node)}, node.terms.front());
+  } else {
+    const Register weights = node.term != nullptr ? emit_frozen(out, *node.term) : no_register;
+    out.add({.op = Opcode::draw_order, .a = weights, .k = address_bits(node)}, node.term);
+  }
   out.bind(pick);
   out.forget_distances();
   out.table({.op = Opcode::pick_child, .a = turn, .k = address_bits(node)});
 }
 
-SUTRA_NOINLINE void end_shuffled(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick,
+SUTRA_NOINLINE void end_ordered(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick,
                                  Status goes_on, const Outcomes& inner, const Outcomes& to) {
   out.bind(inner.of(goes_on).label);
   out.add({.op = Opcode::add_int_rk, .a = turn, .b = turn, .k = 1});
@@ -124,11 +135,11 @@ SUTRA_NOINLINE void end_shuffled(RoutineBuilder& out, const CompiledNode& node, 
   }
 }
 
-SUTRA_NOINLINE void emit_shuffled(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
+SUTRA_NOINLINE void emit_ordered(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
   const Register turn = out.allocate();
   const Label pick = out.label();
   const Outcomes inner{out.label(), out.label(), out.label()};
-  begin_shuffled(out, node, turn, pick);
+  begin_ordered(out, node, turn, pick);
   const Label entries = add_entries(out, node.children.size() + 1);
   for (std::uint32_t index = 0; index < node.children.size(); ++index) {
     out.bind(nth(entries, index));
@@ -136,7 +147,7 @@ SUTRA_NOINLINE void emit_shuffled(RoutineBuilder& out, const CompiledNode& node,
   }
   out.bind(nth(entries, node.children.size()));
   emit_ending(out, node, to.of(goes_on));
-  end_shuffled(out, node, turn, pick, goes_on, inner, to);
+  end_ordered(out, node, turn, pick, goes_on, inner, to);
 }
 
 /// How many children of a parallel have failed, and after it how many have succeeded.
@@ -180,11 +191,42 @@ SUTRA_NOINLINE void count_child(RoutineBuilder& out, const CompiledNode& node, s
   }
 }
 
+SUTRA_NOINLINE void resume_side(RoutineBuilder& out, const CompiledNode& node, Label yes, Label no) {
+  const Label test = out.label();
+  out.table({.op = Opcode::resume, .a = node.word});
+  for (const Label entry : {test, yes, no}) out.assembler.entry(entry);
+  out.bind(test);
+}
+
+/// Goes on with the item of a round that is running or has just begun. Gives the label that begins another.
+SUTRA_NOINLINE Label begin_round(RoutineBuilder& out, const CompiledNode& node, Label finished) {
+  const RegisterScope scope(out);
+  const Label fetch = out.label();
+  const Label body = if_idle(out, node);
+  out.step({.op = Opcode::set_word, .a = node.word_for(StateField::Holds::count), .b = 0});
+  out.bind(fetch);
+  out.forget_distances();
+  out.begin_values(node.path);
+  const Register list = emit_value(out, *node.term);
+  const Label fetched = out.label();
+  out.test({.op = Opcode::next_round, .a = list, .c = out.rounds, .k = address_bits(node)}, fetched, finished, node.term);
+  out.bind(fetched);
+  set_running(out, node, body);
+  return fetch;
+}
+
+SUTRA_NOINLINE void end_round(RoutineBuilder& out, const CompiledNode& node, Label fetch, Label finished) {
+  const Register count = out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(StateField::Holds::count)});
+  const Register limit = out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(StateField::Holds::limit)});
+  out.test({.op = Opcode::less_int, .b = count, .c = limit}, fetch, finished);
+}
+
 }  // namespace
 
 void emit_branch(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   const Label yes = out.label();
   const Label no = out.label();
+  if (!node.reactive && node.can_run) resume_side(out, node, yes, no);
   out.begin_values(node.path);
   emit_condition(out, *node.term, yes, no);
   out.bind(yes);
@@ -194,7 +236,7 @@ void emit_branch(RoutineBuilder& out, const CompiledNode& node, const Outcomes& 
 }
 
 void emit_in_turn(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
-  if (node.shuffled) return emit_shuffled(out, node, goes_on, to);
+  if (node.has_order()) return emit_ordered(out, node, goes_on, to);
   if (!node.can_run) return emit_instant(out, node, goes_on, to);
   node.reactive ? emit_reactive(out, node, goes_on, to) : emit_resuming(out, node, goes_on, to);
 }
@@ -216,6 +258,17 @@ void emit_parallel(RoutineBuilder& out, const CompiledNode& node, const Outcomes
     emit_halt(out, node);
     out.jump(to.of(status));
   }
+}
+
+void emit_each(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+  const Override rounds(out.rounds, out.rounds == no_register ? out.constant(make_integer(0)) : out.rounds);
+  const Outcomes inner = endings(out, to);
+  const Label fetch = begin_round(out, node, inner.on_success.label);
+  const Label next = out.label();
+  emit_list(out, node.children, {next, inner.on_failure, to.on_running});
+  out.bind(next);
+  end_round(out, node, fetch, inner.on_success.label);
+  emit_endings(out, node, inner, to);
 }
 
 }  // namespace sutra::detail

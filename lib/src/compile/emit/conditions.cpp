@@ -37,9 +37,10 @@ SUTRA_NOINLINE void emit_junction(RoutineBuilder& out, const Term& term, Label y
 SUTRA_NOINLINE void emit_contains(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   if (term.detail != nullptr && !out.traced()) return emit_junction(out, term.as<Term>(), yes, no);
   const RegisterScope scope(out);
-  const Register needle = emit_frozen(out, term[0]);
+  // A struct may be looked for among pointers and handles, and a copy of it is not among them.
+  const Register needle = out.emission.has_links ? emit_value(out, term[0]) : emit_frozen(out, term[0]);
   const Register haystack = emit_value(out, term[1]);
-  out.probe(ProbeKind::operand, nullptr, needle);
+  out.probe(out.emission.has_links ? ProbeKind::scalar_operand : ProbeKind::operand, nullptr, needle);
   if (!is_short_list(term[1])) out.need_scratch();
   out.test({.op = Opcode::contains, .a = needle, .b = haystack}, yes, no, &term);
 }
@@ -50,9 +51,10 @@ SUTRA_NOINLINE void emit_value_test(RoutineBuilder& out, const Term& term, Label
   if (term.is_constant() && !out.traced()) return out.jump(truthy(term.value) ? yes : no);
   const RegisterScope scope(out);
   const bool asks_has = term.op == TermKind::has;
-  const Register value = emit_value(out, asks_has ? term[0] : term);
+  const Register value = emit_live(out, asks_has ? term[0] : term);
   if (!asks_has) out.probe(ProbeKind::scalar_operand, nullptr, value);
-  out.test({.op = asks_has ? Opcode::present : Opcode::truthy, .a = value}, yes, no);
+  
+  out.test({.op = asks_has ? Opcode::present : Opcode::truthy, .kind = as_kind(asks_has && term.which != 0), .a = value}, yes, no);
 }
 
 void emit_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {

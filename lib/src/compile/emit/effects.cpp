@@ -2,6 +2,7 @@
 #include "base/inside.hpp"
 #include "compile/emit/expressions.hpp"
 #include "compile/emit/nodes.hpp"
+#include "base/scope.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -45,8 +46,12 @@ void emit_action(RoutineBuilder& out, const CompiledNode& node, const Outcomes& 
   out.leap(fire, to.on_success, risk);
 }
 
-void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+namespace {
+
+void emit_step(RoutineBuilder& out, const CompiledNode& node, Register outputs, const Outcomes& to) {
+  const RegisterScope scope(out);
   EventPlan& plan = emit_data(out, node);
+  plan.outputs = outputs;
   const TaskFunction& update = node.task->update;
   plan.update = update ? Inside::pointer(update) : [](void*, void*, void*, const Task&, void*) { return running; };
   plan.update_target = Inside::target(update);
@@ -55,7 +60,7 @@ void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
   out.forget_distances();
   const TaskData computed = plan.needs_copy ? TaskData::any : TaskData::computed;
   out.leap({.op = Opcode::task,
-            .kind = as_kind(plan.items.empty() ? TaskData::fixed : computed),
+            .kind = as_kind(outputs != no_register ? TaskData::any : (plan.items.empty() ? TaskData::fixed : computed)),
             .a = node.word,
             .k = address_bits(plan)},
            to.on_running, risk_in(plan));
@@ -64,15 +69,41 @@ void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
   out.assembler.entry_for_running_on(to.on_running);
 }
 
+SUTRA_NOINLINE void emit_with_outputs(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+  Join join(out);
+  const Register first = out.next_free();
+  std::forward_list<Local> outputs;
+  for (const PropertyWrite& write : node.writes)
+    outputs.push_front({outputs.empty() ? out.locals : &outputs.front(), write.output->detail, out.constant({}), {.tags = ValueType::any & ~unsigned{ValueType::missing}, .lasting = true}});
+  emit_step(out, node, first, join.outcomes);
+  join.gather({success, failure, running});
+  const Override locals(out.locals, &outputs.front());
+  const Label written = out.label();
+  out.begin_values(node.path);
+  emit_writes(out, node.writes, written);
+  out.bind(written);
+  join.part(to);
+}
+
+}  // namespace
+
+void emit_task(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+  node.writes.empty() ? emit_step(out, node, no_register, to) : emit_with_outputs(out, node, to);
+}
+
 void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kind, const Outcomes& to) {
   EventPlan& plan = emit_data(out, node);
   plan.asks = kind;
   plan.asker = out.inside;
   out.allocate((plan.items.size() * sizeof(Member) + register_size - 1) / register_size);
   const Register duration = node.term != nullptr ? emit_measure(out, *node.term, false) : no_register;
+  const Term* risk = risk_in(plan);
+  for (std::size_t i = 0; i < node.terms.size(); ++i) {
+    if (node.terms[i] != nullptr) plan.names[i] = emit_value(out, *(risk = node.terms[i]));
+  }
   // A queue that is too full tells the error handler.
   out.forget_distances();
-  out.leap({.op = Opcode::request, .a = duration, .k = address_bits(plan)}, to.on_success, risk_in(plan));
+  out.leap({.op = Opcode::request, .a = duration, .k = address_bits(plan)}, to.on_success, risk);
 }
 
 }  // namespace sutra::detail

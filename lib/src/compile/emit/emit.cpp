@@ -29,6 +29,8 @@ template <class F>
 Routine value_routine(RoutineBuilder builder, F emit) {
   return test_routine(std::move(builder), [&](RoutineBuilder& out, Label yes, Label) {
     out.add({.op = Opcode::give, .a = emit(out)});
+    // A point is in the frame, which must then outlast the routine.
+    if (out.rooms_in_use() > 0) out.need_scratch();
     out.jump(yes);
   });
 }
@@ -44,7 +46,7 @@ class ProgramEmitter {
       : program_(program),
         root_(program.root),
         code_(code),
-        emission_{program, code, traced, program.bindings.shapes.has_getters()} {
+        emission_{program, code, traced, program.bindings.shapes.has_getters(), program.bindings.shapes.has_links()} {
     code.blocks.resize(program.blocks.size());
     code.transitions.resize(program.transitions.size());
     code.attributes.resize(program.attributes.size());
@@ -66,6 +68,13 @@ class ProgramEmitter {
     }
     emit_handlers(emission_, tops);
     attributes();
+    while (!emission_.cleanups.empty()) {
+      const Cleanup cleanup = emission_.cleanups.back();
+      emission_.cleanups.pop_back();
+      RoutineBuilder out = inside(*cleanup.inside);
+      emit_cleanup(out, cleanup);
+      code_.cleanups[cleanup.node] = out.finish();
+    }
     while (!emission_.unwritten.empty()) {
       const Term* named = emission_.unwritten.back().first;
       Routine* routine = emission_.unwritten.back().second;
@@ -114,6 +123,25 @@ class ProgramEmitter {
     });
   }
 
+  Routine variables(const CompiledBlock& block) {
+    RoutineBuilder out = inside(block);
+    for (const CompiledVariable& variable : block.variables) {
+      const Label next = out.label();
+      const Label failed = out.on_error = out.label();
+      emit_beginning(out, variable, block.path, true);
+      out.jump(next);
+      // It must count as begun, or it would begin again after a restore.
+      out.bind(failed);
+      CompiledVariable* blank = code_.arena.make(variable);
+      blank->first.value = code_.arena.make(Term{.value = blank_value(variable.type)});
+      out.on_error = next;
+      emit_beginning(out, *blank, block.path, false);
+      out.bind(next);
+    }
+    out.end();
+    return out.finish();
+  }
+
   Routine fill_gaps(const CompiledBlock& block) {
     RoutineBuilder out = before(block);
     for (const PropertyWrite& write : block.defaults) {
@@ -132,6 +160,7 @@ class ProgramEmitter {
   SUTRA_NOINLINE void own_routines(const CompiledBlock& block) {
     BlockCode& code = code_.blocks[block.index];
     for (const Phase phase : {Phase::enter, Phase::exit}) code.lists[phase] = hook(block, phase);
+    if (!block.variables.empty()) code.variables = variables(block);
     code.given_options = options(block, block.given_options);
     if (block.native != nullptr) code.default_options = options(block, block.default_options);
     if (block.has_gaps_to_fill && !block.defaults.empty()) code.fill_gaps = fill_gaps(block);
@@ -173,7 +202,7 @@ class ProgramEmitter {
       code.allows = test_routine(inside(*each.machine), [&](RoutineBuilder& out, Label yes, Label no) {
         emit_guard(out, each, nullptr, yes, no);
       });
-    if (apart && (each.when != nullptr || each.is_timed()))
+    if (apart && each.is_triggered())
       code.is_due = test_routine(inside(*each.machine),
                                  [&](RoutineBuilder& out, Label yes, Label no) { emit_is_due(out, each, yes, no); });
     if (each.computed_after == nullptr) return;

@@ -12,13 +12,19 @@ namespace sutra::detail {
 [[nodiscard]] ValueType type_of(RoutineBuilder& out, const Term& term);
 [[nodiscard]] const Local* find_local(const RoutineBuilder& out, const Term& term);
 
+/// Of sides that have these types.
+[[nodiscard]] bool may_make_point(const Term& arithmetic, const ValueType& a, const ValueType& b);
+/// What identifies the local for an argument of an `apply`.
+[[nodiscard]] inline const void* parameter_of(const Term& apply, std::size_t index) { return static_cast<const Term* const*>(apply.detail)[index]; }
+
 // values.cpp
 Register emit_value(RoutineBuilder& out, const Term& term);
 /// Always into the next free register, so that the caller may keep it or write to it.
 Register emit_own_value(RoutineBuilder& out, const Term& term);
 /// A condition, or `any` or `all`, as a value.
 Register emit_boolean(RoutineBuilder& out, const Term& term);
-Register emit_count(RoutineBuilder& out, const Term& term);
+/// The value, or null if it is a dead handle.
+Register emit_live(RoutineBuilder& out, const Term& term);
 /// A copy that stays as it is whatever happens to the entity.
 Register emit_frozen(RoutineBuilder& out, const Term& term);
 /// One of two values, as a test that has been emitted decides.
@@ -57,6 +63,9 @@ Register emit_property(RoutineBuilder& out, const Term& term);
 [[nodiscard]] inline Register register_of(Root root) {
   return root == Root::entity ? registers::entity : registers::game;
 }
+
+/// The type of a plain number, or else `value`.
+[[nodiscard]] inline TypeKind plain_kind(const Shape& shape) { return shape.is_plain_number() ? shape.kind : TypeKind::value; }
 
 // operands.cpp
 /// Where a typed instruction finds x or y.
@@ -101,8 +110,17 @@ Register emit_measure(RoutineBuilder& out, const Term& term, bool is_count);
 // functions.cpp
 Register emit_builtin(RoutineBuilder& out, const Term& term);
 Register emit_call(RoutineBuilder& out, const Term& term);
-/// Goes to `stop` at the first item for which `any` or `all` is settled, and else to `done`. A `count` adds to `count`.
-void emit_loop(RoutineBuilder& out, const Term& term, Label stop, Label done, Register count = no_register);
+Register emit_apply(RoutineBuilder& out, const Term& term);
+
+// loops.cpp
+/// Goes to `stop` at the first item for which `any` or `all` is settled, and else to `done`.
+void emit_loop(RoutineBuilder& out, const Term& term, Label stop, Label done);
+Register emit_count(RoutineBuilder& out, const Term& term);
+Register emit_sum(RoutineBuilder& out, const Term& term);
+/// `maxBy` or `minBy`.
+Register emit_best(RoutineBuilder& out, const Term& term);
+/// `filter` or `map`.
+Register emit_gathered(RoutineBuilder& out, const Term& term);
 
 // conditions.cpp
 void emit_condition(RoutineBuilder& out, const Term& term, Label yes, Label no);

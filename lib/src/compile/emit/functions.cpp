@@ -1,34 +1,12 @@
-// The functions of expressions: the built-in ones, the loops over lists, and the game's own.
+// The functions of expressions: the built-in ones, those in the file, and the game's own.
 #include "compile/emit/expressions.hpp"
+#include <forward_list>
 
 namespace sutra::detail {
 namespace {
 
-/// A struct whose axes are plain fields of one type.
-struct Axes {
-  ShapeId shape;
-  TypeKind kind = TypeKind::f32;
-  std::uint32_t count = 0;
-  std::array<std::uint32_t, 3> offsets{};
-
-  [[nodiscard]] Point at(Address address) const {
-    return {address.base, {address.offset + offsets[0], address.offset + offsets[1], address.offset + offsets[2]}};
-  }
-};
-
-SUTRA_NOINLINE std::optional<Axes> axes_of(RoutineBuilder& out, const Term& point) {
-  Axes axes{type_of(out, point).shape};
-  if (axes.shape == no_shape || out.shapes()[axes.shape].kind != TypeKind::record) return std::nullopt;
-  for (const std::string_view name : {"x", "y", "z"}) {
-    const Field* field = out.shapes()[axes.shape].find(name);
-    if (field == nullptr && name == "z") break;
-    if (field == nullptr || field->get || !out.shapes()[field->shape].is_plain_number()) return std::nullopt;
-    if (field->type->kind == TypeKind::boolean || (axes.count > 0 && field->type->kind != axes.kind))
-      return std::nullopt;
-    axes.kind = field->type->kind;
-    axes.offsets[axes.count++] = static_cast<std::uint32_t>(field->offset);
-  }
-  return axes;
+Point point_at(const Axes& axes, Address address) {
+  return {address.base, {address.offset + axes.offsets[0], address.offset + axes.offsets[1], address.offset + axes.offsets[2]}};
 }
 
 /// Of points that are not two structs with axes of one type.
@@ -56,15 +34,17 @@ SUTRA_NOINLINE Register emit_other_distance(RoutineBuilder& out, const Term& ter
 
 SUTRA_NOINLINE Register emit_distance(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
-  const auto a = axes_of(out, term[0]);
-  const auto b = axes_of(out, term[1]);
-  if (!a || !b || a->kind != b->kind || a->count != b->count) return emit_other_distance(out, term);
-  const Point from = a->at(emit_address(out, term[0]));
-  const Point to = b->at(emit_address(out, term[1]));
-  const Opcode op = a->kind == TypeKind::f32 && a->count == 2 ? Opcode::distance_2f : Opcode::distance;
+  const std::array shapes{type_of(out, term[0]).shape, type_of(out, term[1]).shape};
+  if (shapes[0] == no_shape || shapes[1] == no_shape) return emit_other_distance(out, term);
+  const Axes& a = out.shapes()[shapes[0]].axes;
+  const Axes& b = out.shapes()[shapes[1]].axes;
+  if (a.count == 0 || a.kind != b.kind || a.count != b.count) return emit_other_distance(out, term);
+
+  const Point from = point_at(a, emit_address(out, term[0]));
+  const Point to = point_at(b, emit_address(out, term[1]));
+  const Opcode op = a.kind == TypeKind::f32 && a.count == 2 ? Opcode::distance_2f : Opcode::distance;
   const bool took_registers = out.next_free() != start;
-  const Register result =
-      out.distance({.op = op, .kind = as_kind(a->kind), .b = a->count}, from, to, {a->shape, b->shape});
+  const Register result = out.distance({.op = op, .kind = as_kind(a.kind), .b = a.count}, from, to, shapes);
   return took_registers ? out.compute(start, {.op = Opcode::move, .b = result}) : result;
 }
 
@@ -74,16 +54,28 @@ SUTRA_NOINLINE Register emit_function(RoutineBuilder& out, const Term& term, Num
   return out.compute(start, {.op = Opcode::number_function, .kind = as_kind(function), .b = number}, &term);
 }
 
+/// Of a function that has no instruction of its own.
+SUTRA_NOINLINE Register emit_general(RoutineBuilder& out, const Term& term) {
+  const BuiltinDescriptor& described = info(term.builtin());
+  const Register start = out.next_free();
+  for (const Term* argument : term.parts) {
+    const Register own = out.next_free();
+    const Register value = described.takes == Takes::numbers ? emit_number(out, *argument, described.name) : emit_value(out, *argument);
+    if (value != own) out.compute(own, {.op = Opcode::move, .b = value});
+  }
+  if (described.gives == Gives::text || described.takes == Takes::list) out.need_scratch();
+  return out.compute(start, {.op = Opcode::call_builtin, .kind = term.which, .b = start, .c = static_cast<std::uint32_t>(term.parts.size()),
+                             .k = described.gives == Gives::point ? out.take_room() : 0}, &term);
+}
+
 SUTRA_NOINLINE Register emit_random(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   if (term.parts.empty()) return out.compute(start, {.op = Opcode::random});
+  if (term.builtin() == Builtin::random) return emit_general(out, term);
   const Register low = emit_number(out, term[0], info(term.builtin()).name);
   const Register high = emit_number(out, term[1], info(term.builtin()).name);
   return out.compute(start, {.op = Opcode::random_int, .b = low, .c = high}, &term);
 }
-
-/// The type of a plain number, or else `value`.
-TypeKind plain_kind(const Shape& shape) { return shape.is_plain_number() ? shape.kind : TypeKind::value; }
 
 SUTRA_NOINLINE void pass(RoutineBuilder& out, const Term& call, std::size_t index, Register start, Register value,
                          Register pointers, bool is_enum_number) {
@@ -112,29 +104,6 @@ SUTRA_NOINLINE Register finish_call(RoutineBuilder& out, const Term& term, Regis
       &term);
 }
 
-/// Adds the loop's head, and gives its item.
-SUTRA_NOINLINE Local begin_items(RoutineBuilder& out, const Term& term, Register list, Label again, Label done) {
-  // A warning calls the error handler, which may change the list, so each item must then be looked up anew.
-  const bool stays = out.program().bindings.missing != MissingProperty::warn;
-  const ShapeId shape = stays ? type_of(out, term[0]).shape : no_shape;
-  const ShapeId element =
-      shape != no_shape && out.shapes()[shape].kind == TypeKind::list ? out.shapes()[shape].element : no_shape;
-  const ValueType type = element != no_shape ? ValueType::of(out.shapes(), element) : ValueType();
-  TypeKind kind = element != no_shape ? plain_kind(out.shapes()[element]) : TypeKind::value;
-  if (type.shape != no_shape) kind = TypeKind::record;
-
-  const Register state = out.allocate(2);
-  const Register item = out.allocate();
-  const Label body = out.label();
-  out.need_scratch();
-  out.add({.op = Opcode::begin_loop, .a = state, .b = list}, &term);
-  out.allocate(registers::mark_count);
-  out.bind(again);
-  out.test({.op = Opcode::next_item, .kind = as_kind(kind), .a = state, .b = list, .c = item}, body, done, &term);
-  out.bind(body);
-  return {out.locals, term.detail, item, type};
-}
-
 }  // namespace
 
 Register emit_builtin(RoutineBuilder& out, const Term& term) {
@@ -153,6 +122,14 @@ Register emit_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::any:
     case Builtin::all: return emit_boolean(out, term);
     case Builtin::count: return emit_count(out, term);
+    case Builtin::sum: return emit_sum(out, term);
+    case Builtin::max_by:
+    case Builtin::min_by: return emit_best(out, term);
+    case Builtin::filter:
+    case Builtin::map: return emit_gathered(out, term);
+    case Builtin::pick: case Builtin::lerp: case Builtin::sign: case Builtin::pow: case Builtin::exp: case Builtin::log: case Builtin::sin: case Builtin::cos:
+    case Builtin::atan2: case Builtin::point: case Builtin::length: case Builtin::dot: case Builtin::normalize: case Builtin::text: case Builtin::lower:
+    case Builtin::upper: case Builtin::starts_with: case Builtin::ends_with: return emit_general(out, term);
     // These resolve to other kinds of term.
     case Builtin::has:
     case Builtin::in_state:
@@ -173,29 +150,14 @@ Register emit_call(RoutineBuilder& out, const Term& term) {
   return finish_call(out, term, start);
 }
 
-void emit_loop(RoutineBuilder& out, const Term& term, Label stop, Label done, Register count) {
-  const RegisterScope scope(out);
-  const Register list = emit_value(out, term[0]);
-  const Label again = out.label();
-  const Label held = out.label();
-  const Label next = out.label();
-  const std::size_t mark_slot = out.assembler.reserve(out.next_free());
-  const Local item = begin_items(out, term, list, again, done);
-  const Register mark = item.home + register_size;
-  const std::size_t uses = out.scratch_uses();
-  {
-    const Override locals(out.locals, &item);
-    term.builtin() == Builtin::all ? emit_condition(out, term[1], next, stop)
-                                   : emit_condition(out, term[1], count == no_register ? stop : held, next);
-  }
-  out.bind(held);
-  if (count != no_register) out.add({.op = Opcode::add_int_rk, .a = count, .b = count, .k = 1});
-  out.bind(next);
-  if (out.scratch_uses() != uses) {
-    out.assembler.fill(mark_slot, {.op = Opcode::mark_scratch, .a = mark});
-    out.add({.op = Opcode::release_scratch, .a = mark});
-  }
-  out.jump(again);
+SUTRA_NOINLINE Register emit_apply(RoutineBuilder& out, const Term& term) {
+  const Register start = out.next_free();
+  std::forward_list<Local> arguments;
+  for (std::size_t i = 0; i + 1 < term.parts.size(); ++i)
+    arguments.push_front({arguments.empty() ? out.locals : &arguments.front(), parameter_of(term, i), emit_value(out, term[i]), type_of(out, term[i])});
+  const Override locals(out.locals, &arguments.front());
+  const Register result = emit_value(out, *term.parts.back());
+  return result == start && out.next_free() == start + register_size ? start : out.compute(start, {.op = Opcode::move, .b = result});
 }
 
 }  // namespace sutra::detail

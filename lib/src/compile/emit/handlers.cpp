@@ -145,11 +145,20 @@ void emit_handlers(Emission& emission, std::span<const CompiledBlock* const> top
   for (const CompiledTransition* transition : emission.program.transitions) {
     if (transition->on) of_root[*moving.insert(*transition->on).first];
   }
+  std::map<Channel, std::vector<Waiter>> waiters;
+  each_block(emission.program, [&](const CompiledBlock& block) {
+    auto visit = [&](const CompiledNode& node) {
+      if (node.kind != NodeKind::await) return;
+      waiters[node.event].push_back({&node, &block});
+      of_root[*moving.insert(node.event).first];
+    };
+    each_own_list(block, [&visit](CompiledNodes nodes) { each_compiled_node(nodes, visit); });
+  });
   std::vector<HandlerCode>& handlers = emission.code.blocks[root.index].handlers;
   for (const auto& [event, hearers] : of_root) {
     const bool heard = !hearers.blocks.empty() || of_attached.contains(event);
     handlers.push_back({event, moving.contains(event),
-                        heard ? emit_offer(emission, root, event, hearers, of_attached.contains(event)) : Routine()});
+                        heard ? emit_offer(emission, root, event, hearers, of_attached.contains(event)) : Routine(), std::move(waiters[event])});
   }
   emission.code.events.resize(handlers.empty() ? 0 : handlers.back().event + 1);
   for (const HandlerCode& handler : handlers) emission.code.events[handler.event] = &handler;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "compile/emit/expressions.hpp"
+#include <forward_list>
 
 namespace sutra::detail {
 namespace {
@@ -9,7 +10,7 @@ SUTRA_NOINLINE ValueType type_of_member(RoutineBuilder& out, const Term& term) {
   if (const Term* part = part_of_option(out, term)) return type_of(out, *part);
   const ShapeId owner = type_of(out, term[0]).shape;
   if (owner == no_shape) return {};
-  if (term.detail != nullptr) return ValueType::of(out.shapes(), term.as<Field>().shape);
+  if (term.detail != nullptr && term.as<Field>().owner == owner) return ValueType::of(out.shapes(), term.as<Field>().shape);
   return is_length(out.shapes()[owner], term) ? ValueType::integers(0, 0x1p48) : ValueType();
 }
 
@@ -40,9 +41,7 @@ ValueType type_of_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::min:
     case Builtin::max:
     case Builtin::clamp: return type_of_extremes(out, term);
-    case Builtin::sqrt:
-    case Builtin::distance:
-    case Builtin::random: return ValueType::only(ValueType::real);
+    case Builtin::sqrt: case Builtin::distance: case Builtin::length: case Builtin::exp: case Builtin::log: case Builtin::sin: case Builtin::cos: case Builtin::atan2: case Builtin::random: return ValueType::only(ValueType::real);
     case Builtin::random_int:
       if (!term[0].is_constant() || !term[1].is_constant() || !term[0].value.is_number() || !term[1].value.is_number())
         return ValueType::only(ValueType::integer);
@@ -51,7 +50,24 @@ ValueType type_of_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::any:
     case Builtin::all:
     case Builtin::has:
-    case Builtin::in_state: return ValueType::only(ValueType::boolean);
+    case Builtin::in_state:
+    case Builtin::starts_with:
+    case Builtin::ends_with: return ValueType::only(ValueType::boolean);
+    case Builtin::sum:
+    case Builtin::lerp:
+    case Builtin::sign:
+    case Builtin::pow:
+    case Builtin::dot: return ValueType::only(ValueType::number);
+    case Builtin::point:
+    case Builtin::normalize: return ValueType::kept();
+    case Builtin::filter:
+    case Builtin::map:
+    case Builtin::text:
+    case Builtin::lower:
+    case Builtin::upper: return ValueType::only(ValueType::larger);
+    case Builtin::max_by:
+    case Builtin::min_by:
+    case Builtin::pick:
     case Builtin::base: break;
   }
   return {};
@@ -61,7 +77,24 @@ SUTRA_NOINLINE ValueType type_of_two(RoutineBuilder& out, const Term& term) {
   const bool is_choice = term.op == TermKind::choice;
   const ValueType a = type_of(out, term[is_choice ? 1 : 0]);
   const ValueType b = type_of(out, term[is_choice ? 2 : 1]);
-  return is_choice ? either(a, b) : type_of_result(a, term.arithmetic(), b);
+  if (is_choice) return either(a, b);
+  const ValueType result = type_of_result(a, term.arithmetic(), b);
+  if (term.type == StaticType::object) return ValueType::kept();
+  return may_make_point(term, a, b) ? either(result, ValueType::kept()) : result;
+}
+
+SUTRA_NOINLINE ValueType type_of_applied(RoutineBuilder& out, const Term& term) {
+  std::forward_list<Local> arguments;
+  for (std::size_t i = 0; i + 1 < term.parts.size(); ++i)
+    arguments.push_front({arguments.empty() ? out.locals : &arguments.front(), parameter_of(term, i), no_register, type_of(out, term[i])});
+  const Override locals(out.locals, &arguments.front());
+  return type_of(out, *term.parts.back());
+}
+
+ValueType type_of_variable(const CompiledVariable& variable) {
+  if (variable.type == StaticType::number) return {.tags = ValueType::number};
+  if (variable.type == StaticType::unknown) return {.tags = ValueType::any & ~unsigned{ValueType::missing}};
+  return ValueType::only(variable.type == StaticType::flag ? ValueType::boolean : ValueType::larger);
 }
 
 SUTRA_NOINLINE ValueType type_of_minus(RoutineBuilder& out, const Term& term) {
@@ -77,6 +110,8 @@ ValueType infer(RoutineBuilder& out, const Term& term) {
     case TermKind::local: return find_local(out, term) != nullptr ? find_local(out, term)->type : ValueType();
     case TermKind::clock:
       return ValueType::only(static_cast<Clock>(term.which) == Clock::tick ? ValueType::whole : ValueType::real);
+    case TermKind::variable: return type_of_variable(term.as<CompiledVariable>());
+    case TermKind::apply: return type_of_applied(out, term);
     case TermKind::attribute: return type_of(out, term.as<CompiledAttribute>());
     case TermKind::list:
     case TermKind::object: return type_of_collection(out, term);
@@ -113,6 +148,13 @@ SUTRA_NOINLINE ValueType recall(RoutineBuilder& out, const Term& term) {
 }
 
 }  // namespace
+
+bool may_make_point(const Term& arithmetic, const ValueType& a, const ValueType& b) {
+  const bool left = a.can_be(ValueType::larger);
+  const bool right = b.can_be(ValueType::larger);
+  if (arithmetic.type != StaticType::unknown && arithmetic.type != StaticType::object) return false;
+  return arithmetic.arithmetic() == Arithmetic::multiply ? left || right : left && (right || arithmetic.arithmetic() == Arithmetic::divide);
+}
 
 const Local* find_local(const RoutineBuilder& out, const Term& term) {
   const Local* found = out.locals;

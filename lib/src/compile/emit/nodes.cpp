@@ -57,14 +57,6 @@ SUTRA_NOINLINE void emit_map(RoutineBuilder& out, const CompiledNode& node, cons
   node.map->result != nullptr ? emit_under_copy(out, node, entity, after) : emit_list(out, node.children, after);
 }
 
-SUTRA_NOINLINE void emit_subtree(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
-  const std::size_t uses = out.scratch_uses();
-  const std::forward_list<Local> options = emit_options(out, node);
-  const Override locals(out.locals, &options.front());
-  const Override floor(out.scratch_floor, out.scratch_uses() != uses ? out.mark_scratch() : out.scratch_floor);
-  emit_list(out, node.children, to);
-}
-
 SUTRA_NOINLINE void emit_forced(RoutineBuilder& out, const CompiledNode& node, Status if_success, Status if_failure,
                                 const Outcomes& to) {
   emit_list(out, node.children, {to.of(if_success), to.of(if_failure), to.on_running});
@@ -81,9 +73,15 @@ SUTRA_NOINLINE void emit_consume(RoutineBuilder& out, const Outcomes& to) {
 
 SUTRA_INLINE void emit_kind(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   switch (node.kind) {
-    case NodeKind::none: return emit_list(out, node.children, to);
+    case NodeKind::none:
+    case NodeKind::slot: return emit_list(out, node.children, to);
     case NodeKind::subtree:
-      return node.term != nullptr ? emit_subtree(out, node, to) : emit_list(out, node.children, to);
+      return node.term != nullptr || !node.variables.empty() ? emit_subtree(out, node, to) : emit_list(out, node.children, to);
+    case NodeKind::finally: return emit_finally(out, node, to);
+    case NodeKind::each: return emit_each(out, node, to);
+    case NodeKind::every: return emit_every(out, node, to);
+    case NodeKind::limit: return emit_limit(out, node, to);
+    case NodeKind::await: return emit_await(out, node, to);
     case NodeKind::branch: return emit_branch(out, node, to);
     case NodeKind::action: return emit_action(out, node, to);
     case NodeKind::map: return emit_map(out, node, to);
@@ -177,6 +175,43 @@ SUTRA_NOINLINE void emit_endings(RoutineBuilder& out, const CompiledNode& node, 
 
 SUTRA_NOINLINE void emit_halt(RoutineBuilder& out, const CompiledNode& node) {
   if (node.can_run) out.add({.op = Opcode::halt, .k = address_bits(node)});
+}
+
+Label if_idle(RoutineBuilder& out, const CompiledNode& node) {
+  const Label start = out.label();
+  const Label begun = out.label();
+  out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, start, begun);
+  out.bind(start);
+  return begun;
+}
+
+void set_running(RoutineBuilder& out, const CompiledNode& node, Label begun) {
+  out.leap({.op = Opcode::set_word, .a = node.word, .b = 1}, begun);
+  out.bind(begun);
+}
+
+
+SUTRA_NOINLINE void Join::gather(std::initializer_list<Status> statuses) {
+  const Label here = out_.label();
+  for (const Status status : statuses) {
+    const RegisterScope scope(out_);
+    out_.bind(outcomes.of(status).label);
+    out_.move(status_, out_.constant(make_integer(static_cast<std::int64_t>(status))));
+    out_.jump(here);
+  }
+  out_.bind(here);
+}
+
+SUTRA_NOINLINE void Join::part(const Outcomes& to) {
+  for (const Status status : {success, running}) {
+    const Label is = out_.label();
+    const Label is_not = out_.label();
+    out_.test({.op = Opcode::equal_int_rk, .b = status_, .k = static_cast<std::uint64_t>(status)}, is, is_not);
+    out_.bind(is);
+    out_.jump(to.of(status));
+    out_.bind(is_not);
+  }
+  out_.jump(to.on_failure);
 }
 
 }  // namespace sutra::detail

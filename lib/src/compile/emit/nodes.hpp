@@ -31,12 +31,24 @@ void emit_branch(RoutineBuilder& out, const CompiledNode& node, const Outcomes& 
 void emit_in_turn(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to);
 void emit_parallel(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
 
+void emit_each(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+
 // timers.cpp
 /// `again` is the status that brings another round.
 void emit_rounds(RoutineBuilder& out, const CompiledNode& node, Status again, const Outcomes& to);
 void emit_wait(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
 void emit_timeout(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
 void emit_cooldown(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+
+void emit_every(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+void emit_limit(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+void emit_await(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+
+// scopes.cpp
+void emit_subtree(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+void emit_finally(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+/// What a `finally` does when it is halted, with no tick around it.
+void emit_cleanup(RoutineBuilder& out, const Cleanup& cleanup);
 
 // effects.cpp
 void emit_action(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
@@ -47,9 +59,30 @@ void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kin
 /// Computes a subtree's options, and binds each to its registers. The innermost is in front.
 [[nodiscard]] std::forward_list<Local> emit_options(RoutineBuilder& out, const CompiledNode& node);
 
+/// The same for the options of all these calls that the nodes read, with no tick around them.
+[[nodiscard]] std::forward_list<Local> emit_options_anew(RoutineBuilder& out, const OpenCall* calls, const CompiledNode& nodes);
+
 // writes.cpp
 /// Computes every value, then writes them all or none.
 void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> writes, Target then);
+
+/// Gives the variable its first value.
+void emit_beginning(RoutineBuilder& out, const CompiledVariable& variable, const Path* path, bool unless_begun);
+
+/// Lets several outcomes share some code. They all come to the present place, and `part` sends each on its way.
+class Join {
+ public:
+  explicit Join(RoutineBuilder& out) : outcomes{out.label(), out.label(), out.label()}, out_(out), status_(out.allocate()) {}
+
+  void gather(std::initializer_list<Status> statuses);
+  void part(const Outcomes& to);
+
+  Outcomes outcomes;
+
+ private:
+  RoutineBuilder& out_;
+  Register status_;
+};
 
 // A node sets its mark as it starts, and clears it as it ends, so that running on costs nothing.
 
@@ -59,6 +92,10 @@ void emit_endings(RoutineBuilder& out, const CompiledNode& node, const Outcomes&
 /// Clears the mark, and goes on.
 void emit_ending(RoutineBuilder& out, const CompiledNode& node, Target then);
 void emit_halt(RoutineBuilder& out, const CompiledNode& node);
+/// What follows, up to the label that it gives, is done only on entry.
+[[nodiscard]] Label if_idle(RoutineBuilder& out, const CompiledNode& node);
+/// Sets the mark, and binds that label.
+void set_running(RoutineBuilder& out, const CompiledNode& node, Label begun);
 
 [[nodiscard]] bool can_run(CompiledNodes nodes);
 

@@ -66,6 +66,46 @@ const Term* spelt_option(const RoutineBuilder& out, const Term& term) {
   return local != nullptr ? local->spelt : nullptr;
 }
 
+/// The axes of a point whose numbers are certain, or null.
+const Term* spelt_point(RoutineBuilder& out, const Term& term) {
+  const Term* point = spelt_out(out, term);
+  if (point == nullptr || part_named(*point, "x") == nullptr || part_named(*point, "y") == nullptr) return nullptr;
+  const bool only_axes = point->parts.size() == (part_named(*point, "z") != nullptr ? 3 : 2);
+  const auto is_number = [&out](const Term* part) { return type_of(out, *part).is(ValueType::number); };
+  return only_axes && std::all_of(point->parts.begin(), point->parts.end(), is_number) ? point : nullptr;
+}
+
+/// Arithmetic on points, as the same on each axis.
+const Term* spell_arithmetic(RoutineBuilder& out, const Term& term) {
+  std::array<const Term*, 2> points{};
+  for (std::size_t side = 0; side < 2; ++side) {
+    // A factor is read once for each axis.
+    const Term& operand = term[side];
+    const bool is_factor = operand.parts.empty() && operand.op != TermKind::builtin && operand.op != TermKind::call && type_of(out, operand).is(ValueType::number);
+    points[side] = is_factor ? nullptr : spelt_point(out, operand);
+    if (!is_factor && points[side] == nullptr) return nullptr;
+  }
+  const bool is_sum = term.arithmetic() <= Arithmetic::subtract;
+  const bool has_two = points[0] != nullptr && points[1] != nullptr;
+  if (is_sum != has_two || (points[0] == nullptr && (points[1] == nullptr || term.arithmetic() != Arithmetic::multiply))) return nullptr;
+  NamedParts named;
+  for (const std::string_view axis : {"x", "y", "z"}) {
+    std::array<const Term*, 2> parts{};
+    bool is_there = false;
+    for (std::size_t side = 0; side < 2; ++side) {
+      parts[side] = points[side] != nullptr ? part_named(*points[side], axis) : &term[side];
+      is_there = is_there || (points[side] != nullptr && parts[side] != nullptr);
+      if (parts[side] == nullptr) parts[side] = out.arena().make(Term{.value = make_integer(0)});
+    }
+    if (!is_there) continue;
+    Term* on_axis = out.arena().make(term);
+    on_axis->type = StaticType::number;
+    on_axis->parts = out.arena().copy_array(parts);
+    named.emplace_back(axis, on_axis);
+  }
+  return make_object_term(out, term, named);
+}
+
 }  // namespace
 
 SUTRA_NOINLINE const Term* spelt_out(RoutineBuilder& out, const Term& term) {
@@ -73,6 +113,7 @@ SUTRA_NOINLINE const Term* spelt_out(RoutineBuilder& out, const Term& term) {
   if (term.is_constant()) return spell_constant(out, term);
   if (term.op == TermKind::object)
     return term.parts.size() <= most_parts && !type_of(out, term).needs_copy() ? &term : nullptr;
+  if (term.op == TermKind::arithmetic) return term.type == StaticType::object ? spell_arithmetic(out, term) : nullptr;
   const Term* option = spelt_option(out, term);
   return option != nullptr ? option : spell_struct(out, term);
 }

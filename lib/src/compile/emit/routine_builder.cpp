@@ -84,6 +84,12 @@ void RoutineBuilder::begin_values(const Path* node) {
   path = node;
   values_start_ = assembler.reserve(next_free_);
   values_floor_ = scratch_floor;
+  next_room_ = room_floor;
+}
+
+std::uint64_t RoutineBuilder::take_room() {
+  room_count_ = std::max(room_count_, ++next_room_);
+  return std::uint64_t{next_room_ - 1} * room_size;
 }
 
 void RoutineBuilder::need_scratch() {
@@ -123,6 +129,8 @@ Register RoutineBuilder::distance(const Instruction& instruction, Point from, Po
 
 void RoutineBuilder::forget_distances(const PropertyWrite& write) {
   // The game state may hold the entity itself, so a point is not safe just because it is in the other one.
+  // A variable is no point of the game's, but a path from one may lead through a handle.
+  if (write.root == Root::variable && write.steps.empty()) return;
   const std::string_view name = write.member.empty() ? write.steps.back() : write.member;
   if (!write.direct || name == "x" || name == "y" || name == "z") return forget_distances();
   const Register base = write.root == Root::entity ? registers::entity : registers::game;
@@ -144,6 +152,8 @@ Routine RoutineBuilder::finish() {
     distances[i][0] = distances_[i].instruction;
     store_as(&distances[i][1], distances_[i].points);
   }
+  assembler.place_rooms(frame_bytes_);
+  frame_bytes_ += room_count_ * room_size;
   Routine routine{.lean = scratch_uses_ == 0 && frame_bytes_ <= Routine::small_frame,
                   .frame_bytes = frame_bytes_,
                   .distances = distances};

@@ -7,6 +7,19 @@
 
 namespace sutra::detail {
 
+/// A subtree with computed options around the present place.
+struct OpenCall {
+  const OpenCall* outer;
+  const CompiledNode* subtree;
+};
+
+/// A `finally` whose routine is still to be emitted.
+struct Cleanup {
+  const CompiledNode* node;
+  const CompiledBlock* inside;
+  const OpenCall* calls;
+};
+
 /// What the routines of one Bytecode share.
 struct Emission {
   const CompiledProgram& program;
@@ -14,17 +27,19 @@ struct Emission {
   bool traced = false;
   bool has_getters = false;  // Reading a member may then take scratch memory.
 
+  bool has_links = false;
   std::map<const Term*, Routine*> conditions{};  // The large ones. Null until one is used a second time.
   std::vector<std::pair<const Term*, Routine*>> unwritten{};
   std::size_t terms_repeated = 0;  // By writing named conditions out.
   std::vector<std::optional<bool>> attribute_is_small{};
+  std::vector<Cleanup> cleanups{};
   std::size_t attribute_slots = 0;  // Taken by writing attributes out.
 };
 
 /// The types found so far, by a term or an attribute and by the block that is sure to be active.
 using KnownTypes = std::map<std::pair<const void*, const CompiledBlock*>, ValueType>;
 
-/// A loop's item, a subtree's option or a modifier's `value`.
+/// A loop's item, a subtree's option, an argument, an output or a modifier's `value`.
 struct Local {
   const Local* outer;
   const void* id;
@@ -83,6 +98,11 @@ class RoutineBuilder {
   /// Gives a mark that protects what has been taken so far.
   Register mark_scratch();
 
+  /// Room for a point, which stays as it is until the node has used it. So arithmetic takes no scratch memory.
+  [[nodiscard]] std::uint64_t take_room();
+  /// What `room_floor` must be to protect those taken so far.
+  [[nodiscard]] std::uint32_t rooms_in_use() const { return next_room_; }
+
   // Distances that are computed once
 
   /// Where this distance is, once the instruction has been added if that is needed.
@@ -100,6 +120,9 @@ class RoutineBuilder {
   const Path* path = nullptr;
   Label on_error = Label::none;
   Register scratch_floor = registers::scratch_mark;
+  std::uint32_t room_floor = 0;
+  Register rounds = no_register;  // It counts those of the outermost `each` and all in it.
+  const OpenCall* calls = nullptr;
   const Local* locals = nullptr;
   const ReactiveAncestor* reactive = nullptr;
   KnownTypes known;  // Of what no local bears on.
@@ -118,6 +141,8 @@ class RoutineBuilder {
   std::optional<std::size_t> values_start_;
   Register values_floor_ = 0;
   std::size_t scratch_uses_ = 0;
+  std::uint32_t next_room_ = 0;
+  std::uint32_t room_count_ = 0;
   std::vector<KeptDistance> distances_;
 };
 

@@ -7,14 +7,21 @@
 namespace sutra::detail {
 namespace {
 
-bool is_triggered(const CompiledTransition& transition) { return transition.when != nullptr || transition.is_timed(); }
-
 bool has_attachables(const RoutineBuilder& out, const CompiledBlock& block) {
   return block.parent == nullptr && !out.program().attachable.empty();
 }
 
 SUTRA_NOINLINE void test_active(RoutineBuilder& out, const CompiledBlock& block, Label yes, Label no) {
   out.test({.op = Opcode::is_active, .a = block.word}, yes, no);
+}
+
+SUTRA_NOINLINE void emit_noting_end(RoutineBuilder& out, const CompiledBlock& state, const Outcomes& to) {
+  const Outcomes inner{out.label(), out.label(), out.label()};
+  emit_list(out, state.lists[Phase::tree], inner);
+  for (const Status status : {success, failure, running}) {
+    out.bind(inner.of(status).label);
+    out.leap({.op = Opcode::set_word, .a = state.parent->machine_word + words::ended, .b = status == running ? 0 : static_cast<std::uint32_t>(status) + 1}, to.of(status));
+  }
 }
 
 SUTRA_NOINLINE void emit_own_part(RoutineBuilder& out, const CompiledBlock& block, Phase phase) {
@@ -26,7 +33,8 @@ SUTRA_NOINLINE void emit_own_part(RoutineBuilder& out, const CompiledBlock& bloc
   if (has_attachables(out, block) || block.native != nullptr) out.forget_distances();
   if (block.lists[phase].empty()) return;
   const Label next = out.label();
-  emit_list(out, block.lists[phase], Outcomes::gathered(next));
+  if (phase == Phase::tree && block.is_state() && block.parent->notes_endings) emit_noting_end(out, block, Outcomes::gathered(next));
+  else emit_list(out, block.lists[phase], Outcomes::gathered(next));
   out.bind(next);
 }
 
@@ -67,7 +75,7 @@ SUTRA_NOINLINE std::vector<Label> emit_transitions(RoutineBuilder& out, const Co
     const Override inside(out.inside, &machine.states[i]);
     out.bind(tests[i]);
     for (const CompiledTransition* transition : machine.states[i].transitions) {
-      if (!in_line || !is_triggered(*transition)) continue;
+      if (!in_line || !transition->is_triggered()) continue;
       const Label due = out.label();
       const Label next = out.label();
       emit_is_due(out, *transition, due, next);
@@ -152,6 +160,13 @@ void emit_guard(RoutineBuilder& out, const CompiledTransition& transition, const
 }
 
 void emit_is_due(RoutineBuilder& out, const CompiledTransition& transition, Label yes, Label no) {
+  if (transition.endings != 0) {
+    const Label ended = out.label();
+    out.table({.op = Opcode::resume, .a = transition.machine->machine_word + words::ended});
+    out.assembler.entry(no);
+    for (const Status status : {failure, success}) out.assembler.entry((transition.endings & bit_of(status)) != 0 ? ended : no);
+    out.bind(ended);
+  }
   if (transition.is_timed()) {
     const Label up = out.label();
     if (transition.computed_after != nullptr) {

@@ -12,20 +12,6 @@ Register emit_amount(RoutineBuilder& out, const CompiledNode& node, bool is_coun
   return node.term != nullptr ? emit_measure(out, *node.term, is_count) : out.constant(make_integer(node.amount));
 }
 
-/// What follows, up to `begun`, is done only on entry.
-Label if_idle(RoutineBuilder& out, const CompiledNode& node) {
-  const Label start = out.label();
-  const Label begun = out.label();
-  out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, start, begun);
-  out.bind(start);
-  return begun;
-}
-
-void set_running(RoutineBuilder& out, const CompiledNode& node, Label begun) {
-  out.leap({.op = Opcode::set_word, .a = node.word, .b = 1}, begun);
-  out.bind(begun);
-}
-
 SUTRA_NOINLINE void start_timer(RoutineBuilder& out, const CompiledNode& node) {
   const RegisterScope scope(out);
   const Label begun = if_idle(out, node);
@@ -83,9 +69,10 @@ SUTRA_NOINLINE Register start_cooldown(RoutineBuilder& out, const CompiledNode& 
   const Label begun = node.can_run ? if_idle(out, node) : Label::none;
   const Label ready = out.label();
   const Label cooling = out.label();
-  out.test({.op = Opcode::elapsed, .a = node.word_for(Holds::ready)}, ready, cooling);
+  if (node.shared_word != no_word) out.test({.op = Opcode::shared_is_up, .a = node.shared_word}, ready, cooling);
+  else out.test({.op = Opcode::elapsed, .a = node.word_for(Holds::ready)}, ready, cooling);
   out.bind(cooling);
-  out.probe(ProbeKind::cooling, nullptr, node.word_for(Holds::ready));
+  out.probe(ProbeKind::cooling, &node);
   out.jump(if_cooling);
   out.bind(ready);
   if (!node.can_run) return node.term != nullptr ? emit_amount(out, node) : no_register;
@@ -98,7 +85,48 @@ SUTRA_NOINLINE void begin_cooling(RoutineBuilder& out, const CompiledNode& node,
   if (node.can_run)
     duration = out.compute(out.next_free(), {.op = Opcode::load_time, .b = node.word_for(Holds::duration)});
   if (duration == no_register) duration = emit_amount(out, node);
-  out.add({.op = Opcode::store_time, .kind = 1, .a = node.word_for(Holds::ready), .b = duration});
+  if (node.shared_word != no_word) out.add({.op = Opcode::store_shared, .a = node.shared_word, .b = duration});
+  else out.add({.op = Opcode::store_time, .kind = 1, .a = node.word_for(Holds::ready), .b = duration});
+}
+
+/// Goes on if the child is to be ticked.
+SUTRA_NOINLINE void start_period(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+  const RegisterScope scope(out);
+  const Label begun = if_idle(out, node);
+  const Label due = out.label();
+  const Label between = out.label();
+  const std::array last{out.label(), out.label()};
+  out.test({.op = Opcode::is_due, .a = node.word_for(Holds::due)}, due, between);
+  out.bind(between);
+  out.probe(ProbeKind::cooling, &node);
+  out.test({.op = Opcode::word_is, .a = node.word_for(Holds::result), .b = 1}, last[0], last[1]);
+  out.bind(last[0]);
+  out.jump(to.on_success);
+  out.bind(last[1]);
+  out.jump(to.on_failure);
+  out.bind(due);
+  out.add({.op = Opcode::next_period, .kind = as_kind(node.written->flag(Key::stagger)), .a = node.word_for(Holds::due), .b = emit_amount(out, node)});
+  set_running(out, node, begun);
+}
+
+SUTRA_NOINLINE void start_limit(RoutineBuilder& out, const CompiledNode& node, Target if_used_up) {
+  const RegisterScope scope(out);
+  const Label begun = if_idle(out, node);
+  const Label left = out.label();
+  const Label none = out.label();
+  const Register times = emit_amount(out, node, true);
+  const Register so_far = out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(Holds::tally)});
+  out.test({.op = Opcode::less_int, .b = so_far, .c = times}, left, none);
+  out.bind(none);
+  out.jump(if_used_up);
+  out.bind(left);
+  set_running(out, node, begun);
+}
+
+SUTRA_NOINLINE void count_success(RoutineBuilder& out, const CompiledNode& node) {
+  const Register tally = out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(Holds::tally)});
+  out.add({.op = Opcode::add_int_rk, .a = tally, .b = tally, .k = 1});
+  out.add({.op = Opcode::store_word, .a = node.word_for(Holds::tally), .b = tally});
 }
 
 }  // namespace
@@ -139,12 +167,52 @@ void emit_timeout(RoutineBuilder& out, const CompiledNode& node, const Outcomes&
 void emit_cooldown(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   const Register duration = start_cooldown(out, node, to.on_failure);
   const Outcomes inner = node.can_run ? endings(out, to) : to;
+  Outcomes ended = inner;
+  if ((node.cooled_by & bit_of(success)) != 0) ended.on_success = out.label();
+  if ((node.cooled_by & bit_of(failure)) != 0) ended.on_failure = out.label();
+  emit_list(out, node.children, ended);
+  for (const Status status : {success, failure}) {
+    if ((node.cooled_by & bit_of(status)) == 0) continue;
+    out.bind(ended.of(status).label);
+    begin_cooling(out, node, duration);
+    out.jump(inner.of(status));
+  }
+  if (node.can_run) emit_endings(out, node, inner, to);
+}
+
+void emit_every(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+  start_period(out, node, to);
+  const Outcomes inner = endings(out, to);
+  emit_list(out, node.children, inner);
+  for (const Status status : {success, failure}) {
+    out.bind(inner.of(status).label);
+    out.step({.op = Opcode::set_word, .a = node.word_for(Holds::result), .b = status == success ? 1U : 0U});
+    emit_ending(out, node, to.of(status));
+  }
+}
+
+void emit_limit(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+  start_limit(out, node, to.on_failure);
+  const Outcomes inner = endings(out, to);
   const Label succeeds = out.label();
   emit_list(out, node.children, {succeeds, inner.on_failure, to.on_running});
   out.bind(succeeds);
-  begin_cooling(out, node, duration);
+  count_success(out, node);
   out.jump(inner.on_success);
-  if (node.can_run) emit_endings(out, node, inner, to);
+  emit_endings(out, node, inner, to);
+}
+
+void emit_await(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
+  const Label begun = if_idle(out, node);
+  const Label heard = out.label();
+  const Label not_yet = out.label();
+  out.step({.op = Opcode::set_word, .a = node.word_for(Holds::heard), .b = 0});
+  set_running(out, node, begun);
+  out.test({.op = Opcode::word_is, .a = node.word_for(Holds::heard), .b = 0}, not_yet, heard);
+  out.bind(not_yet);
+  out.jump(to.on_running);
+  out.bind(heard);
+  emit_ending(out, node, to.on_success);
 }
 
 }  // namespace sutra::detail

@@ -75,7 +75,8 @@ Type Type::of(const Shapes& shapes, ShapeId id) {
   }
   if (!shape.enumerators.empty()) return either(kept(), only(whole));
   if (shape.kind == TypeKind::optional) return either(only(null), of(shapes, shape.element));
-  if (shape.kind == TypeKind::string || shape.kind == TypeKind::string_view) return only(larger);
+  if (shape.kind == TypeKind::handle) return only(whole);
+  if (is_text(shape.kind) && shape.kind != TypeKind::c_string) return only(larger);
   if (shape.kind != TypeKind::record && shape.kind != TypeKind::list) return {};
   Type type = only(larger);
   type.shape = id;

@@ -31,6 +31,10 @@ SUTRA_NOINLINE Register emit_leaf(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   if (term.op == TermKind::clock) return out.compute(start, {.op = Opcode::clock, .kind = term.which});
   if (term.op == TermKind::event) return out.compute(start, {.op = Opcode::event});
+  if (term.op == TermKind::variable) {
+    const auto& variable = term.as<CompiledVariable>();
+    return out.compute(start, {.op = Opcode::load_variable, .kind = as_kind(variable.top != out.top), .b = variable.word, .k = address_bits(variable)});
+  }
   if (term.op == TermKind::local) {
     const Local* local = find_local(out, term);
     if (local == nullptr) return out.constant({});
@@ -61,12 +65,12 @@ SUTRA_NOINLINE Register emit_boolean(RoutineBuilder& out, const Term& term) {
   return result;
 }
 
-SUTRA_NOINLINE Register emit_count(RoutineBuilder& out, const Term& term) {
-  const Register count = out.constant(make_integer(0));
-  const Label done = out.label();
-  emit_loop(out, term, done, done, count);
-  out.bind(done);
-  return count;
+Register emit_live(RoutineBuilder& out, const Term& term) {
+  const Register start = out.next_free();
+  const Register value = emit_value(out, term);
+  const bool may_be_handle = !out.shapes().handles().empty() && term.op != TermKind::number && !term.is_constant() && type_of(out, term).can_be(ValueType::whole);
+  
+  return may_be_handle ? out.compute(start, {.op = Opcode::live, .b = value}) : value;
 }
 
 Register emit_value(RoutineBuilder& out, const Term& term) {
@@ -76,8 +80,7 @@ Register emit_value(RoutineBuilder& out, const Term& term) {
     case TermKind::read:
     case TermKind::member:
     case TermKind::index: return emit_property(out, term);
-    case TermKind::local:
-    case TermKind::event:
+    case TermKind::local: case TermKind::variable: case TermKind::event:
     case TermKind::clock:
     case TermKind::attribute_base: return emit_leaf(out, term);
     case TermKind::option: return emit_option(out, term);
@@ -90,6 +93,7 @@ Register emit_value(RoutineBuilder& out, const Term& term) {
     case TermKind::builtin:
     case TermKind::loop: return emit_builtin(out, term);
     case TermKind::call: return emit_call(out, term);
+    case TermKind::apply: return emit_apply(out, term);
     case TermKind::test:
     case TermKind::comparison:
     case TermKind::contains:

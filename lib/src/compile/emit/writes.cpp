@@ -7,9 +7,19 @@
 namespace sutra::detail {
 namespace {
 
+/// The tags that the variable takes with no further check, as a ValueType has them: a bit for each Tag.
+unsigned tags_stored_at_once(const PropertyWrite& write) {
+  static_assert(ValueType::real == 1U << static_cast<unsigned>(Tag::real));
+  const CompiledVariable& variable = *write.variable;
+  if (!write.steps.empty() || variable.learns_type || variable.type == StaticType::text) return 0;
+  if (variable.type == StaticType::unknown) return ValueType::number | ValueType::boolean;
+  return variable.type == StaticType::number ? ValueType::number : ValueType::boolean;
+}
+
 /// Whether no value of the type can be refused by the field.
 bool always_fits(const PropertyWrite& write, const ValueType& type) {
-  if (!write.direct) return write.root == Root::event;
+  if (write.root == Root::variable) return type.is(tags_stored_at_once(write));
+  if (!write.direct) return write.root == Root::event && write.keys.empty();
   if (write.kind == TypeKind::boolean) return type.is(ValueType::boolean);
   if (write.kind == TypeKind::f64) return type.is(ValueType::number);
   if (write.kind == TypeKind::f32) return type.is(ValueType::whole) || (type.is(ValueType::real) && !type.not_single);
@@ -18,7 +28,8 @@ bool always_fits(const PropertyWrite& write, const ValueType& type) {
 }
 
 Opcode store_for(RoutineBuilder& out, const PropertyWrite& write) {
-  if (write.root == Root::event && write.steps.size() == 1 && !out.traced()) return Opcode::store_event;
+  if (write.root == Root::variable) return write.variable->top == out.top && tags_stored_at_once(write) != 0 ? Opcode::store_variable : Opcode::write;
+  if (write.root == Root::event && write.steps.size() == 1 && write.keys.empty() && !out.traced()) return Opcode::store_event;
   if (!write.direct || out.traced()) return Opcode::write;
   if (write.kind == TypeKind::f32 && type_of(out, *write.value).is(ValueType::number)) return Opcode::store_f32;
   const bool is_i32 = write.kind == TypeKind::i32 && type_of(out, *write.value).is(ValueType::integer);
@@ -68,6 +79,33 @@ SUTRA_NOINLINE std::span<const PropertyWrite> simplified(RoutineBuilder& out, st
   return out.arena().copy_array(made);
 }
 
+/// Computes the value and the path's keys, and gives the instruction that stores it.
+Instruction prepare_store(RoutineBuilder& out, const PropertyWrite& write) {
+  Instruction store{.op = store_for(out, write), .kind = as_kind(write.direct ? write.kind : TypeKind::value), .b = register_of(write.root), .c = write.offset, .k = address_bits(write)};
+  store.a = store.op == Opcode::store_f32 ? emit_real(out, *write.value) : emit_frozen(out, *write.value);
+  if (store.op == Opcode::store_variable) {
+    store.b = write.variable->word;
+    store.c = tags_stored_at_once(write);
+  }
+  if (!write.keys.empty()) store.c = out.next_free();
+  for (const Term* key : write.keys) {
+    if (key == nullptr) continue;
+    const Register own = out.next_free();
+    if (const Register value = emit_frozen(out, *key); value != own) out.compute(own, {.op = Opcode::move, .b = value});
+  }
+  return store;
+}
+
+/// What follows, up to the label that it gives, is left out for an output that was not given.
+Label if_given(RoutineBuilder& out, const PropertyWrite& write) {
+  const Label past = out.label();
+  if (write.output == nullptr) return past;
+  const Label given = out.label();
+  out.test({.op = Opcode::present, .a = find_local(out, *write.output)->home}, given, past);
+  out.bind(given);
+  return past;
+}
+
 }  // namespace
 
 void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> written, Target then) {
@@ -76,27 +114,39 @@ void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> written, Ta
   std::vector<Instruction> stores;
   stores.reserve(writes.size());
   for (const PropertyWrite& write : writes) {
-    const Opcode op = store_for(out, write);
-    stores.push_back({.op = op,
-                      .kind = as_kind(write.direct ? write.kind : TypeKind::value),
-                      .a = op == Opcode::store_f32 ? emit_real(out, *write.value) : emit_frozen(out, *write.value),
-                      .b = register_of(write.root),
-                      .c = write.offset,
-                      .k = address_bits(write)});
+    const Label past = if_given(out, write);
+    stores.push_back(prepare_store(out, write));
+    if (write.output != nullptr) out.bind(past);
   }
   // A lone write checks itself.
   for (std::size_t i = 0; i < writes.size() && writes.size() > 1; ++i) {
     if (always_fits(writes[i], type_of(out, *writes[i].value))) continue;
+    const Label past = if_given(out, writes[i]);
     Instruction check = stores[i];
     check.op = check.op == Opcode::store_i32 ? Opcode::check_i32 : Opcode::check_write;
     out.add(check, writes[i].value);
+    out.bind(past);
   }
   for (std::size_t i = 0; i < writes.size(); ++i) {
+    const Label past = if_given(out, writes[i]);
     out.forget_distances(writes[i]);
     out.step(stores[i], writes[i].value);
-    out.probe(ProbeKind::wrote, &writes[i], stores[i].a);
+    if (!writes[i].begins) out.probe(ProbeKind::wrote, &writes[i], stores[i].a);
+    out.bind(past);
   }
   out.jump(then);
+}
+
+void emit_beginning(RoutineBuilder& out, const CompiledVariable& variable, const Path* path, bool unless_begun) {
+  const Label done = out.label();
+  if (unless_begun) {
+    const Label fresh = out.label();
+    out.test({.op = Opcode::word_is, .a = variable.word, .b = 0}, fresh, done);
+    out.bind(fresh);
+  }
+  out.begin_values(path);
+  emit_writes(out, {&variable.first, 1}, done);
+  out.bind(done);
 }
 
 }  // namespace sutra::detail

@@ -90,8 +90,8 @@ SUTRA_NOINLINE std::span<const CompiledModifier> AttributeResolver::modifiers(co
     }
     Term* so_far = terms_.make(TermKind::local, StaticType::unknown, place_of(written.at));
     so_far->detail = &context_.program.attributes[*context_.attribute];
-    const Variable variable{nullptr, "value", so_far};
-    const Override variables(context_.variables, &variable);
+    const Alias alias{nullptr, "value", so_far};
+    const Override aliases(context_.aliases, &alias);
     const JsonRef& order = written.get(Key::order);
     made[i] = {*context_.attribute, context_.program.modifier_count++,
                order ? static_cast<std::int64_t>(order->cell.to_double()) : 0,

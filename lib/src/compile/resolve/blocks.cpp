@@ -2,6 +2,7 @@
 
 #include "compile/resolve/blocks.hpp"
 #include "value/literal.hpp"
+#include "document/locate.hpp"
 
 namespace sutra::detail {
 
@@ -11,7 +12,7 @@ void BlockResolver::resolve_root() {
   const auto& behaviors = context_.scopes.root().entries[Table::behaviors];
   if (const std::string_view key = written.lifetime_key(); !key.empty())
     context_.need_agent(cat("have ", in_quotes(key)), place_of(written.at));
-  context_.program.plain = written.lifetime_key().empty() && behaviors.empty();
+  context_.program.plain = written.lifetime_key().empty() && behaviors.empty() && written.variables.empty();
   root.top = &root;
   context_.block = &root;
   attributes_.declare();
@@ -21,11 +22,14 @@ void BlockResolver::resolve_root() {
   for (const auto& [name, fallback] : written.options)
     options.terms.emplace_back(name, expressions_.value(fallback, nullptr));
   context_.options = &options;
+  share_cooldowns();
   block(root, context_.scopes.root());
+  context_.open = root_variables_;
   // The root's own words come last, so that rules with only a tree need none.
   if (!context_.program.plain) root.word = context_.allocate_words(words::root_size);
   attributes_.define();
-  context_.program.word_count = root.end_word = context_.next_word;
+  close_top(root);
+  context_.program.word_count = root.end_word;
   resolve_pending();
 
   // The game may attach the rest, and only then does it matter if they lack something.
@@ -50,6 +54,25 @@ void BlockResolver::resolve_root() {
   context_.options = nullptr;
 }
 
+void BlockResolver::share_cooldowns() {
+  auto& shared = context_.program.shared_cooldowns;
+  for (const Document& document : {context_.program.document, context_.program.overrides}) {
+    if (!document) continue;
+    each_node(*document, [&](const Node& node, const Path&) {
+      if (node.get(Key::shared) && !shared.contains(node.text(Key::shared))) shared[node.text(Key::shared)] = context_.allocate_words(2);
+    });
+  }
+  if (shared.empty()) return;
+  context_.program.plain = false;
+  context_.need_agent("share a cooldown", place_of(context_.program.document->at));
+}
+
+void BlockResolver::close_top(CompiledBlock& top) {
+  for (CompiledBlock* machine : std::exchange(with_history_, {})) machine->history_word = context_.allocate_words(1);
+  top.end_word = context_.next_word;
+  top.store_count = std::exchange(context_.next_store, 0);
+}
+
 void BlockResolver::resolve_pending() {
   for (; !context_.pending.empty(); context_.pending.pop_front()) {
     const auto [entry, made] = context_.pending.front();
@@ -57,6 +80,7 @@ void BlockResolver::resolve_pending() {
     made->parent = &context_.program.root;
     made->top = made;
     behavior(*made, *entry, nullptr);
+    close_top(*made);
   }
 }
 
@@ -131,7 +155,11 @@ void BlockResolver::block(CompiledBlock& made, const Scope& scope) {
   const Override inner_path(context_.path, scope.path);
   const auto states = context_.arena.make_array<CompiledBlock>(scope.states.size());
   name_states(states, made, scope);
-  if (!states.empty()) made.machine_word = context_.allocate_words(words::machine_size);
+  const auto& edges = scope.block->transitions;
+  made.notes_endings = std::any_of(edges.begin(), edges.end(), [](const Edge& edge) { return edge.get(Key::ended) && !edge.is_disabled(); });
+  if (!states.empty()) made.machine_word = context_.allocate_words(words::machine_size + (made.notes_endings ? 1 : 0));
+  if (!states.empty() && scope.block->history) with_history_.push_back(&made);
+  const Override open(context_.open, own_variables(made));
 
   const auto use = context_.arena.make_array<CompiledBlock>(scope.block->use.size());
   for (std::size_t i = 0; i < use.size(); ++i) {
@@ -160,6 +188,14 @@ void BlockResolver::block(CompiledBlock& made, const Scope& scope) {
   made.end_word = context_.next_word;
 }
 
+SUTRA_NOINLINE const OpenVariables* BlockResolver::own_variables(CompiledBlock& made) {
+  const Override within(context_.within, Within::hook);
+  const OpenVariables* open = variables_.declare();
+  if (!made.written->variables.empty()) made.variables = open->variables;
+  if (made.parent == nullptr) root_variables_ = open;
+  return open;
+}
+
 SUTRA_NOINLINE void BlockResolver::own_lists(CompiledBlock& made) {
   for (const Phase phase : all_phases) {
     const Override within(context_.within, phase == Phase::enter || phase == Phase::exit ? Within::hook : Within::tree);
@@ -184,13 +220,17 @@ SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, 
   };
   std::vector<std::vector<const CompiledTransition*>> leaving(states.size());
   for (const Edge& edge : machine.written->transitions) {
+    if (edge.is_disabled()) continue;
+    const CompiledBlock* goal = find_inner_state(machine, edge.text(Key::to));
+    const CompiledBlock* to = goal;
+    while (to != nullptr && to->parent != &machine) to = to->parent;
     const Override path(context_.path, context_.arena.make(item_path(
                                            machine.path, "transitions",
                                            static_cast<std::size_t>(&edge - machine.written->transitions.data()))));
     const Override within(context_.within, Within::hook);
     CompiledTransition* transition =
         context_.arena.make(CompiledTransition{.machine = &machine,
-                                               .to = index_of(edge.text(Key::to)).value_or(0),
+                                               .to = to != nullptr ? to->state_index() : 0, .goal = goal,
                                                .number = context_.program.numbers++,
                                                .index = static_cast<std::uint32_t>(context_.program.transitions.size()),
                                                .written = &edge,
@@ -198,6 +238,7 @@ SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, 
     context_.program.transitions.push_back(transition);
     if (edge.condition) transition->guard = expressions_.condition(*edge.condition);
     if (edge.when) transition->when = expressions_.condition(*edge.when);
+    if (edge.get(Key::ended)) transition->endings = statuses_named(edge.text(Key::ended));
     if (edge.get(Key::on)) transition->on = context_.channels.intern(edge.text(Key::on));
     const Amount timer = expressions_.amount(edge.get(Key::after), "after", true);
     transition->after = timer.fixed;
@@ -222,9 +263,12 @@ SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, 
 }
 
 SUTRA_NOINLINE void BlockResolver::defaults(CompiledBlock& made) {
+  // They are given before any variable has begun.
+  const Override open(context_.open, nullptr);
   std::vector<PropertyWrite> writes;
   const auto add = [&](std::string_view name, const JsonRef& written) {
-    writes.push_back(properties_.write(name, place_of(written), expressions_.value(written, context_.path), true));
+    const Destination to{.steps = {name}, .whole = name, .written = name, .place = place_of(written)};
+    writes.push_back(properties_.write(to, expressions_.value(written, context_.path), true));
   };
   for (const auto& [name, written] : made.written->defaults) add(name, written);
   for (const auto& [name, attribute] : made.written->attributes) {

@@ -15,6 +15,7 @@ class BlockResolver {
  private:
   void block(CompiledBlock& made, const Scope& scope);
   void enrol(CompiledBlock& made);
+  [[nodiscard]] const OpenVariables* own_variables(CompiledBlock& made);
   void own_lists(CompiledBlock& made);
   void behavior(CompiledBlock& made, const Entry& entry, const Record* use);
   void behavior_options(CompiledBlock& made, const Entry& entry, const Record* use, Options& options);
@@ -22,14 +23,20 @@ class BlockResolver {
   void transitions(std::span<CompiledBlock> states, const CompiledBlock& machine);
   void defaults(CompiledBlock& made);
   void resolve_pending();
+  void share_cooldowns();
+  /// Gives out the words that outlast the states around them, after all the others of the top.
+  void close_top(CompiledBlock& top);
   void resolve_state_queries();
 
   ResolveContext& context_;
   TermBuilder terms_{context_};
   PropertyResolver properties_{context_, terms_};
   ExpressionResolver expressions_{context_, terms_, properties_};
-  NodeResolver nodes_{context_, terms_, properties_, expressions_};
+  NodeResolver nodes_{context_, terms_, expressions_};
+  VariableResolver variables_{context_, expressions_};
   AttributeResolver attributes_{context_, terms_, properties_, expressions_};
+  std::vector<CompiledBlock*> with_history_;
+  const OpenVariables* root_variables_ = nullptr;
   std::size_t transition_count_ = 0;  // With each "*" written out.
 };
 

@@ -4,11 +4,35 @@ namespace sutra::detail {
 
 using Form = Expression::Form;
 
+namespace {
+
+StaticType type_given_by(Builtin builtin) {
+  switch (info(builtin).gives) {
+    case Gives::flag: return StaticType::flag;
+    case Gives::number:
+    case Gives::random_number: return StaticType::number;
+    case Gives::text: return StaticType::text;
+    case Gives::point: return StaticType::object;
+    case Gives::list: return StaticType::list;
+    case Gives::item:
+    case Gives::random_item: break;
+  }
+  return StaticType::unknown;
+}
+
+/// Whether reading it twice, or not at all, is as quick as keeping it and does just the same.
+bool is_free_to_read(const Term& term) {
+  return term.parts.empty() && !term.watched && term.op != TermKind::builtin && term.op != TermKind::call && term.op != TermKind::attribute && term.op != TermKind::attribute_base;
+}
+
+}  // namespace
+
 const Term* ExpressionResolver::call(const Expression& written) {
-  const auto builtin = find_builtin(written.text);
+  const auto builtin = context_.scopes.builtin(*context_.scope, written.text);
   if (!well_formed(written, builtin)) return terms_.unknown(place_in(written));
   if (builtin && is_loop(*builtin)) return loop(written, *builtin);
   if (builtin == Builtin::base) return attribute_base(written);
+  if (builtin == Builtin::pick) return builtin_call(written, *builtin, {list_argument(written, *builtin)});
   const bool takes_path = builtin && info(*builtin).takes == Takes::path;
   Terms arguments;
   for (const Expression& argument : written.parts) {
@@ -20,21 +44,28 @@ const Term* ExpressionResolver::call(const Expression& written) {
   return builtin ? builtin_call(written, *builtin, arguments) : function_call(written, arguments);
 }
 
-SUTRA_NOINLINE const Term* ExpressionResolver::loop(const Expression& written, Builtin builtin) {
-  const Term* list = maybe_missing(written.parts[0]);
+SUTRA_NOINLINE const Term* ExpressionResolver::list_argument(const Expression& call, Builtin builtin) {
+  const Term* list = context_.program.strict ? expression(call.parts[0]) : maybe_missing(call.parts[0]);
   if (list->typed && list->type != StaticType::unknown && list->type != StaticType::list) {
-    context_.error(list->place, cat(written.text, " needs a list, and ", in_quotes(list->text), " is not one"),
-                   cat("for example ", info(builtin).example));
+    context_.error(list->place, cat(call.text, " needs a list, and ", in_quotes(list->text), " is not one"), cat("for example ", info(builtin).example));
   }
+  return list;
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::loop(const Expression& written, Builtin builtin) {
+  const Term* list = list_argument(written, builtin);
   Term* item = terms_.local(place_in(written.parts[1]));
   if (list->shape != no_shape) terms_.give_shape(*item, context_.shapes[list->shape].element);
-  const Variable variable{context_.variables, written.parts[1].text, item};
-  const Override inner(context_.variables, &variable);
-  Term* term = terms_.make(TermKind::loop, info(builtin).gives == Gives::flag ? StaticType::flag : StaticType::number,
-                           place_in(written), std::array{list, expression(written.parts[1].parts[0])});
+  const Alias alias{context_.aliases, written.parts[1].text, item};
+  const Override inner(context_.aliases, &alias);
+  const Term* body = expression(written.parts[1].parts[0]);
+  if (info(builtin).gives == Gives::item || builtin == Builtin::sum) body = terms_.need_number(*body, written.text);
+  Term* term = terms_.make(TermKind::loop, type_given_by(builtin), place_in(written), std::array{list, body});
   term->which = static_cast<std::uint8_t>(builtin);
   term->detail = item;
   term->text = text_of(written);
+  if (builtin == Builtin::filter) term->shape = list->shape;
+  if (info(builtin).gives == Gives::item) term->shape = item->shape;
   return term;
 }
 
@@ -59,12 +90,20 @@ SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& wr
                                                             const Terms& arguments) {
   const SourcePos place = place_in(written);
   const BuiltinDescriptor& described = info(builtin);
-  Term* term = terms_.make(TermKind::builtin, described.gives == Gives::flag ? StaticType::flag : StaticType::number,
-                           place, arguments);
+  Terms checked = arguments;
+  for (const Term*& argument : checked) {
+    if (described.takes == Takes::numbers) argument = terms_.need_number(*argument, written.text);
+    if (described.takes == Takes::points) terms_.need_point(*argument, written.text);
+    if (described.takes == Takes::texts && argument->typed && argument->type != StaticType::unknown && argument->type != StaticType::text)
+      context_.error(argument->place, cat(written.text, " needs text, and ", in_quotes(argument->text), " is ", describe(argument->type)), "turn it into text with text()");
+  }
+  Term* term = terms_.make(TermKind::builtin, type_given_by(builtin), place, checked);
   term->which = static_cast<std::uint8_t>(builtin);
   term->text = text_of(written);
   if (builtin == Builtin::has) {
     term->op = TermKind::has;
+    const Expression& asked = written.parts[0];
+    term->which = asked.form == Form::name && context_.find_alias(asked.text) == nullptr && context_.find(Table::values, asked.text) != nullptr ? 1 : 0;
     return term;
   }
   if (builtin == Builtin::in_state) {
@@ -74,18 +113,44 @@ SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& wr
     context_.state_queries.emplace_back(query, term);
     return term;
   }
-  for (const Term* argument : arguments) {
-    if (described.takes == Takes::numbers)
-      terms_.need_number(*argument, written.text);
-    else if (argument->typed && argument->type != StaticType::unknown &&
-             (argument->shape == no_shape || context_.shapes[argument->shape].find("x") == nullptr)) {
-      context_.error(argument->place,
-                     cat(described.name, " needs points, and ", in_quotes(argument->text), R"( has no field "x")"),
-                     "bind its x and y with field()");
-    }
-  }
-  if (described.gives != Gives::random_number) return terms_.fold(term);
+  if (!is_random(builtin)) return terms_.fold(term);
   context_.need_agent("draw random numbers", place);
+  return term;
+}
+
+SUTRA_NOINLINE bool ExpressionResolver::has_arguments(const Expression& call, std::size_t parameters, std::string_view fix) {
+  if (call.parts.size() == parameters) return true;
+  context_.error(place_in(call), cat(call.text, " takes ", grouped(parameters), " arguments, not ", grouped(call.parts.size())), std::string(fix));
+  return false;
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::file_function(const Entry& entry, const Expression& written, const Terms& arguments) {
+  const SourcePos place = place_in(written);
+  if (entry.definition->assumed) return terms_.constant(constant_of(*entry.definition->at, context_.arena), place);
+  const Names parameters = entry.definition->parameters();
+  if (!has_arguments(written, parameters.size(), cat("its parameters are: ", join(parameters, ", ")))) return terms_.unknown(place);
+  const auto aliases = context_.arena.make_array<Alias>(parameters.size());
+  Terms parts;
+  Terms locals;
+  for (std::size_t i = 0; i < aliases.size(); ++i) {
+    aliases[i] = {i > 0 ? &aliases[i - 1] : nullptr, parameters[i], arguments[i]};
+    if (is_free_to_read(*arguments[i])) continue;
+    Term* local = terms_.local(arguments[i]->place);
+    local->type = arguments[i]->type;
+    local->typed = arguments[i]->typed;
+    local->shape = arguments[i]->shape;
+    aliases[i].term = locals.emplace_back(local);
+    parts.push_back(arguments[i]);
+  }
+  const std::string_view text = text_of(written);
+  const InDefinition inside(*this, entry, aliases.empty() ? nullptr : &aliases.back());
+  const Term* body = parts.emplace_back(formula(entry.definition->returns()));
+  if (locals.empty()) return body;
+  Term* term = terms_.make(TermKind::apply, body->type, place, parts);
+  term->typed = body->typed;
+  term->shape = body->shape;
+  term->detail = context_.arena.copy_array(locals).data();
+  term->text = text;
   return term;
 }
 
@@ -93,33 +158,29 @@ SUTRA_NOINLINE const Term* ExpressionResolver::function_call(const Expression& w
   const SourcePos place = place_in(written);
   const Entry* entry = context_.find(Table::functions, written.text);
   if (entry == nullptr) return terms_.unknown(place);
+  if (!entry->definition->declared) return file_function(*entry, written, arguments);
   const Callback* callback = entry->definition->callback.get();
   if (callback == nullptr) {
-    context_.unsupplied("function", written.text, place, "call add_function in C++");
+    context_.unsupplied("function", written.text, place, "call add_function in C++; in sutra-cli use --with FILE or --assume NAME=VALUE");
     return terms_.unknown(place);
   }
-  if (arguments.size() != callback->parameters.size()) {
-    context_.error(place,
-                   cat(written.text, " takes ", grouped(callback->parameters.size()), " arguments, not ",
-                       grouped(arguments.size())),
-                   "match the C++ function's parameters");
-    return terms_.unknown(place);
-  }
+  if (!has_arguments(written, callback->parameters.size(), "match the C++ function's parameters")) return terms_.unknown(place);
+  Terms passed = arguments;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Term& argument = *arguments[i];
     const ShapeId shape = context_.shapes.id_of(callback->parameters[i]);
     Term wanted;
     terms_.give_shape(wanted, shape);
+    if (wanted.type == StaticType::number) passed[i] = terms_.numeric(&argument);
     Refusal refusal;
-    if (argument.is_constant())
-      refusal = Access(context_.shapes, context_.arena).check(shape, argument.value, Coverage::all);
+    if (argument.is_constant() && !(argument.value.tag == Tag::null && context_.shapes[shape].is_pointer())) refusal = Access(context_.shapes, context_.arena).check(shape, argument.value, Coverage::all);
     else if (argument.type != StaticType::unknown && wanted.type != StaticType::unknown && argument.type != wanted.type)
       refusal = cat("it takes ", describe(context_.shapes[wanted.shape]));
     if (!refusal.empty())
       context_.error(argument.place, cat("argument ", grouped(i + 1), " of ", written.text, " does not fit: ", refusal),
                      "match the C++ function's parameters");
   }
-  return terms_.callback_term(*callback, arguments, place, text_of(written));
+  return terms_.callback_term(*callback, passed, place, text_of(written));
 }
 
 }  // namespace sutra::detail

@@ -11,7 +11,9 @@ const Term* ExpressionResolver::condition(const Condition& written) {
   if (written.form == Condition::Form::text) {
     if (const Entry* entry = context_.find(Table::conditions, written.text->text()))
       return named_condition(*entry, place);
-    return looks_like_expression(written.text->text()) ? terms_.as_condition(expression_text(written.text))
+    const std::string_view name = first_name(written.text->text());
+    const bool is_path = context_.find_alias(name) != nullptr || variable_owner(context_.scope, name) != nullptr || context_.find(Table::values, name) != nullptr;
+    return is_path || looks_like_expression(written.text->text()) ? terms_.as_condition(expression_text(written.text))
                                                        : terms_.unknown(place);
   }
   Terms parts;
@@ -32,10 +34,7 @@ const Term* ExpressionResolver::named_condition(const Entry& entry, SourcePos pl
   if (definition.callback) {
     body = terms_.callback_term(*definition.callback, {}, place, entry.name);
   } else if (definition.condition) {
-    const Override scope(context_.scope, entry.scope);
-    const Override path(context_.path, entry.path);
-    const Override own(own_name_, entry.name);
-    const Override variables(context_.variables, nullptr);
+    const InDefinition inside(*this, entry);
     body = condition(*definition.condition);
   } else {
     context_.unsupplied("condition", entry.name, place,
@@ -48,6 +47,26 @@ const Term* ExpressionResolver::named_condition(const Entry& entry, SourcePos pl
   if (named->shared) conditions_[&entry] = named;
   context_.depends_on_caller = context_.depends_on_caller || outer_depends;
   return named;
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::named_value(const Entry& entry, SourcePos place) {
+  const Definition& definition = *entry.definition;
+  if (definition.assumed) return terms_.constant(constant_of(*definition.at, context_.arena), place);
+  if (definition.declared) {
+    const auto& bound = context_.program.bindings.values;
+    const auto found = bound.find(entry.name);
+    const Callback* callback = found != bound.end() ? found->second.get() : definition.callback.get();
+    if (callback != nullptr) return terms_.callback_term(*callback, {}, place, entry.name);
+    context_.unsupplied("value", entry.name, place, "call add_value in C++; in sutra-cli use --with FILE or --assume NAME=VALUE");
+    return terms_.unknown(place);
+  }
+  const InDefinition inside(*this, entry);
+  const JsonRef text = formula_text(definition.at);
+  const Expression* parsed = text ? expression_of(text) : nullptr;
+  if (parsed == nullptr) return formula(definition.at);
+  // Whether it may be missing is for its reader to say.
+  const Override string(string_, text);
+  return maybe_missing(*parsed);
 }
 
 SUTRA_NOINLINE const Term* ExpressionResolver::comparison_object(const Condition& written) {
@@ -94,6 +113,9 @@ SUTRA_NOINLINE const Term* ExpressionResolver::supplied_value(const JsonRef& wri
       callback = bound->second.get();
   }
   if (callback != nullptr) return terms_.callback_term(*callback, {}, place_of(written), name);
+  // A named value may stand in for it, but not inside a definition, which could then reach itself.
+  const Entry* stand_in = definition_depth_ == 0 ? context_.find(Table::values, name) : nullptr;
+  if (stand_in != nullptr && stand_in->definition->is_real()) return named_value(*stand_in, place_of(written));
   context_.unsupplied("value", name.empty() ? whole_path : name, place_of(written),
                       R"(call add_value with that name in C++, or write {"$expr": "..."} here)");
   return terms_.unknown(place_of(written));
@@ -102,8 +124,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::supplied_value(const JsonRef& wri
 Amount ExpressionResolver::amount(const JsonRef& written, std::string_view key, bool is_time) {
   if (!written) return {};
   const Path path{context_.path, key};
-  const Term* term = value(written, &path);
-  terms_.need_number(*term, in_quotes(key));
+  const Term* term = terms_.need_number(*value(written, &path), in_quotes(key));
   if (!term->is_constant() || !term->value.is_number()) return {term};
   return {nullptr, is_time ? to_flicks(term->value.to_double()) : to_count(term->value.to_double())};
 }

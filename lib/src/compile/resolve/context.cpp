@@ -13,6 +13,44 @@ std::optional<std::uint32_t> ResolveContext::find_attribute(std::string_view nam
   return static_cast<std::uint32_t>(found - all.begin());
 }
 
+const Term* ResolveContext::find_alias(std::string_view name) const {
+  const Alias* alias = aliases;
+  while (alias != nullptr && alias->name != name) alias = alias->outer;
+  return alias != nullptr ? alias->term : nullptr;
+}
+
+SUTRA_NOINLINE std::optional<const CompiledVariable*> ResolveContext::find_variable(std::string_view name, SourcePos place) {
+  const CompiledVariable* sibling_of = nullptr;
+  for (const Scope* owner = variable_owner(scope, name); owner != nullptr; owner = variable_owner(owner->parent, name)) {
+    depends_on_caller = true;
+    const OpenVariables* found = open;
+    while (found != nullptr && found->scope != owner) found = found->outer;
+    if (found == nullptr) {
+      error(place, cat("this can run while the variable ", in_quotes(name), " does not exist, as ", owner->path != nullptr ? to_string(owner->path) : "the root", " is not active"),
+            "move the variable to a block around both places, or pass its value as an option");
+      return nullptr;
+    }
+    if (found->beginning == nullptr) return detail::find_variable(found->variables, name);
+    sibling_of = found->beginning;
+  }
+  // Its own name is the field, so a variable can start as a copy of that.
+  if (sibling_of == nullptr || sibling_of->name == name) return std::nullopt;
+  error(place, cat("the first value of ", in_quotes(sibling_of->name), " cannot read ", in_quotes(name), ", which begins at the same time"),
+        R"(put what they share under "values", or set it in "enter")");
+  return nullptr;
+}
+
+const Scope* ResolveContext::foreign_owner(std::string_view name) {
+  if (!variable_owners_) {
+    variable_owners_.emplace();
+    for (const Scope& each : scopes.all()) {
+      for (const auto& [declared, first] : each.block->variables) variable_owners_->try_emplace(declared, &each);
+    }
+  }
+  const auto found = variable_owners_->find(name);
+  return found != variable_owners_->end() ? found->second : nullptr;
+}
+
 SUTRA_NOINLINE void ResolveContext::unsupplied(std::string_view what, std::string_view name, SourcePos place,
                                                std::string_view how) const {
   if (only_checking) return;

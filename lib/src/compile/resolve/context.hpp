@@ -12,9 +12,9 @@ namespace sutra::detail {
 using Terms = std::vector<const Term*>;
 using NamedTerms = std::vector<std::pair<std::string_view, const Term*>>;
 
-/// A name that stands for a term: a loop's item, or a modifier's `value`.
-struct Variable {
-  const Variable* outer;
+/// A name that stands for a term: the item of a loop or an `each`, a parameter, or a modifier's `value`.
+struct Alias {
+  const Alias* outer;
   std::string_view name;
   const Term* term;
 };
@@ -23,6 +23,26 @@ struct Variable {
 struct Options {
   const Options* outer = nullptr;
   NamedTerms terms;
+};
+
+/// The variables of a block or a subtree that is sure to be active at the present place.
+struct OpenVariables {
+  const OpenVariables* outer = nullptr;
+  const Scope* scope = nullptr;
+  CompiledVariables variables{};
+  const CompiledVariable* beginning = nullptr;  // The one whose first value this is.
+};
+
+/// The call of the subtree that the present place is in, with all that its slots' nodes see.
+struct Caller {
+  const Caller* outer;
+  const Node* call;
+  const Path* path;
+  const Scope* scope;
+  const Options* options;
+  const Alias* aliases;
+  const OpenVariables* open;
+  const void* audience;
 };
 
 enum class Within : std::uint8_t { tree, hook, handler };
@@ -51,6 +71,11 @@ struct ResolveContext {
     return scopes.find(*scope, table, name).entry;
   }
   [[nodiscard]] std::optional<std::uint32_t> find_attribute(std::string_view name) const;
+  [[nodiscard]] const Term* find_alias(std::string_view name) const;
+  /// Nothing if the name is no variable here. Null, after an error, if it is one that cannot be read here.
+  [[nodiscard]] std::optional<const CompiledVariable*> find_variable(std::string_view name, SourcePos place);
+  /// Where some other part of the rules declares a variable of this name, or null.
+  [[nodiscard]] const Scope* foreign_owner(std::string_view name);
   void unsupplied(std::string_view what, std::string_view name, SourcePos place, std::string_view how) const;
   void need_agent(std::string_view what, SourcePos place) const;
   [[nodiscard]] std::uint32_t allocate_words(std::size_t count) {
@@ -73,13 +98,16 @@ struct ResolveContext {
   const Path* path = nullptr;
   const CompiledBlock* block = nullptr;
   const Options* options = nullptr;
-  const Variable* variables = nullptr;
+  const Alias* aliases = nullptr;
+  const OpenVariables* open = nullptr;
+  const Caller* caller = nullptr;
   const void* audience = nullptr;
   std::string_view id;  // Of the node.
   Within within = Within::tree;
   std::optional<std::uint32_t> attribute;  // The one whose value is being defined.
   bool depends_on_caller = false;          // The condition so far would differ somewhere else, so it cannot be shared.
   std::uint32_t next_word = 0;
+  std::uint32_t next_store = 0;
 
   // What is left for later
   std::deque<std::pair<const Entry*, CompiledBlock*>> pending;
@@ -89,6 +117,7 @@ struct ResolveContext {
  private:
   std::map<const Entry*, CompiledBlock*> attachables_;
   std::vector<std::uint32_t> sites_by_channel_;
+  std::optional<std::map<std::string_view, const Scope*>> variable_owners_;
 };
 
 }  // namespace sutra::detail

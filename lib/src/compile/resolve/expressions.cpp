@@ -27,7 +27,7 @@ const Term* ExpressionResolver::expression(const Expression& written) {
   if (written.form == Form::call) return call(written);
   Terms parts;
   for (const Expression& part : written.parts) {
-    parts.push_back(written.form == Form::contains && !parts.empty() ? maybe_missing(part) : expression(part));
+    parts.push_back(written.form == Form::contains && !parts.empty() && !context_.program.strict ? maybe_missing(part) : expression(part));
   }
   return operation(written, parts);
 }
@@ -51,29 +51,10 @@ SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& writt
       term = terms_.make(TermKind::negation, StaticType::flag, place, std::array{terms_.as_condition(parts[0])});
       break;
     case Form::minus:
-      terms_.need_number(*parts[0], "-");
-      term = terms_.make(TermKind::minus, StaticType::number, place, parts);
+      term = terms_.make(TermKind::minus, StaticType::number, place, std::array{terms_.need_number(*parts[0], "-")});
       term->typed = parts[0]->typed;
       break;
-    case Form::arithmetic: {
-      const bool joins = written.arithmetic == Arithmetic::add &&
-                         (parts[0]->type == StaticType::text || parts[1]->type == StaticType::text);
-      const bool typed = parts[0]->typed || parts[1]->typed;
-      const bool may_join = written.arithmetic == Arithmetic::add && parts[0]->type == StaticType::unknown &&
-                            parts[1]->type == StaticType::unknown;
-      term = terms_.make(TermKind::arithmetic, joins ? StaticType::text : StaticType::number, place, parts);
-      for (const Term* part : parts) {
-        if (!typed || part->type == StaticType::unknown || part->type == term->type) continue;
-        context_.error(part->place,
-                       cat(in_quotes(text_of(written)), " has no answer, as its sides are not both numbers",
-                           joins ? " or both text" : ""),
-                       "give both sides the same type");
-      }
-      if (may_join) term->type = StaticType::unknown;
-      term->which = static_cast<std::uint8_t>(written.arithmetic);
-      term->typed = typed;
-      break;
-    }
+    case Form::arithmetic: return terms_.arithmetic(parts[0], written.arithmetic, parts[1], place, text_of(written));
     case Form::contains:
       if (parts[1]->typed && parts[1]->type != StaticType::unknown && parts[1]->type != StaticType::list &&
           parts[1]->type != StaticType::text) {
@@ -126,7 +107,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::path_expression(const Expression&
     const Term* list = owner.form == Form::name ? path_from_name(owner, {}, *first) : maybe_missing(owner);
     Term* item =
         terms_.make(TermKind::index, StaticType::unknown, place, std::array{list, expression(first->parts[1])});
-    if (list->shape != no_shape) terms_.give_shape(*item, context_.shapes[list->shape].element);
+    if (list->shape != no_shape && context_.shapes[list->shape].kind != TypeKind::handle) terms_.give_shape(*item, context_.shapes[list->shape].element);
     term = properties_.members(item, steps, place);
   } else {
     term = properties_.members(expression(*first), steps, place);
@@ -137,9 +118,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::path_expression(const Expression&
 SUTRA_NOINLINE const Term* ExpressionResolver::path_from_name(const Expression& name, PropertyPath steps,
                                                               const Expression& whole) {
   const SourcePos place = place_in(name);
-  for (const Variable* variable = context_.variables; variable != nullptr; variable = variable->outer) {
-    if (variable->name == name.text) return properties_.members(variable->term, steps, place);
-  }
+  if (const Term* alias = context_.find_alias(name.text)) return properties_.members(alias, steps, place);
   if (name.text == "entity" || name.text == "game")
     return properties_.property(name.text == "game" ? Root::game : Root::entity, steps, {}, place);
   if (name.text == "options") return properties_.option(steps, place);
@@ -151,12 +130,32 @@ SUTRA_NOINLINE const Term* ExpressionResolver::path_from_name(const Expression& 
                      "event.x belongs in handlers, hooks and guards; a field of that name is entity.event");
     return properties_.members(terms_.make(TermKind::event, StaticType::unknown, place), steps, place);
   }
+  if (variable_owner(context_.scope, name.text) != nullptr) {
+    const auto variable = context_.find_variable(name.text, place);
+    if (!variable) return field_named(name.text, steps, place);
+    return *variable != nullptr ? properties_.members(terms_.variable(**variable, place), steps, place) : terms_.unknown(place);
+  }
+  if (const Entry* entry = context_.find(Table::values, name.text)) return properties_.members(named_value(*entry, place), steps, place);
   if (&name == &whole && name.text != own_name_) {
     if (const Entry* entry = context_.find(Table::conditions, name.text)) return named_condition(*entry, place);
   }
-  Names all{name.text};
+  warn_if_foreign(name.text, place);
+  return field_named(name.text, steps, place);
+}
+
+SUTRA_NOINLINE const Term* ExpressionResolver::field_named(std::string_view name, PropertyPath steps, SourcePos place) {
+  Names all{name};
   all.insert(all.end(), steps.begin(), steps.end());
   return properties_.property(Root::entity, all, {}, place);
+}
+
+SUTRA_NOINLINE void ExpressionResolver::warn_if_foreign(std::string_view name, SourcePos place) {
+  // A struct says which fields there are, but JSON does not.
+  const Scope* owner = context_.shapes[context_.program.entity_shape].kind == TypeKind::json ? context_.foreign_owner(name) : nullptr;
+  if (owner == nullptr) return;
+  context_.report->warning("out-of-scope", {place, context_.path},
+                           cat("this is the entity's field ", in_quotes(name), ", as the variable of that name belongs to ", owner->path != nullptr ? to_string(owner->path) : "the root"),
+                           cat("move the variable to a block around both places, or write entity.", name));
 }
 
 }  // namespace sutra::detail

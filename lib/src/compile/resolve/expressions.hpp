@@ -2,6 +2,8 @@
 #pragma once
 
 #include "compile/resolve/properties.hpp"
+#include "document/targets.hpp"
+#include "base/scope.hpp"
 
 namespace sutra::detail {
 
@@ -22,11 +24,16 @@ class ExpressionResolver {
   /// A value, where a string is an expression.
   [[nodiscard]] const Term* formula(const JsonRef& written);
   [[nodiscard]] Amount amount(const JsonRef& written, std::string_view key, bool is_time);
+  // targets.cpp
+  [[nodiscard]] PropertyWrite write(const Target& target, const Term* value);
+
   /// Those so far may have errors that nobody has been told of.
   void forget_conditions() { conditions_.clear(); }
 
  private:
   [[nodiscard]] const Term* named_condition(const Entry& entry, SourcePos place);
+  /// It is written out anew at each read, so a path in it is as quick as one that stands there itself.
+  [[nodiscard]] const Term* named_value(const Entry& entry, SourcePos place);
   [[nodiscard]] const Term* comparison_object(const Condition& written);
   [[nodiscard]] const Term* supplied_value(const JsonRef& written, const Path* path);
 
@@ -40,6 +47,16 @@ class ExpressionResolver {
   [[nodiscard]] SourcePos place_in(const Expression& written) const;
   [[nodiscard]] std::string_view text_of(const Expression& written) const;
 
+  [[nodiscard]] const Term* field_named(std::string_view name, PropertyPath steps, SourcePos place);
+
+  void warn_if_foreign(std::string_view name, SourcePos place);
+
+  // targets.cpp
+  /// Sets the root of the destination, and the steps that the name stands for. False if it is a field's.
+  bool start_at_name(std::string_view name, Destination& to);
+  void follow_path(const Expression& path, Destination& to);
+  [[nodiscard]] const Term* clamped(const Record& attribute, const Term* value);
+
   // calls.cpp
   [[nodiscard]] const Term* call(const Expression& written);
   [[nodiscard]] const Term* loop(const Expression& written, Builtin builtin);
@@ -47,11 +64,31 @@ class ExpressionResolver {
   [[nodiscard]] const Term* builtin_call(const Expression& written, Builtin builtin, const Terms& arguments);
   [[nodiscard]] const Term* function_call(const Expression& written, const Terms& arguments);
 
+  [[nodiscard]] const Term* file_function(const Entry& entry, const Expression& written, const Terms& arguments);
+  [[nodiscard]] const Term* list_argument(const Expression& call, Builtin builtin);
+  [[nodiscard]] bool has_arguments(const Expression& call, std::size_t parameters, std::string_view fix);
+
+  /// Looks names up as the definition does, until the end of the scope.
+  class InDefinition {
+   public:
+    InDefinition(ExpressionResolver& resolver, const Entry& entry, const Alias* aliases = nullptr)
+        : scope_(resolver.context_.scope, entry.scope), path_(resolver.context_.path, entry.path), aliases_(resolver.context_.aliases, aliases),
+          own_name_(resolver.own_name_, entry.table == Table::conditions ? entry.name : ""), depth_(resolver.definition_depth_, resolver.definition_depth_ + 1) {}
+
+   private:
+    Override<const Scope*> scope_;
+    Override<const Path*> path_;
+    Override<const Alias*> aliases_;
+    Override<std::string_view> own_name_;
+    Override<std::size_t> depth_;
+  };
+
   ResolveContext& context_;
   TermBuilder& terms_;
   PropertyResolver& properties_;
   JsonRef string_;             // The expression.
   std::string_view own_name_;  // Of the condition.
+  std::size_t definition_depth_ = 0;
   std::map<const Entry*, const Term*> conditions_;
 };
 

@@ -45,6 +45,9 @@ const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, 
   if (shape.type == type_of<NoGame>()) {
     context_.error(place, cat("these rules read or write game.", name, ", but have no game state"),
                    "name its type: sutra::Sutra<Entity, Game>");
+  } else if (const Scope* other = owner == context_.program.entity_shape ? context_.foreign_owner(name) : nullptr) {
+    context_.error(place, cat("the variable ", in_quotes(name), " is not seen here, as it belongs to ", other->path != nullptr ? to_string(other->path) : "the root", ", and no field has that name"),
+                   "move the variable to a block around both places");
   } else if (shape.kind != TypeKind::record) {
     context_.error(place, cat("this is ", describe(shape), ", which has no field ", in_quotes(name)),
                    "remove that part of the path");
@@ -95,6 +98,13 @@ const Term* PropertyResolver::struct_property(Root root, PropertyPath steps, std
   return members(term, steps, place);
 }
 
+const Field* PropertyResolver::likely_field(std::string_view name) const {
+  for (const ShapeId handle : context_.shapes.handles()) {
+    if (const Field* field = context_.shapes[context_.shapes[handle].element].find(name)) return field;
+  }
+  return nullptr;
+}
+
 const Term* PropertyResolver::members(const Term* owner, PropertyPath steps, SourcePos place) {
   for (const std::string_view step : steps) {
     if (owner->is_constant()) {
@@ -106,14 +116,16 @@ const Term* PropertyResolver::members(const Term* owner, PropertyPath steps, Sou
     }
     Term* term = terms_.make(TermKind::member, StaticType::unknown, place, {&owner, 1});
     term->value = make_string(context_.arena.copy(step));
-    if (owner->shape != no_shape) {
-      const Shape& shape = context_.shapes[owner->shape];
-      if (shape.kind == TypeKind::list && step == "length") {
+    if (const ShapeId owner_shape = context_.shapes.followed(owner->shape); owner_shape == no_shape || context_.shapes[owner_shape].kind == TypeKind::json) {
+      term->detail = likely_field(step);
+    } else {
+      const Shape& shape = context_.shapes[owner_shape];
+      if ((shape.kind == TypeKind::list || is_text(shape.kind)) && step == "length") {
         term->type = StaticType::number;
         term->typed = true;
-      } else if (shape.kind == TypeKind::list && parse_index(step)) {
+      } else if (shape.kind == TypeKind::map || (shape.kind == TypeKind::list && parse_index(step))) {
         terms_.give_shape(*term, shape.element);
-      } else if (const Field* field = find_field(owner->shape, step, place)) {
+      } else if (const Field* field = find_field(owner_shape, step, place)) {
         term->detail = field;
         terms_.give_shape(*term, field->shape);
       }

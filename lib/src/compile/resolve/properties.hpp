@@ -5,6 +5,22 @@
 
 namespace sutra::detail {
 
+/// Where a write goes, with its names looked up.
+struct Destination {
+  Root root = Root::entity;
+  const CompiledVariable* variable = nullptr;
+  Names steps{};
+  Terms keys{};  // For each step, what computes it, or null.
+  std::string_view whole{};  // A key of a JSON object that wins over the steps, if the object has it.
+  std::string_view written{};
+  SourcePos place{};
+
+  void add(std::string_view step, const Term* key = nullptr) {
+    steps.push_back(step);
+    keys.push_back(key);
+  }
+};
+
 class PropertyResolver {
  public:
   PropertyResolver(ResolveContext& context, TermBuilder& terms) : context_(context), terms_(terms) {}
@@ -18,14 +34,17 @@ class PropertyResolver {
   [[nodiscard]] const Term* clock(PropertyPath steps, SourcePos place);
 
   // writes.cpp
-  [[nodiscard]] PropertyWrite write(std::string_view key, SourcePos place, const Term* written, bool is_default);
+  [[nodiscard]] PropertyWrite write(const Destination& to, const Term* value, bool is_default = false);
 
  private:
   [[nodiscard]] const Term* struct_property(Root root, PropertyPath steps, std::string_view whole, SourcePos place);
   [[nodiscard]] const Field* find_field(ShapeId owner, std::string_view name, SourcePos place);
+  /// Of an owner whose type is not known: the field of that name in what a handle leads to, which saves a search.
+  [[nodiscard]] const Field* likely_field(std::string_view name) const;
   void use_field(const Field& field, bool written);
   [[nodiscard]] PropertyPath keep(const Names& steps);
   void check_struct_write(PropertyWrite& made, bool is_default);
+  void check_variable_write(PropertyWrite& made);
 
   ResolveContext& context_;
   TermBuilder& terms_;

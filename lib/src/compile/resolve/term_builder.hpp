@@ -29,7 +29,13 @@ class TermBuilder {
   [[nodiscard]] const Term* labelled(const Term* term, std::string_view text, SourcePos place, bool watched);
   void give_shape(Term& term, ShapeId shape) const;
   void check_comparable(const Term& left, Comparator comparator, const Term& right, SourcePos place);
-  void need_number(const Term& term, std::string_view what);
+  /// Gives the term, which now refuses to make a point.
+  const Term* need_number(const Term& term, std::string_view what);
+  void need_point(const Term& term, std::string_view what);
+  /// The same term, for a place where a point would be an error anyway. Knowing that, it gets quicker instructions.
+  [[nodiscard]] const Term* numeric(const Term* term);
+  [[nodiscard]] const Term* arithmetic(const Term* left, Arithmetic operation, const Term* right, SourcePos place, std::string_view text);
+  [[nodiscard]] const Term* variable(const CompiledVariable& variable, SourcePos place);
 
  private:
   [[nodiscard]] const Term* checked_comparison(const Term* left, Comparator comparator, const Term* right,

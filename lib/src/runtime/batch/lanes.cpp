@@ -502,7 +502,7 @@ class BlockOfRows {
       case Opcode::truthy: return branch(rows_where(active_, [&](std::size_t row) { return truthy(a(row)); }));
       case Opcode::present:
         return branch(rows_where(
-            active_, [&](std::size_t row) { return a(row).tag != Tag::missing && a(row).origin != Origin::absent; }));
+            active_, [&](std::size_t row) { return a(row).tag != Tag::missing && a(row).origin != Origin::absent && (i.kind == 0 || a(row).tag != Tag::null); }));
 
       case Opcode::store_f32:
       case Opcode::store_last_f32:

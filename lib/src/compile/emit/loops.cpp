@@ -1,0 +1,137 @@
+// The functions that go through a list.
+
+#include "base/scope.hpp"
+#include "compile/emit/expressions.hpp"
+
+namespace sutra::detail {
+
+namespace {
+
+/// The loop's head is emitted when this is made. Its body follows, with the item in scope, and then `close`.
+class Loop {
+ public:
+  /// `gathers` is where a list is begun that has room for every item.
+  SUTRA_NOINLINE Loop(RoutineBuilder& out, const Term& term, Register items, Label done, Register gathers = no_register)
+      : list(items), state(out.allocate(2)), out_(out), again_(out.label()), item_{out.locals, term.detail, out.allocate(), {}},
+        mark_(out.allocate(registers::mark_count)) {
+    // A warning calls the error handler, which may change the list, so each item must then be looked up anew.
+    const bool stays = out.program().bindings.missing != MissingProperty::warn;
+    const ShapeId shape = stays ? type_of(out, term[0]).shape : no_shape;
+    TypeKind kind = TypeKind::value;
+    if (shape != no_shape && out.shapes()[shape].kind == TypeKind::list) {
+      const ShapeId element = out.shapes()[shape].element;
+      item_.type = ValueType::of(out.shapes(), element);
+      if (out.shapes()[shape].type->side_by_side) kind = item_.type.shape != no_shape ? TypeKind::record : plain_kind(out.shapes()[element]);
+    }
+
+    const Label body = out.label();
+    out.need_scratch();
+    out.add({.op = Opcode::begin_loop, .a = state, .b = list}, &term);
+    if (gathers != no_register) out.add({.op = Opcode::begin_gathering, .a = gathers, .c = state}, &term);
+    mark_slot_ = out.assembler.reserve(out.next_free());
+    out.bind(again_);
+    out.test({.op = Opcode::next_item, .kind = as_kind(kind), .a = state, .b = list, .c = item_.home}, body, done, &term);
+    out.bind(body);
+    out.locals = &item_;
+    scratch_uses_ = out.scratch_uses();
+  }
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  ~Loop() { out_.locals = item_.outer; }
+
+  /// What a round took of the scratch memory is freed, unless it `keeps` that.
+  SUTRA_NOINLINE void close(bool keeps = false) {
+    if (out_.scratch_uses() != scratch_uses_ && !keeps) {
+      out_.assembler.fill(mark_slot_, {.op = Opcode::mark_scratch, .a = mark_});
+      out_.add({.op = Opcode::release_scratch, .a = mark_});
+    }
+    out_.jump(again_);
+  }
+
+  const Register list;
+  const Register state;
+
+ private:
+  RoutineBuilder& out_;
+  Label again_;
+  Local item_;
+  Register mark_;
+  std::size_t mark_slot_ = 0;
+  std::size_t scratch_uses_ = 0;
+};
+
+/// Does `instruction` for each item that the loop's condition holds of.
+void for_those_that_hold(RoutineBuilder& out, const Term& term, Loop& loop, const Instruction& instruction) {
+  const Label held = out.label();
+  const Label next = out.label();
+  emit_condition(out, term[1], held, next);
+  out.bind(held);
+  out.add(instruction);
+  out.bind(next);
+  loop.close();
+}
+
+}  // namespace
+
+void emit_loop(RoutineBuilder& out, const Term& term, Label stop, Label done) {
+  const RegisterScope scope(out);
+  Loop loop(out, term, emit_value(out, term[0]), done);
+  const Label next = out.label();
+  term.builtin() == Builtin::all ? emit_condition(out, term[1], next, stop) : emit_condition(out, term[1], stop, next);
+  out.bind(next);
+  loop.close();
+}
+
+SUTRA_NOINLINE Register emit_count(RoutineBuilder& out, const Term& term) {
+  const Register count = out.constant(make_integer(0));
+  const RegisterScope scope(out);
+  const Label done = out.label();
+  Loop loop(out, term, emit_value(out, term[0]), done);
+  for_those_that_hold(out, term, loop, {.op = Opcode::add_int_rk, .a = count, .b = count, .k = 1});
+  out.bind(done);
+  return count;
+}
+
+SUTRA_NOINLINE Register emit_sum(RoutineBuilder& out, const Term& term) {
+  const Register sum = out.constant(make_integer(0));
+  const RegisterScope scope(out);
+  const Label done = out.label();
+  Loop loop(out, term, emit_value(out, term[0]), done);
+  Term* addition = out.arena().make(term);
+  addition->which = as_kind(Arithmetic::add);
+  out.add({.op = Opcode::arithmetic, .kind = addition->which, .a = sum, .b = sum, .c = emit_number(out, term[1], info(term.builtin()).name)}, addition);
+  loop.close();
+  out.bind(done);
+  return sum;
+}
+
+SUTRA_NOINLINE Register emit_best(RoutineBuilder& out, const Term& term) {
+  const Register best = out.constant({});
+  const Register index = out.constant(make_integer(-1));
+  const Label done = out.label();
+  Loop loop(out, term, emit_value(out, term[0]), done);
+  out.add({.op = Opcode::keep_best, .kind = term.which, .a = best, .b = emit_number(out, term[1], info(term.builtin()).name), .c = loop.state}, &term);
+  loop.close();
+  out.bind(done);
+  return out.compute(best, {.op = Opcode::best_item, .b = loop.list, .c = index});
+}
+
+SUTRA_NOINLINE Register emit_gathered(RoutineBuilder& out, const Term& term) {
+  const Register result = out.allocate();
+  const RegisterScope scope(out);
+  const Label done = out.label();
+  Loop loop(out, term, emit_value(out, term[0]), done, result);
+  if (term.builtin() == Builtin::map) {
+    out.add({.op = Opcode::gather_item, .a = result, .b = emit_value(out, term[1])}, &term);
+    loop.close(true);
+    out.bind(done);
+  } else {
+    // An item may be in the memory that its round frees, so only its index is kept.
+    for_those_that_hold(out, term, loop, {.op = Opcode::gather_item, .kind = 1, .a = result, .c = loop.state});
+    out.bind(done);
+    out.add({.op = Opcode::fetch_items, .a = result, .b = loop.list});
+  }
+  return result;
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,47 @@
+#include "compile/resolve/variables.hpp"
+
+#include "base/text.hpp"
+
+namespace sutra::detail {
+
+void VariableResolver::place(CompiledVariable& variable) {
+  variable.top = context_.block->top;
+  variable.word = context_.allocate_words(words::variable_size + (variable.learns_type ? 1 : 0));
+  if (variable.type != StaticType::number && variable.type != StaticType::flag) variable.store = context_.next_store++;
+  variable.first.root = Root::variable;
+  variable.first.variable = &variable;
+  variable.first.written = variable.name;
+  variable.first.begins = true;
+  context_.need_agent("have variables", variable.first.place);
+}
+
+SUTRA_NOINLINE const OpenVariables* VariableResolver::declare() {
+  const auto& written = context_.scope->block->variables;
+  if (written.empty()) return context_.open;
+  const auto made = context_.arena.make_array<CompiledVariable>(written.size());
+  OpenVariables* opened = context_.arena.make(OpenVariables{context_.open, context_.scope, made});
+  const Override open(context_.open, opened);
+  const Path table{context_.scope->path, "variables"};
+  auto next = made.begin();
+  for (const auto& [name, first] : written) {
+    CompiledVariable& variable = *next++;
+    variable.name = name;
+    opened->beginning = &variable;
+    const Path path{&table, name};
+    const Term* value = variable.first.value = expressions_.value(first, &path);
+    variable.first.place = place_of(first);
+    variable.type = certain_type(*value);
+    variable.learns_type = variable.type == StaticType::unknown && !value->is_constant();
+    place(variable);
+  }
+  opened->beginning = nullptr;
+  return opened;
+}
+
+SUTRA_NOINLINE CompiledVariables VariableResolver::item(const Node& each) {
+  CompiledVariable* made = context_.arena.make(CompiledVariable{.name = each.name(), .first = {.place = place_of(each.subject)}});
+  place(*made);
+  return {made, 1};
+}
+
+}  // namespace sutra::detail

@@ -1,0 +1,136 @@
+// Points, which are any structs or objects with an x and a y, and perhaps a z.
+
+#include <cmath>
+
+#include "base/text.hpp"
+#include "runtime/values.hpp"
+
+namespace sutra::detail {
+
+namespace {
+
+struct Coordinates {
+  std::array<Cell, 3> axes{make_integer(0), make_integer(0), make_integer(0)};
+  std::size_t count = 2;
+  bool is_whole = false;  // It has an x and a y.
+};
+
+constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
+
+/// An axis that it lacks is 0. Gives what is in the way if it is no point, and else a missing value.
+SUTRA_INLINE Cell read_point(Run& run, Cell point, Coordinates& into) {
+  if (point.tag == Tag::bound) {
+    if (const Axes& axes = run.program->bindings.shapes[point.size].axes; axes.count > 0) {
+      for (std::size_t i = 0; i < axes.count; ++i) into.axes[i] = load_number(axes.kind, at_offset(point.address(), axes.offsets[i]));
+      into.count = axes.count;
+      into.is_whole = true;
+      return {};
+    }
+  } else if (point.tag == Tag::object && point.size == 2) {
+    const Member* members = members_of(point).data();
+    if (members[0].key == "x" && members[1].key == "y" && members[0].value.is_number() && members[1].value.is_number()) {
+      into.axes[0] = members[0].value;
+      into.axes[1] = members[1].value;
+      into.is_whole = true;
+      return {};
+    }
+  }
+  const ArenaScope scope(run.scratch);
+  if (point.tag == Tag::missing || is_scalar(point) || run.access().length(point)) return point;
+  into.is_whole = true;
+  for (std::size_t i = 0; i < axis_names.size(); ++i) {
+    const Cell coordinate = run.access().member(point, axis_names[i]);
+    // Only its kind is kept, as a text may be gone with the scope.
+    if (coordinate.tag != Tag::missing && !coordinate.is_number()) return coordinate.tag == Tag::string ? make_string("...") : coordinate;
+    into.axes[i] = or_zero(coordinate);
+    if (i < 2 && coordinate.tag == Tag::missing) into.is_whole = false;
+    if (i == 2 && coordinate.tag != Tag::missing) into.count = 3;
+  }
+  return {};
+}
+
+SUTRA_NOINLINE bool refuse_point(Run& run, const Term& term, std::size_t argument, Cell obstacle) {
+  run.fail(term[argument].place, cat(info(term.builtin()).name, " needs points with a numeric x and y, not ", describe(obstacle)), R"(give it an object such as {"x": 1, "y": 2})");
+  return false;
+}
+
+SUTRA_INLINE bool read_argument(Run& run, const Term& term, std::size_t argument, Cell point, Coordinates& into) {
+  const Cell obstacle = read_point(run, point, into);
+  return obstacle.tag == Tag::missing || refuse_point(run, term, argument, obstacle);
+}
+
+Cell make_point(const Coordinates& point, void* room) {
+  auto* const members = static_cast<Member*>(room);
+  for (std::size_t i = 0; i < point.count; ++i) ::new (members + i) Member{axis_names[i], point.axes[i]};
+  return make_object({members, point.count});
+}
+
+double length_of(const Coordinates& point) {
+  double sum = 0;
+  for (const Cell& axis : point.axes) sum += axis.to_double() * axis.to_double();
+  return std::sqrt(sum);
+}
+
+/// Of two numbers. After a run-time error it is missing.
+Cell calculated(Run& run, const Term& term, Cell a, Arithmetic operation, Cell b) {
+  const Cell result = quick_calculate(a, operation, b);
+  if (result.tag != Tag::missing || run.failed) return result;
+  Term on_axis = term;
+  on_axis.which = static_cast<std::uint8_t>(operation);
+  on_axis.type = StaticType::number;
+  return arithmetic(run, on_axis, a, b);
+}
+
+}  // namespace
+
+Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
+  const Arithmetic operation = term.arithmetic();
+  const bool is_sum = operation <= Arithmetic::subtract;
+  std::array<Coordinates, 2> sides;
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    const Cell side = i == 0 ? a : b;
+    if (side.is_number()) sides[i].axes.fill(side);
+    else if (read_point(run, side, sides[i]).tag != Tag::missing || !sides[i].is_whole) return {};
+  }
+  const bool fits = is_sum ? !a.is_number() && !b.is_number() : b.is_number() || (a.is_number() && operation == Arithmetic::multiply);
+  if (!fits) return {};
+  Coordinates result{.count = std::max(sides[0].count, sides[1].count)};
+  for (std::size_t i = 0; i < result.count; ++i) result.axes[i] = calculated(run, term, sides[0].axes[i], operation, sides[1].axes[i]);
+  return make_point(result, room);
+}
+
+Cell any_distance(Run& run, const Term& term, Cell a, Cell b) {
+  Coordinates from;
+  Coordinates to;
+  if (!read_argument(run, term, 0, a, from) || !read_argument(run, term, 1, b, to)) return {};
+  double sum = 0;
+  for (std::size_t i = 0; i < from.axes.size(); ++i) {
+    const double gap = from.axes[i].to_double() - to.axes[i].to_double();
+    sum += gap * gap;
+  }
+  return make_real(std::sqrt(sum));
+}
+
+Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments, void* room) {
+  Coordinates point;
+  if (term.builtin() == Builtin::point) {
+    point.count = arguments.size();
+    std::copy(arguments.begin(), arguments.end(), point.axes.begin());
+    return make_point(point, room);
+  }
+  if (!read_argument(run, term, 0, arguments[0], point)) return {};
+  if (term.builtin() == Builtin::dot) {
+    Coordinates other;
+    Cell sum = make_integer(0);
+    if (!read_argument(run, term, 1, arguments[1], other)) return {};
+    for (std::size_t i = 0; i < point.axes.size(); ++i)
+      sum = calculated(run, term, sum, Arithmetic::add, calculated(run, term, point.axes[i], Arithmetic::multiply, other.axes[i]));
+    return sum;
+  }
+  const double length = length_of(point);
+  if (term.builtin() == Builtin::length) return make_real(length);
+  for (Cell& axis : point.axes) axis = make_real(length != 0 ? axis.to_double() / length : 0);
+  return make_point(point, room);
+}
+
+}  // namespace sutra::detail
