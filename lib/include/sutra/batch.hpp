@@ -3,6 +3,7 @@
 
 #include <sutra/detail/batch_input.hpp>
 #include <sutra/diagnostics.hpp>
+#include "sutra/detail/field_info.hpp"
 
 namespace sutra {
 

@@ -9,9 +9,9 @@ inline constexpr std::string_view version = "1.0.0";
 
 /// The newest format of each kind of file that this library reads. It writes the oldest that can hold what it has to say.
 inline constexpr int rule_format_version = 2;
-inline constexpr int scenario_format_version = 1;
-inline constexpr int save_format_version = 1;
+inline constexpr int scenario_format_version = 2;
+inline constexpr int save_format_version = 2;
 inline constexpr int trace_format_version = 1;
-inline constexpr int vocabulary_format_version = 1;
+inline constexpr int vocabulary_format_version = 2;
 
 }  // namespace sutra

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "compile/compile.hpp"
 #include "tools/lint/lint.hpp"
+#include "api/declared_data.hpp"
 
 namespace sutra {
 
@@ -40,7 +41,8 @@ Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& opti
           ? resolve({document, engine.source.overrides, engine.bindings, channels, !as_a_game, !report.has_errors()},
                     report)
           : nullptr;
-  if (program) engine.listeners->check_data(*program, program->bindings.shapes, report);
+  if (program) check_declared_data(*program, report);
+if (program) engine.listeners->check_data(*program, program->bindings.shapes, report);
   // Rules with errors have gaps, which would look like dead branches.
   if (program && !report.has_errors()) lint(*program, report);
   if (program && !options.entities.empty()) lint_properties(*program, options.entities, report);
@@ -56,6 +58,8 @@ Result<> RuleSet::check(const CheckOptions& options) const { return check_rules(
 Result<> RuleSet::check(const JsonText& json, const CheckOptions& options) const {
   return check_rules(*engine_, &json, options);
 }
+void RuleSet::describe(std::string_view name, std::string description) { engine_->bindings.descriptions[std::string(name)] = std::move(description); }
+
 std::string RuleSet::vocabulary() const { return write_vocabulary(*engine_); }
 
 std::vector<std::string> RuleSet::unheard_actions() {
@@ -73,6 +77,13 @@ std::vector<std::string> RuleSet::actions() {
   std::set<std::string_view> names;
   for (std::size_t i = 0; program != nullptr && i < program->sites.size(); ++i) names.insert(program->sites[i]->name);
   return {names.begin(), names.end()};
+}
+
+std::vector<std::string> RuleSet::variables() {
+const CompiledProgram* program = engine_->current();
+std::vector<std::string> names;
+for (const CompiledVariable& variable : program != nullptr ? program->root.variables : CompiledVariables()) names.emplace_back(variable.name);
+return names;
 }
 
 bool RuleSet::needs_agents() {

@@ -98,7 +98,8 @@ class CursorEdit {
       head.condition = inner.condition;
       head.has_then = inner.has_then;
       head.then = std::move(inner.then);
-      if (inner.get(Key::id)) head.set(Key::id, inner.get(Key::id));
+      for (const auto& [key, value] : inner.settings) head.set(key, value);
+head.finally.insert(head.finally.begin(), inner.finally.begin(), inner.finally.end());
       head.notes.insert(head.notes.end(), inner.notes.begin(), inner.notes.end());
     }
     head.condition = std::make_shared<Condition>(std::move(all));
@@ -120,7 +121,9 @@ class CursorEdit {
     return node.then.size() == 1 && node.then.front().authoring.chained && !node.has_else;
   }
 
-  static Nodes& side_of(Node& node, Cursor::Side side) {
+  Nodes& side_of(Node& node, Cursor::Side side) const {
+if (side == Cursor::Side::finally) return node.finally;
+if (side == Cursor::Side::slot) return node.fill(cursor.owner_slot_).nodes;
     if (side == Cursor::Side::children) return node.children;
     return side == Cursor::Side::then ? node.then : node.otherwise;
   }
@@ -150,8 +153,10 @@ class CursorEdit {
       trail.emplace_back(&list, i);
       Node& node = list[i];
       if (node.authoring.serial == serial || trail_to(node.otherwise, serial, trail) ||
-          trail_to(node.then, serial, trail) || trail_to(node.children, serial, trail))
-        return true;
+          trail_to(node.then, serial, trail) || trail_to(node.children, serial, trail) || trail_to(node.finally, serial, trail)) return true;
+for (Filling& slot : node.slots) {
+if (trail_to(slot.nodes, serial, trail)) return true;
+}
       trail.pop_back();
     }
     return false;
@@ -249,6 +254,7 @@ Cursor Cursor::here() const {
   Cursor scope(engine_, list_);
   scope.owner_ = map_ != 0 ? map_ : owner_;
   scope.owner_side_ = map_ != 0 ? Side::then : owner_side_;
+scope.owner_slot_ = owner_slot_;
   if (map_ == 0 && head_ != 0) {
     const Node* open = edit.open_branch();
     scope.owner_ = open != nullptr ? open->authoring.serial : CursorEdit::broken;
@@ -257,11 +263,34 @@ Cursor Cursor::here() const {
   return scope;
 }
 
-Cursor Cursor::inside() const {
-  Cursor scope(engine_, list_);
-  scope.owner_ = last_;
-  scope.owner_side_ = Side::children;
-  return scope;
+Cursor Cursor::in_last(Side side) const {
+Cursor scope(engine_, list_);
+scope.owner_ = last_ != 0 ? last_ : CursorEdit::broken;
+scope.owner_side_ = side;
+scope.owner_slot_ = slot_;
+return scope;
+}
+
+Cursor Cursor::inside() const { return in_last(Side::children); }
+Cursor Cursor::in_slot() const { return in_last(Side::slot); }
+
+Cursor Cursor::in_finally() const {
+CursorEdit edit(*this);
+if (last_ == 0) edit.fail("finally() has no node before it", "chain it after the node that it is for");
+return edit.finish().in_last(Side::finally);
+}
+
+Cursor Cursor::aim_at_slot(std::string_view name) const {
+CursorEdit edit(*this);
+edit.cursor.slot_ = name;
+Node* node = last_ != 0 ? edit.find(last_) : nullptr;
+if (node != nullptr && node->kind == NodeKind::subtree) {
+node->fill(name).at = node->at;
+} else if (last_ != CursorEdit::broken) {
+edit.fail("fill_slot() has no subtree before it", R"(chain it: subtree("name").fill_slot(...))");
+edit.cursor.last_ = CursorEdit::broken;
+}
+return edit.finish();
 }
 
 }  // namespace sutra::detail

@@ -17,7 +17,7 @@ Definition read_definition(Edit& edit, Table table, std::string_view name, const
   const Path table_path{nullptr, plural(table)};
   const Path path{&table_path, name};
   Definition definition;
-  if (const JsonRef piece = table == Table::conditions ? edit.piece(written) : edit.piece_or_text(written))
+  if (const JsonRef piece = table == Table::conditions || table == Table::values ? edit.piece(written) : edit.piece_or_text(written))
     edit.reader.read_definition(definition, table, piece, &path);
   return definition;
 }
@@ -51,6 +51,22 @@ void detail::Front::bind_enumerator(const TypeInfo* type, std::string_view name,
   engine_->changed();
 }
 
+void detail::Front::bind_handle(const TypeInfo* type, HandleInfo handle) {
+Shapes& shapes = engine_->bindings.shapes;
+for (const ShapeId known : shapes.handles()) {
+if (shapes[known].type != type && shapes[known].handle.name == handle.name)
+engine_->source.mistakes.add(Diagnostic{.message = cat("two types of handle are named ", in_quotes(handle.name)), .fix = "give each a name of its own, as a save knows them by that"});
+}
+shapes.add_handle(type, std::move(handle));
+engine_->changed();
+}
+
+void detail::Front::bind_event(std::string_view name, const TypeInfo* data) {
+engine_->bindings.shapes.intern(data);
+engine_->bindings.events[std::string(name)] = data;
+engine_->changed();
+}
+
 void detail::Front::bind_value(std::string_view name_or_path, Callback callback) {
   engine_->bindings.intern_types_of(callback);
   engine_->bindings.values[std::string(name_or_path)] = std::make_shared<Callback>(std::move(callback));
@@ -58,8 +74,7 @@ void detail::Front::bind_value(std::string_view name_or_path, Callback callback)
 }
 
 void detail::Front::bind_task(std::string_view name, TaskInfo task) {
-  engine_->bindings.shapes.intern(task.state);
-  engine_->bindings.tasks[std::string(name)] = std::move(task);
+  engine_->bindings.add_task(name, std::move(task));
   engine_->changed();
 }
 
@@ -75,13 +90,14 @@ void detail::Front::bind_behavior(std::string_view name, BehaviorInfo behavior, 
 
 void detail::Front::define(Table table, std::string_view name, const Literal& definition) {
   Edit edit(*engine_);
-  Definition read = read_definition(edit, table, name, definition);
+  if (table == Table::values) static_cast<void>(check_name(name, "value", {}, edit.report));
+Definition read = read_definition(edit, table, name, definition);
   if (edit.fine()) engine_->define(table, name, std::move(read));
   edit.finish_quietly();
 }
 
 void detail::Front::define(Table table, std::string_view name, Callback callback) {
-  if (table == Table::functions && find_builtin(name)) {
+  if (const auto builtin = find_builtin(name); table == Table::functions && builtin && !is_later(*builtin)) {
     engine_->source.mistakes.add(
         Diagnostic{.message = cat("the function ", in_quotes(name), " is built in"), .fix = "give yours another name"});
   }
@@ -127,10 +143,8 @@ void detail::Front::adopt(const Front& child, std::string_view name, const UseOp
   if (!options.share_listeners) definition.audience = std::make_shared<char>();
   if (&other != &engine) {
     engine.source.mistakes.add(other.source.mistakes);
-    engine.bindings.shapes.merge(other.bindings.shapes);
-    engine.bindings.tasks.insert(other.bindings.tasks.begin(), other.bindings.tasks.end());
-    engine.bindings.values.insert(other.bindings.values.begin(), other.bindings.values.end());
-  }
+    engine.bindings.merge(other.bindings);
+}
   engine.listeners->adopt(*other.listeners, definition.audience);
 
   const bool has_nodes = !definition.block->lists[Phase::tree].empty();

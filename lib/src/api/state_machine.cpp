@@ -173,7 +173,7 @@ Result<std::string> Machine::save() const {
     Literal entry = Literal::object().add("due", each.due).add("to", each.to);
     scheduled.add(each.context.exists() ? entry.add("context", each.context) : entry);
   }
-  return to_compact_text({{"version", save_format_version},
+  return to_compact_text({{"version", 1},
                           {"state", inner_->current},
                           {"agent", *JsonText::parse(*agent)},
                           {"scheduled", scheduled}});
@@ -187,7 +187,7 @@ Result<> Machine::restore_text(std::string text, std::string_view name) {
 Result<> Machine::restore(const JsonText& save) {
   Inner& inner = *inner_;
   const auto state = save["state"].scalar().as<std::string>();
-  bool whole = save["version"].scalar() == save_format_version && inner.states.contains(state) &&
+  bool whole = save["version"].scalar() == 1 && inner.states.contains(state) &&
                save["agent"]["root"]["state"]["name"].scalar() == state;
   std::vector<Inner::Scheduled> scheduled;
   for (std::size_t i = 0; i < save["scheduled"].size(); ++i) {

@@ -1,31 +1,9 @@
 #include "api/typed_data.hpp"
 
 #include "base/text.hpp"
+#include "api/declared_data.hpp"
 
 namespace sutra::detail {
-namespace {
-
-/// The data with a gap, which any type accepts, for each computed value.
-Cell outline(const Term& term, Arena& arena) {
-  if (term.op == TermKind::list) {
-    const auto items = arena.make_array<Cell>(term.parts.size());
-    for (std::size_t i = 0; i < items.size(); ++i) items[i] = outline(term[i], arena);
-    return make_list(items);
-  }
-  if (term.op != TermKind::object) return term.is_constant() ? term.value : make_cell(Tag::bound);
-  const auto members = arena.copy_array(members_of(term.value));
-  for (std::size_t i = 0; i < members.size(); ++i) members[i].value = outline(term[i], arena);
-  return make_object(members);
-}
-
-Refusal refusal_of(const EventSite& site, const TypeInfo& type, const Shapes& shapes) {
-  Arena arena;
-  return Access(shapes, arena)
-      .check(shapes.id_of(&type), site.computed != nullptr ? outline(*site.computed, arena) : site.data, Coverage::all);
-}
-
-}  // namespace
-
 Diagnostic TypedData::misfit(const EventSite& site, const Refusal& refusal) {
   return make_diagnostic(site.where,
                          cat("the data of ", in_quotes(site.name), " does not fit its listener's struct: ", refusal),

@@ -161,4 +161,21 @@ void Bindings::intern_types_of(const Callback& callback) {
   for (const TypeInfo* parameter : callback.parameters) shapes.intern(parameter);
 }
 
+void Bindings::add_task(std::string_view name, TaskInfo task) {
+shapes.intern(task.state);
+task.data_shape = shapes.intern(task.data);
+task.outputs_shape = shapes.intern(task.outputs);
+tasks[std::string(name)] = std::move(task);
+}
+
+void Bindings::merge(const Bindings& other) {
+shapes.merge(other.shapes);
+for (const auto& [name, task] : other.tasks) {
+if (!tasks.contains(name)) add_task(name, task);
+}
+values.insert(other.values.begin(), other.values.end());
+events.insert(other.events.begin(), other.events.end());
+descriptions.insert(other.descriptions.begin(), other.descriptions.end());
+}
+
 }  // namespace sutra::detail

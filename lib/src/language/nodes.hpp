@@ -100,7 +100,7 @@ inline constexpr std::array<StateField, 2> cooldown_state{
 inline constexpr std::array<StateField, 2> counter_state{
     {{"count", StateField::Holds::count}, {"limit", StateField::Holds::limit}}};
 
-inline constexpr std::array<StateField, 2> period_state{{{"due", StateField::Holds::due}, {"result", StateField::Holds::result}}};
+inline constexpr std::array<StateField, 2> period_state{{{"due", StateField::Holds::due}, {"succeeded", StateField::Holds::result}}};
 inline constexpr std::array<StateField, 1> tally_state{{{"successes", StateField::Holds::tally}}};
 inline constexpr std::array<StateField, 1> await_state{{{"heard", StateField::Holds::heard}}};
 

@@ -62,6 +62,21 @@ inline constexpr Phrase seconds{"{0} seconds", "{0} 秒", "{0} 秒"};
 inline constexpr Phrase as_id{"{0} as {1}", "{0}，标识为 {1}", "{0}（識別子 {1}）"};
 inline constexpr Phrase lasting{"{0} for {1}", "{0}，持续 {1}", "{0}（{1} のあいだ）"};
 
+inline constexpr Phrase random_between{"a random number from {0} up to {1}", "{0} 到 {1} 之间的随机数", "{0} 以上 {1} 未満の乱数"};
+inline constexpr Phrase by_score{"try these from the highest score down until one succeeds", "按分数从高到低尝试，直到有一项成功", "スコアの高い順に、成功するまで試す"};
+inline constexpr Phrase rescored{"{0}, scoring anew on every tick", "{0}，每帧重新计分", "{0}（毎ティック再計算）"};
+inline constexpr Phrase biased{"{0}, with {1} more for the one that is running", "{0}，正在运行的一项加 {1}", "{0}（実行中のものに {1} を加算）"};
+inline constexpr Phrase score{"score {0}", "分数 {0}", "スコア {0}"};
+inline constexpr Phrase disabled{"switched off", "已禁用", "無効"};
+inline constexpr Phrase halt_after{"{0}, halting a later one only once an earlier one takes over", "{0}，仅当前面的项接手后才中止后面的项", "{0}（前の項目が引き継いでから後の項目を中止）"};
+inline constexpr Phrase tested_once{"{0}, tested only at the start", "{0}（仅在开始时判断）", "{0}（開始時のみ判定）"};
+inline constexpr Phrase staggered{"{0}, with the first period cut at random", "{0}，首个周期随机缩短", "{0}（最初の周期はランダムに短縮）"};
+inline constexpr Phrase shared{"{0}, shared as {1}", "{0}，以 {1} 共享", "{0}（{1} として共有）"};
+inline constexpr Phrase after_failure{"{0}, which a failure starts", "{0}，失败后开始", "{0}（失敗で開始）"};
+inline constexpr Phrase after_end{"{0}, which success or failure starts", "{0}，成功或失败后开始", "{0}（成功または失敗で開始）"};
+inline constexpr Phrase output{"put its {0} in {1}", "将其 {0} 存入 {1}", "その {0} を {1} に入れる"};
+inline constexpr Phrase filling{"as its {0}", "作为其 {0}", "その {0} として"};
+
 // Blocks
 inline constexpr Phrase definition{"{0}: {1}", "{0}：{1}", "{0}：{1}"};
 /// In the order of Table.
@@ -83,6 +98,10 @@ inline constexpr std::array<Phrase, 4> phases{{
 inline constexpr Phrase as_above{"the same file as {0}", "与 {0} 是同一文件", "{0} と同じファイル"};
 inline constexpr Phrase options{"options, by default", "选项的默认值", "オプションの既定値"};
 inline constexpr Phrase defaults{"a new entity starts with", "新实体的初始值", "新しいエンティティの初期値"};
+inline constexpr Phrase variables{"variables, at first", "变量的初始值", "変数の初期値"};
+inline constexpr Phrase strict{"reading a missing property is an error", "读取不存在的属性即为错误", "存在しないプロパティの読み取りはエラー"};
+inline constexpr Phrase history{"go back to the state that this was last in", "回到上次所处的状态", "前回の状態に戻る"};
+inline constexpr Phrase clamped_base{"{0}, and its base too", "{0}，基础值同样受限", "{0}（基本値も同様）"};
 inline constexpr Phrase attribute{"attribute {0}", "属性 {0}", "属性 {0}"};
 inline constexpr Phrase with_base{"{0}, with a base of {1}", "{0}，基础值为 {1}", "{0}、基本値は {1}"};
 inline constexpr Phrase derived{"{0}, derived as {1}", "{0}，由 {1} 得出", "{0}、{1} から算出"};
@@ -98,6 +117,9 @@ inline constexpr Phrase any_state{"any other state", "任何其他状态", "他�
 inline constexpr Phrase way{"from {0} to {1} {2}", "{2}，从 {0} 转到 {1}", "{2}、{0} から {1} へ"};
 inline constexpr Phrase way_when{"when {0}", "当 {0} 时", "{0} のとき"};
 inline constexpr Phrase way_after{"after {0}", "{0} 之后", "{0} たったら"};
+inline constexpr Phrase way_succeeded{"once its tree has succeeded", "其行为树成功后", "ツリーが成功したら"};
+inline constexpr Phrase way_failed{"once its tree has failed", "其行为树失败后", "ツリーが失敗したら"};
+inline constexpr Phrase way_ended{"once its tree has ended", "其行为树结束后", "ツリーが終了したら"};
 inline constexpr Phrase way_asked{"when asked", "被请求时", "要求されたとき"};
 inline constexpr Phrase guarded{"{0}, if {1}", "{0}，条件是 {1}", "{0}（条件：{1}）"};
 

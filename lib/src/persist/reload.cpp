@@ -6,6 +6,7 @@
 #include "persist/restore.hpp"
 #include "runtime/blocks.hpp"
 #include "runtime/nodes.hpp"
+#include "runtime/variables.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -28,10 +29,10 @@ bool try_repointing(Agent& agent, const CompiledProgram& target, Matcher& matche
 
 /// Halts and exits all that is not carried over.
 void retire(Run& run, Carried& carried) {
-  // The tasks that stand are hidden from the halts, and must be there again if a hook throws.
-  const auto marks = run.scratch.make_array<std::uint32_t>(carried.tasks.size());
+  // The nodes that stand are hidden from the halts, and must be there again if a hook throws.
+  const auto marks = run.scratch.make_array<std::uint32_t>(carried.nodes.size());
   const auto mark = [&](std::size_t i) -> std::uint32_t& {
-    return words_of(*run.agent, carried.tasks[i].instance)[carried.tasks[i].word];
+    return words_of(*run.agent, carried.nodes[i].instance)[carried.nodes[i].word];
   };
   for (std::size_t i = 0; i < marks.size(); ++i) marks[i] = std::exchange(mark(i), 0);
   const Finally show_again([&] {
@@ -39,6 +40,13 @@ void retire(Run& run, Carried& carried) {
   });
   std::sort(carried.blocks.begin(), carried.blocks.end());
   run.program->plain ? sweep(run, run.program->root.lists[Phase::tree]) : retire_root(run, carried.blocks);
+}
+
+void copy_memory(const Agent& old, Agent& moved, const Carried& carried) {
+for (const Carried::Variable& each : carried.variables) {
+store_variable(moved, each.instance, *each.to, read_variable(old, each.old_instance, *each.from), kept_type(old, each.old_instance, *each.from));
+}
+for (const auto& [name, word] : Inside::program(old)->shared_cooldowns) share_cooldown(moved, name, load_time(root_words(old) + word));
 }
 
 class Reloader final : public Migrator {
@@ -80,6 +88,7 @@ class Reloader final : public Migrator {
     Snapshot snapshot = take_snapshot(agent, run.scratch);
     Agent moved = restore_live(snapshot, target, matcher, agent, carried);
     retire(run, carried);
+copy_memory(agent, moved, carried);
     for (const auto& [from, to] : carried.moves) {
       if (Held* held = find_held(agent, from)) (hold(moved, to) = std::move(*held)).slot = to;
     }
@@ -90,9 +99,10 @@ class Reloader final : public Migrator {
     std::swap(Inside::program(agent), Inside::program(moved));
     std::swap(Inside::heap(agent), Inside::heap(moved));
 
-    carried.tasks.clear();
+    carried.nodes.clear();
     carried.blocks.clear();
     carried.moves.clear();
+carried.variables.clear();
     spare_ = std::move(carried);
   }
 

@@ -6,9 +6,18 @@ namespace sutra::detail {
 
 /// What a reload takes over from the old agent.
 struct Carried {
-  std::vector<Slot> tasks{};                   // The running tasks that still stand,
+struct Variable {
+const CompiledVariable* from;
+const CompiledVariable* to;
+std::uint32_t old_instance;
+std::uint32_t instance;
+};
+
+
+  std::vector<Slot> nodes{};  // The running nodes that still stand, and that a halt would mean something to,
   std::vector<Slot> blocks{};                  // and the blocks.
   std::vector<std::pair<Slot, Slot>> moves{};  // What is held on the heap for those, and where it goes.
+std::vector<Variable> variables{};  // Their values are taken last, as the hooks of what ends may write to them.
 };
 
 /// The agent as it will be under the rules. It runs no hook.
@@ -17,6 +26,8 @@ struct Carried {
 /// What no longer stands is reported as a warning.
 [[nodiscard]] Agent restore_save(const JsonRef& save, const CompiledProgram& program, Report& report);
 
+/// Nothing happens if the agent's rules share no cooldown of this name.
+void share_cooldown(Agent& agent, std::string_view name, std::int64_t ready);
 /// Lists the modifiers of the agent's active blocks anew. Gives the last of those blocks' marks.
 std::uint32_t relist_modifiers(Agent& agent);
 

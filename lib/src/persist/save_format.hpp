@@ -15,6 +15,10 @@ namespace sutra::detail {
   return value != nullptr ? value->text() : std::string_view();
 }
 
+[[nodiscard]] inline std::span<const Syntax> entries_at(const Syntax& entry, std::string_view key) {
+  const Syntax* value = entry.find(key);
+  return value != nullptr ? value->items() : std::span<const Syntax>();
+}
 [[nodiscard]] inline Status status_named(std::string_view name) { return name == "success" ? success : failure; }
 
 void report_damage(const JsonRef& at, std::string_view what, Report& report);

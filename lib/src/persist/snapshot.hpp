@@ -6,6 +6,14 @@
 
 namespace sutra::detail {
 
+/// One that has begun.
+struct SavedVariable {
+  std::string_view name{};
+  // One of these two says where its value is.
+  const CompiledVariable* live = nullptr;
+  const Syntax* json = nullptr;
+};
+
 struct SavedNode {
   // One of these two says where it comes from.
   const CompiledNode* live = nullptr;
@@ -13,8 +21,9 @@ struct SavedNode {
 
   std::span<SavedNode> children{};
   std::span<SavedNode> otherwise{};
+std::span<SavedVariable> variables{};
   std::array<std::int64_t, 2> fields{absent, absent};  // Those of its descriptor.
-  std::uint32_t turn = UINT32_MAX;                     // Under a shuffled parent.
+  std::uint32_t turn = UINT32_MAX;                     // Under a parent that has an order, unless that left it out.
   std::uint8_t result = 0;                             // Under a parallel: as its word there.
   std::uint8_t side = 0;                               // Of an `if`: its mark, or 0 if that is missing.
   bool running = false;
@@ -40,7 +49,13 @@ struct SavedBlock {
     std::int64_t duration = 0;
   };
 
-  const CompiledBlock* live = nullptr;
+  /// The state that a machine was last in.
+struct History {
+std::string_view machine;
+std::string_view state;
+};
+
+const CompiledBlock* live = nullptr;
   const Syntax* json = nullptr;
   std::uint32_t instance = 0;  // Of a live one.
 
@@ -49,6 +64,7 @@ struct SavedBlock {
   std::string_view options_text{};
   bool native = false;
   bool detached = false;
+std::uint8_t ended = 0;  // Of a state: as its machine's word.
   std::optional<std::uint32_t> entry{};  // Its mark. Rules that were only a tree have none.
   std::int64_t until = SavedNode::absent;
   std::int64_t entered = SavedNode::absent;
@@ -56,15 +72,27 @@ struct SavedBlock {
   std::span<Handler> handlers{};
   std::span<SavedBlock> use{};
   std::span<Time> after{};
+std::span<SavedVariable> variables{};
+std::span<History> history{};  // Of a top.
   SavedBlock* state = nullptr;
 };
 
 struct Snapshot {
+struct Cooldown {
+std::string_view name;
+std::int64_t ready = 0;
+};
+
+
   AgentCore core{};  // All but its words.
   SavedBlock* root = nullptr;
   std::span<SavedBlock> attached{};
-  std::span<Member> attributes{};  // The values that were last announced, by name.
+  std::span<Cooldown> cooldowns{};  // The shared ones that are not up.
+std::span<Member> attributes{};  // The values that were last announced, by name.
 };
+
+/// How a save knows a machine inside its top: `/states/battle/use/aim`.
+[[nodiscard]] std::string history_key(const CompiledBlock& machine);
 
 /// It lives in the arena, and points into the agent's rules.
 [[nodiscard]] Snapshot take_snapshot(const Agent& agent, Arena& arena);

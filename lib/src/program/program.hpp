@@ -226,6 +226,7 @@ struct CompiledBlock {
   std::uint32_t history_word = no_word;  // The last state that it was in, plus 1. Its exit leaves this as it is.
   std::uint32_t store_count = 0;  // Of a top.
   CompiledVariables variables{};  // By name.
+  std::span<const CompiledBlock* const> with_history{};  // Of a top: the machines in it that have one.
   bool notes_endings = false;
   bool lists_modifiers = false;                              // One of its modifiers is of a listed attribute.
   bool has_gaps_to_fill = false;                             // A default here or in `use` can meet a missing field.
@@ -270,6 +271,7 @@ struct CompiledProgram {
   bool plain = true;  // There is only a tree: no blocks, and nothing that joins the queue.
   std::uint32_t word_count = 0;
   CompiledBlock root{};
+EventSite own_site{.program = this};  // For a Value that comes from no node.
   std::string agent_reason;  // Why they need an agent; empty if they do not.
   ShapeId entity_shape = no_shape;
   ShapeId game_shape = no_shape;

@@ -43,7 +43,7 @@ void call(Run& run, Agent& agent, bool stopping, F work) {
   stopping = stopping || before == AgentPhase::half_stopped;
   AgentCall scope(run, agent, stopping ? AgentPhase::stopping : AgentPhase::busy);
   follow_agent(run, current);
-  if (before == AgentPhase::interrupted || before == AgentPhase::half_stopped) sweep_root(run);
+  if (was_interrupted(before)) sweep_root(run);
   if (!stopping) {
     if (own != &current) {
       run.sink->migrator->migrate(run, current);

@@ -127,6 +127,9 @@ void drop_held(Agent& agent, Slot slot);
   return phase == AgentPhase::busy || phase == AgentPhase::stopping || phase == AgentPhase::read;
 }
 
+/// Whether an exception ended the last call, so that the next has to clear up.
+[[nodiscard]] inline bool was_interrupted(AgentPhase phase) { return phase == AgentPhase::interrupted || phase == AgentPhase::half_stopped; }
+
 /// Keeps the callbacks that a read reaches from changing the agent under it. One that is in a call is safe already.
 class ReadMark {
  public:

@@ -7,6 +7,7 @@
 #include "runtime/variables.hpp"
 #include "base/text.hpp"
 #include "runtime/effects.hpp"
+#include "runtime/observer.hpp"
 
 namespace sutra::detail {
 
@@ -52,7 +53,8 @@ void rank_children(Run& run, const CompiledNode& selector, const void* scores) {
   for (std::uint32_t i = 0; i <= count; ++i) {
     if (std::isnan(score_of(i))) return refuse_nan(run, *selector.terms[i]);
   }
-  std::uint32_t& mark = run.words[selector.word];
+  for (std::uint32_t i = 0; run.observer != nullptr && i < count; ++i) run.observer->scored(selector, i, make_real(score_of(i)));
+std::uint32_t& mark = run.words[selector.word];
   std::uint32_t* const order = &mark + words::children;
   std::uint32_t current = mark != 0 ? order[mark - 1] : count;
   if (current != count && score_of(current) <= 0) {

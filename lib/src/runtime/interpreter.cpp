@@ -138,7 +138,7 @@ SUTRA_NOINLINE void tell_observer(Run& run, const Instruction& probe, Registers 
     case ProbeKind::operand: return observer.operand(r.cell(probe.a));
     case ProbeKind::scalar_operand: return is_scalar(r.cell(probe.a)) ? observer.operand(r.cell(probe.a)) : void();
     case ProbeKind::wrote: return observer.wrote(probe.get<PropertyWrite>(), r.cell(probe.a));
-    case ProbeKind::cooling: return observer.cooling(ready_at(run, probe.get<CompiledNode>()) - run.now());
+    case ProbeKind::cooling: return observer.cooling(probe.get<CompiledNode>(), ready_at(run, probe.get<CompiledNode>()) - run.now());
     case ProbeKind::ticking: return observer.ticking(probe.get<CompiledBlock>());
     case ProbeKind::handling: return observer.handling(probe.get<CompiledHandler>());
     case ProbeKind::begin_transition: return observer.begin(probe.get<CompiledTransition>());

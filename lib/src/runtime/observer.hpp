@@ -23,7 +23,9 @@ class Observer {
   virtual void operand(Cell /*value*/) {}
   virtual void event(const Event& /*event*/) {}
   virtual void wrote(const PropertyWrite& /*write*/, Cell /*value*/) {}
-  virtual void cooling(std::int64_t /*flicks_left*/) {}
+  /// Of a `cooldown` or an `every`.
+virtual void cooling(const CompiledNode& /*node*/, std::int64_t /*flicks_left*/) {}
+virtual void scored(const CompiledNode& /*selector*/, std::size_t /*child*/, Cell /*score*/) {}
   virtual void ticking(const CompiledBlock& /*block*/) {}
   virtual void handling(const CompiledHandler& /*handler*/) {}
   virtual void begin(const CompiledTransition& /*transition*/) {}

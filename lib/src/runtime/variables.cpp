@@ -87,14 +87,17 @@ Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps,
   return refusal;
 }
 
+Diagnostic unknown_variable(const CompiledProgram& program, std::string_view name) {
+Names names;
+for (const CompiledVariable& each : program.root.variables) names.push_back(each.name);
+return {.message = cat("the root has no variable named ", in_quotes(name)), .fix = suggest(name, names, R"(declare it under "variables")")};
+}
+
 bool set_root_variable(Run& run, std::string_view name, Cell value) {
-  const CompiledVariables all = run.program->root.variables;
-  const CompiledVariable* variable = find_variable(all, name);
-  if (variable == nullptr) {
-    Names names;
-    for (const CompiledVariable& each : all) names.push_back(each.name);
-    run.report({.message = cat("the root has no variable named ", in_quotes(name)), .fix = suggest(name, names, R"(declare it under "variables")")});
-    return false;
+  const CompiledVariable* variable = find_variable(run.program->root.variables, name);
+if (variable == nullptr) {
+run.report(unknown_variable(*run.program, name));
+return false;
   }
   const ArenaScope scope(run.scratch);
   const auto copy = run.access().freeze(value);

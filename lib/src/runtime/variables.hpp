@@ -20,6 +20,7 @@ void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable
 [[nodiscard]] Refusal check_variable(StaticType kept, Cell value);
 /// At the end of a path from the variable. Without `commit`, it only finds out whether it could.
 [[nodiscard]] Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps, Cell value, bool commit);
+[[nodiscard]] Diagnostic unknown_variable(const CompiledProgram& program, std::string_view name);
 /// Of the root, for the game. Says whether it could, and else reports why.
 bool set_root_variable(Run& run, std::string_view name, Cell value);
 

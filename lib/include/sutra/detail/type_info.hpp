@@ -165,38 +165,38 @@ void describe_text(TypeInfo& info) {
   }
 }
 
-template <class Key>
-Key key_from(MapKey given) {
-  Key key{};
-  if constexpr (OtherString<Key>) key.assign(given.text.data(), given.text.size());
-  else std::memcpy(static_cast<void*>(&key), &given.bytes, sizeof(Key));
+template <class Name>
+Name key_from(MapKey given) {
+  Name key{};
+  if constexpr (OtherString<Name>) key.assign(given.text.data(), given.text.size());
+  else std::memcpy(static_cast<void*>(&key), &given.bytes, sizeof(Name));
   return key;
 }
 
 template <class T>
 void describe_map(TypeInfo& info) {
-  using Key = typename T::key_type;
-  info.key = type_of<Key>();
+  using Name = typename T::key_type;
+  info.key = type_of<Name>();
   info.element = type_of<typename T::mapped_type>();
   info.count = [](const void* map) -> std::size_t { return static_cast<const T*>(map)->size(); };
   info.find = [](const void* address, MapKey key) -> const void* {
     const T& map = *static_cast<const T*>(address);
     const auto found = [&] {
-      if constexpr (OtherString<Key> && requires { map.find(key.text); }) return map.find(key.text);
-      else return map.find(key_from<Key>(key));
+      if constexpr (OtherString<Name> && requires { map.find(key.text); }) return map.find(key.text);
+      else return map.find(key_from<Name>(key));
     }();
     return found != map.end() ? std::addressof(found->second) : nullptr;
   };
   info.each = [](const void* map, void* context, void (*visit)(void*, MapKey, const void*)) {
     for (const auto& entry : *static_cast<const T*>(map)) {
       MapKey key;
-      if constexpr (OtherString<Key>) key.text = {entry.first.c_str(), entry.first.size()};
-      else std::memcpy(&key.bytes, &entry.first, sizeof(Key));
+      if constexpr (OtherString<Name>) key.text = {entry.first.c_str(), entry.first.size()};
+      else std::memcpy(&key.bytes, &entry.first, sizeof(Name));
       visit(context, key, std::addressof(entry.second));
     }
   };
   if constexpr (std::is_default_constructible_v<typename T::mapped_type>) {
-    info.insert = [](void* map, MapKey key) -> void* { return std::addressof((*static_cast<T*>(map))[key_from<Key>(key)]); };
+    info.insert = [](void* map, MapKey key) -> void* { return std::addressof((*static_cast<T*>(map))[key_from<Name>(key)]); };
     info.resize = [](void* map, std::size_t) { static_cast<T*>(map)->clear(); };
   }
 }

@@ -68,7 +68,8 @@ void BlockResolver::share_cooldowns() {
 }
 
 void BlockResolver::close_top(CompiledBlock& top) {
-  for (CompiledBlock* machine : std::exchange(with_history_, {})) machine->history_word = context_.allocate_words(1);
+  top.with_history = context_.arena.copy_array(std::vector<const CompiledBlock*>(with_history_.begin(), with_history_.end()));
+for (CompiledBlock* machine : std::exchange(with_history_, {})) machine->history_word = context_.allocate_words(1);
   top.end_word = context_.next_word;
   top.store_count = std::exchange(context_.next_store, 0);
 }

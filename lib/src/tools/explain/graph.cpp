@@ -14,7 +14,7 @@ struct Look {
 Look look_of(std::string_view kind) {
   if (kind == "if") return {"{{", "}}", R"(shape=hexagon, fillcolor="#fff3cd")"};
   if (kind == "state") return {"([", "])", R"(style="rounded,filled,bold", fillcolor="#e2d9f3")"};
-  if (kind == "task" || kind == "wait") return {"[[", "]]", R"(peripheries=2, fillcolor="#cfe2ff")"};
+  if (kind == "task" || kind == "wait" || kind == "await") return {"[[", "]]", R"(peripheries=2, fillcolor="#cfe2ff")"};
   if (kind == "action" || kind == "emit" || kind == "set")
     return {"(", ")", R"(style="rounded,filled", fillcolor="#d1e7dd")"};
   return {"[", "]", R"(fillcolor="#f1f3f5")"};

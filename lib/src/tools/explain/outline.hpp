@@ -15,7 +15,7 @@ struct OutlineItem {
   std::uint32_t parent = none;  // Its index in the outline.
   std::string_view kind{};      // A kind of node, or: rules, behavior, state, transition, handler, heading.
   std::string text{};
-  std::string_view side{};  // "else" under an `if`, and "initial" for a state.
+  std::string_view side{};  // "else" under an `if`, "finally" for a clean-up, and "initial" for a state.
   Where where{};
   const CompiledNode* node = nullptr;
   // Of a transition: the numbers of its states, and its trigger alone.

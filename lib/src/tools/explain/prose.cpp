@@ -60,21 +60,27 @@ class ProseWriter {
     for (const Key key : {Key::data, Key::options}) {
       if (info(node.kind).keys.has(key)) members(node.get(key), level + 1);
     }
+for (const std::string& output : words_.outputs(node)) line(level + 1, output);
   }
 
   SUTRA_NOINLINE void if_line(const Node& node, std::size_t level) {
-    line(level, words_.say(info(NodeKind::branch).phrase, words_.condition(*node.condition, *scope_)));
-  }
+    line(level, words_.test(node, *scope_)); }
+
+/// Says whether it has one.
+SUTRA_NOINLINE bool title_line(const Node& node, std::size_t level) {
+const std::string title = words_.title(node);
+if (!title.empty()) line(level, words_.say(phrases::headings[0], title));
+return !title.empty();
+}
 
   /// Under a composite each child counts as one, so a child that takes several lines gets a heading.
   void nodes(const Nodes& list, std::size_t level, bool counted = false) {
     for (const Node& each : list) {
       const bool several = each.kind == NodeKind::map
                                ? each.condition || !each.then.empty()
-                               : !each.condition && (!each.then.empty() ||
-                                                     (each.kind == NodeKind::set && each.subject->items().size() > 1));
-      if (counted && several) say(level, info(NodeKind::none).phrase);
-      node(each, counted && several ? level + 1 : level);
+                               : !each.condition && (!each.then.empty() || !each.finally.empty() || (each.kind == NodeKind::set && each.subject->items().size() > 1));
+      const bool titled = title_line(each, level);
+if (!titled && counted && several) say(level, info(NodeKind::none).phrase); node(each, titled || (counted && several) ? level + 1 : level);
     }
   }
 
@@ -85,7 +91,13 @@ class ProseWriter {
     if (written.kind != NodeKind::none && written.kind != NodeKind::map) own_line(written, inner);
     nodes(written.children, inner + 1,
           info(written.kind).children == Children::in_turn || info(written.kind).children == Children::together);
-    nodes(written.then, inner);
+    for (const Filling& slot : written.slots) {
+say(inner + 1, phrases::filling, slot.name());
+nodes(slot.nodes, inner + 2);
+}
+nodes(written.then, inner);
+if (!written.finally.empty()) say(inner, info(NodeKind::finally).phrase);
+nodes(written.finally, inner + 1);
     if (!written.condition || !written.has_else) return;
     if (written.then.empty() && (written.kind == NodeKind::none || written.kind == NodeKind::map))
       say(inner, phrases::nothing);
@@ -95,8 +107,10 @@ class ProseWriter {
   }
 
   SUTRA_NOINLINE void settings(const Block& written, std::size_t level) {
-    for (const auto& [values, heading] :
-         {std::pair(&written.options, &phrases::options), std::pair(&written.defaults, &phrases::defaults)}) {
+    if (written.strict) say(level, phrases::strict);
+if (written.history) say(level, phrases::history);
+for (const auto& [values, heading] :
+         {std::pair(&written.options, &phrases::options), std::pair(&written.variables, &phrases::variables), std::pair(&written.defaults, &phrases::defaults)}) {
       if (!values->empty()) say(level, *heading);
       for (const auto& [name, value] : *values) member(name, value, level + 1);
     }
@@ -105,9 +119,8 @@ class ProseWriter {
       for (const auto& [key, phrase] :
            {std::pair(Key::base, &phrases::with_base), std::pair(Key::derive, &phrases::derived),
             std::pair(Key::min, &phrases::at_least), std::pair(Key::max, &phrases::at_most)}) {
-        if (attribute.get(key)) text = words_.say(*phrase, text, words_.formula(attribute.get(key)));
-      }
-      line(level, text);
+        if (attribute.get(key)) text = words_.say(*phrase, text, words_.formula(attribute.get(key))); }
+line(level, attribute.flag(Key::clamp_base) ? words_.say(phrases::clamped_base, text) : text);
     }
     for (const Record& use : written.use) {
       const std::string text = words_.say(phrases::use, printable(use.text(Key::name)));
@@ -127,8 +140,9 @@ class ProseWriter {
       std::vector<std::string> from;
       for (const Syntax& state : edge.from())
         from.push_back(state.text() == "*" ? words_.say(phrases::any_state) : printable(state.text()));
-      const std::string text = words_.say(phrases::way, join(from, words_.say(phrases::disjunction)),
+      std::string text = words_.say(phrases::way, join(from, words_.say(phrases::disjunction)),
                                           printable(edge.text(Key::to)), words_.trigger(edge, *scope_));
+if (const std::string title = words_.title(edge); !title.empty()) text = words_.say(phrases::definition, title, text);
       line(level,
            edge.condition ? words_.say(phrases::guarded, text, words_.condition(*edge.condition, *scope_)) : text);
     }
@@ -140,11 +154,17 @@ class ProseWriter {
     std::string meaning;
     if (defined.condition) meaning = words_.condition(*defined.condition, *scope_);
     if (defined.declared) meaning = words_.say(phrases::supplied);
+std::string name = printable(entry.name);
+if (!defined.declared && entry.table == Table::values) meaning = words_.formula(defined.at);
+if (!defined.declared && entry.table == Table::functions) {
+name += cat("(", join(defined.parameters(), ", "), ")");
+meaning = words_.formula(defined.returns());
+}
     if (defined.in_other_file) {
       const auto [first, fresh] = files_.try_emplace(defined.block.get(), entry.name);
       if (!fresh) meaning = words_.say(phrases::as_above, printable(first->second));
     }
-    std::string heading = words_.say(phrases::headings[static_cast<std::size_t>(entry.table)], printable(entry.name));
+    std::string heading = words_.say(phrases::headings[static_cast<std::size_t>(entry.table)], name);
     if (!meaning.empty() && heading.back() == ':') heading += ' ';
     line(level, heading + meaning);
     if (meaning.empty() && entry.table == Table::maps) writes(defined.at, level + 1);

@@ -12,12 +12,11 @@ namespace {
 /// Whether a run-time error could make the node fail.
 bool may_err(const CompiledNode& node) {
   const auto risky = [](const PropertyWrite& write) {
-    return !write.value->is_constant() || write.steps.size() > 1 || write.direct;
-  };
-  if (std::any_of(node.writes.begin(), node.writes.end(), risky) ||
-      (node.site != nullptr && node.site->computed != nullptr))
-    return true;
-  return node.term != nullptr && !unnamed(*node.term).is_constant();
+    return write.steps.size() > 1 || write.direct || write.variable != nullptr; };
+  if (std::any_of(node.writes.begin(), node.writes.end(), risky)) return true;
+  bool computes = false;
+node.each_term([&computes](const Term& term) { computes = computes || !unnamed(term).is_constant(); });
+return computes;
 }
 
 bool can_end_in(const CompiledNode& node, Status status);
@@ -29,7 +28,7 @@ bool list_can_end_in(CompiledNodes nodes, Status status) {
 }
 
 bool can_end_in(const CompiledNode& node, Status status) {
-  if (status == failure && may_err(node)) return true;
+  if (status == failure && (node.scored || may_err(node))) return true;
   const auto can = [status](const CompiledNode& child) { return can_end_in(child, status); };
   switch (status == success ? info(node.kind).succeeds : info(node.kind).fails) {
     case Ends::never: break;
@@ -38,7 +37,8 @@ bool can_end_in(const CompiledNode& node, Status status) {
     case Ends::if_list_fails: return list_can_end_in(node.children, failure);
     case Ends::if_every_child_does: return std::all_of(node.children.begin(), node.children.end(), can);
     case Ends::if_any_child_does: return std::any_of(node.children.begin(), node.children.end(), can);
-    case Ends::if_counted: return node.amount >= 0 || node.term != nullptr;
+    case Ends::as_first_child: return can(node.children.front());
+case Ends::if_counted: return node.amount >= 0 || node.term != nullptr;
     case Ends::as_its_if: return node.has_if ? list_can_end_in(node.children, status) : status == success;
     case Ends::as_a_side: {
       const Term& term = unnamed(*node.term);
@@ -51,11 +51,13 @@ bool can_end_in(const CompiledNode& node, Status status) {
 
 /// Only a JSON entity's keys are known to be apart: in a struct, a setter could change any field.
 bool may_change(const PropertyWrite& write, const Term& term) {
+// A path in a variable may go through a handle.
+if (write.steps.empty() || write.root == Root::variable) return !write.steps.empty();
   if (term.op == TermKind::read || term.op == TermKind::number) {
     const PropertyRead& read = term.as<PropertyRead>();
     if (read.steps.empty()) return !write.direct || (read.root == write.root && read.offset == write.offset);
     return read.root == write.root &&
-           (read.steps.front() == write.steps.front() || !read.whole.empty() || write.steps.size() > 1);
+           (read.steps.front() == write.steps.front() || !read.whole.empty() || write.steps.size() > 1 || !write.keys.empty());
   }
   return term.weight > 64 || std::any_of(term.parts.begin(), term.parts.end(),
                                          [&write](const Term* part) { return may_change(write, *part); });
@@ -115,7 +117,8 @@ class BranchLint {
     return facts;
   }
 
-  void side(CompiledNodes taken, CompiledNodes other, Facts facts) {
+  void side(const CompiledNode& node, CompiledNodes taken, CompiledNodes other, Facts facts) {
+if (!node.reactive && node.can_run) facts.clear();
     // Halting the other side runs the game's code between the test and this side.
     if (std::any_of(other.begin(), other.end(), [](const CompiledNode& node) { return node.can_run; })) facts.clear();
     list(taken, std::move(facts));
@@ -133,8 +136,8 @@ class BranchLint {
     if (can_hold && !deliberate && !can_all_hold(failed, Values::expected))
       find(node, "always-true", "this condition is always true here");
     // What is already dead needs no warnings of its own, but still counts as a caller of its subtrees.
-    side(node.then_side(), node.else_side(), can_hold ? held : Facts());
-    side(node.else_side(), node.then_side(), can_fail ? failed : Facts());
+    side(node, node.then_side(), node.else_side(), can_hold ? held : Facts());
+    side(node, node.else_side(), node.then_side(), can_fail ? failed : Facts());
   }
 
   void visit(const CompiledNode& node, Facts facts) {
@@ -143,9 +146,12 @@ class BranchLint {
     verdict.node = &node;
     if (node.kind == NodeKind::branch) return branch(node, facts);
     forget_own(node, facts);
-    if (node.shuffled) forget(node.children, facts);
-    list(node.children, std::move(facts));
-    if (node.shuffled || (node.kind != NodeKind::selector && node.kind != NodeKind::sequence)) return;
+    if (node.has_order() || node.kind == NodeKind::each) forget(node.children, facts);
+// A clean-up runs on a halt too, when nothing above has been tested.
+const std::size_t tested = node.kind == NodeKind::finally ? 1 : node.children.size();
+list(node.children.first(tested), std::move(facts));
+list(node.children.subspan(tested), {});
+if (node.has_order() || (node.kind != NodeKind::selector && node.kind != NodeKind::sequence)) return;
     const bool selector = node.kind == NodeKind::selector;
     for (std::size_t i = 0; i + 1 < node.children.size(); ++i) {
       if (can_end_in(node.children[i], selector ? failure : success)) continue;

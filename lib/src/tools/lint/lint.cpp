@@ -11,9 +11,10 @@ namespace {
 
 /// Whether every way through the node begins a task or a wait.
 bool always_takes_time(const CompiledNode& node) {
-  if (node.kind == NodeKind::task || node.kind == NodeKind::wait) return node.amount != 0;
-  if (node.kind == NodeKind::branch || node.kind == NodeKind::cooldown || !node.can_run) return false;
-  if (node.kind == NodeKind::selector) return !node.shuffled && always_takes_time(node.children.front());
+  if (node.kind == NodeKind::task || node.kind == NodeKind::wait || node.kind == NodeKind::await) return node.amount != 0;
+  const bool may_skip = node.kind == NodeKind::branch || node.kind == NodeKind::cooldown || node.kind == NodeKind::each || node.kind == NodeKind::every || node.kind == NodeKind::limit;
+if (may_skip || !node.can_run) return false;
+  if (node.kind == NodeKind::selector) return !node.has_order() && always_takes_time(node.children.front());
   return std::any_of(node.children.begin(), node.children.end(), always_takes_time);
 }
 
@@ -34,17 +35,21 @@ void lint_writes(const JsonRef& writes, const Path* path, Report& report) {
   for (const Syntax& write : writes->items()) {
     if (!write.is(Tag::string)) continue;
     const Expression* parsed = expression_of(writes.with(write));
-    if (parsed == nullptr || parsed->parts.empty() || !mentions(*parsed, split_property(write.key).front())) continue;
+    if (parsed == nullptr || parsed->parts.empty() || !mentions(*parsed, first_name(write.key))) continue;
     report.warning("forgotten-expr", where(writes.with(write), path),
                    cat("this writes the text ", in_quotes(write.text()), ", and does not compute it"),
                    cat(R"(write {"$expr": )", in_quotes(write.text()), "}"));
   }
 }
 
-void lint_states(const CompiledBlock& machine, Report& report) {
+/// `aimed_at` are the states that a dotted `to` enters from outside their machines.
+void lint_states(const CompiledBlock& machine, const std::set<const CompiledBlock*>& aimed_at, Report& report) {
   std::vector<bool> reached(machine.states.size());
   std::vector<std::uint32_t> open(machine.states.empty() ? 0 : 1, machine.initial);
-  while (!open.empty()) {
+  for (const CompiledBlock& state : machine.states) {
+if (aimed_at.contains(&state)) open.push_back(state.state_index());
+}
+while (!open.empty()) {
     const std::uint32_t state = open.back();
     open.pop_back();
     if (reached[state]) continue;
@@ -67,7 +72,10 @@ void lint_events(const CompiledProgram& program, Report& report) {
       if (transition->on) handled.insert(transition->written->text(Key::on));
     }
   });
-  const Names names(handled.begin(), handled.end());
+  each_compiled_node(program, [&handled](const CompiledNode& node) {
+if (node.kind == NodeKind::await) handled.insert(node.written->name());
+});
+const Names names(handled.begin(), handled.end());
   each_compiled_node(program, [&](const CompiledNode& node) {
     const auto meant = node.kind == NodeKind::emit && !handled.contains(node.site->name)
                            ? near_miss(node.site->name, names)
@@ -96,7 +104,13 @@ void lint(const CompiledProgram& program, Report& report) {
     lint_restarts(node, report);
     if (node.kind == NodeKind::set) lint_writes(node.written->subject, node.path, report);
   });
-  each_block(program, [&report](const CompiledBlock& block) { lint_states(block, report); });
+  std::set<const CompiledBlock*> aimed_at;
+each_block(program, [&aimed_at](const CompiledBlock& block) {
+for (const CompiledTransition* transition : block.transitions) {
+for (const CompiledBlock* state = transition->goal; state->parent != transition->machine; state = state->parent) aimed_at.insert(state);
+}
+});
+each_block(program, [&](const CompiledBlock& block) { lint_states(block, aimed_at, report); });
   lint_events(program, report);
   lint_silence(*program.document, report);
 }

@@ -27,7 +27,7 @@ class PropertyLint {
 
   void writes(std::span<const PropertyWrite> all, const Path* path) {
     for (const PropertyWrite& write : all) {
-      if (write.root == Root::entity) given_.insert(write.steps.front());
+      if (write.root == Root::entity && !write.steps.empty()) given_.insert(write.steps.front());
       term(write.value, path);
     }
   }
@@ -71,13 +71,13 @@ class PropertyLint {
 void lint_properties(const CompiledProgram& program, std::span<const Value> entities, Report& report) {
   PropertyLint lint;
   each_compiled_node(program, [&lint](const CompiledNode& node) {
-    lint.term(node.term, node.path);
-    if (node.site != nullptr) lint.term(node.site->computed, node.path);
+    node.each_term([&](const Term& term) { lint.term(&term, node.path); });
     lint.writes(node.writes, node.path);
   });
   each_block(program, [&lint](const CompiledBlock& block) {
     lint.writes(block.defaults, block.path);
     lint.term(block.given_options, block.path);
+for (const CompiledVariable& variable : block.variables) lint.term(variable.first.value, block.path);
     for (const CompiledModifier& modifier : block.modifiers) lint.term(modifier.apply, block.path);
     for (const CompiledTransition* transition : block.transitions) {
       for (const Term* term : {transition->guard, transition->when, transition->computed_after})

@@ -1,0 +1,20 @@
+// JSON cannot tell a float from a double or a handle from a number, and has no NaN. So a value is saved with a letter
+// for each of its scalars: {"value": {"x": 1.5, "who": 7}, "kinds": "hf", "handles": ["actor"]}.
+#pragma once
+
+#include <optional>
+
+#include "base/arena.hpp"
+#include "bindings/bindings.hpp"
+#include "sutra/data.hpp"
+#include "syntax/json_tree.hpp"
+
+namespace sutra::detail {
+
+/// The value has been frozen.
+[[nodiscard]] Literal write_exact(Cell value, const Shapes& shapes);
+/// Nothing if the letters do not fit the value, or the game has no handle of such a name.
+[[nodiscard]] std::optional<Cell> read_exact(const Syntax& saved, const Shapes& shapes, Arena& arena);
+[[nodiscard]] bool holds_handle(Cell value);
+
+}  // namespace sutra::detail
