@@ -7,7 +7,7 @@ namespace cli {
 
 using sutra::JsonText;
 
-Fixture::Fixture(const std::string& path) : lines_(open_stream(path)) {
+Fixture::Fixture(const std::string& path, const std::string& scenario_name) : lines_(open_stream(path)) {
   scenario.file = path;
   const JsonText first = require(lines_->next());
   const JsonText second = require(lines_->next());
@@ -16,12 +16,9 @@ Fixture::Fixture(const std::string& path) : lines_(open_stream(path)) {
     fail(second.error("there is more text after the end of the fixture",
                       "remove it; JSON Lines has one entity on each line and no list around them"));
   }
-  if (is_list && is_scenario(first[0]) && (first[0]["steps"].exists() || first[0]["rules"].exists())) {
-    fail(first.error("this is a list of scenarios, and run takes one",
-                     "use sutra-cli test, or put one in a file of its own"));
-  }
-  if (is_scenario(first) || (!second.exists() && first["steps"][0]["expect"].exists())) {
-    scenario = require(read_scenario(first, path));
+  const bool picks = !scenario_name.empty() || is_scenario_list(first);
+  if (picks || is_scenario(first) || (!second.exists() && has_expectations(first))) {
+    scenario = require(read_scenario(picks ? require(pick_scenario(first, scenario_name)) : first, path));
     list_ = scenario.entities;
   } else if (is_list) {
     list_ = first;

@@ -7,8 +7,8 @@ namespace cli {
 
 class Fixture {
  public:
-  /// Ends the program if the file is bad.
-  explicit Fixture(const std::string& path);
+  /// Ends the program if the file is bad. The name, unless it is empty, picks one of a list of scenarios.
+  Fixture(const std::string& path, const std::string& scenario_name);
   explicit Fixture(Scenario given) : scenario(std::move(given)), list_(scenario.entities) {}
 
   /// After the last entity, a value that does not exist.

@@ -43,14 +43,16 @@ CLI::Option* add_file(CLI::App& command, const std::string& name, auto& target, 
 void add_run(CLI::App& command, cli::RunOptions& options) {
   add_file(command, "rules", options.rules, "The rule file")->required();
   add_file(command, "fixture", options.fixture, "One entity, a list of them, JSON Lines, or a scenario");
+  command.add_option("--scenario", options.scenario, "Which one, if the fixture is a list of scenarios")
+      ->type_name("NAME");
   add_file(command, "--game", options.game, "The game state (default {})");
   add_number(command, "--ticks", options.ticks, "How many ticks (default 1)");
   add_number(command, "--dt", options.dt, "The length of a tick (default 1/60)");
   add_number(command, "--seed", options.seed, "The seed of the random numbers (default 0)");
   add_file(command, "--with", options.with, "Definitions that add to, or replace, the rules' own")
       ->allow_extra_args(false);
-  command.add_option("--assume", options.assume, "Fix a condition's answer")
-      ->type_name("NAME=true|false")
+  command.add_option("--assume", options.assume, "Fix the answer of a condition, a function or a value")
+      ->type_name("NAME=JSON")
       ->allow_extra_args(false);
   command.add_flag("--strict", options.strict, "Reading a missing property is an error");
   command.add_option("--format", options.format, "text for people, or one JSON line an event")
@@ -69,6 +71,8 @@ void add_check(CLI::App& command, cli::CheckOptions& options) {
   add_file(command, "--with", options.with, "Definitions that add to, or replace, the rules' own")
       ->allow_extra_args(false);
   add_file(command, "--fixture", options.fixture, "Warn of properties that none of these entities has");
+  command.add_option("--scenario", options.scenario, "Which one, if the fixture is a list of scenarios")
+      ->type_name("NAME");
   add_file(command, "--vocabulary", options.vocabulary, "Check against what a game supplies");
   command.add_flag("--werror", options.werror, "Treat warnings as errors");
   command.add_option("--format", options.format, "text, or json for editors")->check(CLI::IsMember({"text", "json"}));
@@ -80,7 +84,12 @@ void add_test(CLI::App& command, cli::TestOptions& options) {
                    "List the branches, transitions and handlers that no scenario reached");
   add_file(command, "--junit", options.junit, "Write the results as JUnit XML");
   add_file(command, "--lcov", options.lcov, "Write the coverage in LCOV's format");
-  command.add_flag("--update", options.update, "Record what happened as what each step expects");
+  command.add_option("--scenario", options.scenario, "Run only the scenarios of this name")->type_name("NAME");
+  add_file(command, "--trace", options.trace,
+           "Record the first scenario that fails, or else the last, for sutra-cli view");
+  CLI::Option* update = command.add_flag("--update", options.update, "Record what happened as what each step expects");
+  command.add_flag("--watch", options.watch, "Run again whenever a scenario or its rules change, until Ctrl-C")
+      ->excludes(update);
 }
 
 /// In UTF-8, last first, as CLI11 takes them.

@@ -18,12 +18,13 @@ class ScenarioReader {
   sutra::Result<Scenario> read(const JsonText& json, const std::string& file) {
     Scenario scenario{.file = file, .at = json};
     if (!keys(json, "a scenario",
-              {"name", "description", "version", "rules", "files", "entities", "game", "dt", "seed", "assume", "tasks",
-               "steps", "final", "error"}))
+              {"name", "description", "version", "rules", "files", "entities", "game", "dt", "seed", "with", "assume",
+               "tasks", "steps", "final", "error"}))
       return errors_;
-    if (json["version"].exists() && json["version"].scalar() != sutra::scenario_format_version) {
-      return json["version"].error("this Sutra knows only version 1 of the scenario format",
-                                   "update Sutra, or write \"version\": 1");
+    if (count(json["version"]).value_or(1) - 1 >= sutra::scenario_format_version) {
+      return json["version"].error("this Sutra knows only versions 1 to " +
+                                       std::to_string(sutra::scenario_format_version) + " of the scenario format",
+                                   "update Sutra, or leave the version out");
     }
     if (is(json["name"], Kind::string, "text")) scenario.name = json["name"].scalar().as<std::string>();
     scenario.rules = rules(json["rules"]);
@@ -34,17 +35,15 @@ class ScenarioReader {
     if (is(json["game"], Kind::object, "an object")) scenario.game = json["game"];
     scenario.dt = seconds(json["dt"]).value_or(scenario.dt);
     scenario.seed = count(json["seed"]).value_or(0);
-    each(json["assume"], Kind::object, [&](const JsonText& answer) {
-      if (is(answer, Kind::boolean, "true or false"))
-        scenario.assume[std::string(answer.key())] = answer.scalar().as<bool>();
-    });
-    each(json["tasks"], Kind::object,
-         [&](const JsonText& task) { scenario.tasks[std::string(task.key())] = stand_in(task); });
+    scenario.with = rules(json["with"], "definitions");
+    scenario.assume = assumptions(json["assume"]);
+    scenario.tasks = casting(json["tasks"]);
     if (json["steps"].size() > 0) scenario.steps.clear();
     each(json["steps"], Kind::list, [&](const JsonText& each_step) { scenario.steps.push_back(step(each_step)); });
-    if (json["final"].exists() && keys(json["final"], "\"final\"", {"entities", "game"})) {
+    if (json["final"].exists() && keys(json["final"], "\"final\"", {"entities", "game", "variables"})) {
       scenario.final = json["final"];
       objects(json["final"]["entities"]);
+      objects(json["final"]["variables"], "an entity's variables");
       is(json["final"]["game"], Kind::object, "an object");
     }
     scenario.expects_error = json["error"].exists();
@@ -106,20 +105,20 @@ class ScenarioReader {
     return value.scalar().as<double>();
   }
 
-  JsonText objects(const JsonText& list) {
-    each(list, Kind::list,
-         [this](const JsonText& item) { errors_.add(check_object(item, "an entity").diagnostics()); });
+  JsonText objects(const JsonText& list, std::string_view what = "an entity") {
+    each(list, Kind::list, [&](const JsonText& item) { errors_.add(check_object(item, what).diagnostics()); });
     return list;
   }
 
-  JsonText rules(const JsonText& value) {
-    if (value.exists() && value.kind() < Kind::string) refuse(value, "a path, or the rules themselves");
+  JsonText rules(const JsonText& value, const std::string& what = "rules") {
+    if (value.exists() && value.kind() < Kind::string) refuse(value, "a path, or the " + what + " themselves");
     return value;
   }
 
   StandIn stand_in(const JsonText& json) {
     StandIn task;
-    if (!keys(json, "a task's stand-in", {"ticks", "result"})) return task;
+    if (!keys(json, "a task's stand-in", {"ticks", "result", "out"})) return task;
+    if (is(json["out"], Kind::object, "an object of outputs")) task.out = json["out"];
     task.ticks = count(json["ticks"]).value_or(0);
     const sutra::Value result = json["result"].scalar();
     if (result == "failure")
@@ -127,6 +126,31 @@ class ScenarioReader {
     else if (json["result"].exists() && result != "success")
       refuse(json["result"], R"("success" or "failure")");
     return task;
+  }
+
+  Casting casting(const JsonText& json) {
+    Casting tasks;
+    each(json, Kind::object, [&](const JsonText& task) {
+      std::vector<StandIn>& list = tasks[std::string(task.key())];
+      if (task.kind() != Kind::list)
+        list.push_back(stand_in(task));
+      else if (task.size() == 0)
+        refuse(task, "a stand-in, or a list of at least one");
+      else
+        each(task, Kind::list, [&](const JsonText& item) { list.push_back(stand_in(item)); });
+    });
+    return tasks;
+  }
+
+  Assumptions assumptions(const JsonText& json) {
+    Assumptions all;
+    each(json, Kind::object, [&](const JsonText& answer) { all[std::string(answer.key())] = answer; });
+    return all;
+  }
+
+  JsonText expectations(const JsonText& list) {
+    each(list, Kind::list, [this](const JsonText& event) { expectation(event); });
+    return list;
   }
 
   void expectation(const JsonText& event) {
@@ -140,11 +164,15 @@ class ScenarioReader {
 
   Step step(const JsonText& json) {
     Step read{.at = json};
-    if (!keys(json, "a step", {"name", "game", "entities", "reload", "send", "ticks", "fixed", "dt", "stop", "expect"}))
+    if (!keys(json, "a step",
+              {"name", "game", "entities", "reload", "assume", "tasks", "send", "ticks", "fixed", "dt", "stop",
+               "expect", "includes", "never", "states"}))
       return read;
     if (is(json["game"], Kind::object, "an object")) read.game = json["game"];
     read.entities = objects(json["entities"]);
     read.reload = rules(json["reload"]);
+    read.assume = assumptions(json["assume"]);
+    read.tasks = casting(json["tasks"]);
     each(json["send"], Kind::list, [&](const JsonText& event) {
       if (!keys(event, "an event to send", {"name", "data", "entity"})) return;
       if (event["name"].kind() != Kind::string) refuse(event, "an event with a \"name\"");
@@ -155,8 +183,11 @@ class ScenarioReader {
     read.fixed = count(json["fixed"]).value_or(0);
     read.dt = seconds(json["dt"]);
     read.stop = is(json["stop"], Kind::boolean, "true or false") && json["stop"].scalar().as<bool>();
-    read.expect = json["expect"];
-    each(read.expect, Kind::list, [this](const JsonText& event) { expectation(event); });
+    read.expect = expectations(json["expect"]);
+    read.includes = expectations(json["includes"]);
+    read.never = expectations(json["never"]);
+    read.states = json["states"];
+    each(read.states, Kind::list, [this](const JsonText& state) { is(state, Kind::string, "a state's dotted path"); });
     return read;
   }
 
@@ -166,6 +197,37 @@ class ScenarioReader {
 }  // namespace
 
 bool is_scenario(const JsonText& json) { return json["entities"].kind() == Kind::list; }
+
+bool is_scenario_list(const JsonText& json) {
+  return json.kind() == Kind::list && is_scenario(json[0]) && (json[0]["steps"].exists() || json[0]["rules"].exists());
+}
+
+bool has_expectations(const JsonText& json) {
+  for (std::size_t i = 0; i < json["steps"].size(); ++i) {
+    for (const char* key : {"expect", "includes", "never", "states"}) {
+      if (json["steps"][i][key].exists()) return true;
+    }
+  }
+  return false;
+}
+
+sutra::Result<JsonText> pick_scenario(const JsonText& json, const std::string& name) {
+  std::vector<std::string_view> names;
+  for (std::size_t i = 0; i < (json.kind() == Kind::list ? json.size() : 1); ++i) {
+    const JsonText scenario = json.kind() == Kind::list ? json[i] : json;
+    if (scenario["name"].kind() != Kind::string) continue;
+    if (scenario["name"].scalar() == name) return scenario;
+    names.push_back(scenario["name"].scalar().as<std::string_view>());
+  }
+  std::string fix =
+      names.empty() ? R"(give each a "name", and pick one with --scenario NAME)" : "pick one with --scenario:";
+  for (std::size_t i = 0; i < names.size() && i <= 10; ++i)
+    fix += (i > 0 ? ", " : " ") + (i < 10 ? in_quotes(names[i]) : "...");
+  if (name.empty()) return json.error("this is a list of scenarios, and run takes one", fix);
+  const auto meant = sutra::nearest_spelling(name, names);
+  return json.error("there is no scenario named " + in_quotes(name),
+                    meant ? "did you mean " + in_quotes(*meant) + "?" : fix);
+}
 
 sutra::Result<Scenario> read_scenario(const JsonText& json, const std::string& file) {
   return ScenarioReader().read(json, file);

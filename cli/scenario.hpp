@@ -11,7 +11,12 @@ namespace cli {
 struct StandIn {
   std::optional<std::uint64_t> ticks{};  // Nothing: it runs until it is halted.
   sutra::Status result = sutra::success;
+  sutra::JsonText out{};
 };
+
+/// For each task, the stand-ins of its first start, its second and so on.
+using Casting = std::map<std::string, std::vector<StandIn>, std::less<>>;
+using Assumptions = std::map<std::string, sutra::JsonText>;
 
 struct Send {
   std::string name;
@@ -25,12 +30,17 @@ struct Step {
   sutra::JsonText game{};
   sutra::JsonText entities{};
   sutra::JsonText reload{};
+  Assumptions assume{};
+  Casting tasks{};
   std::vector<Send> sends{};
   std::uint64_t ticks = 1;
   std::uint64_t fixed = 0;
   std::optional<double> dt{};
   bool stop = false;
   sutra::JsonText expect{};
+  sutra::JsonText includes{};
+  sutra::JsonText never{};
+  sutra::JsonText states{};
 };
 
 struct Scenario {
@@ -43,8 +53,9 @@ struct Scenario {
   sutra::JsonText game{};
   double dt = 1.0 / 60;
   std::uint64_t seed = 0;
-  std::map<std::string, bool> assume{};
-  std::map<std::string, StandIn, std::less<>> tasks{};
+  sutra::JsonText with{};
+  Assumptions assume{};
+  Casting tasks{};
   std::vector<Step> steps{Step()};
   sutra::JsonText final{};
   std::vector<std::string> error_words{};
@@ -52,6 +63,10 @@ struct Scenario {
 };
 
 [[nodiscard]] bool is_scenario(const sutra::JsonText& json);
+[[nodiscard]] bool is_scenario_list(const sutra::JsonText& json);
+[[nodiscard]] bool has_expectations(const sutra::JsonText& json);
+/// The one of that name, from a list of scenarios.
+sutra::Result<sutra::JsonText> pick_scenario(const sutra::JsonText& json, const std::string& name);
 sutra::Result<Scenario> read_scenario(const sutra::JsonText& json, const std::string& file);
 
 /// An error unless the value is an object.

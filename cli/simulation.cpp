@@ -18,26 +18,48 @@ std::string event_line(const Moment& moment, const sutra::Event& event) {
          Value(payload).to_string() + R"(,"path":)" + Value(event.node().path()).to_string() + "}";
 }
 
-Simulation::Simulation(const Scenario& scenario, Hooks hooks) : scenario_(scenario), hooks_(std::move(hooks)) {
+Simulation::Simulation(const Scenario& scenario, Hooks hooks)
+    : scenario_(scenario), hooks_(std::move(hooks)), stand_ins_(scenario.tasks) {
   if (scenario.game.exists()) game = scenario.game.to_json();
-  for (const auto& [name, holds] : scenario.assume) rules.assume(name, holds);
+
   const auto tell = [this](const json& /*entity*/, const sutra::Event& event) { hooks_.event(moment_, event); };
   rules.on_any(tell);
   rules.on_lifecycle(tell);
   rules.on_error([this](const sutra::Diagnostic& diagnostic) { hooks_.error(moment_, diagnostic); });
-  rules.add_task<std::uint64_t>(
-      sutra::any_task, {.update = [this](const json& /*entity*/, const sutra::Task& task, std::uint64_t& ticks) {
-        const auto stand_in = scenario_.tasks.find(task.name());
-        const std::uint64_t so_far = ticks++;
-        return stand_in != scenario_.tasks.end() && stand_in->second.ticks <= so_far ? stand_in->second.result
-                                                                                     : sutra::running;
-      }});
-  rules.set_file_reader([this](std::string_view path) -> sutra::Result<std::string> {
-    for (std::size_t i = 0; i < scenario_.files.size(); ++i) {
-      if (beside(scenario_.file, scenario_.files[i].key()) == path) return std::string(scenario_.files[i].text());
-    }
-    return sutra::read_file(path);
-  });
+  rules.add_task<std::uint64_t>(sutra::any_task,
+                                [this](const json& /*entity*/, const sutra::Task& task, std::uint64_t& state) {
+                                  return stand_ins_.tick(moment_.entity, task, state);
+                                });
+  rules.set_file_reader([this](std::string_view path) { return read(path); });
+}
+
+sutra::Result<std::string> Simulation::read(std::string_view path) const {
+  for (std::size_t i = 0; i < scenario_.files.size(); ++i) {
+    if (beside(scenario_.file, scenario_.files[i].key()) == path) return std::string(scenario_.files[i].text());
+  }
+  if (hooks_.reading) hooks_.reading(path);
+  return sutra::read_file(path);
+}
+
+void Simulation::assume(const Assumptions& assumptions) {
+  for (const auto& [name, answer] : assumptions) {
+    if (answer.kind() == Value::Kind::boolean) rules.assume(name, answer.scalar().as<bool>());
+    rules.assume_value(name, answer);
+  }
+}
+
+sutra::Result<> Simulation::supply(const std::vector<JsonText>& more) {
+  sutra::Result<JsonText> with = scenario_.with;
+  if (with->kind() == Value::Kind::string) {
+    const std::string path = beside(scenario_.file, with->scalar().as<std::string_view>());
+    sutra::Result<std::string> text = read(path);
+    with = text ? JsonText::parse(std::move(*text), path) : text.diagnostics();
+  }
+  sutra::Diagnostics diagnostics = with.diagnostics();
+  if (with && with->exists()) diagnostics.add(rules.override_definitions(*with).diagnostics());
+  for (const JsonText& definitions : more) diagnostics.add(rules.override_definitions(definitions).diagnostics());
+  assume(scenario_.assume);
+  return diagnostics;
 }
 
 sutra::Result<> Simulation::load(const JsonText& source) {
@@ -79,6 +101,7 @@ std::size_t Simulation::stream(Fixture& fixture) {
     const JsonText text = fixture.next_entity();
     if (!text.exists()) return index;
     json entity = text.to_json();
+    moment_.entity = index;
     sutra::Agent agent = needs_agents ? rules.spawn(entity, game, seed_for(index)) : sutra::Agent();
     tick_one(needs_agents ? &agent : nullptr, entity, index, scenario_.dt);
   }
@@ -122,8 +145,11 @@ void Simulation::tick(double dt) {
 void Simulation::play(const Step& step, std::uint64_t number) {
   moment_.step = number;
   lay_over(step);
-  if (step.reload.exists()) {
-    for (const sutra::Diagnostic& diagnostic : load(step.reload).diagnostics()) hooks_.error(moment_, diagnostic);
+  stand_ins_.recast(step.tasks);
+  assume(step.assume);
+  if (step.reload.exists() || !step.assume.empty()) {
+    const sutra::Result<> changed = step.reload.exists() ? load(step.reload) : rules.compile();
+    for (const sutra::Diagnostic& diagnostic : changed.diagnostics()) hooks_.error(moment_, diagnostic);
     refresh();
   }
   for (const Send& event : step.sends) send(event);
@@ -146,13 +172,32 @@ std::string list_of(const std::vector<json>& values, std::string_view gap) {
 
 }  // namespace
 
-std::string Simulation::final_line() const {
-  return R"({"final":{"entities":)" + list_of(entities, "") + R"(,"game":)" + Value(game).to_string() + "}}";
+std::vector<std::string> Simulation::states(std::size_t entity) const {
+  return entity < agents_.size() ? agents_[entity].states() : std::vector<std::string>();
+}
+
+json Simulation::variables(std::size_t entity) {
+  json all = json::object();
+  for (const std::string& name : entity < agents_.size() ? rules.variables() : std::vector<std::string>()) {
+    if (const sutra::Result<Value> value = rules.variable(agents_[entity], name)) all[name] = value->to_json();
+  }
+  return all;
+}
+
+std::string Simulation::final_line() {
+  std::string line = R"({"final":{"entities":)" + list_of(entities, "") + R"(,"game":)" + Value(game).to_string();
+  if (rules.variables().empty()) return line + "}}";
+  std::vector<json> all;
+  all.reserve(entities.size());
+  for (std::size_t i = 0; i < entities.size(); ++i) all.push_back(variables(i));
+  return line + R"(,"variables":)" + list_of(all, "") + "}}";
 }
 
 sutra::Result<std::string> Simulation::save() const {
-  std::string text = R"({"version":)" + std::to_string(sutra::save_format_version) + R"(,"tick":)" +
-                     std::to_string(moment_.tick) + ",\n\"game\":" + Value(game).to_string() +
+  // Each agent has a version of its own, so only what is new out here needs a later one.
+  const json starts = stand_ins_.save();
+  std::string text = (starts.empty() ? R"({"version":1)" : R"({"version":2,"starts":)" + Value(starts).to_string()) +
+                     R"(,"tick":)" + std::to_string(moment_.tick) + ",\n\"game\":" + Value(game).to_string() +
                      ",\n\"entities\":" + list_of(entities, "\n") + ",\n\"agents\":[";
   for (const sutra::Agent& agent : agents_) {
     const sutra::Result<std::string> saved = rules.save(agent);
@@ -171,12 +216,11 @@ sutra::Result<> Simulation::resume(const JsonText& saved) {
         "this save has format version " + saved["version"].to_string() + ", which is newer than this Sutra knows",
         "update Sutra");
   }
-  const bool whole = saved["version"].scalar() == sutra::save_format_version &&
-                     saved["tick"].scalar().as<std::int64_t>(-1) >= 0 && saved["game"].kind() == Value::Kind::object &&
-                     is_scenario(saved) && saved["agents"].kind() == Value::Kind::list &&
-                     saved["agents"].size() == saved["entities"].size();
+  const bool whole = saved["version"].scalar().as<int>() >= 1 && saved["tick"].scalar().as<std::int64_t>(-1) >= 0 &&
+                     saved["game"].kind() == Value::Kind::object && is_scenario(saved) &&
+                     saved["agents"].kind() == Value::Kind::list && saved["agents"].size() == saved["entities"].size();
   if (!whole) return saved.error("this save is damaged, or was not written by run --save", "use another save");
-  sutra::Diagnostics diagnostics;
+  sutra::Diagnostics diagnostics = stand_ins_.resume(saved["starts"]).diagnostics();
   for (std::size_t i = 0; i < saved["entities"].size() && !diagnostics.has_errors(); ++i) {
     sutra::Result<sutra::Agent> agent = rules.restore(saved["agents"][i]);
     diagnostics.add(agent.diagnostics());

@@ -7,6 +7,7 @@
 
 #include "fixture.hpp"
 #include "input.hpp"
+#include "stand_ins.hpp"
 
 namespace cli {
 
@@ -28,6 +29,8 @@ class Simulation {
     std::function<void(const Moment&)> entity_ticked{};
     /// Before each tick. False ends the step's ticks.
     std::function<bool(double dt)> may_tick{};
+    /// Before a file is read.
+    std::function<void(std::string_view path)> reading{};
     sutra::Tracer* tracer = nullptr;
   };
 
@@ -36,6 +39,8 @@ class Simulation {
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation() = default;
 
+  /// Gives the rules the scenario's `with`, then `more`, then its `assume`. Call it before they are loaded.
+  sutra::Result<> supply(const std::vector<sutra::JsonText>& more = {});
   /// `rules` is a path relative to the scenario, or the rules themselves.
   sutra::Result<> load(const sutra::JsonText& rules);
   /// Call it once the rules are loaded. With `keep_agents` it makes agents even for rules that need none.
@@ -46,7 +51,10 @@ class Simulation {
   /// Moves every agent over to the rules as they now are.
   void refresh();
 
-  [[nodiscard]] std::string final_line() const;
+  /// An entity's active states, and the root's variables as an object.
+  [[nodiscard]] std::vector<std::string> states(std::size_t entity) const;
+  [[nodiscard]] nlohmann::json variables(std::size_t entity);
+  [[nodiscard]] std::string final_line();
   sutra::Result<std::string> save() const;
   sutra::Result<> resume(const sutra::JsonText& save);
 
@@ -59,6 +67,8 @@ class Simulation {
  private:
   [[nodiscard]] sutra::Probe visit(std::size_t entity);
   [[nodiscard]] std::uint64_t seed_for(std::size_t entity) const;
+  [[nodiscard]] sutra::Result<std::string> read(std::string_view path) const;
+  void assume(const Assumptions& assumptions);
   void lay_over(const Step& step);
   void send(const Send& event);
   void tick(double dt);
@@ -66,6 +76,7 @@ class Simulation {
 
   const Scenario& scenario_;
   Hooks hooks_;
+  StandIns stand_ins_;
   std::vector<sutra::Agent> agents_;  // Empty if the rules need none.
   Moment moment_;
 };

@@ -22,8 +22,8 @@ json to_json(const sutra::Diagnostic& diagnostic) {
 }
 
 /// The fixture's entities, and what its steps lay over them.
-std::vector<json> entities_of(const std::string& path) {
-  Fixture fixture(path);
+std::vector<json> entities_of(const std::string& path, const std::string& scenario) {
+  Fixture fixture(path, scenario);
   std::vector<json> entities;
   for (auto entity = fixture.next_entity(); entity.exists(); entity = fixture.next_entity())
     entities.push_back(entity.to_json());
@@ -33,20 +33,38 @@ std::vector<json> entities_of(const std::string& path) {
   return entities;
 }
 
+/// With the vocabulary that the file names, unless one is given.
+sutra::Diagnostics check_file(const Rules& rules, const std::string& path, sutra::CheckOptions given) {
+  const auto text = read_json(path);
+  if (!text) return text.diagnostics();
+  const sutra::JsonText named = (*text)["$vocabulary"];
+  if (!given.vocabulary.exists() && named.kind() == sutra::Value::Kind::string) {
+    const std::string file = beside(path, named.scalar().as<std::string_view>());
+    sutra::Result<std::string> bytes = sutra::read_file(file);
+    if (!bytes)
+      return named.error("cannot read the vocabulary " + file,
+                         "the path is relative to this file; the game writes it with vocabulary()");
+    const auto vocabulary = sutra::JsonText::parse(std::move(*bytes), file);
+    if (!vocabulary) return vocabulary.diagnostics();
+    given.vocabulary = *vocabulary;
+  }
+  return rules.check(*text, given).diagnostics();
+}
+
 }  // namespace
 
 int check(const CheckOptions& options) {
   Rules rules;
   for (const std::string& path : options.with) require(rules.override_definitions(require(read_json(path))));
-  const std::vector<json> entities = options.fixture.empty() ? std::vector<json>() : entities_of(options.fixture);
+  const std::vector<json> entities =
+      options.fixture.empty() ? std::vector<json>() : entities_of(options.fixture, options.scenario);
   sutra::CheckOptions given{.entities = {entities.begin(), entities.end()}};
   if (!options.vocabulary.empty()) given.vocabulary = require(read_json(options.vocabulary));
 
   json all = json::array();
   bool failed = false;
   for (const std::string& path : options.rules) {
-    const auto text = read_json(path);
-    const sutra::Diagnostics found = text ? rules.check(*text, given).diagnostics() : text.diagnostics();
+    const sutra::Diagnostics found = check_file(rules, path, given);
     failed = failed || found.has_errors() || (options.werror && !found.empty());
     for (sutra::Diagnostic diagnostic : found) {
       if (options.werror) diagnostic.severity = sutra::Severity::error;

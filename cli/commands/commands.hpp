@@ -17,6 +17,7 @@ struct CheckOptions {
   std::vector<std::string> rules;
   std::vector<std::string> with;
   std::string fixture;
+  std::string scenario;
   std::string vocabulary;
   std::string format = "text";
   bool werror = false;
@@ -27,6 +28,7 @@ int check(const CheckOptions& options);
 struct RunOptions {
   std::string rules;
   std::string fixture;
+  std::string scenario;
   std::string game;
   std::optional<std::uint64_t> ticks;
   std::optional<double> dt;
@@ -49,8 +51,11 @@ struct TestOptions {
   std::vector<std::string> paths;
   std::string junit;
   std::string lcov;
+  std::string trace;
+  std::string scenario;
   bool coverage = false;
   bool update = false;
+  bool watch = false;
 };
 
 int test(const TestOptions& options);

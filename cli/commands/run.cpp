@@ -14,11 +14,17 @@ using Clock = std::chrono::steady_clock;
 /// A flag beats the scenario.
 void apply_flags(const RunOptions& options, Scenario& scenario) {
   for (const std::string& assumption : options.assume) {
-    const std::size_t equals = assumption.rfind('=');
-    const std::string answer = equals == std::string::npos || equals == 0 ? "" : assumption.substr(equals + 1);
-    if (answer != "true" && answer != "false")
-      fail({.message = "--assume takes NAME=true or NAME=false, not \"" + assumption + "\""}, bad_call);
-    scenario.assume[assumption.substr(0, equals)] = answer == "true";
+    // Either side may hold an equals sign, so it is the first one that JSON follows.
+    sutra::JsonText answer;
+    std::size_t equals = 0;
+    while (!answer.exists() && (equals = assumption.find('=', equals + 1)) != std::string::npos)
+      answer = *sutra::JsonText::parse(assumption.substr(equals + 1), "--assume");
+    if (!answer.exists())
+      fail({.message = "--assume takes NAME=true, NAME=false or NAME= and any JSON, not \"" + assumption + "\"",
+            .fix = "a text needs its quotes: --assume 'mood=\"calm\"'"},
+           bad_call);
+    scenario.assume[assumption.substr(0, equals)] = answer;
+    for (Step& step : scenario.steps) step.assume.erase(assumption.substr(0, equals));
   }
   if (!options.game.empty()) {
     scenario.game = require(read_json(options.game));
@@ -89,8 +95,10 @@ class Runner {
   void load() {
     Rules& rules = simulation_.rules;
     rules.set_missing_property(options_.strict ? sutra::MissingProperty::fail : sutra::MissingProperty::warn);
-    for (const std::string& path : options_.with) require(rules.override_definitions(require(read_json(path))));
-    for (const auto& [name, holds] : fixture_.scenario.assume) rules.assume(name, holds);
+    std::vector<sutra::JsonText> with;
+    with.reserve(options_.with.size());
+    for (const std::string& path : options_.with) with.push_back(require(read_json(path)));
+    require(simulation_.supply(with));
     require(options_.rules == "-" ? rules.reload(require(read_json("-"))) : rules.reload(options_.rules));
     if (options_.watch) catch_interrupt();
     if (options_.why.empty()) return;
@@ -189,7 +197,7 @@ int run(const RunOptions& options) {
     fail({.message = "only one input can be standard input"}, bad_call);
   if (options.watch && options.rules == "-") fail({.message = "--watch needs the rules in a file"}, bad_call);
 
-  Fixture fixture = options.fixture.empty() ? Fixture(Scenario()) : Fixture(options.fixture);
+  Fixture fixture = options.fixture.empty() ? Fixture(Scenario()) : Fixture(options.fixture, options.scenario);
   apply_flags(options, fixture.scenario);
   return Runner(options, fixture).run();
 }

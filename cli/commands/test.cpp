@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <thread>
 
 #include "commands/commands.hpp"
 #include "input.hpp"
 #include "terminal.hpp"
 #include "testing/reports.hpp"
+#include "testing/watched_files.hpp"
 
 namespace cli {
 namespace {
@@ -14,6 +16,8 @@ using sutra::JsonText;
 struct TestFile {
   std::string path;
   bool named;  // By the user, rather than found in a folder, so it must be a test.
+
+  bool operator==(const TestFile&) const = default;
 };
 
 std::vector<TestFile> find_files(const std::vector<std::string>& paths) {
@@ -41,8 +45,7 @@ std::vector<TestFile> find_files(const std::vector<std::string>& paths) {
 /// A folder also holds rules and fixtures, which are not tests. One with expectations and no rules is a broken test.
 bool is_test(const JsonText& json) {
   if (json["trace"].exists()) return false;
-  return json["rules"].exists() || json["final"].exists() || json["error"].exists() ||
-         (!is_scenario(json) && json["steps"][0]["expect"].exists()) ||
+  return json["rules"].exists() || json["final"].exists() || json["error"].exists() || has_expectations(json) ||
          (is_scenario(json) && json.text().find("\"expect\"") != std::string_view::npos);
 }
 
@@ -55,11 +58,18 @@ std::vector<JsonText> scenarios_in(const JsonText& json, bool named) {
   return all;
 }
 
-std::vector<Outcome> play_file(const TestFile& file, const JsonText& json, bool with_coverage) {
+std::vector<Outcome> play_file(const TestFile& file, const JsonText& json, const TestOptions& options,
+                               Onlookers onlookers) {
   std::vector<Outcome> outcomes;
-  for (const JsonText& scenario : scenarios_in(json, file.named))
-    outcomes.push_back(play_scenario(scenario, file.path, with_coverage));
-  if (outcomes.empty() && file.named) {
+  const std::vector<JsonText> scenarios = scenarios_in(json, file.named);
+  for (const JsonText& scenario : scenarios) {
+    if (!options.scenario.empty() && scenario["name"].scalar() != options.scenario) continue;
+    sutra::Tracer tracer(1);
+    onlookers.tracer = options.coverage || !options.lcov.empty() ? &tracer : nullptr;
+    outcomes.push_back(play_scenario(scenario, file.path, onlookers));
+    outcomes.back().coverage = tracer.coverage();
+  }
+  if (scenarios.empty() && file.named) {
     outcomes.push_back(
         {file.path, file.path,
          json.error("this file holds no scenario", R"(a test is an object with "rules", "entities" and "steps")")
@@ -70,10 +80,9 @@ std::vector<Outcome> play_file(const TestFile& file, const JsonText& json, bool 
 
 /// Says whether it changed the file. A scenario that ends in an unexpected error is left as it is.
 bool update_file(const TestFile& file, const JsonText& json, const std::vector<Outcome>& outcomes) {
-  const std::vector<JsonText> scenarios = scenarios_in(json, file.named);
   std::vector<std::pair<JsonText, const Outcome*>> changed;
-  for (std::size_t i = 0; i < scenarios.size(); ++i) {
-    if (outcomes[i].played && !outcomes[i].recorded.empty()) changed.emplace_back(scenarios[i], &outcomes[i]);
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.played && !outcome.recorded.empty()) changed.emplace_back(outcome.scenario, &outcome);
   }
   if (changed.empty() || file.path == "-") return false;
   require(sutra::write_file(file.path, updated_text(json, changed)));
@@ -81,20 +90,33 @@ bool update_file(const TestFile& file, const JsonText& json, const std::vector<O
   return true;
 }
 
-std::vector<Outcome> test_file(const TestFile& file, const TestOptions& options, bool may_update) {
+std::vector<Outcome> test_file(const TestFile& file, const TestOptions& options, const Onlookers& onlookers,
+                               bool may_update) {
+  if (onlookers.reading) onlookers.reading(file.path);
   const auto json = read_json(file.path);
   if (!json) return {{file.path, file.path, json.diagnostics().to_string()}};
-  std::vector<Outcome> outcomes = play_file(file, *json, options.coverage || !options.lcov.empty());
-  return may_update && update_file(file, *json, outcomes) ? test_file(file, options, false) : outcomes;
+  std::vector<Outcome> outcomes = play_file(file, *json, options, onlookers);
+  return may_update && update_file(file, *json, outcomes) ? test_file(file, options, onlookers, false) : outcomes;
 }
 
-}  // namespace
+/// A scenario always plays the same, so only the one that is wanted is recorded, by playing it again.
+void write_trace(const std::vector<Outcome>& outcomes, const std::string& path) {
+  const Outcome* chosen = nullptr;
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.scenario.exists() && (chosen == nullptr || chosen->failure.empty())) chosen = &outcome;
+  }
+  if (chosen == nullptr) return;
+  sutra::Tracer tracer;
+  static_cast<void>(play_scenario(chosen->scenario, chosen->file, {.tracer = &tracer}));
+  print_to(path, tracer.to_json());
+  note("The trace is of " + sutra::printable(chosen->name) + ".\n");
+}
 
-int test(const TestOptions& options) {
+int test_all(const std::vector<TestFile>& files, const TestOptions& options, const Onlookers& onlookers) {
   std::vector<Outcome> outcomes;
   std::size_t failed = 0;
-  for (const TestFile& file : find_files(options.paths)) {
-    for (Outcome& outcome : test_file(file, options, options.update)) {
+  for (const TestFile& file : files) {
+    for (Outcome& outcome : test_file(file, options, onlookers, options.update)) {
       if (!outcome.failure.empty())
         print("FAIL " + sutra::printable(outcome.file) + ": " + sutra::printable(outcome.name) + "\n" +
               outcome.failure);
@@ -106,11 +128,36 @@ int test(const TestOptions& options) {
   if (options.coverage) print(coverage_text(coverage));
   if (!options.lcov.empty()) print_to(options.lcov, lcov_text(coverage));
   if (!options.junit.empty()) print_to(options.junit, junit_text(outcomes));
-  if (outcomes.empty())
+  if (!options.trace.empty()) write_trace(outcomes, options.trace);
+  if (outcomes.empty() && !options.scenario.empty())
+    show(sutra::Diagnostic{.message = "no scenario is named \"" + options.scenario + "\"",
+                           .fix = R"(give the whole of its "name")"});
+  else if (outcomes.empty())
     show(sutra::Diagnostic{.message = "no tests were found",
                            .fix = R"(a test is a .json file with "rules", "entities" and "steps")"});
   print(std::to_string(outcomes.size() - failed) + " passed, " + std::to_string(failed) + " failed\n");
   return failed > 0 || outcomes.empty() ? bad_input : fine;
+}
+
+}  // namespace
+
+int test(const TestOptions& options) {
+  if (!options.watch) return test_all(find_files(options.paths), options, {});
+  if (std::count(options.paths.begin(), options.paths.end(), "-") > 0)
+    fail({.message = "--watch needs the scenarios in files"}, bad_call);
+  catch_interrupt();
+  while (true) {
+    const std::vector<TestFile> files = find_files(options.paths);
+    WatchedFiles watched;
+    const int status = test_all(files, options, {.reading = [&](std::string_view path) { watched.add(path); }});
+    // A report that is written into a watched folder must not start the next run.
+    for (const std::string& report : {options.trace, options.junit, options.lcov}) watched.forget(utf8(native(report)));
+    flush_output();
+    note("Waiting for a change. Ctrl-C ends it.\n");
+    while (!interrupted() && !watched.changed() && find_files(options.paths) == files)
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    if (interrupted()) return status;
+  }
 }
 
 }  // namespace cli

@@ -1,87 +1,15 @@
 #include "testing/outcome.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "simulation.hpp"
+#include "testing/matching.hpp"
 
 namespace cli {
 namespace {
 
 using nlohmann::json;
 using sutra::Value;
-
-/// Equal, but a fraction in a test need only be right to nine digits.
-bool same(const json& wanted, const json& got) {
-  if (wanted.is_number_float() && got.is_number()) {
-    return std::fabs(wanted.get<double>() - got.get<double>()) <=
-           1e-9 * std::max(std::fabs(wanted.get<double>()), std::fabs(got.get<double>()));
-  }
-  if (!wanted.is_structured() || wanted.type() != got.type()) return Value(wanted) == Value(got);
-  if (wanted.size() != got.size()) return false;
-  for (auto a = wanted.begin(), b = got.begin(); a != wanted.end(); ++a, ++b) {
-    if ((wanted.is_object() && a.key() != b.key()) || !same(*a, *b)) return false;
-  }
-  return true;
-}
-
-bool has(const json& wanted, const json& got) {
-  for (auto key = wanted.begin(); key != wanted.end(); ++key) {
-    const bool note = got.contains("kind") && (key.key() == "comment" || key.key().starts_with("x-"));
-    if (!note && (!got.contains(key.key()) || !same(*key, got[key.key()]))) return false;
-  }
-  return true;
-}
-
-json as_event(const json& item) {
-  if (item.is_string()) return {{"kind", "action"}, {"name", item}};
-  return item.is_array() ? json{{"kind", item[0]}, {"name", item[1]}} : item;
-}
-
-/// The shortest way to write an event that has the keys of `like`, and says which entity if there are several.
-std::string brief(const json& event, const json& like, bool with_entity) {
-  std::string more;
-  for (const char* key : {"entity", "step", "tick", "data", "payload", "path"}) {
-    const bool wanted = like.contains(key) || (with_entity && std::string_view(key) == "entity") ||
-                        (like.is_null() && std::string_view(key) == "data" && !event[key].empty());
-    if (wanted && event.contains(key)) more += ", \"" + std::string(key) + "\": " + Value(event[key]).to_string();
-  }
-  const std::string kind = Value(event)["kind"].to_string();
-  const std::string name = Value(event)["name"].to_string();
-  if (!event.contains("name")) return Value(event).to_string();
-  if (!more.empty() || !event.contains("kind"))
-    return "{" + (event.contains("kind") ? "\"kind\": " + kind + ", " : "") + "\"name\": " + name + more + "}";
-  return event["kind"] == "action" ? name : "[" + kind + ", " + name + "]";
-}
-
-/// Lines with `-` for what was expected and did not happen, and `+` for the reverse.
-std::string difference(const std::vector<json>& wanted, const std::vector<json>& got) {
-  constexpr std::size_t look_ahead = 20;
-  constexpr std::size_t most_lines = 40;
-  std::vector<std::string> lines;
-  for (std::size_t w = 0, g = 0; w < wanted.size() || g < got.size();) {
-    std::size_t skipped = 0;
-    while (w < wanted.size() && skipped < look_ahead && g + skipped < got.size() && !has(wanted[w], got[g + skipped]))
-      ++skipped;
-    const bool comes = w < wanted.size() && g + skipped < got.size() && skipped < look_ahead;
-    if (comes && skipped == 0) {
-      lines.push_back("  " + brief(got[g++], wanted[w++], false));
-    } else if (w < wanted.size() && !comes) {
-      lines.push_back("- " + brief(wanted[w], wanted[w], false));
-      if (g < got.size() && Value(wanted[w])["name"] == Value(got[g])["name"])
-        lines.push_back("+ " + brief(got[g++], wanted[w], false));
-      ++w;
-    } else {
-      lines.push_back("+ " + brief(got[g++], json::object(), false));
-    }
-  }
-  const auto first = std::find_if(lines.begin(), lines.end(), [](const std::string& line) { return line[0] != ' '; });
-  lines.erase(lines.begin(), first - std::min<std::ptrdiff_t>(first - lines.begin(), 3));
-  std::string text;
-  for (std::size_t i = 0; i < lines.size() && i <= most_lines; ++i)
-    text += "    " + (i < most_lines ? lines[i] : "...") + "\n";
-  return text;
-}
 
 std::string lowered(std::string text) {
   for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
@@ -93,9 +21,17 @@ std::string place_of(const sutra::JsonText& value) {
   return sutra::printable(at.file) + ":" + std::to_string(at.line);
 }
 
+std::string heading(std::size_t step, const sutra::JsonText& at) {
+  return "  step " + std::to_string(step) + " (" + place_of(at) + "): ";
+}
+
+std::string when(const json& event) {
+  return "on tick " + event["tick"].dump() + " for entity " + event["entity"].dump();
+}
+
 class Trial {
  public:
-  Trial(const Scenario& scenario, Outcome& outcome, bool with_coverage)
+  Trial(const Scenario& scenario, Outcome& outcome, const Onlookers& onlookers)
       : scenario_(scenario),
         outcome_(outcome),
         simulation_(scenario, {.event =
@@ -103,30 +39,38 @@ class Trial {
                                      events_.push_back(json::parse(event_line(moment, event)));
                                    },
                                .error = [this](const Moment&, const sutra::Diagnostic& found) { note_in_tick(found); },
-                               .tracer = with_coverage ? &tracer_ : nullptr}) {}
+                               .reading = onlookers.reading,
+                               .tracer = onlookers.tracer}) {}
 
   void run() {
     simulation_.rules.set_missing_property(sutra::MissingProperty::warn);
-    const sutra::Result<> loaded = simulation_.load(scenario_.rules);
-    for (const sutra::Diagnostic& diagnostic : loaded.diagnostics()) note(diagnostic);
+    const bool loaded = note_all(simulation_.supply()) && note_all(simulation_.load(scenario_.rules));
     if (loaded) {
       Fixture fixture(scenario_);
       simulation_.spawn_all(fixture, false);
     }
     for (std::size_t i = 0; i < scenario_.steps.size() && (loaded || scenario_.expects_error); ++i) {
       if (loaded) simulation_.play(scenario_.steps[i], i + 1);
-      compare(scenario_.steps[i], i + 1, std::exchange(events_, {}));
+      const bool was_fine = outcome_.failure.empty();
+      compare(scenario_.steps[i], i + 1, events_);
+      // Once a step has gone wrong, the later ones only repeat the news.
+      if (was_fine) outcome_.failure += missed(scenario_.steps[i], i + 1);
+      events_.clear();
     }
     if (scenario_.final.exists() && (loaded || scenario_.expects_error)) compare_final();
     compare_errors();
     if (!outcome_.failure.empty()) outcome_.failure += warnings_.to_string();
     outcome_.played = loaded && diagnostics_.has_errors() == scenario_.expects_error;
-    outcome_.coverage = tracer_.coverage();
   }
 
  private:
   void note(const sutra::Diagnostic& diagnostic) {
     if (diagnostics_.size() < sutra::limits::diagnostics) diagnostics_.add(diagnostic);
+  }
+
+  bool note_all(const sutra::Result<>& result) {
+    for (const sutra::Diagnostic& diagnostic : result.diagnostics()) note(diagnostic);
+    return result.ok();
   }
 
   void note_in_tick(const sutra::Diagnostic& diagnostic) {
@@ -137,6 +81,8 @@ class Trial {
   }
 
   void compare(const Step& step, std::size_t number, std::vector<json> got) {
+    // A step that asks only for some events must not be pinned to all of them by --update.
+    if (!step.expect.exists() && (step.includes.exists() || step.never.exists() || step.states.exists())) return;
     std::vector<json> wanted;
     for (std::size_t i = 0; i < step.expect.size(); ++i) wanted.push_back(as_event(step.expect[i].to_json()));
     std::vector<std::string> record;
@@ -152,10 +98,52 @@ class Trial {
     }
     if (step.expect.exists() && std::equal(wanted.begin(), wanted.end(), got.begin(), got.end(), has)) return;
     outcome_.recorded.emplace_back(step, std::move(record));
-    // Once a step has gone wrong, the later ones only repeat the news.
     if (!step.expect.exists() || !outcome_.failure.empty()) return;
-    outcome_.failure = "  step " + std::to_string(number) + " (" + place_of(step.expect) +
-                       "): - expected, + happened\n" + difference(wanted, got);
+    outcome_.failure = heading(number, step.expect) + "- expected, + happened\n" + difference(wanted, got);
+  }
+
+  /// What the step's `includes`, `never` and `states` find wrong.
+  [[nodiscard]] std::string missed(const Step& step, std::size_t number) const {
+    std::string text = missing_event(step, number);
+    for (std::size_t i = 0; i < step.never.size(); ++i) {
+      const json banned = as_event(step.never[i].to_json());
+      const auto found =
+          std::find_if(events_.begin(), events_.end(), [&](const json& event) { return has(banned, event); });
+      if (found != events_.end())
+        text += heading(number, step.never[i]) + brief(*found, banned, false) + " happened " + when(*found) +
+                ", and never should\n";
+    }
+    const std::vector<std::string> active = simulation_.states(0);
+    for (std::size_t i = 0; i < step.states.size(); ++i) {
+      if (std::find(active.begin(), active.end(), step.states[i].scalar().as<std::string_view>()) != active.end())
+        continue;
+      const json names = active;
+      text += heading(number, step.states[i]) + "the state " + step.states[i].to_string() +
+              " is not active; these are: " + Value(names).to_string() + "\n";
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::string missing_event(const Step& step, std::size_t number) const {
+    auto next = events_.begin();
+    for (std::size_t i = 0; i < step.includes.size(); ++i) {
+      const json wanted = as_event(step.includes[i].to_json());
+      const auto fits = [&](const json& event) { return has(wanted, event); };
+      if (next = std::find_if(next, events_.end(), fits); next != events_.end()) {
+        ++next;
+        continue;
+      }
+      std::string text = heading(number, step.includes[i]) + brief(wanted, wanted, false) + " did not happen";
+      if (const auto early = std::find_if(events_.begin(), events_.end(), fits); early != events_.end())
+        return text + " after " + step.includes[i - 1].to_string() + ", only " + when(*early) + "\n";
+      const auto namesake = std::find_if(events_.begin(), events_.end(), [&](const json& event) {
+        return Value(wanted)["name"] == Value(event)["name"];
+      });
+      return text + (namesake == events_.end()
+                         ? "\n"
+                         : "; " + when(*namesake) + " there was " + brief(*namesake, wanted, false) + "\n");
+    }
+    return {};
   }
 
   void compare_keys(const sutra::JsonText& wanted, Value got, const std::string& whose) {
@@ -169,12 +157,17 @@ class Trial {
   }
 
   void compare_final() {
-    const sutra::JsonText entities = scenario_.final["entities"];
-    for (std::size_t i = 0; i < entities.size(); ++i) {
-      if (i < simulation_.entities.size())
-        compare_keys(entities[i], simulation_.entities[i], "entity " + std::to_string(i));
-      else
-        outcome_.failure += "  final (" + place_of(entities[i]) + "): there is no entity " + std::to_string(i) + "\n";
+    for (const std::string_view key : {"entities", "variables"}) {
+      const sutra::JsonText wanted = scenario_.final[key];
+      for (std::size_t i = 0; i < wanted.size(); ++i) {
+        const std::string entity = "entity " + std::to_string(i);
+        if (i >= simulation_.entities.size())
+          outcome_.failure += "  final (" + place_of(wanted[i]) + "): there is no " + entity + "\n";
+        else if (key == "entities")
+          compare_keys(wanted[i], simulation_.entities[i], entity);
+        else
+          compare_keys(wanted[i], simulation_.variables(i), "the variables of " + entity);
+      }
     }
     compare_keys(scenario_.final["game"], simulation_.game, "the game");
   }
@@ -195,7 +188,7 @@ class Trial {
 
   const Scenario& scenario_;
   Outcome& outcome_;
-  sutra::Tracer tracer_{1};
+
   Simulation simulation_;
   std::vector<json> events_;
   sutra::Diagnostics diagnostics_;
@@ -204,15 +197,15 @@ class Trial {
 
 }  // namespace
 
-Outcome play_scenario(const sutra::JsonText& text, const std::string& file, bool with_coverage) {
-  Outcome outcome{.file = file, .name = text["name"].scalar().as<std::string>(place_of(text))};
+Outcome play_scenario(const sutra::JsonText& text, const std::string& file, const Onlookers& onlookers) {
+  Outcome outcome{.file = file, .name = text["name"].scalar().as<std::string>(place_of(text)), .scenario = text};
   const sutra::Result<Scenario> scenario = read_scenario(text, file);
   if (!scenario)
     outcome.failure = scenario.diagnostics().to_string();
   else if (!scenario->rules.exists())
     outcome.failure = text.error("this scenario has no \"rules\"", R"(add "rules": "file.json")").to_string();
   else
-    Trial(*scenario, outcome, with_coverage).run();
+    Trial(*scenario, outcome, onlookers).run();
   return outcome;
 }
 

@@ -12,15 +12,18 @@ BAD_NODES = [
     {"if": {"op": "lt", "property": "n"}}, {"if": {"op": "lt", "value": 1}}, {"if": {"op": "and"}}, {"set": 1}, {"sequence": []}, {"wait": -1},
     {"wait": "1"}, {"timeout": ACT}, {"repeat": ACT, "times": 1.5}, {"parallel": [ACT], "succeed": "most"}, {"selector": [ACT], "weights": [1]},
     {"consume": False},
+    {"every": ACT}, {"limit": ACT}, {"each": "x", "do": ACT}, {"await": 1}, {"task": "t", "out": ["a"]}, {"action": "a", "finally": 1},
+    {"cooldown": ACT, "seconds": 1, "after": "never"}, {"selector": [ACT], "reactive": True, "halt": "never"},
 ]
 BAD_RULES = [[node] for node in BAD_NODES] + [
-    {"version": 2}, {"tre": [ACT]}, {"conditions": []}, {"functions": {"f": "1 + 1"}}, {"states": {"a": {}}}, {"use": [{"id": "x"}]},
+    {"version": 3}, {"variables": []}, {"values": {"v": [1]}}, {"functions": {"f": {"parameters": ["a"]}}}, {"tre": [ACT]}, {"conditions": []}, {"functions": {"f": "1 + 1"}}, {"states": {"a": {}}}, {"use": [{"id": "x"}]},
     {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a"}]},
     {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a", "to": "a", "on": "e", "after": 1}]},
     {"attributes": {"a": {"base": 1, "derive": "2"}}}, {"modifiers": [{"attribute": "a"}]},
 ]
 BAD_SCENARIO_KEYS = [{"entities": [1]}, {"dt": -1}, {"steps": [{"expct": []}]}, {"steps": [{"ticks": 0.5}]}, {"steps": [{"send": [{}]}]},
-                     {"tasks": {"t": {"result": "maybe"}}}, {"assume": {"c": 1}}, {"steps": [{"expect": [3]}]}]
+                     {"tasks": {"t": {"result": "maybe"}}}, {"assume": ["c"]}, {"tasks": {"t": []}}, {"with": 1},
+                     {"steps": [{"never": [3]}]}, {"steps": [{"states": [1]}]}, {"final": {"variables": [1]}}, {"steps": [{"expect": [3]}]}]
 
 
 def validator(name):
@@ -38,7 +41,7 @@ class Schemas(CliTest):
         for path in (ROOT / "rules").glob("*.test.json"):
             scenarios.validate(json.loads(path.read_text()))
         for path in (ROOT / "tests/cases").glob("*.json"):
-            for case in json.loads(path.read_text())[:25]:
+            for case in json.loads(path.read_text())[:60 if path.name.startswith("6-l") else 25]:
                 scenarios.validate(case)
                 if "error" not in case and "LessThan" not in json.dumps(case) and '"AND"' not in json.dumps(case):
                     rules.validate(case["rules"])

@@ -1,4 +1,6 @@
 // What the rule files may read, write and ask for.
+#include <span>
+
 #include "world.hpp"
 
 World::World() {
@@ -16,19 +18,18 @@ World::World() {
   });
 
   spawners.rules.field("lane", [](const Spawner& spawner) { return spawner.lane; });
-  spawners.rules.field("kind", &Spawner::kind).field("count", &Spawner::count).field("gap", &Spawner::gap);
-  spawners.rules.on("spawn", [this](Spawner& from) { spawn_creep(from.kind, from.lane, length_of(from.lane)); });
+  spawners.rules.field("count", &Spawner::count);
+  spawners.rules.on("spawn", [this](Spawner& from, const sutra::Event& event) {
+    spawn_creep(event.data()["kind"].as<std::string_view>(), from.lane, length_of(from.lane));
+  });
 
   towers.rules.field("rank", &Tower::rank).field("range", &Tower::range);
-  towers.rules.add_condition("creepInRange", [this](const Tower& tower) {
-    return best_creep(tower.at, tower.range, [](const Creep&) { return 0.0; }) != entt::null;
+  towers.rules.field("x", &Point::x).field("y", &Point::y).field("position", &Tower::at);
+  towers.rules.handle<entt::entity>("creep", [this](Level&, entt::entity id) -> const Creep* {
+    return creeps.all.contains(id) ? &creeps.all.get(id) : nullptr;
   });
-  towers.rules.add_function("nearestToGate", [this](const Tower& tower) {
-    return best_creep(tower.at, tower.range, [](const Creep& creep) { return -creep.way_left; });
-  });
-  towers.rules.add_function("healthiest", [this](const Tower& tower) {
-    return best_creep(tower.at, tower.range, [](const Creep& creep) { return creep.health; });
-  });
+  towers.rules.field<Level>("onMap", [this](const Level&) { return std::span(creeps.all.data(), creeps.all.size()); });
+  towers.rules.field("health", &Creep::health).field("wayLeft", &Creep::way_left).field<Creep>("position", &Creep::at);
   towers.rules.field("target", &Shot::target).field("damage", &Shot::damage);
   towers.rules.field("splash", &Shot::splash).field("chill", &Shot::chill);
   towers.rules.on<Shot>("fire", [this](Tower& tower, const Shot& shot) { shots.emplace_back(shot).at = tower.at; });
@@ -36,12 +37,9 @@ World::World() {
   creeps.rules.field("health", &Creep::health).field("maxHealth", &Creep::max_health).field("size", &Creep::size);
   creeps.rules.field("speed", &Creep::speed).field("armour", &Creep::armour);
   creeps.rules.field("bounty", &Creep::bounty).field("harm", &Creep::harm);
-  creeps.rules.add_task("walk", [](Creep& creep, const sutra::Task& task) {
-    const sutra::Value speed = task.data()["speed"];
-    if (task.starting() && speed.kind() != sutra::Value::Kind::number)
-      std::cerr << "creep.json: warning: " << sutra::printable(task.node().path())
-                << " needs a number as its \"speed\"\n";
-    creep.way_left -= speed.as<double>() * task.dt();
+  creeps.rules.field("speed", &Walk::speed);
+  creeps.rules.add_task<sutra::NoState, Walk>("walk", [](Creep& creep, const sutra::Task& task, const Walk& walk) {
+    creep.way_left -= walk.speed * task.dt();
     return creep.way_left > 0 ? sutra::running : sutra::success;
   });
   creeps.rules.on("summon", [this](Creep& by, const sutra::Event& event) {

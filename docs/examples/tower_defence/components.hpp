@@ -30,9 +30,7 @@ struct Director {
 struct Spawner {
   entt::entity id = entt::null;
   int lane = 0;
-  std::string kind{};
   int count = 0;
-  double gap = 0;
 };
 
 struct Tower {
@@ -55,6 +53,11 @@ struct Creep {
   int harm = 0;
 
   [[nodiscard]] Point at() const { return point_on(lane, way_left); }
+};
+
+/// The data of the task "walk".
+struct Walk {
+  double speed = 0;
 };
 
 /// The data of a tower's "fire", and then a thing that flies. It decides nothing, so it has no rules.

@@ -32,9 +32,19 @@ void World::step() {
   if (!creeps.all.contains(creeps.traced)) stop_tracing();
 }
 
+entt::entity World::creep_near(Point at, double reach) const {
+  entt::entity nearest = entt::null;
+  for (const Creep& creep : creeps.all) {
+    if (distance(at, creep.at()) >= reach) continue;
+    reach = distance(at, creep.at());
+    nearest = creep.id;
+  }
+  return nearest;
+}
+
 void World::click(Point at, std::string_view kind) {
   stop_tracing();
-  creeps.traced = best_creep(at, 26, [at](const Creep& creep) { return -distance(at, creep.at()); });
+  creeps.traced = creep_near(at, 26);
   if (creeps.traced != entt::null) {
     creeps.tracer = sutra::Tracer(/*ticks=*/3600);
     return creeps.tracer.set_entity(entt::to_integral(creeps.traced));

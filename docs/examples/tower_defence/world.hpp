@@ -1,4 +1,4 @@
-// The world moves things and answers questions about distance. Every decision is in rules/.
+// The world moves things. Every decision is in rules/.
 #pragma once
 
 #include "troop.hpp"
@@ -44,15 +44,8 @@ class World {
     visit(creeps, "creep");
   }
 
-  /// The creep in range with the highest score, or `entt::null`.
-  template <class F>
-  [[nodiscard]] entt::entity best_creep(Point from, double range, F score) const {
-    const Creep* best = nullptr;
-    for (const Creep& creep : creeps.all) {
-      if (distance(from, creep.at()) <= range && (best == nullptr || score(creep) > score(*best))) best = &creep;
-    }
-    return best != nullptr ? best->id : entt::null;
-  }
+  /// The nearest creep within `reach`, or `entt::null`.
+  [[nodiscard]] entt::entity creep_near(Point at, double reach) const;
 
   /// Never reused, since it is also the seed of the entity's random numbers.
   entt::entity next_id() { return entt::entity{++last_id_}; }

@@ -122,17 +122,23 @@ class Builder {
   }
 
   template <class Scope>
-Builder every(const Data& seconds, Scope scope) const { return open("every", scope, "seconds", seconds); }
-template <class Scope>
-Builder limit(const Data& times, Scope scope) const { return open("limit", scope, "times", times); }
-/// `list` is an expression or a list.
-template <class Scope>
-Builder each(std::string_view item, const Data& list, Scope scope) const { return fill(cursor_.add("each", item, "in", list), &detail::Cursor::inside, scope); }
-Builder await(std::string_view event) const { return add("await", event); }
-/// In a subtree: the nodes that its caller gives with `fill_slot`.
-Builder slot(std::string_view name) const { return add("slot", name); }
+  Builder every(const Data& seconds, Scope scope) const {
+    return open("every", scope, "seconds", seconds);
+  }
+  template <class Scope>
+  Builder limit(const Data& times, Scope scope) const {
+    return open("limit", scope, "times", times);
+  }
+  /// `list` is an expression or a list.
+  template <class Scope>
+  Builder each(std::string_view item, const Data& list, Scope scope) const {
+    return fill(cursor_.add("each", item, "in", list), &detail::Cursor::inside, scope);
+  }
+  Builder await(std::string_view event) const { return add("await", event); }
+  /// In a subtree: the nodes that its caller gives with `fill_slot`.
+  Builder slot(std::string_view name) const { return add("slot", name); }
 
-Builder emit(std::string_view name, const Data& data = {}) const { return add("emit", name, "data", data); }
+  Builder emit(std::string_view name, const Data& data = {}) const { return add("emit", name, "data", data); }
   Builder consume() const { return add("consume", true); }
   Builder go_to(std::string_view state, const Data& data = {}) const { return add("goto", state, "data", data); }
   Builder attach(std::string_view behavior, const Data& options = {}) const {
@@ -142,12 +148,16 @@ Builder emit(std::string_view name, const Data& data = {}) const { return add("e
 
   /// Lays one more key over the node just added: `.with("id", "attack")`, `.with("score", "anger * 2")`.
   Builder with(std::string_view key, const Data& value) const { return Builder(cursor_.annotate(key, value)); }
-/// Gives the subtree just added the nodes for one of its slots.
-template <class Scope>
-Builder fill_slot(std::string_view name, Scope scope) const { return fill(cursor_.aim_at_slot(name), &detail::Cursor::in_slot, scope); }
-/// Gives the node just added the nodes that run however it ends.
-template <class Scope>
-Builder finally(Scope scope) const { return fill(cursor_, &detail::Cursor::in_finally, scope); }
+  /// Gives the subtree just added the nodes for one of its slots.
+  template <class Scope>
+  Builder fill_slot(std::string_view name, Scope scope) const {
+    return fill(cursor_.aim_at_slot(name), &detail::Cursor::in_slot, scope);
+  }
+  /// Gives the node just added the nodes that run however it ends.
+  template <class Scope>
+  Builder finally(Scope scope) const {
+    return fill(cursor_, &detail::Cursor::in_finally, scope);
+  }
 
  private:
   Builder add(std::string_view kind, const Literal& value, std::string_view key = {}, const Literal& extra = {}) const {

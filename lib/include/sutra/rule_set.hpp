@@ -77,8 +77,8 @@ class RuleSet : protected detail::Front {
   Result<> override_definitions(const JsonText& json);
   /// Fixes a condition's answer in the same way.
   void assume(std::string_view condition, bool holds);
-/// The same for a function, whatever its arguments, or a named value.
-void assume_value(std::string_view name, const Literal& constant);
+  /// The same for a function, whatever its arguments, or a named value.
+  void assume_value(std::string_view name, const Literal& constant);
 
   // Compiling
 
@@ -93,8 +93,8 @@ void assume_value(std::string_view name, const Literal& constant);
   Result<> check(const JsonText& json, const CheckOptions& options = {}) const;
   /// What the game supplies, as JSON, for `sutra-cli check --vocabulary`.
   [[nodiscard]] std::string vocabulary() const;
-/// One line for the vocabulary about a task, an action, an event or a function.
-void describe(std::string_view name, std::string description);
+  /// One line for the vocabulary about a task, an action, an event or a function.
+  void describe(std::string_view name, std::string description);
 
   /// Receives run-time errors, and those of a compile that a tick began. By default each is printed once, to
   /// standard error.
@@ -145,11 +145,11 @@ void describe(std::string_view name, std::string description);
   Result<> add_operator_alias(std::string_view alias, std::string_view op);
 
   /// A variable of the root. The view is good until the next call on the agent.
-Result<Value> variable(const Agent& agent, std::string_view name) const;
-/// The names of the root's variables, in order.
-[[nodiscard]] std::vector<std::string> variables();
+  Result<Value> variable(const Agent& agent, std::string_view name) const;
+  /// The names of the root's variables, in order.
+  [[nodiscard]] std::vector<std::string> variables();
 
-// Saving. The entity and the game state are the game's to save.
+  // Saving. The entity and the game state are the game's to save.
 
   /// An agent's whole state, as versioned JSON.
   Result<std::string> save(const Agent& agent) const;

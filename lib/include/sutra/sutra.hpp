@@ -44,7 +44,8 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   template <class Owner = PlainEntity, class Get, class Set = std::nullptr_t>
   requires(!std::is_member_object_pointer_v<Get>) Sutra& field(std::string_view name, Get get, Set set = nullptr) {
     static_assert(detail::is_getter<Get, Owner, Game>,
-                  "sutra: a getter takes (const Entity&) or (const Entity&, Game&); for a field of another type, write field<Type>(...)");
+                  "sutra: a getter takes (const Entity&) or (const Entity&, Game&); for a field of another type, write "
+                  "field<Type>(...)");
     if constexpr (detail::is_getter<Get, Owner, Game>)
       bind_field(detail::type_of<Owner>(), detail::accessor_field<Owner, Game>(name, std::move(get), std::move(set)));
     return *this;
@@ -54,9 +55,11 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   /// `name` is what a save and the vocabulary call the type.
   template <class Handle, class Find>
   Sutra& handle(std::string_view name, Find find) {
-    static_assert(detail::Identifier<Handle> && !std::is_integral_v<Handle> && std::has_unique_object_representations_v<Handle>,
-                  "sutra: a handle is an enum, or a plain struct of at most 8 bytes with no padding");
-    static_assert(std::is_invocable_r_v<const void*, Find&, Game&, Handle>, "sutra: a handle's finder takes (Game&, Handle) and returns a pointer");
+    static_assert(
+        detail::Identifier<Handle> && !std::is_integral_v<Handle> && std::has_unique_object_representations_v<Handle>,
+        "sutra: a handle is an enum, or a plain struct of at most 8 bytes with no padding");
+    static_assert(std::is_invocable_r_v<const void*, Find&, Game&, Handle>,
+                  "sutra: a handle's finder takes (Game&, Handle) and returns a pointer");
     bind_handle(detail::type_of<Handle>(), detail::handle_info<Handle, Game>(name, std::move(find)));
     return *this;
   }
@@ -106,17 +109,22 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   }
 
   /// A function that is an expression: `add_function("twice", {"a"}, "a * 2")`.
-Sutra& add_function(std::string_view name, std::initializer_list<std::string_view> parameters, std::string_view returns) {
-define(Table::functions, name, Literal::object().add("parameters", Literal::list({parameters.begin(), parameters.end()})).add("returns", returns));
-return *this;
-}
-/// A named value: an expression, a number or a boolean.
-Sutra& add_value(std::string_view name, const Literal& value) {
-define(Table::values, name, value);
-return *this;
-}
-/// Supplies a `customFunction` in a file's values or data, by its name or by its path: `tree[0].then[0].data.color`.
-template <detail::Callable F> Sutra& add_value(std::string_view name_or_path, F value) {
+  Sutra& add_function(std::string_view name, std::initializer_list<std::string_view> parameters,
+                      std::string_view returns) {
+    define(Table::functions, name,
+           Literal::object()
+               .add("parameters", Literal::list({parameters.begin(), parameters.end()}))
+               .add("returns", returns));
+    return *this;
+  }
+  /// A named value: an expression, a number or a boolean.
+  Sutra& add_value(std::string_view name, const Literal& value) {
+    define(Table::values, name, value);
+    return *this;
+  }
+  /// Supplies a `customFunction` in a file's values or data, by its name or by its path: `tree[0].then[0].data.color`.
+  template <detail::Callable F>
+  Sutra& add_value(std::string_view name_or_path, F value) {
     bind_value(name_or_path, detail::make_query<Entity, Game>(std::move(value)));
     return *this;
   }
@@ -127,28 +135,28 @@ template <detail::Callable F> Sutra& add_value(std::string_view name_or_path, F 
     return add_task<NoState>(name, {.update = std::move(update)});
   }
   /// `In` is a bound struct that the node's data fills, and `Out` one whose fields are the task's outputs. Data or an
-/// `out` that does not fit them is reported when the rules compile.
-template <class State, class In = NoData, class Out = NoData, detail::Callable F>
-Sutra& add_task(std::string_view name, F update) {
-return add_task<State, In, Out>(name, {.update = std::move(update)});
-}
-template <class State = NoState, class In = NoData, class Out = NoData>
-Sutra& add_task(std::string_view name, const TaskHooks<Entity, Game, std::type_identity_t<State>, In, Out>& hooks) {
-static_assert(std::is_trivially_copyable_v<State> && std::is_default_constructible_v<State> &&
+  /// `out` that does not fit them is reported when the rules compile.
+  template <class State, class In = NoData, class Out = NoData, detail::Callable F>
+  Sutra& add_task(std::string_view name, F update) {
+    return add_task<State, In, Out>(name, {.update = std::move(update)});
+  }
+  template <class State = NoState, class In = NoData, class Out = NoData>
+  Sutra& add_task(std::string_view name, const TaskHooks<Entity, Game, std::type_identity_t<State>, In, Out>& hooks) {
+    static_assert(std::is_trivially_copyable_v<State> && std::is_default_constructible_v<State> &&
                       sizeof(State) <= limits::task_state_bytes && alignof(State) <= 8,
                   "sutra: a task's state is a small plain struct, as agents are copied and saved");
-    bind_task(name, {hooks.start.function, hooks.update.function, hooks.halt.function,
-                     type_unless<State, NoState>(), type_unless<In, NoData>(), type_unless<Out, NoData>()});
+    bind_task(name, {hooks.start.function, hooks.update.function, hooks.halt.function, type_unless<State, NoState>(),
+                     type_unless<In, NoData>(), type_unless<Out, NoData>()});
     return *this;
   }
 
   /// Says that this event's data is a bound struct, so that the rules which emit or handle it are checked against that.
-template <class T>
-Sutra& add_event(std::string_view name) {
-bind_event(name, detail::type_of<T>());
-return *this;
-}
-/// A list of nodes, or an object with `tree`, `options` and definitions, as in a rule file.
+  template <class T>
+  Sutra& add_event(std::string_view name) {
+    bind_event(name, detail::type_of<T>());
+    return *this;
+  }
+  /// A list of nodes, or an object with `tree`, `options` and definitions, as in a rule file.
   Sutra& add_subtree(std::string_view name, const Data& subtree) {
     define(Table::subtrees, name, subtree);
     return *this;
@@ -191,8 +199,10 @@ return *this;
   Result<> add_keys(const Data& keys) { return extend(keys); }
 
   /// A variable of the root, with its first value. It belongs to the rules as their nodes do, so a load replaces it.
-Result<> add_variable(std::string_view name, const Data& first) { return extend(Literal::object().add("variables", Literal::object().add(name, first))); }
-/// A Builder for any list: `subtrees.npc.tree`, `states.chase.enter`, `behaviors.shield.on.damage`.
+  Result<> add_variable(std::string_view name, const Data& first) {
+    return extend(Literal::object().add("variables", Literal::object().add(name, first)));
+  }
+  /// A Builder for any list: `subtrees.npc.tree`, `states.chase.enter`, `behaviors.shield.on.damage`.
   /// It makes the subtree, state or behavior if there is none.
   [[nodiscard]] Builder<Entity, Game> at(std::string_view list) {
     return Builder<Entity, Game>(detail::Cursor(engine(), std::string(list)));
@@ -359,25 +369,26 @@ Result<> add_variable(std::string_view name, const Data& first) { return extend(
   }
 
   /// The same with a bound struct as its data, which allocates nothing.
-template <detail::OwnData T>
-void send(Agent& agent, Entity& entity, Game& game, const EventName& name, const T& data, Probe probe = {}) {
-send_to_agent(agent, on_both(entity, game), name, detail::any_value(data), probe);
-}
-template <detail::OwnData T>
-void send(Agent& agent, Entity& entity, const EventName& name, const T& data, Probe probe = {}) requires no_game {
-send_to_agent(agent, on_one(entity), name, detail::any_value(data), probe);
-}
-/// Writes a variable of the root, from a Literal or any type that could be a field. From inside a call on the same
-/// agent, it waits in the queue as an event would.
-template <class T = Literal>
-void set_variable(Agent& agent, Entity& entity, Game& game, std::string_view name, const T& value, Probe probe = {}) {
-write_variable(agent, on_both(entity, game), name, detail::any_value(value), probe);
-}
-template <class T = Literal>
-void set_variable(Agent& agent, Entity& entity, std::string_view name, const T& value, Probe probe = {}) requires no_game {
-write_variable(agent, on_one(entity), name, detail::any_value(value), probe);
-}
-/// Asks the innermost active machine that has this state to move to it.
+  template <detail::OwnData T>
+  void send(Agent& agent, Entity& entity, Game& game, const EventName& name, const T& data, Probe probe = {}) {
+    send_to_agent(agent, on_both(entity, game), name, detail::any_value(data), probe);
+  }
+  template <detail::OwnData T>
+  void send(Agent& agent, Entity& entity, const EventName& name, const T& data, Probe probe = {}) requires no_game {
+    send_to_agent(agent, on_one(entity), name, detail::any_value(data), probe);
+  }
+  /// Writes a variable of the root, from a Literal or any type that could be a field. From inside a call on the same
+  /// agent, it waits in the queue as an event would.
+  template <class T = Literal>
+  void set_variable(Agent& agent, Entity& entity, Game& game, std::string_view name, const T& value, Probe probe = {}) {
+    write_variable(agent, on_both(entity, game), name, detail::any_value(value), probe);
+  }
+  template <class T = Literal>
+  void set_variable(Agent& agent, Entity& entity, std::string_view name, const T& value,
+                    Probe probe = {}) requires no_game {
+    write_variable(agent, on_one(entity), name, detail::any_value(value), probe);
+  }
+  /// Asks the innermost active machine that has this state to move to it.
   Transition go_to(Agent& agent, Entity& entity, Game& game, std::string_view state, const Literal& data = {},
                    Probe probe = {}) {
     return move_agent(agent, on_both(entity, game), state, data, probe);
@@ -432,8 +443,10 @@ write_variable(agent, on_one(entity), name, detail::any_value(value), probe);
   }
 
   template <class T, class None>
-static const detail::TypeInfo* type_unless() { return std::is_same_v<T, None> ? nullptr : detail::type_of<T>(); }
-template <class Derived, class Base>
+  static const detail::TypeInfo* type_unless() {
+    return std::is_same_v<T, None> ? nullptr : detail::type_of<T>();
+  }
+  template <class Derived, class Base>
   static constexpr bool inherits() {
     if constexpr (detail::is_json<Derived> || std::is_same_v<Derived, Base>)
       return false;

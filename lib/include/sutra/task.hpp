@@ -1,10 +1,10 @@
 // Work that the game does over time. Each start is followed by exactly one end: success, failure or halt.
 #pragma once
 
+#include <sutra/data.hpp>
 #include <sutra/detail/task_hook.hpp>
 #include <sutra/event.hpp>
 #include <sutra/status.hpp>
-#include <sutra/data.hpp>
 
 namespace sutra {
 
@@ -29,7 +29,8 @@ class TaskHandle {
 /// What a task's callbacks are told. Valid during the call.
 class Task {
  public:
-  Task(detail::Run& run, const detail::CompiledNode& task, const detail::EventSite& site, const detail::Cell& data, double dt, bool starting, detail::Cell* outputs)
+  Task(detail::Run& run, const detail::CompiledNode& task, const detail::EventSite& site, const detail::Cell& data,
+       double dt, bool starting, detail::Cell* outputs)
       : run_(&run), node_(&task), site_(&site), data_(&data), outputs_(outputs), dt_(dt), starting_(starting) {}
 
   [[nodiscard]] std::string_view name() const;
@@ -44,8 +45,10 @@ class Task {
   /// be a field. Nothing happens if the node does not ask for it, or in a halt.
   template <class T>
   void output(std::string_view name, const T& value) const {
-    if constexpr (std::is_same_v<T, Literal>) give(name, value);
-    else give(name, *detail::type_of<T>(), std::addressof(value));
+    if constexpr (std::is_same_v<T, Literal>)
+      give(name, value);
+    else
+      give(name, *detail::type_of<T>(), std::addressof(value));
   }
 
   /// A handle that finishes this run of the task later. The first call allocates.
@@ -74,8 +77,6 @@ class Task {
 
 /// The name under which a task stands in for all that have no definition of their own.
 inline constexpr std::string_view any_task = "*";
-
-
 
 /// A task in three parts, each optional. `start` is called on the first tick (or `update`, if there is no `start`),
 /// `update` on each later one, and `halt` if the task is interrupted. One that returns nothing goes on running.

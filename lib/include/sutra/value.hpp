@@ -32,7 +32,9 @@ class Value {
 
   /// The number of items of a list or keys of an object, else 0.
   [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] Value operator[](std::string_view key) const { return Value(detail::quick_member_of(cell_, key), site_); }
+  [[nodiscard]] Value operator[](std::string_view key) const {
+    return Value(detail::quick_member_of(cell_, key), site_);
+  }
   [[nodiscard]] Value operator[](std::size_t index) const;
 
   /// The value as a number, `bool`, `std::string_view` or `std::string`; `fallback` if it is not one or does not fit.
@@ -50,7 +52,10 @@ class Value {
     } else if constexpr (std::is_class_v<T> && requires(std::string_view text) { T(text).substr(0); }) {
       return cell_.tag == detail::Tag::string ? T(cell_.text()) : fallback;
     } else {
-      if constexpr (requires(std::string_view text) { requires !std::is_aggregate_v<T>; T(text); }) {
+      if constexpr (requires(std::string_view text) {
+                      requires !std::is_aggregate_v<T>;
+                      T(text);
+                    }) {
         if (cell_.tag == detail::Tag::string) return T(cell_.text());
       }
       fill(*detail::type_of<T>(), &fallback);

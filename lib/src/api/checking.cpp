@@ -1,11 +1,11 @@
 // RuleSet: all that can be known without running.
 #include <algorithm>
 
+#include "api/declared_data.hpp"
 #include "api/vocabulary.hpp"
 #include "base/text.hpp"
 #include "compile/compile.hpp"
 #include "tools/lint/lint.hpp"
-#include "api/declared_data.hpp"
 
 namespace sutra {
 
@@ -42,7 +42,7 @@ Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& opti
                     report)
           : nullptr;
   if (program) check_declared_data(*program, report);
-if (program) engine.listeners->check_data(*program, program->bindings.shapes, report);
+  if (program) engine.listeners->check_data(*program, program->bindings.shapes, report);
   // Rules with errors have gaps, which would look like dead branches.
   if (program && !report.has_errors()) lint(*program, report);
   if (program && !options.entities.empty()) lint_properties(*program, options.entities, report);
@@ -58,7 +58,9 @@ Result<> RuleSet::check(const CheckOptions& options) const { return check_rules(
 Result<> RuleSet::check(const JsonText& json, const CheckOptions& options) const {
   return check_rules(*engine_, &json, options);
 }
-void RuleSet::describe(std::string_view name, std::string description) { engine_->bindings.descriptions[std::string(name)] = std::move(description); }
+void RuleSet::describe(std::string_view name, std::string description) {
+  engine_->bindings.descriptions[std::string(name)] = std::move(description);
+}
 
 std::string RuleSet::vocabulary() const { return write_vocabulary(*engine_); }
 
@@ -80,10 +82,11 @@ std::vector<std::string> RuleSet::actions() {
 }
 
 std::vector<std::string> RuleSet::variables() {
-const CompiledProgram* program = engine_->current();
-std::vector<std::string> names;
-for (const CompiledVariable& variable : program != nullptr ? program->root.variables : CompiledVariables()) names.emplace_back(variable.name);
-return names;
+  const CompiledProgram* program = engine_->current();
+  std::vector<std::string> names;
+  for (const CompiledVariable& variable : program != nullptr ? program->root.variables : CompiledVariables())
+    names.emplace_back(variable.name);
+  return names;
 }
 
 bool RuleSet::needs_agents() {

@@ -99,7 +99,7 @@ class CursorEdit {
       head.has_then = inner.has_then;
       head.then = std::move(inner.then);
       for (const auto& [key, value] : inner.settings) head.set(key, value);
-head.finally.insert(head.finally.begin(), inner.finally.begin(), inner.finally.end());
+      head.finally.insert(head.finally.begin(), inner.finally.begin(), inner.finally.end());
       head.notes.insert(head.notes.end(), inner.notes.begin(), inner.notes.end());
     }
     head.condition = std::make_shared<Condition>(std::move(all));
@@ -122,8 +122,8 @@ head.finally.insert(head.finally.begin(), inner.finally.begin(), inner.finally.e
   }
 
   Nodes& side_of(Node& node, Cursor::Side side) const {
-if (side == Cursor::Side::finally) return node.finally;
-if (side == Cursor::Side::slot) return node.fill(cursor.owner_slot_).nodes;
+    if (side == Cursor::Side::finally) return node.finally;
+    if (side == Cursor::Side::slot) return node.fill(cursor.owner_slot_).nodes;
     if (side == Cursor::Side::children) return node.children;
     return side == Cursor::Side::then ? node.then : node.otherwise;
   }
@@ -153,10 +153,12 @@ if (side == Cursor::Side::slot) return node.fill(cursor.owner_slot_).nodes;
       trail.emplace_back(&list, i);
       Node& node = list[i];
       if (node.authoring.serial == serial || trail_to(node.otherwise, serial, trail) ||
-          trail_to(node.then, serial, trail) || trail_to(node.children, serial, trail) || trail_to(node.finally, serial, trail)) return true;
-for (Filling& slot : node.slots) {
-if (trail_to(slot.nodes, serial, trail)) return true;
-}
+          trail_to(node.then, serial, trail) || trail_to(node.children, serial, trail) ||
+          trail_to(node.finally, serial, trail))
+        return true;
+      for (Filling& slot : node.slots) {
+        if (trail_to(slot.nodes, serial, trail)) return true;
+      }
       trail.pop_back();
     }
     return false;
@@ -254,7 +256,7 @@ Cursor Cursor::here() const {
   Cursor scope(engine_, list_);
   scope.owner_ = map_ != 0 ? map_ : owner_;
   scope.owner_side_ = map_ != 0 ? Side::then : owner_side_;
-scope.owner_slot_ = owner_slot_;
+  scope.owner_slot_ = owner_slot_;
   if (map_ == 0 && head_ != 0) {
     const Node* open = edit.open_branch();
     scope.owner_ = open != nullptr ? open->authoring.serial : CursorEdit::broken;
@@ -264,33 +266,33 @@ scope.owner_slot_ = owner_slot_;
 }
 
 Cursor Cursor::in_last(Side side) const {
-Cursor scope(engine_, list_);
-scope.owner_ = last_ != 0 ? last_ : CursorEdit::broken;
-scope.owner_side_ = side;
-scope.owner_slot_ = slot_;
-return scope;
+  Cursor scope(engine_, list_);
+  scope.owner_ = last_ != 0 ? last_ : CursorEdit::broken;
+  scope.owner_side_ = side;
+  scope.owner_slot_ = slot_;
+  return scope;
 }
 
 Cursor Cursor::inside() const { return in_last(Side::children); }
 Cursor Cursor::in_slot() const { return in_last(Side::slot); }
 
 Cursor Cursor::in_finally() const {
-CursorEdit edit(*this);
-if (last_ == 0) edit.fail("finally() has no node before it", "chain it after the node that it is for");
-return edit.finish().in_last(Side::finally);
+  CursorEdit edit(*this);
+  if (last_ == 0) edit.fail("finally() has no node before it", "chain it after the node that it is for");
+  return edit.finish().in_last(Side::finally);
 }
 
 Cursor Cursor::aim_at_slot(std::string_view name) const {
-CursorEdit edit(*this);
-edit.cursor.slot_ = name;
-Node* node = last_ != 0 ? edit.find(last_) : nullptr;
-if (node != nullptr && node->kind == NodeKind::subtree) {
-node->fill(name).at = node->at;
-} else if (last_ != CursorEdit::broken) {
-edit.fail("fill_slot() has no subtree before it", R"(chain it: subtree("name").fill_slot(...))");
-edit.cursor.last_ = CursorEdit::broken;
-}
-return edit.finish();
+  CursorEdit edit(*this);
+  edit.cursor.slot_ = name;
+  Node* node = last_ != 0 ? edit.find(last_) : nullptr;
+  if (node != nullptr && node->kind == NodeKind::subtree) {
+    node->fill(name).at = node->at;
+  } else if (last_ != CursorEdit::broken) {
+    edit.fail("fill_slot() has no subtree before it", R"(chain it: subtree("name").fill_slot(...))");
+    edit.cursor.last_ = CursorEdit::broken;
+  }
+  return edit.finish();
 }
 
 }  // namespace sutra::detail

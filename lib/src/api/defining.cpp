@@ -17,7 +17,8 @@ Definition read_definition(Edit& edit, Table table, std::string_view name, const
   const Path table_path{nullptr, plural(table)};
   const Path path{&table_path, name};
   Definition definition;
-  if (const JsonRef piece = table == Table::conditions || table == Table::values ? edit.piece(written) : edit.piece_or_text(written))
+  if (const JsonRef piece =
+          table == Table::conditions || table == Table::values ? edit.piece(written) : edit.piece_or_text(written))
     edit.reader.read_definition(definition, table, piece, &path);
   return definition;
 }
@@ -52,19 +53,20 @@ void detail::Front::bind_enumerator(const TypeInfo* type, std::string_view name,
 }
 
 void detail::Front::bind_handle(const TypeInfo* type, HandleInfo handle) {
-Shapes& shapes = engine_->bindings.shapes;
-for (const ShapeId known : shapes.handles()) {
-if (shapes[known].type != type && shapes[known].handle.name == handle.name)
-engine_->source.mistakes.add(Diagnostic{.message = cat("two types of handle are named ", in_quotes(handle.name)), .fix = "give each a name of its own, as a save knows them by that"});
-}
-shapes.add_handle(type, std::move(handle));
-engine_->changed();
+  Shapes& shapes = engine_->bindings.shapes;
+  for (const ShapeId known : shapes.handles()) {
+    if (shapes[known].type != type && shapes[known].handle.name == handle.name)
+      engine_->source.mistakes.add(Diagnostic{.message = cat("two types of handle are named ", in_quotes(handle.name)),
+                                              .fix = "give each a name of its own, as a save knows them by that"});
+  }
+  shapes.add_handle(type, std::move(handle));
+  engine_->changed();
 }
 
 void detail::Front::bind_event(std::string_view name, const TypeInfo* data) {
-engine_->bindings.shapes.intern(data);
-engine_->bindings.events[std::string(name)] = data;
-engine_->changed();
+  engine_->bindings.shapes.intern(data);
+  engine_->bindings.events[std::string(name)] = data;
+  engine_->changed();
 }
 
 void detail::Front::bind_value(std::string_view name_or_path, Callback callback) {
@@ -91,7 +93,7 @@ void detail::Front::bind_behavior(std::string_view name, BehaviorInfo behavior, 
 void detail::Front::define(Table table, std::string_view name, const Literal& definition) {
   Edit edit(*engine_);
   if (table == Table::values) static_cast<void>(check_name(name, "value", {}, edit.report));
-Definition read = read_definition(edit, table, name, definition);
+  Definition read = read_definition(edit, table, name, definition);
   if (edit.fine()) engine_->define(table, name, std::move(read));
   edit.finish_quietly();
 }
@@ -144,7 +146,7 @@ void detail::Front::adopt(const Front& child, std::string_view name, const UseOp
   if (&other != &engine) {
     engine.source.mistakes.add(other.source.mistakes);
     engine.bindings.merge(other.bindings);
-}
+  }
   engine.listeners->adopt(*other.listeners, definition.audience);
 
   const bool has_nodes = !definition.block->lists[Phase::tree].empty();

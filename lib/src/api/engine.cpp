@@ -2,11 +2,11 @@
 
 #include <sutra/detail/misuse.hpp>
 
+#include "api/declared_data.hpp"
 #include "base/text.hpp"
 #include "compile/compile.hpp"
 #include "persist/reload.hpp"
 #include "value/json.hpp"
-#include "api/declared_data.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -61,7 +61,7 @@ void Engine::report(const Diagnostic& diagnostic) {
 ProgramRef Engine::try_compile(const Document& candidate, Report& report) {
   std::unique_ptr<CompiledProgram> compiled = resolve({candidate, source.overrides, bindings, channels}, report);
   if (compiled) check_declared_data(*compiled, report);
-if (compiled) listeners->check_data(*compiled, bindings.shapes, report);
+  if (compiled) listeners->check_data(*compiled, bindings.shapes, report);
   if (report.has_errors()) return {};
   make_runnable(*compiled);
   compiled->lineage = lineage_;

@@ -114,12 +114,13 @@ void RuleSet::assume(std::string_view condition, bool holds) {
 }
 
 void RuleSet::assume_value(std::string_view name, const Literal& constant) {
-const Result<JsonRef> piece = json_ref_of(constant);
-engine_->source.mistakes.add(piece.diagnostics());
-for (const detail::Table table : {detail::Table::functions, detail::Table::values}) {
-if (piece) writable(engine_->source.overrides).definitions[table][std::string(name)] = {.at = *piece, .assumed = true};
-}
-engine_->changed();
+  const Result<JsonRef> piece = json_ref_of(constant);
+  engine_->source.mistakes.add(piece.diagnostics());
+  for (const detail::Table table : {detail::Table::functions, detail::Table::values}) {
+    if (piece)
+      writable(engine_->source.overrides).definitions[table][std::string(name)] = {.at = *piece, .assumed = true};
+  }
+  engine_->changed();
 }
 
 Result<> RuleSet::compile() { return engine_->compile(); }

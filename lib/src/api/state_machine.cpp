@@ -173,10 +173,8 @@ Result<std::string> Machine::save() const {
     Literal entry = Literal::object().add("due", each.due).add("to", each.to);
     scheduled.add(each.context.exists() ? entry.add("context", each.context) : entry);
   }
-  return to_compact_text({{"version", 1},
-                          {"state", inner_->current},
-                          {"agent", *JsonText::parse(*agent)},
-                          {"scheduled", scheduled}});
+  return to_compact_text(
+      {{"version", 1}, {"state", inner_->current}, {"agent", *JsonText::parse(*agent)}, {"scheduled", scheduled}});
 }
 
 Result<> Machine::restore_text(std::string text, std::string_view name) {

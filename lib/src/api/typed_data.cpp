@@ -1,7 +1,7 @@
 #include "api/typed_data.hpp"
 
-#include "base/text.hpp"
 #include "api/declared_data.hpp"
+#include "base/text.hpp"
 
 namespace sutra::detail {
 Diagnostic TypedData::misfit(const EventSite& site, const Refusal& refusal) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <sutra/version.hpp>
 
+#include "api/vocabulary_types.hpp"
 #include "base/text.hpp"
 #include "document/json_writer.hpp"
-#include "api/vocabulary_types.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -15,26 +15,26 @@ std::string_view vocabulary_key(Table table) { return table == Table::values ? "
 
 /// What format version 1 did not have. It says whether there was any.
 bool add_declarations(Literal& out, const Bindings& bindings, TypeWriter& writer) {
-const std::size_t before = Inside::items(out).size();
-const auto add_if_any = [&out](std::string_view key, Literal value) {
-if (value.exists()) out.add(key, std::move(value));
-};
-Literal tasks;
-for (const auto& [name, task] : bindings.tasks) {
-Literal structs;
-if (task.data != nullptr) structs.add("data", writer.type(task.data));
-if (task.outputs != nullptr) structs.add("outputs", writer.type(task.outputs));
-if (structs.exists()) tasks.add(name, std::move(structs));
-}
-add_if_any("taskTypes", std::move(tasks));
-Literal events;
-for (const auto& [name, data] : bindings.events) events.add(name, writer.type(data));
-add_if_any("events", std::move(events));
-Literal descriptions;
-for (const auto& [name, text] : bindings.descriptions) descriptions.add(name, text);
-add_if_any("descriptions", std::move(descriptions));
-add_if_any("types", writer.listed_types());
-return Inside::items(out).size() > before;
+  const std::size_t before = Inside::items(out).size();
+  const auto add_if_any = [&out](std::string_view key, Literal value) {
+    if (value.exists()) out.add(key, std::move(value));
+  };
+  Literal tasks;
+  for (const auto& [name, task] : bindings.tasks) {
+    Literal structs;
+    if (task.data != nullptr) structs.add("data", writer.type(task.data));
+    if (task.outputs != nullptr) structs.add("outputs", writer.type(task.outputs));
+    if (structs.exists()) tasks.add(name, std::move(structs));
+  }
+  add_if_any("taskTypes", std::move(tasks));
+  Literal events;
+  for (const auto& [name, data] : bindings.events) events.add(name, writer.type(data));
+  add_if_any("events", std::move(events));
+  Literal descriptions;
+  for (const auto& [name, text] : bindings.descriptions) descriptions.add(name, text);
+  add_if_any("descriptions", std::move(descriptions));
+  add_if_any("types", writer.listed_types());
+  return Inside::items(out).size() > before;
 }
 
 }  // namespace
@@ -43,15 +43,15 @@ std::string write_vocabulary(const Engine& engine) {
   const Bindings& bindings = engine.bindings;
   TypeWriter writer(bindings.shapes);
   Literal out = Literal::object().add("vocabulary", 1);
-bool is_later = false;
+  bool is_later = false;
   out.add("entity", writer.type(bindings.types.entity)).add("entityIsConst", !bindings.types.entity_writable);
   out.add("game", writer.type(bindings.types.game)).add("gameIsConst", !bindings.types.game_writable);
   for (const Table table : all_tables) {
     if (table == Table::values && engine.source.supplied[table].empty()) continue;
-Literal defined = Literal::object();
+    Literal defined = Literal::object();
     for (const auto& [name, definition] : engine.source.supplied[table]) {
       Literal written = write_definition(definition, true);
-is_later = is_later || table == Table::values || (table == Table::functions && !definition.declared);
+      is_later = is_later || table == Table::values || (table == Table::functions && !definition.declared);
       if (definition.behavior) written.add("keys", write_document(*definition.block, true));
       if (table == Table::functions && definition.callback) {
         Literal parameters = Literal::list();
@@ -73,9 +73,12 @@ is_later = is_later || table == Table::values || (table == Table::functions && !
     Literal entry = Literal::object().add("action", listener->name);
     listeners.add(listener->data_type != nullptr ? entry.add("data", writer.type(listener->data_type)) : entry);
   }
-  out.add("values", names_of(bindings.values)).add("tasks", names_of(bindings.tasks)).add("listeners", std::move(listeners));
-if (add_declarations(out, bindings, writer) || writer.is_later || is_later) Inside::scalar(Inside::items(out).front()) = make_integer(vocabulary_format_version);
-return to_pretty_text(out);
+  out.add("values", names_of(bindings.values))
+      .add("tasks", names_of(bindings.tasks))
+      .add("listeners", std::move(listeners));
+  if (add_declarations(out, bindings, writer) || writer.is_later || is_later)
+    Inside::scalar(Inside::items(out).front()) = make_integer(vocabulary_format_version);
+  return to_pretty_text(out);
 }
 
 StandInGame read_vocabulary(const JsonText& json, const Engine& like, Report& report) {
@@ -93,7 +96,8 @@ StandInGame read_vocabulary(const JsonText& json, const Engine& like, Report& re
   engine->source.overrides = like.source.overrides;
   const auto callback = [&](const JsonText& signature) {
     Callback made{.result = signature["result"].exists() ? types.type(signature["result"]) : json_type()};
-    each_item(signature["parameters"], [&](const JsonText& parameter) { made.parameters.push_back(types.type(parameter)); });
+    each_item(signature["parameters"],
+              [&](const JsonText& parameter) { made.parameters.push_back(types.type(parameter)); });
     return std::make_shared<Callback>(std::move(made));
   };
   Reader reader(engine->source.reading, report);
@@ -112,22 +116,25 @@ StandInGame read_vocabulary(const JsonText& json, const Engine& like, Report& re
     });
   }
   each_item(json["values"],
-       [&](const JsonText& name) { engine->bindings.values[name.scalar().as<std::string>()] = callback({}); });
+            [&](const JsonText& name) { engine->bindings.values[name.scalar().as<std::string>()] = callback({}); });
   const auto type_if_any = [&types](const JsonText& type) { return type.exists() ? types.type(type) : nullptr; };
-each_item(json["tasks"], [&](const JsonText& task) {
-const auto name = task.scalar().as<std::string_view>();
-const JsonText structs = json["taskTypes"][name];
-engine->bindings.add_task(name, {.data = type_if_any(structs["data"]), .outputs = type_if_any(structs["outputs"])});
-});
-each_item(json["events"], [&](const JsonText& event) { engine->bindings.events[std::string(event.key())] = types.type(event); });
-each_item(json["descriptions"], [&](const JsonText& text) { engine->bindings.descriptions[std::string(text.key())] = text.scalar().as<std::string>(); });
+  each_item(json["tasks"], [&](const JsonText& task) {
+    const auto name = task.scalar().as<std::string_view>();
+    const JsonText structs = json["taskTypes"][name];
+    engine->bindings.add_task(name, {.data = type_if_any(structs["data"]), .outputs = type_if_any(structs["outputs"])});
+  });
+  each_item(json["events"],
+            [&](const JsonText& event) { engine->bindings.events[std::string(event.key())] = types.type(event); });
+  each_item(json["descriptions"], [&](const JsonText& text) {
+    engine->bindings.descriptions[std::string(text.key())] = text.scalar().as<std::string>();
+  });
   each_item(json["listeners"], [&](const JsonText& listener) {
-    engine->listeners->add({.name = listener["action"].scalar().as<std::string>(),
-                            .data_type = type_if_any(listener["data"])});
+    engine->listeners->add(
+        {.name = listener["action"].scalar().as<std::string>(), .data_type = type_if_any(listener["data"])});
   });
   engine->bindings.shapes.merge(types.shapes);
   engine->bindings.shapes.intern(json_type());
-engine->bindings.shapes.intern(type_of<NoGame>());
+  engine->bindings.shapes.intern(type_of<NoGame>());
   if (!report.has_errors()) game.engine = std::move(engine);
   return game;
 }

@@ -7,7 +7,9 @@ namespace sutra::detail {
 namespace {
 
 /// In the order of TypeKind.
-constexpr std::array<std::string_view, 17> type_names{"bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float", "double", "string", "string_view", "c_string", "string", "json", "value"};
+constexpr std::array<std::string_view, 17> type_names{"bool",        "int8",     "int16",  "int32", "int64",  "uint8",
+                                                      "uint16",      "uint32",   "uint64", "float", "double", "string",
+                                                      "string_view", "c_string", "string", "json",  "value"};
 static_assert(type_names.size() == static_cast<std::size_t>(TypeKind::optional));
 
 }  // namespace
@@ -24,7 +26,8 @@ Literal TypeWriter::type(const TypeInfo* info) {
   if (shape.kind < TypeKind::optional) return type_names[static_cast<std::size_t>(shape.kind)];
   if (shape.kind == TypeKind::record) return record(shape);
   if (shape.leads_away()) return link(shape);
-  if (shape.kind != TypeKind::map) return Literal::object().add(shape.kind == TypeKind::list ? "list" : "optional", type(info->element));
+  if (shape.kind != TypeKind::map)
+    return Literal::object().add(shape.kind == TypeKind::list ? "list" : "optional", type(info->element));
   is_later = true;
   return Literal::object().add("map", type(info->element)).add("key", type(info->key));
 }
@@ -66,7 +69,8 @@ Literal TypeWriter::listed_types() {
   return all;
 }
 
-TypeReader::TypeReader(const JsonText& listed, std::deque<TypeInfo>& types, Report& report) : types_(types), report_(report) {
+TypeReader::TypeReader(const JsonText& listed, std::deque<TypeInfo>& types, Report& report)
+    : types_(types), report_(report) {
   for (std::size_t i = 0; i < listed.size(); ++i) listed_.push_back(&make());
   for (std::size_t i = 0; i < listed.size(); ++i) fields(*listed_[i], listed[i]);
 }
@@ -89,7 +93,8 @@ const TypeInfo* TypeReader::type(const JsonText& json) {
     info.kind = static_cast<TypeKind>(named - type_names.begin());
   } else if (const JsonText names = json["enum"]; names.exists()) {
     info.kind = TypeKind::i32;
-    for (std::size_t i = 0; i < names.size(); ++i) shapes.add_enumerator(&info, names[i].scalar().as<std::string_view>(), make_unsigned(i));
+    for (std::size_t i = 0; i < names.size(); ++i)
+      shapes.add_enumerator(&info, names[i].scalar().as<std::string_view>(), make_unsigned(i));
   } else if (holds("pointer", TypeKind::optional)) {
     info.points = Points::raw;
     info.const_items = static_cast<bool>(json["const"].scalar());
@@ -119,7 +124,8 @@ void TypeReader::fields(const TypeInfo& owner, const JsonText& json) {
     bool writable = true;
     each_item(json["readOnly"], [&](const JsonText& name) { writable = writable && name.scalar() != field.key(); });
     // The offsets only have to differ, along any path.
-    shapes.add_field(&owner, {.name = std::string(field.key()), .type = type(field), .writable = writable, .offset = offset_ += 8});
+    shapes.add_field(
+        &owner, {.name = std::string(field.key()), .type = type(field), .writable = writable, .offset = offset_ += 8});
   });
 }
 

@@ -76,7 +76,7 @@ class Arena {
     end_ = mark.end;
   }
 
- /// About how much it has taken from the heap since the mark.
+  /// About how much it has taken from the heap since the mark.
   [[nodiscard]] std::size_t grown_since(const Mark& mark) const;
 
  private:

@@ -89,7 +89,8 @@ class Access {
     const Shape& shape = shapes_[handle.size];
     const void* object = game_ != nullptr ? shape.handle.find(game_, handle.bits) : nullptr;
     if (object == nullptr) return make_absent();
-    Cell cell = shapes_[shape.element].kind == TypeKind::record ? make_reference(Tag::bound, object, shape.element) : load(shape.element, object);
+    Cell cell = shapes_[shape.element].kind == TypeKind::record ? make_reference(Tag::bound, object, shape.element)
+                                                                : load(shape.element, object);
     if (cell.tag == Tag::bound) cell.origin = Origin::pointed;
     return cell;
   }
@@ -131,9 +132,12 @@ class Access {
   [[nodiscard]] Refusal check_map(const Shape& shape, Cell value, Coverage coverage) const;
   [[nodiscard]] Refusal check_handle(ShapeId shape, Cell value) const;
   /// `locked` names what makes this part read-only, if anything does. What it points at may still be written.
-  [[nodiscard]] Refusal write_at(ShapeId shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const;
-  [[nodiscard]] Refusal write_in_list(const Shape& shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const;
-  [[nodiscard]] Refusal write_in_map(const Shape& shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const;
+  [[nodiscard]] Refusal write_at(ShapeId shape, void* address, PropertyPath steps, const Writing& writing,
+                                 std::string_view locked) const;
+  [[nodiscard]] Refusal write_in_list(const Shape& shape, void* address, PropertyPath steps, const Writing& writing,
+                                      std::string_view locked) const;
+  [[nodiscard]] Refusal write_in_map(const Shape& shape, void* address, PropertyPath steps, const Writing& writing,
+                                     std::string_view locked) const;
   [[nodiscard]] Refusal check_list(const Shape& shape, Cell value, Coverage coverage) const;
   [[nodiscard]] Refusal check_record(const Shape& shape, Cell value, Coverage coverage) const;
   /// The field's address, or that of a copy which `Field::set` must be given afterwards.
@@ -154,7 +158,9 @@ class Access {
   return bytes;
 }
 
-[[nodiscard]] inline Cell make_handle(ShapeId shape, std::uint64_t bytes) { return {make_unsigned(bytes).tag, Origin::handle, shape, bytes}; }
+[[nodiscard]] inline Cell make_handle(ShapeId shape, std::uint64_t bytes) {
+  return {make_unsigned(bytes).tag, Origin::handle, shape, bytes};
+}
 
 [[nodiscard]] std::optional<std::size_t> parse_index(std::string_view digits);
 /// A copy of a plain value with the one at the end of a path changed or added. It shares all else, and the keys.

@@ -63,7 +63,8 @@ ShapeId Shapes::followed(ShapeId id) const {
 
 bool Shapes::has_links() const {
   return std::any_of(shapes_.begin(), shapes_.end(), [](const Shape& shape) {
-    return shape.leads_away() || std::any_of(shape.fields.begin(), shape.fields.end(), [](const Field& field) { return field.refers || field.wants_game; });
+    return shape.leads_away() || std::any_of(shape.fields.begin(), shape.fields.end(),
+                                             [](const Field& field) { return field.refers || field.wants_game; });
   });
 }
 
@@ -162,20 +163,20 @@ void Bindings::intern_types_of(const Callback& callback) {
 }
 
 void Bindings::add_task(std::string_view name, TaskInfo task) {
-shapes.intern(task.state);
-task.data_shape = shapes.intern(task.data);
-task.outputs_shape = shapes.intern(task.outputs);
-tasks[std::string(name)] = std::move(task);
+  shapes.intern(task.state);
+  task.data_shape = shapes.intern(task.data);
+  task.outputs_shape = shapes.intern(task.outputs);
+  tasks[std::string(name)] = std::move(task);
 }
 
 void Bindings::merge(const Bindings& other) {
-shapes.merge(other.shapes);
-for (const auto& [name, task] : other.tasks) {
-if (!tasks.contains(name)) add_task(name, task);
-}
-values.insert(other.values.begin(), other.values.end());
-events.insert(other.events.begin(), other.events.end());
-descriptions.insert(other.descriptions.begin(), other.descriptions.end());
+  shapes.merge(other.shapes);
+  for (const auto& [name, task] : other.tasks) {
+    if (!tasks.contains(name)) add_task(name, task);
+  }
+  values.insert(other.values.begin(), other.values.end());
+  events.insert(other.events.begin(), other.events.end());
+  descriptions.insert(other.descriptions.begin(), other.descriptions.end());
 }
 
 }  // namespace sutra::detail

@@ -4,8 +4,8 @@
 #include <map>
 #include <sutra/rule_set.hpp>
 
-#include "base/spelling.hpp"
 #include <array>
+#include "base/spelling.hpp"
 
 namespace sutra::detail {
 
@@ -100,9 +100,9 @@ struct Bindings {
   MissingProperty missing = MissingProperty::allow;
 
   void intern_types_of(const Callback& callback);
-void add_task(std::string_view name, TaskInfo task);
-/// Takes in the other's names, but for those that are bound here already.
-void merge(const Bindings& other);
+  void add_task(std::string_view name, TaskInfo task);
+  /// Takes in the other's names, but for those that are bound here already.
+  void merge(const Bindings& other);
 };
 
 }  // namespace sutra::detail

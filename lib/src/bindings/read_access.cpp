@@ -3,8 +3,8 @@
 #include <charconv>
 
 #include "base/inside.hpp"
-#include "bindings/access.hpp"
 #include "base/text.hpp"
+#include "bindings/access.hpp"
 
 namespace sutra::detail {
 
@@ -16,7 +16,8 @@ std::optional<std::size_t> parse_index(std::string_view digits) {
 
 Cell plain_member(Cell owner, std::string_view key) {
   if (owner.tag == Tag::string && key == "length")
-    return make_integer(std::count_if(owner.text().begin(), owner.text().end(), [](char c) { return !is_continuation(c); }));
+    return make_integer(
+        std::count_if(owner.text().begin(), owner.text().end(), [](char c) { return !is_continuation(c); }));
   if (!is_list(owner)) return member_of(owner, key);
   if (key == "length") return make_unsigned(size_of(owner));
   const auto index = parse_index(key);
@@ -58,11 +59,13 @@ Cell Access::field(const Field& field, const void* owner) const {
   if (field.wants_game && game_ == nullptr) return {};
   const TypeInfo& type = *field.type;
   alignas(8) std::array<std::byte, 8> small{};
-  void* storage = is_numeric(type.kind) || type.points == Points::raw ? small.data() : arena_.allocate(type.size, type.align);
+  void* storage =
+      is_numeric(type.kind) || type.points == Points::raw ? small.data() : arena_.allocate(type.size, type.align);
   const void* value = field.get(owner, game_, storage, false);
   if (value == storage) arena_.on_release(type.destroy, storage);
   // A pointer with fields of its own is looked at later, so it must outlive this call.
-  if (value == small.data() && shapes_[field.shape].kind == TypeKind::record) value = arena_.make(load_as<void*>(value));
+  if (value == small.data() && shapes_[field.shape].kind == TypeKind::record)
+    value = arena_.make(load_as<void*>(value));
   return load(field.shape, value);
 }
 
@@ -123,16 +126,21 @@ std::span<Member> Access::open_members(Cell bound, bool own_part) const {
   const auto members = arena_.make_array<Member>(is_map ? shape.type->count(bound.address()) : shape.fields.size());
   std::size_t size = 0;
   for (const Field& each : shape.fields) {
-    if (!own_part || !(each.wants_game || each.refers)) members[size++] = {arena_.copy(each.name), field(each, bound.address())};
+    if (!own_part || !(each.wants_game || each.refers))
+      members[size++] = {arena_.copy(each.name), field(each, bound.address())};
   }
   if (!is_map) return members.first(size);
   auto add = [&](MapKey key, const void* value) {
     const Shape& key_shape = shapes_[shape.key];
     Cell name = make_string(key.text);
-    if (!is_text(key_shape.kind)) name = is_numeric(key_shape.kind) ? load(shape.key, &key.bytes) : make_unsigned(key.bytes);
-    members[size++] = {name.tag == Tag::string ? arena_.copy(name.text()) : arena_.copy(to_text(name)), load(shape.element, value)};
+    if (!is_text(key_shape.kind))
+      name = is_numeric(key_shape.kind) ? load(shape.key, &key.bytes) : make_unsigned(key.bytes);
+    members[size++] = {name.tag == Tag::string ? arena_.copy(name.text()) : arena_.copy(to_text(name)),
+                       load(shape.element, value)};
   };
-  shape.type->each(bound.address(), &add, [](void* visit, MapKey key, const void* value) { (*static_cast<decltype(add)*>(visit))(key, value); });
+  shape.type->each(bound.address(), &add, [](void* visit, MapKey key, const void* value) {
+    (*static_cast<decltype(add)*>(visit))(key, value);
+  });
   std::sort(members.begin(), members.end(), [](const Member& a, const Member& b) { return a.key < b.key; });
   return members;
 }

@@ -103,13 +103,15 @@ Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) 
     if (field == nullptr)
       refusal =
           cat("it has no field ", in_quotes(key), " (", suggest(key, shape.field_names(), "bind it with field()"), ")");
-    else if (!field->writable || (field->wants_game && game_ == nullptr)) refusal = cat(in_quotes(key), " is read-only");
+    else if (!field->writable || (field->wants_game && game_ == nullptr))
+      refusal = cat(in_quotes(key), " is read-only");
     else if (const Refusal inner = check(field->shape, member, coverage); !inner.empty())
       refusal = cat(in_quotes(key), ": ", inner);
     return refusal.empty();
   });
   for (const Field& field : shape.fields) {
-    const bool needed = coverage != Coverage::some && field.writable && !field.refers && field.type->kind != TypeKind::optional;
+    const bool needed =
+        coverage != Coverage::some && field.writable && !field.refers && field.type->kind != TypeKind::optional;
     if (refusal.empty() && needed && member_of(value, field.name).tag == Tag::missing)
       refusal = cat(in_quotes(field.name), " is missing");
   }
@@ -121,8 +123,10 @@ Refusal Access::check_map(const Shape& shape, Cell value, Coverage coverage) con
   if (shape.type->insert == nullptr) return "its values have no default constructor, so it is read-only";
   Refusal refusal;
   each_member(value, [&](std::string_view key, Cell member) {
-    if (!key_for(shape, key)) refusal = cat("a key is ", describe(shapes_[shape.key]), ", not ", in_quotes(key));
-    else if (const Refusal inner = check(shape.element, member, coverage); !inner.empty()) refusal = cat(in_quotes(key), ": ", inner);
+    if (!key_for(shape, key))
+      refusal = cat("a key is ", describe(shapes_[shape.key]), ", not ", in_quotes(key));
+    else if (const Refusal inner = check(shape.element, member, coverage); !inner.empty())
+      refusal = cat(in_quotes(key), ": ", inner);
     return refusal.empty();
   });
   return refusal;
@@ -132,9 +136,12 @@ Refusal Access::check_handle(ShapeId id, Cell value) const {
   const Shape& shape = shapes_[id];
   if (value.tag == Tag::null) {
     const bool is_none = follow(make_handle(id, empty_handle(*shape.type))).tag == Tag::null;
-    return is_none ? "" : "a handle that is made with {} finds something, so none stands for null; make the field a std::optional";
+    return is_none ? ""
+                   : "a handle that is made with {} finds something, so none stands for null; make the field a "
+                     "std::optional";
   }
-  if (is_handle(value) && value.size != id) return cat("it takes ", describe(shape), ", not ", describe(shapes_[value.size]));
+  if (is_handle(value) && value.size != id)
+    return cat("it takes ", describe(shape), ", not ", describe(shapes_[value.size]));
   const bool is_whole = value.tag == Tag::integer || value.tag == Tag::big;
   return is_whole && handle_bytes(&value.bits, shape.type->size) == value.bits ? "" : misfit(shape, value);
 }
@@ -154,7 +161,9 @@ Refusal Access::check(ShapeId shape_id, Cell value, Coverage coverage) const {
     case TypeKind::value: return coverage != Coverage::some ? "" : "it is a view, which is read-only";
     case TypeKind::c_string: return coverage == Coverage::all ? "" : "it is a view, which is read-only";
     case TypeKind::text:
-      return value.size <= shape.type->capacity ? "" : cat("it has room for ", grouped(shape.type->capacity), " bytes, not ", grouped(value.size));
+      return value.size <= shape.type->capacity
+                 ? ""
+                 : cat("it has room for ", grouped(shape.type->capacity), " bytes, not ", grouped(value.size));
     case TypeKind::handle: return check_handle(shape_id, value);
     case TypeKind::map: return check_map(shape, value, coverage);
     case TypeKind::optional:
@@ -226,7 +235,8 @@ bool Access::fill(ShapeId shape_id, void* address, Cell value) const {
     const Member* member = members_of(value).data();
     const auto fits = [&](const Field& field) {
       const Member& given = *member++;
-      return !field.get && field.writable && same_key(field.name, given.key) && fill(field.shape, at_offset(address, field.offset), given.value);
+      return !field.get && field.writable && same_key(field.name, given.key) &&
+             fill(field.shape, at_offset(address, field.offset), given.value);
     };
     if (std::all_of(shape.fields.begin(), shape.fields.end(), fits)) return true;
   }

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "base/text.hpp"
 #include "bindings/access.hpp"
 #include "value/json.hpp"
-#include <algorithm>
 
 namespace sutra::detail {
 
@@ -42,7 +42,6 @@ Refusal write_json(nlohmann::json& root, PropertyPath steps, Cell value, bool co
   return {};
 }
 
-
 }  // namespace
 
 struct Access::Writing {
@@ -58,45 +57,58 @@ Refusal Access::write_through(Cell handle, PropertyPath steps, Cell value, bool 
   return write_at(handle.size, &handle.bits, steps, {value, commit}, {});
 }
 
-Refusal Access::write_in_list(const Shape& shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const {
+Refusal Access::write_in_list(const Shape& shape, void* address, PropertyPath steps, const Writing& writing,
+                              std::string_view locked) const {
   const auto index = parse_index(steps.front());
   const std::size_t count = shape.type->count(address);
   if (index == count && shape.type->resize != nullptr && locked.empty()) {
-    Refusal refusal = write_at(shape.element, construct(*shape.type->element), steps.subspan(1), {writing.value, false}, {});
+    Refusal refusal =
+        write_at(shape.element, construct(*shape.type->element), steps.subspan(1), {writing.value, false}, {});
     if (!writing.commit || !refusal.empty()) return refusal;
     shape.type->resize(address, count + 1);
   } else if (!index || *index >= count) {
     return cat("the list has ", grouped(count), " items, so there is no item ", steps.front());
   }
-  return write_at(shape.element, const_cast<void*>(shape.type->item(address, *index)), steps.subspan(1), writing, shape.has_const_items() ? steps.front() : locked);
+  return write_at(shape.element, const_cast<void*>(shape.type->item(address, *index)), steps.subspan(1), writing,
+                  shape.has_const_items() ? steps.front() : locked);
 }
 
-Refusal Access::write_in_map(const Shape& shape, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const {
+Refusal Access::write_in_map(const Shape& shape, void* address, PropertyPath steps, const Writing& writing,
+                             std::string_view locked) const {
   const auto key = key_for(shape, steps.front());
   if (!key) return cat("a key is ", describe(shapes_[shape.key]), ", not ", in_quotes(steps.front()));
   void* item = const_cast<void*>(shape.type->find(address, *key));
   if (item == nullptr) {
-    if (shape.type->insert == nullptr) return cat("there is no key ", in_quotes(steps.front()), ", and its values have no default constructor");
-    Refusal refusal = write_at(shape.element, construct(*shape.type->element), steps.subspan(1), {writing.value, false}, locked);
+    if (shape.type->insert == nullptr)
+      return cat("there is no key ", in_quotes(steps.front()), ", and its values have no default constructor");
+    Refusal refusal =
+        write_at(shape.element, construct(*shape.type->element), steps.subspan(1), {writing.value, false}, locked);
     if (!writing.commit || !refusal.empty()) return refusal;
     item = shape.type->insert(address, *key);
   }
   return write_at(shape.element, item, steps.subspan(1), writing, locked);
 }
 
-Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, const Writing& writing, std::string_view locked) const {
+Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, const Writing& writing,
+                         std::string_view locked) const {
   const Shape& shape = shapes_[shape_id];
   // A pointer to a number or a text stands for that, so writing it writes there.
   const bool goes_on = !steps.empty() || (shape.is_pointer() && shapes_[shape.element].kind < TypeKind::json);
   if (shape.leads_away() && goes_on) {
     const void* target = nullptr;
-    if (shape.is_pointer()) target = shape.type->count(address) > 0 ? shape.type->item(address, 0) : nullptr;
-    else if (game_ != nullptr) target = shape.handle.find(game_, handle_bytes(address, shape.type->size));
-    if (target == nullptr) return shape.is_pointer() ? "it leads through a null pointer" : "it leads through a dead handle";
-    return write_at(shape.element, const_cast<void*>(target), steps, writing, shape.has_const_items() ? "what it points at" : "");
+    if (shape.is_pointer())
+      target = shape.type->count(address) > 0 ? shape.type->item(address, 0) : nullptr;
+    else if (game_ != nullptr)
+      target = shape.handle.find(game_, handle_bytes(address, shape.type->size));
+    if (target == nullptr)
+      return shape.is_pointer() ? "it leads through a null pointer" : "it leads through a dead handle";
+    return write_at(shape.element, const_cast<void*>(target), steps, writing,
+                    shape.has_const_items() ? "what it points at" : "");
   }
-  if (!locked.empty() && (steps.empty() || shape.kind == TypeKind::json)) return cat(in_quotes(locked), " is read-only");
-  if (shape.kind == TypeKind::json) return write_json(*static_cast<nlohmann::json*>(address), steps, writing.value, writing.commit);
+  if (!locked.empty() && (steps.empty() || shape.kind == TypeKind::json))
+    return cat(in_quotes(locked), " is read-only");
+  if (shape.kind == TypeKind::json)
+    return write_json(*static_cast<nlohmann::json*>(address), steps, writing.value, writing.commit);
   if (steps.empty()) {
     Refusal refusal = check(shape_id, writing.value);
     if (writing.commit && refusal.empty()) assign(shape_id, address, writing.value);
@@ -115,7 +127,8 @@ Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, co
   if (shape.kind == TypeKind::map) return write_in_map(shape, address, steps, writing, locked);
   const Field* field = shape.find(steps.front());
   if (field == nullptr)
-    return cat("there is no field ", in_quotes(steps.front()), " (", suggest(steps.front(), shape.field_names(), "bind it with field()"), ")");
+    return cat("there is no field ", in_quotes(steps.front()), " (",
+               suggest(steps.front(), shape.field_names(), "bind it with field()"), ")");
   if (!field->writable) locked = field->name;
   if (field->refers) locked = {};
   void* target = open(*field, address);
@@ -143,7 +156,5 @@ Cell with_value(Cell owner, PropertyPath steps, Cell value, Arena& arena) {
   std::copy(place + (there ? 1 : 0), old.end(), changed + 1);
   return make_object(members);
 }
-
-
 
 }  // namespace sutra::detail

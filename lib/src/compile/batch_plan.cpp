@@ -43,7 +43,8 @@ Reach reach_of(const CompiledProgram& program) {
       reach.writes = true;
       reach.writes_game = reach.writes_game || write.root == Root::game;
       const bool walks = !write.direct && write.shape == no_shape;
-      if (has_links || (walks && write.steps.size() > 1 && has_lists[write.root == Root::game ? 1 : 0])) reach.may_change_any_row = true;
+      if (has_links || (walks && write.steps.size() > 1 && has_lists[write.root == Root::game ? 1 : 0]))
+        reach.may_change_any_row = true;
       reach.may_read_any_row =
           reach.may_read_any_row || (has_getters && !write.direct && (walks || shapes.reaches_getter(write.shape)));
     }

@@ -31,12 +31,14 @@ void Record::set(Key key, JsonRef value) {
 }
 
 const Filling* Node::filling(std::string_view slot) const {
-  const auto found = std::partition_point(slots.begin(), slots.end(), [slot](const Filling& each) { return each.name() < slot; });
+  const auto found =
+      std::partition_point(slots.begin(), slots.end(), [slot](const Filling& each) { return each.name() < slot; });
   return found != slots.end() && found->name() == slot ? &*found : nullptr;
 }
 
 Filling& Node::fill(std::string_view slot) {
-  const auto found = std::partition_point(slots.begin(), slots.end(), [slot](const Filling& each) { return each.name() < slot; });
+  const auto found =
+      std::partition_point(slots.begin(), slots.end(), [slot](const Filling& each) { return each.name() < slot; });
   return found != slots.end() && found->name() == slot ? *found : *slots.insert(found, {cat(Filling::prefix, slot)});
 }
 

@@ -4,10 +4,10 @@
 
 #include <map>
 
+#include "base/spelling.hpp"
 #include "language/nodes.hpp"
 #include "language/words.hpp"
 #include "syntax/json_tree.hpp"
-#include "base/spelling.hpp"
 
 namespace sutra::detail {
 
@@ -201,7 +201,9 @@ Block& writable(std::shared_ptr<const Block>& block);
 [[nodiscard]] bool looks_like_expression(std::string_view text);
 
 /// The name that a path starts with.
-[[nodiscard]] inline std::string_view first_name(std::string_view path) { return path.substr(0, path.find_first_of(".[")); }
+[[nodiscard]] inline std::string_view first_name(std::string_view path) {
+  return path.substr(0, path.find_first_of(".["));
+}
 
 /// The steps of a property such as `grid[0].x`. Empty if it is not a well-formed path.
 [[nodiscard]] std::vector<std::string_view> split_property(std::string_view path);

@@ -46,8 +46,10 @@ class VersionFinder {
   }
 
   void condition(const Condition& written) {
-    if (written.value) value(written.value);
-    else if (written.text) text(written.text);
+    if (written.value)
+      value(written.value);
+    else if (written.text)
+      text(written.text);
     for (const Condition& part : written.parts) condition(part);
   }
 
@@ -55,8 +57,10 @@ class VersionFinder {
     if (written.condition) condition(*written.condition);
     for (const auto& [key, setting] : written.settings) {
       note(is_later(key));
-      if (takes_expression(key) && setting->is(Tag::string)) text(setting);
-      else value(setting);
+      if (takes_expression(key) && setting->is(Tag::string))
+        text(setting);
+      else
+        value(setting);
     }
   }
 

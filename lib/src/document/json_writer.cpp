@@ -5,8 +5,8 @@
 
 #include "base/inside.hpp"
 #include "base/scope.hpp"
-#include "document/scopes.hpp"
 #include "document/format_version.hpp"
+#include "document/scopes.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -42,7 +42,8 @@ void put_leading(Literal& parent, const Record& record) {
 void put_settings(Literal& parent, const Record& record) {
   for (const auto& [key, value] : record.settings) {
     const bool says_nothing = (key == Key::data || key == Key::options) && value->items().empty();
-    if (key != Key::id && key != Key::recheck && !leading_keys.has(key) && !says_nothing) put(parent, info(key).word, value);
+    if (key != Key::id && key != Key::recheck && !leading_keys.has(key) && !says_nothing)
+      put(parent, info(key).word, value);
   }
 }
 
@@ -139,7 +140,8 @@ class BlockWriter {
                [](Literal& list, const Include& file) { put(list, {}, file.path); });
     put_each(out, "options", Tag::object, block.options,
              [](Literal& to, const auto& option) { put(to, option.first, option.second); });
-    put_each(out, "variables", Tag::object, block.variables, [](Literal& to, const auto& variable) { put(to, variable.first, variable.second); });
+    put_each(out, "variables", Tag::object, block.variables,
+             [](Literal& to, const auto& variable) { put(to, variable.first, variable.second); });
     put_each(out, "defaults", Tag::object, block.defaults,
              [](Literal& to, const auto& field) { put(to, field.first, field.second); });
     put_each(out, "attributes", Tag::object, block.attributes,
@@ -165,7 +167,9 @@ class BlockWriter {
   }
 
  private:
-  SUTRA_NOINLINE void put_version(Literal& out, const Block& root) const { out.add("version", format_version_of(root, bundle_)); }
+  SUTRA_NOINLINE void put_version(Literal& out, const Block& root) const {
+    out.add("version", format_version_of(root, bundle_));
+  }
 
   SUTRA_NOINLINE static void put_flag(Literal& out, std::string_view key, bool is_set) {
     if (is_set) out.add(key, true);

@@ -104,7 +104,7 @@ Lookup Scopes::find_in_rules(const Scope& from, Table table, std::string_view na
     if (declaration == nullptr) declaration = &found->second;
     return nullptr;
   };
-  
+
   for (const Scope* scope = &from; scope != nullptr; scope = scope->parent) {
     if (const Entry* entry = real_in(*scope)) return {entry};
   }

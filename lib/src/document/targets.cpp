@@ -22,7 +22,8 @@ std::size_t closing_bracket(std::string_view path) {
 }
 
 bool is_quoted(std::string_view text) {
-  return text.size() > 1 && (text.front() == '"' || text.front() == '\'') && text.find(text.front(), 1) == text.size() - 1;
+  return text.size() > 1 && (text.front() == '"' || text.front() == '\'') &&
+         text.find(text.front(), 1) == text.size() - 1;
 }
 
 Target split_target(const JsonRef& owner, std::uint32_t offset, std::string_view whole) {
@@ -34,7 +35,8 @@ Target split_target(const JsonRef& owner, std::uint32_t offset, std::string_view
       const std::size_t end = closing_bracket(rest);
       if (end == std::string_view::npos) return target;
       step.text = trimmed(rest.substr(1, end - 1));
-      if (is_quoted(step.text)) step.text = step.text.substr(1, step.text.size() - 2);
+      if (is_quoted(step.text))
+        step.text = step.text.substr(1, step.text.size() - 2);
       else if (!steps.empty() && !std::all_of(step.text.begin(), step.text.end(), is_digit))
         step.computed = part_of_string(owner, offset, whole, step.text);
       rest.remove_prefix(end + 1);

@@ -18,13 +18,16 @@ bool well_formed(const Expression& call, std::optional<Builtin> builtin) {
   if (!builtin) return true;
   if (arguments.size() < info(*builtin).least || arguments.size() > info(*builtin).most) return false;
   if (builtin == Builtin::random && arguments.size() == 1) return false;
-switch (info(*builtin).takes) {
+  switch (info(*builtin).takes) {
     case Takes::state_name: return arguments[0].form == Form::literal && arguments[0].value.tag == Tag::string;
     case Takes::attribute_name: return arguments[0].form == Form::name;
     case Takes::path: return is_path(arguments[0]);
     case Takes::numbers:
     case Takes::points:
-    case Takes::list_and_lambda: case Takes::list: case Takes::texts: case Takes::anything: break;
+    case Takes::list_and_lambda:
+    case Takes::list:
+    case Takes::texts:
+    case Takes::anything: break;
   }
   return true;
 }

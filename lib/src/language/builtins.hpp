@@ -27,11 +27,42 @@ enum class Builtin : std::uint8_t {
   in_state,
   base,
   // These came with format version 2.
-  max_by, min_by, filter, map, sum, pick, lerp, sign, pow, exp, log, sin, cos, atan2, point, length, dot, normalize,
-  text, lower, upper, starts_with, ends_with,
+  max_by,
+  min_by,
+  filter,
+  map,
+  sum,
+  pick,
+  lerp,
+  sign,
+  pow,
+  exp,
+  log,
+  sin,
+  cos,
+  atan2,
+  point,
+  length,
+  dot,
+  normalize,
+  text,
+  lower,
+  upper,
+  starts_with,
+  ends_with,
 };
 
-enum class Takes : std::uint8_t { numbers, points, path, list_and_lambda, state_name, attribute_name, list, texts, anything };
+enum class Takes : std::uint8_t {
+  numbers,
+  points,
+  path,
+  list_and_lambda,
+  state_name,
+  attribute_name,
+  list,
+  texts,
+  anything
+};
 enum class Gives : std::uint8_t { flag, number, random_number, text, point, list, item, random_item };
 
 struct BuiltinDescriptor {

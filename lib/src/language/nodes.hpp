@@ -51,9 +51,9 @@ enum class Children : std::uint8_t {
   list,          // It has no mark: it is running if a child is.
   watched_list,  // The mark is 1.
   sides,         // The mark is 1 for `then`, and 2 for `else`.
-  in_turn,       // The mark is the running child's turn, plus 1. A drawn or ranked order follows it, a word for each child.
-  together,      // The mark is 1. A word for each child follows it: 0, or the status that it ended with, plus 1.
-  guarded,  // The mark is 1. The first child is the work, and the second cleans up after it.
+  in_turn,   // The mark is the running child's turn, plus 1. A drawn or ranked order follows it, a word for each child.
+  together,  // The mark is 1. A word for each child follows it: 0, or the status that it ended with, plus 1.
+  guarded,   // The mark is 1. The first child is the work, and the second cleans up after it.
 };
 
 /// When a node can end with some status, run-time errors aside.
@@ -77,11 +77,11 @@ struct StateField {
     ready,     // The same, but it outlasts the node's running.
     duration,  // The node's own time, as it was on entry.
     count,
-    limit,     // The node's computed `times`, or the length of its list, as it was on entry.
-    due,       // When its next period begins, plus 1; or 0 for at once. It outlasts the node's running, as these two do.
-    result,    // 1 if its child last succeeded.
-    tally,     // How often its child has succeeded.
-    heard,     // 1 once its event has come.
+    limit,   // The node's computed `times`, or the length of its list, as it was on entry.
+    due,     // When its next period begins, plus 1; or 0 for at once. It outlasts the node's running, as these two do.
+    result,  // 1 if its child last succeeded.
+    tally,   // How often its child has succeeded.
+    heard,   // 1 once its event has come.
   };
 
   std::string_view name;
@@ -100,7 +100,8 @@ inline constexpr std::array<StateField, 2> cooldown_state{
 inline constexpr std::array<StateField, 2> counter_state{
     {{"count", StateField::Holds::count}, {"limit", StateField::Holds::limit}}};
 
-inline constexpr std::array<StateField, 2> period_state{{{"due", StateField::Holds::due}, {"succeeded", StateField::Holds::result}}};
+inline constexpr std::array<StateField, 2> period_state{
+    {{"due", StateField::Holds::due}, {"succeeded", StateField::Holds::result}}};
 inline constexpr std::array<StateField, 1> tally_state{{{"successes", StateField::Holds::tally}}};
 inline constexpr std::array<StateField, 1> await_state{{{"heard", StateField::Holds::heard}}};
 

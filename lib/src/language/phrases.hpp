@@ -62,18 +62,25 @@ inline constexpr Phrase seconds{"{0} seconds", "{0} 秒", "{0} 秒"};
 inline constexpr Phrase as_id{"{0} as {1}", "{0}，标识为 {1}", "{0}（識別子 {1}）"};
 inline constexpr Phrase lasting{"{0} for {1}", "{0}，持续 {1}", "{0}（{1} のあいだ）"};
 
-inline constexpr Phrase random_between{"a random number from {0} up to {1}", "{0} 到 {1} 之间的随机数", "{0} 以上 {1} 未満の乱数"};
-inline constexpr Phrase by_score{"try these from the highest score down until one succeeds", "按分数从高到低尝试，直到有一项成功", "スコアの高い順に、成功するまで試す"};
+inline constexpr Phrase random_between{"a random number from {0} up to {1}", "{0} 到 {1} 之间的随机数",
+                                       "{0} 以上 {1} 未満の乱数"};
+inline constexpr Phrase by_score{"try these from the highest score down until one succeeds",
+                                 "按分数从高到低尝试，直到有一项成功", "スコアの高い順に、成功するまで試す"};
 inline constexpr Phrase rescored{"{0}, scoring anew on every tick", "{0}，每帧重新计分", "{0}（毎ティック再計算）"};
-inline constexpr Phrase biased{"{0}, with {1} more for the one that is running", "{0}，正在运行的一项加 {1}", "{0}（実行中のものに {1} を加算）"};
+inline constexpr Phrase biased{"{0}, with {1} more for the one that is running", "{0}，正在运行的一项加 {1}",
+                               "{0}（実行中のものに {1} を加算）"};
 inline constexpr Phrase score{"score {0}", "分数 {0}", "スコア {0}"};
 inline constexpr Phrase disabled{"switched off", "已禁用", "無効"};
-inline constexpr Phrase halt_after{"{0}, halting a later one only once an earlier one takes over", "{0}，仅当前面的项接手后才中止后面的项", "{0}（前の項目が引き継いでから後の項目を中止）"};
+inline constexpr Phrase halt_after{"{0}, halting a later one only once an earlier one takes over",
+                                   "{0}，仅当前面的项接手后才中止后面的项",
+                                   "{0}（前の項目が引き継いでから後の項目を中止）"};
 inline constexpr Phrase tested_once{"{0}, tested only at the start", "{0}（仅在开始时判断）", "{0}（開始時のみ判定）"};
-inline constexpr Phrase staggered{"{0}, with the first period cut at random", "{0}，首个周期随机缩短", "{0}（最初の周期はランダムに短縮）"};
+inline constexpr Phrase staggered{"{0}, with the first period cut at random", "{0}，首个周期随机缩短",
+                                  "{0}（最初の周期はランダムに短縮）"};
 inline constexpr Phrase shared{"{0}, shared as {1}", "{0}，以 {1} 共享", "{0}（{1} として共有）"};
 inline constexpr Phrase after_failure{"{0}, which a failure starts", "{0}，失败后开始", "{0}（失敗で開始）"};
-inline constexpr Phrase after_end{"{0}, which success or failure starts", "{0}，成功或失败后开始", "{0}（成功または失敗で開始）"};
+inline constexpr Phrase after_end{"{0}, which success or failure starts", "{0}，成功或失败后开始",
+                                  "{0}（成功または失敗で開始）"};
 inline constexpr Phrase output{"put its {0} in {1}", "将其 {0} 存入 {1}", "その {0} を {1} に入れる"};
 inline constexpr Phrase filling{"as its {0}", "作为其 {0}", "その {0} として"};
 
@@ -99,7 +106,8 @@ inline constexpr Phrase as_above{"the same file as {0}", "与 {0} 是同一文�
 inline constexpr Phrase options{"options, by default", "选项的默认值", "オプションの既定値"};
 inline constexpr Phrase defaults{"a new entity starts with", "新实体的初始值", "新しいエンティティの初期値"};
 inline constexpr Phrase variables{"variables, at first", "变量的初始值", "変数の初期値"};
-inline constexpr Phrase strict{"reading a missing property is an error", "读取不存在的属性即为错误", "存在しないプロパティの読み取りはエラー"};
+inline constexpr Phrase strict{"reading a missing property is an error", "读取不存在的属性即为错误",
+                               "存在しないプロパティの読み取りはエラー"};
 inline constexpr Phrase history{"go back to the state that this was last in", "回到上次所处的状态", "前回の状態に戻る"};
 inline constexpr Phrase clamped_base{"{0}, and its base too", "{0}，基础值同样受限", "{0}（基本値も同様）"};
 inline constexpr Phrase attribute{"attribute {0}", "属性 {0}", "属性 {0}"};

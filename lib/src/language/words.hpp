@@ -33,9 +33,10 @@ inline constexpr std::array<std::array<std::string_view, 3>, 9> operator_spellin
   return operator_spellings[static_cast<std::size_t>(op)][2];
 }
 
-inline constexpr std::array<Table, 6> all_tables{Table::values, Table::conditions, Table::maps, Table::functions, Table::subtrees,
-                                                 Table::behaviors};
-inline constexpr std::array<std::string_view, 6> table_words{"conditions", "maps", "functions", "subtrees", "behaviors", "values"};
+inline constexpr std::array<Table, 6> all_tables{Table::values,    Table::conditions, Table::maps,
+                                                 Table::functions, Table::subtrees,   Table::behaviors};
+inline constexpr std::array<std::string_view, 6> table_words{"conditions", "maps",      "functions",
+                                                             "subtrees",   "behaviors", "values"};
 
 [[nodiscard]] constexpr std::string_view plural(Table table) { return table_words[static_cast<std::size_t>(table)]; }
 [[nodiscard]] constexpr std::string_view singular(Table table) {

@@ -115,9 +115,9 @@ std::optional<Cell> read_exact(const Syntax& saved, const Shapes& shapes, Arena&
 
 bool holds_handle(Cell value) {
   if (value.tag == Tag::list) return std::any_of(items_of(value).begin(), items_of(value).end(), holds_handle);
-  return value.tag == Tag::object
-             ? std::any_of(members_of(value).begin(), members_of(value).end(), [](const Member& member) { return holds_handle(member.value); })
-             : is_handle(value);
+  return value.tag == Tag::object ? std::any_of(members_of(value).begin(), members_of(value).end(),
+                                                [](const Member& member) { return holds_handle(member.value); })
+                                  : is_handle(value);
 }
 
 }  // namespace sutra::detail

@@ -29,21 +29,23 @@ bool remembers(const CompiledNode& node) { return node.remembers; }
 
 /// A `finally` is known by what it covers.
 std::string_view name_in_save(const CompiledNode& node) {
-const NodeKind kind = node.kind == NodeKind::finally ? node.written->kind : node.kind;
-if (info(kind).expects == Expects::name || info(kind).expects == Expects::chosen_name) return node.written->name();
-return node.kind == NodeKind::finally ? info(kind).word : "";
+  const NodeKind kind = node.kind == NodeKind::finally ? node.written->kind : node.kind;
+  if (info(kind).expects == Expects::name || info(kind).expects == Expects::chosen_name) return node.written->name();
+  return node.kind == NodeKind::finally ? info(kind).word : "";
 }
 
 bool same_variables(CompiledVariables old, CompiledVariables variables) {
-const auto place_of = [](const CompiledVariable& each) { return std::tuple(each.name, each.type, each.learns_type, each.word, each.store); };
-return std::equal(old.begin(), old.end(), variables.begin(), variables.end(), [&](const auto& a, const auto& b) { return place_of(a) == place_of(b); });
+  const auto place_of = [](const CompiledVariable& each) {
+    return std::tuple(each.name, each.type, each.learns_type, each.word, each.store);
+  };
+  return std::equal(old.begin(), old.end(), variables.begin(), variables.end(),
+                    [&](const auto& a, const auto& b) { return place_of(a) == place_of(b); });
 }
 
 }  // namespace
 
 SUTRA_NOINLINE NodeKey key_of(const CompiledNode& node, bool with_condition) {
-  NodeKey key{node.kind == NodeKind::none ? "list" : info(node.kind).word,
-              name_in_save(node), node.written->id()};
+  NodeKey key{node.kind == NodeKind::none ? "list" : info(node.kind).word, name_in_save(node), node.written->id()};
   if (!with_condition || node.kind != NodeKind::branch) return key;
   const Condition& condition = *node.written->condition;
   key.condition = condition.form == Condition::Form::text ? std::string(condition.text->text())
@@ -164,7 +166,8 @@ bool Matcher::same_nodes(CompiledNodes old, CompiledNodes nodes, CompiledNodes t
 bool Matcher::same_node(const CompiledNode& old, const CompiledNode& node, CompiledNodes top) {
   const bool counts = std::any_of(info(old.kind).state.begin(), info(old.kind).state.end(),
                                   [](const StateField& field) { return field.holds == StateField::Holds::limit; });
-  if (!node.remembers || old.word != node.word || old.can_run != node.can_run || old.shuffled != node.shuffled || old.scored != node.scored || !same_variables(old.variables, node.variables) ||
+  if (!node.remembers || old.word != node.word || old.can_run != node.can_run || old.shuffled != node.shuffled ||
+      old.scored != node.scored || !same_variables(old.variables, node.variables) ||
       old.task_state() != node.task_state() || (counts && (old.term == nullptr) != (node.term == nullptr)))
     return false;
   const Children children = info(old.kind).children;
@@ -178,7 +181,8 @@ bool Matcher::same_node(const CompiledNode& old, const CompiledNode& node, Compi
 SUTRA_NOINLINE bool Matcher::same_own_layout(const CompiledBlock& old, const CompiledBlock& block) {
   const auto place_of = [](const CompiledBlock& each) {
     return std::tuple(each.name, each.id, each.options_text, each.native != nullptr, each.word, each.machine_word,
-                      each.first_word, each.end_word, each.use.size(), each.states.size(), each.history_word, each.notes_endings);
+                      each.first_word, each.end_word, each.use.size(), each.states.size(), each.history_word,
+                      each.notes_endings);
   };
   const auto times_of = [](const CompiledBlock& each) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> times;
@@ -196,7 +200,8 @@ SUTRA_NOINLINE bool Matcher::same_own_layout(const CompiledBlock& old, const Com
   };
   const auto old_handlers = handlers_of(old);
   const auto handlers = handlers_of(block);
-  return place_of(old) == place_of(block) && same_variables(old.variables, block.variables) && times_of(old) == times_of(block) &&
+  return place_of(old) == place_of(block) && same_variables(old.variables, block.variables) &&
+         times_of(old) == times_of(block) &&
          std::all_of(all_phases.begin(), all_phases.end(),
                      [&](Phase phase) {
                        return same_nodes(old.lists[phase], block.lists[phase], block.lists[phase], false);

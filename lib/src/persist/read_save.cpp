@@ -21,7 +21,7 @@ std::span<SavedVariable> read_variables(const Syntax& owner, Arena& arena) {
 }
 
 SUTRA_NOINLINE void read_own_state(const Syntax& entry, SavedNode& saved, Arena& arena) {
- saved.variables = read_variables(entry, arena);
+  saved.variables = read_variables(entry, arena);
   saved.json = &entry;
   saved.running = number_at(entry, "running") != 0;
   saved.current = number_at(entry, "current") != 0;
@@ -48,11 +48,12 @@ std::span<SavedNode> read_nodes(std::span<const Syntax> entries, Arena& arena) {
 SUTRA_NOINLINE void read_own_state(const Syntax& entry, SavedBlock& saved, Arena& arena) {
   saved.json = &entry;
   saved.id = text_at(entry, "id");
-saved.variables = read_variables(entry, arena);
-if (entry.find("ended") != nullptr) saved.ended = static_cast<std::uint8_t>(status_named(text_at(entry, "ended"))) + 1;
-const auto history = entries_at(entry, "history");
-saved.history = arena.make_array<SavedBlock::History>(history.size());
-for (std::size_t i = 0; i < history.size(); ++i) saved.history[i] = {history[i].key, history[i].text()};
+  saved.variables = read_variables(entry, arena);
+  if (entry.find("ended") != nullptr)
+    saved.ended = static_cast<std::uint8_t>(status_named(text_at(entry, "ended"))) + 1;
+  const auto history = entries_at(entry, "history");
+  saved.history = arena.make_array<SavedBlock::History>(history.size());
+  for (std::size_t i = 0; i < history.size(); ++i) saved.history[i] = {history[i].key, history[i].text()};
   saved.name = text_at(entry, "name");
   saved.options_text = text_at(entry, "given");
   saved.native = number_at(entry, "native") != 0;
@@ -100,9 +101,10 @@ Snapshot read_snapshot(const Syntax& save, Arena& arena) {
   snapshot.root = read_blocks({save.find("root"), 1}, arena).data();
   snapshot.attached = read_blocks(entries_at(save, "attached"), arena);
   const auto cooldowns = entries_at(save, "cooldowns");
-snapshot.cooldowns = arena.make_array<Snapshot::Cooldown>(cooldowns.size());
-for (std::size_t i = 0; i < cooldowns.size(); ++i) snapshot.cooldowns[i] = {cooldowns[i].key, cooldowns[i].cell.integer()};
-const auto attributes = entries_at(save, "attributes");
+  snapshot.cooldowns = arena.make_array<Snapshot::Cooldown>(cooldowns.size());
+  for (std::size_t i = 0; i < cooldowns.size(); ++i)
+    snapshot.cooldowns[i] = {cooldowns[i].key, cooldowns[i].cell.integer()};
+  const auto attributes = entries_at(save, "attributes");
   snapshot.attributes = arena.make_array<Member>(attributes.size());
   for (std::size_t i = 0; i < attributes.size(); ++i) snapshot.attributes[i] = {attributes[i].key, attributes[i].cell};
   return snapshot;

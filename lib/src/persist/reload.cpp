@@ -43,10 +43,12 @@ void retire(Run& run, Carried& carried) {
 }
 
 void copy_memory(const Agent& old, Agent& moved, const Carried& carried) {
-for (const Carried::Variable& each : carried.variables) {
-store_variable(moved, each.instance, *each.to, read_variable(old, each.old_instance, *each.from), kept_type(old, each.old_instance, *each.from));
-}
-for (const auto& [name, word] : Inside::program(old)->shared_cooldowns) share_cooldown(moved, name, load_time(root_words(old) + word));
+  for (const Carried::Variable& each : carried.variables) {
+    store_variable(moved, each.instance, *each.to, read_variable(old, each.old_instance, *each.from),
+                   kept_type(old, each.old_instance, *each.from));
+  }
+  for (const auto& [name, word] : Inside::program(old)->shared_cooldowns)
+    share_cooldown(moved, name, load_time(root_words(old) + word));
 }
 
 class Reloader final : public Migrator {
@@ -88,7 +90,7 @@ class Reloader final : public Migrator {
     Snapshot snapshot = take_snapshot(agent, run.scratch);
     Agent moved = restore_live(snapshot, target, matcher, agent, carried);
     retire(run, carried);
-copy_memory(agent, moved, carried);
+    copy_memory(agent, moved, carried);
     for (const auto& [from, to] : carried.moves) {
       if (Held* held = find_held(agent, from)) (hold(moved, to) = std::move(*held)).slot = to;
     }
@@ -102,7 +104,7 @@ copy_memory(agent, moved, carried);
     carried.nodes.clear();
     carried.blocks.clear();
     carried.moves.clear();
-carried.variables.clear();
+    carried.variables.clear();
     spare_ = std::move(carried);
   }
 

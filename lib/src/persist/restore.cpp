@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
-#include "persist/save_format.hpp"
-#include "runtime/attributes.hpp"
-#include "persist/exact_value.hpp"
-#include "runtime/variables.hpp"
 #include <map>
 #include <optional>
+#include "base/text.hpp"
+#include "persist/exact_value.hpp"
+#include "persist/save_format.hpp"
+#include "runtime/attributes.hpp"
+#include "runtime/variables.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -39,7 +39,7 @@ class Restorer {
     block(*snapshot.root, program_.root);
     for (const SavedBlock& entry : snapshot.attached) attached(entry);
     for (const Snapshot::Cooldown& cooldown : snapshot.cooldowns) share_cooldown(agent_, cooldown.name, cooldown.ready);
-for (const CompiledAttribute& attribute : program_.attributes)
+    for (const CompiledAttribute& attribute : program_.attributes)
       store_announced(words_ + attribute.word, quick_member_of(make_object(snapshot.attributes), attribute.name));
     if (!program_.plain) words_[program_.root.word + words::entries] = relist_modifiers(agent_);
   }
@@ -58,35 +58,37 @@ for (const CompiledAttribute& attribute : program_.attributes)
     return 0;
   }
 
-  std::optional<Cell> exact(const Syntax& saved, Arena& arena) const { return read_exact(saved, program_.bindings.shapes, arena); }
+  std::optional<Cell> exact(const Syntax& saved, Arena& arena) const {
+    return read_exact(saved, program_.bindings.shapes, arena);
+  }
 
-/// One that is not kept is left unbegun, and so begins when its owner next runs.
-bool keep(const SavedVariable& saved, const CompiledVariable& variable) {
-const auto can_be = [&variable](StaticType kept) { return variable.learns_type || variable.type == kept; };
-if (saved.live != nullptr) {
-if (!can_be(kept_type(*from_.old, old_instance_, *saved.live))) return false;
-from_.carried->variables.push_back({saved.live, &variable, old_instance_, instance_});
-return true;
-}
-Arena arena;
-const std::optional<Cell> value = exact(*saved.json, arena);
-if (!value) return false;
-const StaticType kept = saved.json->find("any") != nullptr ? StaticType::unknown : type_kept_from(*value);
-if (!can_be(kept) || !check_variable(kept, *value).empty()) return false;
-store_variable(agent_, instance_, variable, *value, kept);
-return true;
-}
+  /// One that is not kept is left unbegun, and so begins when its owner next runs.
+  bool keep(const SavedVariable& saved, const CompiledVariable& variable) {
+    const auto can_be = [&variable](StaticType kept) { return variable.learns_type || variable.type == kept; };
+    if (saved.live != nullptr) {
+      if (!can_be(kept_type(*from_.old, old_instance_, *saved.live))) return false;
+      from_.carried->variables.push_back({saved.live, &variable, old_instance_, instance_});
+      return true;
+    }
+    Arena arena;
+    const std::optional<Cell> value = exact(*saved.json, arena);
+    if (!value) return false;
+    const StaticType kept = saved.json->find("any") != nullptr ? StaticType::unknown : type_kept_from(*value);
+    if (!can_be(kept) || !check_variable(kept, *value).empty()) return false;
+    store_variable(agent_, instance_, variable, *value, kept);
+    return true;
+  }
 
-SUTRA_NOINLINE void keep(std::span<const SavedVariable> entries, CompiledVariables variables) {
-for (const SavedVariable& saved : entries) {
-const CompiledVariable* variable = find_variable(variables, saved.name);
-if (variable == nullptr || !keep(saved, *variable)) lost(saved.json, "variable");
-}
-}
+  SUTRA_NOINLINE void keep(std::span<const SavedVariable> entries, CompiledVariables variables) {
+    for (const SavedVariable& saved : entries) {
+      const CompiledVariable* variable = find_variable(variables, saved.name);
+      if (variable == nullptr || !keep(saved, *variable)) lost(saved.json, "variable");
+    }
+  }
 
-// Nodes
+  // Nodes
 
-bool carry_task(const CompiledNode& before, const CompiledNode& task) {
+  bool carry_task(const CompiledNode& before, const CompiledNode& task) {
     const TypeInfo* type = task.task_state();
     if (before.task_state() != type) return false;
     const std::uint32_t* old_words = words_of(*from_.old, old_instance_);
@@ -110,15 +112,16 @@ bool carry_task(const CompiledNode& before, const CompiledNode& task) {
     }
     words_[task.word] = entry.find("finished") != nullptr ? task_promised : task_running;
     if (words_[task.word] != task_promised) return true;
-Promise& promise = *(hold(agent_, {instance_, task.word}).promise = std::make_shared<Promise>());
-Arena arena;
-if (const Syntax* outputs = entry.find("outputs")) promise.outputs = KeptValue(exact(*outputs, arena).value_or(Cell()));
-promise.claimed = true;
-promise.result = status_named(text_at(entry, "finished"));
-return true;
-}
+    Promise& promise = *(hold(agent_, {instance_, task.word}).promise = std::make_shared<Promise>());
+    Arena arena;
+    if (const Syntax* outputs = entry.find("outputs"))
+      promise.outputs = KeptValue(exact(*outputs, arena).value_or(Cell()));
+    promise.claimed = true;
+    promise.result = status_named(text_at(entry, "finished"));
+    return true;
+  }
 
-void store_field(const CompiledNode& node, const StateField& field, std::int64_t value) {
+  void store_field(const CompiledNode& node, const StateField& field, std::int64_t value) {
     std::uint32_t* own = words_ + node.word_for(field.holds);
     if (field.words() == 2)
       store_time(own, value);
@@ -151,13 +154,15 @@ void store_field(const CompiledNode& node, const StateField& field, std::int64_t
     // A child that is new comes after those that were drawn. With no score yet, it is left out of a ranking.
     std::vector<std::uint32_t> turns(node.children.size(), UINT32_MAX);
     for (const SavedNode& child : entry.children) {
-      if (child.successor != nullptr) turns[index_in(node, *child.successor)] = child.current ? std::min(child.turn, UINT32_MAX - 1) : child.turn; }
+      if (child.successor != nullptr)
+        turns[index_in(node, *child.successor)] = child.current ? std::min(child.turn, UINT32_MAX - 1) : child.turn;
+    }
     const std::span order(words_ + node.word + words::children, turns.size());
     for (std::uint32_t i = 0; i < order.size(); ++i) order[i] = i;
     std::stable_sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) { return turns[a] < turns[b]; });
-for (std::uint32_t& child : order) {
-if (node.scored && turns[child] == UINT32_MAX) child = static_cast<std::uint32_t>(order.size());
-}
+    for (std::uint32_t& child : order) {
+      if (node.scored && turns[child] == UINT32_MAX) child = static_cast<std::uint32_t>(order.size());
+    }
   }
 
   bool resume_in_turn(const SavedNode& entry, const CompiledNode& node) {
@@ -168,8 +173,8 @@ if (node.scored && turns[child] == UINT32_MAX) child = static_cast<std::uint32_t
       if (!child.current || child.successor == nullptr) continue;
       const std::uint32_t index = index_in(node, *child.successor);
       first = std::min(first, node.has_order() ? static_cast<std::uint32_t>(
-                                                  std::find(order, order + node.children.size(), index) - order)
-                                            : index);
+                                                     std::find(order, order + node.children.size(), index) - order)
+                                               : index);
     }
     if (first != UINT32_MAX) words_[node.word] = first + 1;
     return first != UINT32_MAX;
@@ -182,7 +187,7 @@ if (node.scored && turns[child] == UINT32_MAX) child = static_cast<std::uint32_t
       return entry.live != nullptr ? carry_task(*entry.live, node) : read_task(*entry.json, node);
     switch (info(node.kind).children) {
       case Children::guarded:
-case Children::list: return false;
+      case Children::list: return false;
       case Children::in_turn: return resume_in_turn(entry, node);
       case Children::sides:
         own[0] = entry.side != 0 ? entry.side : 2 + static_cast<std::uint32_t>(missing(entry.json, "held"));
@@ -201,14 +206,17 @@ case Children::list: return false;
 
   /// Whether a running parent leaves room for this child to be running.
   [[nodiscard]] bool leads_to(const CompiledNode& parent, const CompiledNode& child) const {
-    if (!parent.has_mark()) return true; if (!parent.can_run || words_[parent.word] == 0) return false; const std::uint32_t* own = words_ + parent.word; const std::uint32_t index = index_in(parent, child);
+    if (!parent.has_mark()) return true;
+    if (!parent.can_run || words_[parent.word] == 0) return false;
+    const std::uint32_t* own = words_ + parent.word;
+    const std::uint32_t index = index_in(parent, child);
     switch (info(parent.kind).children) {
       case Children::sides: return own[0] == (index < parent.then_count ? 1 : 2);
       case Children::together: return own[words::children + index] == 0;
       case Children::in_turn: return index == (parent.has_order() ? own[words::children + own[0] - 1] : own[0] - 1);
       case Children::none:
       case Children::guarded:
-case Children::list:
+      case Children::list:
       case Children::watched_list: break;
     }
     return true;
@@ -228,39 +236,42 @@ case Children::list:
       matcher_.match(entry.children, old.children, node.children, top_);
     }
     const bool may_resume = may_run && node.can_run;
-if (only_wraps(node)) {
-if (may_resume && node.has_mark() && (entry.running || node.kind == NodeKind::subtree)) words_[node.word] = 1;
-} else if (entry.running && may_resume && resume(entry, node)) {
-entry.resumed = true;
-++resumed_count_;
-} else if (entry.running && node.kind == NodeKind::every) {
-store_time(words_ + node.word_for(StateField::Holds::due), 0);
-}
-}
+    if (only_wraps(node)) {
+      if (may_resume && node.has_mark() && (entry.running || node.kind == NodeKind::subtree)) words_[node.word] = 1;
+    } else if (entry.running && may_resume && resume(entry, node)) {
+      entry.resumed = true;
+      ++resumed_count_;
+    } else if (entry.running && node.kind == NodeKind::every) {
+      store_time(words_ + node.word_for(StateField::Holds::due), 0);
+    }
+  }
 
-/// Such a node carries on just when something in it does.
-static bool only_wraps(const CompiledNode& node) { return node.kind == NodeKind::subtree || node.kind == NodeKind::finally; }
+  /// Such a node carries on just when something in it does.
+  static bool only_wraps(const CompiledNode& node) {
+    return node.kind == NodeKind::subtree || node.kind == NodeKind::finally;
+  }
 
-SUTRA_NOINLINE void after_children(SavedNode& entry, const CompiledNode& node, bool any_resumed) {
-// After an exception, the clean-up is still to run.
-const bool owes = node.cleans_up && was_interrupted(Inside::core(agent_).phase);
-if (only_wraps(node)) {
-entry.resumed = any_resumed || (owes && entry.running);
-if (node.word != no_word) words_[node.word] = entry.resumed ? 1 : 0;
-}
-if (entry.resumed || owes) keep(entry.variables, node.variables);
-if (entry.resumed && entry.live != nullptr && node.kind == NodeKind::finally) from_.carried->nodes.push_back({old_instance_, entry.live->word});
-}
+  SUTRA_NOINLINE void after_children(SavedNode& entry, const CompiledNode& node, bool any_resumed) {
+    // After an exception, the clean-up is still to run.
+    const bool owes = node.cleans_up && was_interrupted(Inside::core(agent_).phase);
+    if (only_wraps(node)) {
+      entry.resumed = any_resumed || (owes && entry.running);
+      if (node.word != no_word) words_[node.word] = entry.resumed ? 1 : 0;
+    }
+    if (entry.resumed || owes) keep(entry.variables, node.variables);
+    if (entry.resumed && entry.live != nullptr && node.kind == NodeKind::finally)
+      from_.carried->nodes.push_back({old_instance_, entry.live->word});
+  }
 
-void carry_on(SavedNode& entry, const CompiledNode& node, bool may_run) {
-own_state(entry, node, may_run);
-const std::size_t before = resumed_count_;
-for (const Entries children : {entry.children, entry.otherwise}) {
+  void carry_on(SavedNode& entry, const CompiledNode& node, bool may_run) {
+    own_state(entry, node, may_run);
+    const std::size_t before = resumed_count_;
+    for (const Entries children : {entry.children, entry.otherwise}) {
       for (SavedNode& child : children) {
         if (child.successor != nullptr) carry_on(child, *child.successor, may_run && leads_to(node, *child.successor));
       }
     }
-after_children(entry, node, resumed_count_ > before);
+    after_children(entry, node, resumed_count_ > before);
   }
 
   /// Makes an idle node lead to its child, for a running node that has moved there.
@@ -289,8 +300,9 @@ after_children(entry, node, resumed_count_ > before);
     for (std::size_t i = 0; i + 1 < chain.size() && room; ++i) {
       const CompiledNode& parent = *chain[i];
       // A `finally` must not clean up after a start that it did not see.
-const bool needs_start = parent.kind == NodeKind::finally || (parent.term != nullptr && !info(parent.kind).state.empty());
-room = leads_to(parent, *chain[i + 1]) || (parent.can_run && words_[parent.word] == 0 && !needs_start);
+      const bool needs_start =
+          parent.kind == NodeKind::finally || (parent.term != nullptr && !info(parent.kind).state.empty());
+      room = leads_to(parent, *chain[i + 1]) || (parent.can_run && words_[parent.word] == 0 && !needs_start);
     }
     if (node.can_run && !room) return;
     const std::size_t before = resumed_count_;
@@ -350,17 +362,19 @@ room = leads_to(parent, *chain[i + 1]) || (parent.can_run && words_[parent.word]
     const Slot slot{instance_, restored.word};
     if (entry.live != nullptr) {
       from_.carried->moves.emplace_back(Slot{old_instance_, entry.live->word}, slot);
-    return;
-}
-Arena arena;
-std::optional<Cell> options;
-if (const Syntax* plain = entry.json->find("options")) options = constant_of(*plain, arena);
-if (const Syntax* with_handles = entry.json->find("exactOptions"); with_handles != nullptr && !(options = exact(*with_handles, arena)))
-report_damage(from_.save->with(*with_handles), "these options hold a handle that the game has not bound", *from_.report);
-if (options) {
-Held& held = hold(agent_, slot);
-held.options = KeptValue(*options);
-if (restored.native != nullptr) held.behavior = OwnedBehavior(*restored.native, Value(held.options.cell()));
+      return;
+    }
+    Arena arena;
+    std::optional<Cell> options;
+    if (const Syntax* plain = entry.json->find("options")) options = constant_of(*plain, arena);
+    if (const Syntax* with_handles = entry.json->find("exactOptions");
+        with_handles != nullptr && !(options = exact(*with_handles, arena)))
+      report_damage(from_.save->with(*with_handles), "these options hold a handle that the game has not bound",
+                    *from_.report);
+    if (options) {
+      Held& held = hold(agent_, slot);
+      held.options = KeptValue(*options);
+      if (restored.native != nullptr) held.behavior = OwnedBehavior(*restored.native, Value(held.options.cell()));
       if (const Syntax* own = restored.native != nullptr ? entry.json->find("own") : nullptr)
         held.behavior.get()->restore(Value(constant_of(*own, arena)));
     }
@@ -373,16 +387,16 @@ if (restored.native != nullptr) held.behavior = OwnedBehavior(*restored.native, 
   }
 
   void restore_history(const SavedBlock& entry, const CompiledBlock& top) {
-std::map<std::string_view, std::string_view> last;
-for (const SavedBlock::History& each : entry.history) last[each.machine] = each.state;
-for (const CompiledBlock* machine : top.with_history) {
-const auto found = last.find(history_key(*machine));
-if (const CompiledBlock* state = found != last.end() ? find_own_state(*machine, found->second) : nullptr)
-words_[machine->history_word] = state->state_index() + 1;
-}
-}
+    std::map<std::string_view, std::string_view> last;
+    for (const SavedBlock::History& each : entry.history) last[each.machine] = each.state;
+    for (const CompiledBlock* machine : top.with_history) {
+      const auto found = last.find(history_key(*machine));
+      if (const CompiledBlock* state = found != last.end() ? find_own_state(*machine, found->second) : nullptr)
+        words_[machine->history_word] = state->state_index() + 1;
+    }
+  }
 
-SUTRA_NOINLINE void own_lists(const SavedBlock& entry, const CompiledBlock& restored) {
+  SUTRA_NOINLINE void own_lists(const SavedBlock& entry, const CompiledBlock& restored) {
     for (const Phase phase : all_phases)
       list(entry.lists[phase], entry.live != nullptr ? entry.live->lists[phase] : CompiledNodes(),
            restored.lists[phase]);
@@ -396,8 +410,8 @@ SUTRA_NOINLINE void own_lists(const SavedBlock& entry, const CompiledBlock& rest
              found->nodes);
     }
     keep(entry.variables, restored.variables);
-if (!entry.history.empty()) restore_history(entry, restored);
-if (program_.plain || !entry.entry) return;
+    if (!entry.history.empty()) restore_history(entry, restored);
+    if (program_.plain || !entry.entry) return;
     // Only an exception leaves a block half exited, and only then does the next call finish that.
     const bool interrupted = Inside::core(agent_).phase != AgentPhase::restored;
     words_[restored.word] = std::clamp(*entry.entry, block_first_entry, interrupted ? block_exiting : block_last_entry);
@@ -428,8 +442,8 @@ if (program_.plain || !entry.entry) return;
       return nullptr;
     }
     words_[machine.machine_word + words::state] = state->state_index() + 1;
-if (machine.history_word != no_word) words_[machine.history_word] = state->state_index() + 1;
-if (machine.notes_endings) words_[machine.machine_word + words::ended] = entry.ended;
+    if (machine.history_word != no_word) words_[machine.history_word] = state->state_index() + 1;
+    if (machine.notes_endings) words_[machine.machine_word + words::ended] = entry.ended;
     store_time(words_ + machine.machine_word + words::entered,
                entry.entered != SavedNode::absent ? entry.entered : missing(entry.json, "entered"));
     for (const SavedBlock::Time& time : entry.after) {
@@ -457,8 +471,8 @@ if (machine.notes_endings) words_[machine.machine_word + words::ended] = entry.e
 }  // namespace
 
 void share_cooldown(Agent& agent, std::string_view name, std::int64_t ready) {
-const auto& shared = Inside::program(agent)->shared_cooldowns;
-if (const auto found = shared.find(name); found != shared.end()) store_time(root_words(agent) + found->second, ready);
+  const auto& shared = Inside::program(agent)->shared_cooldowns;
+  if (const auto found = shared.find(name); found != shared.end()) store_time(root_words(agent) + found->second, ready);
 }
 
 std::uint32_t relist_modifiers(Agent& agent) {

@@ -6,18 +6,17 @@ namespace sutra::detail {
 
 /// What a reload takes over from the old agent.
 struct Carried {
-struct Variable {
-const CompiledVariable* from;
-const CompiledVariable* to;
-std::uint32_t old_instance;
-std::uint32_t instance;
-};
+  struct Variable {
+    const CompiledVariable* from;
+    const CompiledVariable* to;
+    std::uint32_t old_instance;
+    std::uint32_t instance;
+  };
 
-
-  std::vector<Slot> nodes{};  // The running nodes that still stand, and that a halt would mean something to,
-  std::vector<Slot> blocks{};                  // and the blocks.
+  std::vector<Slot> nodes{};   // The running nodes that still stand, and that a halt would mean something to,
+  std::vector<Slot> blocks{};  // and the blocks.
   std::vector<std::pair<Slot, Slot>> moves{};  // What is held on the heap for those, and where it goes.
-std::vector<Variable> variables{};  // Their values are taken last, as the hooks of what ends may write to them.
+  std::vector<Variable> variables{};  // Their values are taken last, as the hooks of what ends may write to them.
 };
 
 /// The agent as it will be under the rules. It runs no hook.

@@ -5,8 +5,8 @@
 #include <sutra/version.hpp>
 
 #include "base/text.hpp"
-#include "persist/matching.hpp"
 #include "persist/exact_value.hpp"
+#include "persist/matching.hpp"
 #include "runtime/variables.hpp"
 
 namespace sutra::detail {
@@ -37,7 +37,9 @@ class SaveWriter {
     if (core.phase == AgentPhase::interrupted) out.add("interrupted", true);
     if (core.phase == AgentPhase::half_stopped) out.add("stopping", true);
     // It is taken first, as the mark hides whether the agent was interrupted.
-Arena arena; const Snapshot snapshot = take_snapshot(agent_, arena); const ReadMark reading(agent_);
+    Arena arena;
+    const Snapshot snapshot = take_snapshot(agent_, arena);
+    const ReadMark reading(agent_);
     Literal root = Literal::object();
     block(*snapshot.root, root);
     out.add("root", std::move(root));
@@ -55,10 +57,10 @@ Arena arena; const Snapshot snapshot = take_snapshot(agent_, arena); const ReadM
       if (announced.exists() && make_exact(announced)) attributes.add(attribute.key, std::move(announced));
     }
     add_if_any(out, "attributes", std::move(attributes));
-Literal cooldowns;
-for (const Snapshot::Cooldown& cooldown : snapshot.cooldowns) cooldowns.add(cooldown.name, cooldown.ready);
-add_later(out, "cooldowns", std::move(cooldowns));
-if (is_later_) Inside::scalar(Inside::items(out).front()) = make_integer(save_format_version);
+    Literal cooldowns;
+    for (const Snapshot::Cooldown& cooldown : snapshot.cooldowns) cooldowns.add(cooldown.name, cooldown.ready);
+    add_later(out, "cooldowns", std::move(cooldowns));
+    if (is_later_) Inside::scalar(Inside::items(out).front()) = make_integer(save_format_version);
     return out;
   }
 
@@ -68,23 +70,23 @@ if (is_later_) Inside::scalar(Inside::items(out).front()) = make_integer(save_fo
   }
 
   /// For what format version 1 did not have.
-SUTRA_NOINLINE void add_later(Literal& out, std::string_view key, Literal&& value) {
-is_later_ = is_later_ || value.exists();
-add_if_any(out, key, std::move(value));
-}
+  SUTRA_NOINLINE void add_later(Literal& out, std::string_view key, Literal&& value) {
+    is_later_ = is_later_ || value.exists();
+    add_if_any(out, key, std::move(value));
+  }
 
-SUTRA_NOINLINE void add_variables(Literal& out, std::span<const SavedVariable> variables) {
-Literal all;
-for (const SavedVariable& variable : variables) {
-const Cell value = read_variable(agent_, instance_, *variable.live);
-Literal entry = write_exact(value, program_.bindings.shapes);
-if (kept_type(agent_, instance_, *variable.live) != type_kept_from(value)) entry.add("any", true);
-all.add(variable.name, std::move(entry));
-}
-add_later(out, "variables", std::move(all));
-}
+  SUTRA_NOINLINE void add_variables(Literal& out, std::span<const SavedVariable> variables) {
+    Literal all;
+    for (const SavedVariable& variable : variables) {
+      const Cell value = read_variable(agent_, instance_, *variable.live);
+      Literal entry = write_exact(value, program_.bindings.shapes);
+      if (kept_type(agent_, instance_, *variable.live) != type_kept_from(value)) entry.add("any", true);
+      all.add(variable.name, std::move(entry));
+    }
+    add_later(out, "variables", std::move(all));
+  }
 
-SUTRA_NOINLINE void add_value(Literal& out, std::string_view key, Literal value, Where at) {
+  SUTRA_NOINLINE void add_value(Literal& out, std::string_view key, Literal value, Where at) {
     if (make_exact(value))
       add_if_any(out, key, std::move(value));
     else
@@ -95,9 +97,10 @@ SUTRA_NOINLINE void add_value(Literal& out, std::string_view key, Literal value,
   void task(const CompiledNode& node, Literal& out) {
     if (const Held* held = find_held(agent_, {instance_, node.word});
         held != nullptr && held->promise->result != running) {
-out.add("finished", to_string(held->promise->result.load()));
-if (const Cell outputs = held->promise->outputs.cell(); outputs.tag != Tag::missing) add_later(out, "outputs", write_exact(outputs, program_.bindings.shapes));
-}
+      out.add("finished", to_string(held->promise->result.load()));
+      if (const Cell outputs = held->promise->outputs.cell(); outputs.tag != Tag::missing)
+        add_later(out, "outputs", write_exact(outputs, program_.bindings.shapes));
+    }
     const TypeInfo* type = node.task_state();
     if (type == nullptr) return;
     const Shapes& shapes = program_.bindings.shapes;
@@ -123,8 +126,8 @@ if (const Cell outputs = held->promise->outputs.cell(); outputs.tag != Tag::miss
       }
     };
     is_later_ = is_later_ || is_later(saved.live->kind) || saved.live->scored;
-add_variables(out, saved.variables);
-add_fields(true);
+    add_variables(out, saved.variables);
+    add_fields(true);
     if (!saved.running) return;
     out.add("running", true);
     if (saved.live->task != nullptr) task(*saved.live, out);
@@ -179,8 +182,10 @@ add_fields(true);
     if (saved.until != SavedNode::absent) out.add("until", saved.until);
     if (const Held* held = find_held(agent_, {instance_, saved.live->word})) {
       const Where at = where(saved.live->written->at, saved.live->path);
-      if (holds_handle(held->options.cell())) add_later(out, "exactOptions", write_exact(held->options.cell(), program_.bindings.shapes));
-else add_value(out, "options", Value(held->options.cell()), at);
+      if (holds_handle(held->options.cell()))
+        add_later(out, "exactOptions", write_exact(held->options.cell(), program_.bindings.shapes));
+      else
+        add_value(out, "options", Value(held->options.cell()), at);
       if (held->behavior.get() != nullptr) add_value(out, "own", held->behavior.get()->save(), at);
     }
     if (saved.native) out.add("native", true);
@@ -213,10 +218,10 @@ else add_value(out, "options", Value(held->options.cell()), at);
   SUTRA_NOINLINE void own_state(const SavedBlock& saved, Literal& out) {
     for (const Phase phase : all_phases) list(saved.lists[phase], saved.live->lists[phase], out, word(phase));
     if (saved.entry) out.add("entry", *saved.entry);
-add_variables(out, saved.variables);
-Literal history;
-for (const SavedBlock::History& each : saved.history) history.add(each.machine, each.state);
-add_later(out, "history", std::move(history));
+    add_variables(out, saved.variables);
+    Literal history;
+    for (const SavedBlock::History& each : saved.history) history.add(each.machine, each.state);
+    add_later(out, "history", std::move(history));
     Literal handlers;
     for (std::size_t i = 0; i < saved.handlers.size(); ++i)
       list(saved.handlers[i].nodes, saved.live->handlers[i].nodes, handlers, saved.handlers[i].event);
@@ -229,7 +234,7 @@ add_later(out, "history", std::move(history));
     for (const SavedBlock::Time& time : state.after)
       times.add(Literal::object().add("to", time.to).add("duration", time.duration));
     add_if_any(entry, "after", std::move(times));
-if (state.ended != 0) add_later(entry, "ended", to_string(static_cast<Status>(state.ended - 1)));
+    if (state.ended != 0) add_later(entry, "ended", to_string(static_cast<Status>(state.ended - 1)));
     out.add("state", std::move(entry));
   }
 
@@ -237,7 +242,7 @@ if (state.ended != 0) add_later(entry, "ended", to_string(static_cast<Status>(st
   const CompiledProgram& program_;
   Report& report_;
   std::uint32_t instance_ = 0;
-bool is_later_ = false;
+  bool is_later_ = false;
 };
 
 }  // namespace

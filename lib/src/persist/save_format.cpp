@@ -22,7 +22,18 @@ enum class Contains : std::uint8_t {
   bits,
   result,
   object,
-  scalars, deadlines, texts, names, exact, block, blocks, nodes, handlers, variables, times };
+  scalars,
+  deadlines,
+  texts,
+  names,
+  exact,
+  block,
+  blocks,
+  nodes,
+  handlers,
+  variables,
+  times
+};
 
 struct KeyRule {
   std::string_view key;
@@ -44,29 +55,30 @@ constexpr auto save_rules = std::to_array<KeyRule>({
     {"root", Contains::block},
     {"attached", Contains::blocks},
     {"attributes", Contains::scalars},
-{"cooldowns", Contains::deadlines},
+    {"cooldowns", Contains::deadlines},
 });
 
 constexpr auto block_rules = std::to_array<KeyRule>({
-    {"id", Contains::text},        {"name", Contains::text},      {"path", Contains::text},
-    {"entry", Contains::word},     {"detached", Contains::flag},  {"native", Contains::flag},
-    {"given", Contains::text},     {"until", Contains::deadline}, {"entered", Contains::time},
-    {"options", Contains::object}, {"own", Contains::anything},   {"enter", Contains::nodes},
-    {"tree", Contains::nodes},     {"fixed", Contains::nodes},    {"exit", Contains::nodes},
-    {"on", Contains::handlers},    {"use", Contains::blocks},     {"state", Contains::block},
-    {"after", Contains::times}, {"variables", Contains::variables}, {"history", Contains::texts}, {"ended", Contains::result}, {"exactOptions", Contains::exact},
+    {"id", Contains::text},        {"name", Contains::text},           {"path", Contains::text},
+    {"entry", Contains::word},     {"detached", Contains::flag},       {"native", Contains::flag},
+    {"given", Contains::text},     {"until", Contains::deadline},      {"entered", Contains::time},
+    {"options", Contains::object}, {"own", Contains::anything},        {"enter", Contains::nodes},
+    {"tree", Contains::nodes},     {"fixed", Contains::nodes},         {"exit", Contains::nodes},
+    {"on", Contains::handlers},    {"use", Contains::blocks},          {"state", Contains::block},
+    {"after", Contains::times},    {"variables", Contains::variables}, {"history", Contains::texts},
+    {"ended", Contains::result},   {"exactOptions", Contains::exact},
 });
 
 Contains contents_of(const StateField& field) {
   switch (field.holds) {
     case StateField::Holds::deadline:
     case StateField::Holds::due:
-case StateField::Holds::ready: return Contains::deadline;
+    case StateField::Holds::ready: return Contains::deadline;
     case StateField::Holds::duration: return Contains::time;
     case StateField::Holds::count:
-case StateField::Holds::result:
-case StateField::Holds::tally:
-case StateField::Holds::heard:
+    case StateField::Holds::result:
+    case StateField::Holds::tally:
+    case StateField::Holds::heard:
     case StateField::Holds::limit: break;
   }
   return Contains::word;
@@ -75,11 +87,11 @@ case StateField::Holds::heard:
 KeyRules node_rules() {
   static const std::vector<KeyRule> rules = [] {
     std::vector<KeyRule> all{
-        {"kind", Contains::text, true}, {"name", Contains::text},      {"id", Contains::text},
-        {"if", Contains::text},         {"running", Contains::flag},   {"held", Contains::flag},
-        {"current", Contains::flag},    {"turn", Contains::word},      {"result", Contains::result},
-        {"finished", Contains::result}, {"state", Contains::anything}, {"children", Contains::nodes},
-        {"else", Contains::nodes}, {"variables", Contains::variables}, {"outputs", Contains::exact}};
+        {"kind", Contains::text, true}, {"name", Contains::text},           {"id", Contains::text},
+        {"if", Contains::text},         {"running", Contains::flag},        {"held", Contains::flag},
+        {"current", Contains::flag},    {"turn", Contains::word},           {"result", Contains::result},
+        {"finished", Contains::result}, {"state", Contains::anything},      {"children", Contains::nodes},
+        {"else", Contains::nodes},      {"variables", Contains::variables}, {"outputs", Contains::exact}};
     for (const NodeDescriptor& kind : node_descriptors) {
       for (const StateField& field : kind.state) all.push_back({field.name, contents_of(field)});
     }
@@ -90,17 +102,20 @@ KeyRules node_rules() {
 
 constexpr auto time_rules = std::to_array<KeyRule>({{"to", Contains::text, true}, {"duration", Contains::time, true}});
 
-constexpr auto exact_rules = std::to_array<KeyRule>({{"value", Contains::anything, true}, {"kinds", Contains::text}, {"handles", Contains::names}, {"any", Contains::flag}});
+constexpr auto exact_rules = std::to_array<KeyRule>({{"value", Contains::anything, true},
+                                                     {"kinds", Contains::text},
+                                                     {"handles", Contains::names},
+                                                     {"any", Contains::flag}});
 
 bool fits(const Syntax& value, Contains holds) {
   const auto up_to = [&value](std::int64_t most) {
     return value.is(Tag::integer) && value.cell.integer() >= 0 && value.cell.integer() <= most;
   };
   const auto items = value.items();
-const auto all_fit = [items](Contains each) {
- return std::all_of(items.begin(), items.end(), [each](const Syntax& item) { return fits(item, each); });
-};
-switch (holds) {
+  const auto all_fit = [items](Contains each) {
+    return std::all_of(items.begin(), items.end(), [each](const Syntax& item) { return fits(item, each); });
+  };
+  switch (holds) {
     case Contains::anything: return true;
     case Contains::flag: return value.is(Tag::boolean);
     case Contains::text: return value.is(Tag::string);
@@ -117,11 +132,11 @@ switch (holds) {
       return value.is(Tag::object) &&
              std::all_of(items.begin(), items.end(), [](const Syntax& item) { return item.cell.tag < Tag::string; });
     case Contains::deadlines: return value.is(Tag::object) && all_fit(Contains::deadline);
-case Contains::texts: return value.is(Tag::object) && all_fit(Contains::text);
-case Contains::names: return value.is(Tag::list) && all_fit(Contains::text);
-case Contains::exact:
-case Contains::variables:
-case Contains::object:
+    case Contains::texts: return value.is(Tag::object) && all_fit(Contains::text);
+    case Contains::names: return value.is(Tag::list) && all_fit(Contains::text);
+    case Contains::exact:
+    case Contains::variables:
+    case Contains::object:
     case Contains::block:
     case Contains::handlers: return value.is(Tag::object);
     case Contains::blocks:
@@ -135,12 +150,12 @@ bool check_object(const JsonRef& object, KeyRules rules, Report& report);
 
 bool check_inside(const JsonRef& value, Contains holds, Report& report) {
   if (holds == Contains::exact) return check_object(value, exact_rules, report);
-if (holds == Contains::block) return check_object(value, block_rules, report);
+  if (holds == Contains::block) return check_object(value, block_rules, report);
   const auto items = holds > Contains::block ? value->items() : std::span<const Syntax>();
   return std::all_of(items.begin(), items.end(), [&](const Syntax& item) {
     if (holds == Contains::handlers) return check_inside(value.with(item), Contains::nodes, report);
     if (holds == Contains::variables) return check_object(value.with(item), exact_rules, report);
-if (holds == Contains::times) return check_object(value.with(item), time_rules, report);
+    if (holds == Contains::times) return check_object(value.with(item), time_rules, report);
     return check_object(value.with(item), holds == Contains::blocks ? KeyRules(block_rules) : node_rules(), report);
   });
 }
@@ -174,7 +189,8 @@ void report_damage(const JsonRef& at, std::string_view what, Report& report) {
 
 bool check_save(const JsonRef& save, Report& report) {
   const Syntax* version = save->find("version");
-  if (version != nullptr && version->cell.is_number() && version->cell.to_double() != 1 && version->cell.to_double() != save_format_version) {
+  if (version != nullptr && version->cell.is_number() && version->cell.to_double() != 1 &&
+      version->cell.to_double() != save_format_version) {
     if (version->cell.to_double() < save_format_version)
       report_damage(save.with(*version), "there is no such version", report);
     else

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "runtime/attributes.hpp"
 #include "runtime/variables.hpp"
-#include "base/text.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -20,7 +20,8 @@ class NodeState {
   NodeState(const std::uint32_t* words, std::int64_t now) : words_(words), now_(now) {}
 
   /// After an exception, a `finally` may be open around nodes that cannot run.
-[[nodiscard]] bool is_running(const CompiledNode& node) const { return (node.can_run || node.kind == NodeKind::finally) && node.has_mark() && words_[node.word] != 0;
+  [[nodiscard]] bool is_running(const CompiledNode& node) const {
+    return (node.can_run || node.kind == NodeKind::finally) && node.has_mark() && words_[node.word] != 0;
   }
   /// It or a node in it.
   [[nodiscard]] bool has_state(const CompiledNode& node) const;
@@ -56,10 +57,10 @@ std::int64_t NodeState::field(const CompiledNode& node, const StateField& field)
     case Holds::duration: return load_time(own);
     case Holds::limit: return node.term != nullptr ? std::int64_t{*own} : SavedNode::absent;
     case Holds::due: return load_time(own) != 0 ? load_time(own) : SavedNode::absent;
-case Holds::result:
-case Holds::tally: return *own != 0 ? std::int64_t{*own} : SavedNode::absent;
-case Holds::heard:
-case Holds::count: break;
+    case Holds::result:
+    case Holds::tally: return *own != 0 ? std::int64_t{*own} : SavedNode::absent;
+    case Holds::heard:
+    case Holds::count: break;
   }
   return *own;
 }
@@ -69,13 +70,14 @@ bool NodeState::note_place(const CompiledNode* parent, std::size_t index, SavedN
   const std::uint32_t* own = words_ + parent->word;
   switch (info(parent->kind).children) {
     case Children::in_turn:
-      child.current = (parent->has_order() ? child.turn : index) == own[0] - 1; return child.current || parent->has_order();
+      child.current = (parent->has_order() ? child.turn : index) == own[0] - 1;
+      return child.current || parent->has_order();
     case Children::together: child.result = static_cast<std::uint8_t>(own[words::children + index]); return true;
     case Children::none:
     case Children::list:
     case Children::watched_list:
     case Children::guarded:
-case Children::sides: break;
+    case Children::sides: break;
   }
   return false;
 }
@@ -83,15 +85,16 @@ case Children::sides: break;
 std::vector<std::uint32_t> NodeState::turns(const CompiledNode* parent) const {
   if (parent == nullptr || !parent->has_order() || !is_running(*parent)) return {};
   std::vector<std::uint32_t> turns(parent->children.size(), UINT32_MAX);
-const std::uint32_t* order = words_ + parent->word + words::children;
-for (std::uint32_t turn = 0; turn < turns.size() && order[turn] < turns.size(); ++turn) turns[order[turn]] = turn;
+  const std::uint32_t* order = words_ + parent->word + words::children;
+  for (std::uint32_t turn = 0; turn < turns.size() && order[turn] < turns.size(); ++turn) turns[order[turn]] = turn;
   return turns;
 }
 
 class SnapshotTaker {
  public:
   SnapshotTaker(const Agent& agent, std::uint32_t instance, Arena& arena)
-      : agent_(agent), words_(words_of(agent, instance)),
+      : agent_(agent),
+        words_(words_of(agent, instance)),
         instance_(instance),
         state_(words_, Inside::core(agent).time),
         arena_(arena),
@@ -142,30 +145,31 @@ class SnapshotTaker {
   }
 
   SUTRA_NOINLINE std::span<SavedVariable> variables(CompiledVariables all) {
-const auto saved = arena_.make_array<SavedVariable>(all.size());
-std::size_t count = 0;
-for (const CompiledVariable& variable : all) {
-if (has_begun(agent_, instance_, variable)) saved[count++] = {variable.name, &variable};
-}
-return saved.first(count);
-}
+    const auto saved = arena_.make_array<SavedVariable>(all.size());
+    std::size_t count = 0;
+    for (const CompiledVariable& variable : all) {
+      if (has_begun(agent_, instance_, variable)) saved[count++] = {variable.name, &variable};
+    }
+    return saved.first(count);
+  }
 
-SUTRA_NOINLINE std::span<SavedBlock::History> history(const CompiledBlock& top) {
-const auto saved = arena_.make_array<SavedBlock::History>(top.with_history.size());
-std::size_t count = 0;
-for (const CompiledBlock* machine : top.with_history) {
-if (const std::uint32_t last = words_[machine->history_word]; last != 0) saved[count++] = {arena_.copy(history_key(*machine)), machine->states[last - 1].name};
-}
-return saved.first(count);
-}
+  SUTRA_NOINLINE std::span<SavedBlock::History> history(const CompiledBlock& top) {
+    const auto saved = arena_.make_array<SavedBlock::History>(top.with_history.size());
+    std::size_t count = 0;
+    for (const CompiledBlock* machine : top.with_history) {
+      if (const std::uint32_t last = words_[machine->history_word]; last != 0)
+        saved[count++] = {arena_.copy(history_key(*machine)), machine->states[last - 1].name};
+    }
+    return saved.first(count);
+  }
 
-void node(SavedNode& saved) {
+  void node(SavedNode& saved) {
     const CompiledNode& live = *saved.live;
     if (!live.remembers) return;
     saved.running = state_.is_running(live);
-// The clean-up that an exception has put off may read them.
-if (!live.variables.empty() && (saved.running || (live.cleans_up && was_interrupted(Inside::core(agent_).phase))))
-saved.variables = variables(live.variables);
+    // The clean-up that an exception has put off may read them.
+    if (!live.variables.empty() && (saved.running || (live.cleans_up && was_interrupted(Inside::core(agent_).phase))))
+      saved.variables = variables(live.variables);
     const auto fields = info(live.kind).state;
     for (std::size_t i = 0; i < fields.size(); ++i) saved.fields[i] = state_.field(live, fields[i]);
     if (info(live.kind).children != Children::sides) {
@@ -185,8 +189,8 @@ saved.variables = variables(live.variables);
     }
     if (plain_) return;
     saved.entry = words_[live.word];
-if (!live.variables.empty()) saved.variables = variables(live.variables);
-if (!live.with_history.empty()) saved.history = history(live);
+    if (!live.variables.empty()) saved.variables = variables(live.variables);
+    if (!live.with_history.empty()) saved.history = history(live);
     if (live.handlers.empty()) return;
     saved.handlers = arena_.make_array<SavedBlock::Handler>(live.handlers.size());
     for (std::size_t i = 0; i < live.handlers.size(); ++i)
@@ -196,7 +200,7 @@ if (!live.with_history.empty()) saved.history = history(live);
   SUTRA_NOINLINE SavedBlock* state_entry(const CompiledBlock& machine, const CompiledBlock& state) {
     SavedBlock& saved = arena_.make_array<SavedBlock>(1).front();
     saved.name = state.name;
-if (machine.notes_endings) saved.ended = static_cast<std::uint8_t>(words_[machine.machine_word + words::ended]);
+    if (machine.notes_endings) saved.ended = static_cast<std::uint8_t>(words_[machine.machine_word + words::ended]);
     saved.entered = load_time(words_ + machine.machine_word + words::entered);
     std::vector<SavedBlock::Time> times;
     for (const CompiledTransition* transition : state.transitions) {
@@ -208,7 +212,7 @@ if (machine.notes_endings) saved.ended = static_cast<std::uint8_t>(words_[machin
   }
 
   const Agent& agent_;
-const std::uint32_t* words_;
+  const std::uint32_t* words_;
   std::uint32_t instance_;
   NodeState state_;
   Arena& arena_;
@@ -218,10 +222,10 @@ const std::uint32_t* words_;
 }  // namespace
 
 std::string history_key(const CompiledBlock& machine) {
-std::string key;
-for (const CompiledBlock* each = &machine; each != each->top; each = each->parent)
-key.insert(0, each->is_state() ? cat("/states/", each->name) : cat("/use/", each->id));
-return key;
+  std::string key;
+  for (const CompiledBlock* each = &machine; each != each->top; each = each->parent)
+    key.insert(0, each->is_state() ? cat("/states/", each->name) : cat("/use/", each->id));
+  return key;
 }
 
 Snapshot take_snapshot(const Agent& agent, Arena& arena) {
@@ -233,11 +237,12 @@ Snapshot take_snapshot(const Agent& agent, Arena& arena) {
   for (std::size_t i = 0; i < attached.size(); ++i)
     SnapshotTaker(agent, attached[i].key, arena).behavior(*attached[i].block, attached[i].id, snapshot.attached[i]);
   std::vector<Snapshot::Cooldown> cooling;
-for (const auto& [name, word] : program.shared_cooldowns) {
-if (const std::int64_t ready = load_time(root_words(agent) + word); ready > snapshot.core.time) cooling.push_back({name, ready});
-}
-if (!cooling.empty()) snapshot.cooldowns = arena.copy_array(cooling);
-snapshot.attributes = arena.make_array<Member>(program.attributes.size());
+  for (const auto& [name, word] : program.shared_cooldowns) {
+    if (const std::int64_t ready = load_time(root_words(agent) + word); ready > snapshot.core.time)
+      cooling.push_back({name, ready});
+  }
+  if (!cooling.empty()) snapshot.cooldowns = arena.copy_array(cooling);
+  snapshot.attributes = arena.make_array<Member>(program.attributes.size());
   for (std::size_t i = 0; i < program.attributes.size(); ++i)
     snapshot.attributes[i] = {program.attributes[i].name,
                               load_announced(root_words(agent) + program.attributes[i].word)};

@@ -21,7 +21,7 @@ struct SavedNode {
 
   std::span<SavedNode> children{};
   std::span<SavedNode> otherwise{};
-std::span<SavedVariable> variables{};
+  std::span<SavedVariable> variables{};
   std::array<std::int64_t, 2> fields{absent, absent};  // Those of its descriptor.
   std::uint32_t turn = UINT32_MAX;                     // Under a parent that has an order, unless that left it out.
   std::uint8_t result = 0;                             // Under a parallel: as its word there.
@@ -50,12 +50,12 @@ struct SavedBlock {
   };
 
   /// The state that a machine was last in.
-struct History {
-std::string_view machine;
-std::string_view state;
-};
+  struct History {
+    std::string_view machine;
+    std::string_view state;
+  };
 
-const CompiledBlock* live = nullptr;
+  const CompiledBlock* live = nullptr;
   const Syntax* json = nullptr;
   std::uint32_t instance = 0;  // Of a live one.
 
@@ -64,7 +64,7 @@ const CompiledBlock* live = nullptr;
   std::string_view options_text{};
   bool native = false;
   bool detached = false;
-std::uint8_t ended = 0;  // Of a state: as its machine's word.
+  std::uint8_t ended = 0;                // Of a state: as its machine's word.
   std::optional<std::uint32_t> entry{};  // Its mark. Rules that were only a tree have none.
   std::int64_t until = SavedNode::absent;
   std::int64_t entered = SavedNode::absent;
@@ -72,23 +72,22 @@ std::uint8_t ended = 0;  // Of a state: as its machine's word.
   std::span<Handler> handlers{};
   std::span<SavedBlock> use{};
   std::span<Time> after{};
-std::span<SavedVariable> variables{};
-std::span<History> history{};  // Of a top.
+  std::span<SavedVariable> variables{};
+  std::span<History> history{};  // Of a top.
   SavedBlock* state = nullptr;
 };
 
 struct Snapshot {
-struct Cooldown {
-std::string_view name;
-std::int64_t ready = 0;
-};
-
+  struct Cooldown {
+    std::string_view name;
+    std::int64_t ready = 0;
+  };
 
   AgentCore core{};  // All but its words.
   SavedBlock* root = nullptr;
   std::span<SavedBlock> attached{};
   std::span<Cooldown> cooldowns{};  // The shared ones that are not up.
-std::span<Member> attributes{};  // The values that were last announced, by name.
+  std::span<Member> attributes{};   // The values that were last announced, by name.
 };
 
 /// How a save knows a machine inside its top: `/states/battle/use/aim`.

@@ -3,11 +3,11 @@
 
 #include <vector>
 
+#include <map>
 #include "base/report.hpp"
 #include "language/words.hpp"
 #include "program/channels.hpp"
 #include "program/instructions.hpp"
-#include <map>
 
 namespace sutra::detail {
 
@@ -117,7 +117,7 @@ struct HandlerCode {
 struct BlockCode {
   PerPhase<Routine> lists{};            // `tree` and `fixed` run all that is inside too, and only a `top` has them.
   std::vector<HandlerCode> handlers{};  // Of a `top`, sorted by event.
-  Routine variables{};  // Begins those that have not begun.
+  Routine variables{};                  // Begins those that have not begun.
   Routine given_options{};
   Routine default_options{};
   Routine fill_gaps{};                   // Writes the defaults that the entity has no value for.
@@ -154,7 +154,7 @@ struct Bytecode {
   std::vector<AttributeCode> attributes{};
   std::vector<ModifierCode> modifiers{};
   std::map<const CompiledNode*, Routine> cleanups{};  // What each `finally` does when it is halted.
-  std::vector<JsonKey> json_keys{};  // By cache slot.
+  std::vector<JsonKey> json_keys{};                   // By cache slot.
   BatchPlan batch{};
   Arena arena{};
 };

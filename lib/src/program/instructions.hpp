@@ -257,7 +257,7 @@ enum class ProbeKind : std::uint8_t {
   operand,           // A is a value that the condition is decided by.
   scalar_operand,    // The same, unless it is a list or an object.
   wrote,             // A went to the [PropertyWrite].
-  cooling,  // [CompiledNode]
+  cooling,           // [CompiledNode]
   ticking,           // [CompiledBlock]
   handling,          // [CompiledHandler]
   begin_transition,  // [CompiledTransition]

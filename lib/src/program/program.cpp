@@ -15,8 +15,10 @@ const CompiledBlock* find_own_state(const CompiledBlock& machine, std::string_vi
 
 const CompiledBlock* find_inner_state(const CompiledBlock& machine, std::string_view path) {
   const CompiledBlock* found = find_own_state(machine, path);
-  for (std::size_t dot = path.find('.'); found == nullptr && dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
-    if (const CompiledBlock* outer = find_own_state(machine, path.substr(0, dot))) found = find_inner_state(*outer, path.substr(dot + 1));
+  for (std::size_t dot = path.find('.'); found == nullptr && dot != std::string_view::npos;
+       dot = path.find('.', dot + 1)) {
+    if (const CompiledBlock* outer = find_own_state(machine, path.substr(0, dot)))
+      found = find_inner_state(*outer, path.substr(dot + 1));
   }
   return found;
 }
@@ -31,7 +33,8 @@ Way find_way(const CompiledBlock* from, std::string_view name) {
 }
 
 const CompiledVariable* find_variable(CompiledVariables variables, std::string_view name) {
-  const auto found = std::partition_point(variables.begin(), variables.end(), [name](const CompiledVariable& each) { return each.name < name; });
+  const auto found = std::partition_point(variables.begin(), variables.end(),
+                                          [name](const CompiledVariable& each) { return each.name < name; });
   return found != variables.end() && found->name == name ? &*found : nullptr;
 }
 

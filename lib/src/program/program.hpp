@@ -38,10 +38,10 @@ struct PropertyWrite {
   PropertyPath steps{};
   const Term* value = nullptr;
   SourcePos place{};
-  std::string_view member{};  // Not empty if this is one number of the object that was written.
+  std::string_view member{};            // Not empty if this is one number of the object that was written.
   std::span<const Term* const> keys{};  // Empty, or for each step what computes it, or null.
   const CompiledVariable* variable = nullptr;
-  bool begins = false;  // It gives the variable its first value.
+  bool begins = false;           // It gives the variable its first value.
   const Term* output = nullptr;  // What it writes from, if it is left out when that is missing.
 
   // A field at an offset needs no walk.
@@ -51,15 +51,16 @@ struct PropertyWrite {
   std::uint32_t offset = 0;
 };
 
-/// Its words hold a Cell, which is missing until it has begun. A text, a list or an object is in a store of the agent's.
+/// Its words hold a Cell, which is missing until it has begun. A text, a list or an object is in a store of the
+/// agent's.
 struct CompiledVariable {
   std::string_view name{};
   StaticType type = StaticType::unknown;  // What it always is, if that is known now.
-  bool learns_type = false;  // Its first value decides that, and one more word holds the answer.
+  bool learns_type = false;               // Its first value decides that, and one more word holds the answer.
   std::uint32_t word = 0;
   std::uint32_t store = 0;
   const CompiledBlock* top = nullptr;  // Whose words and stores those are.
-  PropertyWrite first{};  // An item of an `each` has no value here.
+  PropertyWrite first{};               // An item of an `each` has no value here.
 };
 
 using CompiledVariables = std::span<const CompiledVariable>;
@@ -77,25 +78,25 @@ struct CompiledNode {
   bool reactive = false;  // Of a branch: it is tested again while it runs.
   bool shuffled = false;
   bool scored = false;
-  bool cleans_up = false;  // It or a node in it is a `finally`.
-  std::uint8_t cooled_by = 0;  // Of a cooldown: a bit for each Status that starts it.
-  std::uint32_t word = no_word;  // Its mark, if it needs one: see Children.
-  std::uint32_t number = 0;      // Nodes, blocks, handlers and transitions are numbered together.
-  std::uint32_t then_count = 0;  // Of a branch: the children before its `else` side.
-  std::uint32_t quorum = 0;      // Of a parallel: the successes that it needs.
+  bool cleans_up = false;               // It or a node in it is a `finally`.
+  std::uint8_t cooled_by = 0;           // Of a cooldown: a bit for each Status that starts it.
+  std::uint32_t word = no_word;         // Its mark, if it needs one: see Children.
+  std::uint32_t number = 0;             // Nodes, blocks, handlers and transitions are numbered together.
+  std::uint32_t then_count = 0;         // Of a branch: the children before its `else` side.
+  std::uint32_t quorum = 0;             // Of a parallel: the successes that it needs.
   std::uint32_t shared_word = no_word;  // Of a cooldown: where the root keeps its deadline, if it shares one.
-  Channel event = other_channel;  // Of an await.
+  Channel event = other_channel;        // Of an await.
   std::span<const CompiledNode> children{};
   const Term* term = nullptr;  // Its condition, its time or count if that is computed, its weights, list or options.
   std::int64_t amount = -1;    // Its fixed time or count; -1 for none.
   const EventSite* site = nullptr;
   const TaskInfo* task = nullptr;
   const Callback* map = nullptr;
-  const CompiledBlock* target = nullptr;  // The behavior that it attaches, or the state that it goes to.
+  const CompiledBlock* target = nullptr;    // The behavior that it attaches, or the state that it goes to.
   std::span<const PropertyWrite> writes{};  // Of a task or a subtree: its outputs.
   /// Of a selector: each child's score, and its bias. Of an attach or a detach: its name and its id. Some may be null.
   std::span<const Term* const> terms{};
-  CompiledVariables variables{};  // Of a subtree, or the item of an `each`.
+  CompiledVariables variables{};         // Of a subtree, or the item of an `each`.
   const Term* const* options = nullptr;  // Of a subtree: the local that stands for each part of `term`.
   const Node* written = nullptr;
   const Path* path = nullptr;
@@ -163,7 +164,7 @@ struct CompiledTransition {
   const CompiledBlock* machine = nullptr;
   std::uint32_t to = 0;
   const CompiledBlock* goal = nullptr;  // That state, or the one inside it that a dotted path names.
-  std::uint8_t endings = 0;  // A bit for each Status of the tree that makes it due.
+  std::uint8_t endings = 0;             // A bit for each Status of the tree that makes it due.
   const Term* guard = nullptr;
   const Term* when = nullptr;
   const Term* computed_after = nullptr;
@@ -224,8 +225,8 @@ struct CompiledBlock {
   std::span<const CompiledBlock> states{};  // By name.
   std::uint32_t initial = 0;
   std::uint32_t history_word = no_word;  // The last state that it was in, plus 1. Its exit leaves this as it is.
-  std::uint32_t store_count = 0;  // Of a top.
-  CompiledVariables variables{};  // By name.
+  std::uint32_t store_count = 0;         // Of a top.
+  CompiledVariables variables{};         // By name.
   std::span<const CompiledBlock* const> with_history{};  // Of a top: the machines in it that have one.
   bool notes_endings = false;
   bool lists_modifiers = false;                              // One of its modifiers is of a listed attribute.
@@ -271,8 +272,8 @@ struct CompiledProgram {
   bool plain = true;  // There is only a tree: no blocks, and nothing that joins the queue.
   std::uint32_t word_count = 0;
   CompiledBlock root{};
-EventSite own_site{.program = this};  // For a Value that comes from no node.
-  std::string agent_reason;  // Why they need an agent; empty if they do not.
+  EventSite own_site{.program = this};  // For a Value that comes from no node.
+  std::string agent_reason;             // Why they need an agent; empty if they do not.
   ShapeId entity_shape = no_shape;
   ShapeId game_shape = no_shape;
   std::uint64_t game_slots = 0;  // The cache slots that hold JSON of the game state.

@@ -21,15 +21,17 @@ Cell blank_value(StaticType type) {
 }
 
 std::string_view describe(StaticType type) {
-  constexpr std::array<std::string_view, 6> types{"a value", "true or false", "a number", "text", "a list", "an object"};
+  constexpr std::array<std::string_view, 6> types{"a value", "true or false", "a number",
+                                                  "text",    "a list",        "an object"};
   return types[static_cast<std::size_t>(type)];
 }
 
 StaticType certain_type(const Term& term) {
   if (term.type > StaticType::text) return StaticType::unknown;
-  const bool is_made_here = term.is_constant() || term.is_condition() || term.op == TermKind::number || term.op == TermKind::clock ||
-                            term.op == TermKind::minus || term.op == TermKind::arithmetic || term.op == TermKind::variable ||
-                            ((term.op == TermKind::builtin || term.op == TermKind::loop) && info(term.builtin()).gives < Gives::item);
+  const bool is_made_here =
+      term.is_constant() || term.is_condition() || term.op == TermKind::number || term.op == TermKind::clock ||
+      term.op == TermKind::minus || term.op == TermKind::arithmetic || term.op == TermKind::variable ||
+      ((term.op == TermKind::builtin || term.op == TermKind::loop) && info(term.builtin()).gives < Gives::item);
   return is_made_here ? term.type : StaticType::unknown;
 }
 

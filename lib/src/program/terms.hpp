@@ -36,9 +36,9 @@ enum class TermKind : std::uint8_t {
   read,    // Any other property [PropertyRead].
   member,  // `value` is the key [the Field that it is, or is likely to be].
   index,
-  local,   // A loop's item, a modifier's `value`, or a subtree's computed option [what identifies it].
+  local,     // A loop's item, a modifier's `value`, or a subtree's computed option [what identifies it].
   variable,  // [CompiledVariable]
-  option,  // Its part is the default [the behavior's CompiledBlock].
+  option,    // Its part is the default [the behavior's CompiledBlock].
   event,
   clock,
   attribute,       // [CompiledAttribute]
@@ -49,14 +49,14 @@ enum class TermKind : std::uint8_t {
   arithmetic,  // If its type is `number`, it refuses points.
   choice,
   builtin,
-  loop,  // [what identifies its item]
-  call,  // `value` is the node's id [GameCall].
+  loop,   // [what identifies its item]
+  call,   // `value` is the node's id [GameCall].
   apply,  // A function in the file: its arguments, and last its body [the local that stands for each argument].
   // These give booleans.
   test,  // Its part is the comparison that it stands for [FieldTest].
   comparison,
   contains,  // [the `any` of comparisons that does the same, if there is one]
-  has,  // `which` is 1 if null counts as absent.
+  has,       // `which` is 1 if null counts as absent.
   in_state,  // [StateQuery]
   all,
   any,

@@ -81,7 +81,8 @@ struct ActiveModifier {
 
 struct AgentHeap {
   std::vector<std::uint32_t> words{};
-  std::vector<ValueStore> stores{};  // For the variables that hold more than a number. A variable's words say if its own is in use.
+  std::vector<ValueStore>
+      stores{};  // For the variables that hold more than a number. A variable's words say if its own is in use.
   std::vector<Held> held{};                 // By slot.
   std::vector<Instance> attached{};         // By key.
   std::vector<ActiveModifier> modifiers{};  // Of the listed attributes, in the order that they apply.
@@ -128,7 +129,9 @@ void drop_held(Agent& agent, Slot slot);
 }
 
 /// Whether an exception ended the last call, so that the next has to clear up.
-[[nodiscard]] inline bool was_interrupted(AgentPhase phase) { return phase == AgentPhase::interrupted || phase == AgentPhase::half_stopped; }
+[[nodiscard]] inline bool was_interrupted(AgentPhase phase) {
+  return phase == AgentPhase::interrupted || phase == AgentPhase::half_stopped;
+}
 
 /// Keeps the callbacks that a read reaches from changing the agent under it. One that is in a call is safe already.
 class ReadMark {

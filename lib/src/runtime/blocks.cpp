@@ -107,7 +107,7 @@ void enter_block(Run& run, const CompiledBlock& block, const CompiledBlock* goal
     std::uint32_t& entries = root_words(*run.agent)[run.program->root.word + words::entries];
     run.words[block.word] = entries = std::clamp(entries + 1, block_first_entry, block_last_entry);
     if (block.lists_modifiers) add_modifiers(*run.agent, *run.program, block, run.instance);
-    }
+  }
   if (!block.variables.empty()) run_hook(run, run.code_of(block).variables);
   if (fresh && block.is_state()) notify(run, *block.site, EventKind::enter, run.queue.event);
   for (const CompiledBlock& used : block.use) {

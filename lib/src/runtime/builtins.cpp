@@ -16,13 +16,15 @@ using Arguments = std::span<const Cell>;
 SUTRA_NOINLINE Cell no_answer(Run& run, const Term& term, Arguments arguments) {
   std::vector<std::string> given;
   for (const Cell& argument : arguments) given.push_back(describe(argument));
-  return run.fail(term.place, cat(in_quotes(term.text), " has no answer for ", join(given, " and ")), "keep its arguments in range, perhaps with clamp()");
+  return run.fail(term.place, cat(in_quotes(term.text), " has no answer for ", join(given, " and ")),
+                  "keep its arguments in range, perhaps with clamp()");
 }
 
 /// `compute` is given only finite numbers, and must give one.
 template <class F>
 Cell curve(Run& run, const Term& term, Arguments arguments, F compute) {
-  const bool finite = std::all_of(arguments.begin(), arguments.end(), [](const Cell& each) { return std::isfinite(each.to_double()); });
+  const bool finite =
+      std::all_of(arguments.begin(), arguments.end(), [](const Cell& each) { return std::isfinite(each.to_double()); });
   const double result = finite ? compute(arguments.front().to_double(), arguments.back().to_double()) : HUGE_VAL;
   return std::isfinite(result) ? make_real(result) : no_answer(run, term, arguments);
 }
@@ -54,14 +56,17 @@ Cell as_text(Run& run, const Term& term, Cell value) {
 Cell text_function(Run& run, const Term& term, Arguments arguments) {
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (arguments[i].tag != Tag::string)
-      return run.fail(term[i].place, cat(info(term.builtin()).name, " needs text, not ", describe(arguments[i])), "turn it into text with text()");
+      return run.fail(term[i].place, cat(info(term.builtin()).name, " needs text, not ", describe(arguments[i])),
+                      "turn it into text with text()");
   }
   const std::string_view text = arguments[0].text();
   if (term.builtin() == Builtin::starts_with) return make_boolean(text.starts_with(arguments[1].text()));
   if (term.builtin() == Builtin::ends_with) return make_boolean(text.ends_with(arguments[1].text()));
   const auto changed = run.scratch.make_array<char>(text.size());
   const bool lower = term.builtin() == Builtin::lower;
-  std::transform(text.begin(), text.end(), changed.begin(), [lower](char c) { return lower || !is_letter(c) ? to_lower(c) : static_cast<char>(to_lower(c) - 'a' + 'A'); });
+  std::transform(text.begin(), text.end(), changed.begin(), [lower](char c) {
+    return lower || !is_letter(c) ? to_lower(c) : static_cast<char>(to_lower(c) - 'a' + 'A');
+  });
   return make_string({changed.data(), changed.size()});
 }
 
@@ -69,7 +74,8 @@ Cell text_function(Run& run, const Term& term, Arguments arguments) {
 
 Cell call_builtin(Run& run, const Term& term, Registers registers, Register first, void* room) {
   std::array<Cell, 3> given;
-  for (std::size_t i = 0; i < term.parts.size(); ++i) given[i] = registers.cell(first + static_cast<Register>(i) * register_size);
+  for (std::size_t i = 0; i < term.parts.size(); ++i)
+    given[i] = registers.cell(first + static_cast<Register>(i) * register_size);
   const Arguments arguments(given.data(), term.parts.size());
   switch (term.builtin()) {
     case Builtin::lerp: return lerp(run, term, arguments);
@@ -81,10 +87,14 @@ Cell call_builtin(Run& run, const Term& term, Registers registers, Register firs
     case Builtin::sin: return curve(run, term, arguments, [](double x, double) { return curves::sin(x); });
     case Builtin::cos: return curve(run, term, arguments, [](double x, double) { return curves::cos(x); });
     case Builtin::random:
-      return curve(run, term, arguments, [&run](double low, double high) { return low <= high ? low + (high - low) * next_fraction(run.core().random) : HUGE_VAL; });
+      return curve(run, term, arguments, [&run](double low, double high) {
+        return low <= high ? low + (high - low) * next_fraction(run.core().random) : HUGE_VAL;
+      });
     case Builtin::pick: return pick(run, term, arguments[0]);
     case Builtin::text: return as_text(run, term, arguments[0]);
-    default: return info(term.builtin()).takes == Takes::texts ? text_function(run, term, arguments) : point_function(run, term, arguments, room);
+    default:
+      return info(term.builtin()).takes == Takes::texts ? text_function(run, term, arguments)
+                                                        : point_function(run, term, arguments, room);
   }
 }
 

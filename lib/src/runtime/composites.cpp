@@ -2,12 +2,12 @@
 #include <algorithm>
 
 #include "base/random.hpp"
-#include "runtime/nodes.hpp"
-#include "runtime/values.hpp"
-#include "runtime/variables.hpp"
 #include "base/text.hpp"
 #include "runtime/effects.hpp"
+#include "runtime/nodes.hpp"
 #include "runtime/observer.hpp"
+#include "runtime/values.hpp"
+#include "runtime/variables.hpp"
 
 namespace sutra::detail {
 
@@ -49,12 +49,15 @@ std::array<std::int64_t, 2> count_children(Run& run, const CompiledNode& paralle
 
 void rank_children(Run& run, const CompiledNode& selector, const void* scores) {
   const auto count = static_cast<std::uint32_t>(selector.children.size());
-  const auto score_of = [scores](std::uint32_t index) { return load_as<Cell>(at_offset(scores, index * sizeof(Cell))).to_double(); };
+  const auto score_of = [scores](std::uint32_t index) {
+    return load_as<Cell>(at_offset(scores, index * sizeof(Cell))).to_double();
+  };
   for (std::uint32_t i = 0; i <= count; ++i) {
     if (std::isnan(score_of(i))) return refuse_nan(run, *selector.terms[i]);
   }
-  for (std::uint32_t i = 0; run.observer != nullptr && i < count; ++i) run.observer->scored(selector, i, make_real(score_of(i)));
-std::uint32_t& mark = run.words[selector.word];
+  for (std::uint32_t i = 0; run.observer != nullptr && i < count; ++i)
+    run.observer->scored(selector, i, make_real(score_of(i)));
+  std::uint32_t& mark = run.words[selector.word];
   std::uint32_t* const order = &mark + words::children;
   std::uint32_t current = mark != 0 ? order[mark - 1] : count;
   if (current != count && score_of(current) <= 0) {
@@ -82,7 +85,9 @@ bool next_round(Run& run, const CompiledNode& each, Cell list, std::int64_t roun
   const Term& term = *each.term;
   std::uint32_t& count = run.words[each.word_for(StateField::Holds::count)];
   const std::size_t length = list_length(run, term, list, R"("in")");
-  if (count == 0) run.words[each.word_for(StateField::Holds::limit)] = static_cast<std::uint32_t>(std::min<std::size_t>(length, UINT32_MAX));
+  if (count == 0)
+    run.words[each.word_for(StateField::Holds::limit)] =
+        static_cast<std::uint32_t>(std::min<std::size_t>(length, UINT32_MAX));
   if (count >= length) return false;
   if (rounds > static_cast<std::int64_t>(limits::loop_items)) {
     refuse_work(run, term);
@@ -97,8 +102,10 @@ bool next_round(Run& run, const CompiledNode& each, Cell list, std::int64_t roun
 void next_period(Run& run, std::uint32_t* due, std::int64_t period, bool staggers) {
   const std::int64_t was_due = load_time(due) - 1;
   std::int64_t left = period;
-  if (was_due >= 0 && period > 0) left -= (run.now() - was_due) % period;
-  else if (staggers && period > 0) left = 1 + static_cast<std::int64_t>(next_up_to(run.core().random, static_cast<std::uint64_t>(period - 1)));
+  if (was_due >= 0 && period > 0)
+    left -= (run.now() - was_due) % period;
+  else if (staggers && period > 0)
+    left = 1 + static_cast<std::int64_t>(next_up_to(run.core().random, static_cast<std::uint64_t>(period - 1)));
   store_time(due, run.now() + left + 1);
 }
 

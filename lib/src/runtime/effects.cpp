@@ -1,8 +1,8 @@
 #include "runtime/effects.hpp"
 
 #include "base/text.hpp"
-#include "runtime/variables.hpp"
 #include "runtime/values.hpp"
+#include "runtime/variables.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -85,7 +85,9 @@ void write_property(Run& run, const PropertyWrite& write, Cell value, bool commi
   if (refusal.empty()) return;
   const std::string member = write.member.empty() ? "" : in_quotes(write.member) + ": ";
   run.fail(write.place, cat("cannot write to ", in_quotes(write.written), ": ", member, refusal),
-           write.root == Root::variable && write.steps.empty() ? "give it a value that fits; a variable that begins as null takes any type" : "give it a value that fits, perhaps with clamp()");
+           write.root == Root::variable && write.steps.empty()
+               ? "give it a value that fits; a variable that begins as null takes any type"
+               : "give it a value that fits, perhaps with clamp()");
 }
 
 bool lacks_field(Run& run, const PropertyWrite& write) {

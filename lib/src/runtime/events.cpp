@@ -1,11 +1,11 @@
 // The public views of an event and of a task.
 #include <algorithm>
 
-#include "runtime/run.hpp"
-#include "value/json.hpp"
-#include "runtime/nodes.hpp"
-#include "runtime/values.hpp"
 #include "base/text.hpp"
+#include "runtime/nodes.hpp"
+#include "runtime/run.hpp"
+#include "runtime/values.hpp"
+#include "value/json.hpp"
 
 namespace sutra {
 
@@ -60,7 +60,8 @@ bool Task::has_handle() const { return run_->words[node_->word] == detail::task_
 
 void Task::give(std::string_view name, const detail::TypeInfo& type, const void* value) const {
   if (outputs_ == nullptr) return;
-  detail::with_cell_of(*run_, type, value, [&](detail::Cell cell) { detail::give_output(*run_, *node_, outputs_, name, cell); });
+  detail::with_cell_of(*run_, type, value,
+                       [&](detail::Cell cell) { detail::give_output(*run_, *node_, outputs_, name, cell); });
 }
 
 void Task::give(std::string_view name, const Literal& value) const {
@@ -71,8 +72,11 @@ void Task::give(std::string_view name, const Literal& value) const {
 bool Task::read_data(void* object) const {
   const detail::ShapeId shape = node_->task->data_shape;
   if (run_->access().fill(shape, object, *data_)) return true;
-  run_->report(detail::make_diagnostic(site_->where, detail::cat("the data of ", detail::in_quotes(name()), " does not fit its task's struct: ", run_->access().check(shape, *data_, detail::Coverage::all)),
-                                       "match the struct's bound fields; make a field std::optional if it may be left out"));
+  run_->report(detail::make_diagnostic(
+      site_->where,
+      detail::cat("the data of ", detail::in_quotes(name()),
+                  " does not fit its task's struct: ", run_->access().check(shape, *data_, detail::Coverage::all)),
+      "match the struct's bound fields; make a field std::optional if it may be left out"));
   return false;
 }
 
@@ -84,7 +88,8 @@ void Task::give_outputs(const void* object, Status status) const {
     const detail::Field& field = *shape.find(write.output->text);
     const detail::Cell value = run_->access().field(field, object);
     const bool is_optional = field.type->kind == detail::TypeKind::optional;
-    if (is_optional ? value.origin != detail::Origin::absent : status == success) detail::give_output(*run_, *node_, outputs_, field.name, value);
+    if (is_optional ? value.origin != detail::Origin::absent : status == success)
+      detail::give_output(*run_, *node_, outputs_, field.name, value);
   }
 }
 

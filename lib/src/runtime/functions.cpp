@@ -9,7 +9,8 @@ void* pass_argument(Run& run, const Term& call, std::size_t index, Cell value) {
   const ShapeId shape = called.parameters[index];
   const Shape& wanted = run.program->bindings.shapes[shape];
   const bool takes_pointer = wanted.is_pointer() && wanted.type->points == Points::raw;
-  if (is_handle(value) && (takes_pointer || run.program->bindings.shapes[value.size].element == shape)) value = run.access().follow(value);
+  if (is_handle(value) && (takes_pointer || run.program->bindings.shapes[value.size].element == shape))
+    value = run.access().follow(value);
   if (takes_pointer && (value.tag <= Tag::null || (value.tag == Tag::bound && value.size == wanted.element)))
     return run.scratch.make(value.tag == Tag::bound ? value.address() : nullptr);
   if (value.tag == Tag::bound && value.size == shape) return const_cast<void*>(value.address());

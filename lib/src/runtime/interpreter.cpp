@@ -125,7 +125,8 @@ SUTRA_INLINE Status update_task(Run& run, const EventPlan& plan, const Cell& dat
 /// Of a cooldown or an `every`.
 std::int64_t ready_at(Run& run, const CompiledNode& node) {
   if (node.kind == NodeKind::every) return load_time(run.words + node.word_for(StateField::Holds::due)) - 1;
-  return load_time(node.shared_word != no_word ? root_words(*run.agent) + node.shared_word : run.words + node.word_for(StateField::Holds::ready));
+  return load_time(node.shared_word != no_word ? root_words(*run.agent) + node.shared_word
+                                               : run.words + node.word_for(StateField::Holds::ready));
 }
 
 SUTRA_NOINLINE void tell_observer(Run& run, const Instruction& probe, Registers r) {
@@ -138,7 +139,8 @@ SUTRA_NOINLINE void tell_observer(Run& run, const Instruction& probe, Registers 
     case ProbeKind::operand: return observer.operand(r.cell(probe.a));
     case ProbeKind::scalar_operand: return is_scalar(r.cell(probe.a)) ? observer.operand(r.cell(probe.a)) : void();
     case ProbeKind::wrote: return observer.wrote(probe.get<PropertyWrite>(), r.cell(probe.a));
-    case ProbeKind::cooling: return observer.cooling(probe.get<CompiledNode>(), ready_at(run, probe.get<CompiledNode>()) - run.now());
+    case ProbeKind::cooling:
+      return observer.cooling(probe.get<CompiledNode>(), ready_at(run, probe.get<CompiledNode>()) - run.now());
     case ProbeKind::ticking: return observer.ticking(probe.get<CompiledBlock>());
     case ProbeKind::handling: return observer.handling(probe.get<CompiledHandler>());
     case ProbeKind::begin_transition: return observer.begin(probe.get<CompiledTransition>());
@@ -165,9 +167,13 @@ SUTRA_INLINE bool is_within(double x, double magnitude) {
 }
 
 SUTRA_INLINE LoopState& loop_at(Registers r, Register at) { return *std::launder(static_cast<LoopState*>(r.at(at))); }
-SUTRA_INLINE std::int64_t present_index(Registers r, Register loop) { return static_cast<std::int64_t>(loop_at(r, loop).next) - 1; }
+SUTRA_INLINE std::int64_t present_index(Registers r, Register loop) {
+  return static_cast<std::int64_t>(loop_at(r, loop).next) - 1;
+}
 
-SUTRA_INLINE const void* keys_of(const Instruction& write, Registers r) { return write.get<PropertyWrite>().keys.empty() ? nullptr : r.at(write.c); }
+SUTRA_INLINE const void* keys_of(const Instruction& write, Registers r) {
+  return write.get<PropertyWrite>().keys.empty() ? nullptr : r.at(write.c);
+}
 
 SUTRA_INLINE double widened(float field) { return field; }
 SUTRA_INLINE std::int64_t widened(std::int32_t field) { return field; }

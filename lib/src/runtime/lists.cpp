@@ -57,7 +57,8 @@ Cell begin_gathering(Run& run, const Term& term, std::size_t most) {
     return {};
   }
   // The mark in front of the items says how much the rounds have taken since.
-  auto* const start = static_cast<Arena::Mark*>(run.scratch.allocate(sizeof(Arena::Mark) + most * sizeof(Cell), alignof(Cell)));
+  auto* const start =
+      static_cast<Arena::Mark*>(run.scratch.allocate(sizeof(Arena::Mark) + most * sizeof(Cell), alignof(Cell)));
   ::new (start) Arena::Mark(run.scratch.mark());
   return make_reference(Tag::list, start + 1, 0);
 }
@@ -66,13 +67,15 @@ Cell gather_item(Run& run, const Term& term, Cell list, Cell item) {
   constexpr std::size_t most_bytes = 16 * limits::value_bytes;
   ::new (const_cast<Cell*>(items_of(list).data()) + list.size++) Cell(frozen(run, item, term.place));
   if (!run.failed && run.scratch.grown_since(static_cast<const Arena::Mark*>(list.address())[-1]) > most_bytes)
-    run.fail(term.place, cat("making this list takes more than the limit of ", grouped(most_bytes), " bytes"), "give fewer or smaller items");
+    run.fail(term.place, cat("making this list takes more than the limit of ", grouped(most_bytes), " bytes"),
+             "give fewer or smaller items");
   return list;
 }
 
 void fetch_items(Run& run, Cell indices, Cell list) {
   auto* const items = const_cast<Cell*>(items_of(indices).data());
-  for (std::size_t i = 0; i < indices.size; ++i) items[i] = run.access().item(list, static_cast<std::size_t>(items[i].bits));
+  for (std::size_t i = 0; i < indices.size; ++i)
+    items[i] = run.access().item(list, static_cast<std::size_t>(items[i].bits));
 }
 
 Cell joined_lists(Run& run, const Term& term, Cell a, Cell b) {
@@ -80,7 +83,9 @@ Cell joined_lists(Run& run, const Term& term, Cell a, Cell b) {
   const std::size_t first = *access.length(a);
   const std::size_t size = first + *access.length(b);
   if (size > limits::value_bytes / sizeof(Cell))
-    return run.fail(term.place, cat("this list would be larger than the limit of ", grouped(limits::value_bytes), " bytes"), "look for a value that grows on every tick");
+    return run.fail(term.place,
+                    cat("this list would be larger than the limit of ", grouped(limits::value_bytes), " bytes"),
+                    "look for a value that grows on every tick");
   const auto items = run.scratch.make_array<Cell>(size);
   for (std::size_t i = 0; i < size; ++i) items[i] = i < first ? access.item(a, i) : access.item(b, i - first);
   return make_list(items);
@@ -93,7 +98,8 @@ bool contains(Run& run, const Term& term, Cell needle, Cell haystack) {
     return !run.failed && haystack.text().find(needle.text()) != std::string_view::npos;
   }
   const auto is_needle = [needle](Cell item) { return quick_compare(needle, Comparator::equal, item); };
-  if (is_short_list(term[1]) && needle.tag != Tag::bound) return std::any_of(items_of(haystack).begin(), items_of(haystack).end(), is_needle);
+  if (is_short_list(term[1]) && needle.tag != Tag::bound)
+    return std::any_of(items_of(haystack).begin(), items_of(haystack).end(), is_needle);
   const LoopState list = items_in(run, term[1], haystack, "\"in\"");
   const Access access = run.access();
   for (std::size_t i = 0; i < list.length && !run.failed; ++i) {
@@ -101,8 +107,8 @@ bool contains(Run& run, const Term& term, Cell needle, Cell haystack) {
       refuse_work(run, term);
       break;
     }
-    const Cell item =
-        list.first != nullptr ? access.load(list.shape, at_offset(list.first, i * list.stride)) : access.item(haystack, i);
+    const Cell item = list.first != nullptr ? access.load(list.shape, at_offset(list.first, i * list.stride))
+                                            : access.item(haystack, i);
     if (is_scalar(item) && is_scalar(needle)) {
       if (is_needle(item)) return true;
       continue;

@@ -43,7 +43,9 @@ struct Heading {
 /// In the innermost active machine that has it.
 Heading find_active_state(Run& run, const CompiledBlock& block, std::string_view name, decltype(find_own_state) find) {
   Heading found;
-  each_behavior(run, block, [&](const CompiledBlock& behavior, std::string_view) { return (found = find_active_state(run, behavior, name, find)).way.goal == nullptr; });
+  each_behavior(run, block, [&](const CompiledBlock& behavior, std::string_view) {
+    return (found = find_active_state(run, behavior, name, find)).way.goal == nullptr;
+  });
   const CompiledBlock* current = current_state(block, run.words);
   if (found.way.goal == nullptr && current != nullptr) found = find_active_state(run, *current, name, find);
   return found.way.goal != nullptr ? found : Heading{{&block, find(block, name)}, run.instance};
@@ -53,9 +55,11 @@ Heading find_heading(Run& run, const Request& request) {
   if (run.program->plain) return {};
   if (request.asker == nullptr) {
     const Heading by_name = find_active_state(run, run.program->root, request.name, find_own_state);
-    return by_name.way.goal != nullptr ? by_name : find_active_state(run, run.program->root, request.name, find_inner_state);
+    return by_name.way.goal != nullptr ? by_name
+                                       : find_active_state(run, run.program->root, request.name, find_inner_state);
   }
-  const Way way = request.target != nullptr ? Way{request.target->parent, request.target} : find_way(request.asker, request.name);
+  const Way way =
+      request.target != nullptr ? Way{request.target->parent, request.target} : find_way(request.asker, request.name);
   return {way, way.goal != nullptr && way.goal->top->parent != nullptr ? request.instance : 0};
 }
 

@@ -8,7 +8,8 @@
 namespace sutra::detail {
 namespace {
 
-Status call_task(Run& run, const CompiledNode& task, const TaskFunction& hook, const Cell& data, bool starting, Cell* outputs) {
+Status call_task(Run& run, const CompiledNode& task, const TaskFunction& hook, const Cell& data, bool starting,
+                 Cell* outputs) {
   run.json.forget();
   return hook(run.entity, run.game, Task(run, task, *task.site, data, run.core().dt, starting, outputs),
               run.words + task.task_state_word());
@@ -84,14 +85,16 @@ void give_output(Run& run, const CompiledNode& task, Cell* outputs, std::string_
   for (std::size_t i = 0; outputs != nullptr && i < task.writes.size(); ++i) {
     if (task.writes[i].output->text != name) continue;
     if (value.tag == Tag::null) value = make_cell(Tag::null);
-    store_as(outputs + i, value.tag < Tag::string ? value : run.queue.keep(run, value, task.site->where).value_or(Cell()));
+    store_as(outputs + i,
+             value.tag < Tag::string ? value : run.queue.keep(run, value, task.site->where).value_or(Cell()));
   }
 }
 
 void wake_waiters(Run& run, const HandlerCode& event) {
   for (const Waiter& waiter : event.waiters) {
     const auto wake = [&waiter](std::uint32_t* words) {
-      if (is_active_within(*waiter.block, words) && words[waiter.await->word] != 0) words[waiter.await->word_for(StateField::Holds::heard)] = 1;
+      if (is_active_within(*waiter.block, words) && words[waiter.await->word] != 0)
+        words[waiter.await->word_for(StateField::Holds::heard)] = 1;
     };
     if (waiter.block->top->parent == nullptr) wake(root_words(*run.agent));
     for (Instance& instance : attached_to(*run.agent)) {

@@ -32,9 +32,11 @@ Cell arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
   b = or_zero(b);
   if (term.arithmetic() == Arithmetic::add && a.tag == Tag::string && b.tag == Tag::string)
     return joined_text(run, term, a, b);
-  if (term.arithmetic() == Arithmetic::add && run.access().length(a) && run.access().length(b)) return joined_lists(run, term, a, b);
+  if (term.arithmetic() == Arithmetic::add && run.access().length(a) && run.access().length(b))
+    return joined_lists(run, term, a, b);
   if ((term.type == StaticType::unknown || term.type == StaticType::object) && (!is_scalar(a) || !is_scalar(b))) {
-    if (const Cell point = point_arithmetic(run, term, a, b, room); point.tag != Tag::missing || run.failed) return point;
+    if (const Cell point = point_arithmetic(run, term, a, b, room); point.tag != Tag::missing || run.failed)
+      return point;
   }
   const bool numbers = a.is_number() && b.is_number() && term.type != StaticType::object;
   if (const Cell result = numbers ? calculate(a, term.arithmetic(), b) : Cell(); result.tag != Tag::missing)

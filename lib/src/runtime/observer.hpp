@@ -24,8 +24,8 @@ class Observer {
   virtual void event(const Event& /*event*/) {}
   virtual void wrote(const PropertyWrite& /*write*/, Cell /*value*/) {}
   /// Of a `cooldown` or an `every`.
-virtual void cooling(const CompiledNode& /*node*/, std::int64_t /*flicks_left*/) {}
-virtual void scored(const CompiledNode& /*selector*/, std::size_t /*child*/, Cell /*score*/) {}
+  virtual void cooling(const CompiledNode& /*node*/, std::int64_t /*flicks_left*/) {}
+  virtual void scored(const CompiledNode& /*selector*/, std::size_t /*child*/, Cell /*score*/) {}
   virtual void ticking(const CompiledBlock& /*block*/) {}
   virtual void handling(const CompiledHandler& /*handler*/) {}
   virtual void begin(const CompiledTransition& /*transition*/) {}

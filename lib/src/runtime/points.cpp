@@ -21,14 +21,16 @@ constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
 SUTRA_INLINE Cell read_point(Run& run, Cell point, Coordinates& into) {
   if (point.tag == Tag::bound) {
     if (const Axes& axes = run.program->bindings.shapes[point.size].axes; axes.count > 0) {
-      for (std::size_t i = 0; i < axes.count; ++i) into.axes[i] = load_number(axes.kind, at_offset(point.address(), axes.offsets[i]));
+      for (std::size_t i = 0; i < axes.count; ++i)
+        into.axes[i] = load_number(axes.kind, at_offset(point.address(), axes.offsets[i]));
       into.count = axes.count;
       into.is_whole = true;
       return {};
     }
   } else if (point.tag == Tag::object && point.size == 2) {
     const Member* members = members_of(point).data();
-    if (members[0].key == "x" && members[1].key == "y" && members[0].value.is_number() && members[1].value.is_number()) {
+    if (members[0].key == "x" && members[1].key == "y" && members[0].value.is_number() &&
+        members[1].value.is_number()) {
       into.axes[0] = members[0].value;
       into.axes[1] = members[1].value;
       into.is_whole = true;
@@ -41,7 +43,8 @@ SUTRA_INLINE Cell read_point(Run& run, Cell point, Coordinates& into) {
   for (std::size_t i = 0; i < axis_names.size(); ++i) {
     const Cell coordinate = run.access().member(point, axis_names[i]);
     // Only its kind is kept, as a text may be gone with the scope.
-    if (coordinate.tag != Tag::missing && !coordinate.is_number()) return coordinate.tag == Tag::string ? make_string("...") : coordinate;
+    if (coordinate.tag != Tag::missing && !coordinate.is_number())
+      return coordinate.tag == Tag::string ? make_string("...") : coordinate;
     into.axes[i] = or_zero(coordinate);
     if (i < 2 && coordinate.tag == Tag::missing) into.is_whole = false;
     if (i == 2 && coordinate.tag != Tag::missing) into.count = 3;
@@ -50,7 +53,9 @@ SUTRA_INLINE Cell read_point(Run& run, Cell point, Coordinates& into) {
 }
 
 SUTRA_NOINLINE bool refuse_point(Run& run, const Term& term, std::size_t argument, Cell obstacle) {
-  run.fail(term[argument].place, cat(info(term.builtin()).name, " needs points with a numeric x and y, not ", describe(obstacle)), R"(give it an object such as {"x": 1, "y": 2})");
+  run.fail(term[argument].place,
+           cat(info(term.builtin()).name, " needs points with a numeric x and y, not ", describe(obstacle)),
+           R"(give it an object such as {"x": 1, "y": 2})");
   return false;
 }
 
@@ -89,13 +94,17 @@ Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
   std::array<Coordinates, 2> sides;
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const Cell side = i == 0 ? a : b;
-    if (side.is_number()) sides[i].axes.fill(side);
-    else if (read_point(run, side, sides[i]).tag != Tag::missing || !sides[i].is_whole) return {};
+    if (side.is_number())
+      sides[i].axes.fill(side);
+    else if (read_point(run, side, sides[i]).tag != Tag::missing || !sides[i].is_whole)
+      return {};
   }
-  const bool fits = is_sum ? !a.is_number() && !b.is_number() : b.is_number() || (a.is_number() && operation == Arithmetic::multiply);
+  const bool fits =
+      is_sum ? !a.is_number() && !b.is_number() : b.is_number() || (a.is_number() && operation == Arithmetic::multiply);
   if (!fits) return {};
   Coordinates result{.count = std::max(sides[0].count, sides[1].count)};
-  for (std::size_t i = 0; i < result.count; ++i) result.axes[i] = calculated(run, term, sides[0].axes[i], operation, sides[1].axes[i]);
+  for (std::size_t i = 0; i < result.count; ++i)
+    result.axes[i] = calculated(run, term, sides[0].axes[i], operation, sides[1].axes[i]);
   return make_point(result, room);
 }
 
@@ -124,7 +133,8 @@ Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments,
     Cell sum = make_integer(0);
     if (!read_argument(run, term, 1, arguments[1], other)) return {};
     for (std::size_t i = 0; i < point.axes.size(); ++i)
-      sum = calculated(run, term, sum, Arithmetic::add, calculated(run, term, point.axes[i], Arithmetic::multiply, other.axes[i]));
+      sum = calculated(run, term, sum, Arithmetic::add,
+                       calculated(run, term, point.axes[i], Arithmetic::multiply, other.axes[i]));
     return sum;
   }
   const double length = length_of(point);

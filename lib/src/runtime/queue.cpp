@@ -6,8 +6,8 @@
 #include "runtime/attributes.hpp"
 #include "runtime/effects.hpp"
 #include "runtime/handlers.hpp"
-#include "runtime/variables.hpp"
 #include "runtime/values.hpp"
+#include "runtime/variables.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -83,8 +83,9 @@ std::optional<Cell> Queue::keep(Run& run, Cell data, Where at) {
   used_ = true;
   const bool had_room = bytes_ <= limits::queue_bytes;
   bytes_ += had_room ? bytes_of(data) : 0;
-  const auto kept = bytes_ <= limits::queue_bytes ? Access(run.program->bindings.shapes, arena_, run.game).freeze(data, SIZE_MAX)
-                                                  : std::nullopt;
+  const auto kept = bytes_ <= limits::queue_bytes
+                        ? Access(run.program->bindings.shapes, arena_, run.game).freeze(data, SIZE_MAX)
+                        : std::nullopt;
   if (!kept && had_room) {
     run.report(make_diagnostic(at,
                                cat("the events of one call hold more than the limit of ", grouped(limits::queue_bytes),
@@ -183,11 +184,17 @@ void request(Run& run, const EventPlan& plan, const Cell& data, std::int64_t dur
     } else if (is_id && (whole.tag == Tag::integer || whole.tag == Tag::big)) {
       names[i] = run.queue.keep(digits.of(whole));
     } else {
-      run.fail(plan.node->terms[i]->place, cat(is_id ? "an id is a name or a whole number" : "a behavior is chosen by its name", ", not ", describe(given)), "give it text");
+      run.fail(plan.node->terms[i]->place,
+               cat(is_id ? "an id is a name or a whole number" : "a behavior is chosen by its name", ", not ",
+                   describe(given)),
+               "give it text");
       return;
     }
   }
-  run.queue.push(run, {.does = plan.asks, .name = names[0], .id = names[1], .data = data,
+  run.queue.push(run, {.does = plan.asks,
+                       .name = names[0],
+                       .id = names[1],
+                       .data = data,
                        .duration = duration,
                        .site = plan.site,
                        .target = plan.node->target,
@@ -203,7 +210,8 @@ Transition carry_out(Run& run, const Request& request) {
     case Request::Does::go_to: return go_to(run, request);
     case Request::Does::attach: attach(run, request); break;
     case Request::Does::detach: detach(run, request.name); break;
-    case Request::Does::set_variable: return set_root_variable(run, request.name, request.data) ? Transition::taken : Transition::refused;
+    case Request::Does::set_variable:
+      return set_root_variable(run, request.name, request.data) ? Transition::taken : Transition::refused;
     case Request::Does::dropped: break;
   }
   return Transition::taken;

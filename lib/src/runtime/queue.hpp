@@ -75,7 +75,6 @@ class Queue {
   const CompiledBlock* native = nullptr;  // The C++ behavior that is being called.
 
  private:
-
   bool used_ = false;
   Request* first_ = nullptr;
   Request* last_ = nullptr;

@@ -22,7 +22,8 @@ std::optional<bool> same_object(Run& run, Cell a, Cell b) {
 
 Cell member(Run& run, const Term& term, Cell owner) {
   if (is_handle(owner)) owner = run.access().follow(owner);
-  if (term.detail != nullptr && owner.tag == Tag::bound && owner.size == term.as<Field>().owner) return run.access().field(term.as<Field>(), owner.address());
+  if (term.detail != nullptr && owner.tag == Tag::bound && owner.size == term.as<Field>().owner)
+    return run.access().field(term.as<Field>(), owner.address());
   if (const Cell* found = find_at_once(owner, term.value.text())) return *found;
   return run.access().member(owner, term.value.text());
 }
@@ -33,7 +34,8 @@ Cell index(Run& run, Cell owner, Cell key) {
   if (key.tag == Tag::string) return run.access().member(owner, key.text());
   const Cell whole = key.tag == Tag::real ? narrowed(key.real()) : key;
   const bool in_map = owner.tag == Tag::bound && run.program->bindings.shapes[owner.size].kind == TypeKind::map;
-  if (in_map ? whole.tag != Tag::integer && whole.tag != Tag::big : whole.tag != Tag::integer || whole.integer() < 0) return {};
+  if (in_map ? whole.tag != Tag::integer && whole.tag != Tag::big : whole.tag != Tag::integer || whole.integer() < 0)
+    return {};
   if (owner.tag == Tag::bound ? run.program->bindings.shapes[owner.size].kind == TypeKind::list : is_list(owner))
     return run.access().item(owner, static_cast<std::size_t>(std::min<std::uint64_t>(whole.bits, SIZE_MAX)));
   Digits digits;
@@ -41,7 +43,9 @@ Cell index(Run& run, Cell owner, Cell key) {
 }
 
 void refuse_order(Run& run, const Term& term) {
-  run.fail(term.place, cat(term.text.empty() ? "this" : in_quotes(term.text), " is null, which strict rules do not order"), "test has() first");
+  run.fail(term.place,
+           cat(term.text.empty() ? "this" : in_quotes(term.text), " is null, which strict rules do not order"),
+           "test has() first");
 }
 
 Cell given_option(const Agent& agent, std::uint32_t instance, const Term& term) {
@@ -74,13 +78,15 @@ Cell frozen(Run& run, Cell value, SourcePos place) {
 
 Cell comparable(Run& run, Cell value, const Term& term) {
   // Where entities point at each other, a whole copy of one has no end.
-  if (value.tag == Tag::bound && run.program->bindings.shapes.has_pointers()) return run.access().freeze_own_part(value).value_or(make_absent());
+  if (value.tag == Tag::bound && run.program->bindings.shapes.has_pointers())
+    return run.access().freeze_own_part(value).value_or(make_absent());
   return value.tag >= Tag::list && value.tag != Tag::json && !term.is_constant() ? frozen(run, value, term.place)
                                                                                  : value;
 }
 
 bool compare_any(Run& run, const Term& left, Cell a, Comparator comparator, const Term& right, Cell b) {
-  if (const auto same = comparator <= Comparator::not_equal ? same_object(run, a, b) : std::nullopt) return *same == (comparator == Comparator::equal);
+  if (const auto same = comparator <= Comparator::not_equal ? same_object(run, a, b) : std::nullopt)
+    return *same == (comparator == Comparator::equal);
   // No struct is equal to a number, a text or null, so it needs no copy.
   if (is_scalar(a) != is_scalar(b)) return comparator == Comparator::not_equal;
   const ArenaScope scope(run.scratch);

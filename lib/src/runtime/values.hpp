@@ -3,9 +3,9 @@
 // or the scratch memory.
 #pragma once
 
+#include <charconv>
 #include "runtime/registers.hpp"
 #include "runtime/run.hpp"
-#include <charconv>
 
 namespace sutra::detail {
 
@@ -14,7 +14,9 @@ class Digits {
  public:
   [[nodiscard]] std::string_view of(Cell whole) {
     char* const last = chars_.data() + chars_.size();
-    const char* end = (whole.tag == Tag::big ? std::to_chars(chars_.data(), last, whole.bits) : std::to_chars(chars_.data(), last, whole.integer())).ptr;
+    const char* end = (whole.tag == Tag::big ? std::to_chars(chars_.data(), last, whole.bits)
+                                             : std::to_chars(chars_.data(), last, whole.integer()))
+                          .ptr;
     return {chars_.data(), static_cast<std::size_t>(end - chars_.data())};
   }
 
@@ -36,8 +38,10 @@ void with_cell_of(Run& run, const TypeInfo& type, const void* object, F use) {
   std::optional<Shapes> more;
   ShapeId shape = shapes->id_of(&type);
   if (shape == no_shape && is_numeric(type.kind)) return use(load_number(type.kind, object));
-  if (shape == no_shape && type.kind == TypeKind::string_view) return use(make_string(*static_cast<const std::string_view*>(object)));
-  if (shape == no_shape && type.kind == TypeKind::string) return use(make_string(*static_cast<const std::string*>(object)));
+  if (shape == no_shape && type.kind == TypeKind::string_view)
+    return use(make_string(*static_cast<const std::string_view*>(object)));
+  if (shape == no_shape && type.kind == TypeKind::string)
+    return use(make_string(*static_cast<const std::string*>(object)));
   if (shape == no_shape && type.kind == TypeKind::text) return use(make_string(type.view(object)));
   // Such as a list of a bound struct, where no field is one.
   if (shape == no_shape) {
@@ -48,7 +52,8 @@ void with_cell_of(Run& run, const TypeInfo& type, const void* object, F use) {
   const Access access(*shapes, run.scratch, run.game);
   const Cell value = access.load(shape, object);
   if (const auto copy = value.tag == Tag::bound ? access.freeze(value) : value) return use(*copy);
-  run.report({.message = "a value that the game gave is larger or deeper than the limit", .fix = "give less; use a handle where objects point at each other"});
+  run.report({.message = "a value that the game gave is larger or deeper than the limit",
+              .fix = "give less; use a handle where objects point at each other"});
 }
 /// A copy that stays as it is whatever happens to the entity.
 [[nodiscard]] Cell frozen(Run& run, Cell value, SourcePos place);

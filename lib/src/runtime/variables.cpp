@@ -7,7 +7,9 @@ namespace sutra::detail {
 
 namespace {
 
-std::uint32_t holder_of(const CompiledVariable& variable, std::uint32_t instance) { return variable.top->parent == nullptr ? 0 : instance; }
+std::uint32_t holder_of(const CompiledVariable& variable, std::uint32_t instance) {
+  return variable.top->parent == nullptr ? 0 : instance;
+}
 
 std::uint32_t* own_words(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
   return words_of(agent, holder_of(variable, instance)) + variable.word;
@@ -15,15 +17,19 @@ std::uint32_t* own_words(const Agent& agent, std::uint32_t instance, const Compi
 
 std::vector<ValueStore>& stores_of(AgentHeap& heap, std::uint32_t key) {
   if (key == 0) return heap.stores;
-  return std::partition_point(heap.attached.begin(), heap.attached.end(), [key](const Instance& each) { return each.key < key; })->stores;
+  return std::partition_point(heap.attached.begin(), heap.attached.end(),
+                              [key](const Instance& each) { return each.key < key; })
+      ->stores;
 }
 
 /// Follows the path through a plain value as a write to JSON would. It stops at a handle, and leaves the rest.
 Refusal walk_inside(Cell& owner, PropertyPath& steps) {
   for (; !steps.empty() && !is_handle(owner); steps = steps.subspan(1)) {
     const auto index = owner.tag == Tag::list ? parse_index(steps.front()) : std::nullopt;
-    if (index && *index > owner.size) return cat("the list has ", grouped(owner.size), " items, so there is no item ", steps.front());
-    if (!index && owner.tag > Tag::null && owner.tag != Tag::object) return cat(describe(owner), " has no key ", in_quotes(steps.front()));
+    if (index && *index > owner.size)
+      return cat("the list has ", grouped(owner.size), " items, so there is no item ", steps.front());
+    if (!index && owner.tag > Tag::null && owner.tag != Tag::object)
+      return cat(describe(owner), " has no key ", in_quotes(steps.front()));
     owner = index ? item_of(owner, *index) : member_of(owner, steps.front());
   }
   return {};
@@ -31,21 +37,28 @@ Refusal walk_inside(Cell& owner, PropertyPath& steps) {
 
 }  // namespace
 
-bool has_begun(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) { return *own_words(agent, instance, variable) != 0; }
+bool has_begun(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
+  return *own_words(agent, instance, variable) != 0;
+}
 
 Cell read_variable(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
   const auto held = load_as<Cell>(own_words(agent, instance, variable));
   if (held.tag == Tag::missing) return blank_value(variable.type);
-  return held.tag < Tag::string ? held : stores_of(*Inside::heap(agent), holder_of(variable, instance))[variable.store].cell();
+  return held.tag < Tag::string ? held
+                                : stores_of(*Inside::heap(agent), holder_of(variable, instance))[variable.store].cell();
 }
 
 StaticType kept_type(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
-  return variable.learns_type ? static_cast<StaticType>(own_words(agent, instance, variable)[words::kept_type]) : variable.type;
+  return variable.learns_type ? static_cast<StaticType>(own_words(agent, instance, variable)[words::kept_type])
+                              : variable.type;
 }
 
-StaticType type_kept_from(Cell first) { return is_scalar(first) && !is_handle(first) ? static_type_of(first) : StaticType::unknown; }
+StaticType type_kept_from(Cell first) {
+  return is_scalar(first) && !is_handle(first) ? static_type_of(first) : StaticType::unknown;
+}
 
-void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value, StaticType kept) {
+void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value,
+                    StaticType kept) {
   if (value.tag >= Tag::string) {
     std::vector<ValueStore>& stores = stores_of(heap_of(agent), holder_of(variable, instance));
     if (stores.size() < variable.top->store_count) stores.resize(variable.top->store_count);
@@ -78,31 +91,38 @@ Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps,
       return run.access().write_through(owner, rest, value, commit);
     }
     const auto copy = run.access().freeze(with_value(whole, steps, value, run.scratch));
-    if (!copy) return cat("it would pass the limit of ", grouped(limits::variable_bytes), " bytes or ", grouped(limits::depth), " levels");
+    if (!copy)
+      return cat("it would pass the limit of ", grouped(limits::variable_bytes), " bytes or ", grouped(limits::depth),
+                 " levels");
     value = *copy;
   }
-  const StaticType kept = write.begins && variable.learns_type ? type_kept_from(value) : kept_type(*run.agent, run.instance, variable);
+  const StaticType kept =
+      write.begins && variable.learns_type ? type_kept_from(value) : kept_type(*run.agent, run.instance, variable);
   Refusal refusal = check_variable(kept, value);
   if (commit && refusal.empty()) store_variable(*run.agent, run.instance, variable, value, kept);
   return refusal;
 }
 
 Diagnostic unknown_variable(const CompiledProgram& program, std::string_view name) {
-Names names;
-for (const CompiledVariable& each : program.root.variables) names.push_back(each.name);
-return {.message = cat("the root has no variable named ", in_quotes(name)), .fix = suggest(name, names, R"(declare it under "variables")")};
+  Names names;
+  for (const CompiledVariable& each : program.root.variables) names.push_back(each.name);
+  return {.message = cat("the root has no variable named ", in_quotes(name)),
+          .fix = suggest(name, names, R"(declare it under "variables")")};
 }
 
 bool set_root_variable(Run& run, std::string_view name, Cell value) {
   const CompiledVariable* variable = find_variable(run.program->root.variables, name);
-if (variable == nullptr) {
-run.report(unknown_variable(*run.program, name));
-return false;
+  if (variable == nullptr) {
+    run.report(unknown_variable(*run.program, name));
+    return false;
   }
   const ArenaScope scope(run.scratch);
   const auto copy = run.access().freeze(value);
-  const Refusal refusal = copy ? write_variable(run, {.variable = variable}, {}, *copy, true) : "it is too large or too deep";
-  if (!refusal.empty()) run.report({.message = cat("cannot write to ", in_quotes(name), ": ", refusal), .fix = "give it a value that fits"});
+  const Refusal refusal =
+      copy ? write_variable(run, {.variable = variable}, {}, *copy, true) : "it is too large or too deep";
+  if (!refusal.empty())
+    run.report(
+        {.message = cat("cannot write to ", in_quotes(name), ": ", refusal), .fix = "give it a value that fits"});
   return refusal.empty();
 }
 

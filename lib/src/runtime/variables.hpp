@@ -14,7 +14,8 @@ namespace sutra::detail {
 /// The type that a variable keeps if it begins with this value.
 [[nodiscard]] StaticType type_kept_from(Cell first);
 /// With no checks. The value has been frozen, and is no part of the one that it replaces.
-void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value, StaticType kept);
+void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value,
+                    StaticType kept);
 
 /// Why the variable cannot have this value, which has been frozen. Empty if it can.
 [[nodiscard]] Refusal check_variable(StaticType kept, Cell value);

@@ -261,7 +261,8 @@ const Expression* expression_of(const JsonRef& string, const Path* path, Report&
 JsonRef part_of_string(const JsonRef& owner, std::uint32_t offset, std::string_view whole, std::string_view part) {
   ParsedExpressions& all = *owner.source->expressions;
   const std::lock_guard guard(all.lock);
-  const SourcePos start = place_in_string({owner.source.get(), offset}, static_cast<std::size_t>(part.data() - whole.data()));
+  const SourcePos start =
+      place_in_string({owner.source.get(), offset}, static_cast<std::size_t>(part.data() - whole.data()));
   // A string's place is that of its opening quote.
   const std::uint32_t quote = start.offset - (start.offset > 0 ? 1 : 0);
   const Syntax made{.cell = make_string(part), .key = {}, .offset = quote, .end = quote};

@@ -46,7 +46,8 @@ struct Expression {
 [[nodiscard]] const Expression* expression_of(const JsonRef& string);
 
 /// A string of its own for `part` of the key or string `whole`, which stands at `offset` in the owner's file.
-[[nodiscard]] JsonRef part_of_string(const JsonRef& owner, std::uint32_t offset, std::string_view whole, std::string_view part);
+[[nodiscard]] JsonRef part_of_string(const JsonRef& owner, std::uint32_t offset, std::string_view whole,
+                                     std::string_view part);
 
 [[nodiscard]] inline bool is_path(const Expression& expression) {
   using Form = Expression::Form;

@@ -21,7 +21,11 @@ struct Wide {
 constexpr Wide ln2{0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
 constexpr std::array<double, 3> quarter_turn{0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54, -0x1.f1976b7ed8fbcp-110};
 /// The angles whose tangents are 0, 1/4, 1/2, 3/4 and 1.
-constexpr std::array<Wide, 5> known_angles{{{0, 0}, {0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57}, {0x1.dac670561bb4fp-2, 0x1.a2b7f222f65e2p-56}, {0x1.4978fa3269ee1p-1, 0x1.2419a87f2a458p-56}, {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55}}};
+constexpr std::array<Wide, 5> known_angles{{{0, 0},
+                                            {0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57},
+                                            {0x1.dac670561bb4fp-2, 0x1.a2b7f222f65e2p-56},
+                                            {0x1.4978fa3269ee1p-1, 0x1.2419a87f2a458p-56},
+                                            {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55}}};
 
 Wide exact_sum(double a, double b) {
   const double sum = a + b;
@@ -73,7 +77,8 @@ constexpr std::array<double, Count> inverse_factorials(int first, int step) {
   return terms;
 }
 
-constexpr std::array<double, 12> inverse_odds{1.0 / 5,  1.0 / 7,  1.0 / 9,  1.0 / 11, 1.0 / 13, 1.0 / 15, 1.0 / 17, 1.0 / 19, 1.0 / 21, 1.0 / 23, 1.0 / 25, 1.0 / 27};
+constexpr std::array<double, 12> inverse_odds{1.0 / 5,  1.0 / 7,  1.0 / 9,  1.0 / 11, 1.0 / 13, 1.0 / 15,
+                                              1.0 / 17, 1.0 / 19, 1.0 / 21, 1.0 / 23, 1.0 / 25, 1.0 / 27};
 
 template <std::size_t Count>
 double polynomial(const std::array<double, Count>& terms, double x) {
@@ -96,7 +101,8 @@ double wide_exp(Wide x) {
   const double doublings = std::round(x.high / ln2.high);
   const Wide rest = x + -(ln2 * Wide{doublings});
   const Wide square = rest * rest;
-  const Wide tail = Wide{square.high / 2, square.low / 2} + Wide{square.high * rest.high * polynomial(terms, rest.high)};
+  const Wide tail =
+      Wide{square.high / 2, square.low / 2} + Wide{square.high * rest.high * polynomial(terms, rest.high)};
   return std::ldexp((Wide{1} + (rest + tail)).high, static_cast<int>(doublings));
 }
 
@@ -126,9 +132,10 @@ double turned_sine(double x, std::int64_t quarters) {
   static constexpr auto cosine_terms = inverse_factorials<9>(4, 2);
   const Wide square = rest * rest;
   const double fourth = square.high * square.high;
-  const Wide result = (quarters & 1) == 0
-                          ? rest + (-(rest * square) / Wide{6} + Wide{rest.high * fourth * polynomial(sine_terms, -square.high)})
-                          : Wide{1} + (Wide{-square.high / 2, -square.low / 2} + Wide{fourth * polynomial(cosine_terms, -square.high)});
+  const Wide result =
+      (quarters & 1) == 0
+          ? rest + (-(rest * square) / Wide{6} + Wide{rest.high * fourth * polynomial(sine_terms, -square.high)})
+          : Wide{1} + (Wide{-square.high / 2, -square.low / 2} + Wide{fourth * polynomial(cosine_terms, -square.high)});
   return (quarters & 2) == 0 ? result.high : -result.high;
 }
 
@@ -166,7 +173,8 @@ double atan2(double y, double x) {
   const Wide slope = Wide{std::ldexp(std::fabs(steep ? x : y), -scale)} / Wide{longer};
   const double quarters = std::round(4 * slope.high);
   const Wide known{quarters / 4};
-  Wide angle = known_angles[static_cast<std::size_t>(quarters)] + odd_series((slope + -known) / (Wide{1} + slope * known), -1);
+  Wide angle =
+      known_angles[static_cast<std::size_t>(quarters)] + odd_series((slope + -known) / (Wide{1} + slope * known), -1);
   const Wide right_angle{quarter_turn[0], quarter_turn[1]};
   if (steep) angle = right_angle + -angle;
   if (x < 0) angle = right_angle + right_angle + -angle;

@@ -31,7 +31,9 @@ struct Packer {
   std::byte* parts;
   char* chars;
 
-  std::string_view text(std::string_view from) { return {std::exchange(chars, chars + from.copy(chars, from.size())), from.size()}; }
+  std::string_view text(std::string_view from) {
+    return {std::exchange(chars, chars + from.copy(chars, from.size())), from.size()};
+  }
 
   template <class T>
   T* take(std::size_t count) {
@@ -47,7 +49,8 @@ struct Packer {
     }
     if (value.tag != Tag::object) return value;
     auto* const members = take<Member>(value.size);
-    for (std::size_t i = 0; i < value.size; ++i) ::new (members + i) Member{text(members_of(value)[i].key), pack(members_of(value)[i].value)};
+    for (std::size_t i = 0; i < value.size; ++i)
+      ::new (members + i) Member{text(members_of(value)[i].key), pack(members_of(value)[i].value)};
     return make_object({members, value.size});
   }
 };

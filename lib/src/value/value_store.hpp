@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "value/cells.hpp"
 #include <utility>
+#include "value/cells.hpp"
 
 namespace sutra::detail {
 

@@ -23,7 +23,8 @@ concept List = requires(const T& list) {
 };
 
 template <class T>
-concept CharArray = std::is_array_v<T> && std::is_same_v<std::remove_cv_t<std::remove_extent_t<T>>, char>;
+concept CharArray = std::is_array_v<T> && std::is_same_v < std::remove_cv_t<std::remove_extent_t<T>>,
+char > ;
 
 /// A string with any allocator.
 template <class T>
@@ -39,7 +40,8 @@ concept SmartPointer = requires(const T& pointer) {
 };
 
 template <class T>
-concept RawPointer = std::is_pointer_v<T> && std::is_object_v<std::remove_pointer_t<T>> && !std::is_same_v<T, const char*>;
+concept RawPointer =
+    std::is_pointer_v<T> && std::is_object_v<std::remove_pointer_t<T>> && !std::is_same_v<T, const char*>;
 
 /// What fits in the bits of a value: a whole number, an enum, or a small struct such as an index and a generation.
 template <class T>

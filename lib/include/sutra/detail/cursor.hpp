@@ -28,16 +28,16 @@ class Cursor {
   /// A fresh scope: in the list that nodes now go to, or among the children of the node just added.
   [[nodiscard]] Cursor here() const;
   [[nodiscard]] Cursor inside() const;
-/// The same for its `finally`, and for the slot that `aim_at_slot` has named.
-[[nodiscard]] Cursor in_finally() const;
-[[nodiscard]] Cursor in_slot() const;
-[[nodiscard]] Cursor aim_at_slot(std::string_view name) const;
+  /// The same for its `finally`, and for the slot that `aim_at_slot` has named.
+  [[nodiscard]] Cursor in_finally() const;
+  [[nodiscard]] Cursor in_slot() const;
+  [[nodiscard]] Cursor aim_at_slot(std::string_view name) const;
 
  private:
   friend class CursorEdit;
   enum class Side : std::uint8_t { then, otherwise, children, finally, slot };
 
-[[nodiscard]] Cursor in_last(Side side) const;
+  [[nodiscard]] Cursor in_last(Side side) const;
 
   Engine* engine_;
   std::string list_;         // The path of the outermost list.
@@ -45,8 +45,8 @@ class Cursor {
   std::uint64_t head_ = 0;   // The first `when` of the open chain.
   std::uint64_t map_ = 0;    // The map that later nodes go under.
   std::uint64_t last_ = 0;
-std::string owner_slot_;
-std::string slot_;  // Of the last node.
+  std::string owner_slot_;
+  std::string slot_;  // Of the last node.
   Side owner_side_ = Side::then;
   Side side_ = Side::then;
 };

@@ -42,23 +42,29 @@ std::size_t offset_of(T Owner::*member) {
 
 template <class F, class Owner, class... Args>
 decltype(auto) invoke_on(F& callable, Owner& owner, Args&&... args) {
-  if constexpr (std::is_member_function_pointer_v<F>) return (owner.*callable)(static_cast<Args&&>(args)...);
-  else return callable(owner, static_cast<Args&&>(args)...);
+  if constexpr (std::is_member_function_pointer_v<F>)
+    return (owner.*callable)(static_cast<Args&&>(args)...);
+  else
+    return callable(owner, static_cast<Args&&>(args)...);
 }
 
 template <class Owner, class T>
 FieldInfo member_field(std::string_view name, T Owner::*member) {
-  return {.name = std::string(name), .type = type_of<T>(), .writable = !std::is_const_v<T>, .offset = offset_of(member)};
+  return {
+      .name = std::string(name), .type = type_of<T>(), .writable = !std::is_const_v<T>, .offset = offset_of(member)};
 }
 
 template <class Get, class Owner, class Game>
-inline constexpr bool is_getter = std::disjunction_v<std::is_invocable<Get&, const Owner&>, std::is_invocable<Get&, const Owner&, Game&>>;
+inline constexpr bool is_getter =
+    std::disjunction_v<std::is_invocable<Get&, const Owner&>, std::is_invocable<Get&, const Owner&, Game&>>;
 
 template <class Owner, class Game, class Get>
 decltype(auto) call_getter(Get& get, const void* owner, [[maybe_unused]] void* game) {
   const Owner& self = *static_cast<const Owner*>(owner);
-  if constexpr (std::is_invocable_v<Get&, const Owner&>) return invoke_on(get, self);
-  else return invoke_on(get, self, *static_cast<Game*>(game));
+  if constexpr (std::is_invocable_v<Get&, const Owner&>)
+    return invoke_on(get, self);
+  else
+    return invoke_on(get, self, *static_cast<Game*>(game));
 }
 
 template <class Owner, class Game, class Get, class Set>
@@ -67,9 +73,13 @@ FieldInfo accessor_field(std::string_view name, Get get, [[maybe_unused]] Set se
   using T = std::remove_cvref_t<Got>;
   constexpr bool has_setter = !std::is_null_pointer_v<Set>;
   constexpr bool refers = !has_setter && std::is_same_v<Got, T&>;
-  FieldInfo field{.name = std::string(name), .type = type_of<T>(), .writable = has_setter || refers,
-                  .wants_game = !std::is_invocable_v<Get&, const Owner&>, .refers = refers};
-  field.get = [get](const void* owner, void* game, [[maybe_unused]] void* storage, [[maybe_unused]] bool copy) mutable -> const void* {
+  FieldInfo field{.name = std::string(name),
+                  .type = type_of<T>(),
+                  .writable = has_setter || refers,
+                  .wants_game = !std::is_invocable_v<Get&, const Owner&>,
+                  .refers = refers};
+  field.get = [get](const void* owner, void* game, [[maybe_unused]] void* storage,
+                    [[maybe_unused]] bool copy) mutable -> const void* {
     if constexpr (std::is_lvalue_reference_v<Got>) {
       if constexpr (has_setter) {
         if (copy) return ::new (storage) T(call_getter<Owner, Game>(get, owner, game));
@@ -79,9 +89,12 @@ FieldInfo accessor_field(std::string_view name, Get get, [[maybe_unused]] Set se
       return ::new (storage) T(call_getter<Owner, Game>(get, owner, game));
     }
   };
-  static_assert(!has_setter || std::is_invocable_v<Set&, Owner&, T>, "sutra: a setter takes (Owner&, what the getter returns)");
+  static_assert(!has_setter || std::is_invocable_v<Set&, Owner&, T>,
+                "sutra: a setter takes (Owner&, what the getter returns)");
   if constexpr (std::is_invocable_v<Set&, Owner&, T>) {
-    field.set = [set](void* owner, void* value) mutable { invoke_on(set, *static_cast<Owner*>(owner), std::move(*static_cast<T*>(value))); };
+    field.set = [set](void* owner, void* value) mutable {
+      invoke_on(set, *static_cast<Owner*>(owner), std::move(*static_cast<T*>(value)));
+    };
   }
   return field;
 }

@@ -5,8 +5,8 @@
 #include <sutra/program.hpp>
 #include <sutra/subscription.hpp>
 #include <sutra/task.hpp>
-#include "sutra/detail/field_info.hpp"
 #include "sutra/data.hpp"
+#include "sutra/detail/field_info.hpp"
 
 namespace sutra {
 struct EventName;
@@ -45,15 +45,18 @@ struct SubjectTypes {
 
 /// A Literal, or else an object of the game's.
 struct AnyValue {
-const TypeInfo* type = nullptr;
-const void* address = nullptr;
+  const TypeInfo* type = nullptr;
+  const void* address = nullptr;
 };
 
 template <class T>
 AnyValue any_value(const T& value) {
-if constexpr (std::is_base_of_v<Literal, T>) return {nullptr, static_cast<const Literal*>(&value)};
-else if constexpr (std::is_null_pointer_v<T>) return {};
-else return {type_of<T>(), std::addressof(value)};
+  if constexpr (std::is_base_of_v<Literal, T>)
+    return {nullptr, static_cast<const Literal*>(&value)};
+  else if constexpr (std::is_null_pointer_v<T>)
+    return {};
+  else
+    return {type_of<T>(), std::addressof(value)};
 }
 
 template <class T>
@@ -72,8 +75,8 @@ class Front {
   void bind_field(const TypeInfo* owner, FieldInfo field);
   void bind_enumerator(const TypeInfo* type, std::string_view name, Cell value);
   void bind_handle(const TypeInfo* type, HandleInfo handle);
-void bind_event(std::string_view name, const TypeInfo* data);
-void bind_value(std::string_view name_or_path, Callback callback);
+  void bind_event(std::string_view name, const TypeInfo* data);
+  void bind_value(std::string_view name_or_path, Callback callback);
   void bind_task(std::string_view name, TaskInfo task);
   void bind_behavior(std::string_view name, BehaviorInfo behavior, const Literal& keys);
   void define(Table table, std::string_view name, const Literal& definition);
@@ -104,8 +107,8 @@ void bind_value(std::string_view name_or_path, Callback callback);
     probe.is_none() ? send_if_steady(agent, subject, name, data) : send_with_care(agent, subject, name, data, probe);
   }
   void send_to_agent(Agent& agent, Subject subject, const EventName& name, AnyValue data, Probe probe);
-void write_variable(Agent& agent, Subject subject, std::string_view name, AnyValue value, Probe probe);
-Transition move_agent(Agent& agent, Subject subject, std::string_view state, const Literal& data, Probe probe);
+  void write_variable(Agent& agent, Subject subject, std::string_view name, AnyValue value, Probe probe);
+  Transition move_agent(Agent& agent, Subject subject, std::string_view state, const Literal& data, Probe probe);
   void attach_to_agent(Agent& agent, Subject subject, std::string_view behavior, const Attachment& how, Probe probe);
   void detach_from_agent(Agent& agent, Subject subject, std::string_view id, Probe probe);
   Result<double> read_attribute(const Agent& agent, Subject subject, std::string_view name);

@@ -1,9 +1,9 @@
 // Turns one of a task's callbacks into the untyped shape that the runtime calls.
 #pragma once
 
+#include <array>
 #include <sutra/detail/callback.hpp>
 #include <sutra/status.hpp>
-#include <array>
 
 namespace sutra::detail {
 
@@ -33,8 +33,11 @@ struct TaskHook {
   template <class F>
   requires(!std::is_same_v<F, TaskHook>) TaskHook(F callable) {
     refuse_copies<F, E, G>();
-    if constexpr (std::is_same_v<In, NoData> && std::is_same_v<Out, NoData>) wrap(std::move(callable));
-    else wrap_typed(std::move(callable), decltype(joined(Unless<State, NoState>(), Unless<const In, NoData>(), Unless<Out, NoData>()))());
+    if constexpr (std::is_same_v<In, NoData> && std::is_same_v<Out, NoData>)
+      wrap(std::move(callable));
+    else
+      wrap_typed(std::move(callable),
+                 decltype(joined(Unless<State, NoState>(), Unless<const In, NoData>(), Unless<Out, NoData>()))());
   }
 
   TaskFunction function{};
@@ -57,11 +60,14 @@ struct TaskHook {
     constexpr bool fits = stateless || takes<F, E, G, const Task, State>;
     static_assert(fits, "sutra: a task's callback takes (Entity&, [Game&,] const sutra::Task&, [State&])");
     if constexpr (fits) {
-      function = [callable = std::move(callable)](void* entity, void* game, const Task& task, [[maybe_unused]] void* state) mutable {
+      function = [callable = std::move(callable)](void* entity, void* game, const Task& task,
+                                                  [[maybe_unused]] void* state) mutable {
         return status_of([&] {
           E& self = *static_cast<E*>(entity);
-          if constexpr (stateless) return call(callable, self, *static_cast<G*>(game), task);
-          else return call(callable, self, *static_cast<G*>(game), task, *static_cast<State*>(state));
+          if constexpr (stateless)
+            return call(callable, self, *static_cast<G*>(game), task);
+          else
+            return call(callable, self, *static_cast<G*>(game), task, *static_cast<State*>(state));
         });
       };
     }
@@ -71,8 +77,11 @@ struct TaskHook {
   template <class F, class... Parts>
   void wrap_typed(F callable, Types<Parts...> /*parts*/) {
     constexpr bool fits = takes<F, E, G, const Task, Parts...>;
-    static_assert(fits, "sutra: a task's callback takes (Entity&, [Game&,] const sutra::Task&), and then State&, const In& and Out& for those that add_task names");
-    static_assert(!copies_any<Out, Out, typename Signature<F>::Parameters> || std::is_same_v<In, Out>, "sutra: take the outputs by reference, or they are lost");
+    static_assert(fits,
+                  "sutra: a task's callback takes (Entity&, [Game&,] const sutra::Task&), and then State&, const In& "
+                  "and Out& for those that add_task names");
+    static_assert(!copies_any<Out, Out, typename Signature<F>::Parameters> || std::is_same_v<In, Out>,
+                  "sutra: take the outputs by reference, or they are lost");
     if constexpr (fits) {
       function = [callable = std::move(callable)](void* entity, void* game, const auto& task, void* state) mutable {
         In data{};
@@ -84,7 +93,8 @@ struct TaskHook {
         if (!std::is_same_v<In, NoData>) parts[count++] = &data;
         parts[count] = &outputs;
         const Status status = status_of([&] {
-          return call_with<Parts...>(callable, *static_cast<E*>(entity), *static_cast<G*>(game), task, parts, std::index_sequence_for<Parts...>());
+          return call_with<Parts...>(callable, *static_cast<E*>(entity), *static_cast<G*>(game), task, parts,
+                                     std::index_sequence_for<Parts...>());
         });
         if (!std::is_same_v<Out, NoData>) task.give_outputs(&outputs, status);
         return status;
@@ -93,7 +103,8 @@ struct TaskHook {
   }
 
   template <class... Parts, class F, std::size_t... Index>
-  static auto call_with(F& callable, E& entity, G& game, const Task& task, const std::array<void*, 3>& parts, std::index_sequence<Index...> /*indices*/) {
+  static auto call_with(F& callable, E& entity, G& game, const Task& task, const std::array<void*, 3>& parts,
+                        std::index_sequence<Index...> /*indices*/) {
     return call(callable, entity, game, task, *static_cast<Parts*>(parts[Index])...);
   }
 };

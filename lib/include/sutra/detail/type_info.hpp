@@ -3,14 +3,14 @@
 #pragma once
 
 #include <cstring>
+#include <memory>
 #include <new>
 #include <optional>
 #include <string>
+#include <sutra/detail/containers.hpp>
 #include <sutra/function.hpp>
 #include <sutra/value.hpp>
 #include <vector>
-#include <sutra/detail/containers.hpp>
-#include <memory>
 
 namespace sutra::detail {
 
@@ -112,10 +112,14 @@ constexpr TypeKind kind_of() {
     return TypeKind::c_string;
   else if constexpr (std::is_same_v<T, Value>)
     return TypeKind::value;
-  else if constexpr (CharArray<T> || OtherString<T>) return TypeKind::text;
-  else if constexpr (is_optional<T> || RawPointer<T> || SmartPointer<T>) return TypeKind::optional;
-  else if constexpr (Map<T>) return TypeKind::map;
-  else return List<T> || Indexed<T> ? TypeKind::list : TypeKind::record;
+  else if constexpr (CharArray<T> || OtherString<T>)
+    return TypeKind::text;
+  else if constexpr (is_optional<T> || RawPointer<T> || SmartPointer<T>)
+    return TypeKind::optional;
+  else if constexpr (Map<T>)
+    return TypeKind::map;
+  else
+    return List<T> || Indexed<T> ? TypeKind::list : TypeKind::record;
 }
 
 template <class T>
@@ -141,10 +145,14 @@ void describe_pointer(TypeInfo& info) {
   info.points = RawPointer<T> ? Points::raw : Points::smart;
   info.const_items = std::is_const_v<Target>;
   // A game may bind a getter on a pointer to a class that this file knows only by name.
-  if constexpr (requires { sizeof(Target); }) info.element = type_of<Target>();
-  else info.kind = TypeKind::record;
+  if constexpr (requires { sizeof(Target); })
+    info.element = type_of<Target>();
+  else
+    info.kind = TypeKind::record;
   info.count = [](const void* pointer) -> std::size_t { return *static_cast<const T*>(pointer) ? 1 : 0; };
-  info.item = [](const void* pointer, std::size_t) -> const void* { return std::addressof(**static_cast<const T*>(pointer)); };
+  info.item = [](const void* pointer, std::size_t) -> const void* {
+    return std::addressof(**static_cast<const T*>(pointer));
+  };
 }
 
 template <class T>
@@ -160,7 +168,9 @@ void describe_text(TypeInfo& info) {
       std::memset(static_cast<char*>(text) + size, 0, sizeof(T) - size);
     };
   } else {
-    info.view = [](const void* text) { return std::string_view(static_cast<const T*>(text)->c_str(), static_cast<const T*>(text)->size()); };
+    info.view = [](const void* text) {
+      return std::string_view(static_cast<const T*>(text)->c_str(), static_cast<const T*>(text)->size());
+    };
     info.assign = [](void* text, std::string_view chars) { static_cast<T*>(text)->assign(chars.data(), chars.size()); };
   }
 }
@@ -168,8 +178,10 @@ void describe_text(TypeInfo& info) {
 template <class Name>
 Name key_from(MapKey given) {
   Name key{};
-  if constexpr (OtherString<Name>) key.assign(given.text.data(), given.text.size());
-  else std::memcpy(static_cast<void*>(&key), &given.bytes, sizeof(Name));
+  if constexpr (OtherString<Name>)
+    key.assign(given.text.data(), given.text.size());
+  else
+    std::memcpy(static_cast<void*>(&key), &given.bytes, sizeof(Name));
   return key;
 }
 
@@ -182,29 +194,37 @@ void describe_map(TypeInfo& info) {
   info.find = [](const void* address, MapKey key) -> const void* {
     const T& map = *static_cast<const T*>(address);
     const auto found = [&] {
-      if constexpr (OtherString<Name> && requires { map.find(key.text); }) return map.find(key.text);
-      else return map.find(key_from<Name>(key));
+      if constexpr (OtherString<Name> && requires { map.find(key.text); })
+        return map.find(key.text);
+      else
+        return map.find(key_from<Name>(key));
     }();
     return found != map.end() ? std::addressof(found->second) : nullptr;
   };
   info.each = [](const void* map, void* context, void (*visit)(void*, MapKey, const void*)) {
     for (const auto& entry : *static_cast<const T*>(map)) {
       MapKey key;
-      if constexpr (OtherString<Name>) key.text = {entry.first.c_str(), entry.first.size()};
-      else std::memcpy(&key.bytes, &entry.first, sizeof(Name));
+      if constexpr (OtherString<Name>)
+        key.text = {entry.first.c_str(), entry.first.size()};
+      else
+        std::memcpy(&key.bytes, &entry.first, sizeof(Name));
       visit(context, key, std::addressof(entry.second));
     }
   };
   if constexpr (std::is_default_constructible_v<typename T::mapped_type>) {
-    info.insert = [](void* map, MapKey key) -> void* { return std::addressof((*static_cast<T*>(map))[key_from<Name>(key)]); };
+    info.insert = [](void* map, MapKey key) -> void* {
+      return std::addressof((*static_cast<T*>(map))[key_from<Name>(key)]);
+    };
     info.resize = [](void* map, std::size_t) { static_cast<T*>(map)->clear(); };
   }
 }
 
 template <class T>
 decltype(auto) item_at(T& list, std::size_t index) {
-  if constexpr (List<T>) return std::data(list)[index];
-  else return list[index];
+  if constexpr (List<T>)
+    return std::data(list)[index];
+  else
+    return list[index];
 }
 
 template <class T>
@@ -215,7 +235,9 @@ void describe_list(TypeInfo& info) {
   info.const_items = std::is_const_v<Item> && requires { typename T::element_type; };
   info.side_by_side = List<T>;
   info.count = [](const void* list) -> std::size_t { return std::size(*static_cast<const T*>(list)); };
-  info.item = [](const void* list, std::size_t index) -> const void* { return std::addressof(item_at(*static_cast<const T*>(list), index)); };
+  info.item = [](const void* list, std::size_t index) -> const void* {
+    return std::addressof(item_at(*static_cast<const T*>(list), index));
+  };
   if constexpr (std::is_default_constructible_v<Element> && requires(T & list) { list.resize(0); }) {
     info.resize = [](void* list, std::size_t count) { static_cast<T*>(list)->resize(count); };
   }
@@ -230,8 +252,10 @@ TypeInfo describe() {
   if constexpr (!std::is_trivially_destructible_v<T> && std::is_destructible_v<T> && !std::is_abstract_v<T>) {
     info.destroy = [](void* object) { std::destroy_at(static_cast<T*>(object)); };
   }
-  if constexpr (is_optional<T>) describe_optional<T>(info);
-  else if constexpr (kind_of<T>() == TypeKind::optional) describe_pointer<T>(info);
+  if constexpr (is_optional<T>)
+    describe_optional<T>(info);
+  else if constexpr (kind_of<T>() == TypeKind::optional)
+    describe_pointer<T>(info);
   if constexpr (kind_of<T>() == TypeKind::text) describe_text<T>(info);
   if constexpr (kind_of<T>() == TypeKind::map) describe_map<T>(info);
   if constexpr (kind_of<T>() == TypeKind::list) describe_list<T>(info);

@@ -40,7 +40,9 @@ void check_machine(const Block& block, const Path* path, Report& report) {
     for (const Syntax& from : edge.from()) {
       if (from.text() != "*") check_state(block, edge.get(Key::from).with(from), &edge_path, report);
     }
-    if ((edge.when ? 1 : 0) + (edge.get(Key::after) ? 1 : 0) + (edge.get(Key::on) ? 1 : 0) + (edge.get(Key::ended) ? 1 : 0) > 1) {
+    if ((edge.when ? 1 : 0) + (edge.get(Key::after) ? 1 : 0) + (edge.get(Key::on) ? 1 : 0) +
+            (edge.get(Key::ended) ? 1 : 0) >
+        1) {
       report.error(where(edge.at, &edge_path), R"(a transition has at most one of "when", "after", "on" and "ended")",
                    R"(write one transition for each, or add a condition as "if")");
     }
@@ -76,7 +78,9 @@ void check_options(const Record& call, const Entry& called, const Path* path, Re
 
 void check_variables(const Scope& scope, Report& report) {
   const auto clash = [&](const JsonRef& variable, const Scope& owner, Table table) {
-    report.error(where_key(variable, owner.path), cat("the variable ", in_quotes(variable->key), " has the name of a ", singular(table)), "rename one of them");
+    report.error(where_key(variable, owner.path),
+                 cat("the variable ", in_quotes(variable->key), " has the name of a ", singular(table)),
+                 "rename one of them");
   };
   for (const Table table : {Table::values, Table::conditions}) {
     for (const auto& [name, variable] : scope.block->variables) {
@@ -85,12 +89,14 @@ void check_variables(const Scope& scope, Report& report) {
       }
     }
     for (const auto& [name, entry] : scope.entries[table]) {
-      if (const Scope* owner = variable_owner(&scope, name)) clash(owner->block->variables.find(name)->second, *owner, table);
+      if (const Scope* owner = variable_owner(&scope, name))
+        clash(owner->block->variables.find(name)->second, *owner, table);
     }
   }
   for (const Include& file : scope.block->includes) {
     if (file.block->variables.empty()) continue;
-    report.warning("unknown-key", where(file.path, scope.path), "an included file gives only its definitions, so its variables are ignored",
+    report.warning("unknown-key", where(file.path, scope.path),
+                   "an included file gives only its definitions, so its variables are ignored",
                    "declare them in this file");
   }
 }
@@ -100,17 +106,22 @@ void check_outputs(const Node& call, const Entry& subtree, const Path* path, Rep
   const auto& variables = subtree.inner->block->variables;
   for (const Syntax& output : outputs ? outputs->items() : std::span<const Syntax>()) {
     if (variables.contains(output.key) || report.full()) continue;
-    report.error(where_key(outputs.with(output), path), cat("the subtree ", in_quotes(subtree.name), " has no variable ", in_quotes(output.key), " to give out"),
-                 suggest(output.key, keys_of(variables), R"(declare it in the subtree's "variables")"));
+    report.error(
+        where_key(outputs.with(output), path),
+        cat("the subtree ", in_quotes(subtree.name), " has no variable ", in_quotes(output.key), " to give out"),
+        suggest(output.key, keys_of(variables), R"(declare it in the subtree's "variables")"));
   }
 }
 
 void warn_of_idle_keys(const Node& node, const Node* parent, const Path* path, Report& report) {
   const auto idle = [&](Key key, std::string fix) {
     if (!node.get(key)) return;
-    report.warning("unknown-key", where_key(node.get(key), path), cat("the key ", in_quotes(info(key).word), " means nothing on this node and is ignored"), std::move(fix));
+    report.warning("unknown-key", where_key(node.get(key), path),
+                   cat("the key ", in_quotes(info(key).word), " means nothing on this node and is ignored"),
+                   std::move(fix));
   };
-  if (parent == nullptr || parent->kind != NodeKind::selector) idle(Key::score, "it goes on the children of a selector");
+  if (parent == nullptr || parent->kind != NodeKind::selector)
+    idle(Key::score, "it goes on the children of a selector");
   if (node.flag(Key::reactive)) return;
   idle(Key::halt, R"(it goes with "reactive": true)");
   idle(Key::bias, R"(it goes with "reactive": true)");

@@ -7,8 +7,8 @@
 #include "base/text.hpp"
 #include "compile/check/block_checks.hpp"
 #include "document/read/reader.hpp"
-#include "language/builtins.hpp"
 #include "document/targets.hpp"
+#include "language/builtins.hpp"
 
 namespace sutra::detail {
 
@@ -190,7 +190,8 @@ class Checker {
       condition(*defined.condition, entry.path, into);
     else if (entry.inner != nullptr)
       block(*entry.inner, into);
-    else if (!defined.declared && !defined.assumed) plain_definition(entry, into);
+    else if (!defined.declared && !defined.assumed)
+      plain_definition(entry, into);
     if (entry.table == Table::subtrees) check_subtree_keys(entry, report_);
   }
 
@@ -230,12 +231,15 @@ class Checker {
 
   /// A condition's text is one also if it is a path from a variable or a value.
   [[nodiscard]] SUTRA_NOINLINE bool is_expression(std::string_view text) const {
-    return looks_like_expression(text) || is_variable(first_name(text)) || scopes_.find(*scope_, Table::values, first_name(text)).entry != nullptr;
+    return looks_like_expression(text) || is_variable(first_name(text)) ||
+           scopes_.find(*scope_, Table::values, first_name(text)).entry != nullptr;
   }
 
   void formula(const JsonRef& checked, const Path* path, Extent& into) {
-    if (checked->is(Tag::string)) expression_text(checked, path, into);
-    else value(checked, path, into);
+    if (checked->is(Tag::string))
+      expression_text(checked, path, into);
+    else
+      value(checked, path, into);
   }
 
   SUTRA_NOINLINE void target(const Target& written, const Path* path, Extent& into) {
@@ -282,8 +286,10 @@ class Checker {
         checked.form == Form::call ? call(checked, into) : checked.form == Form::member || checked.form == Form::index;
     if (checked.form == Form::lambda) variables_.push_back(checked.text);
     for (const Expression& part : checked.parts) {
-      if (takes_path && &part == checked.parts.data() && part.form == Form::name) bare_name(part.text, true, into);
-      else expression(part, into);
+      if (takes_path && &part == checked.parts.data() && part.form == Form::name)
+        bare_name(part.text, true, into);
+      else
+        expression(part, into);
     }
     if (checked.form == Form::lambda) variables_.pop_back();
   }
@@ -300,10 +306,13 @@ class Checker {
   SUTRA_NOINLINE bool call(const Expression& called, Extent& into) {
     const auto builtin = scopes_.builtin(*scope_, called.text);
     const Entry* entry = builtin ? nullptr : find(Table::functions, called.text, string_, false);
-    if (entry != nullptr) expand(*entry, string_, into);
-    else if (!builtin && unknown_ == Unknown::refused) not_found(Table::functions, called.text, inside(called));
+    if (entry != nullptr)
+      expand(*entry, string_, into);
+    else if (!builtin && unknown_ == Unknown::refused)
+      not_found(Table::functions, called.text, inside(called));
     // The game may yet supply a function of this name.
-    if (builtin && is_later(*builtin) && unknown_ == Unknown::allowed && well_formed(called, std::nullopt)) return false;
+    if (builtin && is_later(*builtin) && unknown_ == Unknown::allowed && well_formed(called, std::nullopt))
+      return false;
     const bool takes_path =
         builtin && (info(*builtin).takes == Takes::path || info(*builtin).takes == Takes::attribute_name);
     if (!well_formed(called, builtin)) {
@@ -311,7 +320,8 @@ class Checker {
         report_.error(inside(called), cat("these are not the arguments that ", called.text, " takes"),
                       cat("for example ", info(*builtin).example));
       else
-        report_.error(inside(called), "only any, all, count, maxBy, minBy, filter, map and sum take a =>", "pass a value");
+        report_.error(inside(called), "only any, all, count, maxBy, minBy, filter, map and sum take a =>",
+                      "pass a value");
     }
     return takes_path;
   }
@@ -355,7 +365,8 @@ class Checker {
 
   /// A slot that is disabled may still be given nodes, so that its callers need no change.
   void pass_over(const Node& node) {
-    if (node.kind == NodeKind::slot && slots_ != nullptr) (*slots_)[node.name()].depth = std::max((*slots_)[node.name()].depth, node_depth_);
+    if (node.kind == NodeKind::slot && slots_ != nullptr)
+      (*slots_)[node.name()].depth = std::max((*slots_)[node.name()].depth, node_depth_);
     each_list(node, [this](std::string_view, const Nodes& inner) {
       for (const Node& child : inner) pass_over(child);
     });
@@ -371,7 +382,9 @@ class Checker {
     const Visit& visit = visits_[subtree.number];
     if (visit.state != Visit::State::done) return;
     check_slots(call, subtree, path);
-    const auto times = [](std::size_t a, std::size_t b) { return static_cast<std::size_t>(std::min<std::uint64_t>(std::uint64_t{a} * b, limits::terms + 1)); };
+    const auto times = [](std::size_t a, std::size_t b) {
+      return static_cast<std::size_t>(std::min<std::uint64_t>(std::uint64_t{a} * b, limits::terms + 1));
+    };
     for (const Filling& filling : call.slots) {
       const auto found = visit.slots.find(filling.name());
       if (found == visit.slots.end() || found->second.count == 0) continue;
@@ -397,13 +410,17 @@ class Checker {
       names.push_back(name);
       const Filling* given = call.filling(name);
       if (use.count == 0 || (given != nullptr && !given->nodes.empty())) continue;
-      report_.error(where(call.at, path), cat("this gives no nodes for the slot ", in_quotes(name), " of the subtree ", in_quotes(subtree.name)),
-                    cat(R"(add "slots": {)", in_quotes(name), R"(: {"action": "..."}})"));
+      report_.error(
+          where(call.at, path),
+          cat("this gives no nodes for the slot ", in_quotes(name), " of the subtree ", in_quotes(subtree.name)),
+          cat(R"(add "slots": {)", in_quotes(name), R"(: {"action": "..."}})"));
     }
     for (const Filling& given : call.slots) {
       if (slots.contains(given.name()) || report_.full()) continue;
-      report_.error(given.at ? where_key(given.at, path) : where(call.at, path), cat("the subtree ", in_quotes(subtree.name), " has no slot ", in_quotes(given.name())),
-                    suggest(given.name(), names, cat(R"(write {"slot": )", in_quotes(given.name()), "} where these nodes are to run")));
+      report_.error(given.at ? where_key(given.at, path) : where(call.at, path),
+                    cat("the subtree ", in_quotes(subtree.name), " has no slot ", in_quotes(given.name())),
+                    suggest(given.name(), names,
+                            cat(R"(write {"slot": )", in_quotes(given.name()), "} where these nodes are to run")));
     }
   }
 
@@ -417,8 +434,11 @@ class Checker {
     if (node.kind == NodeKind::set) writes(node.subject, path, into);
     if (node.kind == NodeKind::slot && slots_ != nullptr) use_slot(node.name(), {1, node_depth_});
     if (node.kind == NodeKind::slot && slots_ == nullptr)
-      report_.error(where(node.at, path), cat("nothing can fill the slot ", in_quotes(node.name()), ", as it is not in a subtree"), R"(move it under "subtrees", and call that with "slots")");
-    if (node.kind == NodeKind::attach && node.get(Key::id) && is_computed(*node.get(Key::id))) value(node.get(Key::id), path, into);
+      report_.error(where(node.at, path),
+                    cat("nothing can fill the slot ", in_quotes(node.name()), ", as it is not in a subtree"),
+                    R"(move it under "subtrees", and call that with "slots")");
+    if (node.kind == NodeKind::attach && node.get(Key::id) && is_computed(*node.get(Key::id)))
+      value(node.get(Key::id), path, into);
     if (node.kind == NodeKind::wait || (info(node.kind).expects == Expects::chosen_name && node.name().empty())) {
       value(node.subject, path, into);
       return nullptr;
@@ -503,7 +523,7 @@ class Checker {
   std::vector<const Entry*> attached_;
   const Scope* scope_ = nullptr;
   SlotUses* slots_ = nullptr;  // Of the subtree that this is in.
-  bool scored_ = false;  // The node's score counts.
+  bool scored_ = false;        // The node's score counts.
   std::string_view own_name_;
   Names variables_;
   std::size_t first_variable_ = 0;

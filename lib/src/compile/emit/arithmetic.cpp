@@ -142,7 +142,8 @@ Register emit_minus(RoutineBuilder& out, const Term& term) {
 }
 
 Register emit_arithmetic(RoutineBuilder& out, const Term& term) {
-  if (const Term* point = term.type == StaticType::object ? spelt_out(out, term) : nullptr) return emit_value(out, *point);
+  if (const Term* point = term.type == StaticType::object ? spelt_out(out, term) : nullptr)
+    return emit_value(out, *point);
   const Mode mode = mode_of_arithmetic(out, term, false);
   if (mode == Mode::integers) return emit_typed(out, term, Numbers::integers);
   return mode == Mode::reals ? emit_typed(out, term, Numbers::reals) : emit_tagged(out, term);

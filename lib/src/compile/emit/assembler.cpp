@@ -173,7 +173,8 @@ void Assembler::fill(std::size_t reserved, Instruction instruction) {
 void Assembler::place_rooms(Register first) {
   for (AssemblerSlot& slot : slots_) {
     const Opcode op = slot.instruction.op;
-    if (slot.flow == Flow::straight && (op == Opcode::arithmetic || op == Opcode::call_builtin)) slot.instruction.k += first;
+    if (slot.flow == Flow::straight && (op == Opcode::arithmetic || op == Opcode::call_builtin))
+      slot.instruction.k += first;
   }
 }
 

@@ -97,8 +97,10 @@ SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node,
   const Label draw = out.label();
   const Label resume = out.label();
   out.move(turn, out.constant(make_integer(0)));
-  if (node.scored && node.reactive) out.jump(draw);
-  else out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, draw, node.reactive ? pick : resume);
+  if (node.scored && node.reactive)
+    out.jump(draw);
+  else
+    out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, draw, node.reactive ? pick : resume);
   out.bind(resume);
   out.add({.op = Opcode::load_word, .a = turn, .b = node.word});
   out.add({.op = Opcode::add_int_rk, .a = turn, .b = turn, .k = UINT64_MAX});
@@ -110,7 +112,8 @@ SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node,
     for (const Term* term : node.terms) {
       static constexpr std::string_view needed_by = "a score";
       const Register own = out.next_free();
-      if (const Register score = emit_number(out, *term, needed_by); score != own) out.compute(own, {.op = Opcode::move, .b = score});
+      if (const Register score = emit_number(out, *term, needed_by); score != own)
+        out.compute(own, {.op = Opcode::move, .b = score});
     }
     out.add({.op = Opcode::rank_children, .a = scores, .k = address_bits(node)}, node.terms.front());
   } else {
@@ -123,7 +126,7 @@ SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node,
 }
 
 SUTRA_NOINLINE void end_ordered(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick,
-                                 Status goes_on, const Outcomes& inner, const Outcomes& to) {
+                                Status goes_on, const Outcomes& inner, const Outcomes& to) {
   out.bind(inner.of(goes_on).label);
   out.add({.op = Opcode::add_int_rk, .a = turn, .b = turn, .k = 1});
   out.jump(pick);
@@ -209,15 +212,18 @@ SUTRA_NOINLINE Label begin_round(RoutineBuilder& out, const CompiledNode& node, 
   out.begin_values(node.path);
   const Register list = emit_value(out, *node.term);
   const Label fetched = out.label();
-  out.test({.op = Opcode::next_round, .a = list, .c = out.rounds, .k = address_bits(node)}, fetched, finished, node.term);
+  out.test({.op = Opcode::next_round, .a = list, .c = out.rounds, .k = address_bits(node)}, fetched, finished,
+           node.term);
   out.bind(fetched);
   set_running(out, node, body);
   return fetch;
 }
 
 SUTRA_NOINLINE void end_round(RoutineBuilder& out, const CompiledNode& node, Label fetch, Label finished) {
-  const Register count = out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(StateField::Holds::count)});
-  const Register limit = out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(StateField::Holds::limit)});
+  const Register count =
+      out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(StateField::Holds::count)});
+  const Register limit =
+      out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(StateField::Holds::limit)});
   out.test({.op = Opcode::less_int, .b = count, .c = limit}, fetch, finished);
 }
 

@@ -53,8 +53,10 @@ SUTRA_NOINLINE void emit_value_test(RoutineBuilder& out, const Term& term, Label
   const bool asks_has = term.op == TermKind::has;
   const Register value = emit_live(out, asks_has ? term[0] : term);
   if (!asks_has) out.probe(ProbeKind::scalar_operand, nullptr, value);
-  
-  out.test({.op = asks_has ? Opcode::present : Opcode::truthy, .kind = as_kind(asks_has && term.which != 0), .a = value}, yes, no);
+
+  out.test(
+      {.op = asks_has ? Opcode::present : Opcode::truthy, .kind = as_kind(asks_has && term.which != 0), .a = value},
+      yes, no);
 }
 
 void emit_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {

@@ -1,8 +1,8 @@
 // Nodes that do something to the world: events, tasks and requests.
 #include "base/inside.hpp"
+#include "base/scope.hpp"
 #include "compile/emit/expressions.hpp"
 #include "compile/emit/nodes.hpp"
-#include "base/scope.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -74,7 +74,10 @@ SUTRA_NOINLINE void emit_with_outputs(RoutineBuilder& out, const CompiledNode& n
   const Register first = out.next_free();
   std::forward_list<Local> outputs;
   for (const PropertyWrite& write : node.writes)
-    outputs.push_front({outputs.empty() ? out.locals : &outputs.front(), write.output->detail, out.constant({}), {.tags = ValueType::any & ~unsigned{ValueType::missing}, .lasting = true}});
+    outputs.push_front({outputs.empty() ? out.locals : &outputs.front(),
+                        write.output->detail,
+                        out.constant({}),
+                        {.tags = ValueType::any & ~unsigned{ValueType::missing}, .lasting = true}});
   emit_step(out, node, first, join.outcomes);
   join.gather({success, failure, running});
   const Override locals(out.locals, &outputs.front());

@@ -15,7 +15,9 @@ namespace sutra::detail {
 /// Of sides that have these types.
 [[nodiscard]] bool may_make_point(const Term& arithmetic, const ValueType& a, const ValueType& b);
 /// What identifies the local for an argument of an `apply`.
-[[nodiscard]] inline const void* parameter_of(const Term& apply, std::size_t index) { return static_cast<const Term* const*>(apply.detail)[index]; }
+[[nodiscard]] inline const void* parameter_of(const Term& apply, std::size_t index) {
+  return static_cast<const Term* const*>(apply.detail)[index];
+}
 
 // values.cpp
 Register emit_value(RoutineBuilder& out, const Term& term);
@@ -65,7 +67,9 @@ Register emit_property(RoutineBuilder& out, const Term& term);
 }
 
 /// The type of a plain number, or else `value`.
-[[nodiscard]] inline TypeKind plain_kind(const Shape& shape) { return shape.is_plain_number() ? shape.kind : TypeKind::value; }
+[[nodiscard]] inline TypeKind plain_kind(const Shape& shape) {
+  return shape.is_plain_number() ? shape.kind : TypeKind::value;
+}
 
 // operands.cpp
 /// Where a typed instruction finds x or y.

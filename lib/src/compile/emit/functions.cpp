@@ -1,12 +1,13 @@
 // The functions of expressions: the built-in ones, those in the file, and the game's own.
-#include "compile/emit/expressions.hpp"
 #include <forward_list>
+#include "compile/emit/expressions.hpp"
 
 namespace sutra::detail {
 namespace {
 
 Point point_at(const Axes& axes, Address address) {
-  return {address.base, {address.offset + axes.offsets[0], address.offset + axes.offsets[1], address.offset + axes.offsets[2]}};
+  return {address.base,
+          {address.offset + axes.offsets[0], address.offset + axes.offsets[1], address.offset + axes.offsets[2]}};
 }
 
 /// Of points that are not two structs with axes of one type.
@@ -60,12 +61,18 @@ SUTRA_NOINLINE Register emit_general(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   for (const Term* argument : term.parts) {
     const Register own = out.next_free();
-    const Register value = described.takes == Takes::numbers ? emit_number(out, *argument, described.name) : emit_value(out, *argument);
+    const Register value =
+        described.takes == Takes::numbers ? emit_number(out, *argument, described.name) : emit_value(out, *argument);
     if (value != own) out.compute(own, {.op = Opcode::move, .b = value});
   }
   if (described.gives == Gives::text || described.takes == Takes::list) out.need_scratch();
-  return out.compute(start, {.op = Opcode::call_builtin, .kind = term.which, .b = start, .c = static_cast<std::uint32_t>(term.parts.size()),
-                             .k = described.gives == Gives::point ? out.take_room() : 0}, &term);
+  return out.compute(start,
+                     {.op = Opcode::call_builtin,
+                      .kind = term.which,
+                      .b = start,
+                      .c = static_cast<std::uint32_t>(term.parts.size()),
+                      .k = described.gives == Gives::point ? out.take_room() : 0},
+                     &term);
 }
 
 SUTRA_NOINLINE Register emit_random(RoutineBuilder& out, const Term& term) {
@@ -127,9 +134,24 @@ Register emit_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::min_by: return emit_best(out, term);
     case Builtin::filter:
     case Builtin::map: return emit_gathered(out, term);
-    case Builtin::pick: case Builtin::lerp: case Builtin::sign: case Builtin::pow: case Builtin::exp: case Builtin::log: case Builtin::sin: case Builtin::cos:
-    case Builtin::atan2: case Builtin::point: case Builtin::length: case Builtin::dot: case Builtin::normalize: case Builtin::text: case Builtin::lower:
-    case Builtin::upper: case Builtin::starts_with: case Builtin::ends_with: return emit_general(out, term);
+    case Builtin::pick:
+    case Builtin::lerp:
+    case Builtin::sign:
+    case Builtin::pow:
+    case Builtin::exp:
+    case Builtin::log:
+    case Builtin::sin:
+    case Builtin::cos:
+    case Builtin::atan2:
+    case Builtin::point:
+    case Builtin::length:
+    case Builtin::dot:
+    case Builtin::normalize:
+    case Builtin::text:
+    case Builtin::lower:
+    case Builtin::upper:
+    case Builtin::starts_with:
+    case Builtin::ends_with: return emit_general(out, term);
     // These resolve to other kinds of term.
     case Builtin::has:
     case Builtin::in_state:
@@ -154,10 +176,13 @@ SUTRA_NOINLINE Register emit_apply(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   std::forward_list<Local> arguments;
   for (std::size_t i = 0; i + 1 < term.parts.size(); ++i)
-    arguments.push_front({arguments.empty() ? out.locals : &arguments.front(), parameter_of(term, i), emit_value(out, term[i]), type_of(out, term[i])});
+    arguments.push_front({arguments.empty() ? out.locals : &arguments.front(), parameter_of(term, i),
+                          emit_value(out, term[i]), type_of(out, term[i])});
   const Override locals(out.locals, &arguments.front());
   const Register result = emit_value(out, *term.parts.back());
-  return result == start && out.next_free() == start + register_size ? start : out.compute(start, {.op = Opcode::move, .b = result});
+  return result == start && out.next_free() == start + register_size
+             ? start
+             : out.compute(start, {.op = Opcode::move, .b = result});
 }
 
 }  // namespace sutra::detail

@@ -158,7 +158,8 @@ void emit_handlers(Emission& emission, std::span<const CompiledBlock* const> top
   for (const auto& [event, hearers] : of_root) {
     const bool heard = !hearers.blocks.empty() || of_attached.contains(event);
     handlers.push_back({event, moving.contains(event),
-                        heard ? emit_offer(emission, root, event, hearers, of_attached.contains(event)) : Routine(), std::move(waiters[event])});
+                        heard ? emit_offer(emission, root, event, hearers, of_attached.contains(event)) : Routine(),
+                        std::move(waiters[event])});
   }
   emission.code.events.resize(handlers.empty() ? 0 : handlers.back().event + 1);
   for (const HandlerCode& handler : handlers) emission.code.events[handler.event] = &handler;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "compile/emit/expressions.hpp"
 #include <forward_list>
+#include "compile/emit/expressions.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -10,7 +10,8 @@ SUTRA_NOINLINE ValueType type_of_member(RoutineBuilder& out, const Term& term) {
   if (const Term* part = part_of_option(out, term)) return type_of(out, *part);
   const ShapeId owner = type_of(out, term[0]).shape;
   if (owner == no_shape) return {};
-  if (term.detail != nullptr && term.as<Field>().owner == owner) return ValueType::of(out.shapes(), term.as<Field>().shape);
+  if (term.detail != nullptr && term.as<Field>().owner == owner)
+    return ValueType::of(out.shapes(), term.as<Field>().shape);
   return is_length(out.shapes()[owner], term) ? ValueType::integers(0, 0x1p48) : ValueType();
 }
 
@@ -41,7 +42,15 @@ ValueType type_of_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::min:
     case Builtin::max:
     case Builtin::clamp: return type_of_extremes(out, term);
-    case Builtin::sqrt: case Builtin::distance: case Builtin::length: case Builtin::exp: case Builtin::log: case Builtin::sin: case Builtin::cos: case Builtin::atan2: case Builtin::random: return ValueType::only(ValueType::real);
+    case Builtin::sqrt:
+    case Builtin::distance:
+    case Builtin::length:
+    case Builtin::exp:
+    case Builtin::log:
+    case Builtin::sin:
+    case Builtin::cos:
+    case Builtin::atan2:
+    case Builtin::random: return ValueType::only(ValueType::real);
     case Builtin::random_int:
       if (!term[0].is_constant() || !term[1].is_constant() || !term[0].value.is_number() || !term[1].value.is_number())
         return ValueType::only(ValueType::integer);
@@ -86,7 +95,8 @@ SUTRA_NOINLINE ValueType type_of_two(RoutineBuilder& out, const Term& term) {
 SUTRA_NOINLINE ValueType type_of_applied(RoutineBuilder& out, const Term& term) {
   std::forward_list<Local> arguments;
   for (std::size_t i = 0; i + 1 < term.parts.size(); ++i)
-    arguments.push_front({arguments.empty() ? out.locals : &arguments.front(), parameter_of(term, i), no_register, type_of(out, term[i])});
+    arguments.push_front({arguments.empty() ? out.locals : &arguments.front(), parameter_of(term, i), no_register,
+                          type_of(out, term[i])});
   const Override locals(out.locals, &arguments.front());
   return type_of(out, *term.parts.back());
 }
@@ -153,7 +163,9 @@ bool may_make_point(const Term& arithmetic, const ValueType& a, const ValueType&
   const bool left = a.can_be(ValueType::larger);
   const bool right = b.can_be(ValueType::larger);
   if (arithmetic.type != StaticType::unknown && arithmetic.type != StaticType::object) return false;
-  return arithmetic.arithmetic() == Arithmetic::multiply ? left || right : left && (right || arithmetic.arithmetic() == Arithmetic::divide);
+  return arithmetic.arithmetic() == Arithmetic::multiply
+             ? left || right
+             : left && (right || arithmetic.arithmetic() == Arithmetic::divide);
 }
 
 const Local* find_local(const RoutineBuilder& out, const Term& term) {

@@ -12,7 +12,11 @@ class Loop {
  public:
   /// `gathers` is where a list is begun that has room for every item.
   SUTRA_NOINLINE Loop(RoutineBuilder& out, const Term& term, Register items, Label done, Register gathers = no_register)
-      : list(items), state(out.allocate(2)), out_(out), again_(out.label()), item_{out.locals, term.detail, out.allocate(), {}},
+      : list(items),
+        state(out.allocate(2)),
+        out_(out),
+        again_(out.label()),
+        item_{out.locals, term.detail, out.allocate(), {}},
         mark_(out.allocate(registers::mark_count)) {
     // A warning calls the error handler, which may change the list, so each item must then be looked up anew.
     const bool stays = out.program().bindings.missing != MissingProperty::warn;
@@ -21,7 +25,8 @@ class Loop {
     if (shape != no_shape && out.shapes()[shape].kind == TypeKind::list) {
       const ShapeId element = out.shapes()[shape].element;
       item_.type = ValueType::of(out.shapes(), element);
-      if (out.shapes()[shape].type->side_by_side) kind = item_.type.shape != no_shape ? TypeKind::record : plain_kind(out.shapes()[element]);
+      if (out.shapes()[shape].type->side_by_side)
+        kind = item_.type.shape != no_shape ? TypeKind::record : plain_kind(out.shapes()[element]);
     }
 
     const Label body = out.label();
@@ -30,7 +35,8 @@ class Loop {
     if (gathers != no_register) out.add({.op = Opcode::begin_gathering, .a = gathers, .c = state}, &term);
     mark_slot_ = out.assembler.reserve(out.next_free());
     out.bind(again_);
-    out.test({.op = Opcode::next_item, .kind = as_kind(kind), .a = state, .b = list, .c = item_.home}, body, done, &term);
+    out.test({.op = Opcode::next_item, .kind = as_kind(kind), .a = state, .b = list, .c = item_.home}, body, done,
+             &term);
     out.bind(body);
     out.locals = &item_;
     scratch_uses_ = out.scratch_uses();
@@ -99,7 +105,12 @@ SUTRA_NOINLINE Register emit_sum(RoutineBuilder& out, const Term& term) {
   Loop loop(out, term, emit_value(out, term[0]), done);
   Term* addition = out.arena().make(term);
   addition->which = as_kind(Arithmetic::add);
-  out.add({.op = Opcode::arithmetic, .kind = addition->which, .a = sum, .b = sum, .c = emit_number(out, term[1], info(term.builtin()).name)}, addition);
+  out.add({.op = Opcode::arithmetic,
+           .kind = addition->which,
+           .a = sum,
+           .b = sum,
+           .c = emit_number(out, term[1], info(term.builtin()).name)},
+          addition);
   loop.close();
   out.bind(done);
   return sum;
@@ -110,7 +121,12 @@ SUTRA_NOINLINE Register emit_best(RoutineBuilder& out, const Term& term) {
   const Register index = out.constant(make_integer(-1));
   const Label done = out.label();
   Loop loop(out, term, emit_value(out, term[0]), done);
-  out.add({.op = Opcode::keep_best, .kind = term.which, .a = best, .b = emit_number(out, term[1], info(term.builtin()).name), .c = loop.state}, &term);
+  out.add({.op = Opcode::keep_best,
+           .kind = term.which,
+           .a = best,
+           .b = emit_number(out, term[1], info(term.builtin()).name),
+           .c = loop.state},
+          &term);
   loop.close();
   out.bind(done);
   return out.compute(best, {.op = Opcode::best_item, .b = loop.list, .c = index});

@@ -76,7 +76,8 @@ SUTRA_INLINE void emit_kind(RoutineBuilder& out, const CompiledNode& node, const
     case NodeKind::none:
     case NodeKind::slot: return emit_list(out, node.children, to);
     case NodeKind::subtree:
-      return node.term != nullptr || !node.variables.empty() ? emit_subtree(out, node, to) : emit_list(out, node.children, to);
+      return node.term != nullptr || !node.variables.empty() ? emit_subtree(out, node, to)
+                                                             : emit_list(out, node.children, to);
     case NodeKind::finally: return emit_finally(out, node, to);
     case NodeKind::each: return emit_each(out, node, to);
     case NodeKind::every: return emit_every(out, node, to);
@@ -189,7 +190,6 @@ void set_running(RoutineBuilder& out, const CompiledNode& node, Label begun) {
   out.leap({.op = Opcode::set_word, .a = node.word, .b = 1}, begun);
   out.bind(begun);
 }
-
 
 SUTRA_NOINLINE void Join::gather(std::initializer_list<Status> statuses) {
   const Label here = out_.label();

@@ -60,7 +60,8 @@ void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kin
 [[nodiscard]] std::forward_list<Local> emit_options(RoutineBuilder& out, const CompiledNode& node);
 
 /// The same for the options of all these calls that the nodes read, with no tick around them.
-[[nodiscard]] std::forward_list<Local> emit_options_anew(RoutineBuilder& out, const OpenCall* calls, const CompiledNode& nodes);
+[[nodiscard]] std::forward_list<Local> emit_options_anew(RoutineBuilder& out, const OpenCall* calls,
+                                                         const CompiledNode& nodes);
 
 // writes.cpp
 /// Computes every value, then writes them all or none.
@@ -72,7 +73,8 @@ void emit_beginning(RoutineBuilder& out, const CompiledVariable& variable, const
 /// Lets several outcomes share some code. They all come to the present place, and `part` sends each on its way.
 class Join {
  public:
-  explicit Join(RoutineBuilder& out) : outcomes{out.label(), out.label(), out.label()}, out_(out), status_(out.allocate()) {}
+  explicit Join(RoutineBuilder& out)
+      : outcomes{out.label(), out.label(), out.label()}, out_(out), status_(out.allocate()) {}
 
   void gather(std::initializer_list<Status> statuses);
   void part(const Outcomes& to);

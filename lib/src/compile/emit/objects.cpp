@@ -81,13 +81,16 @@ const Term* spell_arithmetic(RoutineBuilder& out, const Term& term) {
   for (std::size_t side = 0; side < 2; ++side) {
     // A factor is read once for each axis.
     const Term& operand = term[side];
-    const bool is_factor = operand.parts.empty() && operand.op != TermKind::builtin && operand.op != TermKind::call && type_of(out, operand).is(ValueType::number);
+    const bool is_factor = operand.parts.empty() && operand.op != TermKind::builtin && operand.op != TermKind::call &&
+                           type_of(out, operand).is(ValueType::number);
     points[side] = is_factor ? nullptr : spelt_point(out, operand);
     if (!is_factor && points[side] == nullptr) return nullptr;
   }
   const bool is_sum = term.arithmetic() <= Arithmetic::subtract;
   const bool has_two = points[0] != nullptr && points[1] != nullptr;
-  if (is_sum != has_two || (points[0] == nullptr && (points[1] == nullptr || term.arithmetic() != Arithmetic::multiply))) return nullptr;
+  if (is_sum != has_two ||
+      (points[0] == nullptr && (points[1] == nullptr || term.arithmetic() != Arithmetic::multiply)))
+    return nullptr;
   NamedParts named;
   for (const std::string_view axis : {"x", "y", "z"}) {
     std::array<const Term*, 2> parts{};

@@ -1,9 +1,9 @@
 // A subtree's computed options, which stay in registers while it is ticked.
+#include <set>
+#include "base/scope.hpp"
 #include "compile/emit/expressions.hpp"
 #include "compile/emit/nodes.hpp"
-#include <set>
 #include "program/walk.hpp"
-#include "base/scope.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -54,7 +54,9 @@ SUTRA_NOINLINE std::forward_list<Local> emit_options(RoutineBuilder& out, const 
 
 std::forward_list<Local> emit_options_anew(RoutineBuilder& out, const OpenCall* calls, const CompiledNode& nodes) {
   std::set<const void*> needed;
-  auto visit = [&needed](const CompiledNode& node) { node.each_term([&needed](const Term& term) { find_locals(term, needed); }); };
+  auto visit = [&needed](const CompiledNode& node) {
+    node.each_term([&needed](const Term& term) { find_locals(term, needed); });
+  };
   each_compiled_node({&nodes, 1}, visit);
   std::forward_list<std::pair<const void*, const Term*>> outermost_first;
   for (; calls != nullptr; calls = calls->outer) {
@@ -75,7 +77,8 @@ std::forward_list<Local> emit_options_anew(RoutineBuilder& out, const OpenCall* 
     out.move(home, emit_frozen(out, *term));
     out.bind(out.on_error);
     out.free_from(home + register_size);
-    out.locals = &bound.emplace_front(Local{out.locals, id, home, {.tags = ValueType::any & ~unsigned{ValueType::missing}, .lasting = true}});
+    out.locals = &bound.emplace_front(
+        Local{out.locals, id, home, {.tags = ValueType::any & ~unsigned{ValueType::missing}, .lasting = true}});
   }
   return bound;
 }

@@ -6,7 +6,8 @@ namespace {
 
 bool is_at_an_offset(RoutineBuilder& out, const Term& term) {
   if (term.op == TermKind::number || term.op == TermKind::read) return term.as<PropertyRead>().steps.empty();
-  return term.op == TermKind::member && term.detail != nullptr && !term.as<Field>().get && type_of(out, term[0]).shape == term.as<Field>().owner;
+  return term.op == TermKind::member && term.detail != nullptr && !term.as<Field>().get &&
+         type_of(out, term[0]).shape == term.as<Field>().owner;
 }
 
 SUTRA_NOINLINE Register emit_load(RoutineBuilder& out, const Term& term) {
@@ -39,7 +40,8 @@ Register emit_look_up(RoutineBuilder& out, const Term& term) {
   if (const Shape* list = list_measured(out, term))
     return out.compute(start, {.op = Opcode::length, .b = owner, .k = address_bits(*list->type)});
   const Register key = term.op == TermKind::index ? emit_value(out, term[1]) : 0;
-  const bool gives_number = term.detail != nullptr && term[0].shape != no_shape && term[0].op != TermKind::variable && is_numeric(term.as<Field>().type->kind);
+  const bool gives_number = term.detail != nullptr && term[0].shape != no_shape && term[0].op != TermKind::variable &&
+                            is_numeric(term.as<Field>().type->kind);
   if (out.emission.has_getters && !gives_number) out.need_scratch();
   return out.compute(start, {.op = term.op == TermKind::index ? Opcode::index : Opcode::member,
                              .b = owner,

@@ -10,7 +10,8 @@ namespace {
 SUTRA_NOINLINE void begin_variables(RoutineBuilder& out, const CompiledNode& node) {
   if (node.can_run) {
     const Label begun = if_idle(out, node);
-    for (const CompiledVariable& variable : node.variables) out.step({.op = Opcode::set_word, .a = variable.word, .b = 0});
+    for (const CompiledVariable& variable : node.variables)
+      out.step({.op = Opcode::set_word, .a = variable.word, .b = 0});
     set_running(out, node, begun);
   }
   // One that a reload has added begins while the subtree is running.
@@ -45,7 +46,8 @@ SUTRA_NOINLINE void emit_subtree(RoutineBuilder& out, const CompiledNode& node, 
 }
 
 SUTRA_NOINLINE void emit_finally(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
-  if (out.emission.code.cleanups.try_emplace(&node).second) out.emission.cleanups.push_back({&node, out.inside, out.calls});
+  if (out.emission.code.cleanups.try_emplace(&node).second)
+    out.emission.cleanups.push_back({&node, out.inside, out.calls});
   Join join(out);
   out.step({.op = Opcode::set_word, .a = node.word, .b = 1});
   emit_node(out, node.children[0], {join.outcomes.on_success, join.outcomes.on_failure, to.on_running});

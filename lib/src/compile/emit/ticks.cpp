@@ -20,7 +20,10 @@ SUTRA_NOINLINE void emit_noting_end(RoutineBuilder& out, const CompiledBlock& st
   emit_list(out, state.lists[Phase::tree], inner);
   for (const Status status : {success, failure, running}) {
     out.bind(inner.of(status).label);
-    out.leap({.op = Opcode::set_word, .a = state.parent->machine_word + words::ended, .b = status == running ? 0 : static_cast<std::uint32_t>(status) + 1}, to.of(status));
+    out.leap({.op = Opcode::set_word,
+              .a = state.parent->machine_word + words::ended,
+              .b = status == running ? 0 : static_cast<std::uint32_t>(status) + 1},
+             to.of(status));
   }
 }
 
@@ -33,8 +36,10 @@ SUTRA_NOINLINE void emit_own_part(RoutineBuilder& out, const CompiledBlock& bloc
   if (has_attachables(out, block) || block.native != nullptr) out.forget_distances();
   if (block.lists[phase].empty()) return;
   const Label next = out.label();
-  if (phase == Phase::tree && block.is_state() && block.parent->notes_endings) emit_noting_end(out, block, Outcomes::gathered(next));
-  else emit_list(out, block.lists[phase], Outcomes::gathered(next));
+  if (phase == Phase::tree && block.is_state() && block.parent->notes_endings)
+    emit_noting_end(out, block, Outcomes::gathered(next));
+  else
+    emit_list(out, block.lists[phase], Outcomes::gathered(next));
   out.bind(next);
 }
 
@@ -164,7 +169,8 @@ void emit_is_due(RoutineBuilder& out, const CompiledTransition& transition, Labe
     const Label ended = out.label();
     out.table({.op = Opcode::resume, .a = transition.machine->machine_word + words::ended});
     out.assembler.entry(no);
-    for (const Status status : {failure, success}) out.assembler.entry((transition.endings & bit_of(status)) != 0 ? ended : no);
+    for (const Status status : {failure, success})
+      out.assembler.entry((transition.endings & bit_of(status)) != 0 ? ended : no);
     out.bind(ended);
   }
   if (transition.is_timed()) {

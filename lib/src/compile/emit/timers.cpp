@@ -69,8 +69,10 @@ SUTRA_NOINLINE Register start_cooldown(RoutineBuilder& out, const CompiledNode& 
   const Label begun = node.can_run ? if_idle(out, node) : Label::none;
   const Label ready = out.label();
   const Label cooling = out.label();
-  if (node.shared_word != no_word) out.test({.op = Opcode::shared_is_up, .a = node.shared_word}, ready, cooling);
-  else out.test({.op = Opcode::elapsed, .a = node.word_for(Holds::ready)}, ready, cooling);
+  if (node.shared_word != no_word)
+    out.test({.op = Opcode::shared_is_up, .a = node.shared_word}, ready, cooling);
+  else
+    out.test({.op = Opcode::elapsed, .a = node.word_for(Holds::ready)}, ready, cooling);
   out.bind(cooling);
   out.probe(ProbeKind::cooling, &node);
   out.jump(if_cooling);
@@ -85,8 +87,10 @@ SUTRA_NOINLINE void begin_cooling(RoutineBuilder& out, const CompiledNode& node,
   if (node.can_run)
     duration = out.compute(out.next_free(), {.op = Opcode::load_time, .b = node.word_for(Holds::duration)});
   if (duration == no_register) duration = emit_amount(out, node);
-  if (node.shared_word != no_word) out.add({.op = Opcode::store_shared, .a = node.shared_word, .b = duration});
-  else out.add({.op = Opcode::store_time, .kind = 1, .a = node.word_for(Holds::ready), .b = duration});
+  if (node.shared_word != no_word)
+    out.add({.op = Opcode::store_shared, .a = node.shared_word, .b = duration});
+  else
+    out.add({.op = Opcode::store_time, .kind = 1, .a = node.word_for(Holds::ready), .b = duration});
 }
 
 /// Goes on if the child is to be ticked.
@@ -105,7 +109,10 @@ SUTRA_NOINLINE void start_period(RoutineBuilder& out, const CompiledNode& node, 
   out.bind(last[1]);
   out.jump(to.on_failure);
   out.bind(due);
-  out.add({.op = Opcode::next_period, .kind = as_kind(node.written->flag(Key::stagger)), .a = node.word_for(Holds::due), .b = emit_amount(out, node)});
+  out.add({.op = Opcode::next_period,
+           .kind = as_kind(node.written->flag(Key::stagger)),
+           .a = node.word_for(Holds::due),
+           .b = emit_amount(out, node)});
   set_running(out, node, begun);
 }
 

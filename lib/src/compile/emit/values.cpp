@@ -33,7 +33,10 @@ SUTRA_NOINLINE Register emit_leaf(RoutineBuilder& out, const Term& term) {
   if (term.op == TermKind::event) return out.compute(start, {.op = Opcode::event});
   if (term.op == TermKind::variable) {
     const auto& variable = term.as<CompiledVariable>();
-    return out.compute(start, {.op = Opcode::load_variable, .kind = as_kind(variable.top != out.top), .b = variable.word, .k = address_bits(variable)});
+    return out.compute(start, {.op = Opcode::load_variable,
+                               .kind = as_kind(variable.top != out.top),
+                               .b = variable.word,
+                               .k = address_bits(variable)});
   }
   if (term.op == TermKind::local) {
     const Local* local = find_local(out, term);
@@ -68,8 +71,9 @@ SUTRA_NOINLINE Register emit_boolean(RoutineBuilder& out, const Term& term) {
 Register emit_live(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   const Register value = emit_value(out, term);
-  const bool may_be_handle = !out.shapes().handles().empty() && term.op != TermKind::number && !term.is_constant() && type_of(out, term).can_be(ValueType::whole);
-  
+  const bool may_be_handle = !out.shapes().handles().empty() && term.op != TermKind::number && !term.is_constant() &&
+                             type_of(out, term).can_be(ValueType::whole);
+
   return may_be_handle ? out.compute(start, {.op = Opcode::live, .b = value}) : value;
 }
 
@@ -80,7 +84,9 @@ Register emit_value(RoutineBuilder& out, const Term& term) {
     case TermKind::read:
     case TermKind::member:
     case TermKind::index: return emit_property(out, term);
-    case TermKind::local: case TermKind::variable: case TermKind::event:
+    case TermKind::local:
+    case TermKind::variable:
+    case TermKind::event:
     case TermKind::clock:
     case TermKind::attribute_base: return emit_leaf(out, term);
     case TermKind::option: return emit_option(out, term);

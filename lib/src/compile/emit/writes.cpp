@@ -28,8 +28,10 @@ bool always_fits(const PropertyWrite& write, const ValueType& type) {
 }
 
 Opcode store_for(RoutineBuilder& out, const PropertyWrite& write) {
-  if (write.root == Root::variable) return write.variable->top == out.top && tags_stored_at_once(write) != 0 ? Opcode::store_variable : Opcode::write;
-  if (write.root == Root::event && write.steps.size() == 1 && write.keys.empty() && !out.traced()) return Opcode::store_event;
+  if (write.root == Root::variable)
+    return write.variable->top == out.top && tags_stored_at_once(write) != 0 ? Opcode::store_variable : Opcode::write;
+  if (write.root == Root::event && write.steps.size() == 1 && write.keys.empty() && !out.traced())
+    return Opcode::store_event;
   if (!write.direct || out.traced()) return Opcode::write;
   if (write.kind == TypeKind::f32 && type_of(out, *write.value).is(ValueType::number)) return Opcode::store_f32;
   const bool is_i32 = write.kind == TypeKind::i32 && type_of(out, *write.value).is(ValueType::integer);
@@ -81,7 +83,11 @@ SUTRA_NOINLINE std::span<const PropertyWrite> simplified(RoutineBuilder& out, st
 
 /// Computes the value and the path's keys, and gives the instruction that stores it.
 Instruction prepare_store(RoutineBuilder& out, const PropertyWrite& write) {
-  Instruction store{.op = store_for(out, write), .kind = as_kind(write.direct ? write.kind : TypeKind::value), .b = register_of(write.root), .c = write.offset, .k = address_bits(write)};
+  Instruction store{.op = store_for(out, write),
+                    .kind = as_kind(write.direct ? write.kind : TypeKind::value),
+                    .b = register_of(write.root),
+                    .c = write.offset,
+                    .k = address_bits(write)};
   store.a = store.op == Opcode::store_f32 ? emit_real(out, *write.value) : emit_frozen(out, *write.value);
   if (store.op == Opcode::store_variable) {
     store.b = write.variable->word;

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "compile/resolve/blocks.hpp"
-#include "value/literal.hpp"
 #include "document/locate.hpp"
+#include "value/literal.hpp"
 
 namespace sutra::detail {
 
@@ -59,7 +59,8 @@ void BlockResolver::share_cooldowns() {
   for (const Document& document : {context_.program.document, context_.program.overrides}) {
     if (!document) continue;
     each_node(*document, [&](const Node& node, const Path&) {
-      if (node.get(Key::shared) && !shared.contains(node.text(Key::shared))) shared[node.text(Key::shared)] = context_.allocate_words(2);
+      if (node.get(Key::shared) && !shared.contains(node.text(Key::shared)))
+        shared[node.text(Key::shared)] = context_.allocate_words(2);
     });
   }
   if (shared.empty()) return;
@@ -68,8 +69,9 @@ void BlockResolver::share_cooldowns() {
 }
 
 void BlockResolver::close_top(CompiledBlock& top) {
-  top.with_history = context_.arena.copy_array(std::vector<const CompiledBlock*>(with_history_.begin(), with_history_.end()));
-for (CompiledBlock* machine : std::exchange(with_history_, {})) machine->history_word = context_.allocate_words(1);
+  top.with_history =
+      context_.arena.copy_array(std::vector<const CompiledBlock*>(with_history_.begin(), with_history_.end()));
+  for (CompiledBlock* machine : std::exchange(with_history_, {})) machine->history_word = context_.allocate_words(1);
   top.end_word = context_.next_word;
   top.store_count = std::exchange(context_.next_store, 0);
 }
@@ -157,7 +159,8 @@ void BlockResolver::block(CompiledBlock& made, const Scope& scope) {
   const auto states = context_.arena.make_array<CompiledBlock>(scope.states.size());
   name_states(states, made, scope);
   const auto& edges = scope.block->transitions;
-  made.notes_endings = std::any_of(edges.begin(), edges.end(), [](const Edge& edge) { return edge.get(Key::ended) && !edge.is_disabled(); });
+  made.notes_endings = std::any_of(edges.begin(), edges.end(),
+                                   [](const Edge& edge) { return edge.get(Key::ended) && !edge.is_disabled(); });
   if (!states.empty()) made.machine_word = context_.allocate_words(words::machine_size + (made.notes_endings ? 1 : 0));
   if (!states.empty() && scope.block->history) with_history_.push_back(&made);
   const Override open(context_.open, own_variables(made));
@@ -231,7 +234,8 @@ SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, 
     const Override within(context_.within, Within::hook);
     CompiledTransition* transition =
         context_.arena.make(CompiledTransition{.machine = &machine,
-                                               .to = to != nullptr ? to->state_index() : 0, .goal = goal,
+                                               .to = to != nullptr ? to->state_index() : 0,
+                                               .goal = goal,
                                                .number = context_.program.numbers++,
                                                .index = static_cast<std::uint32_t>(context_.program.transitions.size()),
                                                .written = &edge,

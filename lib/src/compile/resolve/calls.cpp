@@ -22,7 +22,8 @@ StaticType type_given_by(Builtin builtin) {
 
 /// Whether reading it twice, or not at all, is as quick as keeping it and does just the same.
 bool is_free_to_read(const Term& term) {
-  return term.parts.empty() && !term.watched && term.op != TermKind::builtin && term.op != TermKind::call && term.op != TermKind::attribute && term.op != TermKind::attribute_base;
+  return term.parts.empty() && !term.watched && term.op != TermKind::builtin && term.op != TermKind::call &&
+         term.op != TermKind::attribute && term.op != TermKind::attribute_base;
 }
 
 }  // namespace
@@ -47,7 +48,8 @@ const Term* ExpressionResolver::call(const Expression& written) {
 SUTRA_NOINLINE const Term* ExpressionResolver::list_argument(const Expression& call, Builtin builtin) {
   const Term* list = context_.program.strict ? expression(call.parts[0]) : maybe_missing(call.parts[0]);
   if (list->typed && list->type != StaticType::unknown && list->type != StaticType::list) {
-    context_.error(list->place, cat(call.text, " needs a list, and ", in_quotes(list->text), " is not one"), cat("for example ", info(builtin).example));
+    context_.error(list->place, cat(call.text, " needs a list, and ", in_quotes(list->text), " is not one"),
+                   cat("for example ", info(builtin).example));
   }
   return list;
 }
@@ -94,8 +96,12 @@ SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& wr
   for (const Term*& argument : checked) {
     if (described.takes == Takes::numbers) argument = terms_.need_number(*argument, written.text);
     if (described.takes == Takes::points) terms_.need_point(*argument, written.text);
-    if (described.takes == Takes::texts && argument->typed && argument->type != StaticType::unknown && argument->type != StaticType::text)
-      context_.error(argument->place, cat(written.text, " needs text, and ", in_quotes(argument->text), " is ", describe(argument->type)), "turn it into text with text()");
+    if (described.takes == Takes::texts && argument->typed && argument->type != StaticType::unknown &&
+        argument->type != StaticType::text)
+      context_.error(
+          argument->place,
+          cat(written.text, " needs text, and ", in_quotes(argument->text), " is ", describe(argument->type)),
+          "turn it into text with text()");
   }
   Term* term = terms_.make(TermKind::builtin, type_given_by(builtin), place, checked);
   term->which = static_cast<std::uint8_t>(builtin);
@@ -103,7 +109,10 @@ SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& wr
   if (builtin == Builtin::has) {
     term->op = TermKind::has;
     const Expression& asked = written.parts[0];
-    term->which = asked.form == Form::name && context_.find_alias(asked.text) == nullptr && context_.find(Table::values, asked.text) != nullptr ? 1 : 0;
+    term->which = asked.form == Form::name && context_.find_alias(asked.text) == nullptr &&
+                          context_.find(Table::values, asked.text) != nullptr
+                      ? 1
+                      : 0;
     return term;
   }
   if (builtin == Builtin::in_state) {
@@ -118,17 +127,22 @@ SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& wr
   return term;
 }
 
-SUTRA_NOINLINE bool ExpressionResolver::has_arguments(const Expression& call, std::size_t parameters, std::string_view fix) {
+SUTRA_NOINLINE bool ExpressionResolver::has_arguments(const Expression& call, std::size_t parameters,
+                                                      std::string_view fix) {
   if (call.parts.size() == parameters) return true;
-  context_.error(place_in(call), cat(call.text, " takes ", grouped(parameters), " arguments, not ", grouped(call.parts.size())), std::string(fix));
+  context_.error(place_in(call),
+                 cat(call.text, " takes ", grouped(parameters), " arguments, not ", grouped(call.parts.size())),
+                 std::string(fix));
   return false;
 }
 
-SUTRA_NOINLINE const Term* ExpressionResolver::file_function(const Entry& entry, const Expression& written, const Terms& arguments) {
+SUTRA_NOINLINE const Term* ExpressionResolver::file_function(const Entry& entry, const Expression& written,
+                                                             const Terms& arguments) {
   const SourcePos place = place_in(written);
   if (entry.definition->assumed) return terms_.constant(constant_of(*entry.definition->at, context_.arena), place);
   const Names parameters = entry.definition->parameters();
-  if (!has_arguments(written, parameters.size(), cat("its parameters are: ", join(parameters, ", ")))) return terms_.unknown(place);
+  if (!has_arguments(written, parameters.size(), cat("its parameters are: ", join(parameters, ", "))))
+    return terms_.unknown(place);
   const auto aliases = context_.arena.make_array<Alias>(parameters.size());
   Terms parts;
   Terms locals;
@@ -161,10 +175,12 @@ SUTRA_NOINLINE const Term* ExpressionResolver::function_call(const Expression& w
   if (!entry->definition->declared) return file_function(*entry, written, arguments);
   const Callback* callback = entry->definition->callback.get();
   if (callback == nullptr) {
-    context_.unsupplied("function", written.text, place, "call add_function in C++; in sutra-cli use --with FILE or --assume NAME=VALUE");
+    context_.unsupplied("function", written.text, place,
+                        "call add_function in C++; in sutra-cli use --with FILE or --assume NAME=VALUE");
     return terms_.unknown(place);
   }
-  if (!has_arguments(written, callback->parameters.size(), "match the C++ function's parameters")) return terms_.unknown(place);
+  if (!has_arguments(written, callback->parameters.size(), "match the C++ function's parameters"))
+    return terms_.unknown(place);
   Terms passed = arguments;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Term& argument = *arguments[i];
@@ -173,7 +189,8 @@ SUTRA_NOINLINE const Term* ExpressionResolver::function_call(const Expression& w
     terms_.give_shape(wanted, shape);
     if (wanted.type == StaticType::number) passed[i] = terms_.numeric(&argument);
     Refusal refusal;
-    if (argument.is_constant() && !(argument.value.tag == Tag::null && context_.shapes[shape].is_pointer())) refusal = Access(context_.shapes, context_.arena).check(shape, argument.value, Coverage::all);
+    if (argument.is_constant() && !(argument.value.tag == Tag::null && context_.shapes[shape].is_pointer()))
+      refusal = Access(context_.shapes, context_.arena).check(shape, argument.value, Coverage::all);
     else if (argument.type != StaticType::unknown && wanted.type != StaticType::unknown && argument.type != wanted.type)
       refusal = cat("it takes ", describe(context_.shapes[wanted.shape]));
     if (!refusal.empty())

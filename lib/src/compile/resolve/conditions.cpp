@@ -12,9 +12,10 @@ const Term* ExpressionResolver::condition(const Condition& written) {
     if (const Entry* entry = context_.find(Table::conditions, written.text->text()))
       return named_condition(*entry, place);
     const std::string_view name = first_name(written.text->text());
-    const bool is_path = context_.find_alias(name) != nullptr || variable_owner(context_.scope, name) != nullptr || context_.find(Table::values, name) != nullptr;
+    const bool is_path = context_.find_alias(name) != nullptr || variable_owner(context_.scope, name) != nullptr ||
+                         context_.find(Table::values, name) != nullptr;
     return is_path || looks_like_expression(written.text->text()) ? terms_.as_condition(expression_text(written.text))
-                                                       : terms_.unknown(place);
+                                                                  : terms_.unknown(place);
   }
   Terms parts;
   for (const Condition& part : written.parts) parts.push_back(condition(part));
@@ -57,7 +58,8 @@ SUTRA_NOINLINE const Term* ExpressionResolver::named_value(const Entry& entry, S
     const auto found = bound.find(entry.name);
     const Callback* callback = found != bound.end() ? found->second.get() : definition.callback.get();
     if (callback != nullptr) return terms_.callback_term(*callback, {}, place, entry.name);
-    context_.unsupplied("value", entry.name, place, "call add_value in C++; in sutra-cli use --with FILE or --assume NAME=VALUE");
+    context_.unsupplied("value", entry.name, place,
+                        "call add_value in C++; in sutra-cli use --with FILE or --assume NAME=VALUE");
     return terms_.unknown(place);
   }
   const InDefinition inside(*this, entry);

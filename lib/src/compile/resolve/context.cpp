@@ -19,14 +19,18 @@ const Term* ResolveContext::find_alias(std::string_view name) const {
   return alias != nullptr ? alias->term : nullptr;
 }
 
-SUTRA_NOINLINE std::optional<const CompiledVariable*> ResolveContext::find_variable(std::string_view name, SourcePos place) {
+SUTRA_NOINLINE std::optional<const CompiledVariable*> ResolveContext::find_variable(std::string_view name,
+                                                                                    SourcePos place) {
   const CompiledVariable* sibling_of = nullptr;
-  for (const Scope* owner = variable_owner(scope, name); owner != nullptr; owner = variable_owner(owner->parent, name)) {
+  for (const Scope* owner = variable_owner(scope, name); owner != nullptr;
+       owner = variable_owner(owner->parent, name)) {
     depends_on_caller = true;
     const OpenVariables* found = open;
     while (found != nullptr && found->scope != owner) found = found->outer;
     if (found == nullptr) {
-      error(place, cat("this can run while the variable ", in_quotes(name), " does not exist, as ", owner->path != nullptr ? to_string(owner->path) : "the root", " is not active"),
+      error(place,
+            cat("this can run while the variable ", in_quotes(name), " does not exist, as ",
+                owner->path != nullptr ? to_string(owner->path) : "the root", " is not active"),
             "move the variable to a block around both places, or pass its value as an option");
       return nullptr;
     }
@@ -35,7 +39,9 @@ SUTRA_NOINLINE std::optional<const CompiledVariable*> ResolveContext::find_varia
   }
   // Its own name is the field, so a variable can start as a copy of that.
   if (sibling_of == nullptr || sibling_of->name == name) return std::nullopt;
-  error(place, cat("the first value of ", in_quotes(sibling_of->name), " cannot read ", in_quotes(name), ", which begins at the same time"),
+  error(place,
+        cat("the first value of ", in_quotes(sibling_of->name), " cannot read ", in_quotes(name),
+            ", which begins at the same time"),
         R"(put what they share under "values", or set it in "enter")");
   return nullptr;
 }

@@ -27,7 +27,8 @@ const Term* ExpressionResolver::expression(const Expression& written) {
   if (written.form == Form::call) return call(written);
   Terms parts;
   for (const Expression& part : written.parts) {
-    parts.push_back(written.form == Form::contains && !parts.empty() && !context_.program.strict ? maybe_missing(part) : expression(part));
+    parts.push_back(written.form == Form::contains && !parts.empty() && !context_.program.strict ? maybe_missing(part)
+                                                                                                 : expression(part));
   }
   return operation(written, parts);
 }
@@ -107,7 +108,8 @@ SUTRA_NOINLINE const Term* ExpressionResolver::path_expression(const Expression&
     const Term* list = owner.form == Form::name ? path_from_name(owner, {}, *first) : maybe_missing(owner);
     Term* item =
         terms_.make(TermKind::index, StaticType::unknown, place, std::array{list, expression(first->parts[1])});
-    if (list->shape != no_shape && context_.shapes[list->shape].kind != TypeKind::handle) terms_.give_shape(*item, context_.shapes[list->shape].element);
+    if (list->shape != no_shape && context_.shapes[list->shape].kind != TypeKind::handle)
+      terms_.give_shape(*item, context_.shapes[list->shape].element);
     term = properties_.members(item, steps, place);
   } else {
     term = properties_.members(expression(*first), steps, place);
@@ -133,9 +135,11 @@ SUTRA_NOINLINE const Term* ExpressionResolver::path_from_name(const Expression& 
   if (variable_owner(context_.scope, name.text) != nullptr) {
     const auto variable = context_.find_variable(name.text, place);
     if (!variable) return field_named(name.text, steps, place);
-    return *variable != nullptr ? properties_.members(terms_.variable(**variable, place), steps, place) : terms_.unknown(place);
+    return *variable != nullptr ? properties_.members(terms_.variable(**variable, place), steps, place)
+                                : terms_.unknown(place);
   }
-  if (const Entry* entry = context_.find(Table::values, name.text)) return properties_.members(named_value(*entry, place), steps, place);
+  if (const Entry* entry = context_.find(Table::values, name.text))
+    return properties_.members(named_value(*entry, place), steps, place);
   if (&name == &whole && name.text != own_name_) {
     if (const Entry* entry = context_.find(Table::conditions, name.text)) return named_condition(*entry, place);
   }
@@ -151,11 +155,14 @@ SUTRA_NOINLINE const Term* ExpressionResolver::field_named(std::string_view name
 
 SUTRA_NOINLINE void ExpressionResolver::warn_if_foreign(std::string_view name, SourcePos place) {
   // A struct says which fields there are, but JSON does not.
-  const Scope* owner = context_.shapes[context_.program.entity_shape].kind == TypeKind::json ? context_.foreign_owner(name) : nullptr;
+  const Scope* owner =
+      context_.shapes[context_.program.entity_shape].kind == TypeKind::json ? context_.foreign_owner(name) : nullptr;
   if (owner == nullptr) return;
-  context_.report->warning("out-of-scope", {place, context_.path},
-                           cat("this is the entity's field ", in_quotes(name), ", as the variable of that name belongs to ", owner->path != nullptr ? to_string(owner->path) : "the root"),
-                           cat("move the variable to a block around both places, or write entity.", name));
+  context_.report->warning(
+      "out-of-scope", {place, context_.path},
+      cat("this is the entity's field ", in_quotes(name), ", as the variable of that name belongs to ",
+          owner->path != nullptr ? to_string(owner->path) : "the root"),
+      cat("move the variable to a block around both places, or write entity.", name));
 }
 
 }  // namespace sutra::detail

@@ -1,9 +1,9 @@
 // Conditions, values and expressions, as terms.
 #pragma once
 
+#include "base/scope.hpp"
 #include "compile/resolve/properties.hpp"
 #include "document/targets.hpp"
-#include "base/scope.hpp"
 
 namespace sutra::detail {
 
@@ -72,8 +72,11 @@ class ExpressionResolver {
   class InDefinition {
    public:
     InDefinition(ExpressionResolver& resolver, const Entry& entry, const Alias* aliases = nullptr)
-        : scope_(resolver.context_.scope, entry.scope), path_(resolver.context_.path, entry.path), aliases_(resolver.context_.aliases, aliases),
-          own_name_(resolver.own_name_, entry.table == Table::conditions ? entry.name : ""), depth_(resolver.definition_depth_, resolver.definition_depth_ + 1) {}
+        : scope_(resolver.context_.scope, entry.scope),
+          path_(resolver.context_.path, entry.path),
+          aliases_(resolver.context_.aliases, aliases),
+          own_name_(resolver.own_name_, entry.table == Table::conditions ? entry.name : ""),
+          depth_(resolver.definition_depth_, resolver.definition_depth_ + 1) {}
 
    private:
     Override<const Scope*> scope_;

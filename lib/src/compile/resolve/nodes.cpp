@@ -33,7 +33,8 @@ std::string_view what_needs_words(const CompiledNode& node) {
 
 const CompiledNode* first_slow(const CompiledNode& node) {
   if (info(node.kind).pace == Pace::takes_time) return &node;
-  const auto child = std::find_if(node.children.begin(), node.children.end(), [](const CompiledNode& each) { return each.can_run; });
+  const auto child =
+      std::find_if(node.children.begin(), node.children.end(), [](const CompiledNode& each) { return each.can_run; });
   return child != node.children.end() ? first_slow(*child) : nullptr;
 }
 
@@ -66,7 +67,8 @@ SUTRA_NOINLINE std::span<const PropertyWrite> NodeResolver::writes(const JsonRef
   const Path set{context_.path, "set"};
   for (std::size_t i = 0; i < members.size(); ++i) {
     const Path path{&set, members[i].key};
-    made[i] = expressions_.write(target_in_key(object.with(members[i])), expressions_.value(object.with(members[i]), &path));
+    made[i] =
+        expressions_.write(target_in_key(object.with(members[i])), expressions_.value(object.with(members[i]), &path));
   }
   return made;
 }
@@ -106,7 +108,8 @@ SUTRA_NOINLINE void NodeResolver::finish(CompiledNode& made) {
   made.remembers = true;
   made.word = context_.allocate_words(1 + words_after_mark(made));
   if (!context_.program.needs_agent())
-    context_.need_agent(cat(is_later(made.kind) ? "use " : "have a ", what_needs_words(made)), place_of(made.written->at));
+    context_.need_agent(cat(is_later(made.kind) ? "use " : "have a ", what_needs_words(made)),
+                        place_of(made.written->at));
 }
 
 void NodeResolver::whole_node(CompiledNode& made, const Node& node) {
@@ -138,8 +141,10 @@ void NodeResolver::guarded(CompiledNode& made, const Node& node, bool with_kind)
 SUTRA_NOINLINE void NodeResolver::check_cleanup(const CompiledNode& cleanup) {
   const CompiledNode* slow = first_slow(cleanup);
   if (slow == nullptr) return;
-  context_.report->error(where(slow->written->at, slow->path), cat(in_quotes(info(slow->kind).word), R"( takes time, but "finally" holds instant nodes only)"),
-                         "use an action, or put it after the node in a sequence");
+  context_.report->error(
+      where(slow->written->at, slow->path),
+      cat(in_quotes(info(slow->kind).word), R"( takes time, but "finally" holds instant nodes only)"),
+      "use an action, or put it after the node in a sequence");
 }
 
 void NodeResolver::unguarded(CompiledNode& made, const Node& node, bool with_kind) {
@@ -182,10 +187,14 @@ void NodeResolver::branch(CompiledNode& made, const Node& node, bool with_kind) 
 
 void NodeResolver::own_kind(CompiledNode& made, const Node& node) {
   start(made, node.kind, node);
-  if (node.kind == NodeKind::subtree) subtree(made, node);
-  else if (node.kind == NodeKind::slot) slot(made, node);
-  else if (node.kind == NodeKind::each) each(made, node);
-  else made.children = list(node.children, context_.path, info(node.kind).word);
+  if (node.kind == NodeKind::subtree)
+    subtree(made, node);
+  else if (node.kind == NodeKind::slot)
+    slot(made, node);
+  else if (node.kind == NodeKind::each)
+    each(made, node);
+  else
+    made.children = list(node.children, context_.path, info(node.kind).word);
   settings(made, node);
   finish(made);
 }
@@ -193,12 +202,15 @@ void NodeResolver::own_kind(CompiledNode& made, const Node& node) {
 SUTRA_NOINLINE void NodeResolver::each(CompiledNode& made, const Node& node) {
   const Term* items = made.term = expressions_.formula(node.get(Key::in));
   if (items->type != StaticType::unknown && items->type != StaticType::list && (items->typed || items->is_constant()))
-    context_.error(items->place, cat(R"("in" needs a list, not )", describe(items->type)), R"(for example "in": "route")");
+    context_.error(items->place, cat(R"("in" needs a list, not )", describe(items->type)),
+                   R"(for example "in": "route")");
   made.variables = variables_.item(node);
   Term* item = context_.arena.make(*terms_.variable(made.variables.front(), place_of(node.subject)));
   // It is a copy, and may be set to anything. The shape is only for finding misspelt fields.
-  const ShapeId shape = items->shape != no_shape ? context_.shapes.unwrapped(context_.shapes[items->shape].element) : no_shape;
-  if (shape != no_shape && context_.shapes[context_.shapes.followed(shape)].kind == TypeKind::record) item->shape = shape;
+  const ShapeId shape =
+      items->shape != no_shape ? context_.shapes.unwrapped(context_.shapes[items->shape].element) : no_shape;
+  if (shape != no_shape && context_.shapes[context_.shapes.followed(shape)].kind == TypeKind::record)
+    item->shape = shape;
   const Override aliases(context_.aliases, context_.arena.make(Alias{context_.aliases, node.name(), item}));
   made.children = list(node.children, context_.path, "do");
 }
@@ -227,7 +239,8 @@ void NodeResolver::scores(CompiledNode& made, const Node& node) {
   made.scored = !terms.empty();
   if (!made.scored) return;
   const JsonRef& bias = node.get(Key::bias);
-  terms.push_back(bias && made.reactive ? terms_.need_number(*expressions_.value(bias, context_.path), "a bias") : terms_.constant(make_integer(0)));
+  terms.push_back(bias && made.reactive ? terms_.need_number(*expressions_.value(bias, context_.path), "a bias")
+                                        : terms_.constant(make_integer(0)));
   made.terms = context_.arena.copy_array(terms);
 }
 
@@ -261,7 +274,8 @@ void NodeResolver::outputs(CompiledNode& made, const Node& node) {
     const CompiledVariable* variable = find_variable(made.variables, output.key);
     Term* given = variable == nullptr ? terms_.local(place) : nullptr;
     if (given != nullptr) given->text = output.key;
-    writes.push_back(expressions_.write(target_in_string(written.with(output)), given != nullptr ? given : terms_.variable(*variable, place)));
+    writes.push_back(expressions_.write(target_in_string(written.with(output)),
+                                        given != nullptr ? given : terms_.variable(*variable, place)));
     writes.back().output = given;
   }
   made.writes = context_.arena.copy_array(writes);
@@ -272,9 +286,9 @@ SUTRA_NOINLINE void NodeResolver::settings(CompiledNode& made, const Node& node)
     case NodeKind::action: made.site = site_of(EventKind::action, node); break;
     case NodeKind::set: made.writes = writes(node.subject); break;
     case NodeKind::task:
- task(made, node);
- outputs(made, node);
- break;
+      task(made, node);
+      outputs(made, node);
+      break;
     case NodeKind::subtree: outputs(made, node); break;
     case NodeKind::sequence:
     case NodeKind::selector:
@@ -310,7 +324,11 @@ SUTRA_NOINLINE void NodeResolver::settings(CompiledNode& made, const Node& node)
     case NodeKind::detach: request(made, node); break;
     case NodeKind::none:
     case NodeKind::branch:
-    case NodeKind::map: case NodeKind::each: case NodeKind::slot: case NodeKind::finally: case NodeKind::invert:
+    case NodeKind::map:
+    case NodeKind::each:
+    case NodeKind::slot:
+    case NodeKind::finally:
+    case NodeKind::invert:
     case NodeKind::succeed:
     case NodeKind::fail: break;
   }
@@ -371,7 +389,9 @@ void NodeResolver::subtree(CompiledNode& made, const Node& node) {
   if (entry == nullptr) return;
   Options options{.outer = context_.options, .terms = {}};
   bind_options(made, *entry, options);
-  const Override caller(context_.caller, context_.arena.make(Caller{context_.caller, &node, context_.path, context_.scope, context_.options, context_.aliases, context_.open, context_.audience}));
+  const Override caller(context_.caller, context_.arena.make(Caller{context_.caller, &node, context_.path,
+                                                                    context_.scope, context_.options, context_.aliases,
+                                                                    context_.open, context_.audience}));
   const Override aliases(context_.aliases, nullptr);
   const Override inner_options(context_.options, &options);
   const Override scope(context_.scope, entry->inner);
@@ -393,7 +413,9 @@ void NodeResolver::request(CompiledNode& made, const Node& node) {
     go_to(made, node);
   } else if (info(node.kind).expects == Expects::chosen_name) {
     const JsonRef& id = node.get(Key::id);
-    const auto computed = [this](const JsonRef& written) { return written && is_computed(*written) ? expressions_.value(written, context_.path) : nullptr; };
+    const auto computed = [this](const JsonRef& written) {
+      return written && is_computed(*written) ? expressions_.value(written, context_.path) : nullptr;
+    };
     const std::array names{computed(node.subject), node.kind == NodeKind::attach ? computed(id) : nullptr};
     if (names[0] != nullptr || names[1] != nullptr) made.terms = context_.arena.copy_array(names);
     if (node.kind == NodeKind::detach) return;
@@ -412,7 +434,9 @@ void NodeResolver::go_to(CompiledNode& made, const Node& node) {
     is_path = is_path || !state_path(*around->written, node.name()).empty();
     for (const CompiledBlock& each : around->states) names.push_back(each.name);
   }
-  if (!is_path) context_.error(place_of(node.subject), cat("no machine around this has a state named ", in_quotes(node.name())), suggest_or_list(node.name(), names));
+  if (!is_path)
+    context_.error(place_of(node.subject), cat("no machine around this has a state named ", in_quotes(node.name())),
+                   suggest_or_list(node.name(), names));
 }
 
 }  // namespace sutra::detail

@@ -8,12 +8,14 @@ namespace sutra::detail {
 
 /// A bit for each Status that "success", "failure", or any other word for an end stands for.
 [[nodiscard]] inline std::uint8_t statuses_named(std::string_view word) {
-  return static_cast<std::uint8_t>((word != "failure" ? bit_of(success) : 0U) | (word != "success" ? bit_of(failure) : 0U));
+  return static_cast<std::uint8_t>((word != "failure" ? bit_of(success) : 0U) |
+                                   (word != "success" ? bit_of(failure) : 0U));
 }
 
 class NodeResolver {
  public:
-  NodeResolver(ResolveContext& context, TermBuilder& terms, ExpressionResolver& expressions) : context_(context), terms_(terms), expressions_(expressions) {}
+  NodeResolver(ResolveContext& context, TermBuilder& terms, ExpressionResolver& expressions)
+      : context_(context), terms_(terms), expressions_(expressions) {}
 
   [[nodiscard]] CompiledNodes list(const Nodes& nodes, const Path* owner, std::string_view key);
 
@@ -30,7 +32,7 @@ class NodeResolver {
   void scores(CompiledNode& made, const Node& node);
   void weights(CompiledNode& made, const Node& node);
   void cooldown(CompiledNode& made, const Node& node);
-  
+
   void outputs(CompiledNode& made, const Node& node);
   void go_to(CompiledNode& made, const Node& node);
   void own_kind(CompiledNode& made, const Node& node);
@@ -48,7 +50,7 @@ class NodeResolver {
 
   ResolveContext& context_;
   TermBuilder& terms_;
-  
+
   ExpressionResolver& expressions_;
   VariableResolver variables_{context_, expressions_};
 };

@@ -46,7 +46,9 @@ const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, 
     context_.error(place, cat("these rules read or write game.", name, ", but have no game state"),
                    "name its type: sutra::Sutra<Entity, Game>");
   } else if (const Scope* other = owner == context_.program.entity_shape ? context_.foreign_owner(name) : nullptr) {
-    context_.error(place, cat("the variable ", in_quotes(name), " is not seen here, as it belongs to ", other->path != nullptr ? to_string(other->path) : "the root", ", and no field has that name"),
+    context_.error(place,
+                   cat("the variable ", in_quotes(name), " is not seen here, as it belongs to ",
+                       other->path != nullptr ? to_string(other->path) : "the root", ", and no field has that name"),
                    "move the variable to a block around both places");
   } else if (shape.kind != TypeKind::record) {
     context_.error(place, cat("this is ", describe(shape), ", which has no field ", in_quotes(name)),
@@ -116,7 +118,8 @@ const Term* PropertyResolver::members(const Term* owner, PropertyPath steps, Sou
     }
     Term* term = terms_.make(TermKind::member, StaticType::unknown, place, {&owner, 1});
     term->value = make_string(context_.arena.copy(step));
-    if (const ShapeId owner_shape = context_.shapes.followed(owner->shape); owner_shape == no_shape || context_.shapes[owner_shape].kind == TypeKind::json) {
+    if (const ShapeId owner_shape = context_.shapes.followed(owner->shape);
+        owner_shape == no_shape || context_.shapes[owner_shape].kind == TypeKind::json) {
       term->detail = likely_field(step);
     } else {
       const Shape& shape = context_.shapes[owner_shape];

@@ -10,7 +10,7 @@ struct Destination {
   Root root = Root::entity;
   const CompiledVariable* variable = nullptr;
   Names steps{};
-  Terms keys{};  // For each step, what computes it, or null.
+  Terms keys{};              // For each step, what computes it, or null.
   std::string_view whole{};  // A key of a JSON object that wins over the steps, if the object has it.
   std::string_view written{};
   SourcePos place{};

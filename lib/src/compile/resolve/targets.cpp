@@ -22,12 +22,14 @@ bool ExpressionResolver::start_at_name(std::string_view name, Destination& to) {
     warn_if_foreign(name, to.place);
     return false;
   }
-  const JsonRef text = entry->definition->declared || entry->definition->assumed ? JsonRef() : formula_text(entry->definition->at);
+  const JsonRef text =
+      entry->definition->declared || entry->definition->assumed ? JsonRef() : formula_text(entry->definition->at);
   const Expression* path = text ? expression_of(text) : nullptr;
   const Expression* first = path;
   while (first != nullptr && is_path(*first) && first->form != Expression::Form::name) first = first->parts.data();
   if (first == nullptr || first->form != Expression::Form::name || first->text == "options" || first->text == "clock") {
-    context_.error(to.place, cat("the value ", in_quotes(name), " is computed, so it cannot be written"), R"(make it a variable, or set what it is computed from)");
+    context_.error(to.place, cat("the value ", in_quotes(name), " is computed, so it cannot be written"),
+                   R"(make it a variable, or set what it is computed from)");
     to.root = Root::variable;
     return true;
   }
@@ -40,8 +42,10 @@ bool ExpressionResolver::start_at_name(std::string_view name, Destination& to) {
 void ExpressionResolver::follow_path(const Expression& path, Destination& to) {
   if (path.form != Expression::Form::name) {
     follow_path(path.parts[0], to);
-    if (path.form == Expression::Form::member) to.add(path.text);
-    else to.add(text_of(path.parts[1]), expression(path.parts[1]));
+    if (path.form == Expression::Form::member)
+      to.add(path.text);
+    else
+      to.add(text_of(path.parts[1]), expression(path.parts[1]));
   } else if (path.text == "game" || path.text == "event") {
     to.root = path.text == "game" ? Root::game : Root::event;
   } else if (path.text != "entity" && !start_at_name(path.text, to)) {
@@ -54,7 +58,8 @@ const Term* ExpressionResolver::clamped(const Record& attribute, const Term* val
   const Override aliases(context_.aliases, nullptr);
   for (const auto& [key, builtin] : {std::pair(Key::min, Builtin::max), std::pair(Key::max, Builtin::min)}) {
     if (!attribute.get(key)) continue;
-    Term* term = terms_.make(TermKind::builtin, StaticType::number, value->place, std::array{terms_.numeric(value), this->value(attribute.get(key), context_.path)});
+    Term* term = terms_.make(TermKind::builtin, StaticType::number, value->place,
+                             std::array{terms_.numeric(value), this->value(attribute.get(key), context_.path)});
     term->which = static_cast<std::uint8_t>(builtin);
     value = terms_.fold(term);
   }
@@ -72,25 +77,32 @@ SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const Target& target, con
     to.add(first);
     to.whole = target.text;
   }
-  for (const Target::Step& step : std::span(target.steps).subspan(1)) to.add(step.text, step.computed ? expression_text(step.computed) : nullptr);
+  for (const Target::Step& step : std::span(target.steps).subspan(1))
+    to.add(step.text, step.computed ? expression_text(step.computed) : nullptr);
   if (target.is_computed()) to.whole = {};
 
   const auto is_option = [&](const Options* options) {
-    return std::any_of(options->terms.begin(), options->terms.end(), [&](const auto& option) { return option.first == target.steps[1].text; });
+    return std::any_of(options->terms.begin(), options->terms.end(),
+                       [&](const auto& option) { return option.first == target.steps[1].text; });
   };
-  for (const Options* options = context_.options; first == "options" && has_more && options != nullptr; options = options->outer) {
+  for (const Options* options = context_.options; first == "options" && has_more && options != nullptr;
+       options = options->outer) {
     if (!is_option(options)) continue;
     context_.error(to.place, "an option cannot be written", R"(copy it to a variable, in "variables")");
     to = {.root = Root::variable};
   }
   if (to.root != Root::variable && to.steps.empty()) {
-    context_.error(to.place, cat(in_quotes(target.text), " is the whole entity, game state or event, which cannot be written"), "write one of its fields");
+    context_.error(to.place,
+                   cat(in_quotes(target.text), " is the whole entity, game state or event, which cannot be written"),
+                   "write one of its fields");
     to.root = Root::variable;
   }
 
   const auto& attributes = context_.program.document->attributes;
-  const auto attribute = to.root == Root::entity && to.steps.size() == 1 ? attributes.find(to.steps.front()) : attributes.end();
-  if (attribute != attributes.end() && attribute->second.flag(Key::clamp_base)) value = clamped(attribute->second, value);
+  const auto attribute =
+      to.root == Root::entity && to.steps.size() == 1 ? attributes.find(to.steps.front()) : attributes.end();
+  if (attribute != attributes.end() && attribute->second.flag(Key::clamp_base))
+    value = clamped(attribute->second, value);
   return properties_.write(to, value);
 }
 

@@ -10,12 +10,15 @@ namespace {
 StaticType type_of_arithmetic(StaticType a, Arithmetic operation, StaticType b) {
   const auto either_is = [a, b](StaticType type) { return a == type || b == type; };
   if (operation == Arithmetic::remainder) return StaticType::number;
-  if (operation == Arithmetic::divide) return a == StaticType::object || a == StaticType::unknown ? a : StaticType::number;
+  if (operation == Arithmetic::divide)
+    return a == StaticType::object || a == StaticType::unknown ? a : StaticType::number;
   if (operation == Arithmetic::add && either_is(StaticType::text)) return StaticType::text;
   if (operation == Arithmetic::add && either_is(StaticType::list)) return StaticType::list;
-  if (operation == Arithmetic::multiply && a == StaticType::object && b == StaticType::object) return StaticType::number;
+  if (operation == Arithmetic::multiply && a == StaticType::object && b == StaticType::object)
+    return StaticType::number;
   if (either_is(StaticType::object)) return StaticType::object;
-  const bool may_be_more = operation == Arithmetic::multiply ? either_is(StaticType::unknown) : a == StaticType::unknown && b == a;
+  const bool may_be_more =
+      operation == Arithmetic::multiply ? either_is(StaticType::unknown) : a == StaticType::unknown && b == a;
   return may_be_more ? StaticType::unknown : StaticType::number;
 }
 
@@ -77,32 +80,45 @@ SUTRA_NOINLINE const Term* TermBuilder::need_number(const Term& term, std::strin
 
 SUTRA_NOINLINE void TermBuilder::need_point(const Term& term, std::string_view what) {
   if (!term.typed || term.type == StaticType::unknown) return;
-  if (term.shape == no_shape ? term.type == StaticType::object : context_.shapes[term.shape].find("x") != nullptr) return;
-  context_.error(term.place, cat(what, " needs points, and ", in_quotes(term.text), R"( has no field "x")"), "bind its x and y with field()");
+  if (term.shape == no_shape ? term.type == StaticType::object : context_.shapes[term.shape].find("x") != nullptr)
+    return;
+  context_.error(term.place, cat(what, " needs points, and ", in_quotes(term.text), R"( has no field "x")"),
+                 "bind its x and y with field()");
 }
 
 const Term* TermBuilder::numeric(const Term* term) {
   // A sum may be of two texts, which can be ordered.
-  if (term->op != TermKind::arithmetic || term->type != StaticType::unknown || term->arithmetic() == Arithmetic::add) return term;
+  if (term->op != TermKind::arithmetic || term->type != StaticType::unknown || term->arithmetic() == Arithmetic::add)
+    return term;
   Term* copy = context_.arena.make(*term);
   copy->type = StaticType::number;
   copy->parts = context_.arena.copy_array(std::array{numeric(term->parts[0]), numeric(term->parts[1])});
   return copy;
 }
 
-SUTRA_NOINLINE const Term* TermBuilder::arithmetic(const Term* left, Arithmetic operation, const Term* right, SourcePos place, std::string_view text) {
+SUTRA_NOINLINE const Term* TermBuilder::arithmetic(const Term* left, Arithmetic operation, const Term* right,
+                                                   SourcePos place, std::string_view text) {
   const StaticType type = type_of_arithmetic(left->type, operation, right->type);
   const bool typed = left->typed || right->typed;
   for (const Term* part : {left, right}) {
     if (!typed || part->type == StaticType::unknown) continue;
     if (type == StaticType::object && part->type == StaticType::object) {
       need_point(*part, in_quotes(text));
-    } else if (part->type != (type == StaticType::unknown || (type == StaticType::object && operation >= Arithmetic::multiply) ? StaticType::number : type)) {
-      context_.error(part->place, cat(in_quotes(text), " has no answer, as its sides are not both numbers", type > StaticType::number ? cat(" or both ", type == StaticType::text ? "text" : (type == StaticType::list ? "lists" : "points")) : ""),
+    } else if (part->type !=
+               (type == StaticType::unknown || (type == StaticType::object && operation >= Arithmetic::multiply)
+                    ? StaticType::number
+                    : type)) {
+      context_.error(part->place,
+                     cat(in_quotes(text), " has no answer, as its sides are not both numbers",
+                         type > StaticType::number
+                             ? cat(" or both ",
+                                   type == StaticType::text ? "text" : (type == StaticType::list ? "lists" : "points"))
+                             : ""),
                      "give both sides the same type");
     }
   }
-  Term* term = make(TermKind::arithmetic, type, place, type == StaticType::number ? std::array{numeric(left), numeric(right)} : std::array{left, right});
+  Term* term = make(TermKind::arithmetic, type, place,
+                    type == StaticType::number ? std::array{numeric(left), numeric(right)} : std::array{left, right});
   term->which = static_cast<std::uint8_t>(operation);
   term->typed = typed;
   term->text = text;
@@ -211,7 +227,8 @@ void TermBuilder::give_shape(Term& term, ShapeId shape_id) const {
   term.typed = shape.kind != TypeKind::json && shape.kind != TypeKind::value;
   if (!term.typed)
     term.shape = no_shape;
-  else if (shape.kind == TypeKind::handle) term.type = StaticType::unknown;
+  else if (shape.kind == TypeKind::handle)
+    term.type = StaticType::unknown;
   else if (is_text(shape.kind) || !shape.enumerators.empty())
     term.type = StaticType::text;
   else if (is_numeric(shape.kind))

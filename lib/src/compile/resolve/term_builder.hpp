@@ -34,7 +34,8 @@ class TermBuilder {
   void need_point(const Term& term, std::string_view what);
   /// The same term, for a place where a point would be an error anyway. Knowing that, it gets quicker instructions.
   [[nodiscard]] const Term* numeric(const Term* term);
-  [[nodiscard]] const Term* arithmetic(const Term* left, Arithmetic operation, const Term* right, SourcePos place, std::string_view text);
+  [[nodiscard]] const Term* arithmetic(const Term* left, Arithmetic operation, const Term* right, SourcePos place,
+                                       std::string_view text);
   [[nodiscard]] const Term* variable(const CompiledVariable& variable, SourcePos place);
 
  private:

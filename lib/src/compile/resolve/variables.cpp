@@ -39,7 +39,8 @@ SUTRA_NOINLINE const OpenVariables* VariableResolver::declare() {
 }
 
 SUTRA_NOINLINE CompiledVariables VariableResolver::item(const Node& each) {
-  CompiledVariable* made = context_.arena.make(CompiledVariable{.name = each.name(), .first = {.place = place_of(each.subject)}});
+  CompiledVariable* made =
+      context_.arena.make(CompiledVariable{.name = each.name(), .first = {.place = place_of(each.subject)}});
   place(*made);
   return {made, 1};
 }

@@ -8,7 +8,8 @@ namespace sutra::detail {
 
 class VariableResolver {
  public:
-  VariableResolver(ResolveContext& context, ExpressionResolver& expressions) : context_(context), expressions_(expressions) {}
+  VariableResolver(ResolveContext& context, ExpressionResolver& expressions)
+      : context_(context), expressions_(expressions) {}
 
   /// Those of the present scope. They are open once the context points at the result.
   [[nodiscard]] const OpenVariables* declare();

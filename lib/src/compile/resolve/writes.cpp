@@ -5,8 +5,15 @@ namespace sutra::detail {
 PropertyWrite PropertyResolver::write(const Destination& to, const Term* value, bool is_default) {
   const std::string_view key = to.written;
   const SourcePos place = to.place;
-  PropertyWrite made{.root = to.root, .whole = to.whole, .written = key, .steps = keep(to.steps), .value = value, .place = place, .variable = to.variable};
-  if (std::any_of(to.keys.begin(), to.keys.end(), [](const Term* each) { return each != nullptr; })) made.keys = context_.arena.copy_array(to.keys);
+  PropertyWrite made{.root = to.root,
+                     .whole = to.whole,
+                     .written = key,
+                     .steps = keep(to.steps),
+                     .value = value,
+                     .place = place,
+                     .variable = to.variable};
+  if (std::any_of(to.keys.begin(), to.keys.end(), [](const Term* each) { return each != nullptr; }))
+    made.keys = context_.arena.copy_array(to.keys);
   if (made.root == Root::variable) {
     check_variable_write(made);
     return made;
@@ -36,10 +43,15 @@ void PropertyResolver::check_variable_write(PropertyWrite& made) {
   if (type == StaticType::number) made.value = terms_.numeric(made.value);
   const StaticType given = made.value->type;
   if (made.steps.empty() && (given == type || (given == StaticType::unknown && !made.value->is_constant()))) return;
-  context_.error(made.steps.empty() ? made.value->place : made.place,
-                 cat("the variable ", in_quotes(made.variable->name), " began as ", describe(type), ", so it ",
-                     made.steps.empty() ? cat("cannot be set to ", made.value->is_constant() ? describe(made.value->value) : std::string(describe(given))) : "has no parts"),
-                 made.value->is_constant() && given == StaticType::text ? R"(to compute a value, write {"$expr": "..."})" : "give it a value of its type, or let it begin as null to take any");
+  context_.error(
+      made.steps.empty() ? made.value->place : made.place,
+      cat("the variable ", in_quotes(made.variable->name), " began as ", describe(type), ", so it ",
+          made.steps.empty() ? cat("cannot be set to ", made.value->is_constant() ? describe(made.value->value)
+                                                                                  : std::string(describe(given)))
+                             : "has no parts"),
+      made.value->is_constant() && given == StaticType::text
+          ? R"(to compute a value, write {"$expr": "..."})"
+          : "give it a value of its type, or let it begin as null to take any");
 }
 
 void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) {
@@ -50,7 +62,8 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
   std::string_view locked;
   // What a pointer or a handle leads to can be written, whether or not the field that holds it can.
   const auto go_inside = [&] {
-    for (; shapes[shape].kind == TypeKind::optional || shapes[shape].kind == TypeKind::handle; shape = shapes[shape].element) {
+    for (; shapes[shape].kind == TypeKind::optional || shapes[shape].kind == TypeKind::handle;
+         shape = shapes[shape].element) {
       if (shapes[shape].leads_away()) locked = shapes[shape].has_const_items() ? made.written : "";
       at_an_offset = false;
     }
@@ -78,12 +91,15 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
     made.offset += static_cast<std::uint32_t>(field->offset);
     shape = field->shape;
   }
-  if (shape != no_shape && shapes[shape].is_pointer() && shapes[shapes[shape].element].kind < TypeKind::json) go_inside();
+  if (shape != no_shape && shapes[shape].is_pointer() && shapes[shapes[shape].element].kind < TypeKind::json)
+    go_inside();
   if (!locked.empty() && !is_default)
-    return context_.error(made.place, cat("the field ", in_quotes(locked), " is read-only"), "bind it with a setter, or emit an action for the game to act on");
+    return context_.error(made.place, cat("the field ", in_quotes(locked), " is read-only"),
+                          "bind it with a setter, or emit an action for the game to act on");
   if (shape == no_shape) return;
   if (shapes[shape].is_pointer() && !is_default)
-    return context_.error(made.place, cat(in_quotes(made.written), " is a pointer, which rules cannot point elsewhere"), "write to a field of what it points at, or make it a handle");
+    return context_.error(made.place, cat(in_quotes(made.written), " is a pointer, which rules cannot point elsewhere"),
+                          "write to a field of what it points at, or make it a handle");
   made.kind = shapes[shape].kind;
   if (at_an_offset && locked.empty()) made.shape = shape;
   made.direct = at_an_offset && shapes[shape].is_plain_number();
@@ -94,7 +110,8 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
   terms_.give_shape(target, shape);
   const Term& given = *made.value;
   Refusal refusal;
-  if (given.is_constant() && !(made.kind == TypeKind::handle && given.value.tag == Tag::null) && (given.type != StaticType::number || target.type != StaticType::number))
+  if (given.is_constant() && !(made.kind == TypeKind::handle && given.value.tag == Tag::null) &&
+      (given.type != StaticType::number || target.type != StaticType::number))
     refusal = Access(context_.shapes, context_.arena).check(shape, given.value);
   else if (given.type != StaticType::unknown && target.type != StaticType::unknown && given.type != target.type)
     refusal = cat("it takes ", describe(context_.shapes[target.shape]));

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <sutra/version.hpp>
 
+#include <set>
 #include "base/scope.hpp"
 #include "base/text.hpp"
 #include "document/read/reader.hpp"
-#include <set>
 
 namespace sutra::detail {
 namespace {
@@ -89,7 +89,8 @@ SUTRA_NOINLINE bool Reader::check_block(const JsonRef& json, const Path* path, R
     return false;
   }
   const Syntax* version = json->find("version");
-  if (version == nullptr || (version->cell.is_number() && (version->cell.to_double() == 1 || version->cell.to_double() == rule_format_version)))
+  if (version == nullptr || (version->cell.is_number() &&
+                             (version->cell.to_double() == 1 || version->cell.to_double() == rule_format_version)))
     return true;
   if (version->cell.is_number() && version->cell.to_double() > rule_format_version) {
     report_.error(where(json.with(*version), path),
@@ -132,12 +133,14 @@ SUTRA_NOINLINE void Reader::read_later_key(Block& block, const JsonRef& member, 
   const Path table{path, key};
   if (key == "history" || key == "strict") {
     if (role != (key == "history" ? Role::state : Role::root))
-      ignore_key(member, block.notes, "means nothing here", key == "history" ? "it goes on a state that has states" : "it goes at the root of the rules", path);
+      ignore_key(member, block.notes, "means nothing here",
+                 key == "history" ? "it goes on a state that has states" : "it goes at the root of the rules", path);
     else if (check_later_value(member, Expects::flag, block.notes, path))
       (key == "history" ? block.history : block.strict) = truthy(member->cell);
   } else if (check_later_value(member, Expects::object, block.notes, path)) {
     for (const Syntax& item : member->items()) {
-      if (!check_name(item.key, key == "values" ? "value" : "variable", where_key(member.with(item), &table), report_)) return;
+      if (!check_name(item.key, key == "values" ? "value" : "variable", where_key(member.with(item), &table), report_))
+        return;
       if (key == "variables") block.variables[std::string(item.key)] = member.with(item);
     }
     if (key == "values") read_table(block, Table::values, member, &table);
@@ -158,13 +161,16 @@ SUTRA_NOINLINE bool Reader::check_function(const JsonRef& json, const Path* path
   }
   const Syntax* parameters = json->find("parameters");
   if (parameters != nullptr && !parameters->is(Tag::list)) {
-    mismatch(json.with(*parameters), R"("parameters")", "a list of names", R"(for example "parameters": ["spot"])", path);
+    mismatch(json.with(*parameters), R"("parameters")", "a list of names", R"(for example "parameters": ["spot"])",
+             path);
     return false;
   }
   std::set<std::string_view> seen;
   for (const Syntax& name : parameters != nullptr ? parameters->items() : std::span<const Syntax>()) {
     const Where at = where(json.with(name), path);
-    if (!check_value(json.with(name), Expects::name, "parameters", path) || !check_name(name.text(), "parameter", at, report_)) return false;
+    if (!check_value(json.with(name), Expects::name, "parameters", path) ||
+        !check_name(name.text(), "parameter", at, report_))
+      return false;
     if (seen.insert(name.text()).second) continue;
     report_.error(at, cat("the parameter ", in_quotes(name.text()), " stands twice"), "give each a name of its own");
     return false;
@@ -251,7 +257,8 @@ SUTRA_NOINLINE void Reader::read_plain_key(Block& block, std::string_view key, c
     for (const Syntax& member : value->items()) {
       const Path name{&table, member.key};
       Record attribute;
-      if (read_record(attribute, nullptr, value.with(member), {Key::base, Key::derive, Key::min, Key::max, Key::clamp_base}, {}, &name))
+      if (read_record(attribute, nullptr, value.with(member),
+                      {Key::base, Key::derive, Key::min, Key::max, Key::clamp_base}, {}, &name))
         block.attributes[std::string(member.key)] = std::move(attribute);
     }
   } else if (key != "version") {
@@ -266,8 +273,9 @@ void Reader::read_records(Block& block, std::string_view key, const JsonRef& val
     const JsonRef json = value.with(item);
     Edge record;
     if (key == "transitions") {
-      if (read_record(record, &record.when, json, {Key::name, Key::from, Key::to, Key::on, Key::after, Key::ended, Key::disabled}, {Key::from, Key::to},
-                      &item_at))
+      if (read_record(record, &record.when, json,
+                      {Key::name, Key::from, Key::to, Key::on, Key::after, Key::ended, Key::disabled},
+                      {Key::from, Key::to}, &item_at))
         block.transitions.push_back(std::move(record));
     } else if (key == "modifiers") {
       if (read_record(record, nullptr, json, {Key::attribute, Key::id, Key::order, Key::apply},
@@ -289,7 +297,8 @@ bool Reader::read_record(Record& record, ConditionPointer* when, const JsonRef& 
   // In format version 1 a transition had no name.
   const auto is_later_here = [when](Key key) { return is_later(key) || (key == Key::name && when != nullptr); };
   for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
-    if (allowed.has(static_cast<Key>(i))) (is_later_here(static_cast<Key>(i)) ? later_words : words).push_back(key_descriptors[i].word);
+    if (allowed.has(static_cast<Key>(i)))
+      (is_later_here(static_cast<Key>(i)) ? later_words : words).push_back(key_descriptors[i].word);
   }
   if (!json->is(Tag::object)) {
     mismatch(json, "this", "an object", cat("its keys are: ", join(words, ", ")), path);
@@ -307,7 +316,8 @@ bool Reader::read_record(Record& record, ConditionPointer* when, const JsonRef& 
       const Expects expects = key_descriptors[i].expects;
       if (later ? check_later_value(value, expects, record.notes, path) : check_value(value, expects, word, path))
         record.set(static_cast<Key>(i), value);
-      else if (!later) fine = false;
+      else if (!later)
+        fine = false;
     }
   }
   for (std::size_t i = 0; i < key_descriptors.size() && fine; ++i) {

@@ -76,10 +76,10 @@ Fit fit_of(const Syntax& value, Expects expects) {
     case Expects::items:
       return {is_name(value) || is_formula(value) || value.is(Tag::list), "an expression or a list", R"("route")"};
     case Expects::outputs:
-      return {value.is(Tag::object) && !is_formula(value) && std::all_of(value.items().begin(), value.items().end(), is_name),
+      return {value.is(Tag::object) && !is_formula(value) &&
+                  std::all_of(value.items().begin(), value.items().end(), is_name),
               "an object of outputs and the paths that they go to", R"({"spot": "cover"})"};
-    case Expects::halt_order:
-      return {is_one_of(value, {"before", "after"}), R"("before" or "after")", R"("after")"};
+    case Expects::halt_order: return {is_one_of(value, {"before", "after"}), R"("before" or "after")", R"("after")"};
     case Expects::outcome:
       return {is_one_of(value, {"success", "failure", "end"}), R"("success", "failure" or "end")", R"("failure")"};
     case Expects::ending:
@@ -93,7 +93,9 @@ Fit fit_of(const Syntax& value, Expects expects) {
 
 }  // namespace
 
-std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, const Names& words, Notes& notes, const Path* path, const Names& later_words) { const std::string_view key = member.key;
+std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, const Names& words, Notes& notes,
+                                   const Path* path, const Names& later_words) {
+  const std::string_view key = member.key;
   if (std::find(words.begin(), words.end(), key) != words.end()) return key;
   if (is_export_litter(key)) return {};
   const JsonRef piece = object.with(member);
@@ -116,9 +118,9 @@ std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, 
       report_.error(where_key(piece, path), cat("unknown key ", in_quotes(key)),
                     cat("did you mean ", in_quotes(*meant), "?"));
     } else {
-      report_.warning("unknown-key", where_key(piece, path),
-                      cat("the key ", in_quotes(key), " means nothing here and is ignored"),
-                      suggest(key, later_words, cat("remove it, or call it ", in_quotes(cat("x-", key)), " if it is a note")));
+      report_.warning(
+          "unknown-key", where_key(piece, path), cat("the key ", in_quotes(key), " means nothing here and is ignored"),
+          suggest(key, later_words, cat("remove it, or call it ", in_quotes(cat("x-", key)), " if it is a note")));
     }
   }
   // One object cannot hold a key twice, so only an edit that lays keys over another can meet an earlier note.
@@ -129,17 +131,21 @@ std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, 
 }
 
 void Reader::ignore_key(const JsonRef& member, Notes& notes, std::string_view why, std::string fix, const Path* path) {
-  report_.warning("unknown-key", where_key(member, path), cat("the key ", in_quotes(member->key), " ", why, " and is ignored"), std::move(fix));
+  report_.warning("unknown-key", where_key(member, path),
+                  cat("the key ", in_quotes(member->key), " ", why, " and is ignored"), std::move(fix));
   std::erase_if(notes, [&](const JsonRef& note) { return note->key == member->key; });
   notes.push_back(member);
 }
 
 bool Reader::check_later_value(const JsonRef& member, Expects expects, Notes& notes, const Path* path) {
   // The fluent API adds a list first and its nodes afterwards.
-  const bool holds_nodes = is_object(*member) || all_items(*member, is_object) || (member->is(Tag::list) && member->items().empty());
-  const Fit fit = expects == Expects::nodes ? Fit{holds_nodes, "a node or a list of nodes", R"({"action": "look"})"} : fit_of(*member, expects);
+  const bool holds_nodes =
+      is_object(*member) || all_items(*member, is_object) || (member->is(Tag::list) && member->items().empty());
+  const Fit fit = expects == Expects::nodes ? Fit{holds_nodes, "a node or a list of nodes", R"({"action": "look"})"}
+                                            : fit_of(*member, expects);
   if (fit.fits) return check_value(member, expects, member->key, path);
-  ignore_key(member, notes, cat("is not ", fit.wanted), cat("for example ", in_quotes(member->key), ": ", fit.example), path);
+  ignore_key(member, notes, cat("is not ", fit.wanted), cat("for example ", in_quotes(member->key), ": ", fit.example),
+             path);
   return false;
 }
 
@@ -147,7 +153,8 @@ bool check_name(std::string_view name, std::string_view what, Where at, Report& 
   const Expression* parsed = nullptr;
   const Result<JsonRef> string = json_ref_of(Literal(name));
   if (string) parsed = expression_of(*string);
-  if (parsed != nullptr && parsed->form == Expression::Form::name && parsed->text == name && !is_root_word(name)) return true;
+  if (parsed != nullptr && parsed->form == Expression::Form::name && parsed->text == name && !is_root_word(name))
+    return true;
   report.error(at, cat("a ", what, " cannot be called ", in_quotes(name)),
                "use letters, digits and _, and no word that expressions have a meaning for");
   return false;
@@ -174,7 +181,8 @@ bool Reader::check_value(const JsonRef& value, Expects expects, std::string_view
   }
   if (expects == Expects::anything || expects == Expects::nodes) return true;
   if (!check_computed(value, path, 0)) return false;
-  return (expects != Expects::writes && expects != Expects::outputs) || check_targets(value, expects == Expects::writes, path);
+  return (expects != Expects::writes && expects != Expects::outputs) ||
+         check_targets(value, expects == Expects::writes, path);
 }
 
 bool Reader::check_computed(const JsonRef& value, const Path* path, std::size_t depth) {
@@ -200,7 +208,8 @@ bool Reader::check_targets(const JsonRef& object, bool in_keys, const Path* path
   for (const Syntax& member : object->items()) {
     Target target = in_keys ? target_in_key(object.with(member)) : target_in_string(object.with(member));
     if (target.steps.empty() || target.steps.size() > limits::depth) {
-      report_.error({target.place, path}, cat(in_quotes(target.text), " is not a path"), "write it like health, position.x, items[0] or bag[item]");
+      report_.error({target.place, path}, cat(in_quotes(target.text), " is not a path"),
+                    "write it like health, position.x, items[0] or bag[item]");
       return false;
     }
     // A computed step keeps its bracket, so that `bag[item]` differs from `bag.item`.
@@ -216,7 +225,8 @@ bool Reader::check_targets(const JsonRef& object, bool in_keys, const Path* path
     const Names& outer = targets[i - 1].first;
     const Names& inner = targets[i].first;
     if (outer.size() > inner.size() || !std::equal(outer.begin(), outer.end(), inner.begin())) continue;
-    report_.error({targets[i].second.place, path}, cat(in_quotes(targets[i].second.text), " overlaps ", in_quotes(targets[i - 1].second.text),
+    report_.error({targets[i].second.place, path},
+                  cat(in_quotes(targets[i].second.text), " overlaps ", in_quotes(targets[i - 1].second.text),
                       ", which is written too"),
                   "use two set nodes");
     return false;

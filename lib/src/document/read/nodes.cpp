@@ -27,7 +27,8 @@ const std::vector<Key>& node_keys() {
 const Names& node_words() {
   static const Names words = [] {
     Names all{"then", "else"};
-    for (std::size_t kind = 1; !is_later(static_cast<NodeKind>(kind)); ++kind) all.push_back(node_descriptors[kind].word);
+    for (std::size_t kind = 1; !is_later(static_cast<NodeKind>(kind)); ++kind)
+      all.push_back(node_descriptors[kind].word);
     for (const Key key : node_keys()) all.push_back(info(key).word);
     return all;
   }();
@@ -35,7 +36,8 @@ const Names& node_words() {
 }
 
 /// The keys of format version 2 that a node may have.
-constexpr std::array later_node_keys{Key::name, Key::disabled, Key::score, Key::bias, Key::in, Key::out, Key::stagger, Key::recheck, Key::halt, Key::shared, Key::started_by};
+constexpr std::array later_node_keys{Key::name,    Key::disabled, Key::score, Key::bias,   Key::in,        Key::out,
+                                     Key::stagger, Key::recheck,  Key::halt,  Key::shared, Key::started_by};
 constexpr std::array later_kinds{NodeKind::each, NodeKind::every, NodeKind::limit, NodeKind::await, NodeKind::slot};
 constexpr Keys keys_of_any_node{Key::id, Key::name, Key::disabled, Key::score, Key::recheck};
 
@@ -93,10 +95,12 @@ void check_scores(const Node& node, const Path* path, Report& report) {
   const auto scored = [](const Node& child) { return !child.is_passed_over() && child.get(Key::score); };
   if (node.kind != NodeKind::selector || std::none_of(node.children.begin(), node.children.end(), scored)) return;
   if (node.flag(Key::shuffle))
-    report.error(where(node.get(Key::shuffle), path), "a selector cannot both shuffle and go by score", R"(remove "shuffle", and add some random() to the scores)");
+    report.error(where(node.get(Key::shuffle), path), "a selector cannot both shuffle and go by score",
+                 R"(remove "shuffle", and add some random() to the scores)");
   for (const Node& child : node.children) {
     if (child.is_passed_over() || child.get(Key::score)) continue;
-    report.error(where(child.at, path), R"(this child has no "score", and others of its selector have)", R"(give it one; a small constant such as 0.01 makes it the last resort)");
+    report.error(where(child.at, path), R"(this child has no "score", and others of its selector have)",
+                 R"(give it one; a small constant such as 0.01 makes it the last resort)");
   }
 }
 
@@ -115,7 +119,8 @@ void check_shape(const Node& node, const Path* path, Report& report) {
   const NodeDescriptor& kind = info(node.kind);
   if (!holds_nodes(node.kind)) return;
   if (node.kind == NodeKind::each && (!node.get(Key::in) || node.children.empty()))
-    return report.error(where(node.at, path), R"("each" needs "in" and "do")", R"(write {"each": "stop", "in": "route", "do": {"task": "walk"}})");
+    return report.error(where(node.at, path), R"("each" needs "in" and "do")",
+                        R"(write {"each": "stop", "in": "route", "do": {"task": "walk"}})");
   if (node.kind == NodeKind::limit && !node.get(Key::times))
     report.error(where(node.at, path), R"("limit" needs "times")", R"(add "times": 3)");
   check_scores(node, path, report);
@@ -237,11 +242,13 @@ void Reader::read_later_kind(Node& node, const JsonRef& json, bool has_kind, con
       node.subject = {};
       node.children.clear();
     } else if (has_kind || (node.kind != NodeKind::none && !is_later(node.kind))) {
-      ignore_key(json.with(*value), node.notes, "stands beside another kind of node", "make it a node of its own, around the other or next to it", path);
+      ignore_key(json.with(*value), node.notes, "stands beside another kind of node",
+                 "make it a node of its own, around the other or next to it", path);
     } else if (check_later_value(json.with(*value), info(kind).expects, node.notes, path)) {
       read_kind(node, kind, json.with(*value), path);
       if (node.kind == kind && info(kind).expects == Expects::nodes) keys.children = value;
-      if (kind == NodeKind::each) static_cast<void>(check_name(value->text(), "variable", where(json.with(*value), path), report_));
+      if (kind == NodeKind::each)
+        static_cast<void>(check_name(value->text(), "variable", where(json.with(*value), path), report_));
     }
   }
 }
@@ -250,7 +257,8 @@ void Reader::read_later_key(Node& node, const JsonRef& member, const Path* path,
   const std::string_view word = member->key;
   const bool null = member->is(Tag::null);
   const auto goes_with = [&](bool fits, std::string_view others) {
-    if (!fits && !null) ignore_key(member, node.notes, "means nothing on this node", cat("it goes with: ", others), path);
+    if (!fits && !null)
+      ignore_key(member, node.notes, "means nothing on this node", cat("it goes with: ", others), path);
     return fits;
   };
   const auto has_shape = [&](Expects expects) { return null || check_later_value(member, expects, node.notes, path); };
@@ -260,13 +268,16 @@ void Reader::read_later_key(Node& node, const JsonRef& member, const Path* path,
     if (goes_with(node.kind == NodeKind::each, "each")) keys.children = member.syntax;
   } else if (word == "slots") {
     if (!null && !member->is(Tag::object))
-      ignore_key(member, node.notes, "is not an object of nodes", R"(for example "slots": {"work": {"task": "shoot"}})", path);
-    else if (goes_with(node.kind == NodeKind::subtree, "subtree")) keys.slots = member.syntax;
+      ignore_key(member, node.notes, "is not an object of nodes", R"(for example "slots": {"work": {"task": "shoot"}})",
+                 path);
+    else if (goes_with(node.kind == NodeKind::subtree, "subtree"))
+      keys.slots = member.syntax;
   }
   for (const Key key : later_node_keys) {
     if (word != info(key).word) continue;
-    const bool fits = key == Key::recheck ? goes_with(node.condition != nullptr, "if")
-                                          : keys_of_any_node.has(key) || goes_with(info(node.kind).keys.has(key), kinds_that_take(key));
+    const bool fits = key == Key::recheck
+                          ? goes_with(node.condition != nullptr, "if")
+                          : keys_of_any_node.has(key) || goes_with(info(node.kind).keys.has(key), kinds_that_take(key));
     node.set(key, fits && !null && has_shape(info(key).expects) ? member : JsonRef());
   }
 }
@@ -302,7 +313,8 @@ void Reader::finish_node(Node& node, const Path* path) {
                     cat("the key ", in_quotes(info(key).word), " means nothing on this node and is ignored"),
                     cat("it goes with: ", kinds_that_take(key)));
   }
-  if (const JsonRef& id = node.get(Key::id); id && node.kind == NodeKind::attach && !check_computed(id, path, 0)) node.set(Key::id, {});
+  if (const JsonRef& id = node.get(Key::id); id && node.kind == NodeKind::attach && !check_computed(id, path, 0))
+    node.set(Key::id, {});
   if (node.has_else && !node.condition) {
     report_.warning("else-without-if", where(node.at, path), R"(this node has no "if", so its "else" never runs)",
                     R"(add an "if", or remove the "else")");

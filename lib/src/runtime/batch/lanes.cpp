@@ -501,8 +501,10 @@ class BlockOfRows {
             active_, [&](std::size_t row) { return quick_compare(a(row), i.kind_as<Comparator>(), b(row)); }));
       case Opcode::truthy: return branch(rows_where(active_, [&](std::size_t row) { return truthy(a(row)); }));
       case Opcode::present:
-        return branch(rows_where(
-            active_, [&](std::size_t row) { return a(row).tag != Tag::missing && a(row).origin != Origin::absent && (i.kind == 0 || a(row).tag != Tag::null); }));
+        return branch(rows_where(active_, [&](std::size_t row) {
+          return a(row).tag != Tag::missing && a(row).origin != Origin::absent &&
+                 (i.kind == 0 || a(row).tag != Tag::null);
+        }));
 
       case Opcode::store_f32:
       case Opcode::store_last_f32:

@@ -56,7 +56,7 @@ class Outliner {
                       shown.id.empty() || shown.id == shown.name ? "" : " as " + printable(shown.id));
       if (shown.site != nullptr && &shown == &shown.parent->states[shown.parent->initial]) item.side = "initial";
     }
-if (shown.history_word != no_word) item.text += ", with history";
+    if (shown.history_word != no_word) item.text += ", with history";
     return add(std::move(item));
   }
 
@@ -76,17 +76,22 @@ if (shown.history_word != no_word) item.text += ", with history";
     std::string text = words_.say(info(NodeKind::none).phrase);
     if (node.kind == NodeKind::branch)
       text = words_.test(written, scopes_.root());
-else if (node.kind == NodeKind::finally) text = "with a clean-up";
+    else if (node.kind == NodeKind::finally)
+      text = "with a clean-up";
     else if (node.kind != NodeKind::none)
       text = words_.node(written);
     for (const Key key : {Key::data, Key::options}) {
       if (info(node.kind).keys.has(key) && written.get(key) && !written.get(key)->items().empty())
         text += " " + words_.value(written.get(key));
     }
-for (const std::string& output : info(node.kind).keys.has(Key::out) ? words_.outputs(written) : std::vector<std::string>()) text += ", and " + output;
-// One written node may be several here, and the outermost has its name.
-const CompiledNode* above = outline[parent].node;
-if (const std::string title = words_.title(written); !title.empty() && (above == nullptr || above->written != &written)) text = words_.say(phrases::definition, title, text);
+    for (const std::string& output :
+         info(node.kind).keys.has(Key::out) ? words_.outputs(written) : std::vector<std::string>())
+      text += ", and " + output;
+    // One written node may be several here, and the outermost has its name.
+    const CompiledNode* above = outline[parent].node;
+    if (const std::string title = words_.title(written);
+        !title.empty() && (above == nullptr || above->written != &written))
+      text = words_.say(phrases::definition, title, text);
     return add({.number = node.number,
                 .parent = parent,
                 .kind = node.kind == NodeKind::none ? "list" : info(node.kind).word,
@@ -99,11 +104,11 @@ if (const std::string title = words_.title(written); !title.empty() && (above ==
   void nodes(CompiledNodes shown, std::uint32_t parent, std::string_view side) {
     for (const CompiledNode& node : shown) {
       const std::uint32_t self = node_item(node, parent, side);
-if (node.kind == NodeKind::finally) {
-nodes(node.children.first(1), self, {});
-nodes(node.children[1].children, self, "finally");
-continue;
-}
+      if (node.kind == NodeKind::finally) {
+        nodes(node.children.first(1), self, {});
+        nodes(node.children[1].children, self, "finally");
+        continue;
+      }
       nodes(node.kind == NodeKind::branch ? node.then_side() : node.children, self, {});
       if (node.kind == NodeKind::branch) nodes(node.else_side(), self, "else");
     }
@@ -132,12 +137,13 @@ continue;
         item.from.push_back(state->number);
         from.push_back(state->name);
       }
-      item.text = words_.say(phrases::way, printable(join(from, " or ")), printable(transition.written->text(Key::to)), item.trigger);
-if (transition.goal->parent != &machine) item.trigger += ", to " + printable(transition.written->text(Key::to));
-if (const std::string title = words_.title(*transition.written); !title.empty()) {
-item.text = words_.say(phrases::definition, title, item.text);
-item.trigger = words_.say(phrases::definition, title, item.trigger);
-}
+      item.text = words_.say(phrases::way, printable(join(from, " or ")), printable(transition.written->text(Key::to)),
+                             item.trigger);
+      if (transition.goal->parent != &machine) item.trigger += ", to " + printable(transition.written->text(Key::to));
+      if (const std::string title = words_.title(*transition.written); !title.empty()) {
+        item.text = words_.say(phrases::definition, title, item.text);
+        item.trigger = words_.say(phrases::definition, title, item.trigger);
+      }
       add(std::move(item));
     }
   }

@@ -60,27 +60,28 @@ class ProseWriter {
     for (const Key key : {Key::data, Key::options}) {
       if (info(node.kind).keys.has(key)) members(node.get(key), level + 1);
     }
-for (const std::string& output : words_.outputs(node)) line(level + 1, output);
+    for (const std::string& output : words_.outputs(node)) line(level + 1, output);
   }
 
-  SUTRA_NOINLINE void if_line(const Node& node, std::size_t level) {
-    line(level, words_.test(node, *scope_)); }
+  SUTRA_NOINLINE void if_line(const Node& node, std::size_t level) { line(level, words_.test(node, *scope_)); }
 
-/// Says whether it has one.
-SUTRA_NOINLINE bool title_line(const Node& node, std::size_t level) {
-const std::string title = words_.title(node);
-if (!title.empty()) line(level, words_.say(phrases::headings[0], title));
-return !title.empty();
-}
+  /// Says whether it has one.
+  SUTRA_NOINLINE bool title_line(const Node& node, std::size_t level) {
+    const std::string title = words_.title(node);
+    if (!title.empty()) line(level, words_.say(phrases::headings[0], title));
+    return !title.empty();
+  }
 
   /// Under a composite each child counts as one, so a child that takes several lines gets a heading.
   void nodes(const Nodes& list, std::size_t level, bool counted = false) {
     for (const Node& each : list) {
       const bool several = each.kind == NodeKind::map
                                ? each.condition || !each.then.empty()
-                               : !each.condition && (!each.then.empty() || !each.finally.empty() || (each.kind == NodeKind::set && each.subject->items().size() > 1));
+                               : !each.condition && (!each.then.empty() || !each.finally.empty() ||
+                                                     (each.kind == NodeKind::set && each.subject->items().size() > 1));
       const bool titled = title_line(each, level);
-if (!titled && counted && several) say(level, info(NodeKind::none).phrase); node(each, titled || (counted && several) ? level + 1 : level);
+      if (!titled && counted && several) say(level, info(NodeKind::none).phrase);
+      node(each, titled || (counted && several) ? level + 1 : level);
     }
   }
 
@@ -92,12 +93,12 @@ if (!titled && counted && several) say(level, info(NodeKind::none).phrase); node
     nodes(written.children, inner + 1,
           info(written.kind).children == Children::in_turn || info(written.kind).children == Children::together);
     for (const Filling& slot : written.slots) {
-say(inner + 1, phrases::filling, slot.name());
-nodes(slot.nodes, inner + 2);
-}
-nodes(written.then, inner);
-if (!written.finally.empty()) say(inner, info(NodeKind::finally).phrase);
-nodes(written.finally, inner + 1);
+      say(inner + 1, phrases::filling, slot.name());
+      nodes(slot.nodes, inner + 2);
+    }
+    nodes(written.then, inner);
+    if (!written.finally.empty()) say(inner, info(NodeKind::finally).phrase);
+    nodes(written.finally, inner + 1);
     if (!written.condition || !written.has_else) return;
     if (written.then.empty() && (written.kind == NodeKind::none || written.kind == NodeKind::map))
       say(inner, phrases::nothing);
@@ -108,9 +109,10 @@ nodes(written.finally, inner + 1);
 
   SUTRA_NOINLINE void settings(const Block& written, std::size_t level) {
     if (written.strict) say(level, phrases::strict);
-if (written.history) say(level, phrases::history);
-for (const auto& [values, heading] :
-         {std::pair(&written.options, &phrases::options), std::pair(&written.variables, &phrases::variables), std::pair(&written.defaults, &phrases::defaults)}) {
+    if (written.history) say(level, phrases::history);
+    for (const auto& [values, heading] :
+         {std::pair(&written.options, &phrases::options), std::pair(&written.variables, &phrases::variables),
+          std::pair(&written.defaults, &phrases::defaults)}) {
       if (!values->empty()) say(level, *heading);
       for (const auto& [name, value] : *values) member(name, value, level + 1);
     }
@@ -119,8 +121,9 @@ for (const auto& [values, heading] :
       for (const auto& [key, phrase] :
            {std::pair(Key::base, &phrases::with_base), std::pair(Key::derive, &phrases::derived),
             std::pair(Key::min, &phrases::at_least), std::pair(Key::max, &phrases::at_most)}) {
-        if (attribute.get(key)) text = words_.say(*phrase, text, words_.formula(attribute.get(key))); }
-line(level, attribute.flag(Key::clamp_base) ? words_.say(phrases::clamped_base, text) : text);
+        if (attribute.get(key)) text = words_.say(*phrase, text, words_.formula(attribute.get(key)));
+      }
+      line(level, attribute.flag(Key::clamp_base) ? words_.say(phrases::clamped_base, text) : text);
     }
     for (const Record& use : written.use) {
       const std::string text = words_.say(phrases::use, printable(use.text(Key::name)));
@@ -141,8 +144,9 @@ line(level, attribute.flag(Key::clamp_base) ? words_.say(phrases::clamped_base, 
       for (const Syntax& state : edge.from())
         from.push_back(state.text() == "*" ? words_.say(phrases::any_state) : printable(state.text()));
       std::string text = words_.say(phrases::way, join(from, words_.say(phrases::disjunction)),
-                                          printable(edge.text(Key::to)), words_.trigger(edge, *scope_));
-if (const std::string title = words_.title(edge); !title.empty()) text = words_.say(phrases::definition, title, text);
+                                    printable(edge.text(Key::to)), words_.trigger(edge, *scope_));
+      if (const std::string title = words_.title(edge); !title.empty())
+        text = words_.say(phrases::definition, title, text);
       line(level,
            edge.condition ? words_.say(phrases::guarded, text, words_.condition(*edge.condition, *scope_)) : text);
     }
@@ -154,12 +158,12 @@ if (const std::string title = words_.title(edge); !title.empty()) text = words_.
     std::string meaning;
     if (defined.condition) meaning = words_.condition(*defined.condition, *scope_);
     if (defined.declared) meaning = words_.say(phrases::supplied);
-std::string name = printable(entry.name);
-if (!defined.declared && entry.table == Table::values) meaning = words_.formula(defined.at);
-if (!defined.declared && entry.table == Table::functions) {
-name += cat("(", join(defined.parameters(), ", "), ")");
-meaning = words_.formula(defined.returns());
-}
+    std::string name = printable(entry.name);
+    if (!defined.declared && entry.table == Table::values) meaning = words_.formula(defined.at);
+    if (!defined.declared && entry.table == Table::functions) {
+      name += cat("(", join(defined.parameters(), ", "), ")");
+      meaning = words_.formula(defined.returns());
+    }
     if (defined.in_other_file) {
       const auto [first, fresh] = files_.try_emplace(defined.block.get(), entry.name);
       if (!fresh) meaning = words_.say(phrases::as_above, printable(first->second));

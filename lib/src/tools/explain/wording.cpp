@@ -170,7 +170,8 @@ Wording::Words Wording::call(const Expression& written, const std::vector<Words>
   if (is_loop(*builtin))
     return {say(phrase, parts[0].within(Grip::word), printable(written.parts[1].text), parts[1].within(Grip::negation)),
             Grip::clause};
-  if (info(*builtin).most == SIZE_MAX || builtin == Builtin::point) return {say(phrase, listed(parts, Grip::sum)), Grip::phrase};
+  if (info(*builtin).most == SIZE_MAX || builtin == Builtin::point)
+    return {say(phrase, listed(parts, Grip::sum)), Grip::phrase};
   if (info(*builtin).takes == Takes::state_name)
     return {say(phrase, printable(written.parts[0].text)), Grip::comparison};
   const auto part = [&parts](std::size_t index) { return index < parts.size() ? parts[index].within(Grip::word) : ""; };
@@ -179,43 +180,47 @@ Wording::Words Wording::call(const Expression& written, const std::vector<Words>
 }
 
 std::string Wording::composite(const Node& written) const {
-const bool scored = written.kind == NodeKind::selector && std::any_of(written.children.begin(), written.children.end(), [](const Node& child) { return !child.is_passed_over() && child.get(Key::score); });
-std::string text = say(scored ? phrases::by_score : info(written.kind).phrase);
-if (written.flag(Key::shuffle)) text = say(phrases::shuffled, text);
-if (written.get(Key::weights)) text = say(phrases::weighted, text, value(written.get(Key::weights)));
-if (!written.flag(Key::reactive)) return text;
-text = say(scored ? phrases::rescored : phrases::reactive, text);
-if (scored && written.get(Key::bias)) text = say(phrases::biased, text, value(written.get(Key::bias)));
-return written.text(Key::halt) == "after" ? say(phrases::halt_after, text) : text;
+  const bool scored = written.kind == NodeKind::selector &&
+                      std::any_of(written.children.begin(), written.children.end(),
+                                  [](const Node& child) { return !child.is_passed_over() && child.get(Key::score); });
+  std::string text = say(scored ? phrases::by_score : info(written.kind).phrase);
+  if (written.flag(Key::shuffle)) text = say(phrases::shuffled, text);
+  if (written.get(Key::weights)) text = say(phrases::weighted, text, value(written.get(Key::weights)));
+  if (!written.flag(Key::reactive)) return text;
+  text = say(scored ? phrases::rescored : phrases::reactive, text);
+  if (scored && written.get(Key::bias)) text = say(phrases::biased, text, value(written.get(Key::bias)));
+  return written.text(Key::halt) == "after" ? say(phrases::halt_after, text) : text;
 }
 
 std::string Wording::chosen_name(const JsonRef& written) const {
-return is_computed(*written) ? cat("(", value(written), ")") : printable(written->text());
+  return is_computed(*written) ? cat("(", value(written), ")") : printable(written->text());
 }
 
 std::string Wording::test(const Node& written, const Scope& scope) const {
-const std::string text = say(info(NodeKind::branch).phrase, condition(*written.condition, scope));
-return written.get(Key::recheck) && !written.flag(Key::recheck) ? say(phrases::tested_once, text) : text;
+  const std::string text = say(info(NodeKind::branch).phrase, condition(*written.condition, scope));
+  return written.get(Key::recheck) && !written.flag(Key::recheck) ? say(phrases::tested_once, text) : text;
 }
 
 std::string Wording::title(const Record& written) const {
-std::vector<Words> parts;
-if (written.get(Key::name)) parts.push_back({printable(written.text(Key::name))});
-if (written.get(Key::score)) parts.push_back({say(phrases::score, formula(written.get(Key::score)))});
-if (written.is_disabled()) parts.push_back({say(phrases::disabled)});
-return listed(parts, Grip::word);
+  std::vector<Words> parts;
+  if (written.get(Key::name)) parts.push_back({printable(written.text(Key::name))});
+  if (written.get(Key::score)) parts.push_back({say(phrases::score, formula(written.get(Key::score)))});
+  if (written.is_disabled()) parts.push_back({say(phrases::disabled)});
+  return listed(parts, Grip::word);
 }
 
 std::vector<std::string> Wording::outputs(const Node& written) const {
-std::vector<std::string> all;
-if (!written.get(Key::out)) return all;
-for (const Syntax& output : written.get(Key::out)->items()) all.push_back(say(phrases::output, printable(output.key), path(output.text())));
-return all;
+  std::vector<std::string> all;
+  if (!written.get(Key::out)) return all;
+  for (const Syntax& output : written.get(Key::out)->items())
+    all.push_back(say(phrases::output, printable(output.key), path(output.text())));
+  return all;
 }
 
 std::string Wording::node(const Node& written) const {
   const Phrase& phrase = info(written.kind).phrase;
-  std::string text = say(phrase, info(written.kind).expects == Expects::chosen_name ? chosen_name(written.subject) : printable(written.name()));
+  std::string text = say(phrase, info(written.kind).expects == Expects::chosen_name ? chosen_name(written.subject)
+                                                                                    : printable(written.name()));
   switch (written.kind) {
     case NodeKind::set: {
       std::vector<Words> writes;
@@ -224,9 +229,8 @@ std::string Wording::node(const Node& written) const {
       return writes.empty() ? say(phrases::nothing) : listed(writes, Grip::word);
     }
     case NodeKind::sequence:
-    case NodeKind::selector:
-      return composite(written);
-case NodeKind::parallel: {
+    case NodeKind::selector: return composite(written);
+    case NodeKind::parallel: {
       const JsonRef& quorum = written.get(Key::succeed);
       if (quorum && quorum->cell.is_number() && quorum->cell.to_double() != 1)
         return say(phrase, say(phrases::some_succeed, value(quorum)));
@@ -240,17 +244,21 @@ case NodeKind::parallel: {
     case NodeKind::wait: return say(phrase, seconds(written.subject));
     case NodeKind::timeout:
     case NodeKind::cooldown:
-case NodeKind::every:
-text = say(phrase, written.get(Key::seconds) ? seconds(written.get(Key::seconds)) : "?");
-if (written.flag(Key::stagger)) text = say(phrases::staggered, text);
-if (written.get(Key::shared)) text = say(phrases::shared, text, printable(written.text(Key::shared)));
-if (written.text(Key::started_by) == "failure") return say(phrases::after_failure, text);
-return written.text(Key::started_by) == "end" ? say(phrases::after_end, text) : text;
-case NodeKind::limit: return say(phrase, written.get(Key::times) ? value_words(written.get(Key::times), {}).within(Grip::word) : "?");
-case NodeKind::each: return say(phrase, printable(written.name()), written.get(Key::in) ? formula(written.get(Key::in)) : "?");
+    case NodeKind::every:
+      text = say(phrase, written.get(Key::seconds) ? seconds(written.get(Key::seconds)) : "?");
+      if (written.flag(Key::stagger)) text = say(phrases::staggered, text);
+      if (written.get(Key::shared)) text = say(phrases::shared, text, printable(written.text(Key::shared)));
+      if (written.text(Key::started_by) == "failure") return say(phrases::after_failure, text);
+      return written.text(Key::started_by) == "end" ? say(phrases::after_end, text) : text;
+    case NodeKind::limit:
+      return say(phrase, written.get(Key::times) ? value_words(written.get(Key::times), {}).within(Grip::word) : "?");
+    case NodeKind::each:
+      return say(phrase, printable(written.name()), written.get(Key::in) ? formula(written.get(Key::in)) : "?");
     case NodeKind::attach:
-      if (!written.id().empty()) text = say(phrases::as_id, text, printable(written.id()));
-else if (const JsonRef& id = written.get(Key::id); id && is_computed(*id)) text = say(phrases::as_id, text, chosen_name(id));
+      if (!written.id().empty())
+        text = say(phrases::as_id, text, printable(written.id()));
+      else if (const JsonRef& id = written.get(Key::id); id && is_computed(*id))
+        text = say(phrases::as_id, text, chosen_name(id));
       return written.get(Key::duration) ? say(phrases::lasting, text, seconds(written.get(Key::duration))) : text;
     case NodeKind::none:
     case NodeKind::action:
@@ -265,9 +273,9 @@ else if (const JsonRef& id = written.get(Key::id); id && is_computed(*id)) text 
     case NodeKind::go_to:
     case NodeKind::detach:
     case NodeKind::await:
-case NodeKind::slot:
-case NodeKind::finally:
-case NodeKind::branch: break;
+    case NodeKind::slot:
+    case NodeKind::finally:
+    case NodeKind::branch: break;
   }
   return text;
 }
@@ -276,8 +284,8 @@ std::string Wording::trigger(const Edge& edge, const Scope& scope) const {
   if (edge.when) return say(phrases::way_when, condition(*edge.when, scope));
   if (edge.get(Key::after)) return say(phrases::way_after, seconds(edge.get(Key::after)));
   if (edge.text(Key::ended) == "success") return say(phrases::way_succeeded);
-if (edge.get(Key::ended)) return say(edge.text(Key::ended) == "failure" ? phrases::way_failed : phrases::way_ended);
-return edge.get(Key::on) ? say(phrases::handler, printable(edge.text(Key::on))) : say(phrases::way_asked);
+  if (edge.get(Key::ended)) return say(edge.text(Key::ended) == "failure" ? phrases::way_failed : phrases::way_ended);
+  return edge.get(Key::on) ? say(phrases::handler, printable(edge.text(Key::on))) : say(phrases::way_asked);
 }
 
 }  // namespace sutra::detail

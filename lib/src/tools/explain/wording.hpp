@@ -32,12 +32,12 @@ class Wording {
   /// What a node does, leaving out its `if`, its data and its children.
   [[nodiscard]] std::string node(const Node& written) const;
   /// Its `if`.
-[[nodiscard]] std::string test(const Node& written, const Scope& scope) const;
-/// Its name and score, and whether it is disabled. Empty if it has none of those.
-[[nodiscard]] std::string title(const Record& written) const;
-/// One for each of its `out`.
-[[nodiscard]] std::vector<std::string> outputs(const Node& written) const;
-[[nodiscard]] std::string trigger(const Edge& edge, const Scope& scope) const;
+  [[nodiscard]] std::string test(const Node& written, const Scope& scope) const;
+  /// Its name and score, and whether it is disabled. Empty if it has none of those.
+  [[nodiscard]] std::string title(const Record& written) const;
+  /// One for each of its `out`.
+  [[nodiscard]] std::vector<std::string> outputs(const Node& written) const;
+  [[nodiscard]] std::string trigger(const Edge& edge, const Scope& scope) const;
 
  private:
   /// How tightly some words hold together. They get brackets where something tighter is needed.
@@ -59,8 +59,8 @@ class Wording {
   [[nodiscard]] Words call(const Expression& written, const std::vector<Words>& parts) const;
   [[nodiscard]] Words joined(const std::vector<Words>& parts, bool all) const;
   [[nodiscard]] std::string composite(const Node& written) const;
-[[nodiscard]] std::string chosen_name(const JsonRef& written) const;
-[[nodiscard]] Words negated(const Words& words) const;
+  [[nodiscard]] std::string chosen_name(const JsonRef& written) const;
+  [[nodiscard]] Words negated(const Words& words) const;
   [[nodiscard]] std::string listed(const std::vector<Words>& parts, Grip needed) const;
   [[nodiscard]] std::string scalar(Cell cell, std::string_view key) const;
 

@@ -12,11 +12,12 @@ namespace {
 /// Whether a run-time error could make the node fail.
 bool may_err(const CompiledNode& node) {
   const auto risky = [](const PropertyWrite& write) {
-    return write.steps.size() > 1 || write.direct || write.variable != nullptr; };
+    return write.steps.size() > 1 || write.direct || write.variable != nullptr;
+  };
   if (std::any_of(node.writes.begin(), node.writes.end(), risky)) return true;
   bool computes = false;
-node.each_term([&computes](const Term& term) { computes = computes || !unnamed(term).is_constant(); });
-return computes;
+  node.each_term([&computes](const Term& term) { computes = computes || !unnamed(term).is_constant(); });
+  return computes;
 }
 
 bool can_end_in(const CompiledNode& node, Status status);
@@ -38,7 +39,7 @@ bool can_end_in(const CompiledNode& node, Status status) {
     case Ends::if_every_child_does: return std::all_of(node.children.begin(), node.children.end(), can);
     case Ends::if_any_child_does: return std::any_of(node.children.begin(), node.children.end(), can);
     case Ends::as_first_child: return can(node.children.front());
-case Ends::if_counted: return node.amount >= 0 || node.term != nullptr;
+    case Ends::if_counted: return node.amount >= 0 || node.term != nullptr;
     case Ends::as_its_if: return node.has_if ? list_can_end_in(node.children, status) : status == success;
     case Ends::as_a_side: {
       const Term& term = unnamed(*node.term);
@@ -51,13 +52,13 @@ case Ends::if_counted: return node.amount >= 0 || node.term != nullptr;
 
 /// Only a JSON entity's keys are known to be apart: in a struct, a setter could change any field.
 bool may_change(const PropertyWrite& write, const Term& term) {
-// A path in a variable may go through a handle.
-if (write.steps.empty() || write.root == Root::variable) return !write.steps.empty();
+  // A path in a variable may go through a handle.
+  if (write.steps.empty() || write.root == Root::variable) return !write.steps.empty();
   if (term.op == TermKind::read || term.op == TermKind::number) {
     const PropertyRead& read = term.as<PropertyRead>();
     if (read.steps.empty()) return !write.direct || (read.root == write.root && read.offset == write.offset);
-    return read.root == write.root &&
-           (read.steps.front() == write.steps.front() || !read.whole.empty() || write.steps.size() > 1 || !write.keys.empty());
+    return read.root == write.root && (read.steps.front() == write.steps.front() || !read.whole.empty() ||
+                                       write.steps.size() > 1 || !write.keys.empty());
   }
   return term.weight > 64 || std::any_of(term.parts.begin(), term.parts.end(),
                                          [&write](const Term* part) { return may_change(write, *part); });
@@ -118,9 +119,9 @@ class BranchLint {
   }
 
   void side(const CompiledNode& node, CompiledNodes taken, CompiledNodes other, Facts facts) {
-if (!node.reactive && node.can_run) facts.clear();
+    if (!node.reactive && node.can_run) facts.clear();
     // Halting the other side runs the game's code between the test and this side.
-    if (std::any_of(other.begin(), other.end(), [](const CompiledNode& node) { return node.can_run; })) facts.clear();
+    if (std::any_of(other.begin(), other.end(), [](const CompiledNode& each) { return each.can_run; })) facts.clear();
     list(taken, std::move(facts));
   }
 
@@ -147,11 +148,11 @@ if (!node.reactive && node.can_run) facts.clear();
     if (node.kind == NodeKind::branch) return branch(node, facts);
     forget_own(node, facts);
     if (node.has_order() || node.kind == NodeKind::each) forget(node.children, facts);
-// A clean-up runs on a halt too, when nothing above has been tested.
-const std::size_t tested = node.kind == NodeKind::finally ? 1 : node.children.size();
-list(node.children.first(tested), std::move(facts));
-list(node.children.subspan(tested), {});
-if (node.has_order() || (node.kind != NodeKind::selector && node.kind != NodeKind::sequence)) return;
+    // A clean-up runs on a halt too, when nothing above has been tested.
+    const std::size_t tested = node.kind == NodeKind::finally ? 1 : node.children.size();
+    list(node.children.first(tested), std::move(facts));
+    list(node.children.subspan(tested), {});
+    if (node.has_order() || (node.kind != NodeKind::selector && node.kind != NodeKind::sequence)) return;
     const bool selector = node.kind == NodeKind::selector;
     for (std::size_t i = 0; i + 1 < node.children.size(); ++i) {
       if (can_end_in(node.children[i], selector ? failure : success)) continue;

@@ -11,9 +11,11 @@ namespace {
 
 /// Whether every way through the node begins a task or a wait.
 bool always_takes_time(const CompiledNode& node) {
-  if (node.kind == NodeKind::task || node.kind == NodeKind::wait || node.kind == NodeKind::await) return node.amount != 0;
-  const bool may_skip = node.kind == NodeKind::branch || node.kind == NodeKind::cooldown || node.kind == NodeKind::each || node.kind == NodeKind::every || node.kind == NodeKind::limit;
-if (may_skip || !node.can_run) return false;
+  if (node.kind == NodeKind::task || node.kind == NodeKind::wait || node.kind == NodeKind::await)
+    return node.amount != 0;
+  const bool may_skip = node.kind == NodeKind::branch || node.kind == NodeKind::cooldown ||
+                        node.kind == NodeKind::each || node.kind == NodeKind::every || node.kind == NodeKind::limit;
+  if (may_skip || !node.can_run) return false;
   if (node.kind == NodeKind::selector) return !node.has_order() && always_takes_time(node.children.front());
   return std::any_of(node.children.begin(), node.children.end(), always_takes_time);
 }
@@ -47,9 +49,9 @@ void lint_states(const CompiledBlock& machine, const std::set<const CompiledBloc
   std::vector<bool> reached(machine.states.size());
   std::vector<std::uint32_t> open(machine.states.empty() ? 0 : 1, machine.initial);
   for (const CompiledBlock& state : machine.states) {
-if (aimed_at.contains(&state)) open.push_back(state.state_index());
-}
-while (!open.empty()) {
+    if (aimed_at.contains(&state)) open.push_back(state.state_index());
+  }
+  while (!open.empty()) {
     const std::uint32_t state = open.back();
     open.pop_back();
     if (reached[state]) continue;
@@ -73,9 +75,9 @@ void lint_events(const CompiledProgram& program, Report& report) {
     }
   });
   each_compiled_node(program, [&handled](const CompiledNode& node) {
-if (node.kind == NodeKind::await) handled.insert(node.written->name());
-});
-const Names names(handled.begin(), handled.end());
+    if (node.kind == NodeKind::await) handled.insert(node.written->name());
+  });
+  const Names names(handled.begin(), handled.end());
   each_compiled_node(program, [&](const CompiledNode& node) {
     const auto meant = node.kind == NodeKind::emit && !handled.contains(node.site->name)
                            ? near_miss(node.site->name, names)
@@ -105,12 +107,13 @@ void lint(const CompiledProgram& program, Report& report) {
     if (node.kind == NodeKind::set) lint_writes(node.written->subject, node.path, report);
   });
   std::set<const CompiledBlock*> aimed_at;
-each_block(program, [&aimed_at](const CompiledBlock& block) {
-for (const CompiledTransition* transition : block.transitions) {
-for (const CompiledBlock* state = transition->goal; state->parent != transition->machine; state = state->parent) aimed_at.insert(state);
-}
-});
-each_block(program, [&](const CompiledBlock& block) { lint_states(block, aimed_at, report); });
+  each_block(program, [&aimed_at](const CompiledBlock& block) {
+    for (const CompiledTransition* transition : block.transitions) {
+      for (const CompiledBlock* state = transition->goal; state->parent != transition->machine; state = state->parent)
+        aimed_at.insert(state);
+    }
+  });
+  each_block(program, [&](const CompiledBlock& block) { lint_states(block, aimed_at, report); });
   lint_events(program, report);
   lint_silence(*program.document, report);
 }

@@ -77,7 +77,7 @@ void lint_properties(const CompiledProgram& program, std::span<const Value> enti
   each_block(program, [&lint](const CompiledBlock& block) {
     lint.writes(block.defaults, block.path);
     lint.term(block.given_options, block.path);
-for (const CompiledVariable& variable : block.variables) lint.term(variable.first.value, block.path);
+    for (const CompiledVariable& variable : block.variables) lint.term(variable.first.value, block.path);
     for (const CompiledModifier& modifier : block.modifiers) lint.term(modifier.apply, block.path);
     for (const CompiledTransition* transition : block.transitions) {
       for (const Term* term : {transition->guard, transition->when, transition->computed_after})

@@ -146,13 +146,15 @@ class Recorder final : public Observer {
   }
 
   void scored(const CompiledNode& selector, std::size_t child, Cell score) override {
-if (under_old_rules_) return;
-const std::string_view name = selector.children[child].written->text(Key::name);
-const std::string label = name.empty() ? cat("#", std::to_string(child + 1)) : printable(name);
-const Cell rounded = std::fabs(score.real()) < 1e-3 || std::fabs(score.real()) > 1e9 ? score : make_real(std::round(score.real() * 1e4) / 1e4);
-marks_[open_.back()].text += cat(child == 0 ? "scores: " : ", ", label, " ", values_.gap(label, shown(rounded)));
-}
-void cooling(const CompiledNode& node, std::int64_t flicks_left) override {
+    if (under_old_rules_) return;
+    const std::string_view name = selector.children[child].written->text(Key::name);
+    const std::string label = name.empty() ? cat("#", std::to_string(child + 1)) : printable(name);
+    const Cell rounded = std::fabs(score.real()) < 1e-3 || std::fabs(score.real()) > 1e9
+                             ? score
+                             : make_real(std::round(score.real() * 1e4) / 1e4);
+    marks_[open_.back()].text += cat(child == 0 ? "scores: " : ", ", label, " ", values_.gap(label, shown(rounded)));
+  }
+  void cooling(const CompiledNode& node, std::int64_t flicks_left) override {
     if (!under_old_rules_)
       marks_[open_.back()].text = cat(
           node.kind == NodeKind::every ? "not due for " : "on cooldown for ",

@@ -10,11 +10,11 @@ namespace detail {
 namespace {
 
 std::string_view why_passed_over(NodeKind parent) {
-if (parent == NodeKind::parallel) return "this child of the parallel had finished, or the parallel ended first";
-if (parent == NodeKind::limit) return "its limit is used up";
-if (parent == NodeKind::each) return "the list has no item left";
-if (parent == NodeKind::finally) return "what it cleans up after has not ended";
-return "it was not reached, or was dropped from the queue";
+  if (parent == NodeKind::parallel) return "this child of the parallel had finished, or the parallel ended first";
+  if (parent == NodeKind::limit) return "its limit is used up";
+  if (parent == NodeKind::each) return "the list has no item left";
+  if (parent == NodeKind::finally) return "what it cleans up after has not ended";
+  return "it was not reached, or was dropped from the queue";
 }
 
 class Inquiry {
@@ -60,10 +60,12 @@ class Inquiry {
     const auto first = std::find_if(parent.children.begin(), parent.children.end(),
                                     [this](const CompiledNode& each) { return mark_of(each.number) != nullptr; });
     if (parent.scored) {
-const std::string& scores = mark_of(parent.number)->text;
-return at(scores.empty() ? "the selector went on with the branch that it had chosen" : cat("its branch did not win (", scores, ")"), place_of(child.written->at), child.path);
-}
-if (last == nullptr) return at("its turn did not come", place_of(parent.written->at), parent.path);
+      const std::string& scores = mark_of(parent.number)->text;
+      return at(scores.empty() ? "the selector went on with the branch that it had chosen"
+                               : cat("its branch did not win (", scores, ")"),
+                place_of(child.written->at), child.path);
+    }
+    if (last == nullptr) return at("its turn did not come", place_of(parent.written->at), parent.path);
     if (&*first > &child && !parent.shuffled) {
       return at(cat("the ", info(parent.kind).word, " is already past it, and went on with a later ",
                     selector ? "branch" : "step"),
@@ -91,7 +93,7 @@ if (last == nullptr) return at("its turn did not come", place_of(parent.written-
       return sibling_reason(node, *child);
     std::string_view text = mark.text;
     if (text.empty()) text = why_passed_over(node.kind);
-return at(text, place_of(node.written->at), node.path);
+    return at(text, place_of(node.written->at), node.path);
   }
 
   SUTRA_NOINLINE void found(const CompiledNode& node, const CompiledNode* stopper, const CompiledNode* next,

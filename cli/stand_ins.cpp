@@ -1,0 +1,64 @@
+#include "stand_ins.hpp"
+
+#include <algorithm>
+
+namespace cli {
+namespace {
+
+/// A task's state is one number, as saves hold it: its ticks so far, and above these bits which stand-in it has.
+constexpr unsigned tick_bits = 40;
+
+}  // namespace
+
+StandIns::StandIns(const Casting& first) {
+  for (const auto& [name, list] : first) roles_[name].all = list;
+}
+
+void StandIns::recast(const Casting& tasks) {
+  for (const auto& [name, list] : tasks) {
+    // A task that started with no stand-in has the number 0, and must go on running.
+    Role& role = roles_.try_emplace(name, Role{{StandIn()}}).first->second;
+    role.first = role.all.size();
+    role.all.insert(role.all.end(), list.begin(), list.end());
+    role.starts.clear();
+  }
+}
+
+sutra::Status StandIns::tick(std::size_t entity, const sutra::Task& task, std::uint64_t& state) {
+  const std::uint64_t ticks = state++ % (std::uint64_t{1} << tick_bits);
+  const auto found = roles_.find(task.name());
+  if (found == roles_.end()) return sutra::running;
+  Role& role = found->second;
+  const std::uint64_t last = role.all.size() - 1;
+  if (task.starting())
+    state += std::min<std::uint64_t>(role.first + (role.first < last ? role.starts[entity]++ : 0), last) << tick_bits;
+  const StandIn& stand_in = role.all[static_cast<std::size_t>(std::min(state >> tick_bits, last))];
+  if (!stand_in.ticks || ticks < *stand_in.ticks) return sutra::running;
+  for (std::size_t i = 0; i < stand_in.out.size(); ++i)
+    task.output(stand_in.out[i].key(), sutra::Literal(stand_in.out[i]));
+  return stand_in.result;
+}
+
+nlohmann::json StandIns::save() const {
+  nlohmann::json saved = nlohmann::json::array();
+  for (const auto& [name, role] : roles_) {
+    for (const auto& [entity, count] : role.starts)
+      saved.push_back({{"task", name}, {"entity", entity}, {"count", count}});
+  }
+  return saved;
+}
+
+sutra::Result<> StandIns::resume(const sutra::JsonText& saved) {
+  for (std::size_t i = 0; i < saved.size(); ++i) {
+    const sutra::Value entity = saved[i]["entity"].scalar();
+    const sutra::Value count = saved[i]["count"].scalar();
+    if (entity.as<std::int64_t>(-1) < 0 || count.as<std::int64_t>(-1) < 0 ||
+        saved[i]["task"].kind() != sutra::Value::Kind::string)
+      return saved[i].error("this save is damaged", "use another save");
+    const auto role = roles_.find(saved[i]["task"].scalar().as<std::string_view>());
+    if (role != roles_.end()) role->second.starts[entity.as<std::size_t>()] = count.as<std::size_t>();
+  }
+  return {};
+}
+
+}  // namespace cli

@@ -1,0 +1,34 @@
+// What a scenario's tasks do in place of the game's.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <sutra/task.hpp>
+
+#include "scenario.hpp"
+
+namespace cli {
+
+class StandIns {
+ public:
+  explicit StandIns(const Casting& first);
+
+  /// For the starts from now on. Tasks that are running keep the stand-ins that they have.
+  void recast(const Casting& tasks);
+  /// `state` is the task's own, in its agent.
+  sutra::Status tick(std::size_t entity, const sutra::Task& task, std::uint64_t& state);
+
+  /// How far each entity is in each list of stand-ins. Empty if there are no lists.
+  [[nodiscard]] nlohmann::json save() const;
+  sutra::Result<> resume(const sutra::JsonText& saved);
+
+ private:
+  struct Role {
+    std::vector<StandIn> all;  // Those of the scenario, then those of each step so far.
+    std::size_t first = 0;     // Where the list that now serves begins.
+    std::map<std::size_t, std::size_t> starts{};
+  };
+
+  std::map<std::string, Role, std::less<>> roles_;
+};
+
+}  // namespace cli
