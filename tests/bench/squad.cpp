@@ -1,0 +1,79 @@
+// squad: the guards of the stealth squad, with its own rule files and bindings.
+#include "workloads/squad.hpp"
+
+#include <stealth_squad/bindings.hpp>
+
+#include "contest.hpp"
+
+namespace bench {
+namespace {
+
+using squad::Actor;
+using squad::Field;
+
+constexpr double loudness = 9;
+
+Entrant guards_by_hand() {
+  const auto field = std::make_shared<Field>();
+  return {[field, minds = std::vector<squad::Mind>(field->guards.begin(), field->guards.end()),
+           attackers = std::vector<int>(field->level.squads.size())](std::size_t) mutable {
+            const std::optional<squad::Point> noise = field->begin_frame();
+            squad::Mind* mind = minds.data();
+            for (Actor& guard : field->guards) {
+              if (noise) mind->hear(guard, *noise, loudness);
+              (mind++)->tick(guard, *field, attackers[static_cast<std::size_t>(guard.squad)]);
+            }
+          },
+          [field] { return field->checksum(); }};
+}
+
+struct RuledField : Field {
+  RuledField() {
+    squad::bind(rules);
+    rules.handle<squad::ActorId>("actor", [this](squad::Level&, squad::ActorId id) { return find(id); });
+    rules.on<squad::Spot>("shoot",
+                          [this](const Actor& guard, const squad::Spot& spot) { record(guard, squad::shot, spot.at); });
+    rules.on<squad::Noise>(
+        "noise", [this](const Actor& guard, const squad::Noise& noise) { record(guard, squad::shouted, noise.at); });
+    require(rules.reload(SUTRA_EXAMPLES "/stealth_squad/rules/guard.json"));
+    for (Actor& guard : guards) agents.push_back(rules.spawn(guard, level, 0));
+  }
+
+  void step() {
+    const std::optional<squad::Point> noise = begin_frame();
+    sutra::Agent* agent = agents.data();
+    for (Actor& guard : guards) {
+      if (noise) rules.send(*agent, guard, level, heard, squad::Noise{*noise, loudness});
+      rules.tick(*agent++, guard, level, dt);
+    }
+  }
+
+  [[nodiscard]] std::string remark() const {
+    std::map<std::string, std::size_t> counts;
+    for (const sutra::Agent& agent : agents) ++counts[agent.states().front()];
+    std::string text = bytes_an_agent(agents);
+    for (const auto& [state, count] : counts)
+      text += ", " + std::to_string(count * 100 / agents.size()) + "% in " + state;
+    return text;
+  }
+
+  squad::Rules rules;
+  sutra::ActionId heard = rules.action_id("noise");
+  std::vector<sutra::Agent> agents;
+};
+
+Entrant guards_by_rules() {
+  const auto field = std::make_shared<RuledField>();
+  return {[field](std::size_t) { field->step(); }, [field] { return field->checksum(); },
+          [field] { return field->remark(); }};
+}
+
+}  // namespace
+
+void add_squad_workload(Contest& contest) {
+  constexpr std::size_t ticks = 960;  // The time in which an intruder reaches the next one's place.
+  contest.push_back({"squad", "hand", "", ticks, Field::guard_count, guards_by_hand});
+  contest.push_back({"squad", "agents", "hand", ticks, Field::guard_count, guards_by_rules});
+}
+
+}  // namespace bench
