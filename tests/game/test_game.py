@@ -10,24 +10,15 @@ import time
 import unittest
 from pathlib import Path
 
-GAME = Path(__file__).resolve().parents[2] / "docs/examples/tower_defence"
-BUILD = Path(os.environ["SUTRA_BUILD"])
+from building import BUILD, CLI, EXAMPLES, build, call
+
+GAME = EXAMPLES / "tower_defence"
 PROGRAM = BUILD / "game/tower-defence"
-CLI = BUILD / "installed/bin/sutra-cli"
 PLAYTHROUGH = (GAME / "playthrough.txt").read_text()
 
 
-def call(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    return done
-
-
 def setUpModule():
-    call("cmake", "--install", BUILD, "--prefix", BUILD / "installed")
-    call("cmake", "-S", GAME, "-B", PROGRAM.parent, f"-Dsutra_ROOT={BUILD / 'installed'}",
-         "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wshadow -Wconversion" + (" -Werror" if os.environ.get("CI") else ""))
-    call("cmake", "--build", PROGRAM.parent, "--parallel", os.cpu_count())
+    build(GAME, PROGRAM.parent)
 
 
 class GameTest(unittest.TestCase):
@@ -70,10 +61,12 @@ class Headless(GameTest):
     def test_a_misspelt_key_or_action_is_not_silent(self):
         self.edit("rounds.json", '"count": 8, "gap": 1', '"cuont": 8, "gap": 1')
         self.edit("creep.json", '"vanish"', '"vansh"')
-        self.edit("creep.json", '{ "speed": { "$expr"', '{ "sped": { "$expr"')
         warnings = call(PROGRAM, "--headless", "rules", input="run 15", cwd=self.folder).stderr
-        for words in ('count" is missing', 'no action "vansh"', 'needs a number as its "speed"'):
+        for words in ('count" is missing', 'no action "vansh"'):
             self.assertIn(words, warnings)
+        self.edit("creep.json", '{ "speed": { "$expr"', '{ "sped": { "$expr"')
+        refusal = subprocess.run([PROGRAM, "--headless", "rules"], input="", cwd=self.folder, capture_output=True, text=True)
+        self.assertIn('did you mean "speed"', refusal.stderr)
 
     def test_it_can_be_lost_and_won(self):
         self.assertIn("lives 0: The gate has fallen", self.play("run 600\nstatus"))

@@ -141,7 +141,7 @@ Result<Value> RuleSet::variable(const Agent& agent, std::string_view name) const
   const CompiledProgram& program = *Inside::program(agent);
   const CompiledVariable* found = find_variable(program.root.variables, name);
   if (found == nullptr) return unknown_variable(program, name);
-  return Value(read_variable(agent, 0, *found), &program.own_site);
+  return Value(view_variable(agent, *found), &program.own_site);
 }
 
 Transition detail::Front::move_agent(Agent& agent, Subject subject, std::string_view state, const Literal& data,

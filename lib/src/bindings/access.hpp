@@ -125,6 +125,8 @@ class Access {
   struct Budget;
   struct Writing;
 
+  /// Fields and members are both sorted, so the usual object needs no search. False leaves the question open.
+  [[nodiscard]] bool fill_in_order(const Shape& shape, void* address, std::span<const Member> members) const;
   bool freeze_into(Cell& cell, Budget& budget, std::size_t depth) const;
   /// The members of a struct or a map, with their keys in the arena or the Shapes.
   [[nodiscard]] std::span<Member> open_members(Cell bound, bool own_part) const;
@@ -148,6 +150,8 @@ class Access {
   void* game_;
 };
 
+/// A copy of a flat struct, in room for a Member for each field.
+[[nodiscard]] Cell flat_object(const Shape& shape, const void* object, void* room);
 /// `Access::member` for a value with nothing bound in it.
 [[nodiscard]] Cell plain_member(Cell owner, std::string_view key);
 /// The bytes of a handle of `size` bytes, as a number. Handles are compared and saved as these.

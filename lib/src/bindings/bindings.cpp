@@ -118,6 +118,10 @@ void Shapes::add_field(const TypeInfo* owner, FieldInfo field) {
 
 void Shapes::find_axes(Shape& shape) const {
   shape.axes = {};
+  shape.is_flat = shape.kind == TypeKind::record &&
+                  std::all_of(shape.fields.begin(), shape.fields.end(), [this](const Field& field) {
+                    return !field.get && field.writable && shapes_[field.shape].is_plain_number();
+                  });
   Axes axes;
   for (const std::string_view name : {"x", "y", "z"}) {
     const Field* field = shape.find(name);
@@ -135,6 +139,7 @@ void Shapes::add_handle(const TypeInfo* type, HandleInfo handle) {
   const ShapeId id = intern(type);
   if (shapes_[id].kind != TypeKind::handle) handles_.push_back(id);
   shapes_[id] = {.type = type, .kind = TypeKind::handle, .element = target, .handle = std::move(handle)};
+  for (Shape& shape : shapes_) find_axes(shape);
 }
 
 void Shapes::add_enumerator(const TypeInfo* type, std::string_view name, Cell value) {

@@ -31,6 +31,7 @@ struct Shape {
   ShapeId element = no_shape;  // Also what a pointer or a handle leads to.
   ShapeId key = no_shape;
   Axes axes{};
+  bool is_flat = false;  // A struct whose fields are all plain numbers that can be written at an offset.
   HandleInfo handle{};
   std::vector<Field> fields{};  // By name.
   std::vector<std::pair<std::string, Cell>> enumerators{};

@@ -14,6 +14,13 @@ std::optional<std::size_t> parse_index(std::string_view digits) {
   return error == std::errc() && end == digits.data() + digits.size() ? std::optional(index) : std::nullopt;
 }
 
+Cell flat_object(const Shape& shape, const void* object, void* room) {
+  auto* next = static_cast<Member*>(room);
+  for (const Field& field : shape.fields)
+    ::new (next++) Member{field.name, load_number(field.type->kind, at_offset(object, field.offset))};
+  return make_object({static_cast<Member*>(room), shape.fields.size()});
+}
+
 Cell plain_member(Cell owner, std::string_view key) {
   if (owner.tag == Tag::string && key == "length")
     return make_integer(
@@ -126,8 +133,7 @@ std::span<Member> Access::open_members(Cell bound, bool own_part) const {
   const auto members = arena_.make_array<Member>(is_map ? shape.type->count(bound.address()) : shape.fields.size());
   std::size_t size = 0;
   for (const Field& each : shape.fields) {
-    if (!own_part || !(each.wants_game || each.refers))
-      members[size++] = {arena_.copy(each.name), field(each, bound.address())};
+    if (!own_part || !(each.wants_game || each.refers)) members[size++] = {each.name, field(each, bound.address())};
   }
   if (!is_map) return members.first(size);
   auto add = [&](MapKey key, const void* value) {
@@ -154,6 +160,12 @@ bool Access::freeze_into(Cell& cell, Budget& budget, std::size_t depth) const {
   if (is_scalar(cell)) return true;
   if (depth >= limits::depth) return false;
 
+  if (cell.tag == Tag::bound && shapes_[cell.size].is_flat) {
+    cell = flat_object(shapes_[cell.size], cell.address(),
+                       arena_.allocate(shapes_[cell.size].fields.size() * sizeof(Member), alignof(Member)));
+    return std::all_of(members_of(cell).begin(), members_of(cell).end(),
+                       [&](const Member& member) { return budget.spend(sizeof(Cell) + member.key.size()); });
+  }
   const Cell original = cell;
   if (const auto size = length(original)) {
     if (!budget.spend(std::uint64_t{*size} * sizeof(Cell))) return false;

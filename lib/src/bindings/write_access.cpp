@@ -227,18 +227,45 @@ void Access::assign(ShapeId shape_id, void* address, Cell value) const {
   }
 }
 
+namespace {
+
+SUTRA_INLINE bool fill_flat(const Shape& shape, void* address, const Cell& value) {
+  if (!shape.is_flat || value.tag != Tag::object || value.size != shape.fields.size()) return false;
+  const Member* given = members_of(value).data();
+  for (const Field& field : shape.fields) {
+    if (!same_key(field.name, given->key) ||
+        !store_usual_number(field.type->kind, at_offset(address, field.offset), given->value))
+      return false;
+    ++given;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool Access::fill_in_order(const Shape& shape, void* address, std::span<const Member> members) const {
+  auto given = members.begin();
+  for (const Field& field : shape.fields) {
+    if (given == members.end() || !same_key(field.name, given->key)) {
+      if (field.type->kind != TypeKind::optional) return false;
+      continue;
+    }
+    if (field.get || !field.writable) return false;
+    void* const target = at_offset(address, field.offset);
+    const Cell& value = given++->value;
+    if (!fill_flat(shapes_[field.shape], target, value) && !fill(field.shape, target, value)) return false;
+  }
+  return given == members.end();
+}
+
 bool Access::fill(ShapeId shape_id, void* address, Cell value) const {
   const Shape& shape = shapes_[shape_id];
   if (shape.is_plain_number()) return quick_store(shape.kind, address, value);
-  // Both are sorted, so the usual object that gives every field needs no search.
-  if (shape.kind == TypeKind::record && value.tag == Tag::object && value.size == shape.fields.size()) {
-    const Member* member = members_of(value).data();
-    const auto fits = [&](const Field& field) {
-      const Member& given = *member++;
-      return !field.get && field.writable && same_key(field.name, given.key) &&
-             fill(field.shape, at_offset(address, field.offset), given.value);
-    };
-    if (std::all_of(shape.fields.begin(), shape.fields.end(), fits)) return true;
+  if (shape.kind == TypeKind::record && value.tag == Tag::object && fill_in_order(shape, address, members_of(value)))
+    return true;
+  if (shape.kind == TypeKind::optional && value.is_number() && !shape.is_pointer() && shape.type->resize != nullptr) {
+    shape.type->resize(address, 1);
+    return fill(shape.element, const_cast<void*>(shape.type->item(address, 0)), value);
   }
   if (!check(shape_id, value, Coverage::all).empty()) return false;
   assign(shape_id, address, value);

@@ -44,7 +44,8 @@ void retire(Run& run, Carried& carried) {
 
 void copy_memory(const Agent& old, Agent& moved, const Carried& carried) {
   for (const Carried::Variable& each : carried.variables) {
-    store_variable(moved, each.instance, *each.to, read_variable(old, each.old_instance, *each.from),
+    PointRoom room;
+    store_variable(moved, each.instance, *each.to, read_variable(old, each.old_instance, *each.from, &room),
                    kept_type(old, each.old_instance, *each.from));
   }
   for (const auto& [name, word] : Inside::program(old)->shared_cooldowns)
@@ -98,6 +99,7 @@ class Reloader final : public Migrator {
     AgentCore& core = Inside::core(agent);
     core.words = Inside::core(moved).words;
     core.spilled = Inside::core(moved).spilled;
+    core.attached = Attached::unknown;
     std::swap(Inside::program(agent), Inside::program(moved));
     std::swap(Inside::heap(agent), Inside::heap(moved));
 

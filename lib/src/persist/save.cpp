@@ -78,7 +78,8 @@ class SaveWriter {
   SUTRA_NOINLINE void add_variables(Literal& out, std::span<const SavedVariable> variables) {
     Literal all;
     for (const SavedVariable& variable : variables) {
-      const Cell value = read_variable(agent_, instance_, *variable.live);
+      PointRoom room;
+      const Cell value = read_variable(agent_, instance_, *variable.live, &room);
       Literal entry = write_exact(value, program_.bindings.shapes);
       if (kept_type(agent_, instance_, *variable.live) != type_kept_from(value)) entry.add("any", true);
       all.add(variable.name, std::move(entry));

@@ -87,7 +87,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(index)             /* A = B[C]. */ \
   X(length)            /* A = how many items B has, which is a list of the [TypeInfo]. */ \
   X(watch)             /* ! Warns or fails if A is missing. */ \
-  X(load_variable)      /* A = the [CompiledVariable], which is at word b unless `kind` is 1. */ \
+  X(load_variable)     /* A = the [CompiledVariable], at word b unless `kind` is 1. A point goes in room c. */ \
   X(live)               /* A = B, or an empty optional if that is a dead handle. */ \
   /* Typed arithmetic. Each has a form for each place that its operands x and y can be in: see OperandForm. */ \
   SUTRA_REAL_FORMS(X, add)            /* ! A = x + y, of reals. */ \
@@ -131,6 +131,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(pass)              /* ! Puts at c the address of B as argument k. A plain number of type `kind` is kept in A. */ \
   X(call_game)         /* A = the [Callback] of the addresses at b. `kind` is its type if that is a plain number. */ \
   X(compare)           /* ! Test: A and B stand as the Comparator `kind` says. */ \
+  X(compare_variable)  /* Test: the number variable at word a and the Cell of `constant` stand so. */ \
   X(truthy)            /* Test. */ \
   X(present)            /* Test: A is neither missing nor an empty optional, nor null if `kind` is 1. */ \
   X(contains)          /* ! Test: A is in B. */ \
@@ -200,6 +201,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(transition)        /* Leap. Takes the [CompiledTransition]. */ \
   X(try_transitions)   /* Takes the first that is due of the machine [CompiledBlock], by their own routines. */ \
   X(call_behavior)     /* Calls the Hook `kind` of the C++ behavior of a [CompiledBlock], for its handler a. */ \
+  X(prefetch_words)    /* Asks for the a bytes of this agent's words, and for those where the next one's may be. */ \
   X(detach_expired) \
   X(has_attached)      /* Test. */ \
   X(tick_attached)     /* Ticks the Phase `kind` of the attached behaviors, and adds their status. */ \
@@ -246,7 +248,12 @@ struct OperandForm {
 }
 
 /// The `kind` of a `task`.
-enum class TaskData : std::uint8_t { fixed, computed, any };
+enum class TaskData : std::uint8_t {
+  fixed,
+  computed,
+  remembered,  // What is not a number is read from variables, which no callback can change.
+  any,
+};
 
 /// What a `probe` tells, and of which [thing].
 enum class ProbeKind : std::uint8_t {

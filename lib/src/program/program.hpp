@@ -52,7 +52,7 @@ struct PropertyWrite {
 };
 
 /// Its words hold a Cell, which is missing until it has begun. A text, a list or an object is in a store of the
-/// agent's.
+/// agent's. But a point is in the words, as a store is another wait for memory: see runtime/variables.hpp.
 struct CompiledVariable {
   std::string_view name{};
   StaticType type = StaticType::unknown;  // What it always is, if that is known now.
@@ -147,9 +147,10 @@ inline constexpr std::uint32_t state = 0;  // Of a machine: the index of its cur
 inline constexpr std::uint32_t entered = 1;
 inline constexpr std::uint32_t machine_size = 3;
 inline constexpr std::uint32_t ended = 3;  // If a transition asks: the Status that the state's tree ended with, plus 1.
-inline constexpr std::uint32_t kept_type = 4;  // Of a variable that learns its type.
+inline constexpr std::uint32_t kept_type = 8;  // Of a variable that learns its type.
 inline constexpr std::uint32_t variable_size = 4;
-inline constexpr std::uint32_t attribute_size = 3;  // The Tag and the bits of the value that was last announced.
+inline constexpr std::uint32_t any_variable_size = 8;  // With room for three axes.
+inline constexpr std::uint32_t attribute_size = 3;     // The Tag and the bits of the value that was last announced.
 }  // namespace words
 
 struct CompiledHandler {

@@ -29,6 +29,11 @@ auto place_in(std::vector<Held>& held, Slot slot) {
   return std::lower_bound(held.begin(), held.end(), slot, [](const Held& each, Slot key) { return each.slot < key; });
 }
 
+void point_at_own_words(Agent& agent) {
+  AgentCore& core = Inside::core(agent);
+  if (core.spilled) store_as(core.words.data(), Inside::heap(agent)->words.data());
+}
+
 /// A copy that a callback makes has seen only half of a call.
 AgentPhase phase_of_copy(const Agent& original) {
   const AgentPhase phase = Inside::core(original).phase;
@@ -83,6 +88,7 @@ Agent blank_agent(const CompiledProgram& program) {
   core.phase = AgentPhase::idle;
   core.spilled = program.word_count > core.words.size();
   if (core.spilled) heap_of(agent).words.resize(program.word_count);
+  point_at_own_words(agent);
   return agent;
 }
 
@@ -94,6 +100,7 @@ Agent::Agent(const Agent& other)
       core_(other.core_) {
   detail::retain(program_);
   core_.phase = detail::phase_of_copy(other);
+  detail::point_at_own_words(*this);
 }
 
 Agent::Agent(Agent&& other) noexcept
@@ -125,6 +132,7 @@ Agent& Agent::operator=(const Agent& other) {
   }
   core_ = other.core_;
   core_.phase = detail::phase_of_copy(other);
+  detail::point_at_own_words(*this);
   return *this;
 }
 

@@ -83,8 +83,9 @@ struct AgentHeap {
   std::vector<std::uint32_t> words{};
   std::vector<ValueStore>
       stores{};  // For the variables that hold more than a number. A variable's words say if its own is in use.
-  std::vector<Held> held{};                 // By slot.
-  std::vector<Instance> attached{};         // By key.
+  std::vector<Instance> attached{};  // By key.
+  std::vector<Held> held{};          // By slot.
+
   std::vector<ActiveModifier> modifiers{};  // Of the listed attributes, in the order that they apply.
 
   /// It keeps its memory.
@@ -103,7 +104,7 @@ void drop_held(Agent& agent, Slot slot);
 
 [[nodiscard]] inline std::uint32_t* root_words(Agent& agent) {
   AgentCore& core = Inside::core(agent);
-  return core.spilled ? Inside::heap(agent)->words.data() : core.words.data();
+  return core.spilled ? load_as<std::uint32_t*>(core.words.data()) : core.words.data();
 }
 [[nodiscard]] inline const std::uint32_t* root_words(const Agent& agent) {
   return root_words(const_cast<Agent&>(agent));
@@ -112,6 +113,11 @@ void drop_held(Agent& agent, Slot slot);
 [[nodiscard]] inline std::span<Instance> attached_to(const Agent& agent) {
   AgentHeap* heap = Inside::heap(agent);
   return heap != nullptr ? std::span(heap->attached) : std::span<Instance>();
+}
+
+[[nodiscard]] inline bool has_attached(const Agent& agent) {
+  const Attached known = Inside::core(agent).attached;
+  return known == Attached::unknown ? !attached_to(agent).empty() : known == Attached::lasting;
 }
 
 /// Of an attached behavior, or with key 0 of the root.

@@ -13,6 +13,7 @@ namespace {
 /// Kept as the time plus 1, so that 0 is never.
 void set_deadline(Run& run, const CompiledBlock& behavior, std::int64_t duration) {
   store_time(run.words + behavior.word + words::until, duration < 0 ? 0 : run.now() + duration + 1);
+  run.core().attached = Attached::unknown;
 }
 
 void remove(Run& run, const CompiledBlock& behavior) {
@@ -21,6 +22,7 @@ void remove(Run& run, const CompiledBlock& behavior) {
 }
 
 void forget_detached(Run& run) {
+  run.core().attached = Attached::unknown;
   if (AgentHeap* heap = Inside::heap(*run.agent)) {
     std::erase_if(heap->attached,
                   [](const Instance& instance) { return !is_active(*instance.block, instance.words.data()); });
@@ -123,15 +125,21 @@ void detach(Run& run, std::string_view id) {
 }
 
 void detach_expired(Run& run) {
-  // Every tick begins here. An attribute will soon want these, and each is a wait for memory.
+  // A tick begins here. An attribute will soon want these, and each is a wait for memory.
   if (const AgentHeap* heap = Inside::heap(*run.agent)) {
     SUTRA_PREFETCH(heap->modifiers.data());
     SUTRA_PREFETCH(heap->held.data());
   }
   const std::int64_t now = run.now();
   bool any = false;
-  for (const CompiledBlock& used : run.program->root.use) any = any || has_expired(used, run.words, now);
-  for (const Instance& each : attached_to(*run.agent)) any = any || has_expired(*each.block, each.words.data(), now);
+  bool timed = false;
+  const auto look_at = [&](const CompiledBlock& behavior, const std::uint32_t* words) {
+    timed = timed || load_time(words + behavior.word + words::until) != 0;
+    any = any || has_expired(behavior, words, now);
+  };
+  for (const CompiledBlock& used : run.program->root.use) look_at(used, run.words);
+  for (const Instance& each : attached_to(*run.agent)) look_at(*each.block, each.words.data());
+  if (!timed) run.core().attached = attached_to(*run.agent).empty() ? Attached::none : Attached::lasting;
   if (any) remove_expired(run);
 }
 

@@ -148,6 +148,7 @@ void exit_block(Run& run, const CompiledBlock& block) {
 void exit_root(Run& run) {
   if (is_active(run.program->root, run.words)) exit_block(run, run.program->root);
   if (AgentHeap* heap = Inside::heap(*run.agent)) heap->attached.clear();
+  run.core().attached = Attached::unknown;
 }
 
 void retire_root(Run& run, std::span<const Slot> kept) { retire(run, run.program->root, kept); }

@@ -73,11 +73,12 @@ void rank_children(Run& run, const CompiledNode& selector, const void* scores) {
   }
   std::fill(order + ranked, order + count, count);
   const auto biased = [&](std::uint32_t index) { return score_of(index) + (index == current ? score_of(count) : 0); };
-  std::sort(order, order + ranked, [&](std::uint32_t a, std::uint32_t b) {
+  const auto comes_first = [&](std::uint32_t a, std::uint32_t b) {
     const double first = biased(a);
     const double second = biased(b);
     return first > second || (!(first < second) && a < b);
-  });
+  };
+  if (!std::is_sorted(order, order + ranked, comes_first)) std::sort(order, order + ranked, comes_first);
   if (current != count) mark = static_cast<std::uint32_t>(std::find(order, order + ranked, current) - order) + 1;
 }
 

@@ -99,6 +99,15 @@ SUTRA_INLINE Cell gather(const EventPlan& plan, Registers r) {
   return make_object({members, plan.items.size()});
 }
 
+/// Of data that is read from variables: no part is missing, or was reached through a handle.
+SUTRA_INLINE bool is_own(const Cell& data) {
+  constexpr unsigned own = ~(1U << static_cast<unsigned>(Tag::missing) | 1U << static_cast<unsigned>(Tag::string) |
+                             1U << static_cast<unsigned>(Tag::json) | 1U << static_cast<unsigned>(Tag::bound));
+  unsigned all = 1;
+  for (const Member& member : members_of(data)) all &= own >> static_cast<unsigned>(member.value.tag);
+  return all != 0;
+}
+
 /// Calls `use(data)` unless there is a run-time error.
 template <class F>
 SUTRA_NOINLINE void with_data(Run& run, const EventPlan& plan, Registers r, F use) {
@@ -169,6 +178,18 @@ SUTRA_INLINE bool is_within(double x, double magnitude) {
 SUTRA_INLINE LoopState& loop_at(Registers r, Register at) { return *std::launder(static_cast<LoopState*>(r.at(at))); }
 SUTRA_INLINE std::int64_t present_index(Registers r, Register loop) {
   return static_cast<std::int64_t>(loop_at(r, loop).next) - 1;
+}
+
+/// Words on the heap are a long wait for memory. Agents are mostly ticked in the order that they were made, so the next
+/// one's are likely to be as far on from these as these are from the last. A wrong guess does no harm.
+SUTRA_INLINE void prefetch_words(Run& run, std::uint32_t bytes) {
+  constexpr std::uint32_t line = 64;
+  const auto own = reinterpret_cast<std::uintptr_t>(run.words);
+  const std::uintptr_t ahead = own + 2 * (own - std::exchange(run.last_words, own));
+  for (std::uint32_t offset = 0; offset < bytes + line; offset += line) {
+    SUTRA_PREFETCH(reinterpret_cast<const void*>(own + offset));
+    SUTRA_PREFETCH(reinterpret_cast<const void*>(ahead + offset));
+  }
 }
 
 SUTRA_INLINE const void* keys_of(const Instruction& write, Registers r) {
@@ -356,8 +377,11 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(load_variable) {
         // A missing one has not begun, and a larger one is in a store.
         if (pc->kind == 0 && (run.words[pc->b] & 0xFFFFU) - 1 < static_cast<unsigned>(Tag::real)) [[likely]] copy_cell(run.words + pc->b, r.at(pc->a));
-        else r.set(pc->a, read_variable(*run.agent, run.instance, pc->get<CompiledVariable>()));
-        NEXT(MAYBE(constant) MAYBE(member) MAYBE(live))
+        else if (pc->kind == 0 && holds_point(run.words + pc->b))
+          r.set(pc->a, load_point(run.words + pc->b, r.at(pc->c)));
+        else
+          r.set(pc->a, read_variable(*run.agent, run.instance, pc->get<CompiledVariable>(), r.at(pc->c)));
+        NEXT(MAYBE(task) MAYBE(member) MAYBE(live))
       }
       CASE(live) {
         const Cell value = r.cell(pc->b);
@@ -407,6 +431,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(need_ordered) { if (r.tag(pc->a) == Tag::null) TRY(refuse_order(run, *term)) NEXT(ANY) }
       CASE(freeze) {
         const Cell value = r.cell(pc->b);
+        if (value.tag != Tag::missing && value.tag < Tag::string) { r.set(pc->a, value); NEXT(MAYBE(store_variable)) }
         TRY(r.set(pc->a, pc->kind != 0 ? comparable(run, value, *term) : frozen(run, value, term->place)))
         NEXT(ANY)
       }
@@ -457,6 +482,12 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         bool held = false;
         TRY(held = compare_any(run, (*term)[0], a, term->comparator(), (*term)[1], b))
         TEST(held, ANY)
+      }
+      CASE(compare_variable) {
+        const Cell value = Registers(run.words + pc->a).cell(0);
+        if (value.tag == Tag::real && value.origin != Origin::single ) [[likely]]
+          TEST(compare_reals(value.real(), pc->kind_as<Comparator>(), cell_from(head_in(*pc), pc->k).to_double()), MAYBE(compare_variable))
+        TEST(quick_compare(or_zero(value), pc->kind_as<Comparator>(), cell_from(head_in(*pc), pc->k)), MAYBE(compare_variable))
       }
       CASE(truthy) TEST(truthy(r.cell(pc->a)), ANY)
       CASE(present) TEST(r.tag(pc->a) != Tag::missing && r.cell(pc->a).origin != Origin::absent && (pc->kind == 0 || r.tag(pc->a) != Tag::null), ANY)
@@ -547,7 +578,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       }
       CASE(store_variable) {
         if (((pc->c >> static_cast<unsigned>(r.tag(pc->a))) & 1U) == 0) goto label_write;
-        r.copy(pc->a, run.words + pc->b);
+        Registers(run.words + pc->b).set(0, r.tag(pc->a) == Tag::null ? make_absent() : r.cell(pc->a));
         LEAP(ANY)
       }
       CASE(write) { TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), true, keys_of(*pc, r))) LEAP(ANY) }
@@ -597,6 +628,9 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         if (run.words[pc->a] == task_running) [[likely]] {
           if (pc->kind_as<TaskData>() == TaskData::fixed) UPDATE_TASK(plan.site->data)
           if (pc->kind_as<TaskData>() == TaskData::computed) UPDATE_TASK(gather(plan, r))
+          if (pc->kind_as<TaskData>() == TaskData::remembered) {
+            if (const Cell gathered = gather(plan, r); is_own(gathered)) UPDATE_TASK(gathered)
+          }
         }
         Status stepped = running;
         TRY(with_data(run, plan, r, [&run, &plan, &stepped, r](const Cell& data) {
@@ -700,13 +734,14 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(transition) { take_transition(run, pc->get<CompiledTransition>()); find_distances_again(routine, r); LEAP(ANY) }
       CASE(try_transitions) { take_due_transition(run, pc->get<CompiledBlock>()); NEXT(ANY) }
       CASE(call_behavior) { call_behavior(run, pc->get<CompiledBlock>(), pc->kind_as<Hook>(), pc->a); NEXT(ANY) }
-      CASE(detach_expired) { detach_expired(run); NEXT(ANY) }
-      CASE(has_attached) TEST(!attached_to(*run.agent).empty(), ANY)
+      CASE(prefetch_words) { prefetch_words(run, pc->a); NEXT(MAYBE(detach_expired)) }
+      CASE(detach_expired) { if (run.core().attached == Attached::unknown) detach_expired(run); NEXT(MAYBE(has_attached)) }
+      CASE(has_attached) TEST(has_attached(*run.agent), MAYBE(jump))
       CASE(tick_attached) {
-        if (!attached_to(*run.agent).empty()) status |= tick_attached(run, pc->kind_as<Phase>());
+        if (has_attached(*run.agent)) status |= tick_attached(run, pc->kind_as<Phase>());
         NEXT(ANY)
       }
-      CASE(offer_attached) TEST(!attached_to(*run.agent).empty() && offer_attached(run, pc->a), ANY)
+      CASE(offer_attached) TEST(has_attached(*run.agent) && offer_attached(run, pc->a), ANY)
     }
     SUTRA_UNREACHABLE;
 

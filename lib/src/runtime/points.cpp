@@ -17,6 +17,26 @@ struct Coordinates {
 
 constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
 
+/// Says whether it is a struct or an object of an x and a y alone, as most points are. If so, gives those.
+SUTRA_INLINE bool read_plane(const Run& run, const Cell& point, double* into) {
+  if (point.tag == Tag::bound) {
+    const Axes& axes = run.program->bindings.shapes[point.size].axes;
+    if (axes.count != 2 || (axes.kind != TypeKind::f32 && axes.kind != TypeKind::f64)) return false;
+    for (std::size_t i = 0; i < 2; ++i) {
+      const void* axis = at_offset(point.address(), axes.offsets[i]);
+      into[i] = axes.kind == TypeKind::f32 ? load_as<float>(axis) : load_as<double>(axis);
+    }
+    return true;
+  }
+  if (point.tag != Tag::object || point.size != 2) return false;
+  for (std::size_t i = 0; i < 2; ++i) {
+    const Member& axis = members_of(point)[i];
+    if (!same_key(axis.key, axis_names[i]) || !axis.value.is_number()) return false;
+    into[i] = axis.value.to_double();
+  }
+  return true;
+}
+
 /// An axis that it lacks is 0. Gives what is in the way if it is no point, and else a missing value.
 SUTRA_INLINE Cell read_point(Run& run, Cell point, Coordinates& into) {
   if (point.tag == Tag::bound) {
@@ -109,6 +129,8 @@ Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
 }
 
 Cell any_distance(Run& run, const Term& term, Cell a, Cell b) {
+  if (std::array<double, 4> ends{}; read_plane(run, a, ends.data()) && read_plane(run, b, ends.data() + 2))
+    return make_real(std::sqrt((ends[0] - ends[2]) * (ends[0] - ends[2]) + (ends[1] - ends[3]) * (ends[1] - ends[3])));
   Coordinates from;
   Coordinates to;
   if (!read_argument(run, term, 0, a, from) || !read_argument(run, term, 1, b, to)) return {};

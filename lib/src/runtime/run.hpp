@@ -88,7 +88,8 @@ struct Run {
   std::uint32_t work = 0;      // List items and attributes' terms, for the present node.
   const Path* path = nullptr;  // Of the present node. It is set only before what may report an error.
   bool failed = false;
-  Cell value{};  // What a routine is given, or gives.
+  Cell value{};                   // What a routine is given, or gives.
+  std::uintptr_t last_words = 0;  // Of the agent before, as a hint.
   Run* outer;
 
   Queue queue;

@@ -22,8 +22,12 @@ std::optional<bool> same_object(Run& run, Cell a, Cell b) {
 
 Cell member(Run& run, const Term& term, Cell owner) {
   if (is_handle(owner)) owner = run.access().follow(owner);
-  if (term.detail != nullptr && owner.tag == Tag::bound && owner.size == term.as<Field>().owner)
-    return run.access().field(term.as<Field>(), owner.address());
+  if (term.detail != nullptr && owner.tag == Tag::bound && owner.size == term.as<Field>().owner) {
+    const auto& field = term.as<Field>();
+    const bool is_struct = !field.get && run.program->bindings.shapes[field.shape].kind == TypeKind::record;
+    return is_struct ? make_reference(Tag::bound, at_offset(owner.address(), field.offset), field.shape)
+                     : run.access().field(field, owner.address());
+  }
   if (const Cell* found = find_at_once(owner, term.value.text())) return *found;
   return run.access().member(owner, term.value.text());
 }

@@ -22,6 +22,28 @@ std::vector<ValueStore>& stores_of(AgentHeap& heap, std::uint32_t key) {
       ->stores;
 }
 
+const Cell& put_in_store(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value) {
+  std::vector<ValueStore>& stores = stores_of(heap_of(agent), holder_of(variable, instance));
+  if (stores.size() < variable.top->store_count) stores.resize(variable.top->store_count);
+  if (!stores[variable.store].assign_alike(value)) stores[variable.store].assign(value);
+  return stores[variable.store].cell();
+}
+
+/// Says whether it is a point that the words can hold.
+bool store_point(std::uint32_t* words, Cell value) {
+  if (value.tag != Tag::object || value.size < 2 || value.size > 3) return false;
+  const auto axes = members_of(value);
+  const Cell& first = axes.front().value;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (!same_key(axes[i].key, {&"xyz"[i], 1}) || head_of(axes[i].value) != head_of(first)) return false;
+  }
+  if (!first.is_number() || is_handle(first)) return false;
+  words[0] = static_cast<std::uint32_t>(Tag::object) | value.size << 16U;
+  words[1] = static_cast<std::uint32_t>(head_of(first));
+  for (std::size_t i = 0; i < axes.size(); ++i) store_as(words + 2 + 2 * i, axes[i].value.bits);
+  return true;
+}
+
 /// Follows the path through a plain value as a write to JSON would. It stops at a handle, and leaves the rest.
 Refusal walk_inside(Cell& owner, PropertyPath& steps) {
   for (; !steps.empty() && !is_handle(owner); steps = steps.subspan(1)) {
@@ -41,11 +63,20 @@ bool has_begun(const Agent& agent, std::uint32_t instance, const CompiledVariabl
   return *own_words(agent, instance, variable) != 0;
 }
 
-Cell read_variable(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
-  const auto held = load_as<Cell>(own_words(agent, instance, variable));
+Cell read_variable(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable, void* room) {
+  const std::uint32_t* words = own_words(agent, instance, variable);
+  if (holds_point(words)) return load_point(words, room);
+  const auto held = load_as<Cell>(words);
   if (held.tag == Tag::missing) return blank_value(variable.type);
   return held.tag < Tag::string ? held
                                 : stores_of(*Inside::heap(agent), holder_of(variable, instance))[variable.store].cell();
+}
+
+Cell view_variable(const Agent& agent, const CompiledVariable& variable) {
+  PointRoom room;
+  const Cell value = read_variable(agent, 0, variable, &room);
+  return holds_point(own_words(agent, 0, variable)) ? put_in_store(const_cast<Agent&>(agent), 0, variable, value)
+                                                    : value;
 }
 
 StaticType kept_type(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
@@ -59,14 +90,11 @@ StaticType type_kept_from(Cell first) {
 
 void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value,
                     StaticType kept) {
-  if (value.tag >= Tag::string) {
-    std::vector<ValueStore>& stores = stores_of(heap_of(agent), holder_of(variable, instance));
-    if (stores.size() < variable.top->store_count) stores.resize(variable.top->store_count);
-    if (!stores[variable.store].assign_alike(value)) stores[variable.store].assign(value);
-    value = make_cell(value.tag);
-  }
   std::uint32_t* words = own_words(agent, instance, variable);
-  store_as(words, value.tag == Tag::null ? make_absent() : value);
+  if (variable.type != StaticType::unknown || !store_point(words, value)) {
+    if (value.tag >= Tag::string) value = make_cell(put_in_store(agent, instance, variable, value).tag);
+    store_as(words, value.tag == Tag::null ? make_absent() : value);
+  }
   if (variable.learns_type) words[words::kept_type] = static_cast<std::uint32_t>(kept);
 }
 
@@ -80,9 +108,13 @@ Refusal check_variable(StaticType kept, Cell value) {
 
 Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps, Cell value, bool commit) {
   const CompiledVariable& variable = *write.variable;
+  if (commit && steps.empty() && variable.type == StaticType::unknown && !variable.learns_type &&
+      store_point(own_words(*run.agent, run.instance, variable), value))
+    return {};
   const ArenaScope scope(run.scratch);
   if (!steps.empty()) {
-    const Cell whole = read_variable(*run.agent, run.instance, variable);
+    PointRoom room;
+    const Cell whole = read_variable(*run.agent, run.instance, variable, &room);
     Cell owner = whole;
     PropertyPath rest = steps;
     if (Refusal refusal = walk_inside(owner, rest); !refusal.empty()) return refusal;

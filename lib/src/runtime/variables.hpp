@@ -2,13 +2,33 @@
 
 // Reading and writing an agent's variables. `instance` is the attached behavior that is running, or 0.
 
+#include "runtime/registers.hpp"
 #include "runtime/run.hpp"
 
 namespace sutra::detail {
 
+using PointRoom = std::array<Member, 3>;
+
+/// A variable's words hold a point whose axes are all of one tag and origin. The first has Tag::object and the number
+/// of axes, the second has that tag and origin, and the axes' bits follow. For any other object the second is 0.
+[[nodiscard]] SUTRA_INLINE bool holds_point(const std::uint32_t* words) {
+  return static_cast<Tag>(words[0]) == Tag::object && words[1] != 0;
+}
+
+[[nodiscard]] SUTRA_INLINE Cell load_point(const std::uint32_t* words, void* room) {
+  const std::size_t count = words[0] >> 16U;
+  auto* const members = static_cast<Member*>(room);
+  for (std::size_t i = 0; i < 3; ++i)
+    ::new (members + i) Member{{&"xyz"[i], 1}, cell_from(words[1], load_as<std::uint64_t>(words + 2 + 2 * i))};
+  return make_object({members, count});
+}
+
 [[nodiscard]] bool has_begun(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable);
-/// A text, a list or an object stays good until the variable is next written.
-[[nodiscard]] Cell read_variable(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable);
+/// A text, a list or an object stays good until the variable is next written. A point is made in `room`.
+[[nodiscard]] Cell read_variable(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable,
+                                 void* room);
+/// The same of a variable of the root, with a point made in its store.
+[[nodiscard]] Cell view_variable(const Agent& agent, const CompiledVariable& variable);
 /// `unknown` if it takes any value.
 [[nodiscard]] StaticType kept_type(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable);
 /// The type that a variable keeps if it begins with this value.

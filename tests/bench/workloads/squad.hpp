@@ -13,6 +13,7 @@ enum Heard : std::uint8_t { shot, shouted };
 /// Four guards to a squad, on a field of 120 by 60 that three intruders cross. A fourth is dead.
 struct Field {
   static constexpr double dt = 1.0 / 60;
+
   static constexpr std::size_t guard_count = 10'000;
 
   Field() {

@@ -20,6 +20,9 @@ enum class AgentPhase : std::uint8_t {
   stopped,
 };
 
+/// What a tick can know of the attached behaviors without fetching them from the heap.
+enum class Attached : std::uint8_t { unknown, none, lasting };
+
 /// The part of an agent that is plain numbers.
 struct AgentCore {
   std::int64_t time = 0;  // In flicks: see clock.hpp.
@@ -28,7 +31,8 @@ struct AgentCore {
   double dt = 0;
   alignas(8) std::array<std::uint32_t, 19> words{};  // The state of the running nodes, if it fits here.
   AgentPhase phase = AgentPhase::unspawned;
-  bool spilled = false;  // The words are on the heap.
+  bool spilled = false;  // The words are on the heap, and those here hold their address.
+  Attached attached = Attached::unknown;
 };
 
 }  // namespace sutra::detail

@@ -175,6 +175,7 @@ void Assembler::place_rooms(Register first) {
     const Opcode op = slot.instruction.op;
     if (slot.flow == Flow::straight && (op == Opcode::arithmetic || op == Opcode::call_builtin))
       slot.instruction.k += first;
+    if (slot.flow == Flow::straight && op == Opcode::load_variable) slot.instruction.c += first;
   }
 }
 

@@ -141,6 +141,22 @@ SUTRA_NOINLINE void need_ordered(RoutineBuilder& out, const Term& side, Register
   if (type_of(out, side).can_be(ValueType::null)) out.add({.op = Opcode::need_ordered, .a = value}, &side);
 }
 
+/// Says whether it is a number variable against a constant, and so has been emitted.
+SUTRA_NOINLINE bool emit_variable_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {
+  if (term[0].op != TermKind::variable || !term[1].is_constant() || !ValueType::of(term[1].value).fits_double())
+    return false;
+  const auto& variable = term[0].as<CompiledVariable>();
+  const Cell& limit = term[1].value;
+  if (variable.type != StaticType::number || variable.top != out.top || limit.origin == Origin::single) return false;
+  out.test({.op = Opcode::compare_variable,
+            .kind = term.which,
+            .a = variable.word,
+            .b = static_cast<std::uint32_t>(limit.tag) | static_cast<std::uint32_t>(limit.origin) << 16U,
+            .k = limit.bits},
+           yes, no);
+  return true;
+}
+
 SUTRA_NOINLINE void emit_any_comparison(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   const bool with_null = term[1].is_constant() && term[1].value.tag == Tag::null;
   const Register left = with_null ? emit_live(out, term[0]) : emit_value(out, term[0]);
@@ -177,7 +193,7 @@ void emit_field_test(RoutineBuilder& out, const Term& term, Label yes, Label no)
 }
 
 void emit_comparison(RoutineBuilder& out, const Term& term, Label yes, Label no) {
-  if (!out.traced() && emit_property_test(out, term, yes, no)) return;
+  if (!out.traced() && (emit_property_test(out, term, yes, no) || emit_variable_test(out, term, yes, no))) return;
   const RegisterScope scope(out);
   const auto numbers = numbers_compared(out, term);
   numbers ? emit_typed_comparison(out, term, *numbers, yes, no) : emit_any_comparison(out, term, yes, no);

@@ -48,6 +48,14 @@ void emit_action(RoutineBuilder& out, const CompiledNode& node, const Outcomes& 
 
 namespace {
 
+bool is_remembered(RoutineBuilder& out, const Term& data) {
+  return std::all_of(data.parts.begin(), data.parts.end(), [&out](const Term* part) {
+    if (part->is_constant() || !type_of(out, *part).needs_copy()) return true;
+    while (part->op == TermKind::member || part->op == TermKind::index) part = part->parts[0];
+    return part->op == TermKind::variable;
+  });
+}
+
 void emit_step(RoutineBuilder& out, const CompiledNode& node, Register outputs, const Outcomes& to) {
   const RegisterScope scope(out);
   EventPlan& plan = emit_data(out, node);
@@ -58,7 +66,9 @@ void emit_step(RoutineBuilder& out, const CompiledNode& node, Register outputs, 
   plan.state_word = node.task_state_word();
   plan.reactive = out.reactive;
   out.forget_distances();
-  const TaskData computed = plan.needs_copy ? TaskData::any : TaskData::computed;
+  const TaskData computed = !plan.needs_copy
+                                ? TaskData::computed
+                                : (is_remembered(out, *node.site->computed) ? TaskData::remembered : TaskData::any);
   out.leap({.op = Opcode::task,
             .kind = as_kind(outputs != no_register ? TaskData::any : (plan.items.empty() ? TaskData::fixed : computed)),
             .a = node.word,

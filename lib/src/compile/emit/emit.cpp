@@ -96,6 +96,9 @@ class ProgramEmitter {
     const auto is_json = [](const TypeInfo* type) { return type->kind == TypeKind::json; };
     if (const SubjectTypes& types = program_.bindings.types; is_json(types.entity) || is_json(types.game))
       out.add({.op = Opcode::begin_json, .kind = as_kind(is_json(types.entity))});
+    constexpr std::uint32_t most_prefetched = 512;
+    if (program_.word_count > AgentCore().words.size())
+      out.add({.op = Opcode::prefetch_words, .a = std::min(program_.word_count * 4, most_prefetched)});
     if (!program_.attachable.empty()) out.add({.op = Opcode::detach_expired});
     emit_whole_tick(out);
     return out.finish();

@@ -27,8 +27,24 @@ SUTRA_NOINLINE void emit_noting_end(RoutineBuilder& out, const CompiledBlock& st
   }
 }
 
+SUTRA_NOINLINE void emit_attached(RoutineBuilder& out, Phase phase) {
+  const auto is_idle = [phase](const CompiledBlock& behavior) {
+    return behavior.lists[phase].empty() && behavior.use.empty() && behavior.states.empty() &&
+           behavior.native == nullptr;
+  };
+  if (out.traced() || !std::all_of(out.program().attachable.begin(), out.program().attachable.end(), is_idle))
+    return out.add({.op = Opcode::tick_attached, .kind = as_kind(phase)});
+  // Each would only succeed, which is not worth fetching it from the heap.
+  const Label some = out.label();
+  const Label done = out.label();
+  out.test({.op = Opcode::has_attached}, some, done);
+  out.bind(some);
+  out.jump({done, succeeded});
+  out.bind(done);
+}
+
 SUTRA_NOINLINE void emit_own_part(RoutineBuilder& out, const CompiledBlock& block, Phase phase) {
-  if (has_attachables(out, block)) out.add({.op = Opcode::tick_attached, .kind = as_kind(phase)});
+  if (has_attachables(out, block)) emit_attached(out, phase);
   if (block.native != nullptr) {
     const Hook hook = phase == Phase::tree ? Hook::update : Hook::fixed_update;
     out.add({.op = Opcode::call_behavior, .kind = as_kind(hook), .k = address_bits(block)});

@@ -36,6 +36,7 @@ SUTRA_NOINLINE Register emit_leaf(RoutineBuilder& out, const Term& term) {
     return out.compute(start, {.op = Opcode::load_variable,
                                .kind = as_kind(variable.top != out.top),
                                .b = variable.word,
+                               .c = variable.type == StaticType::unknown ? static_cast<Register>(out.take_room()) : 0,
                                .k = address_bits(variable)});
   }
   if (term.op == TermKind::local) {

@@ -12,7 +12,7 @@ unsigned tags_stored_at_once(const PropertyWrite& write) {
   static_assert(ValueType::real == 1U << static_cast<unsigned>(Tag::real));
   const CompiledVariable& variable = *write.variable;
   if (!write.steps.empty() || variable.learns_type || variable.type == StaticType::text) return 0;
-  if (variable.type == StaticType::unknown) return ValueType::number | ValueType::boolean;
+  if (variable.type == StaticType::unknown) return ValueType::number | ValueType::boolean | ValueType::null;
   return variable.type == StaticType::number ? ValueType::number : ValueType::boolean;
 }
 

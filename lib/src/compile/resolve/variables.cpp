@@ -6,7 +6,9 @@ namespace sutra::detail {
 
 void VariableResolver::place(CompiledVariable& variable) {
   variable.top = context_.block->top;
-  variable.word = context_.allocate_words(words::variable_size + (variable.learns_type ? 1 : 0));
+  variable.word = context_.allocate_words(variable.type != StaticType::unknown
+                                              ? words::variable_size
+                                              : words::any_variable_size + (variable.learns_type ? 1 : 0));
   if (variable.type != StaticType::number && variable.type != StaticType::flag) variable.store = context_.next_store++;
   variable.first.root = Root::variable;
   variable.first.variable = &variable;
