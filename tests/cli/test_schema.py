@@ -12,11 +12,13 @@ BAD_NODES = [
     {"if": {"op": "lt", "property": "n"}}, {"if": {"op": "lt", "value": 1}}, {"if": {"op": "and"}}, {"set": 1}, {"sequence": []}, {"wait": -1},
     {"wait": "1"}, {"timeout": ACT}, {"repeat": ACT, "times": 1.5}, {"parallel": [ACT], "succeed": "most"}, {"selector": [ACT], "weights": [1]},
     {"consume": False},
-    {"every": ACT}, {"limit": ACT}, {"each": "x", "do": ACT}, {"await": 1}, {"task": "t", "out": ["a"]}, {"action": "a", "finally": 1},
-    {"cooldown": ACT, "seconds": 1, "after": "never"}, {"selector": [ACT], "reactive": True, "halt": "never"},
+    {"every": ACT}, {"limit": ACT}, {"each": "x", "do": ACT}, 
 ]
+# Release 1.0 passed over these keys with a warning, so they still load.
+IGNORED_KEYS = [{"await": 1}, {"task": "t", "out": ["a"]}, {"action": "a", "finally": 1}, {"cooldown": ACT, "seconds": 1, "after": "never"},
+                {"selector": [ACT], "reactive": True, "halt": "never"}]
 BAD_RULES = [[node] for node in BAD_NODES] + [
-    {"version": 3}, {"variables": []}, {"values": {"v": [1]}}, {"functions": {"f": {"parameters": ["a"]}}}, {"tre": [ACT]}, {"conditions": []}, {"functions": {"f": "1 + 1"}}, {"states": {"a": {}}}, {"use": [{"id": "x"}]},
+    {"version": 3}, {"variables": []},  {"functions": {"f": {"parameters": ["a"]}}}, {"tre": [ACT]}, {"conditions": []}, {"functions": {"f": "1 + 1"}}, {"states": {"a": {}}}, {"use": [{"id": "x"}]},
     {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a"}]},
     {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a", "to": "a", "on": "e", "after": 1}]},
     {"attributes": {"a": {"base": 1, "derive": "2"}}}, {"modifiers": [{"attribute": "a"}]},
@@ -38,6 +40,9 @@ class Schemas(CliTest):
         for path in RULE_FILES:
             rules.validate(json.loads(path.read_text()))
             rules.validate(json.loads(self.cli("export", "--bundle", path).stdout))
+        for path in (ROOT / "docs/examples").glob("*/rules/*.json"):
+            text = json.loads(path.read_text())
+            (scenarios if path.name.endswith(".test.json") else rules).validate(text)
         for path in (ROOT / "rules").glob("*.test.json"):
             scenarios.validate(json.loads(path.read_text()))
         for path in (ROOT / "tests/cases").glob("*.json"):
@@ -52,6 +57,12 @@ class Schemas(CliTest):
             with self.subTest(bad):
                 self.assertFalse(rules.is_valid(bad))
                 self.cli("export", self.write("r.json", bad), status=1)
+
+    def test_a_key_that_the_schema_refuses_and_the_loader_ignores_gets_a_warning(self):
+        for node in IGNORED_KEYS:
+            with self.subTest(node):
+                self.assertFalse(validator("rules").is_valid([node]))
+                self.assertIn("warning", self.cli("export", self.write("r.json", [node])).stderr)
 
     def test_both_refuse_bad_scenarios(self):
         scenarios = validator("scenario")

@@ -19,7 +19,7 @@ PRELUDE = """
 #include <sutra/attribute.hpp>
 #include <sutra/state_machine.hpp>
 #include <sutra/sutra.hpp>
-struct Enemy { int health; Enemy* next; };
+struct Enemy { int health; void* next; };
 struct Other { int n; };
 void f(sutra::Sutra<Enemy>& rules, sutra::StateMachine<Enemy>& machine, sutra::Attribute<int>& attribute) {
 """
@@ -50,7 +50,7 @@ MISTAKES = {
     "rules.sequence([] {});": "sutra: a scope takes",
     'rules.field("n", [](const Other& other) { return other.n; });': "sutra: a getter takes",
     'rules.field("n", [](const Enemy&) { return 1; }, [](int) {});': "sutra: a setter takes",
-    'rules.field("next", &Enemy::next);': "sutra: a pointer cannot be a field",
+    'rules.field("next", &Enemy::next);': "sutra: this pointer cannot be a field",
     'machine.add_state("s", {.enter = [](Other&) {}});': "sutra: a machine's callback takes",
     'machine.permit("a", "b", [](Enemy&) {});': "a guard returns bool",
     "(void)attribute.derive([] { return 1; }, attribute);": "sutra: derive takes",

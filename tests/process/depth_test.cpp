@@ -73,10 +73,41 @@ void deepest_is(std::size_t levels, const std::string& what,
 
 TEST_CASE("the deepest nodes run on a 256 KB stack") {
   for (const std::string kind : {R"("if":"x > 0","then")", R"("reactive":true,"sequence")", R"("parallel")",
-                                 R"("shuffle":true,"selector")", R"("seconds":9,"timeout")", R"("repeat")"})
+                                 R"("shuffle":true,"selector")", R"("seconds":9,"timeout")", R"("repeat")",
+                                 R"("seconds":9,"every")", R"("times":9,"limit")", R"("each":"i","in":[1],"do")"})
     deepest_is(most - 1, kind, [&](std::size_t n) { return "[" + nest("{" + kind + ":[", leaf, "]}", n) + "]"; });
   deepest_is(most - 2, "subtrees", [](std::size_t n) {
     return R"({"tree":{"subtree":"n0"},"subtrees":)" + chain(R"([{"subtree":"@"}])", "[" + leaf + "]", n) + "}";
+  });
+}
+
+TEST_CASE("the deepest slots, clean-ups, values and functions run on a 256 KB stack") {
+  const auto each_depth = [](const std::string& what, const std::function<std::string(std::size_t)>& rules_with) {
+    CAPTURE(what);
+    passes_in_child(
+        [&] {
+          std::size_t levels = most;
+          while (!DeepRules().reload_text(rules_with(levels))) --levels;
+          CHECK(levels >= most / 4);
+          refused(DeepRules().reload_text(rules_with(levels + 1)), {"limit of"});
+          refused(DeepRules().reload_text(rules_with(20 * most)), {"limit of"});
+          use_in_every_way(rules_with(levels));
+        },
+        small_stack);
+  };
+  each_depth("slots", [](std::size_t n) {
+    return R"({"subtrees":{"s":{"variables":{"v":0},"tree":{"slot":"w"}}},"tree":[)" +
+           nest(R"({"subtree":"s","slots":{"w":[)", leaf, "]}}", n) + "]}";
+  });
+  each_depth("finally", [](std::size_t n) {
+    return "[" + nest(R"({"finally":{"action":"f"},"parallel":[)", leaf, "]}", n) + "]";
+  });
+  each_depth("values", [](std::size_t n) {
+    return R"({"tree":[)" + guarded(R"("n0 > 0")") + R"(],"values":)" + chain(R"("@ + 1")", R"("x")", n) + "}";
+  });
+  each_depth("functions", [](std::size_t n) {
+    return R"({"tree":[)" + guarded(R"("n0(x) > 0")") + R"(],"functions":)" +
+           chain(R"({"parameters":["a"],"returns":"@(a) + 1"})", R"({"parameters":["a"],"returns":"a"})", n) + "}";
   });
 }
 

@@ -202,7 +202,7 @@ TEST_CASE("maps, deques, spans, character arrays, other strings and smart pointe
   Recorded<Pack> rules(R"json([
     {"set": {"stock[name]": {"$expr": "stock.nail + byRank[7] * 2"}, "queue[1]": {"$expr": "sum(window, w => w)"}, "window[0]": 9,
              "tag": {"$expr": "upper(name)"}, "name": {"$expr": "tag + 'er'"}, "anchor.y": {"$expr": "has(none) ? 1 : 2"}}},
-    {"set": {"tag": "too long"}}, {"set": {"none.x": 1}}])json");
+    {"set": {"tag": {"$expr": "name + name"}}}, {"set": {"none.x": 1}}])json");
   rules.field("stock", &Pack::stock)
       .field("byRank", &Pack::by_rank)
       .field("queue", &Pack::queue)
@@ -212,7 +212,8 @@ TEST_CASE("maps, deques, spans, character arrays, other strings and smart pointe
   std::array<int, 2> numbers{10, 20};
   Pack pack{.window = numbers};
   rules.tick(pack);
-  CHECK(pack.stock.at("rope") == 3);
+  CAPTURE(rules.errors);
+  CHECK(pack.stock["rope"] == 3);
   CHECK(pack.queue[1] == 30);
   CHECK(numbers[0] == 9);
   CHECK(std::string(pack.tag) == "ROPE");

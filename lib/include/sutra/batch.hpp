@@ -2,8 +2,8 @@
 #pragma once
 
 #include <sutra/detail/batch_input.hpp>
+#include <sutra/detail/field_info.hpp>
 #include <sutra/diagnostics.hpp>
-#include "sutra/detail/field_info.hpp"
 
 namespace sutra {
 

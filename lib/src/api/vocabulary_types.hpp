@@ -6,10 +6,10 @@
 #include <map>
 #include <vector>
 
+#include <sutra/data.hpp>
+#include <sutra/json_text.hpp>
 #include "base/report.hpp"
 #include "bindings/bindings.hpp"
-#include "sutra/data.hpp"
-#include "sutra/json_text.hpp"
 
 namespace sutra::detail {
 

@@ -4,9 +4,9 @@
 
 #include <optional>
 
+#include <sutra/data.hpp>
 #include "base/arena.hpp"
 #include "bindings/bindings.hpp"
-#include "sutra/data.hpp"
 #include "syntax/json_tree.hpp"
 
 namespace sutra::detail {

@@ -266,9 +266,12 @@ class Restorer {
   void carry_on(SavedNode& entry, const CompiledNode& node, bool may_run) {
     own_state(entry, node, may_run);
     const std::size_t before = resumed_count_;
+    // An exception can leave a child running before its parent has noted that. It is still owed its halt.
+    const bool interrupted = was_interrupted(Inside::core(agent_).phase);
     for (const Entries children : {entry.children, entry.otherwise}) {
       for (SavedNode& child : children) {
-        if (child.successor != nullptr) carry_on(child, *child.successor, may_run && leads_to(node, *child.successor));
+        if (child.successor != nullptr)
+          carry_on(child, *child.successor, may_run && (interrupted || leads_to(node, *child.successor)));
       }
     }
     after_children(entry, node, resumed_count_ > before);

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <sutra/behavior.hpp>
+#include <sutra/data.hpp>
+#include <sutra/detail/field_info.hpp>
 #include <sutra/program.hpp>
 #include <sutra/subscription.hpp>
 #include <sutra/task.hpp>
-#include "sutra/data.hpp"
-#include "sutra/detail/field_info.hpp"
 
 namespace sutra {
 struct EventName;

@@ -349,6 +349,8 @@ class Checker {
         pass_over(node);
         continue;
       }
+      // A `finally` is a level of its own in a tick and in a save.
+      const Override wrapped(node_depth_, node_depth_ + (node.finally.empty() ? 0U : 1U));
       if (!count(into, where(node.at, &path))) return;
       if (const Entry* entry = own_part(node, parent, &path, into)) {
         expand(*entry, where(node.subject, &path), into);
@@ -464,18 +466,25 @@ class Checker {
   }
 
   void block(const Scope& scope, Extent& into) {
-    const Block& checked = *scope.block;
     const Override inner(scope_, &scope);
     for (const Phase phase : all_phases) {
       if (phase == Phase::tree || phase == Phase::fixed)
-        nodes(checked.lists[phase], scope.path, word(phase), into);
+        nodes(scope.block->lists[phase], scope.path, word(phase), into);
       else
-        hook(checked.lists[phase], scope.path, word(phase), word(phase), into);
+        hook(scope.block->lists[phase], scope.path, word(phase), word(phase), into);
     }
-    const Path on{scope.path, "on"};
-    for (const auto& [name, list] : checked.handlers) hook(list, &on, name, "on", into);
-    records(scope, into);
+    handlers_and_records(scope, into);
+    inner_blocks(scope, into);
+  }
 
+  SUTRA_NOINLINE void handlers_and_records(const Scope& scope, Extent& into) {
+    const Path on{scope.path, "on"};
+    for (const auto& [name, list] : scope.block->handlers) hook(list, &on, name, "on", into);
+    records(scope, into);
+  }
+
+  SUTRA_NOINLINE void inner_blocks(const Scope& scope, Extent& into) {
+    const Block& checked = *scope.block;
     const Override deeper(node_depth_, node_depth_ + 1);
     for (const Record& use : checked.use) {
       const Path path = item_path(scope.path, "use", static_cast<std::size_t>(&use - checked.use.data()));
