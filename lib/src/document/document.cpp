@@ -39,7 +39,8 @@ const Filling* Node::filling(std::string_view slot) const {
 Filling& Node::fill(std::string_view slot) {
   const auto found =
       std::partition_point(slots.begin(), slots.end(), [slot](const Filling& each) { return each.name() < slot; });
-  return found != slots.end() && found->name() == slot ? *found : *slots.insert(found, {cat(Filling::prefix, slot)});
+  return found != slots.end() && found->name() == slot ? *found
+                                                       : *slots.insert(found, {cat(Filling::prefix, slot), {}, {}});
 }
 
 Names Definition::parameters() const {

@@ -74,8 +74,8 @@ struct Node;
 struct Filling {
   static constexpr std::string_view prefix = "slots.";
   std::string key;  // The slot's name, after the prefix, as a path spells it.
-  JsonRef at{};
-  std::vector<Node> nodes{};
+  JsonRef at;
+  std::vector<Node> nodes;
 
   [[nodiscard]] std::string_view name() const { return std::string_view(key).substr(prefix.size()); }
 };

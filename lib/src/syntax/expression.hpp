@@ -50,8 +50,8 @@ struct Expression {
                                      std::string_view part);
 
 [[nodiscard]] inline bool is_path(const Expression& expression) {
-  using Form = Expression::Form;
-  return expression.form == Form::name || expression.form == Form::member || expression.form == Form::index;
+  const auto form = expression.form;
+  return form == Expression::Form::name || form == Expression::Form::member || form == Expression::Form::index;
 }
 
 /// Whether the bare name stands anywhere in it.
