@@ -14,7 +14,7 @@ constexpr const char* spare_rules = R"({"on": {"damage": [{"set": {"health": {"$
   "tree": [{"if": "health < 50 and type == 'BOSS'", "task": "flee"}, {"action": "a", "data": {"e": {"$expr": "items"}}}]})";
 
 void play(const std::string& path) {
-  cli::Fixture fixture(path);
+  cli::Fixture fixture(path, "");
   cli::Simulation simulation(
       fixture.scenario,
       {.event = [](const cli::Moment& moment,

@@ -6,7 +6,8 @@ World::World(std::ostream& log) : log_(log) {
   for (Rules* rules : {&guards_, &intruders_}) {
     bind(*rules);
     rules->handle<ActorId>(
-        "actor", [this](Level&, ActorId id) { return registry_.valid(id) ? registry_.try_get<Actor>(id) : nullptr; });
+        "actor", [this](Level&, ActorId id) { return registry_.valid(id) ? registry_.try_get<Actor>(id) : nullptr; },
+        entt::null);
     rules->on<Spot>("shoot", [this](const Actor& actor, const Spot& spot) {
       tell(actor) << "shoots at " << std::round(spot.at.x) << " " << std::round(spot.at.y) << "\n";
     });

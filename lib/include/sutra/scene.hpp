@@ -113,6 +113,16 @@ class Scene {
     each([&](Actor& actor) { rules_.send(actor.agent, actor.entity, game_, name, data, actor.probe); });
   }
 
+  /// The same with a bound struct as the data.
+  template <detail::OwnData T>
+  void send(ActorId id, const EventName& name, const T& data) {
+    with(id, [&](Actor& actor) { rules_.send(actor.agent, actor.entity, game_, name, data, actor.probe); });
+  }
+  template <detail::OwnData T>
+  void send_all(const EventName& name, const T& data) {
+    each([&](Actor& actor) { rules_.send(actor.agent, actor.entity, game_, name, data, actor.probe); });
+  }
+
   /// Passes the probe with each later call on this actor, until another, or `{}`, takes its place.
   void set_probe(ActorId id, Probe probe) {
     with(id, [probe](Actor& actor) { actor.probe = probe; });

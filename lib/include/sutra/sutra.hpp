@@ -55,12 +55,13 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   /// `name` is what a save and the vocabulary call the type.
   template <class Handle, class Find>
   Sutra& handle(std::string_view name, Find find) {
-    static_assert(
-        detail::Identifier<Handle> && !std::is_integral_v<Handle> && std::has_unique_object_representations_v<Handle>,
-        "sutra: a handle is an enum, or a plain struct of at most 8 bytes with no padding");
-    static_assert(std::is_invocable_r_v<const void*, Find&, Game&, Handle>,
-                  "sutra: a handle's finder takes (Game&, Handle) and returns a pointer");
-    bind_handle(detail::type_of<Handle>(), detail::handle_info<Handle, Game>(name, std::move(find)));
+    bind_handle(detail::type_of<Handle>(), detail::handle_info<Handle, Game>(name, std::move(find), nullptr));
+    return *this;
+  }
+  /// `none` is what a `Handle` is set to for null. Without it, only a `std::optional<Handle>` can be.
+  template <class Handle, class Find>
+  Sutra& handle(std::string_view name, Find find, std::type_identity_t<Handle> none) {
+    bind_handle(detail::type_of<Handle>(), detail::handle_info<Handle, Game>(name, std::move(find), &none));
     return *this;
   }
 

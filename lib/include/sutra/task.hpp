@@ -1,7 +1,7 @@
 // Work that the game does over time. Each start is followed by exactly one end: success, failure or halt.
 #pragma once
 
-#include <sutra/data.hpp>
+#include <sutra/detail/any_value.hpp>
 #include <sutra/detail/task_hook.hpp>
 #include <sutra/event.hpp>
 #include <sutra/status.hpp>
@@ -19,10 +19,17 @@ class TaskHandle {
   bool finish(Status result = success) const;
   /// The same, and it gives the outputs in an object such as `{{"path", points}}`.
   bool finish(Status result, const Literal& outputs) const;
+  /// The same with a bound struct, whose fields are the outputs. One that is an empty `std::optional` is not given.
+  template <detail::OwnData T>
+  bool finish(Status result, T outputs) const {
+    return finish_with(result, detail::type_of<T>(), std::make_shared<const T>(std::move(outputs)));
+  }
   /// False once there is no point in going on with the work.
   [[nodiscard]] bool waiting() const;
 
  private:
+  bool finish_with(Status result, const detail::TypeInfo* type, std::shared_ptr<const void> outputs) const;
+
   std::weak_ptr<detail::Promise> promise_;
 };
 
@@ -45,10 +52,7 @@ class Task {
   /// be a field. Nothing happens if the node does not ask for it, or in a halt.
   template <class T>
   void output(std::string_view name, const T& value) const {
-    if constexpr (std::is_same_v<T, Literal>)
-      give(name, value);
-    else
-      give(name, *detail::type_of<T>(), std::addressof(value));
+    give(name, detail::any_value(value));
   }
 
   /// A handle that finishes this run of the task later. The first call allocates.
@@ -60,8 +64,7 @@ class Task {
   template <class, class, class, class, class>
   friend struct detail::TaskHook;
 
-  void give(std::string_view name, const detail::TypeInfo& type, const void* value) const;
-  void give(std::string_view name, const Literal& value) const;
+  void give(std::string_view name, detail::AnyValue value) const;
   /// False, after a run-time error, if the data does not fit the task's struct.
   [[nodiscard]] bool read_data(void* object) const;
   void give_outputs(const void* object, Status status) const;
@@ -81,7 +84,8 @@ inline constexpr std::string_view any_task = "*";
 /// A task in three parts, each optional. `start` is called on the first tick (or `update`, if there is no `start`),
 /// `update` on each later one, and `halt` if the task is interrupted. One that returns nothing goes on running.
 /// `State` lives in the agent, and is made anew at each start.
-/// `In` is a bound struct that the node's data fills, and `Out` one of the task's outputs.
+/// `In` is a bound struct that the node's data fills, and `Out` one of the task's outputs. Both are made anew for each
+/// call.
 template <class Entity, class Game, class State, class In = NoData, class Out = NoData>
 struct TaskHooks {
   detail::TaskHook<Entity, Game, State, In, Out> start{};

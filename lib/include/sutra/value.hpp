@@ -38,7 +38,8 @@ class Value {
   [[nodiscard]] Value operator[](std::size_t index) const;
 
   /// The value as a number, `bool`, `std::string_view` or `std::string`; `fallback` if it is not one or does not fit.
-  /// What the rules give can also be had as any type that they know: a bound struct, an enum, a handle or a list.
+  /// Data, a variable or an argument can also be had as any type that the rules know: a bound struct, an enum, a
+  /// handle or a list. A JSON entity and a behavior's options cannot.
   template <class T>
   [[nodiscard]] T as(T fallback = {}) const {
     if constexpr (std::is_same_v<T, bool>) {

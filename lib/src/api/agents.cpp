@@ -32,23 +32,6 @@ SUTRA_INLINE Channel channel_of(const EventName& name, const Run& run) {
   return name.id ? static_cast<Channel>(*name.id) : run.program->channels.find(name.text);
 }
 
-template <class F>
-void with_given(Run& run, AnyValue value, F use) {
-  if (value.type != nullptr) return with_cell_of(run, *value.type, value.address, use);
-  use(value.address != nullptr ? view_of(*static_cast<const Literal*>(value.address), run.scratch) : make_absent());
-}
-
-/// Says so if a struct would come out as an empty object.
-bool is_bound(Run& run, AnyValue value, std::string_view what, std::string_view name) {
-  if (value.type == nullptr || value.type->kind != TypeKind::record || value.type->size == 1) return true;
-  const Shapes& shapes = run.program->bindings.shapes;
-  const ShapeId shape = shapes.id_of(value.type);
-  if (shape != no_shape && (shapes[shape].kind != TypeKind::record || !shapes[shape].fields.empty())) return true;
-  run.report({.message = cat("the struct that was given for the ", what, " ", in_quotes(name), " has no bound fields"),
-              .fix = R"(bind its members: rules.field("loudness", &Noise::loudness))"});
-  return false;
-}
-
 Result<> admit_reader(Engine& engine, const Agent& agent) {
   const CompiledProgram* program = Inside::program(agent);
   if (program == nullptr || engine.newest() == nullptr || program->lineage != engine.newest()->lineage)
@@ -121,8 +104,8 @@ void detail::Front::send_if_steady(Agent& agent, Subject subject, const EventNam
 void detail::Front::send_to_agent(Agent& agent, Subject subject, const EventName& name, AnyValue data, Probe probe) {
   with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
     const Channel channel = channel_of(name, run);
-    if (!is_bound(run, data, "event", name.id ? engine_->channels[channel].name : name.text)) return;
-    with_given(run, data, [&](Cell cell) {
+    with_given(run, data, "event", name.id ? engine_->channels[channel].name : name.text, [&](Cell cell) {
+      if (cell.tag == Tag::null) cell = make_object({});
       ask(run, agent, {.does = Request::Does::send, .channel = channel, .name = name.text, .data = cell});
     });
   });
@@ -130,8 +113,7 @@ void detail::Front::send_to_agent(Agent& agent, Subject subject, const EventName
 
 void detail::Front::write_variable(Agent& agent, Subject subject, std::string_view name, AnyValue value, Probe probe) {
   with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
-    if (!is_bound(run, value, "variable", name)) return;
-    with_given(run, value,
+    with_given(run, value, "variable", name,
                [&](Cell cell) { ask(run, agent, {.does = Request::Does::set_variable, .name = name, .data = cell}); });
   });
 }
@@ -140,6 +122,9 @@ Result<Value> RuleSet::variable(const Agent& agent, std::string_view name) const
   if (Result<> admitted = admit_reader(*engine_, agent); !admitted) return std::move(admitted).diagnostics();
   const CompiledProgram& program = *Inside::program(agent);
   const CompiledVariable* found = find_variable(program.root.variables, name);
+  if (found == nullptr && find_variable(engine_->newest()->root.variables, name) != nullptr)
+    return Diagnostic{.message = cat("the variable ", in_quotes(name), " is new, and has not begun in this agent"),
+                      .fix = "tick or refresh the agent first"};
   if (found == nullptr) return unknown_variable(program, name);
   return Value(view_variable(agent, *found), &program.own_site);
 }

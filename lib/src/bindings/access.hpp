@@ -104,8 +104,9 @@ class Access {
   /// larger than `bytes`.
   [[nodiscard]] std::optional<Cell> freeze(Cell cell, std::size_t bytes = limits::value_bytes) const;
 
-  /// The same with no limit on bytes, and without the fields that lead to other objects.
-  [[nodiscard]] std::optional<Cell> freeze_own_part(Cell cell) const;
+  enum class Pointers : std::uint8_t { as_null, as_addresses };
+  /// The same with no limit on bytes. It follows no pointer, and leaves out the getters that take the game state.
+  [[nodiscard]] std::optional<Cell> freeze_own_part(Cell cell, Pointers pointers = Pointers::as_null) const;
 
   /// These take a value with nothing bound in it. `assign` needs one that `check` has passed.
   [[nodiscard]] Refusal check(ShapeId shape, Cell value, Coverage coverage = Coverage::some) const;

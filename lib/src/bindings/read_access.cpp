@@ -118,7 +118,7 @@ Cell Access::member(Cell owner, std::string_view key) const {
 
 struct Access::Budget {
   std::size_t bytes;
-  bool own_part = false;
+  std::optional<Pointers> own_part{};
 
   bool spend(std::uint64_t cost) {
     const bool enough = cost <= bytes;
@@ -133,7 +133,7 @@ std::span<Member> Access::open_members(Cell bound, bool own_part) const {
   const auto members = arena_.make_array<Member>(is_map ? shape.type->count(bound.address()) : shape.fields.size());
   std::size_t size = 0;
   for (const Field& each : shape.fields) {
-    if (!own_part || !(each.wants_game || each.refers)) members[size++] = {each.name, field(each, bound.address())};
+    if (!own_part || !each.wants_game) members[size++] = {each.name, field(each, bound.address())};
   }
   if (!is_map) return members.first(size);
   auto add = [&](MapKey key, const void* value) {
@@ -156,7 +156,9 @@ bool Access::freeze_into(Cell& cell, Budget& budget, std::size_t depth) const {
     if (!budget.spend(cell.size)) return false;
     cell = make_string(arena_.copy(cell.text()));
   }
-  cell = budget.own_part && cell.origin == Origin::pointed ? make_absent() : or_zero(cell);
+  if (budget.own_part && cell.origin == Origin::pointed)
+    cell = budget.own_part == Pointers::as_null ? make_absent() : make_unsigned(cell.bits);
+  cell = or_zero(cell);
   if (is_scalar(cell)) return true;
   if (depth >= limits::depth) return false;
 
@@ -179,7 +181,7 @@ bool Access::freeze_into(Cell& cell, Budget& budget, std::size_t depth) const {
 
   std::span<Member> members;
   if (original.tag == Tag::bound) {
-    members = open_members(original, budget.own_part);
+    members = open_members(original, budget.own_part.has_value());
   } else {
     members = arena_.make_array<Member>(size_of(original));
     each_member(original, [this, next = members.begin()](std::string_view key, Cell value) mutable {
@@ -199,8 +201,9 @@ std::optional<Cell> Access::freeze(Cell cell, std::size_t bytes) const {
   return freeze_into(cell, budget, 0) ? std::optional(cell) : std::nullopt;
 }
 
-std::optional<Cell> Access::freeze_own_part(Cell cell) const {
-  Budget budget{SIZE_MAX, true};
+std::optional<Cell> Access::freeze_own_part(Cell cell, Pointers pointers) const {
+  Budget budget{SIZE_MAX, pointers};
+  if (cell.origin == Origin::pointed) cell.origin = Origin::other;
   return freeze_into(cell, budget, 0) ? std::optional(cell) : std::nullopt;
 }
 

@@ -13,12 +13,6 @@ using Json = nlohmann::json;
 
 Refusal misfit(const Shape& shape, Cell value) { return cat("it takes ", describe(shape), ", not ", describe(value)); }
 
-std::uint64_t empty_handle(const TypeInfo& type) {
-  std::uint64_t bytes = 0;
-  type.construct(&bytes);
-  return bytes;
-}
-
 Cell as_stored(const Shape& shape, Cell value) {
   const Cell* named = value.tag == Tag::string ? shape.find_enumerator(value.text()) : nullptr;
   return named != nullptr ? *named : value;
@@ -134,12 +128,10 @@ Refusal Access::check_map(const Shape& shape, Cell value, Coverage coverage) con
 
 Refusal Access::check_handle(ShapeId id, Cell value) const {
   const Shape& shape = shapes_[id];
-  if (value.tag == Tag::null) {
-    const bool is_none = follow(make_handle(id, empty_handle(*shape.type))).tag == Tag::null;
-    return is_none ? ""
-                   : "a handle that is made with {} finds something, so none stands for null; make the field a "
-                     "std::optional";
-  }
+  if (value.tag == Tag::null && shape.handle.none) return {};
+  if (value.tag == Tag::null)
+    return cat("no handle of the type ", shape.handle.name,
+               " stands for null; give handle() the one that does, or use a std::optional");
   if (is_handle(value) && value.size != id)
     return cat("it takes ", describe(shape), ", not ", describe(shapes_[value.size]));
   const bool is_whole = value.tag == Tag::integer || value.tag == Tag::big;
@@ -193,7 +185,7 @@ void Access::assign(ShapeId shape_id, void* address, Cell value) const {
     case TypeKind::json: assign_json(*static_cast<Json*>(address), value); break;
     case TypeKind::text: shape.type->assign(address, value.text()); break;
     case TypeKind::handle: {
-      const std::uint64_t bytes = value.tag == Tag::null ? empty_handle(*shape.type) : value.bits;
+      const std::uint64_t bytes = value.tag == Tag::null ? shape.handle.none.value_or(0) : value.bits;
       std::memcpy(address, &bytes, shape.type->size);
       break;
     }

@@ -73,7 +73,7 @@ class Restorer {
     Arena arena;
     const std::optional<Cell> value = exact(*saved.json, arena);
     if (!value) return false;
-    const StaticType kept = saved.json->find("any") != nullptr ? StaticType::unknown : type_kept_from(*value);
+    const StaticType kept = saved.json->find("any") != nullptr ? StaticType::unknown : usual_kept_type(*value);
     if (!can_be(kept) || !check_variable(kept, *value).empty()) return false;
     store_variable(agent_, instance_, variable, *value, kept);
     return true;

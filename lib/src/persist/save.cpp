@@ -81,7 +81,7 @@ class SaveWriter {
       PointRoom room;
       const Cell value = read_variable(agent_, instance_, *variable.live, &room);
       Literal entry = write_exact(value, program_.bindings.shapes);
-      if (kept_type(agent_, instance_, *variable.live) != type_kept_from(value)) entry.add("any", true);
+      if (kept_type(agent_, instance_, *variable.live) != usual_kept_type(value)) entry.add("any", true);
       all.add(variable.name, std::move(entry));
     }
     add_later(out, "variables", std::move(all));
@@ -99,8 +99,13 @@ class SaveWriter {
     if (const Held* held = find_held(agent_, {instance_, node.word});
         held != nullptr && held->promise->result != running) {
       out.add("finished", to_string(held->promise->result.load()));
-      if (const Cell outputs = held->promise->outputs.cell(); outputs.tag != Tag::missing)
-        add_later(out, "outputs", write_exact(outputs, program_.bindings.shapes));
+      Arena arena;
+      const Given outputs = held->promise->read_outputs(program_.bindings.shapes, arena);
+      if (!outputs.problem.empty())
+        report_.error(node.site->where, cat("what this task was finished with ", outputs.problem),
+                      std::string(outputs.fix));
+      if (outputs.value.tag != Tag::missing)
+        add_later(out, "outputs", write_exact(outputs.value, program_.bindings.shapes));
     }
     const TypeInfo* type = node.task_state();
     if (type == nullptr) return;

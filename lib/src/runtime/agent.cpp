@@ -174,22 +174,4 @@ std::size_t Agent::bytes() const {
   return bytes;
 }
 
-bool TaskHandle::finish(Status result) const { return finish(result, {}); }
-
-bool TaskHandle::finish(Status result, const Literal& outputs) const {
-  const auto promise = promise_.lock();
-  if (!promise || result == running) return false;
-  detail::Arena arena;
-  detail::KeptValue kept(outputs.exists() ? detail::view_of(outputs, arena) : detail::Cell());
-  if (promise->claimed.exchange(true)) return false;
-  promise->outputs = std::move(kept);
-  promise->result = result;
-  return true;
-}
-
-bool TaskHandle::waiting() const {
-  const auto promise = promise_.lock();
-  return promise && promise->result == running;
-}
-
 }  // namespace sutra

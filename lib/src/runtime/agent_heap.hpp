@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "base/inside.hpp"
+#include "bindings/given.hpp"
 #include "program/program.hpp"
 #include "value/literal.hpp"
 #include "value/value_store.hpp"
@@ -15,7 +16,13 @@ namespace sutra::detail {
 struct Promise {
   std::atomic<bool> claimed{false};  // By the first `finish`, which then sets the outputs and last the result.
   KeptValue outputs{};
+  // Or else a struct of the game's. It is read later, as the thread that finishes a task may not touch the rules.
+  const TypeInfo* own_type = nullptr;
+  std::shared_ptr<const void> own_outputs{};
   std::atomic<Status> result{running};
+
+  /// An object, or missing if none were given.
+  [[nodiscard]] Given read_outputs(const Shapes& shapes, Arena& arena) const;
 };
 
 /// The marks in the first word of a task, and of a block.

@@ -58,15 +58,11 @@ std::string_view Task::name() const { return node_->site->name; }
 NodeRef Task::node() const { return NodeRef(*node_->site); }
 bool Task::has_handle() const { return run_->words[node_->word] == detail::task_promised; }
 
-void Task::give(std::string_view name, const detail::TypeInfo& type, const void* value) const {
-  if (outputs_ == nullptr) return;
-  detail::with_cell_of(*run_, type, value,
-                       [&](detail::Cell cell) { detail::give_output(*run_, *node_, outputs_, name, cell); });
-}
-
-void Task::give(std::string_view name, const Literal& value) const {
-  const detail::ArenaScope scope(run_->scratch);
-  detail::give_output(*run_, *node_, outputs_, name, detail::view_of(value, run_->scratch));
+void Task::give(std::string_view name, detail::AnyValue value) const {
+  const auto takes_it = [name](const detail::PropertyWrite& write) { return write.output->text == name; };
+  if (outputs_ == nullptr || std::none_of(node_->writes.begin(), node_->writes.end(), takes_it)) return;
+  detail::with_given(*run_, value, "output", name,
+                     [&](detail::Cell cell) { detail::give_output(*run_, *node_, outputs_, name, cell); });
 }
 
 bool Task::read_data(void* object) const {

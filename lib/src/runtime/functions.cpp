@@ -30,6 +30,7 @@ void* pass_argument(Run& run, const Term& call, std::size_t index, Cell value) {
   });
   if (!is_flat(value)) value = frozen(run, value, call[index].place);
   if (run.failed) return nullptr;
+  if (wanted.kind == TypeKind::value) return run.scratch.make(Value(value, &run.program->own_site));
   const Access access = run.access();
   void* argument = access.construct(*called.callback->parameters[index]);
   const Refusal refusal =

@@ -367,7 +367,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         TEST(r.tag(pc->a) != Tag::missing, ANY)
       }
       CASE(member) { r.set(pc->a, member(run, pc->get<Term>(), r.cell(pc->b))); NEXT(ANY) }
-      CASE(index) { r.set(pc->a, index(run, r.cell(pc->b), r.cell(pc->c))); NEXT(ANY) }
+      CASE(index) { r.set(pc->a, index(run, pc->get<Term>(), r.cell(pc->b), r.cell(pc->c))); NEXT(ANY) }
       CASE(length) { r.set(pc->a, make_unsigned(pc->get<TypeInfo>().count(r.field(pc->b, 0)))); NEXT(ANY) }
       CASE(watch) {
         if (r.tag(pc->a) == Tag::missing) TRY(report_missing(run, *term))

@@ -4,6 +4,7 @@
 
 #include "runtime/effects.hpp"
 #include "runtime/interpreter.hpp"
+#include "runtime/values.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -52,7 +53,10 @@ SUTRA_NOINLINE Status take_promised(Run& run, const CompiledNode& task, Cell* ou
   const Promise& promise = *find_held(*run.agent, run.slot(task.word))->promise;
   const Status status = promise.result.load();
   if (status == running) return status;
-  each_member(promise.outputs.cell(), [&](std::string_view name, Cell value) {
+  const ArenaScope scope(run.scratch);
+  const Given given = promise.read_outputs(run.program->bindings.shapes, run.scratch);
+  if (!given.problem.empty()) report_given(run, given, "task", task.site->name);
+  each_member(given.value, [&](std::string_view name, Cell value) {
     give_output(run, task, outputs, name, value);
     return true;
   });

@@ -18,21 +18,16 @@ std::optional<bool> same_object(Run& run, Cell a, Cell b) {
   return a.tag == b.tag && a.size == b.size && a.bits == b.bits;
 }
 
-}  // namespace
-
-Cell member(Run& run, const Term& term, Cell owner) {
-  if (is_handle(owner)) owner = run.access().follow(owner);
-  if (term.detail != nullptr && owner.tag == Tag::bound && owner.size == term.as<Field>().owner) {
-    const auto& field = term.as<Field>();
-    const bool is_struct = !field.get && run.program->bindings.shapes[field.shape].kind == TypeKind::record;
-    return is_struct ? make_reference(Tag::bound, at_offset(owner.address(), field.offset), field.shape)
-                     : run.access().field(field, owner.address());
-  }
-  if (const Cell* found = find_at_once(owner, term.value.text())) return *found;
-  return run.access().member(owner, term.value.text());
+/// A missing handle is null. As 0, which is how other missing values read, it would stand for some entity.
+Cell or_no_handle(const Run& run, const Term& term, Cell owner, Cell found) {
+  if (found.tag != Tag::missing || term.watched) return found;
+  const Shapes& shapes = run.program->bindings.shapes;
+  const bool guesses = term.shape == no_shape && term.detail != nullptr && owner.tag == Tag::null;
+  const ShapeId shape = guesses ? shapes.unwrapped(term.as<Field>().shape) : term.shape;
+  return shape != no_shape && shapes[shape].kind == TypeKind::handle ? make_absent() : found;
 }
 
-Cell index(Run& run, Cell owner, Cell key) {
+Cell look_up(Run& run, Cell owner, Cell key) {
   key = or_zero(key);
   if (is_handle(owner)) owner = run.access().follow(owner);
   if (key.tag == Tag::string) return run.access().member(owner, key.text());
@@ -44,6 +39,24 @@ Cell index(Run& run, Cell owner, Cell key) {
     return run.access().item(owner, static_cast<std::size_t>(std::min<std::uint64_t>(whole.bits, SIZE_MAX)));
   Digits digits;
   return run.access().member(owner, digits.of(whole));
+}
+
+}  // namespace
+
+Cell member(Run& run, const Term& term, Cell owner) {
+  if (is_handle(owner)) owner = run.access().follow(owner);
+  if (term.detail != nullptr && owner.tag == Tag::bound && owner.size == term.as<Field>().owner) {
+    const auto& field = term.as<Field>();
+    const bool is_struct = !field.get && run.program->bindings.shapes[field.shape].kind == TypeKind::record;
+    return is_struct ? make_reference(Tag::bound, at_offset(owner.address(), field.offset), field.shape)
+                     : run.access().field(field, owner.address());
+  }
+  if (const Cell* found = find_at_once(owner, term.value.text())) return *found;
+  return or_no_handle(run, term, owner, run.access().member(owner, term.value.text()));
+}
+
+Cell index(Run& run, const Term& term, Cell owner, Cell key) {
+  return or_no_handle(run, term, owner, look_up(run, owner, key));
 }
 
 void refuse_order(Run& run, const Term& term) {
@@ -71,19 +84,26 @@ void report_missing(Run& run, const Term& term) {
   run.report(std::move(warning));
 }
 
+void report_given(Run& run, const Given& given, std::string_view what, std::string_view name) {
+  run.report({.message = cat("what the game gave for the ", what, " ", in_quotes(name), " ", given.problem),
+              .fix = std::string(given.fix)});
+}
+
 Cell frozen(Run& run, Cell value, SourcePos place) {
   if (value.tag < Tag::string) return or_zero(value);
   if (const auto copy = run.access().freeze(value)) return *copy;
   return run.fail(place,
                   cat("this value is larger than the limit of ", grouped(limits::value_bytes),
                       " bytes, or deeper than ", grouped(limits::depth), " levels"),
-                  "look for a value that grows on every tick");
+                  run.program->bindings.shapes.has_pointers() && value.tag == Tag::bound
+                      ? "a copy takes all that its pointers lead to, so use handles where objects point at each other"
+                      : "look for a value that grows on every tick");
 }
 
-Cell comparable(Run& run, Cell value, const Term& term) {
+Cell comparable(Run& run, Cell value, const Term& term, Access::Pointers pointers) {
   // Where entities point at each other, a whole copy of one has no end.
   if (value.tag == Tag::bound && run.program->bindings.shapes.has_pointers())
-    return run.access().freeze_own_part(value).value_or(make_absent());
+    return run.access().freeze_own_part(value, pointers).value_or(make_absent());
   return value.tag >= Tag::list && value.tag != Tag::json && !term.is_constant() ? frozen(run, value, term.place)
                                                                                  : value;
 }
@@ -94,8 +114,8 @@ bool compare_any(Run& run, const Term& left, Cell a, Comparator comparator, cons
   // No struct is equal to a number, a text or null, so it needs no copy.
   if (is_scalar(a) != is_scalar(b)) return comparator == Comparator::not_equal;
   const ArenaScope scope(run.scratch);
-  a = comparable(run, a, left);
-  if (!run.failed) b = comparable(run, b, right);
+  a = comparable(run, a, left, Access::Pointers::as_addresses);
+  if (!run.failed) b = comparable(run, b, right, Access::Pointers::as_addresses);
   return !run.failed && compare(a, comparator, b);
 }
 

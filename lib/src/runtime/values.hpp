@@ -26,39 +26,25 @@ class Digits {
 
 // values.cpp
 [[nodiscard]] Cell member(Run& run, const Term& term, Cell owner);
-[[nodiscard]] Cell index(Run& run, Cell owner, Cell key);
+[[nodiscard]] Cell index(Run& run, const Term& term, Cell owner, Cell key);
 /// Missing if the behavior was not given it.
 [[nodiscard]] Cell given_option(const Agent& agent, std::uint32_t instance, const Term& term);
 void report_missing(Run& run, const Term& term);
 
-/// Calls `use(value)` with a view of an object of the game's that has nothing bound in it.
+/// `what` and `name` say what it was given for: the event "noise".
+void report_given(Run& run, const Given& given, std::string_view what, std::string_view name);
+/// Calls `use(value)` with a view that has nothing bound in it, or else reports why it cannot.
 template <class F>
-void with_cell_of(Run& run, const TypeInfo& type, const void* object, F use) {
-  const Shapes* shapes = &run.program->bindings.shapes;
-  std::optional<Shapes> more;
-  ShapeId shape = shapes->id_of(&type);
-  if (shape == no_shape && is_numeric(type.kind)) return use(load_number(type.kind, object));
-  if (shape == no_shape && type.kind == TypeKind::string_view)
-    return use(make_string(*static_cast<const std::string_view*>(object)));
-  if (shape == no_shape && type.kind == TypeKind::string)
-    return use(make_string(*static_cast<const std::string*>(object)));
-  if (shape == no_shape && type.kind == TypeKind::text) return use(make_string(type.view(object)));
-  // Such as a list of a bound struct, where no field is one.
-  if (shape == no_shape) {
-    shapes = &more.emplace(*shapes);
-    shape = more->intern(&type);
-  }
+void with_given(Run& run, AnyValue value, std::string_view what, std::string_view name, F use) {
   const ArenaScope scope(run.scratch);
-  const Access access(*shapes, run.scratch, run.game);
-  const Cell value = access.load(shape, object);
-  if (const auto copy = value.tag == Tag::bound ? access.freeze(value) : value) return use(*copy);
-  run.report({.message = "a value that the game gave is larger or deeper than the limit",
-              .fix = "give less; use a handle where objects point at each other"});
+  const Given given = read_given(value, run.program->bindings.shapes, run.scratch, run.game);
+  given.problem.empty() ? use(given.value) : report_given(run, given, what, name);
 }
 /// A copy that stays as it is whatever happens to the entity.
 [[nodiscard]] Cell frozen(Run& run, Cell value, SourcePos place);
 /// A struct has to be copied out before it can be compared or shown.
-[[nodiscard]] Cell comparable(Run& run, Cell value, const Term& term);
+[[nodiscard]] Cell comparable(Run& run, Cell value, const Term& term,
+                              Access::Pointers pointers = Access::Pointers::as_null);
 [[nodiscard]] bool compare_any(Run& run, const Term& left, Cell a, Comparator comparator, const Term& right, Cell b);
 [[nodiscard]] bool json_tests_hold(Run& run, const JsonTests& tests);
 [[nodiscard]] bool in_state(const Run& run, const StateQuery& query);

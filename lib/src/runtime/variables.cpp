@@ -84,9 +84,9 @@ StaticType kept_type(const Agent& agent, std::uint32_t instance, const CompiledV
                               : variable.type;
 }
 
-StaticType type_kept_from(Cell first) {
-  return is_scalar(first) && !is_handle(first) ? static_type_of(first) : StaticType::unknown;
-}
+StaticType usual_kept_type(Cell value) { return is_scalar(value) ? static_type_of(value) : StaticType::unknown; }
+
+StaticType type_kept_from(Cell first) { return is_handle(first) ? StaticType::unknown : usual_kept_type(first); }
 
 void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value,
                     StaticType kept) {
@@ -115,6 +115,7 @@ Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps,
   if (!steps.empty()) {
     PointRoom room;
     const Cell whole = read_variable(*run.agent, run.instance, variable, &room);
+    if (whole.tag == Tag::null) return "the variable is null; test has() first, or let it begin as {}";
     Cell owner = whole;
     PropertyPath rest = steps;
     if (Refusal refusal = walk_inside(owner, rest); !refusal.empty()) return refusal;

@@ -33,6 +33,8 @@ using PointRoom = std::array<Member, 3>;
 [[nodiscard]] StaticType kept_type(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable);
 /// The type that a variable keeps if it begins with this value.
 [[nodiscard]] StaticType type_kept_from(Cell first);
+/// What a save takes a variable that holds this value to keep, unless it says "any". A handle is a number here.
+[[nodiscard]] StaticType usual_kept_type(Cell value);
 /// With no checks. The value has been frozen, and is no part of the one that it replaces.
 void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value,
                     StaticType kept);

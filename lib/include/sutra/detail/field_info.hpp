@@ -25,6 +25,7 @@ struct HandleInfo {
   bool const_target = false;
   /// Null if the handle, whose bytes these are, is dead.
   Function<const void*(void* game, std::uint64_t bytes)> find{};
+  std::optional<std::uint64_t> none{};  // What a field holds for null.
 };
 
 /// Every ABI in use stores a plain pointer to a data member as its offset. Reading that needs no object.
@@ -100,12 +101,18 @@ FieldInfo accessor_field(std::string_view name, Get get, [[maybe_unused]] Set se
 }
 
 template <class Handle, class Game, class Find>
-HandleInfo handle_info(std::string_view name, Find find) {
+HandleInfo handle_info(std::string_view name, Find find, const Handle* none) {
+  static_assert(Identifier<Handle> && !std::is_integral_v<Handle> && std::has_unique_object_representations_v<Handle>,
+                "sutra: a handle is an enum, or a plain struct of at most 8 bytes with no padding");
+  static_assert(std::is_invocable_r_v<const void*, Find&, Game&, Handle>,
+                "sutra: a handle's finder takes (Game&, Handle) and returns a pointer");
   using Target = std::remove_pointer_t<std::invoke_result_t<Find&, Game&, Handle>>;
-  return {std::string(name), type_of<Target>(), std::is_const_v<Target>,
-          [find = std::move(find)](void* game, std::uint64_t bytes) mutable -> const void* {
-            return find(*static_cast<Game*>(game), key_from<Handle>({{}, bytes}));
-          }};
+  HandleInfo info{std::string(name), type_of<Target>(), std::is_const_v<Target>,
+                  [find = std::move(find)](void* game, std::uint64_t bytes) mutable -> const void* {
+                    return find(*static_cast<Game*>(game), key_from<Handle>({{}, bytes}));
+                  }};
+  if (none != nullptr) std::memcpy(&info.none.emplace(0), none, sizeof(Handle));
+  return info;
 }
 
 }  // namespace sutra::detail

@@ -9,7 +9,7 @@
 #include <sutra/task.hpp>
 
 namespace sutra {
-struct EventName;
+
 struct UseOptions;
 }  // namespace sutra
 
@@ -42,25 +42,6 @@ struct SubjectTypes {
   bool entity_writable = true;
   bool game_writable = true;
 };
-
-/// A Literal, or else an object of the game's.
-struct AnyValue {
-  const TypeInfo* type = nullptr;
-  const void* address = nullptr;
-};
-
-template <class T>
-AnyValue any_value(const T& value) {
-  if constexpr (std::is_base_of_v<Literal, T>)
-    return {nullptr, static_cast<const Literal*>(&value)};
-  else if constexpr (std::is_null_pointer_v<T>)
-    return {};
-  else
-    return {type_of<T>(), std::addressof(value)};
-}
-
-template <class T>
-concept OwnData = std::is_class_v<T> && !std::is_convertible_v<const T&, Literal> && !std::is_same_v<T, EventName>;
 
 class Front {
  public:

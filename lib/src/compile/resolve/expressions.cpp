@@ -68,6 +68,9 @@ SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& writt
         terms_.check_comparable(*parts[0], Comparator::equal,
                                 *terms_.constant(item_of(parts[1]->value, i), parts[1]->place), place);
       }
+      if (parts[1]->type == StaticType::list && parts[1]->shape != no_shape)
+        terms_.check_handle_types(parts[0]->shape, context_.shapes.unwrapped(context_.shapes[parts[1]->shape].element),
+                                  place);
       term = terms_.make(TermKind::contains, StaticType::flag, place, parts);
       term->detail = terms_.equals_any(*parts[0], *parts[1], place);
       break;

@@ -50,6 +50,7 @@ class ExpressionResolver {
   [[nodiscard]] const Term* field_named(std::string_view name, PropertyPath steps, SourcePos place);
 
   void warn_if_foreign(std::string_view name, SourcePos place);
+  void warn_if_copy(const Term& item, const Destination& to);
 
   // targets.cpp
   /// Sets the root of the destination, and the steps that the name stands for. False if it is a field's.

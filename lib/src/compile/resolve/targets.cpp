@@ -66,6 +66,20 @@ const Term* ExpressionResolver::clamped(const Record& attribute, const Term* val
   return value;
 }
 
+SUTRA_NOINLINE void ExpressionResolver::warn_if_copy(const Term& item, const Destination& to) {
+  const Shapes& shapes = context_.shapes;
+  ShapeId shape = to.steps.empty() ? no_shape : item.shape;
+  for (const std::string_view step : to.steps) {
+    if (shape == no_shape || shapes[shape].kind == TypeKind::handle) return;
+    const Field* field = shapes[shape].find(step);
+    shape = shapes.unwrapped(field != nullptr ? field->shape : shapes[shape].element);
+  }
+  if (shape == no_shape) return;
+  context_.report->warning("writes-copy", {to.place, context_.path},
+                           cat(in_quotes(to.written), " changes only the copy that \"each\" made of the item"),
+                           "loop over handles, or write to the list by index");
+}
+
 SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const Target& target, const Term* value) {
   Destination to{.written = target.text, .place = target.place};
   const std::string_view first = target.steps.front().text;
@@ -97,6 +111,8 @@ SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const Target& target, con
                    "write one of its fields");
     to.root = Root::variable;
   }
+
+  if (const Term* item = context_.find_alias(first)) warn_if_copy(*item, to);
 
   const auto& attributes = context_.program.document->attributes;
   const auto attribute =

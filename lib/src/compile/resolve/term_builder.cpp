@@ -133,7 +133,16 @@ const Term* TermBuilder::variable(const CompiledVariable& variable, SourcePos pl
   return term;
 }
 
+void TermBuilder::check_handle_types(ShapeId left, ShapeId right, SourcePos place) const {
+  const Shapes& shapes = context_.shapes;
+  if (left == right || left == no_shape || right == no_shape) return;
+  if (shapes[left].kind == TypeKind::handle && shapes[right].kind == TypeKind::handle)
+    context_.error(place, cat("this compares ", describe(shapes[left]), " with ", describe(shapes[right])),
+                   "give both sides the same type");
+}
+
 void TermBuilder::check_comparable(const Term& left, Comparator comparator, const Term& right, SourcePos place) {
+  check_handle_types(left.shape, right.shape, place);
   if ((!left.typed && !right.typed) || left.type == StaticType::unknown || right.type == StaticType::unknown) return;
   const bool equality = comparator == Comparator::equal || comparator == Comparator::not_equal;
   const auto counts = [](const Term& side) { return side.type == StaticType::flag || side.type == StaticType::number; };

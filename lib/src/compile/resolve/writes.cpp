@@ -104,14 +104,20 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
   if (at_an_offset && locked.empty()) made.shape = shape;
   made.direct = at_an_offset && shapes[shape].is_plain_number();
   if (is_numeric(made.kind)) made.value = terms_.numeric(made.value);
+  if (shapes[shapes.unwrapped(shape)].kind == TypeKind::handle && made.value->shape == no_shape &&
+      (made.value->op == TermKind::member || made.value->op == TermKind::index)) {
+    // Taken for a handle, a path that leads nowhere gives null.
+    Term* wanted = context_.arena.make(*made.value);
+    wanted->shape = shapes.unwrapped(shape);
+    made.value = wanted;
+  }
 
   // A number that is out of range is a run-time error, as the format says. Only a wrong type is one now.
   Term target;
   terms_.give_shape(target, shape);
   const Term& given = *made.value;
   Refusal refusal;
-  if (given.is_constant() && !(made.kind == TypeKind::handle && given.value.tag == Tag::null) &&
-      (given.type != StaticType::number || target.type != StaticType::number))
+  if (given.is_constant() && (given.type != StaticType::number || target.type != StaticType::number))
     refusal = Access(context_.shapes, context_.arena).check(shape, given.value);
   else if (given.type != StaticType::unknown && target.type != StaticType::unknown && given.type != target.type)
     refusal = cat("it takes ", describe(context_.shapes[target.shape]));

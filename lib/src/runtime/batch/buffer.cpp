@@ -92,7 +92,7 @@ std::size_t EventStore::size() const {
 
 ActionId EventStore::action(Fired event) const { return static_cast<ActionId>(state_->site_of(event).action); }
 std::string_view EventStore::name(Fired event) const { return state_->site_of(event).name; }
-Value EventStore::data(Fired event) const { return Value(state_->data_of(event)); }
+Value EventStore::data(Fired event) const { return Value(state_->data_of(event), &state_->site_of(event)); }
 
 const Fired* EventBuffer::begin() const { return state().ordered.all().data(); }
 const Fired* EventBuffer::end() const { return begin() + state().ordered.all().size(); }

@@ -6,11 +6,11 @@
 namespace sutra::detail {
 
 /// The code of every warning that the library gives. A file's `silence` may name any of them.
-inline constexpr std::array<std::string_view, 19> warning_codes{
+inline constexpr std::array<std::string_view, 20> warning_codes{
     "never-runs",     "always-true",      "unused",           "unreachable-state", "restarts-task",
     "forgotten-expr", "event-near-miss",  "unknown-property", "unheard-action",    "unknown-key",
     "key-case",       "else-without-if",  "undefined-name",   "missing-property",  "no-longer-stands",
-    "nodes-replaced", "definitions-only", "too-many",         "out-of-scope",
+    "nodes-replaced", "definitions-only", "too-many",         "out-of-scope",      "writes-copy",
 };
 
 void lint(const CompiledProgram& program, Report& report);
