@@ -162,14 +162,22 @@ class ScenarioReader {
       refuse(event, R"(an action's name, a pair such as ["halt", "walk"], or an object)");
   }
 
+  void event_kind(const JsonText& kind) {
+    const Keys kinds{"action", "emit", "start", "success", "failure", "halt", "enter", "exit"};
+    if (kind.exists() && std::find(kinds.begin(), kinds.end(), kind.scalar().as<std::string_view>()) == kinds.end())
+      errors_.add(kind.error("there is no kind of event " + kind.to_string(),
+                             "use one of: action, emit, start, success, failure, halt, enter, exit"));
+  }
+
   Step step(const JsonText& json) {
     Step read{.at = json};
     if (!keys(json, "a step",
-              {"name", "game", "entities", "reload", "assume", "tasks", "send", "ticks", "fixed", "dt", "stop",
-               "expect", "includes", "never", "states"}))
+              {"name", "game", "entities", "variables", "reload", "assume", "tasks", "send", "ticks", "fixed", "dt",
+               "stop", "expect", "includes", "never", "states"}))
       return read;
     if (is(json["game"], Kind::object, "an object")) read.game = json["game"];
     read.entities = objects(json["entities"]);
+    read.variables = objects(json["variables"], "an entity's variables");
     read.reload = rules(json["reload"]);
     read.assume = assumptions(json["assume"]);
     read.tasks = casting(json["tasks"]);
@@ -186,6 +194,8 @@ class ScenarioReader {
     read.expect = expectations(json["expect"]);
     read.includes = expectations(json["includes"]);
     read.never = expectations(json["never"]);
+    for (std::size_t i = 0; i < read.never.size(); ++i)
+      event_kind(read.never[i].kind() == Kind::list ? read.never[i][0] : read.never[i]["kind"]);
     read.states = json["states"];
     each(read.states, Kind::list, [this](const JsonText& state) { is(state, Kind::string, "a state's dotted path"); });
     return read;

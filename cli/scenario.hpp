@@ -29,6 +29,7 @@ struct Step {
   sutra::JsonText at{};
   sutra::JsonText game{};
   sutra::JsonText entities{};
+  sutra::JsonText variables{};
   sutra::JsonText reload{};
   Assumptions assume{};
   Casting tasks{};

@@ -119,6 +119,17 @@ void Simulation::lay_over(const Step& step) {
   }
 }
 
+void Simulation::set_variables(const JsonText& list) {
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (i >= agents_.size()) {
+      return hooks_.error(moment_, list[i].error("there is no entity " + std::to_string(i) + " with variables",
+                                                 R"(list it in "entities", and declare "variables" in the rules)"));
+    }
+    for (std::size_t n = 0; n < list[i].size(); ++n)
+      rules.set_variable(agents_[i], entities[i], game, list[i][n].key(), sutra::Literal(list[i][n]), visit(i));
+  }
+}
+
 void Simulation::refresh() {
   for (std::size_t i = 0; i < agents_.size(); ++i) rules.refresh(agents_[i], entities[i], game, visit(i));
 }
@@ -152,6 +163,7 @@ void Simulation::play(const Step& step, std::uint64_t number) {
     for (const sutra::Diagnostic& diagnostic : changed.diagnostics()) hooks_.error(moment_, diagnostic);
     refresh();
   }
+  set_variables(step.variables);
   for (const Send& event : step.sends) send(event);
   const double dt = step.dt.value_or(scenario_.dt);
   for (std::uint64_t n = 0; n < step.ticks && (!hooks_.may_tick || hooks_.may_tick(dt)); ++n) tick(dt);

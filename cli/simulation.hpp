@@ -70,6 +70,7 @@ class Simulation {
   [[nodiscard]] sutra::Result<std::string> read(std::string_view path) const;
   void assume(const Assumptions& assumptions);
   void lay_over(const Step& step);
+  void set_variables(const sutra::JsonText& list);
   void send(const Send& event);
   void tick(double dt);
   void tick_one(sutra::Agent* agent, nlohmann::json& entity, std::size_t index, double dt);

@@ -4,6 +4,7 @@
 
 #include "simulation.hpp"
 #include "testing/matching.hpp"
+#include "testing/rule_names.hpp"
 
 namespace cli {
 namespace {
@@ -46,11 +47,13 @@ class Trial {
     simulation_.rules.set_missing_property(sutra::MissingProperty::warn);
     const bool loaded = note_all(simulation_.supply()) && note_all(simulation_.load(scenario_.rules));
     if (loaded) {
+      note_names();
       Fixture fixture(scenario_);
       simulation_.spawn_all(fixture, false);
     }
     for (std::size_t i = 0; i < scenario_.steps.size() && (loaded || scenario_.expects_error); ++i) {
       if (loaded) simulation_.play(scenario_.steps[i], i + 1);
+      if (scenario_.steps[i].reload.exists()) note_names();
       const bool was_fine = outcome_.failure.empty();
       compare(scenario_.steps[i], i + 1, events_);
       // Once a step has gone wrong, the later ones only repeat the news.
@@ -59,11 +62,31 @@ class Trial {
     }
     if (scenario_.final.exists() && (loaded || scenario_.expects_error)) compare_final();
     compare_errors();
+    if (loaded) warn_of_stand_ins();
     if (!outcome_.failure.empty()) outcome_.failure += warnings_.to_string();
     outcome_.played = loaded && diagnostics_.has_errors() == scenario_.expects_error;
   }
 
  private:
+  void note_names() {
+    const auto names_any = [](const Step& step) { return step.never.exists() || !step.tasks.empty(); };
+    if (!scenario_.tasks.empty() || std::any_of(scenario_.steps.begin(), scenario_.steps.end(), names_any))
+      names_.add(simulation_.rules);
+  }
+
+  void warn_of_stand_ins() {
+    for (std::size_t i = 0; i <= scenario_.steps.size(); ++i) {
+      const sutra::JsonText tasks = (i == 0 ? scenario_.at : scenario_.steps[i - 1].at)["tasks"];
+      for (std::size_t n = 0; n < tasks.size(); ++n) {
+        const std::optional<std::string> fix = names_.fix_for("start", std::string(tasks[n].key()));
+        if (!fix) continue;
+        sutra::Diagnostic unused = tasks[n].key_error("the rules have no task of this name", *fix);
+        unused.severity = sutra::Severity::warning;
+        note_in_tick(unused);
+      }
+    }
+  }
+
   void note(const sutra::Diagnostic& diagnostic) {
     if (diagnostics_.size() < sutra::limits::diagnostics) diagnostics_.add(diagnostic);
   }
@@ -112,6 +135,12 @@ class Trial {
       if (found != events_.end())
         text += heading(number, step.never[i]) + brief(*found, banned, false) + " happened " + when(*found) +
                 ", and never should\n";
+      else if (Value(banned)["name"].kind() == Value::Kind::string) {
+        if (const auto fix =
+                names_.fix_for(Value(banned)["kind"].as<std::string_view>(), banned["name"].get<std::string>()))
+          text += heading(number, step.never[i]) + "the rules cannot give " + brief(banned, banned, false) +
+                  ", so this checks nothing; " + sutra::printable(*fix) + "\n";
+      }
     }
     const std::vector<std::string> active = simulation_.states(0);
     for (std::size_t i = 0; i < step.states.size(); ++i) {
@@ -190,6 +219,7 @@ class Trial {
   Outcome& outcome_;
 
   Simulation simulation_;
+  RuleNames names_;
   std::vector<json> events_;
   sutra::Diagnostics diagnostics_;
   sutra::Diagnostics warnings_;  // Shown only with a failure, which they often explain.

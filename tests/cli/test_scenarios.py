@@ -25,6 +25,13 @@ class Scenarios(CliTest):
             ({"steps": [{"includes": ["two", "one"]}]}, '"one" did not happen after "two"'),
             ({"steps": [{"includes": [{"name": "two", "data": {"n": 2}}]}]}, '{"n":1}'),
             ({"steps": [{"never": ["two"]}]}, '"two" happened on tick 1'),
+            ({"steps": [{"never": ["twoo"]}]}, 'checks nothing; did you mean "two"?'),
+            ({"steps": [{"never": ["b"]}]}, 'write ["enter","b"]'),
+            ({"steps": [{"never": [["entered", "b"]]}]}, 'no kind of event "entered"'),
+            ({"rules": RETRY, "tasks": {"fnid": {}}, "steps": [{"includes": [["success", "find"]]}]}, 'did you mean "find"?'),
+            ({"steps": [{"variables": [{"w": 1}]}]}, 'no variable named "w"'),
+            ({"steps": [{"variables": [{}, {"v": 1}]}]}, "no entity 1"),
+            ({"rules": {"strict": True, "tree": {"if": "distance(entity, at) > 1"}}, "entities": [{"at": {"x": 1, "y": 1}}]}, "needs points"),
             ({"steps": [{"states": ["b"]}]}, 'the state "b" is not active; these are: ["a"]'),
             ({"final": {"variables": [{"v": 2}]}}, "is 1, not 2"),
             ({"final": {"variables": [{"w": None}]}}, "is missing"),
@@ -32,6 +39,26 @@ class Scenarios(CliTest):
         ]:
             with self.subTest(keys):
                 self.assertIn(words, self.cli("test", self.write("s.json", scenario(**keys)), status=1).stdout)
+
+    def test_a_step_sets_variables(self):
+        steps = [{"variables": [{"v": 5}], "never": [["exit", "a"], ["enter", "b"]]}]
+        self.assertIn("1 passed", self.cli("test", self.write("s.json", scenario(steps=steps, final={"variables": [{"v": 5}]}))).stdout)
+
+    def test_a_named_node_carries_on_when_another_is_put_before_it(self):
+        def need(name, score):
+            return {"name": name, "score": score, "sequence": [{"wait": 1}, {"action": name}]}
+
+        old, new = {"selector": [need("eat", 1)]}, {"selector": [need("sleep", 0.1), need("eat", 1)]}
+        self.cli("test", self.write("s.json", scenario(old, dt=1, steps=[{}, {"reload": new, "expect": ["eat"]}])))
+        self.cli("run", self.write("old.json", old), self.write("e.json", [{}]), "--dt", 1, "--save", "save.json")
+        resumed = self.events(self.write("new.json", new), "--dt", 1, "--resume", "save.json")
+        self.assertEqual([event["name"] for event in resumed], ["eat"])
+
+    def test_an_edge_that_waits_for_a_state_with_no_tree_is_a_warning(self):
+        for state, warned in [("b", True), ("a", False)]:
+            rules = self.write("r.json", {**STATES, "transitions": [{"from": state, "to": "a", "ended": True}]})
+            done = self.cli("check", rules)
+            self.assertEqual("never ends" in done.stdout + done.stderr, warned)
 
     def test_update_leaves_a_loose_step_loose(self):
         self.cli("test", self.write("s.json", scenario(steps=[{"includes": ["one"]}, {}])), "--update")

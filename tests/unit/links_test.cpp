@@ -180,3 +180,12 @@ TEST_CASE("a getter's reference is in the payload, and a function's Value can be
   voyage.step();
   CHECK(payload.value("health", 0.0) == 8);
 }
+
+TEST_CASE("a misspelt field of a handle in a variable gives a warning, and a misspelt variable a hint") {
+  Voyage voyage(R"({"variables": {"v": {"$expr": "foe"}}, "tree": {"if": "v.sene == 0 and v.seen.length == 0"}})");
+  voyage.step();
+  REQUIRE(voyage.errors.size() == 1);
+  CHECK(contains(voyage.errors[0], "no field \"sene\""));
+  refused(voyage.reload_text(R"({"variables": {"trips": 0}, "tree": {"set": {"trip": 1}}})"),
+          {"did you mean \"trips\""});
+}

@@ -4,7 +4,12 @@
 // Recursive functions keep their rare, string-building work out of line, so that each level takes little stack.
 #if defined(__GNUC__)
 #define SUTRA_NOINLINE [[gnu::noinline]]
+#if defined(__OPTIMIZE__)
 #define SUTRA_INLINE [[gnu::always_inline]] inline
+#else
+// With no optimiser, each inlined copy has stack of its own, and the interpreter's frame would be huge.
+#define SUTRA_INLINE inline
+#endif
 // Stops a branch that is usually guessed right from becoming a conditional move, which has to wait for its condition.
 #define SUTRA_KEEP_BRANCH __asm__ volatile("")
 // Stops two stores from becoming one of a vector, which takes longer to make and to load a half of.

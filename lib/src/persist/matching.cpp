@@ -9,7 +9,8 @@ namespace sutra::detail {
 namespace {
 
 NodeKey key_of(const Syntax& entry) {
-  return {text_at(entry, "kind"), text_at(entry, "name"), text_at(entry, "id"), std::string(text_at(entry, "if"))};
+  return {text_at(entry, "kind"), text_at(entry, "name"), text_at(entry, "id"), std::string(text_at(entry, "if")),
+          text_at(entry, "label")};
 }
 
 template <class ById>
@@ -46,6 +47,7 @@ bool same_variables(CompiledVariables old, CompiledVariables variables) {
 
 SUTRA_NOINLINE NodeKey key_of(const CompiledNode& node, bool with_condition) {
   NodeKey key{node.kind == NodeKind::none ? "list" : info(node.kind).word, name_in_save(node), node.written->id()};
+  key.label = node.written->text(Key::name);
   if (!with_condition || node.kind != NodeKind::branch) return key;
   const Condition& condition = *node.written->condition;
   key.condition = condition.form == Condition::Form::text ? std::string(condition.text->text())
@@ -78,9 +80,9 @@ SUTRA_NOINLINE std::vector<const CompiledNode*> Matcher::match(const std::vector
   std::vector<const CompiledNode*> successors(keys.size());
   std::vector<bool> taken(nodes.size());
   const ById& ids = ids_in(top);
-  for (int pass = 0; pass < 3; ++pass) {
+  for (std::size_t pass = 0; pass < 4; ++pass) {
     const auto mark_of = [pass](const NodeKey& key) {
-      return pass == 0 ? std::string(key.id) : (pass == 1 ? key.condition : "-");
+      return std::string(std::array<std::string_view, 4>{key.id, key.label, key.condition, "-"}[pass]);
     };
     std::map<std::pair<std::pair<std::string_view, std::string_view>, std::string>, std::deque<std::size_t>> waiting;
     for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -90,7 +92,7 @@ SUTRA_NOINLINE std::vector<const CompiledNode*> Matcher::match(const std::vector
     }
     for (std::size_t i = 0; i < nodes.size() && !waiting.empty(); ++i) {
       if (taken[i]) continue;
-      const NodeKey key = key_of(nodes[i], pass == 1);
+      const NodeKey key = key_of(nodes[i], pass == 2);
       const auto found = waiting.find({key.identity(), mark_of(key)});
       if (found == waiting.end() || found->second.empty()) continue;
       const std::size_t entry = found->second.front();

@@ -11,7 +11,8 @@ struct NodeKey {
   std::string_view kind;
   std::string_view name;
   std::string_view id{};
-  std::string condition{};  // Of an `if`.
+  std::string condition{};   // Of an `if`.
+  std::string_view label{};  // Its `name` key.
 
   [[nodiscard]] std::pair<std::string_view, std::string_view> identity() const { return {kind, name}; }
 };
@@ -26,8 +27,9 @@ class Matcher {
   /// `old` is null for a save.
   Matcher(const CompiledProgram* old, const CompiledProgram& target);
 
-  /// Sets the `successor` of each entry among `nodes`: by id, then an `if` by its condition, then the n-th of a kind
-  /// and name. `old` is the list that live entries are from, and `top` the block's list that `nodes` are in.
+  /// Sets the `successor` of each entry among `nodes`: by id, then by label, then an `if` by its condition,
+  /// then the n-th of a kind and name. `old` is the list that live entries are from, and `top` the block's list that
+  /// `nodes` are in.
   void match(std::span<SavedNode> entries, CompiledNodes old, CompiledNodes nodes, CompiledNodes top);
   /// The first node in `top` with this entry's id, kind and name, or null.
   [[nodiscard]] const Chain* find_by_id(const SavedNode& entry, CompiledNodes top);

@@ -143,8 +143,8 @@ class SaveWriter {
 
   /// Lists the entries, and the nodes of the same kinds and names, which tell the n-th from the rest. Gives where each
   /// entry is in that list.
-  SUTRA_NOINLINE static std::vector<std::size_t> name_nodes(std::span<const SavedNode> entries, CompiledNodes nodes,
-                                                            Literal& out, std::string_view key) {
+  SUTRA_NOINLINE std::vector<std::size_t> name_nodes(std::span<const SavedNode> entries, CompiledNodes nodes,
+                                                     Literal& out, std::string_view key) {
     std::set<std::pair<std::string_view, std::string_view>> wanted;
     for (const SavedNode& entry : entries) wanted.insert(key_of(*entry.live, false).identity());
     std::vector<std::size_t> places;
@@ -155,6 +155,7 @@ class SaveWriter {
       Literal item = Literal::object().add("kind", names.kind);
       if (!names.name.empty()) item.add("name", names.name);
       if (!names.id.empty()) item.add("id", names.id);
+      if (!names.label.empty()) add_later(item, "label", names.label);
       if (node.kind == NodeKind::branch) item.add("if", names.condition);
       if (places.size() < entries.size() && entries[places.size()].live == &node) {
         const SavedNode& entry = entries[places.size()];

@@ -91,7 +91,8 @@ KeyRules node_rules() {
         {"if", Contains::text},         {"running", Contains::flag},        {"held", Contains::flag},
         {"current", Contains::flag},    {"turn", Contains::word},           {"result", Contains::result},
         {"finished", Contains::result}, {"state", Contains::anything},      {"children", Contains::nodes},
-        {"else", Contains::nodes},      {"variables", Contains::variables}, {"outputs", Contains::exact}};
+        {"else", Contains::nodes},      {"variables", Contains::variables}, {"outputs", Contains::exact},
+        {"label", Contains::text}};
     for (const NodeDescriptor& kind : node_descriptors) {
       for (const StateField& field : kind.state) all.push_back({field.name, contents_of(field)});
     }

@@ -81,7 +81,10 @@ SUTRA_NOINLINE bool refuse_point(Run& run, const Term& term, std::size_t argumen
 
 SUTRA_INLINE bool read_argument(Run& run, const Term& term, std::size_t argument, Cell point, Coordinates& into) {
   const Cell obstacle = read_point(run, point, into);
-  return obstacle.tag == Tag::missing || refuse_point(run, term, argument, obstacle);
+  if (obstacle.tag != Tag::missing) return refuse_point(run, term, argument, obstacle);
+  // To strict rules, an axis that it lacks is a missing property.
+  return into.is_whole || run.program->bindings.missing != MissingProperty::fail ||
+         refuse_point(run, term, argument, point);
 }
 
 Cell make_point(const Coordinates& point, void* room) {

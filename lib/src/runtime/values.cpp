@@ -27,6 +27,20 @@ Cell or_no_handle(const Run& run, const Term& term, Cell owner, Cell found) {
   return shape != no_shape && shapes[shape].kind == TypeKind::handle ? make_absent() : found;
 }
 
+/// The type of a handle in a variable or an event is not known when the rules compile.
+SUTRA_NOINLINE void warn_of_unbound(Run& run, const Term& term, Cell owner) {
+  const Shape& shape = run.program->bindings.shapes[owner.size];
+  if (shape.kind != TypeKind::record) return;
+  const std::string_view name = term.value.text();
+  Diagnostic warning =
+      make_diagnostic({term.place, run.path},
+                      cat("no field ", in_quotes(name), " is bound in what this handle leads to, so it reads as 0"),
+                      suggest(name, shape.field_names(), "bind it with field()"));
+  warning.severity = Severity::warning;
+  warning.code = "missing-property";
+  run.report(std::move(warning));
+}
+
 Cell look_up(Run& run, Cell owner, Cell key) {
   key = or_zero(key);
   if (is_handle(owner)) owner = run.access().follow(owner);
@@ -44,7 +58,11 @@ Cell look_up(Run& run, Cell owner, Cell key) {
 }  // namespace
 
 Cell member(Run& run, const Term& term, Cell owner) {
-  if (is_handle(owner)) owner = run.access().follow(owner);
+  if (is_handle(owner)) {
+    owner = run.access().follow(owner);
+    if (term.detail == nullptr && owner.tag == Tag::bound && !term.watched) [[unlikely]]
+      warn_of_unbound(run, term, owner);
+  }
   if (term.detail != nullptr && owner.tag == Tag::bound && owner.size == term.as<Field>().owner) {
     const auto& field = term.as<Field>();
     const bool is_struct = !field.get && run.program->bindings.shapes[field.shape].kind == TypeKind::record;

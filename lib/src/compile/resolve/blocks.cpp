@@ -261,7 +261,12 @@ SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, 
       for (std::size_t i = 0; from.text() == "*" && i < states.size() && transition_count_ < limits::terms; ++i) {
         if (i != transition->to) add(i);
       }
-      if (const auto index = index_of(from.text())) add(*index);
+      const auto index = index_of(from.text());
+      if (index) add(*index);
+      if (index && edge.get(Key::ended) && states[*index].written->lists[Phase::tree].empty())
+        context_.report->warning("never-runs", where(edge.get(Key::ended), context_.path),
+                                 cat("the state ", in_quotes(from.text()), " has no tree of its own, so it never ends"),
+                                 R"(give it a "tree", or let an inner state emit an event for "on")");
     }
   }
   for (std::size_t i = 0; i < states.size(); ++i) states[i].transitions = context_.arena.copy_array(leaving[i]);

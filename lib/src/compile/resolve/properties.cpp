@@ -61,6 +61,10 @@ const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, 
     const Names conditions =
         owner == context_.program.entity_shape ? context_.scopes.names(Table::conditions) : Names();
     names.insert(names.end(), conditions.begin(), conditions.end());
+    for (const Scope* around = owner == context_.program.entity_shape ? context_.scope : nullptr; around != nullptr;
+         around = around->parent) {
+      for (const auto& variable : around->block->variables) names.push_back(variable.first);
+    }
     context_.error(place,
                    cat("no field ", in_quotes(name), " is bound",
                        owner == context_.program.game_shape ? " in the game state" : ""),

@@ -118,9 +118,12 @@ std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, 
       report_.error(where_key(piece, path), cat("unknown key ", in_quotes(key)),
                     cat("did you mean ", in_quotes(*meant), "?"));
     } else {
-      report_.warning(
-          "unknown-key", where_key(piece, path), cat("the key ", in_quotes(key), " means nothing here and is ignored"),
-          suggest(key, later_words, cat("remove it, or call it ", in_quotes(cat("x-", key)), " if it is a note")));
+      report_.warning("unknown-key", where_key(piece, path),
+                      cat("the key ", in_quotes(key), " means nothing here and is ignored"),
+                      key == "variables" || key == "values"
+                          ? R"(it goes beside "tree", in the root, a behavior, a state or a subtree)"
+                          : suggest(key, later_words,
+                                    cat("remove it, or call it ", in_quotes(cat("x-", key)), " if it is a note")));
     }
   }
   // One object cannot hold a key twice, so only an edit that lays keys over another can meet an earlier note.

@@ -311,7 +311,8 @@ void Reader::finish_node(Node& node, const Path* path) {
     if (harmless) continue;
     report_.warning("unknown-key", where_key(value, path),
                     cat("the key ", in_quotes(info(key).word), " means nothing on this node and is ignored"),
-                    cat("it goes with: ", kinds_that_take(key)));
+                    cat("it goes with: ", kinds_that_take(key),
+                        key == Key::options ? R"(; a subtree that declares options has its nodes under "tree")" : ""));
   }
   if (const JsonRef& id = node.get(Key::id); id && node.kind == NodeKind::attach && !check_computed(id, path, 0))
     node.set(Key::id, {});
