@@ -167,7 +167,9 @@ function drawLog() {
     const row = add(rows, "div", classes, `${String(entry.tick).padStart(5)}  ${entry.text}`);
     row.style.top = `${(first + i) * ENTRY_HEIGHT}px`;
     row.title = entry.text;
-    row.onclick = () => {
+    // A scroll may replace the row before the button is let go, and there is then no click.
+    row.onmousedown = (event) => {
+      if (event.button !== 0) return;
       show(entry.moment);
       select(view.byNumber.get(entry.number));
     };
