@@ -62,8 +62,10 @@ class Trial {
     }
     if (scenario_.final.exists() && (loaded || scenario_.expects_error)) compare_final();
     compare_errors();
-    if (loaded) warn_of_stand_ins();
-    if (!outcome_.failure.empty()) outcome_.failure += warnings_.to_string();
+    if (!outcome_.failure.empty()) {
+      if (loaded) warn_of_stand_ins();
+      outcome_.failure += warnings_.to_string();
+    }
     outcome_.played = loaded && diagnostics_.has_errors() == scenario_.expects_error;
   }
 

@@ -27,18 +27,20 @@ Cell or_no_handle(const Run& run, const Term& term, Cell owner, Cell found) {
   return shape != no_shape && shapes[shape].kind == TypeKind::handle ? make_absent() : found;
 }
 
+void warn_of_zero(Run& run, const Term& term, const std::string& cause, const std::string& fix) {
+  Diagnostic warning = make_diagnostic({term.place, run.path}, cause + ", so it reads as 0", fix);
+  warning.severity = Severity::warning;
+  warning.code = "missing-property";
+  run.report(std::move(warning));
+}
+
 /// The type of a handle in a variable or an event is not known when the rules compile.
 SUTRA_NOINLINE void warn_of_unbound(Run& run, const Term& term, Cell owner) {
   const Shape& shape = run.program->bindings.shapes[owner.size];
   if (shape.kind != TypeKind::record) return;
   const std::string_view name = term.value.text();
-  Diagnostic warning =
-      make_diagnostic({term.place, run.path},
-                      cat("no field ", in_quotes(name), " is bound in what this handle leads to, so it reads as 0"),
-                      suggest(name, shape.field_names(), "bind it with field()"));
-  warning.severity = Severity::warning;
-  warning.code = "missing-property";
-  run.report(std::move(warning));
+  warn_of_zero(run, term, cat("no field ", in_quotes(name), " is bound in what this handle leads to"),
+               suggest(name, shape.field_names(), "bind it with field()"));
 }
 
 Cell look_up(Run& run, Cell owner, Cell key) {
@@ -96,10 +98,7 @@ void report_missing(Run& run, const Term& term) {
   const std::string fix = cat("check its spelling, give it a value, or test has(", term.text, ") first");
   if (run.program->bindings.missing == MissingProperty::fail)
     return static_cast<void>(run.fail(term.place, message, fix));
-  Diagnostic warning = make_diagnostic({term.place, run.path}, message + ", so it reads as 0", fix);
-  warning.severity = Severity::warning;
-  warning.code = "missing-property";
-  run.report(std::move(warning));
+  warn_of_zero(run, term, message, fix);
 }
 
 void report_given(Run& run, const Given& given, std::string_view what, std::string_view name) {
