@@ -182,7 +182,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(settle_turn)       /* Leap. As `settle`, for turn A. If `kind` is 1 that child is running. */ \
   X(count_children)    /* A and B = how many of a parallel [CompiledNode] have failed and have succeeded. */ \
   X(next_round)         /* ! Test: the `each` [CompiledNode] has another item of the list A. C counts the rounds. */ \
-  X(is_due)             /* Test: the period of an `every` is up, by its time at word a. */ \
+  X(every)              /* Table: the last Status, at word c, until the time at word b; then 2. It is 3 if mark a is set. */ \
   X(next_period)        /* Starts the next, which is B flicks long. If `kind` is 1, a first one is a random share of that. */ \
   X(measure)           /* ! A = the number B as a time in flicks, or if `kind` is 1 as a count. */ \
   X(load_word)         /* A = word b. */ \
@@ -205,6 +205,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(detach_expired) \
   X(has_attached)      /* Test. */ \
   X(tick_attached)     /* Ticks the Phase `kind` of the attached behaviors, and adds their status. */ \
+  X(pass_attached)     /* The same where each would only succeed, so none is fetched from the heap. */ \
   X(offer_attached)    /* Test: an attached behavior consumes the event on channel a. */
 // clang-format on
 

@@ -336,7 +336,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Loads
 
-      CASE(constant) { r.set(pc->a, head_in(*pc), pc->k); NEXT(MAYBE(arithmetic) MAYBE(compare)) }
+      CASE(constant) { r.set(pc->a, head_in(*pc), pc->k); NEXT(MAYBE(arithmetic) MAYBE(compare) MAYBE(word_is)) }
       CASE(move) { r.copy(pc->b, r.at(pc->a)); NEXT(ANY) }
       CASE(load_f32) GIVE(load_as<float>(r.field(pc->b, pc->c)), Origin::single, 1, MAYBE(less_lk) MAYBE(event_member))
       CASE(load_i32) { r.set_integer(pc->a, load_as<std::int32_t>(r.field(pc->b, pc->c))); NEXT(MAYBE(to_real)) }
@@ -645,7 +645,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Running nodes
 
-      CASE(resume) TABLE(run.words[pc->a], MAYBE(task) MAYBE(ranges) MAYBE(wait))
+      CASE(resume) TABLE(run.words[pc->a], MAYBE(task) MAYBE(ranges) MAYBE(wait) MAYBE(load_variable))
       CASE(resume_apart) {
         const std::uint32_t mark = run.words[pc->a];
         if ((mark & 1U) != 0) SUTRA_KEEP_BRANCH;
@@ -653,7 +653,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         if ((mark & 4U) != 0) SUTRA_KEEP_BRANCH;
         TABLE(mark, MAYBE(less_ff))
       }
-      CASE(word_is) TEST(run.words[pc->a] == pc->b, ANY)
+      CASE(word_is) TEST(run.words[pc->a] == pc->b, MAYBE(resume))
       CASE(set_word) { run.words[pc->a] = pc->b; LEAP(MAYBE(end)) }
       CASE(take_side) {
         take_side(run, routine, *pc, pc->a, pc->b, r);
@@ -694,7 +694,12 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         TRY(more = next_round(run, pc->get<CompiledNode>(), r.cell(pc->a), r.integer(pc->c)))
         TEST(more, ANY)
       }
-      CASE(is_due) TEST(run.now() + 1 >= load_time(run.words + pc->a), MAYBE(word_is))
+      CASE(every) {
+        if (run.words[pc->a] != 0) TABLE(3U, ANY)
+        if (run.now() + 1 >= load_time(run.words + pc->b)) TABLE(2U, ANY)
+        if (run.words[pc->c] == 1) TABLE(1U, MAYBE(resume_apart))
+        TABLE(0U, MAYBE(resume_apart))
+      }
       CASE(next_period) { next_period(run, run.words + pc->a, r.integer(pc->b), pc->kind != 0); NEXT(ANY) }
       CASE(measure) { TRY(r.set_integer(pc->a, measure(run, *term, r.cell(pc->b), pc->kind != 0))) NEXT(ANY) }
       CASE(load_word) { r.set_integer(pc->a, run.words[pc->b]); NEXT(ANY) }
@@ -735,11 +740,15 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(try_transitions) { take_due_transition(run, pc->get<CompiledBlock>()); NEXT(ANY) }
       CASE(call_behavior) { call_behavior(run, pc->get<CompiledBlock>(), pc->kind_as<Hook>(), pc->a); NEXT(ANY) }
       CASE(prefetch_words) { prefetch_words(run, pc->a); NEXT(MAYBE(detach_expired)) }
-      CASE(detach_expired) { if (run.core().attached == Attached::unknown) detach_expired(run); NEXT(MAYBE(has_attached)) }
+      CASE(detach_expired) { if (run.core().attached == Attached::unknown) detach_expired(run); NEXT(MAYBE(pass_attached)) }
       CASE(has_attached) TEST(has_attached(*run.agent), MAYBE(jump))
       CASE(tick_attached) {
         if (has_attached(*run.agent)) status |= tick_attached(run, pc->kind_as<Phase>());
         NEXT(ANY)
+      }
+      CASE(pass_attached) {
+        if (has_attached(*run.agent)) status |= succeeded;
+        NEXT(MAYBE(every) MAYBE(resume_apart))
       }
       CASE(offer_attached) TEST(has_attached(*run.agent) && offer_attached(run, pc->a), ANY)
     }

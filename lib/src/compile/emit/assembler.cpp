@@ -11,7 +11,9 @@ constexpr std::uint32_t nowhere = UINT32_MAX;
 bool is_jump(const AssemblerSlot& slot) { return slot.flow == Flow::leap && slot.instruction.op == Opcode::jump; }
 
 bool notes_running(const AssemblerSlot& slot) {
-  return slot.flow == Flow::leap && slot.instruction.op == Opcode::settle && slot.instruction.b != 0;
+  const Instruction& note = slot.instruction;
+  return slot.flow == Flow::leap &&
+         ((note.op == Opcode::settle && note.b != 0) || (note.op == Opcode::settle_turn && note.kind != 0));
 }
 
 /// Where going to a slot really leads. Only a leap can take over what the jumps on the way add to the status.

@@ -96,7 +96,7 @@ SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node,
   const RegisterScope scope(out);
   const Label draw = out.label();
   const Label resume = out.label();
-  out.move(turn, out.constant(make_integer(0)));
+  
   if (node.scored && node.reactive)
     out.jump(draw);
   else
@@ -139,7 +139,7 @@ SUTRA_NOINLINE void end_ordered(RoutineBuilder& out, const CompiledNode& node, R
 }
 
 SUTRA_NOINLINE void emit_ordered(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
-  const Register turn = out.allocate();
+  const Register turn = out.constant(make_integer(0));
   const Label pick = out.label();
   const Outcomes inner{out.label(), out.label(), out.label()};
   begin_ordered(out, node, turn, pick);

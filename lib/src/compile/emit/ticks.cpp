@@ -32,15 +32,8 @@ SUTRA_NOINLINE void emit_attached(RoutineBuilder& out, Phase phase) {
     return behavior.lists[phase].empty() && behavior.use.empty() && behavior.states.empty() &&
            behavior.native == nullptr;
   };
-  if (out.traced() || !std::all_of(out.program().attachable.begin(), out.program().attachable.end(), is_idle))
-    return out.add({.op = Opcode::tick_attached, .kind = as_kind(phase)});
-  // Each would only succeed, which is not worth fetching it from the heap.
-  const Label some = out.label();
-  const Label done = out.label();
-  out.test({.op = Opcode::has_attached}, some, done);
-  out.bind(some);
-  out.jump({done, succeeded});
-  out.bind(done);
+  const bool all_idle = std::all_of(out.program().attachable.begin(), out.program().attachable.end(), is_idle);
+  out.add({.op = all_idle && !out.traced() ? Opcode::pass_attached : Opcode::tick_attached, .kind = as_kind(phase)});
 }
 
 SUTRA_NOINLINE void emit_own_part(RoutineBuilder& out, const CompiledBlock& block, Phase phase) {

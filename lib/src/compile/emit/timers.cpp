@@ -96,18 +96,17 @@ SUTRA_NOINLINE void begin_cooling(RoutineBuilder& out, const CompiledNode& node,
 /// Goes on if the child is to be ticked.
 SUTRA_NOINLINE void start_period(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   const RegisterScope scope(out);
-  const Label begun = if_idle(out, node);
+  const Outcomes between{out.label(), out.label(), Label::none};
   const Label due = out.label();
-  const Label between = out.label();
-  const std::array last{out.label(), out.label()};
-  out.test({.op = Opcode::is_due, .a = node.word_for(Holds::due)}, due, between);
-  out.bind(between);
-  out.probe(ProbeKind::cooling, &node);
-  out.test({.op = Opcode::word_is, .a = node.word_for(Holds::result), .b = 1}, last[0], last[1]);
-  out.bind(last[0]);
-  out.jump(to.on_success);
-  out.bind(last[1]);
-  out.jump(to.on_failure);
+  const Label begun = out.label();
+  out.table({.op = Opcode::every, .a = node.word, .b = node.word_for(Holds::due), .c = node.word_for(Holds::result)});
+  for (const Target entry : {between.on_failure, between.on_success, Target(due), Target(begun)})
+    out.assembler.entry(entry);
+  for (const Status last : {failure, success}) {
+    out.bind(between.of(last).label);
+    out.probe(ProbeKind::cooling, &node);
+    out.jump(to.of(last));
+  }
   out.bind(due);
   out.add({.op = Opcode::next_period,
            .kind = as_kind(node.written->flag(Key::stagger)),
