@@ -1,5 +1,6 @@
 // Where a handle or a pointer is null, dead, missing or of another type, the rules must not find some other entity.
 #include <map>
+#include <sutra/scene.hpp>
 
 #include "support.hpp"
 
@@ -104,6 +105,54 @@ TEST_CASE("handles of two types cannot be compared, and structs differ by their 
   CHECK(voyage.step() == Strings{"same"});
   voyage.self().there.where = &spots[1];
   CHECK(voyage.step() == Strings{});
+}
+
+TEST_CASE("handles of two types differ in variables and lists, though their numbers are the same") {
+  Voyage voyage(R"json({"variables": {"who": {"$expr": "foe"}, "what": {"$expr": "door"}}, "tree": [
+    {"if": "who == what", "action": "equal"}, {"if": "foe == what", "action": "equal to the field"},
+    {"if": "what in seen", "action": "seen"}, {"if": "[who] == [what]", "action": "equal lists"},
+    {"if": "who != what and who == foe and who in seen and [who] == seen and who == 0", "action": "right"}]})json");
+  voyage.self().seen = {CrewId{0}};
+  CHECK(voyage.step() == Strings{"right"});
+  voyage.agent = *voyage.restore_text(*voyage.save(voyage.agent));
+  CHECK(voyage.step() == Strings{"right"});
+}
+
+TEST_CASE("a scene sends a struct, which a C++ behavior can have back") {
+  struct Lookout : sutra::Behavior<Crew, Ship> {
+    void on_event(const Context& self, sutra::Message& message) override {
+      const auto aim = message.data().as<Aim>();
+      self.entity.seen.push_back(aim.target);
+      self.entity.route.push_back({static_cast<float>(aim.range.value_or(-1)), 0});
+    }
+  };
+  Voyage voyage(R"({"use": ["lookout"]})");
+  voyage.add_behavior<Lookout>("lookout", {"aim"});
+  must(voyage.compile());
+  sutra::Scene<Crew, Ship> scene(voyage, voyage.ship);
+  const sutra::ActorId first = scene.add({});
+  const sutra::ActorId second = scene.add({});
+  scene.send(first, "aim", Aim{CrewId{1}, 5});
+  scene.send_all("aim", Aim{CrewId{0}});
+  CHECK(scene.find(first)->seen == std::vector{CrewId{1}, CrewId{0}});
+  CHECK(scene.find(first)->route.at(0).x == 5);
+  CHECK(scene.find(second)->seen == std::vector{CrewId{0}});
+  CHECK(scene.find(second)->route.at(0).x == -1);
+  CHECK(voyage.errors == Strings{});
+}
+
+TEST_CASE("a batch's event gives its data as a struct") {
+  Voyage voyage(R"([{"action": "aim", "data": {"target": {"$expr": "foe"}, "range": 3}}])");
+  voyage.self().foe = CrewId{1};
+  sutra::EventBuffer events;
+  must(voyage.tick_all(voyage.ship.crew, voyage.ship, events));
+  std::vector<CrewId> targets;
+  for (const sutra::Fired event : events) {
+    const auto aim = events.data(event).as<Aim>();
+    CHECK(aim.range == 3);
+    targets.push_back(aim.target);
+  }
+  CHECK(targets == std::vector{CrewId{0}, CrewId{1}});
 }
 
 TEST_CASE("a write that would go nowhere is reported") {

@@ -12,7 +12,7 @@ std::optional<bool> same_object(Run& run, Cell a, Cell b) {
   const auto refers = [](Cell cell) { return cell.origin == Origin::pointed || is_handle(cell); };
   const auto is_object_of_game = [](Cell cell) { return cell.tag == Tag::bound || is_handle(cell); };
   if ((!refers(a) && !refers(b)) || !is_object_of_game(a) || !is_object_of_game(b)) return std::nullopt;
-  if (is_handle(a) && is_handle(b)) return a.bits == b.bits;
+  if (is_handle(a) && is_handle(b)) return equal(a, b);
   if (is_handle(a)) a = run.access().follow(a);
   if (is_handle(b)) b = run.access().follow(b);
   return a.tag == b.tag && a.size == b.size && a.bits == b.bits;

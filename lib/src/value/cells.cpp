@@ -45,7 +45,7 @@ std::optional<Cell> as_ordered_number(Cell cell) {
 bool equal_within(Cell a, Cell b, std::size_t depth) {
   a = or_zero(a);
   b = or_zero(b);
-  if (a.is_number()) return b.is_number() && order_numbers(a, b) == 0;
+  if (a.is_number()) return b.is_number() && order_numbers(a, b) == 0 && !are_unlike_handles(a, b);
   if (a.tag == Tag::string) return b.tag == Tag::string && a.text() == b.text();
   if (is_scalar(a) || is_scalar(b)) return a.tag == b.tag && a.integer() == b.integer();
   if (depth > limits::json_depth || is_list(a) != is_list(b) || size_of(a) != size_of(b)) return false;

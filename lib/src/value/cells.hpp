@@ -109,13 +109,18 @@ bool each_member(Cell object, F visit) {
   return static_cast<std::uint64_t>(whole) + (1U << 24U) <= 1U << 25U;
 }
 
+/// Handles of two types stand for different things, whatever their numbers.
+[[nodiscard]] SUTRA_INLINE bool are_unlike_handles(Cell a, Cell b) {
+  return a.origin == Origin::handle && b.origin == Origin::handle && a.size != b.size;
+}
+
 /// Whether two values are numbers that compare just as their doubles do.
 [[nodiscard]] SUTRA_INLINE bool compare_as_doubles(Cell a, Cell b) {
   const auto fits = [](Cell number, Cell other) {
     if (number.tag == Tag::integer) return fits_float(number.integer());
     return number.tag == Tag::real && (number.origin != Origin::rule || other.origin != Origin::single);
   };
-  return fits(a, b) && fits(b, a);
+  return fits(a, b) && fits(b, a) && !are_unlike_handles(a, b);
 }
 
 [[nodiscard]] SUTRA_INLINE bool compare_reals(double x, Comparator comparator, double y) {

@@ -96,7 +96,7 @@ SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node,
   const RegisterScope scope(out);
   const Label draw = out.label();
   const Label resume = out.label();
-  
+
   if (node.scored && node.reactive)
     out.jump(draw);
   else
