@@ -3,6 +3,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "outputs.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -18,7 +19,17 @@ std::size_t read_some(std::istream& in, char* buffer, std::size_t size, std::str
 
 }  // namespace
 
-sutra::Result<sutra::JsonText> read_json(const std::string& path) {
+sutra::Result<std::string> read_text(std::string_view path) {
+  protect_input(path);
+  return sutra::read_file(path);
+}
+
+sutra::Result<sutra::JsonText> read_json(const std::string& path, std::string_view may_replace) {
+  protect_input(path, may_replace);
+  return peek_json(path);
+}
+
+sutra::Result<sutra::JsonText> peek_json(const std::string& path) {
   if (path != "-") {
     sutra::Result<std::string> bytes = sutra::read_file(path);
     return bytes ? sutra::JsonText::parse(std::move(*bytes), path) : bytes.diagnostics();
@@ -31,6 +42,7 @@ sutra::Result<sutra::JsonText> read_json(const std::string& path) {
 }
 
 sutra::JsonStream open_stream(const std::string& path) {
+  protect_input(path);
   if (path == "-")
     return {[](char* buffer, std::size_t size) { return read_some(std::cin, buffer, size, standard_input); },
             standard_input};
@@ -40,7 +52,10 @@ sutra::JsonStream open_stream(const std::string& path) {
   return {[file, path](char* buffer, std::size_t size) { return read_some(*file, buffer, size, path); }, path};
 }
 
-void load_for_reading(Rules& rules, const std::string& path) { require(rules.load(require(read_json(path)))); }
+void load_for_reading(Rules& rules, const sutra::JsonText& json) {
+  rules.set_file_reader(read_text);
+  require(rules.load(json));
+}
 
 std::filesystem::path native(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }
 

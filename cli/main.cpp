@@ -62,8 +62,7 @@ void add_run(CLI::App& command, cli::RunOptions& options) {
   add_file(command, "--resume", options.resume, "Start from a save, in place of the fixture's entities and game");
   command.add_flag("--watch", options.watch, "Tick in real time and reload the rules when they change, until Ctrl-C");
   add_file(command, "--trace", options.trace, "Record every step, for sutra-cli view");
-  command.add_option("--why", options.why, "Say what stops this action, on each tick where it does not fire")
-      ->type_name("ACTION");
+  command.add_option("--why", options.why, "Say what stops this action, task, state or named node")->type_name("NAME");
 }
 
 void add_check(CLI::App& command, cli::CheckOptions& options) {

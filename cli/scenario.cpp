@@ -13,6 +13,19 @@ using Keys = std::vector<std::string_view>;
 
 std::string in_quotes(std::string_view text) { return "\"" + std::string(text) + "\""; }
 
+/// For an unknown key that is surely meant as a check. Empty for one that may be a note.
+std::string_view fix_for_idle_check(std::string_view what, std::string_view key) {
+  const auto is_any = [key](const Keys& keys) { return std::find(keys.begin(), keys.end(), key) != keys.end(); };
+  if (what == "\"final\"" && !is_any({"name", "description", "note"}))
+    return R"(write "final": {"entities": [{"health": 1}]})";
+  if (what != "a scenario" && what != "a step") return "";
+  if (is_any({"expect", "includes", "never", "states"})) return R"(move it into a step: "steps": [{"expect": [...]}])";
+  if (is_any({"final", "error"})) return R"(move it beside "steps")";
+  return is_any({"assert", "asserts", "assertions", "check", "should", "verify", "excludes"})
+             ? R"(a step checks with "expect", "includes", "never" or "states")"
+             : "";
+}
+
 class ScenarioReader {
  public:
   sutra::Result<Scenario> read(const JsonText& json, const std::string& file) {
@@ -46,6 +59,7 @@ class ScenarioReader {
       objects(json["final"]["variables"], "an entity's variables");
       is(json["final"]["game"], Kind::object, "an object");
     }
+    scenario.any_order = static_cast<bool>(json["x-any-order"].scalar());
     scenario.expects_error = json["error"].exists();
     if (json["error"].kind() == Kind::string)
       scenario.error_words.push_back(json["error"].scalar().as<std::string>());
@@ -57,6 +71,8 @@ class ScenarioReader {
   }
 
  private:
+  static constexpr std::size_t most_shown = 50;
+
   bool refuse(const JsonText& value, std::string_view wanted) {
     errors_.add(value.error((value.key().empty() ? "this" : in_quotes(value.key())) + " must be " + std::string(wanted),
                             "see the manual's page on scenarios"));
@@ -71,7 +87,9 @@ class ScenarioReader {
   template <class F>
   void each(const JsonText& value, Kind kind, F visit) {
     if (!is(value, kind, kind == Kind::list ? "a list" : "an object")) return;
-    for (std::size_t i = 0; i < value.size() && errors_.size() < 50; ++i) visit(value[i]);
+    // Only an error may cut the reading short, as a scenario with warnings is played.
+    for (std::size_t i = 0; i < value.size() && (errors_.size() < most_shown || !errors_.has_errors()); ++i)
+      visit(value[i]);
   }
 
   /// A misspelt key must not pass unseen, or a test would check nothing.
@@ -79,10 +97,12 @@ class ScenarioReader {
     if (!is(object, Kind::object, "an object")) return false;
     each(object, Kind::object, [&](const JsonText& member) {
       const std::string_view key = member.key();
-      if (std::find(known.begin(), known.end(), key) != known.end() || key == "comment" || key == "id" ||
-          key.starts_with("x-") || key.starts_with('_') || key.starts_with('$'))
-        return;
+      if (std::find(known.begin(), known.end(), key) != known.end() || is_note(key)) return;
       const auto meant = sutra::nearest_spelling(key, known);
+      if (const std::string_view fix = meant ? "" : fix_for_idle_check(what, key); !fix.empty())
+        return errors_.add(member.key_error("the key " + in_quotes(key) + " checks nothing in " + std::string(what),
+                                            std::string(fix)));
+      if (!meant && errors_.size() >= most_shown) return;
       sutra::Diagnostic unknown = member.key_error(
           "the key " + in_quotes(key) + " means nothing in " + std::string(what),
           meant ? "did you mean " + in_quotes(*meant) + "?" : "remove it, or start it with x- if it is a note");
@@ -157,7 +177,7 @@ class ScenarioReader {
     const bool pair = event.kind() == Kind::list && event.size() == 2 && event[0].kind() == Kind::string &&
                       event[1].kind() == Kind::string;
     if (event.kind() == Kind::object)
-      keys(event, "an expected event", {"step", "tick", "entity", "kind", "name", "data", "payload", "path"});
+      keys(event, "an expected event", {event_keys.begin(), event_keys.end()});
     else if (!pair && event.kind() != Kind::string)
       refuse(event, R"(an action's name, a pair such as ["halt", "walk"], or an object)");
   }
@@ -205,6 +225,10 @@ class ScenarioReader {
 };
 
 }  // namespace
+
+bool is_note(std::string_view key) {
+  return key == "comment" || key == "id" || key.starts_with("x-") || key.starts_with('_') || key.starts_with('$');
+}
 
 bool is_scenario(const JsonText& json) { return json["entities"].kind() == Kind::list; }
 

@@ -1,6 +1,7 @@
 // A scenario file, checked. Its values stay as JsonText, so that a later complaint can still point at them.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <sutra/json_text.hpp>
@@ -61,8 +62,14 @@ struct Scenario {
   sutra::JsonText final{};
   std::vector<std::string> error_words{};
   bool expects_error = false;
+  bool any_order = false;
 };
 
+/// What an expectation can say of an event.
+inline constexpr std::array<std::string_view, 8> event_keys{"kind", "name", "entity",  "step",
+                                                            "tick", "data", "payload", "path"};
+
+[[nodiscard]] bool is_note(std::string_view key);
 [[nodiscard]] bool is_scenario(const sutra::JsonText& json);
 [[nodiscard]] bool is_scenario_list(const sutra::JsonText& json);
 [[nodiscard]] bool has_expectations(const sutra::JsonText& json);

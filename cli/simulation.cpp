@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "idle_names.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -19,7 +20,12 @@ std::string event_line(const Moment& moment, const sutra::Event& event) {
 }
 
 Simulation::Simulation(const Scenario& scenario, Hooks hooks)
-    : scenario_(scenario), hooks_(std::move(hooks)), stand_ins_(scenario.tasks) {
+    : scenario_(scenario),
+      hooks_(std::move(hooks)),
+      stand_ins_(scenario.tasks),
+      keeps_names_(speaks_of_rules(scenario)) {
+  for (std::size_t i = 0; i < scenario.files.size(); ++i)
+    files_.emplace(beside(scenario.file, scenario.files[i].key()), scenario.files[i]);
   if (scenario.game.exists()) game = scenario.game.to_json();
 
   const auto tell = [this](const json& /*entity*/, const sutra::Event& event) { hooks_.event(moment_, event); };
@@ -34,11 +40,27 @@ Simulation::Simulation(const Scenario& scenario, Hooks hooks)
 }
 
 sutra::Result<std::string> Simulation::read(std::string_view path) const {
-  for (std::size_t i = 0; i < scenario_.files.size(); ++i) {
-    if (beside(scenario_.file, scenario_.files[i].key()) == path) return std::string(scenario_.files[i].text());
-  }
+  if (const auto held = files_.find(path); held != files_.end()) return std::string(held->second.text());
   if (hooks_.reading) hooks_.reading(path);
-  return sutra::read_file(path);
+  return read_text(path);
+}
+
+sutra::Reach Simulation::in_real_file(sutra::Reach reach) const {
+  const auto held = files_.find(reach.file);
+  if (held == files_.end()) return reach;
+  const sutra::Diagnostic start = held->second.error({});
+  if (reach.line == 1) reach.column += start.column - 1;
+  reach.line += start.line - 1;
+  reach.file = start.file;
+  return reach;
+}
+
+void Simulation::note_names() {
+  if (keeps_names_) names.add(rules);
+}
+
+sutra::Diagnostics Simulation::warnings() const {
+  return keeps_names_ ? idle_names(scenario_, with_, names) : sutra::Diagnostics();
 }
 
 void Simulation::assume(const Assumptions& assumptions) {
@@ -56,8 +78,12 @@ sutra::Result<> Simulation::supply(const std::vector<JsonText>& more) {
     with = text ? JsonText::parse(std::move(*text), path) : text.diagnostics();
   }
   sutra::Diagnostics diagnostics = with.diagnostics();
-  if (with && with->exists()) diagnostics.add(rules.override_definitions(*with).diagnostics());
-  for (const JsonText& definitions : more) diagnostics.add(rules.override_definitions(definitions).diagnostics());
+  with_ = *with;
+  if (with_.exists()) diagnostics.add(rules.override_definitions(with_).diagnostics());
+  for (const JsonText& definitions : more) {
+    diagnostics.add(rules.override_definitions(definitions).diagnostics());
+    if (keeps_names_) names.add(definitions.to_json());
+  }
   assume(scenario_.assume);
   return diagnostics;
 }
@@ -161,6 +187,7 @@ void Simulation::play(const Step& step, std::uint64_t number) {
   if (step.reload.exists() || !step.assume.empty()) {
     const sutra::Result<> changed = step.reload.exists() ? load(step.reload) : rules.compile();
     for (const sutra::Diagnostic& diagnostic : changed.diagnostics()) hooks_.error(moment_, diagnostic);
+    if (step.reload.exists()) note_names();
     refresh();
   }
   set_variables(step.variables);

@@ -7,6 +7,7 @@
 
 #include "fixture.hpp"
 #include "input.hpp"
+#include "rule_names.hpp"
 #include "stand_ins.hpp"
 
 namespace cli {
@@ -43,6 +44,8 @@ class Simulation {
   sutra::Result<> supply(const std::vector<sutra::JsonText>& more = {});
   /// `rules` is a path relative to the scenario, or the rules themselves.
   sutra::Result<> load(const sutra::JsonText& rules);
+  /// Call it once the rules are loaded, if `names` or `warnings` is wanted.
+  void note_names();
   /// Call it once the rules are loaded. With `keep_agents` it makes agents even for rules that need none.
   void spawn_all(Fixture& fixture, bool keep_agents);
   /// Gives each entity its one tick as it is read, and keeps none of them. Says how many there were.
@@ -58,9 +61,15 @@ class Simulation {
   sutra::Result<std::string> save() const;
   sutra::Result<> resume(const sutra::JsonText& save);
 
+  /// Of what the scenario supplies or sends in vain.
+  [[nodiscard]] sutra::Diagnostics warnings() const;
+  /// A place in one of the scenario's `files` is really in the scenario.
+  [[nodiscard]] sutra::Reach in_real_file(sutra::Reach reach) const;
+
   [[nodiscard]] const Moment& moment() const { return moment_; }
 
   Rules rules;
+  RuleNames names;  // Empty if the scenario speaks of none.
   std::vector<nlohmann::json> entities;
   nlohmann::json game = nlohmann::json::object();
 
@@ -78,6 +87,9 @@ class Simulation {
   const Scenario& scenario_;
   Hooks hooks_;
   StandIns stand_ins_;
+  bool keeps_names_;
+  std::map<std::string, sutra::JsonText, std::less<>> files_;
+  sutra::JsonText with_;
   std::vector<sutra::Agent> agents_;  // Empty if the rules need none.
   Moment moment_;
 };

@@ -4,7 +4,6 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <sutra/files.hpp>
 #include <system_error>
 
 #ifdef _WIN32
@@ -20,6 +19,8 @@ namespace {
 
 volatile std::sig_atomic_t interrupt_seen = 0;
 bool progress_shown = false;
+bool error_shown = false;
+bool outlasts_output = false;
 
 bool errors_go_to_terminal() {
 #ifdef _WIN32
@@ -33,7 +34,8 @@ bool errors_go_to_terminal() {
 bool use_colour() {
   const char* no_colour = std::getenv("NO_COLOR");
   const char* term = std::getenv("TERM");
-  return errors_go_to_terminal() && no_colour == nullptr && (term == nullptr || std::string_view(term) != "dumb");
+  return errors_go_to_terminal() && (no_colour == nullptr || *no_colour == '\0') &&
+         (term == nullptr || std::string_view(term) != "dumb");
 }
 
 void write_error(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
@@ -42,8 +44,9 @@ void clear_progress() {
   if (std::exchange(progress_shown, false)) write_error("\r" + std::string(60, ' ') + "\r");
 }
 
-[[noreturn]] void output_failed() {
-  if (errno == EPIPE) throw Exit{fine};
+void output_failed() {
+  if (errno == EPIPE && outlasts_output) return;
+  if (errno == EPIPE) throw Exit{error_shown ? bad_input : fine};
   const std::string reason = std::generic_category().message(errno);
   write_error(
       sutra::Diagnostic{.message = "cannot write the output: " + reason, .fix = "make room, or write somewhere else"}
@@ -59,7 +62,8 @@ void set_up_terminal() {
   _setmode(0, _O_BINARY);
   _setmode(1, _O_BINARY);
 #else
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // A write that fails then says so, and clears up after itself.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
 #endif
 }
 
@@ -72,12 +76,7 @@ void flush_output() {
   if (std::fflush(stdout) != 0) output_failed();
 }
 
-void print_to(const std::string& path, std::string_view text) {
-  if (path.empty() || path == "-")
-    print(text);
-  else
-    require(sutra::write_file(path, text));
-}
+void outlast_closed_output() { outlasts_output = true; }
 
 void note(std::string_view text) {
   flush_output();
@@ -85,7 +84,10 @@ void note(std::string_view text) {
   write_error(text);
 }
 
-void show(const sutra::Diagnostic& diagnostic) { note(diagnostic.to_string(use_colour())); }
+void show(const sutra::Diagnostic& diagnostic) {
+  error_shown = error_shown || diagnostic.severity == sutra::Severity::error;
+  note(diagnostic.to_string(use_colour()));
+}
 
 void show(const sutra::Diagnostics& diagnostics) {
   for (const sutra::Diagnostic& diagnostic : diagnostics) show(diagnostic);

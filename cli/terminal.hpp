@@ -18,8 +18,8 @@ void set_up_terminal();
 /// A closed pipe ends the program quietly, and any other failure with an error.
 void print(std::string_view text);
 void flush_output();
-/// To standard output if `path` is empty or `-`.
-void print_to(const std::string& path, std::string_view text);
+/// From now on a closed pipe only loses the output, for a command whose status or files need all of its work.
+void outlast_closed_output();
 
 void show(const sutra::Diagnostic& diagnostic);
 void show(const sutra::Diagnostics& diagnostics);

@@ -2,6 +2,7 @@
 
 #include "commands/commands.hpp"
 #include "fixture.hpp"
+#include "idle_names.hpp"
 #include "input.hpp"
 #include "terminal.hpp"
 
@@ -22,8 +23,7 @@ json to_json(const sutra::Diagnostic& diagnostic) {
 }
 
 /// The fixture's entities, and what its steps lay over them.
-std::vector<json> entities_of(const std::string& path, const std::string& scenario) {
-  Fixture fixture(path, scenario);
+std::vector<json> entities_of(Fixture& fixture) {
   std::vector<json> entities;
   for (auto entity = fixture.next_entity(); entity.exists(); entity = fixture.next_entity())
     entities.push_back(entity.to_json());
@@ -33,8 +33,9 @@ std::vector<json> entities_of(const std::string& path, const std::string& scenar
   return entities;
 }
 
-/// With the vocabulary that the file names, unless one is given.
-sutra::Diagnostics check_file(const Rules& rules, const std::string& path, sutra::CheckOptions given) {
+/// With the vocabulary that the file names, unless one is given. It adds the rules' names to `names`.
+sutra::Diagnostics check_file(const Rules& rules, const std::string& path, sutra::CheckOptions given,
+                              std::optional<RuleNames>& names) {
   const auto text = read_json(path);
   if (!text) return text.diagnostics();
   const sutra::JsonText named = (*text)["$vocabulary"];
@@ -48,23 +49,31 @@ sutra::Diagnostics check_file(const Rules& rules, const std::string& path, sutra
     if (!vocabulary) return vocabulary.diagnostics();
     given.vocabulary = *vocabulary;
   }
-  return rules.check(*text, given).diagnostics();
+  sutra::Diagnostics found = rules.check(*text, given).diagnostics();
+  if (Rules loaded; names && !found.has_errors() && loaded.load(*text)) names->add(loaded);
+  return found;
 }
 
 }  // namespace
 
 int check(const CheckOptions& options) {
+  outlast_closed_output();
   Rules rules;
   for (const std::string& path : options.with) require(rules.override_definitions(require(read_json(path))));
-  const std::vector<json> entities =
-      options.fixture.empty() ? std::vector<json>() : entities_of(options.fixture, options.scenario);
+  Fixture fixture = options.fixture.empty() ? Fixture(Scenario()) : Fixture(options.fixture, options.scenario);
+  const std::vector<json> entities = entities_of(fixture);
   sutra::CheckOptions given{.entities = {entities.begin(), entities.end()}};
   if (!options.vocabulary.empty()) given.vocabulary = require(read_json(options.vocabulary));
 
   json all = json::array();
   bool failed = false;
+  std::optional<RuleNames> names;
+  if (speaks_of_rules(fixture.scenario)) names.emplace();
   for (const std::string& path : options.rules) {
-    const sutra::Diagnostics found = check_file(rules, path, given);
+    sutra::Diagnostics found = check_file(rules, path, given, names);
+    if (found.has_errors()) names.reset();
+    // A fixture's event needs a handler in just one of the files.
+    if (names && &path == &options.rules.back()) found.add(unhandled_events(fixture.scenario, *names));
     failed = failed || found.has_errors() || (options.werror && !found.empty());
     for (sutra::Diagnostic diagnostic : found) {
       if (options.werror) diagnostic.severity = sutra::Severity::error;

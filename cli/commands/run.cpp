@@ -3,8 +3,9 @@
 #include <thread>
 
 #include "commands/commands.hpp"
-#include "simulation.hpp"
+#include "outputs.hpp"
 #include "terminal.hpp"
+#include "why.hpp"
 
 namespace cli {
 namespace {
@@ -58,13 +59,14 @@ class Runner {
     load();
     const std::vector<Step>& steps = fixture_.scenario.steps;
     std::size_t entities = 0;
-    if (can_stream()) {
+    streaming_ = can_stream();
+    if (streaming_) {
       entities = simulation_.stream(fixture_);
     } else {
       if (options_.resume.empty())
         simulation_.spawn_all(fixture_, options_.watch || !options_.save.empty());
       else
-        require(simulation_.resume(require(read_json(options_.resume))));
+        resume();
       entities = simulation_.entities.size();
       for (const Step& step : steps) total_ += options_.watch ? 0 : step.ticks * entities;
       for (std::size_t i = 0; i < steps.size() && !interrupted(); ++i) simulation_.play(steps[i], i + 1);
@@ -85,7 +87,8 @@ class Runner {
     hooks.error = [this](const Moment& moment, const sutra::Diagnostic& diagnostic) { show_once(moment, diagnostic); };
     hooks.entity_ticked = [this](const Moment& moment) {
       progress_.update(++done_, total_);
-      if (!options_.why.empty()) explain_why(moment);
+      if (!options_.why.empty()) why_.after_tick(moment, tracer_);
+      if (streaming_) why_.finish();
     };
     if (options_.watch) hooks.may_tick = [this](double dt) { return wait_and_poll(dt); };
     if (!options_.trace.empty() || !options_.why.empty()) hooks.tracer = &tracer_;
@@ -101,12 +104,8 @@ class Runner {
     require(simulation_.supply(with));
     require(options_.rules == "-" ? rules.reload(require(read_json("-"))) : rules.reload(options_.rules));
     if (options_.watch) catch_interrupt();
-    if (options_.why.empty()) return;
-    const std::vector<std::string> actions = rules.actions();
-    if (std::find(actions.begin(), actions.end(), options_.why) != actions.end()) return;
-    const auto meant = sutra::nearest_spelling(options_.why, {actions.begin(), actions.end()});
-    fail({.message = "no node fires \"" + options_.why + "\"",
-          .fix = meant ? "did you mean \"" + *meant + "\"?" : "sutra-cli explain shows the actions"});
+    simulation_.note_names();
+    if (!options_.why.empty()) why_.require_in(rules);
   }
 
   /// Only if nothing needs an entity again, and spawning one can have no effect on another.
@@ -130,14 +129,13 @@ class Runner {
     show(diagnostic);
   }
 
-  void explain_why(const Moment& moment) {
-    for (const std::string& reason : tracer_.why_not(options_.why)) {
-      if (as_text())
-        print(reason + "\n");
-      else
-        print(R"({"tick":)" + std::to_string(moment.tick) + R"(,"entity":)" + std::to_string(moment.entity) +
-              R"(,"why":)" + sutra::Value(reason).to_string() + "}\n");
-    }
+  void resume() {
+    require(simulation_.resume(require(read_json(options_.resume, "--save"))));
+    if (!options_.game.empty()) simulation_.game.update(fixture_.scenario.game.to_json());
+    if (options_.seed)
+      show(sutra::Diagnostic{.severity = sutra::Severity::warning,
+                             .message = "--seed does nothing here, as a save holds each entity's random numbers",
+                             .fix = "leave it out, or start a new run"});
   }
 
   bool wait_and_poll(double dt) {
@@ -161,6 +159,8 @@ class Runner {
   }
 
   void finish(std::size_t entities) {
+    why_.finish();
+    show(simulation_.warnings());
     if (as_text() && events_ == 0)
       print("Nothing fired in " + count_of(simulation_.moment().tick, "tick") + " of " +
             count_of(entities, "entity", "entities") + ".\n");
@@ -174,6 +174,8 @@ class Runner {
   Fixture& fixture_;
   sutra::Tracer tracer_;
   Simulation simulation_;
+  WhyNot why_{options_.why, as_text()};
+  bool streaming_ = false;
   Progress progress_;
   std::set<std::string> shown_;
   std::uint64_t events_ = 0;
@@ -196,6 +198,9 @@ int run(const RunOptions& options) {
   if (std::count(inputs.begin(), inputs.end(), "-") > 1)
     fail({.message = "only one input can be standard input"}, bad_call);
   if (options.watch && options.rules == "-") fail({.message = "--watch needs the rules in a file"}, bad_call);
+  plan_output("--save", options.save);
+  plan_output("--trace", options.trace);
+  if (!options.watch && (!options.save.empty() || !options.trace.empty())) outlast_closed_output();
 
   Fixture fixture = options.fixture.empty() ? Fixture(Scenario()) : Fixture(options.fixture, options.scenario);
   apply_flags(options, fixture.scenario);

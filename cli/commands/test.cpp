@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <set>
 #include <thread>
 
 #include "commands/commands.hpp"
 #include "input.hpp"
+#include "outputs.hpp"
 #include "terminal.hpp"
 #include "testing/reports.hpp"
 #include "testing/watched_files.hpp"
@@ -29,9 +31,16 @@ std::vector<TestFile> find_files(const std::vector<std::string>& paths) {
       continue;
     }
     const std::ptrdiff_t first = std::ssize(files);
-    for (fs::recursive_directory_iterator entry(native(path), error), end; entry != end && !error;
-         entry.increment(error)) {
-      if (utf8(entry->path().filename()).starts_with('.'))
+    std::set<fs::path> folders{fs::canonical(native(path), error)};
+    // A link may lead back to a folder that has been searched.
+    const auto is_searched = [&folders](const fs::path& folder) {
+      std::error_code absent;
+      return fs::is_directory(folder, absent) && !folders.insert(fs::canonical(folder, absent)).second;
+    };
+    for (fs::recursive_directory_iterator entry(native(path), fs::directory_options::follow_directory_symlink, error),
+         end;
+         entry != end && !error; entry.increment(error)) {
+      if (utf8(entry->path().filename()).starts_with('.') || is_searched(entry->path()))
         entry.disable_recursion_pending();
       else if (entry->path().extension() == ".json" || entry->path().extension() == ".jsonc")
         files.push_back({utf8(entry->path()), false});
@@ -39,6 +48,12 @@ std::vector<TestFile> find_files(const std::vector<std::string>& paths) {
     if (error) fail({.message = "cannot read this folder: " + error.message(), .file = path});
     std::sort(files.begin() + first, files.end(), [](const TestFile& a, const TestFile& b) { return a.path < b.path; });
   }
+  // A file that is named and is also in a named folder is still one test.
+  std::set<fs::path> seen;
+  std::erase_if(files, [&seen](const TestFile& file) {
+    std::error_code absent;
+    return !seen.insert(fs::absolute(native(file.path), absent).lexically_normal()).second;
+  });
   return files;
 }
 
@@ -62,12 +77,12 @@ std::vector<Outcome> play_file(const TestFile& file, const JsonText& json, const
                                Onlookers onlookers) {
   std::vector<Outcome> outcomes;
   const std::vector<JsonText> scenarios = scenarios_in(json, file.named);
+  if (!scenarios.empty()) protect_input(file.path);
   for (const JsonText& scenario : scenarios) {
     if (!options.scenario.empty() && scenario["name"].scalar() != options.scenario) continue;
     sutra::Tracer tracer(1);
     onlookers.tracer = options.coverage || !options.lcov.empty() ? &tracer : nullptr;
     outcomes.push_back(play_scenario(scenario, file.path, onlookers));
-    outcomes.back().coverage = tracer.coverage();
   }
   if (scenarios.empty() && file.named) {
     outcomes.push_back(
@@ -80,20 +95,24 @@ std::vector<Outcome> play_file(const TestFile& file, const JsonText& json, const
 
 /// Says whether it changed the file. A scenario that ends in an unexpected error is left as it is.
 bool update_file(const TestFile& file, const JsonText& json, const std::vector<Outcome>& outcomes) {
-  std::vector<std::pair<JsonText, const Outcome*>> changed;
+  std::vector<Splice> splices;
+  std::size_t changed = 0;
   for (const Outcome& outcome : outcomes) {
-    if (outcome.played && !outcome.recorded.empty()) changed.emplace_back(outcome.scenario, &outcome);
+    if (!outcome.played || outcome.updates.empty()) continue;
+    splices.insert(splices.end(), outcome.updates.begin(), outcome.updates.end());
+    ++changed;
   }
-  if (changed.empty() || file.path == "-") return false;
-  require(sutra::write_file(file.path, updated_text(json, changed)));
-  print("updated " + count_of(changed.size(), "scenario") + " in " + sutra::printable(file.path) + "\n");
+  if (changed == 0 || file.path == "-") return false;
+  require(sutra::write_file(file.path, spliced(json.file_text(), splices)));
+  print("updated " + count_of(changed, "scenario") + " in " + sutra::printable(file.path) + "\n");
   return true;
 }
 
-std::vector<Outcome> test_file(const TestFile& file, const TestOptions& options, const Onlookers& onlookers,
-                               bool may_update) {
+std::vector<Outcome> test_file(const TestFile& file, const TestOptions& options, Onlookers onlookers, bool may_update) {
+  onlookers.updating = may_update;
   if (onlookers.reading) onlookers.reading(file.path);
-  const auto json = read_json(file.path);
+  // A folder may hold the last run's trace, which this run is free to replace.
+  const auto json = file.named ? read_json(file.path) : peek_json(file.path);
   if (!json) return {{file.path, file.path, json.diagnostics().to_string()}};
   std::vector<Outcome> outcomes = play_file(file, *json, options, onlookers);
   return may_update && update_file(file, *json, outcomes) ? test_file(file, options, onlookers, false) : outcomes;
@@ -112,21 +131,33 @@ void write_trace(const std::vector<Outcome>& outcomes, const std::string& path) 
   note("The trace is of " + sutra::printable(chosen->name) + ".\n");
 }
 
+void write_lcov(const std::string& text, const std::string& path) {
+  print_to(path, text);
+  if (text.empty())
+    show(sutra::Diagnostic{.severity = sutra::Severity::warning,
+                           .message = "this report is empty, as none of the rules that were tested are in a file",
+                           .file = path});
+}
+
 int test_all(const std::vector<TestFile>& files, const TestOptions& options, const Onlookers& onlookers) {
   std::vector<Outcome> outcomes;
   std::size_t failed = 0;
+  std::set<std::string> shown;
   for (const TestFile& file : files) {
     for (Outcome& outcome : test_file(file, options, onlookers, options.update)) {
       if (!outcome.failure.empty())
         print("FAIL " + sutra::printable(outcome.file) + ": " + sutra::printable(outcome.name) + "\n" +
               outcome.failure);
+      for (const sutra::Diagnostic& warning : outcome.warnings) {
+        if (shown.insert(warning.to_string()).second) show(warning);
+      }
       failed += outcome.failure.empty() ? 0U : 1U;
       outcomes.push_back(std::move(outcome));
     }
   }
   const std::vector<sutra::Reach> coverage = merge_coverage(outcomes);
   if (options.coverage) print(coverage_text(coverage));
-  if (!options.lcov.empty()) print_to(options.lcov, lcov_text(coverage));
+  if (!options.lcov.empty()) write_lcov(lcov_text(outcomes, coverage), options.lcov);
   if (!options.junit.empty()) print_to(options.junit, junit_text(outcomes));
   if (!options.trace.empty()) write_trace(outcomes, options.trace);
   if (outcomes.empty() && !options.scenario.empty())
@@ -142,7 +173,13 @@ int test_all(const std::vector<TestFile>& files, const TestOptions& options, con
 }  // namespace
 
 int test(const TestOptions& options) {
-  if (!options.watch) return test_all(find_files(options.paths), options, {});
+  plan_output("--junit", options.junit, Writes::other_text);
+  plan_output("--lcov", options.lcov, Writes::other_text);
+  plan_output("--trace", options.trace);
+  if (!options.watch) {
+    outlast_closed_output();
+    return test_all(find_files(options.paths), options, {});
+  }
   if (std::count(options.paths.begin(), options.paths.end(), "-") > 0)
     fail({.message = "--watch needs the scenarios in files"}, bad_call);
   catch_interrupt();

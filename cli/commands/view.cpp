@@ -2,6 +2,7 @@
 
 #include "commands/commands.hpp"
 #include "input.hpp"
+#include "outputs.hpp"
 #include "terminal.hpp"
 #include "viewer_page.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 std::string trace_of(const sutra::JsonText& json) {
   if (!json["trace"].exists()) {
     Rules rules;
-    require(rules.load(json));
+    load_for_reading(rules, json);
     return rules.to_outline();
   }
   if (json["trace"].scalar() != sutra::trace_format_version)
@@ -37,6 +38,7 @@ std::string trace_of(const sutra::JsonText& json) {
 }  // namespace
 
 int view(const std::string& path, const std::string& output) {
+  plan_output("-o", output, Writes::other_text);
   constexpr std::string_view gap = "\"TRACE\"";
   const std::string_view page(reinterpret_cast<const char*>(viewer_page.data()), viewer_page.size());
   std::string html(page.substr(0, page.find(gap)));

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <sutra/value.hpp>
 
+#include "scenario.hpp"
+
 namespace cli {
 
 using nlohmann::json;
@@ -24,8 +26,7 @@ bool same(const json& wanted, const json& got) {
 
 bool has(const json& wanted, const json& got) {
   for (auto key = wanted.begin(); key != wanted.end(); ++key) {
-    const bool note = got.contains("kind") && (key.key() == "comment" || key.key().starts_with("x-"));
-    if (!note && (!got.contains(key.key()) || !same(*key, got[key.key()]))) return false;
+    if (!is_note(key.key()) && (!got.contains(key.key()) || !same(*key, got[key.key()]))) return false;
   }
   return true;
 }
@@ -33,6 +34,13 @@ bool has(const json& wanted, const json& got) {
 json as_event(const json& item) {
   if (item.is_string()) return {{"kind", "action"}, {"name", item}};
   return item.is_array() ? json{{"kind", item[0]}, {"name", item[1]}} : item;
+}
+
+std::vector<json> as_events(const sutra::JsonText& list) {
+  std::vector<json> events;
+  events.reserve(list.size());
+  for (std::size_t i = 0; i < list.size(); ++i) events.push_back(as_event(list[i].to_json()));
+  return events;
 }
 
 std::string brief(const json& event, const json& like, bool with_entity) {

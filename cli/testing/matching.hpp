@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 #include <string>
+#include <sutra/json_text.hpp>
 #include <vector>
 
 namespace cli {
@@ -13,6 +14,7 @@ namespace cli {
 [[nodiscard]] bool has(const nlohmann::json& wanted, const nlohmann::json& got);
 /// An item of `expect` in its long form.
 [[nodiscard]] nlohmann::json as_event(const nlohmann::json& item);
+[[nodiscard]] std::vector<nlohmann::json> as_events(const sutra::JsonText& list);
 /// The shortest way to write an event that has the keys of `like`, and says which entity if there are several.
 [[nodiscard]] std::string brief(const nlohmann::json& event, const nlohmann::json& like, bool with_entity);
 /// Lines with `-` for what was expected and did not happen, and `+` for the reverse.

@@ -1,10 +1,11 @@
 #include "testing/outcome.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "simulation.hpp"
 #include "testing/matching.hpp"
-#include "testing/rule_names.hpp"
+#include "testing/pairing.hpp"
 
 namespace cli {
 namespace {
@@ -35,11 +36,12 @@ class Trial {
   Trial(const Scenario& scenario, Outcome& outcome, const Onlookers& onlookers)
       : scenario_(scenario),
         outcome_(outcome),
+        onlookers_(onlookers),
         simulation_(scenario, {.event =
                                    [this](const Moment& moment, const sutra::Event& event) {
                                      events_.push_back(json::parse(event_line(moment, event)));
                                    },
-                               .error = [this](const Moment&, const sutra::Diagnostic& found) { note_in_tick(found); },
+                               .error = [this](const Moment&, const sutra::Diagnostic& found) { note(found); },
                                .reading = onlookers.reading,
                                .tracer = onlookers.tracer}) {}
 
@@ -47,50 +49,31 @@ class Trial {
     simulation_.rules.set_missing_property(sutra::MissingProperty::warn);
     const bool loaded = note_all(simulation_.supply()) && note_all(simulation_.load(scenario_.rules));
     if (loaded) {
-      note_names();
+      simulation_.note_names();
       Fixture fixture(scenario_);
       simulation_.spawn_all(fixture, false);
     }
     for (std::size_t i = 0; i < scenario_.steps.size() && (loaded || scenario_.expects_error); ++i) {
       if (loaded) simulation_.play(scenario_.steps[i], i + 1);
-      if (scenario_.steps[i].reload.exists()) note_names();
       const bool was_fine = outcome_.failure.empty();
-      compare(scenario_.steps[i], i + 1, events_);
+      compare(scenario_.steps[i], i + 1);
       // Once a step has gone wrong, the later ones only repeat the news.
       if (was_fine) outcome_.failure += missed(scenario_.steps[i], i + 1);
       events_.clear();
     }
     if (scenario_.final.exists() && (loaded || scenario_.expects_error)) compare_final();
+    if (loaded) note_all(simulation_.warnings());
     compare_errors();
-    if (!outcome_.failure.empty()) {
-      if (loaded) warn_of_stand_ins();
-      outcome_.failure += warnings_.to_string();
-    }
-    outcome_.played = loaded && diagnostics_.has_errors() == scenario_.expects_error;
+    if (!outcome_.failure.empty()) outcome_.failure += std::exchange(outcome_.warnings, {}).to_string();
+    outcome_.played = loaded && errors_.has_errors() == scenario_.expects_error;
+    if (onlookers_.tracer != nullptr) note_coverage(loaded);
   }
 
  private:
-  void note_names() {
-    const auto names_any = [](const Step& step) { return step.never.exists() || !step.tasks.empty(); };
-    if (!scenario_.tasks.empty() || std::any_of(scenario_.steps.begin(), scenario_.steps.end(), names_any))
-      names_.add(simulation_.rules);
-  }
-
-  void warn_of_stand_ins() {
-    for (std::size_t i = 0; i <= scenario_.steps.size(); ++i) {
-      const sutra::JsonText tasks = (i == 0 ? scenario_.at : scenario_.steps[i - 1].at)["tasks"];
-      for (std::size_t n = 0; n < tasks.size(); ++n) {
-        const std::optional<std::string> fix = names_.fix_for("start", std::string(tasks[n].key()));
-        if (!fix) continue;
-        sutra::Diagnostic unused = tasks[n].key_error("the rules have no task of this name", *fix);
-        unused.severity = sutra::Severity::warning;
-        note_in_tick(unused);
-      }
-    }
-  }
-
+  /// Errors have room of their own, so that no number of warnings can hide one.
   void note(const sutra::Diagnostic& diagnostic) {
-    if (diagnostics_.size() < sutra::limits::diagnostics) diagnostics_.add(diagnostic);
+    sutra::Diagnostics& kept = diagnostic.severity == sutra::Severity::error ? errors_ : outcome_.warnings;
+    if (kept.size() < sutra::limits::diagnostics && noted_.insert(diagnostic.to_string()).second) kept.add(diagnostic);
   }
 
   bool note_all(const sutra::Result<>& result) {
@@ -98,33 +81,39 @@ class Trial {
     return result.ok();
   }
 
-  void note_in_tick(const sutra::Diagnostic& diagnostic) {
-    if (diagnostic.severity == sutra::Severity::error)
-      note(diagnostic);
-    else if (warnings_.size() < sutra::limits::diagnostics)
-      warnings_.add(diagnostic);
+  void note_coverage(bool loaded) {
+    for (const sutra::Reach& reach : onlookers_.tracer->coverage())
+      outcome_.coverage.push_back(simulation_.in_real_file(reach));
+    const sutra::Diagnostic at = scenario_.rules.error({});
+    const bool named = loaded && scenario_.rules.kind() == Value::Kind::string;
+    outcome_.rules.file = named ? beside(scenario_.file, scenario_.rules.scalar().as<std::string_view>()) : at.file;
+    outcome_.rules.line = named ? 1 : at.line;
+    outcome_.rules.count = loaded ? 1 : 0;
+    outcome_.rules = simulation_.in_real_file(outcome_.rules);
   }
 
-  void compare(const Step& step, std::size_t number, std::vector<json> got) {
+  /// In the order of their events. Those that have none fill the gaps.
+  [[nodiscard]] std::vector<json> in_order_of_events(const std::vector<json>& wanted) const {
+    const Pairing pairing = pair_up(wanted, events_);
+    const std::vector<std::size_t> rest = left_over(pairing, wanted.size());
+    std::vector<json> ordered;
+    auto next = rest.begin();
+    for (const auto& expectation : pairing) {
+      if (expectation || next != rest.end()) ordered.push_back(wanted[expectation ? *expectation : *next++]);
+    }
+    for (; next != rest.end(); ++next) ordered.push_back(wanted[*next]);
+    return ordered;
+  }
+
+  void compare(const Step& step, std::size_t number) {
     // A step that asks only for some events must not be pinned to all of them by --update.
     if (!step.expect.exists() && (step.includes.exists() || step.never.exists() || step.states.exists())) return;
-    std::vector<json> wanted;
-    for (std::size_t i = 0; i < step.expect.size(); ++i) wanted.push_back(as_event(step.expect[i].to_json()));
-    std::vector<std::string> record;
-    record.reserve(got.size());
-    for (const json& event : got) record.push_back(brief(event, nullptr, simulation_.entities.size() > 1));
-    if (scenario_.at["x-any-order"].scalar()) {
-      const auto before = [](const json& a, const json& b) {
-        return std::pair(Value(a)["kind"].as<std::string_view>(), Value(a)["name"].as<std::string_view>()) <
-               std::pair(Value(b)["kind"].as<std::string_view>(), Value(b)["name"].as<std::string_view>());
-      };
-      std::stable_sort(wanted.begin(), wanted.end(), before);
-      std::stable_sort(got.begin(), got.end(), before);
-    }
-    if (step.expect.exists() && std::equal(wanted.begin(), wanted.end(), got.begin(), got.end(), has)) return;
-    outcome_.recorded.emplace_back(step, std::move(record));
+    const std::vector<json> wanted =
+        scenario_.any_order ? in_order_of_events(as_events(step.expect)) : as_events(step.expect);
+    if (step.expect.exists() && std::equal(wanted.begin(), wanted.end(), events_.begin(), events_.end(), has)) return;
+    if (onlookers_.updating) outcome_.updates.push_back(record_step(scenario_, step, events_));
     if (!step.expect.exists() || !outcome_.failure.empty()) return;
-    outcome_.failure = heading(number, step.expect) + "- expected, + happened\n" + difference(wanted, got);
+    outcome_.failure = heading(number, step.expect) + "- expected, + happened\n" + difference(wanted, events_);
   }
 
   /// What the step's `includes`, `never` and `states` find wrong.
@@ -137,9 +126,11 @@ class Trial {
       if (found != events_.end())
         text += heading(number, step.never[i]) + brief(*found, banned, false) + " happened " + when(*found) +
                 ", and never should\n";
+      else if (const std::string lack = never_possible(banned); !lack.empty())
+        text += heading(number, step.never[i]) + lack + ", so this checks nothing\n";
       else if (Value(banned)["name"].kind() == Value::Kind::string) {
-        if (const auto fix =
-                names_.fix_for(Value(banned)["kind"].as<std::string_view>(), banned["name"].get<std::string>()))
+        if (const auto fix = simulation_.names.fix_for(Value(banned)["kind"].as<std::string_view>(),
+                                                       banned["name"].get<std::string>()))
           text += heading(number, step.never[i]) + "the rules cannot give " + brief(banned, banned, false) +
                   ", so this checks nothing; " + sutra::printable(*fix) + "\n";
       }
@@ -155,7 +146,26 @@ class Trial {
     return text;
   }
 
+  [[nodiscard]] std::string never_possible(const json& banned) const {
+    for (const auto& member : banned.items()) {
+      if (!is_note(member.key()) && std::find(event_keys.begin(), event_keys.end(), member.key()) == event_keys.end())
+        return "no event has the key " + Value(member.key()).to_string();
+    }
+    if (scenario_.entities.size() == 0) return "there are no entities";
+    const Value entity = Value(banned)["entity"];
+    return entity.exists() && entity.as<std::size_t>(SIZE_MAX) >= scenario_.entities.size()
+               ? "there is no entity " + entity.to_string()
+               : "";
+  }
+
   [[nodiscard]] std::string missing_event(const Step& step, std::size_t number) const {
+    if (scenario_.any_order) {
+      const std::vector<json> wanted = as_events(step.includes);
+      const std::vector<std::size_t> rest = left_over(pair_up(wanted, events_), wanted.size());
+      return rest.empty() ? ""
+                          : heading(number, step.includes[rest[0]]) + brief(wanted[rest[0]], wanted[rest[0]], false) +
+                                " did not happen\n";
+    }
     auto next = events_.begin();
     for (std::size_t i = 0; i < step.includes.size(); ++i) {
       const json wanted = as_event(step.includes[i].to_json());
@@ -203,41 +213,59 @@ class Trial {
     compare_keys(scenario_.final["game"], simulation_.game, "the game");
   }
 
+  /// All that the diagnostics say. An excerpt of the very line that lists the words would hold them all.
+  [[nodiscard]] std::string said() const {
+    const sutra::JsonText words = scenario_.at["error"];
+    const sutra::Diagnostic first = words.error({});
+    const std::size_t last_line =
+        first.line + static_cast<std::size_t>(std::count(words.text().begin(), words.text().end(), '\n'));
+    std::string text;
+    for (const sutra::Diagnostics* some : {&errors_, &std::as_const(outcome_.warnings)}) {
+      for (sutra::Diagnostic each : *some) {
+        if (each.file == first.file && each.line >= first.line && each.line <= last_line) each.excerpt.clear();
+        text += each.to_string();
+      }
+    }
+    return lowered(std::move(text));
+  }
+
   void compare_errors() {
-    if (!diagnostics_.has_errors() && scenario_.expects_error)
+    if (!errors_.has_errors() && scenario_.expects_error)
       outcome_.failure += "  it should end in an error, and did not\n";
-    if (!diagnostics_.has_errors()) return;
-    const std::string text = diagnostics_.to_string();
-    const std::string lower = lowered(text);
+    if (!errors_.has_errors()) return;
+    const std::string text = scenario_.expects_error ? said() : "";
     std::string lacking;
     for (const std::string& word : scenario_.error_words) {
-      if (lower.find(lowered(sutra::printable(word))) == std::string::npos) lacking += " " + Value(word).to_string();
+      if (text.find(lowered(sutra::printable(word))) == std::string::npos) lacking += " " + Value(word).to_string();
     }
     if (!lacking.empty()) outcome_.failure += "  the diagnostics lack" + lacking + ":\n";
-    if (!lacking.empty() || !scenario_.expects_error) outcome_.failure += text;
+    if (!lacking.empty() || !scenario_.expects_error) outcome_.failure += errors_.to_string();
   }
 
   const Scenario& scenario_;
   Outcome& outcome_;
+  const Onlookers& onlookers_;
 
   Simulation simulation_;
-  RuleNames names_;
   std::vector<json> events_;
-  sutra::Diagnostics diagnostics_;
-  sutra::Diagnostics warnings_;  // Shown only with a failure, which they often explain.
+  sutra::Diagnostics errors_;
+  std::set<std::string> noted_;
 };
 
 }  // namespace
 
 Outcome play_scenario(const sutra::JsonText& text, const std::string& file, const Onlookers& onlookers) {
   Outcome outcome{.file = file, .name = text["name"].scalar().as<std::string>(place_of(text)), .scenario = text};
+  const auto start = std::chrono::steady_clock::now();
   const sutra::Result<Scenario> scenario = read_scenario(text, file);
+  if (scenario) outcome.warnings = scenario.diagnostics();
   if (!scenario)
     outcome.failure = scenario.diagnostics().to_string();
   else if (!scenario->rules.exists())
     outcome.failure = text.error("this scenario has no \"rules\"", R"(add "rules": "file.json")").to_string();
   else
     Trial(*scenario, outcome, onlookers).run();
+  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return outcome;
 }
 

@@ -4,18 +4,20 @@
 #include <functional>
 #include <sutra/tracer.hpp>
 
-#include "scenario.hpp"
+#include "testing/update.hpp"
 
 namespace cli {
 
 struct Outcome {
   std::string file;
   std::string name;
-  std::string failure{};  // Empty if it passed. Safe to print.
-  bool played = false;    // It ran to its end with no error that it does not expect.
-  /// For each step, its events as the JSON of an `expect`, if they are not what it expects now.
-  std::vector<std::pair<Step, std::vector<std::string>>> recorded{};
+  std::string failure{};          // Empty if it passed. Safe to print.
+  sutra::Diagnostics warnings{};  // Of one that passed. Those of a failure are in its text, which they often explain.
+  bool played = false;            // It ran to its end with no error that it does not expect.
+  std::vector<Splice> updates{};  // What would make its steps expect what happened.
   std::vector<sutra::Reach> coverage{};
+  sutra::Reach rules{};  // Where they begin. It counts 1 if they loaded.
+  double seconds = 0;
   sutra::JsonText scenario{};
 };
 
@@ -23,6 +25,7 @@ struct Outcome {
 struct Onlookers {
   sutra::Tracer* tracer = nullptr;
   std::function<void(std::string_view path)> reading{};
+  bool updating = false;
 };
 
 [[nodiscard]] Outcome play_scenario(const sutra::JsonText& json, const std::string& file, const Onlookers& onlookers);

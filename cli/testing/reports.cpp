@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <tuple>
 
+#include "input.hpp"
+
 namespace cli {
 namespace {
 
-using sutra::JsonText;
 using sutra::Reach;
 
 std::string xml(std::string_view text) {
@@ -22,40 +23,38 @@ std::string xml(std::string_view text) {
   return out;
 }
 
-struct Splice {
-  std::size_t offset;
-  std::size_t length;
-  std::string text;
-};
-
-std::string expect_text(const std::vector<std::string>& events, const std::string& line_break) {
-  std::size_t width = 0;
-  for (const std::string& event : events) width += event.size() + 2;
-  const std::string gap = width > 80 ? line_break + "  " : "";
-  std::string text = "[";
-  for (const std::string& event : events)
-    text += (&event == events.data() ? gap : "," + (gap.empty() ? " " : gap)) + event;
-  return text + "]";
+/// Jenkins and GitLab take two cases of one name in one file for the same test.
+std::vector<std::string> unique_names(const std::vector<Outcome>& outcomes) {
+  std::map<std::pair<std::string, std::string>, std::size_t> uses;
+  std::vector<std::string> names;
+  for (const Outcome& each : outcomes) {
+    std::string name = each.name;
+    for (std::size_t& count = uses[{each.file, name}]; count > 0 && uses[{each.file, name}] > 0;)
+      name = each.name + " (" + std::to_string(++count) + ")";
+    ++uses[{each.file, name}];
+    names.push_back(std::move(name));
+  }
+  return names;
 }
 
-/// Replaces a member's value, or adds the member after the last one.
-Splice set_member(const JsonText& object, std::string_view key, const std::string& value) {
-  const auto offset_of = [](const JsonText& json) {
-    return static_cast<std::size_t>(json.text().data() - json.file_text().data());
-  };
-  if (object[key].exists()) return {offset_of(object[key]), object[key].text().size(), value};
-  std::size_t end = offset_of(object) + 1;
-  for (std::size_t i = 0; i < object.size(); ++i) end = std::max(end, offset_of(object[i]) + object[i].text().size());
-  return {end, 0, (object.size() > 0 ? ", \"" : "\"") + std::string(key) + "\": " + value};
-}
-
-/// The file's own line break, and the indentation of the line that the value starts on.
-std::string line_break_at(const JsonText& json) {
-  const std::string_view before =
-      json.file_text().substr(0, static_cast<std::size_t>(json.text().data() - json.file_text().data()));
-  const std::string_view line = before.substr(before.find_last_of("\r\n") + 1);
-  return (json.file_text().find("\r\n") != std::string_view::npos ? "\r\n" : "\n") +
-         std::string(line.substr(0, line.find_first_not_of(" \t")));
+std::string lcov_record(const std::string& file, const Reach& start, const std::vector<const Reach*>& branches) {
+  std::string text = "TN:\nSF:" + file + "\n";
+  std::map<std::size_t, std::uint64_t> lines;
+  std::size_t taken = 0;
+  for (std::size_t i = 0; i < branches.size(); ++i) {
+    const Reach& branch = *branches[i];
+    lines[branch.line] += branch.count;
+    taken += branch.count > 0 ? 1U : 0U;
+    text +=
+        "BRDA:" + std::to_string(branch.line) + ",0," + std::to_string(i) + "," + std::to_string(branch.count) + "\n";
+  }
+  // genhtml refuses a record with no lines.
+  if (lines.empty()) lines[start.line] = start.count;
+  text += "BRF:" + std::to_string(branches.size()) + "\nBRH:" + std::to_string(taken) + "\n";
+  for (const auto& [line, count] : lines) text += "DA:" + std::to_string(line) + "," + std::to_string(count) + "\n";
+  return text + "LF:" + std::to_string(lines.size()) + "\nLH:" +
+         std::to_string(std::count_if(lines.begin(), lines.end(), [](const auto& line) { return line.second > 0; })) +
+         "\nend_of_record\n";
 }
 
 }  // namespace
@@ -88,63 +87,46 @@ std::string coverage_text(const std::vector<Reach>& coverage) {
          " branches, transitions and handlers reached\n";
 }
 
-std::string lcov_text(const std::vector<Reach>& coverage) {
+std::string lcov_text(const std::vector<Outcome>& outcomes, const std::vector<Reach>& coverage) {
+  std::map<std::string, std::pair<Reach, std::vector<const Reach*>>> files;
+  for (const Outcome& outcome : outcomes) {
+    Reach& start = files[outcome.rules.file].first;
+    if (start.count == 0) start = outcome.rules;
+  }
+  for (const Reach& reach : coverage) files[reach.file].second.push_back(&reach);
   std::string text;
-  for (auto first = coverage.begin(); first != coverage.end();) {
-    const auto last =
-        std::find_if(first, coverage.end(), [first](const Reach& each) { return each.file != first->file; });
-    std::map<std::size_t, std::uint64_t> lines;
-    text += "TN:\nSF:" + sutra::printable(first->file) + "\n";
-    for (auto each = first; each != last; ++each) {
-      lines[each->line] += each->count;
-      text += "BRDA:" + std::to_string(each->line) + ",0," + std::to_string(each - first) + "," +
-              std::to_string(each->count) + "\n";
-    }
-    text += "BRF:" + std::to_string(last - first) +
-            "\nBRH:" + std::to_string(std::count_if(first, last, [](const Reach& each) { return each.count > 0; })) +
-            "\n";
-    for (const auto& [line, count] : lines) text += "DA:" + std::to_string(line) + "," + std::to_string(count) + "\n";
-    text +=
-        "LF:" + std::to_string(lines.size()) + "\nLH:" +
-        std::to_string(std::count_if(lines.begin(), lines.end(), [](const auto& line) { return line.second > 0; })) +
-        "\nend_of_record\n";
-    first = last;
+  for (const auto& [file, found] : files) {
+    // genhtml stops at a file that it cannot open, such as standard input.
+    const std::string name = sutra::printable(file);
+    if (std::error_code absent; std::filesystem::is_regular_file(native(name), absent))
+      text += lcov_record(name, found.first, found.second);
   }
   return text;
 }
 
 std::string junit_text(const std::vector<Outcome>& outcomes) {
-  const auto failures =
-      std::count_if(outcomes.begin(), outcomes.end(), [](const Outcome& each) { return !each.failure.empty(); });
-  const std::string counts =
-      " tests=\"" + std::to_string(outcomes.size()) + "\" failures=\"" + std::to_string(failures) + "\">\n";
-  std::string text =
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites" + counts + "  <testsuite name=\"sutra\"" + counts;
-  for (const Outcome& each : outcomes) {
-    text += "    <testcase classname=\"" + xml(sutra::printable(each.file)) + "\" name=\"" +
-            xml(sutra::printable(each.name)) + "\"";
-    text += each.failure.empty()
-                ? "/>\n"
-                : "><failure message=\"the scenario failed\">" + xml(each.failure) + "</failure></testcase>\n";
+  const std::vector<std::string> names = unique_names(outcomes);
+  std::size_t failures = 0;
+  double seconds = 0;
+  const auto time = [](double length) {
+    const std::string text = std::to_string(length);
+    return " time=\"" + text.substr(0, text.size() - 3) + "\"";  // Jenkins's schema allows three decimals.
+  };
+  std::string cases;
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    const Outcome& each = outcomes[i];
+    failures += each.failure.empty() ? 0U : 1U;
+    seconds += each.seconds;
+    cases += "    <testcase classname=\"" + xml(sutra::printable(each.file)) + "\" name=\"" +
+             xml(sutra::printable(names[i])) + "\"" + time(each.seconds);
+    cases += each.failure.empty() ? "/>\n"
+                                  : R"(><failure type="scenario" message="the scenario failed">)" + xml(each.failure) +
+                                        "</failure></testcase>\n";
   }
-  return text + "  </testsuite>\n</testsuites>\n";
-}
-
-std::string updated_text(const JsonText& file, const std::vector<std::pair<JsonText, const Outcome*>>& scenarios) {
-  std::vector<Splice> splices;
-  for (const auto& [scenario, outcome] : scenarios) {
-    for (const auto& [step, events] : outcome->recorded) {
-      if (step.at.exists())
-        splices.push_back(set_member(step.at, "expect", expect_text(events, line_break_at(step.at))));
-      else
-        splices.push_back(
-            set_member(scenario, "steps", R"([{"expect": )" + expect_text(events, line_break_at(scenario)) + "}]"));
-    }
-  }
-  std::sort(splices.begin(), splices.end(), [](const Splice& a, const Splice& b) { return a.offset > b.offset; });
-  std::string text(file.file_text());
-  for (const Splice& splice : splices) text.replace(splice.offset, splice.length, splice.text);
-  return text;
+  const std::string counts = " tests=\"" + std::to_string(outcomes.size()) + "\" failures=\"" +
+                             std::to_string(failures) + R"(" errors="0")" + time(seconds);
+  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites" + counts + ">\n  <testsuite name=\"sutra\"" +
+         counts + " skipped=\"0\">\n" + cases + "  </testsuite>\n</testsuites>\n";
 }
 
 }  // namespace cli

@@ -36,7 +36,7 @@ int main() {
 
   sutra::TaskHandle arrival;
   rules.add_task("chase", [&](Guard&, const sutra::Task& task) {
-    if (!task.has_handle()) arrival = task.handle();  // On the first tick, and again after a restore.
+    if (!task.has_handle()) arrival = task.handle();  // On the first tick, and again in a copy or a restore.
     return sutra::running;
   });
 

@@ -70,4 +70,9 @@ int main() {
     scene.update(2);
     std::cout << "health " << scene.find(hero)->health << ", speed " << scene.find(hero)->speed.value() << "\n";
   }
+
+  const sutra::Result<std::string> saved = scene.save();
+  sutra::Scene<Hero> loaded(rules);
+  std::cerr << loaded.restore_text(*saved, [](sutra::ActorId /*id*/) { return Hero(); }).diagnostics();
+  std::cout << "the hero is " << (loaded.find(hero) != nullptr ? "back" : "lost") << "\n";
 }

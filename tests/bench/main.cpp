@@ -80,7 +80,7 @@ bool agrees(const Score& score, const Score& base) {
 }
 
 void print_header() {
-  std::puts("nanoseconds: the time of one entity's tick, or of loading one node, assigning one agent or one attach.");
+  std::puts("nanoseconds: the time of one entity's tick, or of loading one node, assigning one agent, or one call.");
   std::puts("ratio: that time divided by the time of the contestant in the next column. Lower is faster.\n");
   std::printf("%-15s %-18s %12s %8s  %-11s %18s\n", "workload", "contestant", "nanoseconds", "ratio", "to", "checksum");
 }
@@ -127,6 +127,7 @@ int main(int argc, char** argv) {
   bench::add_form_measures(contest);
   bench::add_change_measures(contest);
   bench::add_other_measures(contest);
+  bench::add_growth_measures(contest);
   for (const std::string& name : wanted) {
     if (std::any_of(contest.begin(), contest.end(), [&name](const auto& each) { return each.workload == name; }))
       continue;

@@ -1,5 +1,6 @@
-"""The measures that are of whole processes: streaming a large fixture, and compiling against our headers."""
+"""The measures that are of whole processes: streaming a large fixture, testing large files, and compiling against our headers."""
 
+import json
 import os
 import subprocess
 import sys
@@ -49,10 +50,26 @@ def compile_time(source: str) -> float:
         return min(seconds(command) for _ in range(5))
 
 
+def test_time(cli: str, flag: str, size: int) -> float:
+    """Of a scenario on one line, with that many branches for --coverage or that many wrong steps for --update."""
+    rules = [{"if": f"health < {i}", "action": "flee"} for i in range(size if flag == "--coverage" else 2)]
+    steps = [{"expect": []}] * size if flag == "--update" else [{}]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "test.json"
+        times = []
+        for _ in range(3):
+            path.write_text(json.dumps({"rules": rules, "entities": [{"health": 0}], "steps": steps}))
+            times.append(seconds([cli, "test", str(path), flag]))
+        return min(times)
+
+
 def main(cli: str) -> None:
     for entities in (100_000, 1_000_000):
         spent, peak = stream(cli, entities)
         print(f"sutra-cli run, {entities:,} JSON Lines entities: {spent:.2f} s, peak memory {peak}")
+    for flag in ("--coverage", "--update"):
+        usual, tenfold = test_time(cli, flag, 2000), test_time(cli, flag, 20_000)
+        print(f"sutra-cli test {flag}, 2,000 and 20,000: {usual:.3f} s and {tenfold:.3f} s, ratio for each {tenfold / usual / 10:.2f}")
     empty = compile_time("")
     baseline = compile_time("#include <nlohmann/json.hpp>\n") - empty
     print(f"compile time added by <nlohmann/json.hpp>: {baseline:.2f} s")

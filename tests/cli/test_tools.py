@@ -51,13 +51,6 @@ class Tools(CliTest):
         updated = (self.folder / test).read_bytes().decode()
         self.assertEqual((updated.count("updateEntity"), updated.count("// kept\r\n")), (2, 1))
 
-    def test_only_a_failure_shows_the_warnings_of_its_ticks(self):
-        scenario = {"rules": [{"if": "helth > 5", "then": [{"action": "flee"}]}], "entities": [{"health": 1}]}
-        failed = self.cli("test", self.write("a.json", {**scenario, "steps": [{"expect": ["flee"]}]}), status=1)
-        self.assertIn("missing-property", failed.stdout)
-        passed = self.cli("test", self.write("b.json", {**scenario, "steps": [{"expect": []}]}))
-        self.assertNotIn("helth", passed.stdout + passed.stderr)
-
     def test_a_missing_comma_is_named(self):
         self.assertIn("found quoted text", self.cli("check", self.write("r.json", '[{"action": "a" "id": "b"}]'), status=1).stderr)
 

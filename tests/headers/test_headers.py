@@ -90,3 +90,17 @@ class Mistakes(unittest.TestCase):
                 self.assertEqual(len(re.findall(r"\berror: ", done.stderr)), 1, done.stderr)
                 self.assertIn(words, done.stderr.replace("\\'", "'"))
                 self.assertLess(done.stderr.count("\n"), 30, done.stderr)
+
+
+@unittest.skipUnless("SUTRA_BUILD" in os.environ, "it needs the library")
+class JsonLayout(unittest.TestCase):
+    USES = ("sutra::Sutra<> rules;", "(void)sutra::Value(1).to_json();", "(void)sutra::JsonText().to_json();",
+            "(void)static_cast<const sutra::Event*>(given)->payload();", "(void)sutra::Literal(nlohmann::json(1));")
+
+    def test_each_way_that_json_passes_fails_to_link_under_another_layout(self):
+        source = "#include <nlohmann/json.hpp>\n#include <sutra/sutra.hpp>\nint main(int, char** argv) { const void* given = argv;" + "".join(self.USES) + "}"
+        command = [word for word in COMPILER if word != "-fsyntax-only"]
+        library = ["-x", "none", f"-L{os.environ['SUTRA_BUILD']}/lib", "-lsutra", "-o", os.devnull]
+        done = subprocess.run([*command, "-DJSON_DIAGNOSTICS=1", *library], input=source, capture_output=True, text=True)
+        missing = set(re.findall(r"sutra::([\w:]+)(?:\[abi:cxx11\])?\[abi:\w+_with_JSON_DIAGNOSTICS\]", done.stderr))
+        self.assertEqual(missing, {"detail::json_type", "Value::to_json", "JsonText::to_json", "Event::payload", "detail::view_of"}, done.stderr)

@@ -1,7 +1,7 @@
 // Opens the pages that sutra-cli writes in a real Chromium. Set SUTRA_SHOTS to a folder to get screenshots.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, before, test } from "node:test";
@@ -104,4 +104,17 @@ test("1,000 nodes and 10,000 ticks put only what is in sight on the page", async
   assert.equal(await page.innerText("#tick"), "tick 10000 of 10000");
   assert.equal(await page.locator(".row").count(), 1001);
   assert.ok((await page.locator(".entry").count()) < 50);
+});
+
+test("Mermaid draws a graph with its order and all of its labels", async () => {
+  const actions = ["turn direction TB now", 'say "end"; --> <b>x</b>', "third"];
+  const drawn = join(folder, "graph.mmd");
+  cli("graph", write("graph.json", [{ sequence: actions.map((action) => ({ action })) }]), "-o", drawn);
+  const graph = readFileSync(drawn, "utf8");
+  const page = await browser.newPage();
+  await page.addScriptTag({ path: join(root, "tests/viewer/node_modules/@mermaid-js/tiny/dist/mermaid.tiny.js") });
+  await page.evaluate(async (text) => (document.body.innerHTML = (await mermaid.render("graph", text)).svg), graph);
+  const nodes = await page.locator(".nodeLabel").allTextContents();
+  for (const action of actions) assert.ok(nodes.includes(action), `${action} is not in ${nodes}`);
+  assert.deepEqual((await page.locator("span.edgeLabel").allTextContents()).filter(Boolean), ["1", "2", "3"]);
 });

@@ -1,6 +1,7 @@
 // A value with ordered modifiers, a clamp and listeners. It needs no rules, and can be bound to them as a field.
 #pragma once
 
+#include <list>
 #include <string>
 #include <sutra/detail/attribute_node.hpp>
 #include <sutra/detail/modifiers.hpp>
@@ -90,6 +91,7 @@ class Attribute {
   /// Calls `listener(next, previous)` after each change of the value.
   Subscription subscribe(Function<void(const T& next, const T& previous)> listener) {
     const auto added = state().listeners.emplace_back(std::make_shared<Listener>(shared(), std::move(listener)));
+    added->place = std::prev(state().listeners.end());
     return Subscription(added);
   }
 
@@ -115,12 +117,12 @@ class Attribute {
     Listener(std::weak_ptr<State> subject, Function<void(const T&, const T&)> function)
         : owner(std::move(subject)), call(std::move(function)) {}
     void remove() override {
-      if (const auto alive = owner.lock())
-        std::erase_if(alive->listeners, [this](const auto& each) { return each.get() == this; });
+      if (const auto alive = owner.lock()) alive->listeners.erase(place);
     }
 
     std::weak_ptr<State> owner;
     Function<void(const T&, const T&)> call;
+    typename std::list<std::shared_ptr<Listener>>::iterator place{};
   };
 
   struct State final : detail::AttributeNode {
@@ -142,7 +144,7 @@ class Attribute {
       const std::unique_ptr<bool, void (*)(bool*)> done(&announcing, [](bool* flag) { *flag = false; });
       for (std::size_t round = 0; round < limits::queue_chain && differs(); ++round) {
         const T previous = std::exchange(announced, value);
-        for (const auto& listener : std::vector(listeners)) {
+        for (const auto& listener : std::vector(listeners.begin(), listeners.end())) {
           if (!listener->silenced) listener->call(announced, previous);
         }
       }
@@ -166,7 +168,7 @@ class Attribute {
     T announced;
     Function<T()> derived{};
     std::vector<Modifier> modifiers{};
-    std::vector<std::shared_ptr<Listener>> listeners{};
+    std::list<std::shared_ptr<Listener>> listeners{};
     std::size_t recalculations = 0;
     bool announcing = false;
   };

@@ -53,7 +53,7 @@ class Event {
   [[nodiscard]] Value data() const { return Value(*data_, site_); }
 
   /// The entity's fields with the data laid over them, built on request. The caller includes <nlohmann/json.hpp>.
-  [[nodiscard]] nlohmann::json payload() const;
+  SUTRA_JSON_LAYOUT [[nodiscard]] nlohmann::json payload() const;
 
   /// What has held and fired so far in this tick; null unless `tick` was given a report.
   [[nodiscard]] const TickReport* report() const { return report_; }

@@ -28,7 +28,7 @@ class JsonText {
   /// This value's key in the object around it.
   [[nodiscard]] std::string_view key() const;
 
-  [[nodiscard]] nlohmann::json to_json() const;
+  SUTRA_JSON_LAYOUT [[nodiscard]] nlohmann::json to_json() const;
   [[nodiscard]] std::string to_string() const;
 
   /// An error that points at this value, or at its key.

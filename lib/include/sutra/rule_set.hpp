@@ -100,6 +100,8 @@ class RuleSet : protected detail::Front {
   /// standard error.
   void on_error(Function<void(const Diagnostic&)> handler);
   void set_missing_property(MissingProperty policy);
+  /// Warns `on_error` of each `send` whose event no handler, transition or `await` of the rules names.
+  void warn_of_unhandled_events(bool warn = true);
 
   /// Whether the rules take time, keep state or draw random numbers, so that each entity needs an `Agent`.
   [[nodiscard]] bool needs_agents();

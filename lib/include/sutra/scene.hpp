@@ -1,8 +1,12 @@
 // For a game with no ECS: entities with their agents, updated together.
 #pragma once
 
+#include <algorithm>
+#include <set>
 #include <sutra/detail/misuse.hpp>
+#include <sutra/detail/scene_save.hpp>
 #include <sutra/sutra.hpp>
+#include <unordered_map>
 
 namespace sutra {
 
@@ -38,10 +42,11 @@ class Scene {
   /// If it cannot be spawned, the reason goes to the rules' `on_error`, and the id is that of no actor.
   ActorId add(Entity entity, const std::vector<Use>& behaviors = {}) {
     const InUse in_use(*this);
+    while (is_restored_stream(seed_of(last_id_ + 1))) ++last_id_;
     Actor& actor = place(std::move(entity));
     // After an exception its id is never given out, so it must not stay.
     std::unique_ptr<Actor, Abandon> unfinished(&actor, Abandon{this});
-    rules_.spawn(actor.agent, actor.entity, game_, seed_ * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(actor.id));
+    rules_.spawn(actor.agent, actor.entity, game_, seed_of(static_cast<std::uint64_t>(actor.id)));
     if (!behaviors.empty()) set_behaviors(actor.id, behaviors);
     return actor.agent.alive() ? unfinished.release()->id : actor.id;
   }
@@ -53,13 +58,54 @@ class Scene {
     return add(std::move(*entity), {{.name = std::string(definition)}});
   }
 
-  /// An actor from a save. No hook runs. `list` has the ids that `set_behaviors` is to replace.
+  /// An actor from an agent's save, with a new id. No hook runs. `list` has the ids that `set_behaviors` is to replace.
   // NOLINTNEXTLINE(performance-unnecessary-value-param): both are moved.
   ActorId add_restored(Entity entity, Agent agent, std::vector<std::string> list = {}) {
+    restored_streams_.insert(detail::stream_position(agent));
     Actor& actor = place(std::move(entity));
     actor.agent = std::move(agent);
     actor.list = std::move(list);
     return actor.id;
+  }
+
+  /// The seed, and every actor's id, agent and list of behaviors, as JSON. The entities are the game's to save.
+  Result<std::string> save() const {
+    if (depth_ > 0) return Diagnostic{.message = "this scene is in the middle of a call", .fix = "save it afterwards"};
+    detail::SavedScene scene{seed_, last_id_, {restored_streams_.begin(), restored_streams_.end()}};
+    for (const Place& place : actors_) {
+      if (place.actor && !place.actor->removed)
+        scene.actors.push_back({static_cast<std::uint64_t>(place.id), place.actor->list, place.actor->agent});
+    }
+    return detail::write_scene(rules_, scene);
+  }
+
+  /// Fills an empty scene from what `save` gave. `entity_of(id)` gives each actor's entity. No hook runs, and after
+  /// an error the scene is still empty.
+  template <class F>
+  Result<> restore(const JsonText& save, F entity_of) {
+    if (depth_ > 0 || !ids_.empty())
+      return Diagnostic{.message = "only an empty scene can be restored", .fix = "clear() it first, outside its calls"};
+    Result<detail::SavedScene> saved = detail::read_scene(rules_, save);
+    if (!saved) return saved.diagnostics();
+    std::vector<Place> actors;
+    std::unordered_map<const void*, ActorId> ids;
+    for (detail::SavedActor& each : saved->actors) {
+      const auto id = static_cast<ActorId>(each.id);
+      actors.push_back(
+          {id, std::unique_ptr<Actor>(new Actor{id, entity_of(id), std::move(each.agent), std::move(each.list)})});
+      ids.emplace(std::addressof(actors.back().actor->entity), id);
+    }
+    actors_ = std::move(actors);
+    ids_ = std::move(ids);
+    seed_ = saved->seed;
+    last_id_ = saved->last_id;
+    restored_streams_ = {saved->restored_streams.begin(), saved->restored_streams.end()};
+    return saved.diagnostics();
+  }
+  template <class F>
+  Result<> restore_text(std::string text, F entity_of) {
+    const Result<JsonText> json = JsonText::parse(std::move(text));
+    return json ? restore(*json, std::move(entity_of)) : json.diagnostics();
   }
 
   /// Stops the actor. From inside a call on it, that happens when the call's work is done.
@@ -69,7 +115,9 @@ class Scene {
 
   void clear() {
     const InUse in_use(*this);
-    for (std::size_t i = 0; i < actors_.size(); ++i) end(*actors_[i]);  // A hook may add more.
+    for (std::size_t i = 0; i < actors_.size(); ++i) {  // A hook may add more.
+      if (actors_[i].actor) end(*actors_[i].actor);
+    }
   }
 
   /// Detaches all of the actor's last list, and then attaches this one.
@@ -131,14 +179,12 @@ class Scene {
   /// Null once the actor has been removed.
   [[nodiscard]] Entity* find(ActorId id) { return actor_of(id) != nullptr ? &actor_of(id)->entity : nullptr; }
   [[nodiscard]] Agent* agent(ActorId id) { return actor_of(id) != nullptr ? &actor_of(id)->agent : nullptr; }
-  /// The actor that a callback's entity belongs to. It searches them all.
+  /// The actor that a callback's entity belongs to.
   [[nodiscard]] ActorId id_of(const Entity& entity) const {
-    for (const auto& actor : actors_) {
-      if (std::addressof(actor->entity) == std::addressof(entity)) return actor->id;
-    }
-    return {};
+    const auto found = ids_.find(std::addressof(entity));
+    return found != ids_.end() ? found->second : ActorId();
   }
-  [[nodiscard]] std::size_t size() const { return actors_.size() - removed_; }
+  [[nodiscard]] std::size_t size() const { return ids_.size() - removed_; }
   [[nodiscard]] Game& game() { return game_; }
 
   /// Calls `visit(id, entity)` for each actor, in the order added.
@@ -155,6 +201,12 @@ class Scene {
     std::vector<std::string> list{};
     Probe probe{};
     bool removed = false;
+    Actor* next_removed = nullptr;
+  };
+
+  struct Place {
+    ActorId id;
+    std::unique_ptr<Actor> actor;  // Null once it is destroyed. The gaps are closed when they outnumber the actors.
   };
 
   struct Abandon {
@@ -177,16 +229,26 @@ class Scene {
   };
 
   void mark_removed(Actor& actor) {
-    if (!std::exchange(actor.removed, true)) ++removed_;
+    if (std::exchange(actor.removed, true)) return;
+    ++removed_;
+    actor.next_removed = std::exchange(last_removed_, &actor);
   }
 
   /// An entity's destructor may call the scene, so it runs only once the list is whole again.
   void sweep() {
     std::vector<std::unique_ptr<Actor>> dead;
-    for (auto& actor : actors_) {
-      if (actor->removed && !actor->agent.alive()) dead.push_back(std::move(actor));
+    for (Actor** link = &last_removed_; *link != nullptr;) {
+      Actor& actor = **link;
+      if (actor.agent.alive()) {
+        link = &actor.next_removed;
+        continue;
+      }
+      *link = actor.next_removed;
+      --removed_;
+      ids_.erase(std::addressof(actor.entity));
+      dead.push_back(std::move(actors_[index_of(actor.id)].actor));
     }
-    removed_ -= std::erase(actors_, nullptr);
+    if (actors_.size() > 2 * ids_.size()) std::erase_if(actors_, [](const Place& place) { return !place.actor; });
   }
 
   void end(Actor& actor) {
@@ -195,19 +257,33 @@ class Scene {
   }
 
   Actor& place(Entity entity) {
-    return *actors_.emplace_back(new Actor{static_cast<ActorId>(++last_id_), std::move(entity)});
+    const auto id = static_cast<ActorId>(++last_id_);
+    std::unique_ptr<Actor> actor(new Actor{id, std::move(entity)});
+    Place& place = actors_.emplace_back(Place{id, nullptr});
+    ids_.emplace(std::addressof(actor->entity), id);
+    place.actor = std::move(actor);
+    return *place.actor;
+  }
+
+  [[nodiscard]] std::uint64_t seed_of(std::uint64_t id) const { return seed_ * 0x9e3779b97f4a7c15 + id; }
+
+  /// `add_restored` gives a new id, so the id that is next may be the one that seeded that agent.
+  [[nodiscard]] bool is_restored_stream(std::uint64_t seed) const {
+    constexpr std::uint64_t most_draws = std::uint64_t{1} << 32U;
+    const std::uint64_t start = detail::stream_start(seed);
+    const auto next = restored_streams_.lower_bound(start);
+    return next != restored_streams_.end() && *next - start < most_draws;
+  }
+
+  [[nodiscard]] std::size_t index_of(ActorId id) const {
+    const auto before = [id](const Place& place) { return place.id < id; };
+    return static_cast<std::size_t>(std::partition_point(actors_.begin(), actors_.end(), before) - actors_.begin());
   }
 
   [[nodiscard]] Actor* actor_of(ActorId id) const {
-    std::size_t low = 0;
-    for (std::size_t high = actors_.size(); low < high;) {
-      const std::size_t middle = low + (high - low) / 2;
-      if (actors_[middle]->id < id)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-    return low < actors_.size() && actors_[low]->id == id && !actors_[low]->removed ? actors_[low].get() : nullptr;
+    const std::size_t index = index_of(id);
+    Actor* actor = index < actors_.size() && actors_[index].id == id ? actors_[index].actor.get() : nullptr;
+    return actor != nullptr && !actor->removed ? actor : nullptr;
   }
 
   template <class F>
@@ -220,10 +296,12 @@ class Scene {
   void each(F use) {
     const InUse in_use(*this);
     for (std::size_t i = 0, count = actors_.size(); i < count; ++i) {
-      if (actors_[i]->removed)
-        end(*actors_[i]);  // An exception may have cut its stop short.
-      else if (actors_[i]->agent.alive())
-        use(*actors_[i]);
+      Actor* actor = actors_[i].actor.get();
+      if (actor == nullptr) continue;
+      if (actor->removed)
+        end(*actor);  // An exception may have cut its stop short.
+      else if (actor->agent.alive())
+        use(*actor);
     }
   }
 
@@ -231,7 +309,10 @@ class Scene {
   std::unique_ptr<std::remove_const_t<Game>> own_game_;
   Game& game_;
   std::uint64_t seed_;
-  std::vector<std::unique_ptr<Actor>> actors_;  // By id.
+  std::vector<Place> actors_;                     // By id.
+  std::unordered_map<const void*, ActorId> ids_;  // By entity.
+  std::set<std::uint64_t> restored_streams_;
+  Actor* last_removed_ = nullptr;
   std::uint64_t last_id_ = 0;
   std::size_t removed_ = 0;
   int depth_ = 0;

@@ -40,6 +40,14 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
     return *this;
   }
 
+  /// Binds a member that a struct inherits: `field<Player>("health", &Actor::health)`.
+  template <class Derived, class T, class Base>
+  requires(!std::is_function_v<T> && std::is_base_of_v<Base, Derived>) Sutra& field(std::string_view name,
+                                                                                    T Base::*member) {
+    bind_member<Derived, T>(name, member);
+    return *this;
+  }
+
   /// Binds a getter, and a setter if rules may write the field. For a type other than the entity: `field<Game>(…)`.
   template <class Owner = PlainEntity, class Get, class Set = std::nullptr_t>
   requires(!std::is_member_object_pointer_v<Get>) Sutra& field(std::string_view name, Get get, Set set = nullptr) {

@@ -42,7 +42,7 @@ class Task {
 
   [[nodiscard]] std::string_view name() const;
   [[nodiscard]] NodeRef node() const;
-  /// The node's data. Computed values are those of this tick, and a halt gets none of them.
+  /// The node's data. Computed values are those of this tick. A halt gets only the values that are fixed.
   [[nodiscard]] Value data() const { return Value(*data_, site_); }
   [[nodiscard]] double dt() const { return dt_; }
   /// True on the tick that starts the task.
@@ -57,7 +57,7 @@ class Task {
 
   /// A handle that finishes this run of the task later. The first call allocates.
   [[nodiscard]] TaskHandle handle() const;
-  /// Whether `handle` has been called for this run. A save cannot hold a handle, so after a restore this is false.
+  /// Whether `handle` has been called for this run. It is false in a copy of the agent and after a restore.
   [[nodiscard]] bool has_handle() const;
 
  private:

@@ -35,11 +35,12 @@ class Tracer {
   void set_entity(std::uint64_t entity);
   void set_tick(std::uint64_t tick);
 
-  /// For each node that could have fired the action or event in the entity's last tick, what stopped it.
-  /// Empty if it did fire.
+  /// What kept an action or an event from firing, a task or a node with this `name` or `id` from running, or a state
+  /// from being active, in the entity's last tick. There is a reason for each way to it, and none if it happened.
   [[nodiscard]] std::vector<std::string> why_not(std::string_view action) const;
 
-  /// Of every call so far, even those that are no longer kept.
+  /// Of every call so far, even those that are no longer kept. Versions of the rules that no kept call ran are added up
+  /// by their nodes' paths.
   [[nodiscard]] std::vector<Reach> coverage() const;
 
   /// The trace file, which `sutra-cli view` shows. It holds the outline of the rules, so it stands alone.

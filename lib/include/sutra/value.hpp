@@ -24,7 +24,9 @@ class Value {
   template <class Number>
   requires std::is_arithmetic_v<Number> Value(Number number) : cell_(detail::make_number(number)) {}
   template <std::same_as<nlohmann::json> Json>
-  Value(const Json& viewed) : cell_(detail::view_of(viewed)) {}
+  Value(const Json& viewed) : cell_(detail::view_of(viewed)) {
+    static_assert(detail::has_declared_layout<Json>(), "sutra: define JSON_DIAGNOSTICS for the whole build");
+  }
   explicit Value(detail::Cell cell, const detail::EventSite* site = nullptr) : cell_(cell), site_(site) {}
 
   [[nodiscard]] Kind kind() const;
@@ -68,7 +70,7 @@ class Value {
   explicit operator bool() const;
 
   /// An owning copy. The caller includes <nlohmann/json.hpp>.
-  [[nodiscard]] nlohmann::json to_json() const;
+  SUTRA_JSON_LAYOUT [[nodiscard]] nlohmann::json to_json() const;
   /// JSON text on one line.
   [[nodiscard]] std::string to_string() const;
 

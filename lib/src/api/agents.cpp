@@ -32,6 +32,20 @@ SUTRA_INLINE Channel channel_of(const EventName& name, const Run& run) {
   return name.id ? static_cast<Channel>(*name.id) : run.program->channels.find(name.text);
 }
 
+void warn_if_unhandled(const Engine& engine, Run& run, const EventName& name, Channel channel) {
+  const auto& events = run.code->events;
+  if (!engine.warns_of_unhandled || (channel < events.size() && events[channel] != nullptr)) return;
+  const std::string_view sent = name.id ? engine.channels[channel].name : name.text;
+  Names handled;
+  for (Channel each = 0; each < events.size(); ++each) {
+    if (events[each] != nullptr) handled.push_back(engine.channels[each].name);
+  }
+  run.report({.severity = Severity::warning,
+              .message = cat("nothing in the rules handles the event ", in_quotes(sent)),
+              .fix = suggest(sent, handled, R"(handle it under "on")"),
+              .code = "unhandled-event"});
+}
+
 Result<> admit_reader(Engine& engine, const Agent& agent) {
   const CompiledProgram* program = Inside::program(agent);
   if (program == nullptr || engine.newest() == nullptr || program->lineage != engine.newest()->lineage)
@@ -86,15 +100,16 @@ void detail::Front::refresh_agent(Agent& agent, Subject subject, Probe probe) {
 SUTRA_NOINLINE void detail::Front::send_with_care(Agent& agent, Subject subject, const EventName& name,
                                                   const Literal& data, Probe probe) {
   with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
-    ask(run, agent,
-        {.does = Request::Does::send, .channel = channel_of(name, run), .name = name.text, .data = data_of(data, run)});
+    const Channel channel = channel_of(name, run);
+    warn_if_unhandled(*engine_, run, name, channel);
+    ask(run, agent, {.does = Request::Does::send, .channel = channel, .name = name.text, .data = data_of(data, run)});
   });
 }
 
 void detail::Front::send_if_steady(Agent& agent, Subject subject, const EventName& name, const Literal& data) {
   Engine& engine = *engine_;
   FlatView flat;
-  if (!needs_no_care(engine, agent) || !flat.look_at(data)) [[unlikely]]
+  if (!needs_no_care(engine, agent) || engine.warns_of_unhandled || !flat.look_at(data)) [[unlikely]]
     return send_with_care(agent, subject, name, data, {});
   const Engine::InCall call(engine);
   engine.run.turn_to(engine.complete(subject));
@@ -104,6 +119,7 @@ void detail::Front::send_if_steady(Agent& agent, Subject subject, const EventNam
 void detail::Front::send_to_agent(Agent& agent, Subject subject, const EventName& name, AnyValue data, Probe probe) {
   with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
     const Channel channel = channel_of(name, run);
+    warn_if_unhandled(*engine_, run, name, channel);
     with_given(run, data, "event", name.id ? engine_->channels[channel].name : name.text, [&](Cell cell) {
       if (cell.tag == Tag::null) cell = make_object({});
       ask(run, agent, {.does = Request::Does::send, .channel = channel, .name = name.text, .data = cell});
@@ -214,6 +230,7 @@ Result<std::string> RuleSet::save(const Agent& agent) const {
   const Engine::InCall call(*engine_);
   Report report;
   std::string text = to_compact_text(write_save(agent, report));
+  check_readable(text, report);
   return {report.has_errors() ? std::string() : std::move(text), report.take()};
 }
 

@@ -3,6 +3,7 @@
 #include <sutra/attribute.hpp>
 
 #include "base/scope.hpp"
+#include "base/weak_list.hpp"
 
 namespace sutra::detail {
 
@@ -51,8 +52,8 @@ Result<> AttributeNode::set_sources(Sources sources) {
   for (const auto& old : sources_) std::erase_if(old->dependents_, is_stale);
   sources_ = std::move(sources);
   for (const auto& source : sources_) {
-    std::erase_if(source->dependents_, is_stale);
-    source->dependents_.push_back(weak_from_this());
+    auto& dependents = source->dependents_;
+    if (dependents.empty() || dependents.back().lock().get() != this) add_weak(dependents, weak_from_this());
   }
   return {};
 }

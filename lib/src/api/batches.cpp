@@ -63,8 +63,6 @@ void detail::Front::deliver_events(const EventStore& events, BatchInput input) {
     const Override in_use(buffer.in_use, true);
     const Rows rows(*buffer.program.get(), input, run.scratch);
     if (auto refusal = rows.check()) return run.report(std::move(*refusal));
-    // Inside a call, the buffer may come from rules that have not taken over yet, and so have channels with no route.
-    if (buffer.program.get() != run.program && engine_->depth > 1) engine_->listeners->route();
     if (input.rows.find != nullptr) input.rows = by_address(input.rows, buffer);
     buffer.each([&](Fired event) {
       if (input.rows.follow != nullptr) input.rows.follow(input.rows);

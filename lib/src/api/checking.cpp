@@ -19,6 +19,7 @@ void warn_of_unheard(const Engine& game, const CompiledProgram& program, Report&
   for (const ListenerInfo* listener : game.listeners->all()) heard.push_back(listener->name);
   for (const EventSite* site : program.sites) {
     if (site->kind != EventKind::action || !std::binary_search(unheard.begin(), unheard.end(), site->name)) continue;
+    if (report.full("unheard-action")) return;
     report.warning("unheard-action", site->where, cat("the game has no listener for ", in_quotes(site->name)),
                    suggest(site->name, heard, "add one with on() in C++"));
   }
@@ -44,7 +45,7 @@ Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& opti
   if (program) check_declared_data(*program, report);
   if (program) engine.listeners->check_data(*program, program->bindings.shapes, report);
   // Rules with errors have gaps, which would look like dead branches.
-  if (program && !report.has_errors()) lint(*program, report);
+  if (program && !report.has_errors()) lint(*program, options.entities, report);
   if (program && !options.entities.empty()) lint_properties(*program, options.entities, report);
   if (program && as_a_game) warn_of_unheard(engine, *program, report);
   if (report.has_errors()) report.silence({"unused"});

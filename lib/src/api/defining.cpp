@@ -1,6 +1,4 @@
 // RuleSet: what the game supplies.
-#include <algorithm>
-
 #include "api/edit.hpp"
 #include "base/text.hpp"
 #include "document/json_writer.hpp"
@@ -31,11 +29,10 @@ Diagnostic no_such(const Engine& engine, Table table, std::string_view name) {
 }
 
 Result<JsonText> get_definition(Engine& engine, Table table, std::string_view name) {
-  MergedDefinitions merged;
-  const Entries& entries = merged.of(*engine.source.settled())[table];
-  const auto found = entries.find(name);
-  if (found == entries.end()) return no_such(engine, table, name);
-  const Definition& definition = *found->second.definition;
+  const Block& root = table == Table::subtrees ? *engine.source.settled() : *engine.source.document;
+  const Definition* found = find_definition(root, table, name).definition;
+  if (found == nullptr) return no_such(engine, table, name);
+  const Definition& definition = *found;
   const bool as_written = table == Table::conditions && definition.at && !definition.at->is(Tag::bound);
   return JsonText::parse(to_compact_text(as_written ? literal_of(*definition.at) : write_definition(definition, true)));
 }
@@ -151,9 +148,7 @@ void detail::Front::adopt(const Front& child, std::string_view name, const UseOp
 
   const bool has_nodes = !definition.block->lists[Phase::tree].empty();
   engine.define(Table::subtrees, key, std::move(definition));
-  const bool known = std::any_of(engine.source.children.begin(), engine.source.children.end(),
-                                 [&key](const RuleSource::UsedChild& each) { return each.name == key; });
-  if (has_nodes && !known)
+  if (has_nodes && engine.source.child_names.insert(key).second)
     add_implicit_node(writable(engine.source.document),
                       engine.source.children.emplace_back(RuleSource::UsedChild{key, options.position}));
 }
@@ -167,10 +162,11 @@ void RuleSet::set_missing_property(MissingProperty policy) {
   engine_->changed();
 }
 
+void RuleSet::warn_of_unhandled_events(bool warn) { engine_->warns_of_unhandled = warn; }
+
 ActionId RuleSet::action_id(std::string_view name) {
-  const std::size_t known = engine_->channels.size();
   const Channel channel = engine_->channels.intern(name);
-  if (engine_->channels.size() != known) engine_->listeners->changed();
+  engine_->listeners->route();
   return static_cast<ActionId>(channel);
 }
 

@@ -12,7 +12,8 @@ void intern_types(const Syntax& value, Bindings& bindings) {
 
 }  // namespace
 
-Edit::Edit(Engine& engine) : reader(engine.source.reading, report), engine_(engine) {
+Edit::Edit(Engine& engine)
+    : reader(engine.source.reading, report), engine_(engine), made_up_names_(engine.source.made_up_names) {
   reader.on_callback([this](std::shared_ptr<const Callback> callback) {
     std::string name = callback->name;
     const Definitions& taken = engine_.source.document->definitions[Table::conditions];
@@ -38,11 +39,23 @@ JsonRef Edit::piece_or_text(const Literal& literal) {
   return json_ref_of(*json);
 }
 
+void Edit::rewind() {
+  conditions_.clear();
+  engine_.source.made_up_names = made_up_names_;
+}
+
+Result<> Edit::finish_keeping_ids() {
+  std::optional<NodeIds> ids = std::move(engine_.source.ids);
+  Result<> result = finish();
+  engine_.source.ids = std::move(ids);
+  return result;
+}
+
 Result<> Edit::finish() {
   if (!fine()) return report.take();
   for (auto& [name, callback] : conditions_)
     engine_.define(Table::conditions, name, supplied_definition(std::move(callback)));
-  engine_.source.unsettled = engine_.source.unsettled || !engine_.source.children.empty();
+  engine_.source.unsettled = engine_.source.unsettled || (!engine_.source.children.empty() && reader.calls_subtree());
   engine_.changed();
   return report.take();
 }

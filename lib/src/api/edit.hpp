@@ -16,7 +16,11 @@ class Edit {
   [[nodiscard]] bool fine() const { return !report.has_errors(); }
   /// If all is well, makes the definitions and marks the rules as changed.
   Result<> finish();
-  /// The same for a call with no result: its mistakes wait for the next compile.
+  /// The same for an edit of nodes, which has told the rules' `ids` of those that it brings.
+  Result<> finish_keeping_ids();
+  /// Takes back the conditions that reading has brought, so that the same piece can be read again.
+  void rewind();
+  /// `finish` for a call with no result: its mistakes wait for the next compile.
   void finish_quietly() { engine_.source.mistakes.add(finish().diagnostics()); }
 
   Report report;
@@ -24,6 +28,7 @@ class Edit {
 
  private:
   Engine& engine_;
+  std::size_t made_up_names_;
   std::vector<std::pair<std::string, std::shared_ptr<const Callback>>> conditions_;
 };
 

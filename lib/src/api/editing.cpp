@@ -16,7 +16,7 @@ namespace {
 
 Result<Location> locate_node(Engine& engine, std::string_view where, Intent intent) {
   engine.source.settled();
-  Result<Location> found = locate(engine.source.document, where, intent);
+  Result<Location> found = locate(engine.source.document, where, intent, &engine.source.ids);
   if (!found || found->node() != nullptr) return found;
   return Diagnostic{.message = cat("there is no node at ", in_quotes(where), ": ", in_quotes(found->list_path),
                                    " is a list of ", grouped(found->list->size()), " nodes"),
@@ -46,6 +46,19 @@ void check_parent(const Location& location, Report& report) {
   if (!location.above.empty()) check_shape(*location.above.back().node, &path, report);
 }
 
+/// Whether the parent's shape depends on more than its having some child. Checking that reads them all.
+bool weighs_children(const Location& location) {
+  const Node* parent = location.above.empty() ? nullptr : location.above.back().node;
+  const Nodes& list = *location.list;
+  const auto first = std::find_if_not(list.begin(), list.end(), [](const Node& node) { return node.is_passed_over(); });
+  return parent != nullptr && (parent->get(Key::weights) || first == list.end() || first->get(Key::score));
+}
+
+bool counts_alike(const Node& a, const Node& b) {
+  return a.is_remark() == b.is_remark() && a.is_disabled() == b.is_disabled() &&
+         !a.get(Key::score) == !b.get(Key::score);
+}
+
 bool mentions(const Condition& condition, std::string_view name) {
   if (condition.form == Condition::Form::text || condition.form == Condition::Form::expression) {
     const Expression* parsed = looks_like_expression(condition.text->text()) ? expression_of(condition.text) : nullptr;
@@ -53,6 +66,11 @@ bool mentions(const Condition& condition, std::string_view name) {
   }
   return std::any_of(condition.parts.begin(), condition.parts.end(),
                      [name](const Condition& part) { return mentions(part, name); });
+}
+
+Result<> finish_node_edit(Engine& engine, Edit& edit) {
+  engine.source.built_in_code = engine.source.built_in_code || edit.fine();
+  return edit.finish_keeping_ids();
 }
 
 template <class F>
@@ -106,7 +124,7 @@ Result<std::string> RuleSet::readable_path(std::string_view where) const {
 Result<> detail::Front::insert(std::string_view where, const Literal& nodes) {
   // Appending at the root is what a game does in a loop, and settling each time would make that quadratic.
   if (where != "tree") engine_->source.settled();
-  const Result<Location> found = locate(engine_->source.document, where, Intent::change);
+  const Result<Location> found = locate(engine_->source.document, where, Intent::change, &engine_->source.ids);
   if (!found) return found.diagnostics();
   Nodes& list = *found->list;
   const std::size_t index = found->index.value_or(end_of(list));
@@ -119,15 +137,18 @@ Result<> detail::Front::insert(std::string_view where, const Literal& nodes) {
   check_nodes(added, edit.report, cat(found->list_path, "[", std::to_string(index), "]"));
   if (!edit.fine()) return edit.finish();
 
+  const auto is_scored = [](const Node& node) { return static_cast<bool>(node.get(Key::score)); };
+  const bool may_break_parent = weighs_children(*found) || std::any_of(added.begin(), added.end(), is_scored);
+  for (std::size_t i = 0; i < added.size() && engine_->source.ids; ++i)
+    engine_->source.ids->add(added[i], found->list_path, index + i);
   const auto first = list.insert(list.begin() + static_cast<std::ptrdiff_t>(index),
                                  std::make_move_iterator(added.begin()), std::make_move_iterator(added.end()));
-  check_parent(*found, edit.report);
+  if (may_break_parent) check_parent(*found, edit.report);
   if (edit.fine())
     found->note_filled();
   else
     list.erase(first, first + std::ssize(added));
-  engine_->source.built_in_code = engine_->source.built_in_code || edit.fine();
-  return edit.finish();
+  return finish_node_edit(*engine_, edit);
 }
 
 Result<> detail::Front::update(std::string_view where, const Literal& keys) {
@@ -143,10 +164,13 @@ Result<> detail::Front::update(std::string_view where, const Literal& keys) {
   if (!edit.fine()) return edit.finish();
 
   std::swap(*found->node(), changed.front());
-  check_parent(*found, edit.report);
+  if (!counts_alike(*found->node(), changed.front())) check_parent(*found, edit.report);
   if (!edit.fine()) std::swap(*found->node(), changed.front());
-  engine_->source.built_in_code = engine_->source.built_in_code || edit.fine();
-  return edit.finish();
+  if (std::optional<NodeIds>& ids = engine_->source.ids; ids && edit.fine()) {
+    ids->remove(changed.front());
+    ids->add(*found->node(), found->list_path, found->index.value_or(0));
+  }
+  return finish_node_edit(*engine_, edit);
 }
 
 Result<> RuleSet::remove_node(std::string_view where) {
@@ -156,18 +180,26 @@ Result<> RuleSet::remove_node(std::string_view where) {
   Node removed = std::move(*found->node());
   const auto gap = found->list->erase(found->list->begin() + static_cast<std::ptrdiff_t>(found->index.value_or(0)));
   check_parent(*found, edit.report);
-  if (!edit.fine()) found->list->insert(gap, std::move(removed));
-  engine_->source.built_in_code = engine_->source.built_in_code || edit.fine();
-  return edit.finish();
+  if (!edit.fine())
+    found->list->insert(gap, std::move(removed));
+  else if (engine_->source.ids)
+    engine_->source.ids->remove(removed);
+  return finish_node_edit(*engine_, edit);
 }
 
 Result<> detail::Front::extend(const Literal& keys) {
   Edit edit(*engine_);
-  Document changed = engine_->source.settled();
-  if (const JsonRef piece = edit.piece_or_text(keys))
-    edit.reader.read_block(writable(changed), piece, nullptr, Role::root);
-  if (edit.fine()) engine_->source.document = std::move(changed);
-  engine_->source.built_in_code = engine_->source.built_in_code || edit.fine();
+  RuleSource& source = engine_->source;
+  const JsonRef piece = edit.piece_or_text(keys);
+  if (!piece) return edit.finish();
+  // A trial on an empty block finds the mistakes, so the rules need no copy to fall back on.
+  Block trial;
+  edit.reader.read_block(trial, piece, nullptr, Role::root);
+  if (!edit.fine()) return edit.finish();
+  edit.rewind();
+  edit.reader.read_block(writable(source.document), piece, nullptr, Role::root);
+  source.unsettled = source.unsettled || !trial.definitions[Table::subtrees].empty() || !trial.includes.empty();
+  source.built_in_code = true;
   return edit.finish();
 }
 

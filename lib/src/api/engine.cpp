@@ -20,7 +20,7 @@ void require_no_call(const Engine* engine) {
 
 }  // namespace
 
-Engine::Engine(const SubjectTypes& types) : bindings{types}, listeners(std::make_shared<Listeners>(*this)) {
+Engine::Engine(const SubjectTypes& types) : bindings{types}, listeners(std::make_unique<Listeners>(*this)) {
   bindings.shapes.intern(types.entity);
   bindings.shapes.intern(types.game);
   own_game_ = std::make_shared<nlohmann::json>(nlohmann::json::object());
@@ -60,6 +60,7 @@ void Engine::report(const Diagnostic& diagnostic) {
 
 ProgramRef Engine::try_compile(const Document& candidate, Report& report) {
   std::unique_ptr<CompiledProgram> compiled = resolve({candidate, source.overrides, bindings, channels}, report);
+  listeners->route();
   if (compiled) check_declared_data(*compiled, report);
   if (compiled) listeners->check_data(*compiled, bindings.shapes, report);
   if (report.has_errors()) return {};
@@ -81,7 +82,7 @@ void Engine::check_new_listeners() {
   // Only a misfit needs the rules compiled again, so that they fail with it as they would have from the start.
   Report report;
   if (last_compile_.has_errors() || newest() == nullptr) return changed();
-  listeners->check_data(*newest(), bindings.shapes, report);
+  listeners->check_data(*newest(), bindings.shapes, report, Listeners::Which::added);
   if (report.has_errors()) changed();
 }
 
@@ -98,10 +99,7 @@ Result<> Engine::compile() {
 }
 
 const CompiledProgram* Engine::prepare() {
-  if (depth > 0) {
-    if (!listeners->has_routes()) listeners->route();
-    return program.get();
-  }
+  if (depth > 0) return program.get();
   runaway_ = false;
   check_new_listeners();
   if (stale_) {
@@ -110,16 +108,15 @@ const CompiledProgram* Engine::prepare() {
       for (const Diagnostic& diagnostic : result.diagnostics()) report(diagnostic);
     }
   }
-  listeners->route();
   if (const bool is_new = next_.get() != nullptr;
       (std::exchange(data_unconverted_, false) || is_new) && newest() != nullptr) {
-    listeners->convert_data(*newest());
+    listeners->convert_data(*newest(), is_new ? Listeners::Which::all : Listeners::Which::added);
     if (is_new) program = std::exchange(next_, {});
     run.use(*program.get());
     needs_agent = program->needs_agent();
   }
   ready = !stale_ && !data_unchecked_ && program.get() != nullptr;
-  listeners->drop_old_routes();
+  listeners->drop_removed();
   return program.get();
 }
 

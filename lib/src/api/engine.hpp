@@ -43,6 +43,7 @@ class Engine {
   }
 
   void changed() {
+    source.ids.reset();
     stale_ = true;
     ready = false;
   }
@@ -67,6 +68,7 @@ class Engine {
   // Every tick reads these.
   bool ready = false;        // There is a `program`, and it, `run` and the routes are up to date.
   bool needs_agent = false;  // That program does.
+  bool warns_of_unhandled = false;
   std::size_t depth = 0;
   ProgramRef program;
   void* spare_game = nullptr;
@@ -78,7 +80,7 @@ class Engine {
   Bindings bindings;
   Channels channels;
   ErrorLog errors;
-  std::shared_ptr<Listeners> listeners;
+  std::unique_ptr<Listeners> listeners;
 
  private:
   const CompiledProgram* prepare();

@@ -15,6 +15,8 @@ void ErrorLog::report(const Diagnostic& diagnostic) {
                                 ? cat(diagnostic.file, diagnostic.path, std::to_string(diagnostic.line), ":",
                                       std::to_string(diagnostic.column))
                                 : diagnostic.message;
+    // Better to repeat itself than to miss an error.
+    if (told_.size() >= most_remembered && diagnostic.severity == Severity::error) told_.clear();
     if (told_.size() >= most_remembered || !told_.insert(key).second) return;
   }
   // A copy, as it may replace itself.

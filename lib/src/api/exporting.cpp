@@ -30,7 +30,7 @@ std::string RuleSet::to_graph(GraphFormat format) const {
 
 std::string RuleSet::to_outline() const {
   TraceState nothing_yet;
-  nothing_yet.programs.push_back({engine_->draft()});
+  nothing_yet.programs.push_back(std::make_shared<TracedProgram>(TracedProgram{engine_->draft()}));
   return write_trace(nothing_yet);
 }
 

@@ -97,9 +97,9 @@ Result<> RuleSet::override_definitions(const JsonText& json) {
                    "only the definitions of this file are used, not its nodes");
   }
   if (report.has_errors()) return report.take();
-  MergedDefinitions merged;
+  const PerTable<Entries> merged = all_definitions(*given);
   for (const detail::Table table : all_tables) {
-    for (const auto& [name, entry] : merged.of(*given)[table])
+    for (const auto& [name, entry] : merged[table])
       writable(engine_->source.overrides).definitions[table][std::string(name)] = *entry.definition;
   }
   engine_->changed();

@@ -11,8 +11,8 @@ namespace {
 void settle(Document& candidate) {
   std::vector<std::string> subtree_calls;
   std::set<std::string_view> named;
-  MergedDefinitions merged;
-  const Entries& subtrees = merged.of(*candidate)[Table::subtrees];
+  const PerTable<Entries> defined = all_definitions(*candidate);
+  const Entries& subtrees = defined[Table::subtrees];
   each_node(*candidate, [&](const Node& node, const Path& path) {
     const bool becomes =
         node.kind == NodeKind::action && node.authoring.maybe_subtree && subtrees.contains(node.name());
@@ -54,8 +54,7 @@ Document RuleSource::read(Reader& reader, Report& report, std::string_view path,
 
 Document RuleSource::with_supplied(Document loaded) const {
   Block& root = writable(loaded);
-  MergedDefinitions merged;
-  const PerTable<Entries>& own = merged.of(root);
+  const PerTable<Entries> own = all_definitions(root);
   for (const Table table : all_tables) {
     for (const auto& [name, definition] : supplied[table]) {
       const auto found = own[table].find(name);

@@ -1,6 +1,7 @@
 // The rules as they stand to be compiled: the last file, with what C++ has defined and edited since.
 #pragma once
 
+#include "document/locate.hpp"
 #include "document/read/reader.hpp"
 
 namespace sutra::detail {
@@ -24,7 +25,9 @@ class RuleSource {
   Document overrides;
   PerTable<Definitions> supplied;  // What C++ has defined, which outlasts a load.
   std::vector<UsedChild> children;
-  Diagnostics mistakes;  // Of calls that have no result to give them in. The next compile fails with them.
+  std::set<std::string> child_names;
+  std::optional<NodeIds> ids;  // Any edit that does not keep it up to date drops it.
+  Diagnostics mistakes;        // Of calls that have no result to give them in. The next compile fails with them.
   bool unsettled = false;
   bool built_in_code = false;  // A load would lose nodes.
   std::uint64_t serial = 0;

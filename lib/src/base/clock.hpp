@@ -8,7 +8,7 @@
 namespace sutra::detail {
 
 inline constexpr std::int64_t flicks_per_second = 705'600'000;
-/// About 200 years. A clock stops there, and two such times add up without overflow.
+/// About 200 years. A clock goes no further, and two such times add up without overflow.
 inline constexpr std::int64_t longest_time = INT64_MAX / 2;
 
 [[nodiscard]] inline double to_seconds(std::int64_t flicks) { return static_cast<double>(flicks) / flicks_per_second; }

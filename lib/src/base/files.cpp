@@ -5,6 +5,7 @@
 #include <sutra/files.hpp>
 #include <sutra/limits.hpp>
 
+#include "base/replace_file.hpp"
 #include "base/source.hpp"
 #include "base/text.hpp"
 
@@ -20,13 +21,6 @@ Diagnostic file_error(std::string_view path, std::string message, std::string fi
 }
 
 std::string last_system_error() { return std::generic_category().message(errno); }
-
-bool write_all(const fs::path& path, std::string_view text) {
-  std::ofstream file(path, std::ios::binary);
-  file.write(text.data(), std::ssize(text));
-  file.close();
-  return !file.fail();
-}
 
 }  // namespace
 
@@ -53,30 +47,13 @@ Result<std::string> read_file(std::string_view path) {
 }
 
 Result<> write_file(std::string_view path, std::string_view text) {
-  const auto failed = [path](const std::string& reason) {
-    return file_error(path, "cannot write the file: " + reason,
-                      "check that the folder exists, is writable and has room");
-  };
-  std::error_code error;
-  fs::path target = native_path(path);
-  const fs::file_status old = fs::status(target, error);
-  // A device or a pipe cannot be replaced, only written to.
-  if (fs::exists(old) && !fs::is_regular_file(old))
-    return write_all(target, text) ? Result<>() : failed(last_system_error());
-  if (fs::path resolved = fs::canonical(target, error); !error) target = std::move(resolved);
-
-  fs::path partial = target;
-  do partial += ".partial";
-  while (fs::exists(partial, error));
-  std::string reason = write_all(partial, text) ? "" : last_system_error();
-  if (reason.empty()) {
-    if (fs::exists(old)) fs::permissions(partial, old.permissions(), error);
-    fs::rename(partial, target, error);
-    if (!error) return {};
-    reason = error.message();
-  }
-  fs::remove(partial, error);
-  return failed(reason);
+  const std::error_code error = detail::replace_file(native_path(path), text);
+  if (!error) return {};
+  if (error == std::errc::operation_not_permitted)
+    return file_error(path, "cannot write the file: it is read-only, or not yours to replace",
+                      "make it writable, or write somewhere else");
+  return file_error(path, "cannot write the file: " + error.message(),
+                    "check that the folder exists, is writable and has room");
 }
 
 }  // namespace sutra

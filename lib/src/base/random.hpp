@@ -11,7 +11,13 @@ namespace sutra::detail {
   return bits ^ (bits >> 31U);
 }
 
-[[nodiscard]] constexpr std::uint64_t next_bits(std::uint64_t& state) { return scramble(state += 0x9e3779b97f4a7c15); }
+inline constexpr std::uint64_t random_step = 0x9e3779b97f4a7c15;
+
+[[nodiscard]] constexpr std::uint64_t next_bits(std::uint64_t& state) { return scramble(state += random_step); }
+
+/// How many draws lead from 0 to this state.
+[[nodiscard]] constexpr std::uint64_t steps_to(std::uint64_t state) { return state * 0xf1de83e19937733d; }
+static_assert(steps_to(random_step) == 1);
 
 /// From 0 up to, but not including, 1.
 [[nodiscard]] constexpr double next_fraction(std::uint64_t& state) {

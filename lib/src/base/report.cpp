@@ -28,18 +28,22 @@ Diagnostic make_diagnostic(Where where, std::string message, std::string fix) {
 
 bool Report::full() const { return errors_ >= limits::diagnostics; }
 
-bool Report::admits(Severity severity) {
-  const bool room = (severity == Severity::error ? errors_ : warnings_) < limits::diagnostics;
-  dropped_ = dropped_ || !room;
-  return room;
+bool Report::admits(Severity severity, std::string_view code) {
+  const auto known = warnings_.find(code);
+  if (severity == Severity::error ? !full() : known == warnings_.end() || known->second < limits::diagnostics)
+    return true;
+  dropped_.emplace(severity == Severity::error ? "" : code);
+  return false;
 }
+
+bool Report::full(std::string_view code) const { return dropped_.contains(std::string(code)); }
 
 void Report::error(Where where, std::string message, std::string fix) {
   if (admits(Severity::error)) add(make_diagnostic(where, std::move(message), std::move(fix)));
 }
 
 void Report::warning(std::string_view code, Where where, std::string message, std::string fix) {
-  if (!admits(Severity::warning)) return;
+  if (!admits(Severity::warning, code)) return;
   Diagnostic diagnostic = make_diagnostic(where, std::move(message), std::move(fix));
   diagnostic.severity = Severity::warning;
   diagnostic.code = code;
@@ -47,12 +51,12 @@ void Report::warning(std::string_view code, Where where, std::string message, st
 }
 
 void Report::add(Diagnostic diagnostic) {
-  if (!admits(diagnostic.severity)) return;
+  if (!admits(diagnostic.severity, diagnostic.code)) return;
   const std::string place = diagnostic.line > 0
                                 ? cat(std::to_string(diagnostic.line), ":", std::to_string(diagnostic.column))
                                 : diagnostic.path;
   if (!seen_.insert(cat(diagnostic.file, ":", place, ":", diagnostic.message)).second) return;
-  ++(diagnostic.severity == Severity::error ? errors_ : warnings_);
+  ++(diagnostic.severity == Severity::error ? errors_ : warnings_[diagnostic.code]);
   kept_.push_back(std::move(diagnostic));
 }
 
@@ -64,6 +68,9 @@ void Report::silence(const std::vector<std::string_view>& codes) {
   std::erase_if(kept_, [&codes](const Diagnostic& each) {
     return each.severity == Severity::warning && std::find(codes.begin(), codes.end(), each.code) != codes.end();
   });
+  for (const std::string_view code : codes) {
+    if (!code.empty()) dropped_.erase(std::string(code));
+  }
 }
 
 Diagnostics Report::take() {
@@ -72,8 +79,11 @@ Diagnostics Report::take() {
     return std::tie(a.file, a.line, a.column) < std::tie(b.file, b.line, b.column);
   });
   Diagnostics all;
-  for (Diagnostic& diagnostic : kept_) all.add(std::move(diagnostic));
-  if (dropped_) {
+  std::size_t warnings = 0;
+  for (Diagnostic& diagnostic : kept_) {
+    if (diagnostic.severity == Severity::error || ++warnings <= limits::diagnostics) all.add(std::move(diagnostic));
+  }
+  if (!dropped_.empty() || warnings > limits::diagnostics) {
     all.add(
         Diagnostic{.severity = Severity::warning,
                    .message = cat("only the first ", grouped(limits::diagnostics), " errors and warnings are shown"),

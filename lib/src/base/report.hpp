@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "base/source.hpp"
@@ -36,6 +37,8 @@ class Report {
   [[nodiscard]] bool has_errors() const { return errors_ > 0; }
   /// Further errors are dropped, so a search for their fix is wasted.
   [[nodiscard]] bool full() const;
+  /// The same for the warnings with this code.
+  [[nodiscard]] bool full(std::string_view code) const;
 
   /// Drops the warnings so far that have one of these codes.
   void silence(const std::vector<std::string_view>& codes);
@@ -44,13 +47,14 @@ class Report {
   [[nodiscard]] Diagnostics take();
 
  private:
-  [[nodiscard]] bool admits(Severity severity);
+  [[nodiscard]] bool admits(Severity severity, std::string_view code = {});
 
   std::vector<Diagnostic> kept_;
   std::set<std::string> seen_;
   std::size_t errors_ = 0;
-  std::size_t warnings_ = 0;
-  bool dropped_ = false;
+  // Each code has room of its own, so that many which are then silenced cannot crowd out the rest.
+  std::map<std::string, std::size_t, std::less<>> warnings_;
+  std::set<std::string> dropped_;  // The codes of what found no room.
 };
 
 }  // namespace sutra::detail

@@ -13,7 +13,26 @@ std::size_t line_index(SourcePos place) {
   return static_cast<std::size_t>(std::upper_bound(starts.begin(), starts.end(), place.offset) - starts.begin());
 }
 
+std::size_t characters_before(const SourceText& source, std::size_t offset) {
+  const std::size_t strides = offset / SourceText::stride;
+  return (strides == 0 ? 0 : source.characters[strides - 1]) +
+         count_characters(
+             std::string_view(source.text).substr(strides * SourceText::stride, offset % SourceText::stride));
+}
+
 }  // namespace
+
+void SourceText::index() {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
+      line_starts.push_back(static_cast<std::uint32_t>(i + 1));
+  }
+  std::size_t count = 0;
+  for (std::size_t start = 0; start + stride <= text.size(); start += stride) {
+    count += count_characters(std::string_view(text).substr(start, stride));
+    characters.push_back(static_cast<std::uint32_t>(count));
+  }
+}
 
 std::size_t SourcePos::line() const {
   return source == nullptr || source->text.empty() ? 0 : source->first_line + line_index(*this);
@@ -30,8 +49,7 @@ void locate(Diagnostic& diagnostic, SourcePos place) {
   const std::size_t start = index == 0 ? 0 : place.source->line_starts[index - 1];
   const std::size_t at = std::min<std::size_t>(place.offset, text.size());
   const std::string_view before = text.substr(start, at - start);
-  diagnostic.column =
-      1 + before.size() - static_cast<std::size_t>(std::count_if(before.begin(), before.end(), is_continuation));
+  diagnostic.column = 1 + characters_before(*place.source, at) - characters_before(*place.source, start);
 
   constexpr std::size_t reach = 70;
   std::size_t from = before.size() > reach ? at - reach : start;

@@ -11,6 +11,12 @@ struct SourceText {
   std::string text;                        // UTF-8. Empty for what was built in C++.
   std::vector<std::uint32_t> line_starts;  // Of every line but the first.
   std::size_t first_line = 1;
+  /// The characters before each `stride` bytes, so that a column in one endless line needs no count from its start.
+  std::vector<std::uint32_t> characters;
+  static constexpr std::size_t stride = 1024;
+
+  /// Call it once the text is in place.
+  void index();
 };
 
 /// A byte of a file, or nowhere.

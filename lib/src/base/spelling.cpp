@@ -47,6 +47,20 @@ std::optional<std::string> nearest_within(std::string_view word, const detail::N
   return best;
 }
 
+/// Hashes of the word with up to two letters left out. A long word has too many pairs, so it loses only one.
+std::vector<std::uint32_t> remainders_of(std::string_view word) {
+  constexpr std::size_t longest_for_two = 32;
+  std::vector<std::uint32_t> hashes;
+  const auto shorten = [&](const auto& self, const std::string& text, std::size_t from, int letters) -> void {
+    hashes.push_back(static_cast<std::uint32_t>(std::hash<std::string>()(text)));
+    std::string shorter;
+    for (std::size_t i = from; i < text.size() && letters > 0; ++i)
+      self(self, shorter.assign(text).erase(i, 1), i, letters - 1);
+  };
+  if (word.size() <= longest_word) shorten(shorten, detail::lowered(word), 0, word.size() <= longest_for_two ? 2 : 1);
+  return hashes;
+}
+
 }  // namespace
 
 std::optional<std::string> nearest_spelling(std::string_view word, const std::vector<std::string_view>& candidates) {
@@ -57,6 +71,26 @@ namespace detail {
 
 std::optional<std::string> near_miss(std::string_view word, const Names& candidates) {
   return nearest_within(word, candidates, word.size() < 8 ? 1 : 2);
+}
+
+NearMisses::NearMisses(Names candidates) : candidates_(std::move(candidates)) {
+  for (std::uint32_t i = 0; i < candidates_.size(); ++i) {
+    for (const std::uint32_t hash : remainders_of(candidates_[i])) by_remainder_.emplace_back(hash, i);
+  }
+  std::sort(by_remainder_.begin(), by_remainder_.end());
+}
+
+std::optional<std::string> NearMisses::of(std::string_view word) const {
+  Names near;
+  for (const std::uint32_t hash : remainders_of(word)) {
+    auto entry = std::lower_bound(by_remainder_.begin(), by_remainder_.end(), std::pair(hash, std::uint32_t{0}));
+    // Among names that differ only by a number, a few are as good as all.
+    for (int left = 16; left > 0 && entry != by_remainder_.end() && entry->first == hash; --left, ++entry)
+      near.push_back(candidates_[entry->second]);
+  }
+  std::sort(near.begin(), near.end());
+  near.erase(std::unique(near.begin(), near.end()), near.end());
+  return near_miss(word, near);
 }
 
 std::string suggest(std::string_view word, const Names& candidates, std::string_view otherwise) {

@@ -9,6 +9,18 @@ using Names = std::vector<std::string_view>;
 /// Stricter than `nearest_spelling`, for deciding that a word is a mistake rather than for helping with one.
 [[nodiscard]] std::optional<std::string> near_miss(std::string_view word, const Names& candidates);
 
+/// `near_miss` for many words and many candidates. Words that are near have something in common once a letter or two is
+/// left out of each, so only those candidates are measured.
+class NearMisses {
+ public:
+  explicit NearMisses(Names candidates);
+  [[nodiscard]] std::optional<std::string> of(std::string_view word) const;
+
+ private:
+  Names candidates_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> by_remainder_;  // A hash, and a candidate's index.
+};
+
 /// `did you mean "x"?`, or else `otherwise`.
 [[nodiscard]] std::string suggest(std::string_view word, const Names& candidates, std::string_view otherwise);
 

@@ -6,6 +6,10 @@ namespace sutra::detail {
 
 std::string concat(std::initializer_list<std::string_view> parts) { return join(parts, ""); }
 
+std::size_t count_characters(std::string_view utf8) {
+  return utf8.size() - static_cast<std::size_t>(std::count_if(utf8.begin(), utf8.end(), is_continuation));
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 100;
   if (text.size() <= longest) return cat("\"", text, "\"");

@@ -41,6 +41,7 @@ template <class Range>
   return is_letter(c) || is_digit(c) || c == '_' || c == '$' || !is_ascii(c);
 }
 
+[[nodiscard]] std::size_t count_characters(std::string_view utf8);
 [[nodiscard]] std::string lowered(std::string_view text);
 [[nodiscard]] bool equal_ignoring_case(std::string_view a, std::string_view b);
 [[nodiscard]] std::string_view trimmed(std::string_view text);

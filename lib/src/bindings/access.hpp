@@ -129,6 +129,7 @@ class Access {
   /// Fields and members are both sorted, so the usual object needs no search. False leaves the question open.
   [[nodiscard]] bool fill_in_order(const Shape& shape, void* address, std::span<const Member> members) const;
   bool freeze_into(Cell& cell, Budget& budget, std::size_t depth) const;
+  bool freeze_parts(Cell& cell, Budget& budget, std::size_t depth) const;
   /// The members of a struct or a map, with their keys in the arena or the Shapes.
   [[nodiscard]] std::span<Member> open_members(Cell bound, bool own_part) const;
   [[nodiscard]] std::optional<MapKey> key_for(const Shape& map, std::string_view text) const;

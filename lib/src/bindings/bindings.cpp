@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/memory.hpp"
+#include "bindings/unbound.hpp"
+
 namespace sutra::detail {
 namespace {
 
@@ -43,7 +46,14 @@ ShapeId Shapes::intern(const TypeInfo* type) {
   const ShapeId key = intern(type->key);
   has_pointers_ = has_pointers_ || type->points != Points::no;
   shapes_.push_back({type, type->kind, element, key});
-  return ids_[type] = static_cast<ShapeId>(shapes_.size() - 1);
+  const ShapeId id = ids_[type] = static_cast<ShapeId>(shapes_.size() - 1);
+  find_gaps(shapes_[id]);
+  for (const BaseClass& base : type->bases != nullptr ? type->bases() : std::vector<BaseClass>()) {
+    heirs_.emplace(base.type, Heir{id, base.offset});
+    if (id_of(base.type) == no_shape) continue;
+    for (const Field& field : shapes_[id_of(base.type)].fields) inherit(id, base.offset, field);
+  }
+  return id;
 }
 
 ShapeId Shapes::id_of(const TypeInfo* type) const {
@@ -75,6 +85,11 @@ bool Shapes::has_getters() const {
   });
 }
 
+bool Shapes::binds(std::string_view name) const {
+  return std::any_of(shapes_.begin(), shapes_.end(),
+                     [name](const Shape& shape) { return shape.find(name) != nullptr; });
+}
+
 bool Shapes::reaches_getter(ShapeId id) const {
   return reaches(id, [](const Shape& shape) {
     return std::any_of(shape.fields.begin(), shape.fields.end(),
@@ -103,10 +118,33 @@ bool Shapes::reaches(ShapeId id, bool (*is_wanted)(const Shape&)) const {
 void Shapes::add_field(const TypeInfo* owner, FieldInfo field) {
   const ShapeId shape = intern(field.type);
   const ShapeId owner_id = intern(owner);
+  const Field bound{std::move(field), shape};
+  put_field(owner_id, bound);
+  for (auto [heir, end] = heirs_.equal_range(owner); heir != end; ++heir)
+    inherit(heir->second.shape, heir->second.base_offset, bound);
+}
+
+void Shapes::inherit(ShapeId heir, std::size_t base_offset, Field field) {
+  const Field* own = shapes_[heir].find(field.name);
+  if (shapes_[heir].kind != TypeKind::record || (own != nullptr && !own->inherited)) return;
+  field.inherited = true;
+  if (!field.get) field.offset += base_offset;
+  if (field.get && base_offset != 0) {
+    field.get = [get = field.get, base_offset](const void* owner, void* game, void* storage, bool copy) {
+      return get(at_offset(owner, base_offset), game, storage, copy);
+    };
+  }
+  if (field.set && base_offset != 0)
+    field.set = [set = field.set, base_offset](void* owner, void* value) { set(at_offset(owner, base_offset), value); };
+  put_field(heir, std::move(field));
+}
+
+void Shapes::put_field(ShapeId owner_id, Field field) {
+  field.owner = owner_id;
   auto& fields = shapes_[owner_id].fields;
   auto position = position_of(fields, field.name);
   if (position == fields.end() || position->name != field.name) position = fields.emplace(position);
-  *position = {std::move(field), shape, owner_id};
+  *position = std::move(field);
   // A pointer or a container that the game gives fields of its own is known by those alone.
   Shape& whole = shapes_[owner_id];
   if (whole.is_pointer() || whole.kind == TypeKind::map || !whole.type->side_by_side) {
@@ -114,6 +152,7 @@ void Shapes::add_field(const TypeInfo* owner, FieldInfo field) {
     whole.element = no_shape;
   }
   find_axes(whole);
+  find_gaps(whole);
 }
 
 void Shapes::find_axes(Shape& shape) const {
@@ -154,7 +193,8 @@ void Shapes::merge(const Shapes& other) {
     const ShapeId id = intern(shape.type);
     if (shape.kind == TypeKind::handle && shapes_[id].kind != TypeKind::handle) add_handle(shape.type, shape.handle);
     for (const Field& field : shape.fields) {
-      if (shapes_[id].find(field.name) == nullptr) add_field(shape.type, field);
+      const Field* known = shapes_[id].find(field.name);
+      if (!field.inherited && (known == nullptr || known->inherited)) add_field(shape.type, field);
     }
     for (const auto& [name, value] : shape.enumerators) {
       if (shapes_[id].find_enumerator(name) == nullptr) add_enumerator(shape.type, name, value);

@@ -15,6 +15,7 @@ inline constexpr ShapeId no_shape = UINT32_MAX;
 struct Field : FieldInfo {
   ShapeId shape = no_shape;
   ShapeId owner = no_shape;
+  bool inherited = false;  // It was bound for a base class.
 };
 
 /// Where a struct has its x, y and perhaps z, if those are plain numbers of one type.
@@ -24,6 +25,13 @@ struct Axes {
   std::array<std::uint32_t, 3> offsets{};
 };
 
+/// Bytes of a struct that no field is bound to.
+struct Gap {
+  std::size_t offset = 0;
+  std::size_t size = 0;
+  bool may_be_padding = false;
+};
+
 /// A C++ type with the names that these rules know its parts by.
 struct Shape {
   const TypeInfo* type = nullptr;
@@ -31,7 +39,9 @@ struct Shape {
   ShapeId element = no_shape;  // Also what a pointer or a handle leads to.
   ShapeId key = no_shape;
   Axes axes{};
-  bool is_flat = false;  // A struct whose fields are all plain numbers that can be written at an offset.
+  bool is_flat = false;      // A struct whose fields are all plain numbers that can be written at an offset.
+  bool has_unbound = false;  // One of its gaps is sure to hold a member.
+  std::vector<Gap> gaps{};
   HandleInfo handle{};
   std::vector<Field> fields{};  // By name.
   std::vector<std::pair<std::string, Cell>> enumerators{};
@@ -40,6 +50,8 @@ struct Shape {
   [[nodiscard]] const Cell* find_enumerator(std::string_view name) const;
   /// A number or a bool, and not an enum with names.
   [[nodiscard]] bool is_plain_number() const { return kind <= TypeKind::f64 && enumerators.empty(); }
+  /// A type that rules can see nothing of, such as a `std::variant` or a `std::set`.
+  [[nodiscard]] bool is_opaque() const { return kind == TypeKind::record && fields.empty(); }
   [[nodiscard]] bool is_pointer() const { return kind == TypeKind::optional && type->points != Points::no; }
   /// Whether what it holds is another object, and no part of its owner.
   [[nodiscard]] bool leads_away() const { return is_pointer() || kind == TypeKind::handle; }
@@ -69,6 +81,8 @@ class Shapes {
   [[nodiscard]] bool has_links() const;
   [[nodiscard]] bool has_pointers() const { return has_pointers_; }
   [[nodiscard]] bool has_getters() const;
+  /// Whether any type has a field of this name.
+  [[nodiscard]] bool binds(std::string_view name) const;
   /// Whether reading something in it may call one.
   [[nodiscard]] bool reaches_getter(ShapeId id) const;
   /// Whether it may lead to memory outside itself, which could be any other object of the game's.
@@ -83,12 +97,20 @@ class Shapes {
  private:
   [[nodiscard]] bool reaches(ShapeId id, bool (*is_wanted)(const Shape&)) const;
 
+  void put_field(ShapeId owner, Field field);
+  void inherit(ShapeId heir, std::size_t base_offset, Field field);
   void find_axes(Shape& shape) const;
+
+  struct Heir {
+    ShapeId shape;
+    std::size_t base_offset;
+  };
 
   std::vector<Shape> shapes_;
   std::vector<ShapeId> handles_;
   bool has_pointers_ = false;
   std::map<const TypeInfo*, ShapeId> ids_;
+  std::multimap<const TypeInfo*, Heir> heirs_;  // By base class.
 };
 
 struct Bindings {

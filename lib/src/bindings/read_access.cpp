@@ -5,6 +5,7 @@
 #include "base/inside.hpp"
 #include "base/text.hpp"
 #include "bindings/access.hpp"
+#include "bindings/unbound.hpp"
 
 namespace sutra::detail {
 
@@ -22,9 +23,7 @@ Cell flat_object(const Shape& shape, const void* object, void* room) {
 }
 
 Cell plain_member(Cell owner, std::string_view key) {
-  if (owner.tag == Tag::string && key == "length")
-    return make_integer(
-        std::count_if(owner.text().begin(), owner.text().end(), [](char c) { return !is_continuation(c); }));
+  if (owner.tag == Tag::string && key == "length") return make_unsigned(count_characters(owner.text()));
   if (!is_list(owner)) return member_of(owner, key);
   if (key == "length") return make_unsigned(size_of(owner));
   const auto index = parse_index(key);
@@ -46,7 +45,7 @@ Cell Access::load(ShapeId shape_id, const void* address) const {
     case TypeKind::string_view: return make_string(*static_cast<const std::string_view*>(address));
     case TypeKind::c_string: {
       const auto* text = load_as<const char*>(address);
-      return text != nullptr ? make_string(text) : cell;
+      return text != nullptr ? make_string(text) : make_absent();
     }
     case TypeKind::json: return view_of(*static_cast<const nlohmann::json*>(address));
     case TypeKind::value: return Inside::cell(*static_cast<const Value*>(address));
@@ -162,6 +161,15 @@ bool Access::freeze_into(Cell& cell, Budget& budget, std::size_t depth) const {
   if (is_scalar(cell)) return true;
   if (depth >= limits::depth) return false;
 
+  Original original;
+  if (cell.tag == Tag::bound && !shapes_[cell.size].gaps.empty()) original = {shapes_[cell.size].type, cell.address()};
+  if (const Original* kept = original_of(cell)) original = *kept;
+  if (!freeze_parts(cell, budget, depth)) return false;
+  if (original.bytes != nullptr && budget.own_part != Pointers::as_null) cell = with_original(cell, original, arena_);
+  return true;
+}
+
+bool Access::freeze_parts(Cell& cell, Budget& budget, std::size_t depth) const {
   if (cell.tag == Tag::bound && shapes_[cell.size].is_flat) {
     cell = flat_object(shapes_[cell.size], cell.address(),
                        arena_.allocate(shapes_[cell.size].fields.size() * sizeof(Member), alignof(Member)));

@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "bindings/access.hpp"
+#include "bindings/unbound.hpp"
 #include "value/arithmetic.hpp"
 #include "value/json.hpp"
 
@@ -91,6 +92,7 @@ Refusal Access::check_list(const Shape& shape, Cell value, Coverage coverage) co
 
 Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) const {
   if (!is_object(value)) return misfit(shape, value);
+  if (would_lose_members(shape, value)) return cat(cannot_copy_whole, "; bind them");
   Refusal refusal;
   each_member(value, [&](std::string_view key, Cell member) {
     const Field* field = shape.find(key);
@@ -104,8 +106,8 @@ Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) 
     return refusal.empty();
   });
   for (const Field& field : shape.fields) {
-    const bool needed =
-        coverage != Coverage::some && field.writable && !field.refers && field.type->kind != TypeKind::optional;
+    const bool needed = coverage != Coverage::some && field.writable && !field.refers && !field.inherited &&
+                        field.type->kind != TypeKind::optional;
     if (refusal.empty() && needed && member_of(value, field.name).tag == Tag::missing)
       refusal = cat(in_quotes(field.name), " is missing");
   }
@@ -207,6 +209,7 @@ void Access::assign(ShapeId shape_id, void* address, Cell value) const {
         assign(shape.element, item_at(i), item_of(value, i));
       break;
     case TypeKind::record:
+      copy_unbound(shape, address, value);
       each_member(value, [&](std::string_view key, Cell member) {
         const Field& field = *shape.find(key);
         void* target = open(field, address);
@@ -222,7 +225,8 @@ void Access::assign(ShapeId shape_id, void* address, Cell value) const {
 namespace {
 
 SUTRA_INLINE bool fill_flat(const Shape& shape, void* address, const Cell& value) {
-  if (!shape.is_flat || value.tag != Tag::object || value.size != shape.fields.size()) return false;
+  if (!shape.is_flat || value.tag != Tag::object || value.origin == Origin::whole || value.size != shape.fields.size())
+    return false;
   const Member* given = members_of(value).data();
   for (const Field& field : shape.fields) {
     if (!same_key(field.name, given->key) ||
@@ -253,7 +257,8 @@ bool Access::fill_in_order(const Shape& shape, void* address, std::span<const Me
 bool Access::fill(ShapeId shape_id, void* address, Cell value) const {
   const Shape& shape = shapes_[shape_id];
   if (shape.is_plain_number()) return quick_store(shape.kind, address, value);
-  if (shape.kind == TypeKind::record && value.tag == Tag::object && fill_in_order(shape, address, members_of(value)))
+  if (shape.kind == TypeKind::record && value.tag == Tag::object && value.origin != Origin::whole &&
+      fill_in_order(shape, address, members_of(value)))
     return true;
   if (shape.kind == TypeKind::optional && value.is_number() && !shape.is_pointer() && shape.type->resize != nullptr) {
     shape.type->resize(address, 1);

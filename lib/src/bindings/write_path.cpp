@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "bindings/access.hpp"
 #include "value/json.hpp"
+#include "value/original.hpp"
 
 namespace sutra::detail {
 
@@ -154,7 +155,8 @@ Cell with_value(Cell owner, PropertyPath steps, Cell value, Arena& arena) {
   const auto changed = std::copy(old.begin(), place, members.begin());
   *changed = {steps.front(), with_value(there ? place->value : Cell(), steps.subspan(1), value, arena)};
   std::copy(place + (there ? 1 : 0), old.end(), changed + 1);
-  return make_object(members);
+  const Original* original = original_of(owner);
+  return original != nullptr ? with_original(make_object(members), *original, arena) : make_object(members);
 }
 
 }  // namespace sutra::detail

@@ -6,7 +6,7 @@
 #include "base/inside.hpp"
 #include "base/scope.hpp"
 #include "document/format_version.hpp"
-#include "document/scopes.hpp"
+#include "document/merging.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -177,7 +177,7 @@ class BlockWriter {
 
   void put_table(Literal& out, const Block& block, Table table) {
     if (bundle_) {
-      put_each(out, plural(table), Tag::object, merged_.of(block)[table],
+      put_each(out, plural(table), Tag::object, merged_of(block)[table],
                [this](Literal& to, const auto& entry) { put_definition(to, entry.first, *entry.second.definition); });
     } else {
       put_each(out, plural(table), Tag::object, block.definitions[table],
@@ -185,8 +185,14 @@ class BlockWriter {
     }
   }
 
+  SUTRA_NOINLINE const PerTable<Entries>& merged_of(const Block& block) {
+    const auto [known, is_new] = merged_.try_emplace(&block);
+    if (is_new) known->second = all_definitions(block);
+    return known->second;
+  }
+
   bool bundle_;
-  MergedDefinitions merged_;
+  std::map<const Block*, PerTable<Entries>> merged_;
 };
 
 template <class F>

@@ -1,10 +1,11 @@
 #include "document/locate.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <sutra/limits.hpp>
 
 #include "base/text.hpp"
-#include "document/scopes.hpp"
+#include "document/merging.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -57,29 +58,32 @@ class Locator {
     return fits;
   }
 
-  /// A name may hold dots, so the longest that fits is meant. When building, a new one ends at `ends`.
-  template <class Table>
-  std::optional<std::string> name_in(const Table& table, std::string_view ends) {
+  /// A name may hold dots, so the longest that is known is meant. When building, a new one ends at `ends`.
+  template <class F>
+  std::optional<std::string> name_by(F is_known, std::string_view ends) {
     std::string_view best = intent_ == Intent::build ? rest_.substr(0, rest_.find_first_of(ends)) : "";
-    for (const auto& [name, value] : table) {
-      const bool whole = rest_.size() == name.size() ||
-                         (rest_.size() > name.size() && (rest_[name.size()] == '.' || rest_[name.size()] == '['));
-      if (name.size() > best.size() && whole && rest_.starts_with(name)) best = name;
+    for (std::size_t size = rest_.size(); size > best.size(); --size) {
+      const bool whole = size == rest_.size() || rest_[size] == '.' || rest_[size] == '[';
+      if (whole && is_known(rest_.substr(0, size))) best = rest_.substr(0, size);
     }
     rest_.remove_prefix(best.size());
     return best.empty() ? std::nullopt : std::optional<std::string>(best);
   }
 
+  template <class Table>
+  std::optional<std::string> name_in(const Table& table, std::string_view ends) {
+    return name_by([&table](std::string_view name) { return table.contains(name); }, ends);
+  }
+
   Document* definition(Block& block, Table table) {
-    MergedDefinitions merged;
-    const Entries& entries = merged.of(block)[table];
-    const auto name = name_in(entries, ".");
+    const auto find = [&](std::string_view name) { return find_definition(block, table, name).definition; };
+    const auto name = name_by(find, ".");
     if (!name) return nullptr;
-    const auto entry = entries.find(*name);
-    if (intent_ == Intent::read) return const_cast<Document*>(&entry->second.definition->block);
+    const Definition* found = find(*name);
+    if (intent_ == Intent::read) return const_cast<Document*>(&found->block);
     // What another file holds becomes this one's own once it is changed.
     Definition& own = block.definitions[table][*name];
-    if (entry != entries.end() && entry->second.definition != &own) own = *entry->second.definition;
+    if (found != nullptr && found != &own) own = *found;
     own.in_other_file = false;
     own.declared = own.behavior != nullptr;
     return &own.block;
@@ -126,8 +130,9 @@ class Walker {
     for (const auto& [name, list] : walked.handlers) nodes(list, &on, name);
     const Path states{path, "states"};
     for (const auto& [name, state] : walked.states) named_block(*state, states, name);
+    const PerTable<Entries> entries = merged_.first_seen_in(walked).entries;
     for (const Table table : {Table::subtrees, Table::behaviors}) {
-      for (const auto& [name, entry] : merged_.of(walked)[table]) {
+      for (const auto& [name, entry] : entries[table]) {
         if (entry.definition->block) named_block(*entry.definition->block, {path, plural(table)}, name);
       }
     }
@@ -152,7 +157,55 @@ class Walker {
   MergedDefinitions merged_;
 };
 
+/// An `attach` has the id of its behavior.
+std::string_view own_id(const Node& node) { return node.kind != NodeKind::attach ? node.id() : ""; }
+
+/// The path of the one node with this id, if it is still in the list where it was seen. Else empty.
+std::string recall(Document& root, const NodeIds& ids, std::string_view id) {
+  const NodeIds::Seen* seen = ids.find(id);
+  Locator locator(seen != nullptr ? seen->list_path : std::string_view(), Intent::read);
+  if (seen == nullptr || locator.follow(root)) return {};
+  const Nodes& list = *locator.take().list;
+  const auto has_it = [id](const Node& node) { return own_id(node) == id; };
+  const auto index = seen->index < list.size() && has_it(list[seen->index])
+                         ? seen->index
+                         : static_cast<std::size_t>(std::find_if(list.begin(), list.end(), has_it) - list.begin());
+  return index < list.size() ? cat(seen->list_path, "[", std::to_string(index), "]") : "";
+}
+
 }  // namespace
+
+NodeIds::NodeIds(const Block& root) {
+  each_node(root, [this](const Node& node, const Path& path) {
+    if (own_id(node).empty()) return;
+    const std::string whole = to_string(&path);
+    Seen& seen = seen_[std::string(node.id())];
+    seen = {seen.count + 1, whole.substr(0, whole.rfind('[')), static_cast<std::size_t>(path.index)};
+  });
+}
+
+void NodeIds::add(const Node& node, std::string_view list_path, std::size_t index) {
+  if (!own_id(node).empty()) {
+    Seen& seen = seen_[std::string(node.id())];
+    seen = {seen.count + 1, std::string(list_path), index};
+  }
+  each_list(node, [&](std::string_view key, const Nodes& inner) {
+    for (std::size_t i = 0; i < inner.size(); ++i)
+      add(inner[i], cat(list_path, "[", std::to_string(index), "].", key), i);
+  });
+}
+
+void NodeIds::remove(const Node& node) {
+  if (const auto seen = seen_.find(own_id(node)); seen != seen_.end() && --seen->second.count == 0) seen_.erase(seen);
+  each_list(node, [this](std::string_view, const Nodes& inner) {
+    for (const Node& each : inner) remove(each);
+  });
+}
+
+const NodeIds::Seen* NodeIds::find(std::string_view id) const {
+  const auto seen = seen_.find(id);
+  return seen != seen_.end() && seen->second.count == 1 ? &seen->second : nullptr;
+}
 
 void Location::note_filled() const {
   if (above.empty()) return;
@@ -163,16 +216,19 @@ void Location::note_filled() const {
 
 void each_node(const Block& root, const NodeVisitor& visit) { Walker(visit).block(root, nullptr); }
 
-Result<Location> locate(Document& root, std::string_view where, Intent intent) {
+Result<Location> locate(Document& root, std::string_view where, Intent intent, std::optional<NodeIds>* known) {
   // A look comes first, so that a path which leads nowhere changes nothing.
   const auto reason = Locator(where, intent == Intent::build ? intent : Intent::read).follow(root);
   std::vector<std::string> paths;
   Names ids;
-  if (!reason)
-    paths.emplace_back(where);
+  std::string direct = reason ? "" : std::string(where);
+  if (direct.empty() && known != nullptr && *known) direct = recall(root, **known, where);
+  if (direct.empty() && known != nullptr) direct = recall(root, known->emplace(*root), where);
+  if (!direct.empty())
+    paths.push_back(std::move(direct));
   else
     each_node(*root, [&](const Node& node, const Path& path) {
-      if (node.id().empty() || node.kind == NodeKind::attach) return;
+      if (own_id(node).empty()) return;
       ids.push_back(node.id());
       if (node.id() == where) paths.push_back(to_string(&path));
     });

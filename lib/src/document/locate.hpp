@@ -29,7 +29,30 @@ enum class Intent : std::uint8_t {
   build,   // And those that are missing are made.
 };
 
-Result<Location> locate(Document& root, std::string_view where, Intent intent);
+/// Where each id was last seen, so that edits by id need not search all the rules each time. It may be out of date
+/// about places, but it counts every node that has an id.
+class NodeIds {
+ public:
+  struct Seen {
+    std::size_t count = 0;
+    std::string list_path{};
+    std::size_t index = 0;
+  };
+
+  explicit NodeIds(const Block& root);
+
+  /// These two take in all that is inside the node.
+  void add(const Node& node, std::string_view list_path, std::size_t index);
+  void remove(const Node& node);
+  /// Null unless just one node has it.
+  [[nodiscard]] const Seen* find(std::string_view id) const;
+
+ private:
+  ByName<Seen> seen_;
+};
+
+/// `known` is made when it is first needed.
+Result<Location> locate(Document& root, std::string_view where, Intent intent, std::optional<NodeIds>* known = nullptr);
 
 using NodeVisitor = Function<void(const Node& node, const Path& path)>;
 

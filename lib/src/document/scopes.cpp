@@ -5,49 +5,17 @@
 
 #include "base/scope.hpp"
 #include "base/text.hpp"
-#include "document/json_writer.hpp"
-#include "value/literal.hpp"
 
 namespace sutra::detail {
 
-bool same_definition(const Definition& a, const Definition& b) {
-  if (&a == &b || (a.block && a.block == b.block)) return true;
-  return a.callback == b.callback && a.behavior == b.behavior && !a.in_other_file && !b.in_other_file &&
-         to_compact_text(write_definition(a, false)) == to_compact_text(write_definition(b, false));
-}
-
-const PerTable<Entries>& MergedDefinitions::of(const Block& block) {
-  const auto [known, fresh] = known_.try_emplace(&block);
-  PerTable<Entries>& merged = known->second;
-  if (!fresh) return merged;
-  for (const Include& include : block.includes) {
-    for (const Table table : all_tables) {
-      for (const auto& [name, entry] : of(*include.block)[table]) {
-        Entry& held = merged[table].try_emplace(name, entry).first->second;
-        if (!held.definition->is_real())
-          held = entry;
-        else if (entry.definition->is_real() && !same_definition(*held.definition, *entry.definition))
-          held.rival = entry.definition;
-      }
-    }
-  }
-  for (const Table table : all_tables) {
-    for (const auto& [name, definition] : block.definitions[table]) {
-      Entry& held = merged[table].try_emplace(merged[table].end(), name)->second;
-      if (held.definition == nullptr || definition.is_real())
-        held = {.definition = &definition, .name = name, .table = table};
-    }
-  }
-  return merged;
-}
-
-Scopes::Scopes(const Block& root, const Block* overrides, Arena& paths, Report& report)
-    : paths_(paths), report_(report) {
+Scopes::Scopes(const Block& root, const Block* overrides, Arena& paths, Report& report, Included included)
+    : paths_(paths), report_(report), included_(included) {
   add(root, nullptr, nullptr, 0);
   if (overrides != nullptr) overrides_ = &add(*overrides, &scopes_.front(), nullptr, 0);
+  lending_ = false;
 }
 
-SUTRA_NOINLINE bool Scopes::within_limits(const Block& block, const Path* path, std::size_t depth) {
+SUTRA_NOINLINE bool Scopes::within_limits(const Block& block, const Path* path, std::size_t depth) const {
   if (complete_ && (scopes_.size() - 1 > limits::scopes || entry_count_ > limits::nodes || depth > limits::depth)) {
     complete_ = false;
     report_.error(where(block.at, path),
@@ -59,23 +27,46 @@ SUTRA_NOINLINE bool Scopes::within_limits(const Block& block, const Path* path, 
   return complete_;
 }
 
-Scope& Scopes::add(const Block& block, const Scope* parent, const Path* path, std::size_t depth) {
+SUTRA_NOINLINE void Scopes::take_entries(Scope& scope) const {
+  if (included_ == Included::at_once) {
+    scope.entries = all_definitions(*scope.block);
+    return;
+  }
+  MergedDefinitions::Merged merged = merged_.first_seen_in(*scope.block);
+  scope.entries = std::move(merged.entries);
+  scope.has_all_entries = merged.is_all;
+}
+
+void Scopes::place(Entry& entry, const Scope& scope, const Path* table_path) const {
+  entry.scope = &scope;
+  entry.path = paths_.make(Path{table_path, entry.name});
+  entry.number = entry_count_++;
+  if (entry.definition->block) entry.inner = &add(*entry.definition->block, &scope, entry.path, scope.depth + 1);
+  if (lending_ && scope.parent != nullptr && !entry.definition->assumed)
+    lent_[entry.table][entry.name].push_back(&entry);
+}
+
+const Entry* Scopes::find_own(const Scope& scope, Table table, std::string_view name) const {
+  if (const auto found = scope.entries[table].find(name); found != scope.entries[table].end()) return &found->second;
+  const Entry included = scope.has_all_entries ? Entry() : find_definition(*scope.block, table, name);
+  if (included.definition == nullptr) return nullptr;
+  Entry& entry = scope.entries[table][included.name] = included;
+  place(entry, scope, paths_.make(Path{scope.path, plural(table)}));
+  return &entry;
+}
+
+Scope& Scopes::add(const Block& block, const Scope* parent, const Path* path, std::size_t depth) const {
   Scope& scope = scopes_.emplace_back();
   scope.block = &block;
   scope.parent = parent;
   scope.path = path;
+  scope.depth = depth;
   if (!within_limits(block, path, depth)) return scope;
-  scope.entries = merged_.of(block);
+  take_entries(scope);
   for (const Table table : all_tables) {
     if (scope.entries[table].empty()) continue;
     const Path* table_path = paths_.make(Path{path, plural(table)});
-    for (auto& [name, entry] : scope.entries[table]) {
-      entry.scope = &scope;
-      entry.path = paths_.make(Path{table_path, name});
-      entry.number = entry_count_++;
-      if (entry.definition->block) entry.inner = &add(*entry.definition->block, &scope, entry.path, depth + 1);
-      if (parent != nullptr && !entry.definition->assumed) lent_[table][name].push_back(&entry);
-    }
+    for (auto& [name, entry] : scope.entries[table]) place(entry, scope, table_path);
   }
   if (!within_limits(block, path, depth)) return scope;
   const Path* states = block.states.empty() ? nullptr : paths_.make(Path{path, "states"});
@@ -87,21 +78,20 @@ Scope& Scopes::add(const Block& block, const Scope* parent, const Path* path, st
 Lookup Scopes::find(const Scope& from, Table table, std::string_view name) const {
   const Lookup own = find_in_rules(from, table, name);
   if (overrides_ == nullptr) return own;
-  const auto found = overrides_->entries[table].find(name);
-  if (found == overrides_->entries[table].end()) return own;
-  const Definition& given = *found->second.definition;
+  const Entry* found = find_own(*overrides_, table, name);
+  if (found == nullptr) return own;
+  const Definition& given = *found->definition;
   // An assumption names no table, so it must not hide a field or a built-in function.
   if (given.assumed && own.entry == nullptr && (table == Table::values || find_builtin(name))) return own;
-  return given.is_real() || own.entry == nullptr ? Lookup{&found->second} : own;
+  return given.is_real() || own.entry == nullptr ? Lookup{found} : own;
 }
 
 Lookup Scopes::find_in_rules(const Scope& from, Table table, std::string_view name) const {
   const Entry* declaration = nullptr;
   const auto real_in = [&](const Scope& scope) -> const Entry* {
-    const auto found = scope.entries[table].find(name);
-    if (found == scope.entries[table].end()) return nullptr;
-    if (found->second.definition->is_real()) return &found->second;
-    if (declaration == nullptr) declaration = &found->second;
+    const Entry* found = find_own(scope, table, name);
+    if (found == nullptr || found->definition->is_real()) return found;
+    if (declaration == nullptr) declaration = found;
     return nullptr;
   };
 

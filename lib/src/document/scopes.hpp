@@ -4,41 +4,19 @@
 #include <deque>
 
 #include "base/spelling.hpp"
-#include "document/document.hpp"
+#include "document/merging.hpp"
 #include "language/builtins.hpp"
 
 namespace sutra::detail {
-
-struct Scope;
-
-/// A definition as one scope sees it.
-struct Entry {
-  const Definition* definition = nullptr;
-  const Definition* rival = nullptr;  // One of the same name that another included file brings.
-  std::string_view name{};
-  Table table = Table::conditions;
-  const Scope* scope = nullptr;  // Where the names inside it are looked up.
-  const Scope* inner = nullptr;  // Of a subtree or behavior.
-  const Path* path = nullptr;
-  std::size_t number = 0;  // Among all entries, for a pass to keep notes by.
-};
-
-using Entries = std::map<std::string_view, Entry>;
-
-/// A block's definitions with those of the files that it includes.
-class MergedDefinitions {
- public:
-  const PerTable<Entries>& of(const Block& block);
-
- private:
-  std::map<const Block*, PerTable<Entries>> known_;
-};
 
 struct Scope {
   const Block* block = nullptr;
   const Scope* parent = nullptr;
   const Path* path = nullptr;
-  PerTable<Entries> entries{};
+  /// The root has all of its own. Another scope gets one that an earlier scope includes too when it is looked up.
+  mutable PerTable<Entries> entries{};
+  bool has_all_entries = true;
+  std::size_t depth = 0;
   std::map<std::string_view, const Scope*> states{};
 };
 
@@ -49,16 +27,22 @@ struct Lookup {
 
 class Scopes {
  public:
+  enum class Included : std::uint8_t { when_looked_up, at_once };
+
   /// Paths go in `paths`, so that they can outlive this. `overrides` may be null.
-  Scopes(const Block& root, const Block* overrides, Arena& paths, Report& report);
+  Scopes(const Block& root, const Block* overrides, Arena& paths, Report& report,
+         Included included = Included::when_looked_up);
 
   /// False if there were more scopes than the limit.
   [[nodiscard]] bool complete() const { return complete_; }
   [[nodiscard]] const Scope& root() const { return scopes_.front(); }
+  /// A look-up may add to these, and to the entries.
   [[nodiscard]] const std::deque<Scope>& all() const { return scopes_; }
   [[nodiscard]] std::size_t entry_count() const { return entry_count_; }
 
   [[nodiscard]] Lookup find(const Scope& from, Table table, std::string_view name) const;
+  /// What the name means in this very scope, or null.
+  [[nodiscard]] const Entry* find_own(const Scope& scope, Table table, std::string_view name) const;
   /// The built-in function that a call of this name means here, if it means one.
   [[nodiscard]] std::optional<Builtin> builtin(const Scope& from, std::string_view name) const;
   /// Every name in the table, for a suggestion.
@@ -66,24 +50,25 @@ class Scopes {
 
  private:
   [[nodiscard]] Lookup find_in_rules(const Scope& from, Table table, std::string_view name) const;
-  Scope& add(const Block& block, const Scope* parent, const Path* path, std::size_t depth);
-  bool within_limits(const Block& block, const Path* path, std::size_t depth);
+  Scope& add(const Block& block, const Scope* parent, const Path* path, std::size_t depth) const;
+  void take_entries(Scope& scope) const;
+  void place(Entry& entry, const Scope& scope, const Path* table_path) const;
+  bool within_limits(const Block& block, const Path* path, std::size_t depth) const;
 
   Arena& paths_;
   Report& report_;
-  MergedDefinitions merged_;
-  std::deque<Scope> scopes_;
+  Included included_;
+  mutable MergedDefinitions merged_;
+  mutable std::deque<Scope> scopes_;
   const Scope* overrides_ = nullptr;
-  PerTable<std::map<std::string_view, std::vector<const Entry*>>> lent_;
+  mutable PerTable<std::map<std::string_view, std::vector<const Entry*>>> lent_;
   mutable std::map<const void*, Lookup> settled_;
-  std::size_t entry_count_ = 0;
-  bool complete_ = true;
+  mutable std::size_t entry_count_ = 0;
+  mutable bool complete_ = true;
+  bool lending_ = true;  // What is added on a look-up has been lent by an earlier scope.
 };
 
 /// The innermost scope around `from` that declares the variable, or null.
 [[nodiscard]] const Scope* variable_owner(const Scope* from, std::string_view name);
-
-/// Whether two definitions say the same.
-[[nodiscard]] bool same_definition(const Definition& a, const Definition& b);
 
 }  // namespace sutra::detail

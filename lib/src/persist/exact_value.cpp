@@ -61,7 +61,7 @@ std::optional<Cell> real_from(Cell saved, Origin origin) {
 }
 
 std::optional<Cell> handle_from(Cell saved, std::string_view name, const Shapes& shapes) {
-  if (saved.tag != Tag::big && (saved.tag != Tag::integer || saved.integer() < 0)) return std::nullopt;
+  if (!is_unsigned(saved)) return std::nullopt;
   for (const ShapeId id : shapes.handles()) {
     if (shapes[id].handle.name == name && handle_bytes(&saved.bits, shapes[id].type->size) == saved.bits)
       return make_handle(id, saved.bits);

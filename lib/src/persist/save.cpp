@@ -5,6 +5,7 @@
 #include <sutra/version.hpp>
 
 #include "base/text.hpp"
+#include "bindings/unbound.hpp"
 #include "persist/exact_value.hpp"
 #include "persist/matching.hpp"
 #include "runtime/variables.hpp"
@@ -75,11 +76,18 @@ class SaveWriter {
     add_if_any(out, key, std::move(value));
   }
 
+  void warn_of_unbound(Cell value, Where at, std::string_view holder) {
+    if (!holds_unbound(program_.bindings.shapes, value)) return;
+    report_.warning("half-copy", at, cat(holder, " holds a struct with unbound members, which the save leaves out"),
+                    "bind each member that must survive, or keep a handle");
+  }
+
   SUTRA_NOINLINE void add_variables(Literal& out, std::span<const SavedVariable> variables) {
     Literal all;
     for (const SavedVariable& variable : variables) {
       PointRoom room;
       const Cell value = read_variable(agent_, instance_, *variable.live, &room);
+      warn_of_unbound(value, {variable.live->first.place, nullptr}, cat("the variable ", in_quotes(variable.name)));
       Literal entry = write_exact(value, program_.bindings.shapes);
       if (kept_type(agent_, instance_, *variable.live) != usual_kept_type(value)) entry.add("any", true);
       all.add(variable.name, std::move(entry));
@@ -104,6 +112,7 @@ class SaveWriter {
       if (!outputs.problem.empty())
         report_.error(node.site->where, cat("what this task was finished with ", outputs.problem),
                       std::string(outputs.fix));
+      warn_of_unbound(outputs.value, node.site->where, "this task's result");
       if (outputs.value.tag != Tag::missing)
         add_later(out, "outputs", write_exact(outputs.value, program_.bindings.shapes));
     }
@@ -119,8 +128,10 @@ class SaveWriter {
     }
     Arena arena;
     const Access access(shapes, arena);
-    const Cell state = access.load(shape, words_of(agent_, instance_) + node.task_state_word());
-    add_value(out, "state", Value(access.freeze(state).value_or(Cell())), node.site->where);
+    const Cell state =
+        access.freeze(access.load(shape, words_of(agent_, instance_) + node.task_state_word())).value_or(Cell());
+    warn_of_unbound(state, node.site->where, "this task's state");
+    add_value(out, "state", Value(state), node.site->where);
   }
 
   SUTRA_NOINLINE void own_state(const SavedNode& saved, Literal& out) {

@@ -1,6 +1,7 @@
 #include "persist/save_format.hpp"
 
 #include <algorithm>
+#include <sutra/limits.hpp>
 #include <sutra/version.hpp>
 
 #include "base/clock.hpp"
@@ -21,6 +22,7 @@ enum class Contains : std::uint8_t {
   seconds,
   bits,
   result,
+  kind,
   object,
   scalars,
   deadlines,
@@ -87,7 +89,7 @@ Contains contents_of(const StateField& field) {
 KeyRules node_rules() {
   static const std::vector<KeyRule> rules = [] {
     std::vector<KeyRule> all{
-        {"kind", Contains::text, true}, {"name", Contains::text},           {"id", Contains::text},
+        {"kind", Contains::kind, true}, {"name", Contains::text},           {"id", Contains::text},
         {"if", Contains::text},         {"running", Contains::flag},        {"held", Contains::flag},
         {"current", Contains::flag},    {"turn", Contains::word},           {"result", Contains::result},
         {"finished", Contains::result}, {"state", Contains::anything},      {"children", Contains::nodes},
@@ -121,7 +123,7 @@ bool fits(const Syntax& value, Contains holds) {
     case Contains::flag: return value.is(Tag::boolean);
     case Contains::text: return value.is(Tag::string);
     case Contains::word: return up_to(UINT32_MAX);
-    case Contains::count: return up_to(INT64_MAX) || value.is(Tag::big);
+    case Contains::count: return is_unsigned(value.cell);
     case Contains::time: return up_to(longest_time);
     case Contains::deadline: return up_to(2 * longest_time + 1);
     case Contains::seconds: return value.cell.is_number() && value.cell.to_double() >= 0;
@@ -129,6 +131,11 @@ bool fits(const Syntax& value, Contains holds) {
       return value.is(Tag::string) && value.text().size() == 16 &&
              value.text().find_first_not_of("0123456789abcdef") == std::string_view::npos;
     case Contains::result: return value.is(Tag::string) && (value.text() == "success" || value.text() == "failure");
+    case Contains::kind:
+      return value.is(Tag::string) &&
+             (value.text() == "list" ||
+              std::any_of(node_descriptors.begin(), node_descriptors.end(),
+                          [&](const NodeDescriptor& kind) { return !kind.word.empty() && kind.word == value.text(); }));
     case Contains::scalars:
       return value.is(Tag::object) &&
              std::all_of(items.begin(), items.end(), [](const Syntax& item) { return item.cell.tag < Tag::string; });
@@ -182,7 +189,33 @@ bool check_object(const JsonRef& object, KeyRules rules, Report& report) {
   return true;
 }
 
+std::size_t levels_of_brackets(std::string_view json) {
+  std::size_t deepest = 0;
+  std::size_t open = 0;
+  bool in_text = false;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    const char letter = json[i];
+    if (letter == '\\') ++i;
+    if (letter == '"') in_text = !in_text;
+    if (in_text) continue;
+    if (letter == '[' || letter == '{') deepest = std::max(deepest, ++open);
+    if (letter == ']' || letter == '}') --open;
+  }
+  return deepest;
+}
+
 }  // namespace
+
+void check_readable(std::string_view save, Report& report) {
+  const auto refuse = [&report](std::size_t limit, std::string_view unit, const char* fix) {
+    report.error({}, cat("this save passes the limit of ", grouped(limit), unit, ", so it could not be read back"),
+                 fix);
+  };
+  if (save.size() > limits::file_bytes)
+    refuse(limits::file_bytes, " bytes", "keep less in variables, or save a scene's agents one by one");
+  else if (levels_of_brackets(save) > limits::json_depth)
+    refuse(limits::json_depth, " levels of brackets", "nest the rules, or the values in their variables, less deeply");
+}
 
 void report_damage(const JsonRef& at, std::string_view what, Report& report) {
   report.error(where(at, nullptr), cat("this save is damaged, or is not an agent's save: ", what), "use another save");

@@ -26,7 +26,7 @@ struct EventSite {
   std::uint32_t rank = 0;             // Its index among those of the same channel.
   std::string_view name{};
   Cell data = make_object({});
-  const Term* computed = nullptr;  // The data, if it is not fixed.
+  const Term* computed = nullptr;  // The data, if it is not fixed. A task's `data` is then the part that is.
   Where where{};
   std::string_view id{};
 };

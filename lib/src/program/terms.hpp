@@ -73,9 +73,10 @@ struct Term {
   TermKind op = TermKind::constant;
   std::uint8_t which = 0;  // Which comparator, operation, function or clock.
   StaticType type = StaticType::unknown;
-  bool typed = false;    // Its type comes from C++, so a clash is an error when the rules compile.
-  bool watched = false;  // It ends a path whose absence the game wants to hear of.
-  bool shared = false;   // A named condition that means the same wherever it is used.
+  bool typed = false;     // Its type comes from C++, so a clash is an error when the rules compile.
+  bool watched = false;   // It ends a path whose absence the game wants to hear of.
+  bool shared = false;    // A named condition that means the same wherever it is used.
+  bool optional = false;  // It is, or is read through, an optional or a pointer.
   std::uint16_t height = 1;
   ShapeId shape = no_shape;
   std::uint32_t weight = 1;  // The terms in it, up to a cap.

@@ -34,6 +34,17 @@ void point_at_own_words(Agent& agent) {
   if (core.spilled) store_as(core.words.data(), Inside::heap(agent)->words.data());
 }
 
+/// A handle finishes the task of one agent. In a copy, as in a restored save, the task has none and may ask again.
+void let_go_of_handles(Agent& copy) {
+  AgentHeap* heap = Inside::heap(copy);
+  if (heap == nullptr) return;
+  std::erase_if(heap->held, [&copy](const Held& held) {
+    if (!held.promise || held.promise->result != running) return false;
+    words_of(copy, held.slot.instance)[held.slot.word] = task_running;
+    return true;
+  });
+}
+
 /// A copy that a callback makes has seen only half of a call.
 AgentPhase phase_of_copy(const Agent& original) {
   const AgentPhase phase = Inside::core(original).phase;
@@ -101,6 +112,7 @@ Agent::Agent(const Agent& other)
   detail::retain(program_);
   core_.phase = detail::phase_of_copy(other);
   detail::point_at_own_words(*this);
+  detail::let_go_of_handles(*this);
 }
 
 Agent::Agent(Agent&& other) noexcept
@@ -133,6 +145,7 @@ Agent& Agent::operator=(const Agent& other) {
   core_ = other.core_;
   core_.phase = detail::phase_of_copy(other);
   detail::point_at_own_words(*this);
+  detail::let_go_of_handles(*this);
   return *this;
 }
 

@@ -51,7 +51,8 @@ void call(Run& run, Agent& agent, bool stopping, F work) {
     }
     if (own != &current || before != AgentPhase::idle) {
       if (!current.plain) enter_block(run, current.root);
-      run.queue.drain(run);
+      // With nothing new to enter, a restored agent stands as it did, and its call announces what it would have.
+      if (before != AgentPhase::restored || own != &current || !run.queue.empty()) run.queue.drain(run);
     }
     work();
   }
@@ -84,15 +85,21 @@ void AgentCall::abandon(Run& run) {
 }
 
 bool TickLength::convert(double seconds) {
-  if (!std::isfinite(seconds) || seconds < 0) return false;
+  if (!std::isfinite(seconds) || seconds < 0 || seconds >= to_seconds(longest_time)) return false;
   dt = seconds;
   flicks = frame_to_flicks(seconds);
   return true;
 }
 
 Diagnostic bad_dt() {
-  return {.message = "dt is negative or not finite, so the tick did not run",
+  return {.message = "dt is negative, not finite or more than 200 years, so the tick did not run",
           .fix = "pass the seconds since the last tick"};
+}
+
+SUTRA_NOINLINE void take_back_time(Run& run, AgentCore& core, std::int64_t flicks) {
+  core.time -= flicks;
+  run.report({.message = "this dt would take the agent's clock past its limit of 200 years, so the clock did not move",
+              .fix = "pass the seconds since the last tick"});
 }
 
 Diagnostic needs_agent(const CompiledProgram& program) {
@@ -122,7 +129,7 @@ void spawn(Run& run, Agent& agent, std::uint64_t seed) {
 Status tick(Run& run, Agent& agent, TickLength length) {
   Status status = failure;
   call(run, agent, false, [&] {
-    advance(run.core(), length);
+    advance(run, run.core(), length);
     status = execute(run, run.code->tick);
   });
   return status;

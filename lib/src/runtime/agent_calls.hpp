@@ -19,7 +19,7 @@ struct TickLength {
   [[nodiscard]] bool is(double seconds) const {
     return std::bit_cast<std::uint64_t>(seconds) == std::bit_cast<std::uint64_t>(dt);
   }
-  /// False if `seconds` is negative or not finite.
+  /// False if `seconds` is negative, not a number, or longer than a clock can count.
   bool set(double seconds) { return seconds == dt || convert(seconds); }
 
  private:
@@ -73,14 +73,14 @@ class AgentCall {
   bool finished_ = false;
 };
 
-SUTRA_INLINE void advance(AgentCore& core, TickLength length) {
+void take_back_time(Run& run, AgentCore& core, std::int64_t flicks);
+
+SUTRA_INLINE void advance(Run& run, AgentCore& core, TickLength length) {
   core.time += length.flicks;
-  if (core.time > longest_time) [[unlikely]] {
-    SUTRA_KEEP_BRANCH;
-    core.time = longest_time;
-  }
   core.dt = length.dt;
   ++core.ticks;
+  if (core.time > longest_time) [[unlikely]]
+    take_back_time(run, core, length.flicks);
 }
 
 /// Whether the agent needs no checks and no bringing up to date.
@@ -90,7 +90,7 @@ SUTRA_INLINE void advance(AgentCore& core, TickLength length) {
 
 SUTRA_INLINE Status tick_steady(Run& run, Agent& agent, TickLength length) {
   AgentCall call(run, agent);
-  advance(Inside::core(agent), length);
+  advance(run, Inside::core(agent), length);
   const Status status = execute(run, run.code->tick);
   call.finish();
   return status;

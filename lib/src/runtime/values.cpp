@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "bindings/unbound.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -130,10 +131,17 @@ bool compare_any(Run& run, const Term& left, Cell a, Comparator comparator, cons
     return *same == (comparator == Comparator::equal);
   // No struct is equal to a number, a text or null, so it needs no copy.
   if (is_scalar(a) != is_scalar(b)) return comparator == Comparator::not_equal;
+  const bool is_one_object = a.tag == Tag::bound && b.tag == Tag::bound && a.size == b.size && a.bits == b.bits;
   const ArenaScope scope(run.scratch);
   a = comparable(run, a, left, Access::Pointers::as_addresses);
   if (!run.failed) b = comparable(run, b, right, Access::Pointers::as_addresses);
-  return !run.failed && compare(a, comparator, b);
+  if (run.failed || is_one_object || comparator > Comparator::not_equal)
+    return !run.failed && compare(a, comparator, b);
+  const auto same = equal(a, b) ? unbound_parts_equal(run.program->bindings.shapes, a, b) : false;
+  if (!same)
+    run.fail(left.place, "these structs differ at most in unbound members, which cannot be compared",
+             "bind those members, or compare a field such as an id");
+  return same == (comparator == Comparator::equal);
 }
 
 bool json_tests_hold(Run& run, const JsonTests& tests) {

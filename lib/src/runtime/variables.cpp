@@ -31,7 +31,7 @@ const Cell& put_in_store(Agent& agent, std::uint32_t instance, const CompiledVar
 
 /// Says whether it is a point that the words can hold.
 bool store_point(std::uint32_t* words, Cell value) {
-  if (value.tag != Tag::object || value.size < 2 || value.size > 3) return false;
+  if (value.tag != Tag::object || value.origin == Origin::whole || value.size < 2 || value.size > 3) return false;
   const auto axes = members_of(value);
   const Cell& first = axes.front().value;
   for (std::size_t i = 0; i < axes.size(); ++i) {

@@ -274,11 +274,7 @@ Result<JsonRef> parse_json(std::string text, std::string_view name, std::size_t 
   source->name = name;
   source->text = std::move(text);
   source->first_line = first_line;
-  const std::string& all = source->text;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (all[i] == '\n' || (all[i] == '\r' && all[i + 1] != '\n'))
-      source->line_starts.push_back(static_cast<std::uint32_t>(i + 1));
-  }
+  source->index();
   Diagnostics errors = Parser(*source).parse();
   if (errors.has_errors()) return errors;
   return JsonRef{source, &source->root};

@@ -66,9 +66,14 @@ template <class Part>
   return nullptr;
 }
 
+/// A whole number that is not negative, so that its `bits` are its value.
+[[nodiscard]] inline bool is_unsigned(Cell cell) {
+  return cell.tag == Tag::big || (cell.tag == Tag::integer && cell.integer() >= 0);
+}
+
 /// An object whose members are all there and point at nothing, so that a copy of them is a deep one.
 [[nodiscard]] inline bool is_flat(Cell cell) {
-  if (cell.tag != Tag::object) return false;
+  if (cell.tag != Tag::object || cell.origin == Origin::whole) return false;
   for (const Member& member : members_of(cell)) {
     if (member.value.tag == Tag::missing || member.value.tag >= Tag::string) return false;
   }

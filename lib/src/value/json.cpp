@@ -61,7 +61,7 @@ const TypeInfo* no_game_type() {
   return &info;
 }
 
-const TypeInfo* json_type() {
+const TypeInfo* json_type(const Json* /*layout*/) {
   static constexpr TypeInfo info{.kind = TypeKind::json,
                                  .size = sizeof(Json),
                                  .align = alignof(Json),

@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "value/original.hpp"
+
 namespace sutra::detail {
 
 namespace {
@@ -10,6 +12,7 @@ struct Room {
   std::size_t items = 0;
   std::size_t members = 0;
   std::size_t chars = 0;
+  std::size_t originals = 0;  // In bytes.
 
   void add(Cell value) {
     if (value.tag == Tag::string) chars += value.size;
@@ -18,6 +21,7 @@ struct Room {
       for (const Cell& item : items_of(value)) add(item);
     } else if (value.tag == Tag::object) {
       members += value.size;
+      if (const Original* original = original_of(value)) originals += original->room();
       for (const Member& member : members_of(value)) {
         chars += member.key.size();
         add(member.value);
@@ -48,10 +52,12 @@ struct Packer {
       return make_list({items, value.size});
     }
     if (value.tag != Tag::object) return value;
+    if (const Original* original = original_of(value)) original->copy_to(take<std::byte>(original->room()));
     auto* const members = take<Member>(value.size);
     for (std::size_t i = 0; i < value.size; ++i)
       ::new (members + i) Member{text(members_of(value)[i].key), pack(members_of(value)[i].value)};
-    return make_object({members, value.size});
+    value.bits = make_object({members, value.size}).bits;
+    return value;
   }
 };
 
@@ -60,11 +66,12 @@ struct Packer {
 std::size_t counted_bytes(Cell value) {
   Room room;
   room.add(value);
-  return (room.items + room.members) * sizeof(Cell) + room.chars;
+  return (room.items + room.members) * sizeof(Cell) + room.chars + room.originals;
 }
 
 bool ValueStore::assign_alike(Cell value) {
-  if (cell_.tag != Tag::object || cell_.size != value.size || !is_flat(value)) return false;
+  if (cell_.tag != Tag::object || cell_.origin == Origin::whole || cell_.size != value.size || !is_flat(value))
+    return false;
   const auto from = members_of(value);
   auto* const own = const_cast<Member*>(members_of(cell_).data());  // They are in the buffer.
   for (std::size_t i = 0; i < from.size(); ++i) {
@@ -77,7 +84,7 @@ bool ValueStore::assign_alike(Cell value) {
 void ValueStore::assign(Cell value) {
   Room room;
   room.add(value);
-  const std::size_t parts = room.items * sizeof(Cell) + room.members * sizeof(Member);
+  const std::size_t parts = room.items * sizeof(Cell) + room.members * sizeof(Member) + room.originals;
   const std::size_t words = (parts + room.chars + 7) / 8;
   if (buffer_.size() < words) {
     cell_ = {};

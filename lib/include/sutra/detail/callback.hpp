@@ -13,7 +13,8 @@ struct Callback {
   const TypeInfo* result = nullptr;
   std::vector<const TypeInfo*> parameters{};
   std::string name{};
-  bool wants_node = false;  // Its one argument is the NodeRef.
+  bool wants_node = false;     // Its one argument is the NodeRef.
+  bool gives_pointer = false;  // As a condition it says "there is one", even if that is 0.
 };
 
 template <class F>
@@ -82,9 +83,15 @@ template <class F, class E, class G, class... Extra>
 using CallResult = std::remove_cvref_t<decltype(call(std::declval<F&>(), std::declval<E&>(), std::declval<G&>(),
                                                      std::declval<Extra&>()...))>;
 
-/// A pointer is only good as an answer to "is there one?".
 template <class T>
-using Answer = std::conditional_t<std::is_pointer_v<T> && !std::is_same_v<T, const char*>, bool, T>;
+concept PointsToKnown = std::is_object_v<std::remove_pointer_t<T>> && requires {
+  sizeof(std::remove_pointer_t<T>);
+};
+
+/// A pointer to what has no known type is only good as an answer to "is there one?".
+template <class T>
+using Answer = std::conditional_t<std::is_same_v<T, char*>, const char*,
+                                  std::conditional_t<std::is_pointer_v<T> && !PointsToKnown<T>, bool, T>>;
 
 /// A condition or a computed value: `(entity)` or `(entity, game)`, and a value may add `(…, node)`.
 template <class E, class G, class F>
@@ -102,11 +109,13 @@ Callback make_query(F callable) {
       else
         return call(callable, entity, game);
     };
-    using R = Answer<std::invoke_result_t<decltype(ask)&, const E&, const G&, void* const*>>;
+    using Given = std::invoke_result_t<decltype(ask)&, const E&, const G&, void* const*>;
+    using R = Answer<Given>;
     static_assert(!std::is_void_v<R>, "sutra: a condition or value must return its answer");
     if constexpr (!std::is_void_v<R>) {
       query.result = type_of<R>();
       query.wants_node = wants_node;
+      query.gives_pointer = std::is_pointer_v<R> && !std::is_same_v<Given, const char*>;
       query.call = [ask = std::move(ask)](void* entity, void* game, void* const* arguments, void* result) mutable {
         ::new (result) R(ask(*static_cast<const E*>(entity), *static_cast<const G*>(game), arguments));
       };

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <nlohmann/json_fwd.hpp>
 #include <string_view>
+#include <sutra/detail/json_layout.hpp>
 
 namespace sutra::detail {
 
@@ -34,6 +34,7 @@ enum class Origin : std::uint16_t {
   absent,
   handle,   // A whole number that stands for an object of the game's. `size` is the index of the handle's Shape.
   pointed,  // A bound value that was reached through a pointer, and so is equal only to itself.
+  whole,    // An object that was made from a struct, and keeps that struct's unbound bytes: see value/original.hpp.
 };
 
 struct Cell {
@@ -119,6 +120,6 @@ Cell make_number(Number value) {
   return {};
 }
 
-[[nodiscard]] Cell view_of(const nlohmann::json& json);
+SUTRA_JSON_LAYOUT [[nodiscard]] Cell view_of(const nlohmann::json& json);
 
 }  // namespace sutra::detail

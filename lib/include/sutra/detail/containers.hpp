@@ -40,6 +40,12 @@ concept SmartPointer = requires(const T& pointer) {
 };
 
 template <class T>
+concept WeakPointer = requires(const T& pointer) {
+  pointer.expired();
+  requires SmartPointer<decltype(pointer.lock())>;
+};
+
+template <class T>
 concept RawPointer =
     std::is_pointer_v<T> && std::is_object_v<std::remove_pointer_t<T>> && !std::is_same_v<T, const char*>;
 

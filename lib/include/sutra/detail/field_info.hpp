@@ -28,19 +28,6 @@ struct HandleInfo {
   std::optional<std::uint64_t> none{};  // What a field holds for null.
 };
 
-/// Every ABI in use stores a plain pointer to a data member as its offset. Reading that needs no object.
-template <class Owner, class T>
-std::size_t offset_of(T Owner::*member) {
-#ifdef _MSC_VER
-  std::int32_t offset = 0;
-#else
-  std::ptrdiff_t offset = 0;
-#endif
-  static_assert(sizeof(member) == sizeof(offset), "sutra: bind this member through a getter and a setter");
-  std::memcpy(&offset, &member, sizeof(offset));
-  return static_cast<std::size_t>(offset);
-}
-
 template <class F, class Owner, class... Args>
 decltype(auto) invoke_on(F& callable, Owner& owner, Args&&... args) {
   if constexpr (std::is_member_function_pointer_v<F>)

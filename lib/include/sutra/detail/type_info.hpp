@@ -9,6 +9,7 @@
 #include <string>
 #include <sutra/detail/containers.hpp>
 #include <sutra/function.hpp>
+#include <sutra/limits.hpp>
 #include <sutra/value.hpp>
 #include <vector>
 
@@ -47,6 +48,11 @@ struct MapKey {
   std::uint64_t bytes = 0;
 };
 
+struct BaseClass {
+  const TypeInfo* type = nullptr;
+  std::size_t offset = 0;
+};
+
 struct TypeInfo {
   TypeKind kind = TypeKind::record;
   std::size_t size = 0;
@@ -72,13 +78,35 @@ struct TypeInfo {
   const void* (*find)(const void* map, MapKey key) = nullptr;
   void* (*insert)(void* map, MapKey key) = nullptr;  // Null if its values have no default constructor.
   void (*each)(const void* map, void* context, void (*visit)(void* context, MapKey key, const void* value)) = nullptr;
+
+  // Of a struct: what is known of the members that the game does not bind
+  bool copies_as_bytes = false;
+  bool has_no_padding = false;
+  std::size_t members_begin = 0;  // Past a pointer to its virtual functions.
+  std::size_t members_end = 0;    // Before any padding that another object may be using.
+  std::vector<BaseClass> (*bases)() = nullptr;
 };
+
+/// Every ABI in use stores a plain pointer to a data member as its offset. Reading that needs no object.
+#ifdef _MSC_VER
+using MemberOffset = std::int32_t;
+#else
+using MemberOffset = std::ptrdiff_t;
+#endif
+
+template <class Owner, class T>
+std::size_t offset_of(T Owner::*member) {
+  MemberOffset offset = 0;
+  static_assert(sizeof(member) == sizeof(offset), "sutra: bind this member through a getter and a setter");
+  std::memcpy(&offset, &member, sizeof(offset));
+  return static_cast<std::size_t>(offset);
+}
 
 template <class T>
 inline constexpr bool is_json = std::is_same_v<std::remove_cvref_t<T>, nlohmann::json>;
 
 /// The library looks for these two, so they are its own: a template's static would differ between a DLL and its host.
-[[nodiscard]] const TypeInfo* json_type();
+SUTRA_JSON_LAYOUT [[nodiscard]] const TypeInfo* json_type(const nlohmann::json* layout = nullptr);
 [[nodiscard]] const TypeInfo* no_game_type();
 
 template <class T>
@@ -114,7 +142,7 @@ constexpr TypeKind kind_of() {
     return TypeKind::value;
   else if constexpr (CharArray<T> || OtherString<T>)
     return TypeKind::text;
-  else if constexpr (is_optional<T> || RawPointer<T> || SmartPointer<T>)
+  else if constexpr (is_optional<T> || RawPointer<T> || SmartPointer<T> || WeakPointer<T>)
     return TypeKind::optional;
   else if constexpr (Map<T>)
     return TypeKind::map;
@@ -140,8 +168,16 @@ void describe_optional(TypeInfo& info) {
 }
 
 template <class T>
+decltype(auto) locked(const T& pointer) {
+  if constexpr (WeakPointer<T>)
+    return pointer.lock();
+  else
+    return pointer;
+}
+
+template <class T>
 void describe_pointer(TypeInfo& info) {
-  using Target = std::remove_reference_t<decltype(*std::declval<const T&>())>;
+  using Target = std::remove_reference_t<decltype(*locked(std::declval<const T&>()))>;
   info.points = RawPointer<T> ? Points::raw : Points::smart;
   info.const_items = std::is_const_v<Target>;
   // A game may bind a getter on a pointer to a class that this file knows only by name.
@@ -149,9 +185,9 @@ void describe_pointer(TypeInfo& info) {
     info.element = type_of<Target>();
   else
     info.kind = TypeKind::record;
-  info.count = [](const void* pointer) -> std::size_t { return *static_cast<const T*>(pointer) ? 1 : 0; };
+  info.count = [](const void* pointer) -> std::size_t { return locked(*static_cast<const T*>(pointer)) ? 1 : 0; };
   info.item = [](const void* pointer, std::size_t) -> const void* {
-    return std::addressof(**static_cast<const T*>(pointer));
+    return std::addressof(*locked(*static_cast<const T*>(pointer)));
   };
 }
 
@@ -243,6 +279,57 @@ void describe_list(TypeInfo& info) {
   }
 }
 
+template <class T, class Base>
+void add_base([[maybe_unused]] std::vector<BaseClass>& bases) {
+  // A virtual, private or ambiguous base has no one offset.
+  if constexpr (requires(char Base::*member, char T::*converted) { converted = member; } &&
+                !std::is_same_v<Base, std::vector<bool>>) {
+    char Base::*start = nullptr;
+    std::memset(static_cast<void*>(&start), 0, sizeof(start));
+    bases.push_back({type_of<Base>(), offset_of<T, char>(start)});
+  }
+}
+
+template <class T, class... Bases>
+std::vector<BaseClass> list_bases() {
+  std::vector<BaseClass> bases;
+  (add_base<T, Bases>(bases), ...);
+  return bases;
+}
+
+#if defined(__GNUC__) && !defined(__clang__)
+// Only GCC can list them. Elsewhere, `field<Derived>` names the struct that inherits.
+template <class T>
+struct AllBases {
+  static std::vector<BaseClass> list() { return list_bases<T, __bases(T)...>(); }
+};
+#else
+template <class T>
+struct AllBases {
+  static constexpr std::nullptr_t list = nullptr;
+};
+#endif
+
+template <class T>
+struct FollowedByAByte {
+  [[no_unique_address]] T value;
+  char next;
+};
+
+/// A type's own copy and == are never used, as a template may claim them and then fail to compile.
+template <class T>
+void describe_record(TypeInfo& info) {
+  constexpr bool is_plain = std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T>;
+  info.copies_as_bytes = is_plain && sizeof(T) <= limits::whole_struct_bytes;
+  info.has_no_padding = std::has_unique_object_representations_v<T>;
+  info.members_begin = std::is_empty_v<T> ? sizeof(T) : (std::is_polymorphic_v<T> ? sizeof(void*) : 0);
+  info.members_end = sizeof(T);
+  if constexpr (is_plain && !(std::is_aggregate_v<T> && std::is_trivially_default_constructible_v<T> &&
+                              std::is_standard_layout_v<T>))
+    info.members_end = offset_of(&FollowedByAByte<T>::next);
+  if constexpr (std::is_class_v<T>) info.bases = AllBases<T>::list;
+}
+
 template <class T>
 TypeInfo describe() {
   TypeInfo info{.kind = kind_of<T>(), .size = sizeof(T), .align = alignof(T)};
@@ -259,6 +346,7 @@ TypeInfo describe() {
   if constexpr (kind_of<T>() == TypeKind::text) describe_text<T>(info);
   if constexpr (kind_of<T>() == TypeKind::map) describe_map<T>(info);
   if constexpr (kind_of<T>() == TypeKind::list) describe_list<T>(info);
+  if constexpr (kind_of<T>() == TypeKind::record) describe_record<T>(info);
   return info;
 }
 
@@ -267,6 +355,7 @@ const TypeInfo* type_of() {
   if constexpr (!std::is_same_v<T, std::remove_cvref_t<T>>) {
     return type_of<std::remove_cvref_t<T>>();
   } else if constexpr (is_json<T>) {
+    static_assert(has_declared_layout<T>(), "sutra: define JSON_DIAGNOSTICS for the whole build");
     return json_type();
   } else if constexpr (std::is_same_v<T, NoGame>) {
     return no_game_type();

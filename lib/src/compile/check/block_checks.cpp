@@ -76,7 +76,7 @@ void check_options(const Record& call, const Entry& called, const Path* path, Re
   }
 }
 
-void check_variables(const Scope& scope, Report& report) {
+void check_variables(const Scopes& scopes, const Scope& scope, Report& report) {
   const auto clash = [&](const JsonRef& variable, const Scope& owner, Table table) {
     report.error(where_key(variable, owner.path),
                  cat("the variable ", in_quotes(variable->key), " has the name of a ", singular(table)),
@@ -85,8 +85,13 @@ void check_variables(const Scope& scope, Report& report) {
   for (const Table table : {Table::values, Table::conditions}) {
     for (const auto& [name, variable] : scope.block->variables) {
       for (const Scope* around = scope.parent; around != nullptr; around = around->parent) {
-        if (around->entries[table].contains(name)) clash(variable, scope, table);
+        if (scopes.find_own(*around, table, name) != nullptr) clash(variable, scope, table);
       }
+    }
+    // Looking a name up brings an included definition into the entries.
+    for (const Scope* around = &scope; around != nullptr && !scope.has_all_entries; around = around->parent) {
+      for (const auto& [name, variable] : around->block->variables)
+        static_cast<void>(scopes.find_own(scope, table, name));
     }
     for (const auto& [name, entry] : scope.entries[table]) {
       if (const Scope* owner = variable_owner(&scope, name))

@@ -10,7 +10,7 @@ void check_machine(const Block& block, const Path* path, Report& report);
 /// That each option a call gives is declared.
 void check_options(const Record& call, const Entry& called, const Path* path, Report& report);
 /// That no variable has the name of a condition or a value.
-void check_variables(const Scope& scope, Report& report);
+void check_variables(const Scopes& scopes, const Scope& scope, Report& report);
 /// That each output which a call asks for is a variable of the subtree.
 void check_outputs(const Node& call, const Entry& subtree, const Path* path, Report& report);
 /// `parent` is null unless the node is one of its own children.

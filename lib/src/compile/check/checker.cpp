@@ -9,6 +9,7 @@
 #include "document/read/reader.hpp"
 #include "document/targets.hpp"
 #include "language/builtins.hpp"
+#include "language/foreign_words.hpp"
 
 namespace sutra::detail {
 
@@ -44,7 +45,7 @@ struct Extent {
 class Checker {
  public:
   Checker(const Scopes& scopes, Unknown unknown, Report& report)
-      : scopes_(scopes), unknown_(unknown), report_(report), visits_(scopes.entry_count()) {}
+      : scopes_(scopes), unknown_(unknown), report_(report) {}
 
   CheckResult run() {
     Extent whole;
@@ -61,11 +62,12 @@ class Checker {
     for (const Visit& visit : visits_) result_.used.push_back(visit.named);
 
     reachable_ = false;
-    for (const Scope& scope : scopes_.all()) {
+    for (std::size_t i = 0; i < scopes_.all().size(); ++i) {
       for (const Table table : all_tables) {
-        for (const auto& [name, entry] : scope.entries[table]) expand(entry, {}, whole = {});
+        for (const auto& [name, entry] : scopes_.all()[i].entries[table]) expand(entry, {}, whole = {});
       }
     }
+    result_.expandable = result_.expandable && scopes_.complete();
     return std::move(result_);
   }
 
@@ -77,6 +79,11 @@ class Checker {
     Extent extent;
     SlotUses slots;
   };
+
+  SUTRA_NOINLINE Visit& visit_of(const Entry& entry) {
+    if (entry.number >= visits_.size()) visits_.resize(scopes_.entry_count());
+    return visits_[entry.number];
+  }
 
   SUTRA_NOINLINE void refuse_size(Where at, std::string_view what, std::size_t limit, std::string_view unit) {
     if (!std::exchange(result_.expandable, false)) return;
@@ -104,7 +111,8 @@ class Checker {
   // Names
 
   SUTRA_NOINLINE void not_found(Table table, std::string_view name, Where at) {
-    Names names = scopes_.names(table);
+    const bool is_shown = reachable_ ? !report_.full() : !report_.full("undefined-name");
+    Names names = is_shown ? scopes_.names(table) : Names();
     if (table == Table::functions) {
       for (const BuiltinDescriptor& builtin : builtin_descriptors) names.push_back(builtin.name);
     }
@@ -114,7 +122,8 @@ class Checker {
                 R"(: {"type": "customFunction"}})");
     if (table == Table::conditions)
       fix += cat("; to test a field of that name, write ", in_quotes(cat(name, " == true")));
-    if (!report_.full()) fix = suggest(name, names, fix);
+    const std::string_view ours = table == Table::functions ? our_way_for(name, WordIn::call) : "";
+    if (is_shown) fix = ours.empty() ? suggest(name, names, fix) : cat(ours, "; or ", fix);
     std::string message = cat("there is no ", singular(table), " named ", in_quotes(name));
     if (reachable_)
       report_.error(at, std::move(message), std::move(fix));
@@ -143,7 +152,7 @@ class Checker {
       return nullptr;
     }
     if (reachable_ && (found.rival != nullptr || found.entry->rival != nullptr)) ambiguous(found, at);
-    visits_[found.entry->number].named = true;
+    visit_of(*found.entry).named = true;
     return found.entry;
   }
 
@@ -159,7 +168,7 @@ class Checker {
   }
 
   void expand(const Entry& entry, Where at, Extent& into) {
-    Visit& visit = visits_[entry.number];
+    Visit& visit = visit_of(entry);
     if (visit.state == Visit::State::open) return cycle(entry, at);
     if (visit.state == Visit::State::fresh) {
       visit.state = Visit::State::open;
@@ -502,7 +511,7 @@ class Checker {
   SUTRA_NOINLINE void records(const Scope& scope, Extent& into) {
     const Block& checked = *scope.block;
     check_machine(checked, scope.path, report_);
-    check_variables(scope, report_);
+    check_variables(scopes_, scope, report_);
     const auto each = [&](const auto& list, std::string_view key) {
       for (std::size_t i = 0; i < list.size(); ++i) {
         if (list[i].is_disabled()) continue;
@@ -527,7 +536,7 @@ class Checker {
   Unknown unknown_;
   Report& report_;
   CheckResult result_;
-  std::vector<Visit> visits_;
+  std::deque<Visit> visits_;
   std::vector<const Entry*> open_;
   std::vector<const Entry*> attached_;
   const Scope* scope_ = nullptr;

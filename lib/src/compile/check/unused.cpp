@@ -16,14 +16,15 @@ void warn_of_unused(const Scopes& scopes, const CheckResult& checked, Report& re
   for (const Scope& scope : scopes.all()) {
     for (const Table table : all_tables) {
       for (const auto& [name, entry] : scope.entries[table]) {
-        if (!checked.used[entry.number]) continue;
+        if (entry.number >= checked.used.size() || !checked.used[entry.number]) continue;
         used.insert(entry.definition);
         for (const Scope* around = &scope; around != nullptr && lenders.insert(around->block).second;)
           around = around->parent;
       }
     }
   }
-  for (const Scope& scope : scopes.all()) {
+  for (std::size_t i = 0; i < scopes.all().size(); ++i) {
+    const Scope& scope = scopes.all()[i];
     for (const Table table : all_tables) {
       // The game may attach any behavior of the root's.
       if (table == Table::behaviors && scope.parent == nullptr) continue;

@@ -48,11 +48,13 @@ const Term* read_of_field(RoutineBuilder& out, const Term& owner, const Field& f
   return out.arena().make(read);
 }
 
-const Term* spell_struct(RoutineBuilder& out, const Term& term) {
+/// Only arithmetic may leave a struct's unbound members behind.
+const Term* spell_struct(RoutineBuilder& out, const Term& term, bool for_arithmetic = false) {
   const ShapeId id = type_of(out, term).shape;
   if (id == no_shape || !is_at_hand(out, term)) return nullptr;
   const Shape& shape = out.shapes()[id];
   if (shape.kind != TypeKind::record || shape.fields.size() > most_parts) return nullptr;
+  if (!shape.gaps.empty() && !for_arithmetic) return nullptr;
   NamedParts named;
   for (const Field& field : shape.fields) {
     if (field.get || !out.shapes()[field.shape].is_plain_number()) return nullptr;
@@ -69,6 +71,7 @@ const Term* spelt_option(const RoutineBuilder& out, const Term& term) {
 /// The axes of a point whose numbers are certain, or null.
 const Term* spelt_point(RoutineBuilder& out, const Term& term) {
   const Term* point = spelt_out(out, term);
+  if (point == nullptr) point = spell_struct(out, term, true);
   if (point == nullptr || part_named(*point, "x") == nullptr || part_named(*point, "y") == nullptr) return nullptr;
   const bool only_axes = point->parts.size() == (part_named(*point, "z") != nullptr ? 3 : 2);
   const auto is_number = [&out](const Term* part) { return type_of(out, *part).is(ValueType::number); };

@@ -108,6 +108,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& wr
   term->text = text_of(written);
   if (builtin == Builtin::has) {
     term->op = TermKind::has;
+    if (!checked[0]->optional) terms_.need_visible(*checked[0]);
     const Expression& asked = written.parts[0];
     term->which = asked.form == Form::name && context_.find_alias(asked.text) == nullptr &&
                           context_.find(Table::values, asked.text) != nullptr

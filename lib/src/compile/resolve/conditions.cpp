@@ -34,6 +34,8 @@ const Term* ExpressionResolver::named_condition(const Entry& entry, SourcePos pl
   const Term* body = nullptr;
   if (definition.callback) {
     body = terms_.callback_term(*definition.callback, {}, place, entry.name);
+    body = definition.callback->gives_pointer ? terms_.make(TermKind::has, StaticType::flag, place, {&body, 1})
+                                              : terms_.as_condition(body);
   } else if (definition.condition) {
     const InDefinition inside(*this, entry);
     body = condition(*definition.condition);
@@ -76,6 +78,16 @@ SUTRA_NOINLINE const Term* ExpressionResolver::comparison_object(const Condition
   Names steps = split_property(whole);
   if (steps.empty() || steps.size() > limits::depth) steps = {whole};
   const SourcePos place = place_of(written.text);
+  for (const std::string_view step : steps) {
+    if (step.data() == whole.data() || *(step.data() - 1) != '[' || parse_index(step)) continue;
+    context_.report->warning(
+        "name-as-index", {place, context_.path},
+        cat("in a property, [", step, "] is the key ", in_quotes(step), ", and not that name's value"),
+        cat("write an expression: ",
+            in_quotes(cat(written.of_game ? "game." : "", whole, " ",
+                          comparator_symbols[static_cast<std::size_t>(written.comparator)], " ...")),
+            "; for the key itself, write .", step));
+  }
   const Term* read = properties_.property(written.of_game ? Root::game : Root::entity, steps, whole, place);
   const Term* left =
       terms_.labelled(read, written.of_game ? context_.arena.copy(cat("game.", whole)) : whole, place, true);
@@ -87,8 +99,11 @@ const Term* ExpressionResolver::formula(const JsonRef& written) {
 }
 
 const Term* ExpressionResolver::value(const JsonRef& written, const Path* path) {
-  if (const Syntax* text = expression_in(*written)) return expression_text(written.with(*text));
-  if (is_supplied(*written)) return supplied_value(written, path);
+  if (const Syntax* text = expression_in(*written); text != nullptr || is_supplied(*written)) {
+    const Term* term = text != nullptr ? expression_text(written.with(*text)) : supplied_value(written, path);
+    if (term->shape != no_shape && !context_.shapes[term->shape].type->copies_as_bytes) terms_.need_visible(*term);
+    return term;
+  }
   if (!is_computed(*written)) return terms_.constant(constant_of(*written, context_.arena), place_of(written));
 
   const auto items = written->items();

@@ -75,6 +75,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& writt
       term->detail = terms_.equals_any(*parts[0], *parts[1], place);
       break;
     case Form::choice:
+      if (!parts[0]->optional) terms_.need_visible(*parts[0]);
       if (parts[0]->is_constant()) return parts[truthy(parts[0]->value) ? 1 : 2];
       term = terms_.make(TermKind::choice, parts[1]->type == parts[2]->type ? parts[1]->type : StaticType::unknown,
                          place, parts);
@@ -111,6 +112,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::path_expression(const Expression&
     const Term* list = owner.form == Form::name ? path_from_name(owner, {}, *first) : maybe_missing(owner);
     Term* item =
         terms_.make(TermKind::index, StaticType::unknown, place, std::array{list, expression(first->parts[1])});
+    if (list->shape != no_shape) terms_.need_visible(*list);
     if (list->shape != no_shape && context_.shapes[list->shape].kind != TypeKind::handle)
       terms_.give_shape(*item, context_.shapes[list->shape].element);
     term = properties_.members(item, steps, place);

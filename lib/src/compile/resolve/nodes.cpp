@@ -10,6 +10,17 @@ std::size_t count_real(const Nodes& nodes) {
       std::count_if(nodes.begin(), nodes.end(), [](const Node& node) { return !node.is_passed_over(); }));
 }
 
+/// An object without its computed members. A list with any is left out whole, as its items would lose their places.
+Cell fixed_part(const Term& data, Arena& arena) {
+  if (data.is_constant()) return data.value;
+  std::vector<Member> fixed;
+  for (std::size_t i = 0; data.op == TermKind::object && i < data.parts.size(); ++i) {
+    const Cell part = fixed_part(data[i], arena);
+    if (data[i].is_constant() || part.size > 0) fixed.push_back({members_of(data.value)[i].key, part});
+  }
+  return fixed.empty() ? make_object({}) : make_object(arena.copy_array(fixed));
+}
+
 std::size_t words_after_mark(const CompiledNode& node) {
   std::size_t words = 0;
   for (const StateField& field : info(node.kind).state) words += field.words();
@@ -47,10 +58,8 @@ SUTRA_NOINLINE const EventSite* NodeResolver::site_of(EventKind kind, const Node
   if (const JsonRef& data = node.get(key)) {
     const Path path{context_.path, info(key).word};
     const Term* term = expressions_.value(data, &path);
-    if (term->is_constant())
-      made->data = term->value;
-    else
-      made->computed = term;
+    if (!term->is_constant()) made->computed = term;
+    if (term->is_constant() || node.kind == NodeKind::task) made->data = fixed_part(*term, context_.arena);
   }
   return made;
 }

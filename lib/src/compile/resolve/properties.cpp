@@ -56,6 +56,11 @@ const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, 
   } else if (owner == context_.program.entity_shape &&
              context_.shapes[context_.program.game_shape].find(name) != nullptr) {
     context_.error(place, cat("no field ", in_quotes(name), " is bound in the entity"), cat("write game.", name));
+  } else if (owner != context_.program.entity_shape && owner != context_.program.game_shape &&
+             context_.shapes.binds(name)) {
+    context_.error(place, cat("no field ", in_quotes(name), " is bound in this struct, only in another"),
+                   cat("check the path; for an inherited member, name the struct: rules.field<Derived>(",
+                       in_quotes(name), ", &Base::member)"));
   } else if (!context_.report->full()) {
     Names names = shape.field_names();
     const Names conditions =
@@ -122,6 +127,7 @@ const Term* PropertyResolver::members(const Term* owner, PropertyPath steps, Sou
     }
     Term* term = terms_.make(TermKind::member, StaticType::unknown, place, {&owner, 1});
     term->value = make_string(context_.arena.copy(step));
+    term->optional = owner->optional;
     if (const ShapeId owner_shape = context_.shapes.followed(owner->shape);
         owner_shape == no_shape || context_.shapes[owner_shape].kind == TypeKind::json) {
       term->detail = likely_field(step);

@@ -102,8 +102,9 @@ SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const Target& target, con
   for (const Options* options = context_.options; first == "options" && has_more && options != nullptr;
        options = options->outer) {
     if (!is_option(options)) continue;
-    context_.error(to.place, "an option cannot be written", R"(copy it to a variable, in "variables")");
-    to = {.root = Root::variable};
+    context_.report->warning("writes-option", {to.place, context_.path},
+                             R"(an option cannot be written, so this goes to the entity's own field "options")",
+                             R"(copy the option to a variable, in "variables", and set that)");
   }
   if (to.root != Root::variable && to.steps.empty()) {
     context_.error(to.place,

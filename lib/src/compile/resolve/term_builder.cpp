@@ -56,7 +56,16 @@ SUTRA_NOINLINE const Term* TermBuilder::fold(Term* term) {
   return answer ? constant(*answer, term->place) : term;
 }
 
+void TermBuilder::need_visible(const Term& term) {
+  if (term.shape == no_shape || !context_.shapes[term.shape].is_opaque()) return;
+  context_.error(term.place,
+                 cat(term.text.empty() ? "this" : in_quotes(term.text),
+                     " is of a C++ type with no bound fields, so rules can see nothing in it"),
+                 "bind its members with field(), or bind a getter that gives a bool, a number, text or a list");
+}
+
 const Term* TermBuilder::as_condition(const Term* term) {
+  if (!term->optional) need_visible(*term);
   if (term->op != TermKind::number || term->type != StaticType::flag) return term;
   return comparison(term, Comparator::equal, constant(make_boolean(true)), term->place, term->text);
 }
@@ -143,6 +152,11 @@ void TermBuilder::check_handle_types(ShapeId left, ShapeId right, SourcePos plac
 
 void TermBuilder::check_comparable(const Term& left, Comparator comparator, const Term& right, SourcePos place) {
   check_handle_types(left.shape, right.shape, place);
+  // Two pointers compare by what they point at. Two structs need fields, or bytes that all count.
+  if (left.shape == right.shape && left.shape != no_shape && !left.optional && !right.optional) {
+    const TypeInfo& type = *context_.shapes[left.shape].type;
+    if (!type.has_no_padding || !type.copies_as_bytes) need_visible(left);
+  }
   if ((!left.typed && !right.typed) || left.type == StaticType::unknown || right.type == StaticType::unknown) return;
   const bool equality = comparator == Comparator::equal || comparator == Comparator::not_equal;
   const auto counts = [](const Term& side) { return side.type == StaticType::flag || side.type == StaticType::number; };
@@ -232,6 +246,7 @@ SUTRA_NOINLINE const Term* TermBuilder::callback_term(const Callback& callback, 
 void TermBuilder::give_shape(Term& term, ShapeId shape_id) const {
   term.shape = context_.shapes.unwrapped(shape_id);
   if (term.shape == no_shape) return;
+  term.optional = term.optional || term.shape != shape_id;
   const Shape& shape = context_.shapes[term.shape];
   term.typed = shape.kind != TypeKind::json && shape.kind != TypeKind::value;
   if (!term.typed)

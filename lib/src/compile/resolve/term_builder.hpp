@@ -29,6 +29,8 @@ class TermBuilder {
   [[nodiscard]] const Term* labelled(const Term* term, std::string_view text, SourcePos place, bool watched);
   void give_shape(Term& term, ShapeId shape) const;
   void check_comparable(const Term& left, Comparator comparator, const Term& right, SourcePos place);
+  /// For a place that asks what the value is: an error if rules can see nothing of it.
+  void need_visible(const Term& term);
   void check_handle_types(ShapeId left, ShapeId right, SourcePos place) const;
   /// Gives the term, which now refuses to make a point.
   const Term* need_number(const Term& term, std::string_view what);

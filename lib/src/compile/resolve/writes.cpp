@@ -1,3 +1,4 @@
+#include "bindings/unbound.hpp"
 #include "compile/resolve/properties.hpp"
 
 namespace sutra::detail {
@@ -112,6 +113,14 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
     made.value = wanted;
   }
 
+  const Term* source = made.value;
+  while (source->op == TermKind::member || source->op == TermKind::index) source = source->parts[0];
+  if (source->op == TermKind::option && shapes[shapes.unwrapped(shape)].has_unbound)
+    context_.report->warning("half-copy", {made.value->place, context_.path},
+                             cat("a behavior's options hold only a struct's bound fields, so ", in_quotes(made.written),
+                                 " keeps its other members"),
+                             "bind all of its members, or make it a handle");
+
   // A number that is out of range is a run-time error, as the format says. Only a wrong type is one now.
   Term target;
   terms_.give_shape(target, shape);
@@ -121,6 +130,9 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
     refusal = Access(context_.shapes, context_.arena).check(shape, given.value);
   else if (given.type != StaticType::unknown && target.type != StaticType::unknown && given.type != target.type)
     refusal = cat("it takes ", describe(context_.shapes[target.shape]));
+  else if (given.shape == target.shape && given.shape != no_shape && shapes[given.shape].has_unbound &&
+           !shapes[given.shape].type->copies_as_bytes)
+    return context_.error(given.place, std::string(cannot_copy_whole), "bind them, or copy its fields one by one");
   if (!refusal.empty())
     context_.error(given.place, cat("this cannot be written to ", in_quotes(made.written), ": ", refusal),
                    given.is_constant() && given.type == StaticType::text && target.type != StaticType::text

@@ -5,6 +5,7 @@
 #include "base/scope.hpp"
 #include "base/text.hpp"
 #include "document/read/reader.hpp"
+#include "language/foreign_words.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -56,6 +57,8 @@ bool looks_like_entity(const Syntax& json) {
     if (!member.items().empty() &&
         near_miss(key, {"tree", "conditions", "subtrees", "states", "then", "sequence", "selector"}))
       return false;
+    const bool holds_nodes = member.is(Tag::list) && !member.items().empty() && has_key_of_node(member.items().front());
+    if (!our_way_for(key).empty() && (holds_nodes || has_key_of_node(member))) return false;
     if (member.is(Tag::string) && near_miss(key, {"action", "subtree", "task"})) return false;
     foreign = true;
   }

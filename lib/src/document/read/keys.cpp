@@ -7,6 +7,7 @@
 #include "document/read/reader.hpp"
 #include "document/targets.hpp"
 #include "language/builtins.hpp"
+#include "language/foreign_words.hpp"
 #include "syntax/expression.hpp"
 
 namespace sutra::detail {
@@ -39,6 +40,19 @@ bool is_one_of(const Syntax& value, std::initializer_list<std::string_view> word
 }
 
 bool is_object(const Syntax& value) { return value.is(Tag::object); }
+
+/// Where an object or a list is wanted, "not an object" or "not a list" would explain nothing.
+std::string describe_misfit(const Syntax& value, std::string_view wanted) {
+  if (is_formula(value)) return expression_in(value) != nullptr ? R"(one "$expr")" : "a customFunction";
+  std::string kind = describe(value);
+  if (value.cell.tag < Tag::list || wanted.find(kind) == std::string_view::npos) return kind;
+  if (value.items().empty()) return "an empty one";
+  const auto fits = [wanted](const Syntax& item) {
+    return wanted.find("numbers") != std::string_view::npos ? is_amount(item) : is_name(item);
+  };
+  const auto odd = std::find_if_not(value.items().begin(), value.items().end(), fits);
+  return odd != value.items().end() ? cat("one that holds ", describe(*odd)) : "one like this";
+}
 
 struct Fit {
   bool fits;
@@ -114,9 +128,16 @@ std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, 
     return *same;
   }
   if (!is_note(key)) {
+    const bool of_edge = std::find(words.begin(), words.end(), "to") != words.end();
+    const std::string_view ours =
+        later_words.empty() ? "" : our_way_for(key, of_edge ? WordIn::transition : WordIn::node_or_block);
     if (const auto meant = near_miss(key, words)) {
+      const bool is_slip = ours.empty() || *meant == "conditions";
       report_.error(where_key(piece, path), cat("unknown key ", in_quotes(key)),
-                    cat("did you mean ", in_quotes(*meant), "?"));
+                    is_slip ? cat("did you mean ", in_quotes(*meant), "?") : std::string(ours));
+    } else if (!ours.empty()) {
+      report_.warning("unknown-key", where_key(piece, path),
+                      cat("the key ", in_quotes(key), " means nothing in Sutra and is ignored"), std::string(ours));
     } else {
       report_.warning("unknown-key", where_key(piece, path),
                       cat("the key ", in_quotes(key), " means nothing here and is ignored"),
@@ -165,7 +186,8 @@ bool check_name(std::string_view name, std::string_view what, Where at, Report& 
 
 void Reader::mismatch(const JsonRef& value, std::string_view what, std::string_view wanted, std::string_view fix,
                       const Path* path) {
-  report_.error(where(value, path), cat(what, " must be ", wanted, ", not ", describe(*value)), std::string(fix));
+  report_.error(where(value, path), cat(what, " must be ", wanted, ", not ", describe_misfit(*value, wanted)),
+                std::string(fix));
 }
 
 bool Reader::too_deep(std::size_t depth, std::string_view what, const JsonRef& at, const Path* path) {
@@ -179,7 +201,11 @@ bool Reader::too_deep(std::size_t depth, std::string_view what, const JsonRef& a
 bool Reader::check_value(const JsonRef& value, Expects expects, std::string_view word, const Path* path) {
   const Fit fit = fit_of(*value, expects);
   if (!fit.fits) {
-    mismatch(value, in_quotes(word), fit.wanted, cat("for example ", in_quotes(word), ": ", fit.example), path);
+    const bool computes_all = expects == Expects::object && is_formula(*value);
+    mismatch(value, in_quotes(word), fit.wanted,
+             computes_all ? cat("give what is computed a key: ", in_quotes(word), R"(: {"speed": {"$expr": "..."}})")
+                          : cat("for example ", in_quotes(word), ": ", fit.example),
+             path);
     return false;
   }
   if (expects == Expects::anything || expects == Expects::nodes) return true;

@@ -75,6 +75,15 @@ std::string kinds_that_take(Key key) {
   return join(kinds, ", ");
 }
 
+/// The right form, for a decorator that was given its number in the place of its node. Empty for anything else.
+std::string decorator_form(NodeKind kind, const Syntax& value) {
+  const NodeDescriptor& described = info(kind);
+  if (!value.cell.is_number() || described.expects != Expects::nodes) return {};
+  if (!described.keys.has(Key::seconds) && !described.keys.has(Key::times)) return {};
+  return cat("write {", in_quotes(described.word), R"(: {"action": "..."}, )",
+             described.keys.has(Key::seconds) ? R"("seconds": )" : R"("times": )", to_text(value.cell), "}");
+}
+
 void check_weights(const Node& node, std::size_t children, const Path* path, Report& report) {
   const JsonRef& weights = node.get(Key::weights);
   if (!weights) return;
@@ -241,6 +250,8 @@ void Reader::read_later_kind(Node& node, const JsonRef& json, bool has_kind, con
       node.kind = NodeKind::none;
       node.subject = {};
       node.children.clear();
+    } else if (std::string form = decorator_form(kind, *value); !form.empty()) {
+      ignore_key(json.with(*value), node.notes, "holds a number where its node belongs", std::move(form), path);
     } else if (has_kind || (node.kind != NodeKind::none && !is_later(node.kind))) {
       ignore_key(json.with(*value), node.notes, "stands beside another kind of node",
                  "make it a node of its own, around the other or next to it", path);
@@ -292,13 +303,18 @@ SUTRA_NOINLINE void Reader::read_slots(Node& node, const JsonRef& slots, const P
 }
 
 void Reader::read_kind(Node& node, NodeKind kind, const JsonRef& value, const Path* path) {
-  if (node.kind != NodeKind::none && node.kind != kind) {
+  if (std::string form = decorator_form(kind, *value); !form.empty()) {
+    report_.error(where(value, path), cat(in_quotes(info(kind).word), " holds a node, and its number stands beside it"),
+                  std::move(form));
+    node.has_then = true;
+  } else if (node.kind != NodeKind::none && node.kind != kind) {
     report_.error(where_key(value, path),
                   cat("one node cannot be both ", in_quotes(info(node.kind).word), " and ", in_quotes(info(kind).word)),
                   "make it two nodes");
   } else if (check_value(value, info(kind).expects, info(kind).word, path)) {
     node.kind = kind;
     node.subject = value;
+    calls_subtree_ = calls_subtree_ || kind == NodeKind::subtree;
   } else {
     node.has_then = true;
   }
@@ -316,7 +332,12 @@ void Reader::finish_node(Node& node, const Path* path) {
   }
   if (const JsonRef& id = node.get(Key::id); id && node.kind == NodeKind::attach && !check_computed(id, path, 0))
     node.set(Key::id, {});
-  if (node.has_else && !node.condition) {
+  // Sutra.js leaves a condition that is a function out of its export.
+  if (node.has_then && !node.condition && node.kind == NodeKind::none && node.at->find("sutraPath") != nullptr) {
+    report_.warning("lost-condition", where(node.at, path),
+                    R"(this node of a Sutra.js export has "then" and no "if", so it always runs)",
+                    R"(its condition was probably an inline function; write it again as "if", or remove "sutraPath")");
+  } else if (node.has_else && !node.condition) {
     report_.warning("else-without-if", where(node.at, path), R"(this node has no "if", so its "else" never runs)",
                     R"(add an "if", or remove the "else")");
   }

@@ -52,6 +52,8 @@ class Reader {
   /// Gives an unnamed C++ condition its made-up name, and defines it.
   void on_callback(Function<std::string(std::shared_ptr<const Callback>)> name) { name_callback_ = std::move(name); }
 
+  /// Whether any node that it has read is a `subtree`.
+  [[nodiscard]] bool calls_subtree() const { return calls_subtree_; }
   [[nodiscard]] const FileHashes& files() const { return files_; }
 
  private:
@@ -118,6 +120,7 @@ class Reader {
   std::size_t depth_ = 0;
   std::size_t deepest_ = 0;  // Of the blocks of the file that is being read.
   bool unfinished_ = false;
+  bool calls_subtree_ = false;
   FileHashes files_;
   std::map<FileKey, Loaded> loaded_;
   std::vector<std::string> loading_;

@@ -35,13 +35,42 @@ std::string label(std::string_view text, GraphFormat format) {
       column = 0;
     } else if (c == '\\' && !mermaid) {
       out += "\\\\";
-    } else if (std::string_view(mermaid ? "\"#&<>`\\|%$*_~;:[]{}" : "\"&<>").find(c) != std::string_view::npos) {
+    } else if (std::string_view(mermaid ? "\"#&<>`\\|%$*_~;:[]{}" : "\"&<>").find(c) != std::string_view::npos ||
+               // Mermaid takes any line with "direction TB" in it for that statement, even inside quotes.
+               (mermaid && text.substr(i).starts_with("direction"))) {
       out += cat(mermaid ? "#" : "&#", std::to_string(c), ";");
     } else {
       out += c;
     }
   }
   return out + '"';
+}
+
+/// The label of the edge to each item. A layout may put children in any order, so those that run in turn are numbered.
+std::vector<std::string> edge_labels(const Outline& outline) {
+  using Siblings = std::tuple<std::uint32_t, std::string_view, bool>;
+  const auto siblings_of = [](const OutlineItem& item) {
+    return Siblings(item.parent, item.side, item.node != nullptr);
+  };
+  std::map<Siblings, std::pair<std::size_t, std::size_t>> counts;  // All of them, and those numbered so far.
+  const auto takes_a_turn = [&outline](const OutlineItem& item) {
+    if (item.parent == OutlineItem::none) return false;
+    const OutlineItem& parent = outline[item.parent];
+    if (item.node == nullptr) return item.kind == "behavior" && parent.kind != "heading";
+    return parent.node == nullptr || !parent.node->has_order();
+  };
+  for (const OutlineItem& item : outline) counts[siblings_of(item)].first += takes_a_turn(item) ? 1U : 0U;
+  std::vector<std::string> labels;
+  labels.reserve(outline.size());
+  for (const OutlineItem& item : outline) {
+    const bool under_if = item.parent != OutlineItem::none && outline[item.parent].kind == "if";
+    std::string& text = labels.emplace_back(item.side.empty() && under_if ? "then" : item.side);
+    auto& [all, numbered] = counts[siblings_of(item)];
+    if (all < 2 || !takes_a_turn(item)) continue;
+    if (item.node == nullptr) text = "use";
+    text += cat(text.empty() ? "" : " ", std::to_string(++numbered));
+  }
+  return labels;
 }
 
 }  // namespace
@@ -60,6 +89,7 @@ std::string write_graph(const Outline& outline, GraphFormat format) {
       out += cat("  ", id(from), " -> ", id(to), " [label=", label(text, format),
                  transition ? R"(, color="#6f42c1", fontcolor="#6f42c1", penwidth=2)" : "", "];\n");
   };
+  const std::vector<std::string> labels = edge_labels(outline);
   std::map<std::uint32_t, std::size_t> states;
   for (std::size_t i = 0; i < outline.size(); ++i) {
     const OutlineItem& item = outline[i];
@@ -69,8 +99,7 @@ std::string write_graph(const Outline& outline, GraphFormat format) {
     const Look look = look_of(item.kind);
     out += mermaid ? cat("  ", id(i), look.mermaid_open, label(item.text, format), look.mermaid_close, "\n")
                    : cat("  ", id(i), " [label=", label(item.text, format), ", ordering=out, ", look.graphviz, "];\n");
-    if (item.parent != OutlineItem::none)
-      edge(item.parent, i, item.side.empty() && outline[item.parent].kind == "if" ? "then" : item.side, false);
+    if (item.parent != OutlineItem::none) edge(item.parent, i, labels[i], false);
   }
   return mermaid ? out : out + "}\n";
 }

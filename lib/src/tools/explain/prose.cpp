@@ -222,7 +222,7 @@ class ProseWriter {
 std::string write_prose(const Block& root, Language language, std::size_t indent) {
   Arena paths;
   Report ignored;
-  const Scopes scopes(root, nullptr, paths, ignored);
+  const Scopes scopes(root, nullptr, paths, ignored, Scopes::Included::at_once);
   return ProseWriter(scopes, language, std::min<std::size_t>(indent, 16)).write();
 }
 

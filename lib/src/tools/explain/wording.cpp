@@ -23,8 +23,7 @@ SUTRA_NOINLINE std::string Wording::scalar(Cell cell, std::string_view key) cons
   if (cell.tag == Tag::null) return say(phrases::null);
   const std::string lower = lowered(key);
   const Cell whole = cell.tag == Tag::real ? narrowed(cell.real()) : cell;
-  const bool colour = (lower.ends_with("color") || lower.ends_with("colour")) &&
-                      (whole.tag == Tag::big || (whole.tag == Tag::integer && whole.integer() >= 0));
+  const bool colour = (lower.ends_with("color") || lower.ends_with("colour")) && is_unsigned(whole);
   return colour ? "0x" + hex(whole.bits, 6) : to_text(cell);
 }
 

@@ -5,32 +5,10 @@
 #include "base/text.hpp"
 #include "program/walk.hpp"
 #include "syntax/expression.hpp"
+#include "tools/lint/places.hpp"
 
 namespace sutra::detail {
 namespace {
-
-/// Whether every way through the node begins a task or a wait.
-bool always_takes_time(const CompiledNode& node) {
-  if (node.kind == NodeKind::task || node.kind == NodeKind::wait || node.kind == NodeKind::await)
-    return node.amount != 0;
-  const bool may_skip = node.kind == NodeKind::branch || node.kind == NodeKind::cooldown ||
-                        node.kind == NodeKind::each || node.kind == NodeKind::every || node.kind == NodeKind::limit;
-  if (may_skip || !node.can_run) return false;
-  if (node.kind == NodeKind::selector) return !node.has_order() && always_takes_time(node.children.front());
-  return std::any_of(node.children.begin(), node.children.end(), always_takes_time);
-}
-
-void lint_restarts(const CompiledNode& node, Report& report) {
-  if (node.kind != NodeKind::sequence || !node.reactive || node.shuffled) return;
-  const auto first = std::find_if(node.children.begin(), node.children.end(), always_takes_time);
-  if (first == node.children.end() ||
-      std::none_of(first + 1, node.children.end(), [](const CompiledNode& later) { return later.can_run; }))
-    return;
-  report.warning(
-      "restarts-task", where(first->written->at, first->path),
-      "the reactive sequence starts this again whenever a later step is running, so that step never finishes",
-      "keep only conditions before the last step, and put the tasks in a plain sequence there");
-}
 
 /// `"ammo": "ammo - 1"` writes that very text, which nobody means.
 void lint_writes(const JsonRef& writes, const Path* path, Report& report) {
@@ -44,26 +22,26 @@ void lint_writes(const JsonRef& writes, const Path* path, Report& report) {
   }
 }
 
-/// `aimed_at` are the states that a dotted `to` enters from outside their machines.
-void lint_states(const CompiledBlock& machine, const std::set<const CompiledBlock*>& aimed_at, Report& report) {
-  std::vector<bool> reached(machine.states.size());
-  std::vector<std::uint32_t> open(machine.states.empty() ? 0 : 1, machine.initial);
-  for (const CompiledBlock& state : machine.states) {
-    if (aimed_at.contains(&state)) open.push_back(state.state_index());
+/// A read of the attribute that goes into the value. One that is only tested does not.
+const Term* value_read_of(std::string_view attribute, const Term& value) {
+  if (value.op == TermKind::attribute && value.as<CompiledAttribute>().name == attribute) return &value;
+  if (value.is_condition() || value.weight > largest_linted_term) return nullptr;
+  for (const Term* part : value.parts.subspan(value.op == TermKind::choice ? 1 : 0)) {
+    if (const Term* found = value_read_of(attribute, *part)) return found;
   }
-  while (!open.empty()) {
-    const std::uint32_t state = open.back();
-    open.pop_back();
-    if (reached[state]) continue;
-    reached[state] = true;
-    for (const CompiledTransition* transition : machine.states[state].transitions) open.push_back(transition->to);
-  }
-  for (std::size_t i = 0; i < reached.size(); ++i) {
-    const CompiledBlock& state = machine.states[i];
-    if (!reached[i])
-      report.warning("unreachable-state", state.site->where,
-                     cat("no transition leads to the state ", in_quotes(state.name)), "add one, or remove the state");
-  }
+  return nullptr;
+}
+
+/// An attribute reads with its modifiers, and a write goes to its base, where they would then count twice.
+void lint_baking(const CompiledProgram& program, const PropertyWrite& write, const Path* path, Report& report) {
+  if (write.root != Root::entity || write.steps.size() != 1 || program.attributes.empty()) return;
+  const Term* own = value_read_of(write.steps.front(), *write.value);
+  if (own == nullptr || (!own->as<CompiledAttribute>().listed && own->as<CompiledAttribute>().modifiers.empty()))
+    return;
+  report.warning("bakes-modifier", {own->place, path},
+                 cat("this reads ", in_quotes(write.steps.front()),
+                     " with its modifiers and writes that to its base, so they count twice"),
+                 cat("write base(", write.steps.front(), ")"));
 }
 
 void lint_events(const CompiledProgram& program, Report& report) {
@@ -77,11 +55,11 @@ void lint_events(const CompiledProgram& program, Report& report) {
   each_compiled_node(program, [&handled](const CompiledNode& node) {
     if (node.kind == NodeKind::await) handled.insert(node.written->name());
   });
-  const Names names(handled.begin(), handled.end());
+  std::optional<NearMisses> names;
   each_compiled_node(program, [&](const CompiledNode& node) {
-    const auto meant = node.kind == NodeKind::emit && !handled.contains(node.site->name)
-                           ? near_miss(node.site->name, names)
-                           : std::nullopt;
+    if (node.kind != NodeKind::emit || handled.contains(node.site->name) || report.full("event-near-miss")) return;
+    if (!names) names.emplace(Names(handled.begin(), handled.end()));
+    const auto meant = names->of(node.site->name);
     if (!meant) return;
     report.warning("event-near-miss", where(node.written->subject, node.path),
                    cat("nothing handles the event ", in_quotes(node.site->name)),
@@ -100,20 +78,16 @@ void lint_silence(const Block& root, Report& report) {
 
 }  // namespace
 
-void lint(const CompiledProgram& program, Report& report) {
+void lint(const CompiledProgram& program, std::span<const Value> entities, Report& report) {
   lint_branches(program, report);
-  each_compiled_node(program, [&report](const CompiledNode& node) {
-    lint_restarts(node, report);
+  lint_timing(program, report);
+  lint_guards(program, report);
+  lint_absence(program, entities, report);
+  each_compiled_node(program, [&](const CompiledNode& node) {
     if (node.kind == NodeKind::set) lint_writes(node.written->subject, node.path, report);
+    for (const PropertyWrite& write : node.writes) lint_baking(program, write, node.path, report);
   });
-  std::set<const CompiledBlock*> aimed_at;
-  each_block(program, [&aimed_at](const CompiledBlock& block) {
-    for (const CompiledTransition* transition : block.transitions) {
-      for (const CompiledBlock* state = transition->goal; state->parent != transition->machine; state = state->parent)
-        aimed_at.insert(state);
-    }
-  });
-  each_block(program, [&](const CompiledBlock& block) { lint_states(block, aimed_at, report); });
+  lint_machines(program, report);
   lint_events(program, report);
   lint_silence(*program.document, report);
 }

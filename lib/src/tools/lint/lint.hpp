@@ -6,15 +6,42 @@
 namespace sutra::detail {
 
 /// The code of every warning that the library gives. A file's `silence` may name any of them.
-inline constexpr std::array<std::string_view, 20> warning_codes{
-    "never-runs",     "always-true",      "unused",           "unreachable-state", "restarts-task",
-    "forgotten-expr", "event-near-miss",  "unknown-property", "unheard-action",    "unknown-key",
-    "key-case",       "else-without-if",  "undefined-name",   "missing-property",  "no-longer-stands",
-    "nodes-replaced", "definitions-only", "too-many",         "out-of-scope",      "writes-copy",
-};
+inline constexpr auto warning_codes = std::to_array<std::string_view>({
+    "never-runs",      "always-true",      "unused",           "unreachable-state", "restarts-task",
+    "forgotten-expr",  "event-near-miss",  "unknown-property", "unheard-action",    "unknown-key",
+    "key-case",        "else-without-if",  "undefined-name",   "missing-property",  "no-longer-stands",
+    "nodes-replaced",  "definitions-only", "too-many",         "out-of-scope",      "writes-copy",
+    "starves-branch",  "not-a-sequence",   "random-guard",     "guard-undone",      "bakes-modifier",
+    "writes-option",   "name-as-index",    "may-be-absent",    "lost-condition",    "never-taken",
+    "unhandled-event", "half-copy",
+});
 
-void lint(const CompiledProgram& program, Report& report);
+/// The nodes up to the last that can be running, with that one.
+[[nodiscard]] inline CompiledNodes through_last_running(CompiledNodes nodes) {
+  while (!nodes.empty() && !nodes.back().can_run) nodes = nodes.first(nodes.size() - 1);
+  return nodes;
+}
+
+/// Those children of a reactive node that are tried while a later one is running.
+[[nodiscard]] inline CompiledNodes tried_again(const CompiledNode& node) {
+  const std::size_t last = node.reactive && !node.has_order() ? through_last_running(node.children).size() : 0;
+  return node.children.first(last > 0 ? last - 1 : 0);
+}
+
+template <class F>
+void each_condition(const CompiledTransition& transition, const F& visit) {
+  for (const Term* term : {transition.guard, transition.when}) {
+    if (term != nullptr) visit(*term);
+  }
+}
+
+/// `entities` are samples, and there may be none.
+void lint(const CompiledProgram& program, std::span<const Value> entities, Report& report);
 void lint_branches(const CompiledProgram& program, Report& report);
+void lint_timing(const CompiledProgram& program, Report& report);
+void lint_guards(const CompiledProgram& program, Report& report);
+void lint_machines(const CompiledProgram& program, Report& report);
+void lint_absence(const CompiledProgram& program, std::span<const Value> entities, Report& report);
 void lint_properties(const CompiledProgram& program, std::span<const Value> entities, Report& report);
 
 }  // namespace sutra::detail

@@ -53,6 +53,7 @@ class PropertyLint {
       if (given_.contains(read.steps.front()) || !judged.insert(&read).second ||
           std::any_of(entities.begin(), entities.end(), has))
         continue;
+      if (report.full("unknown-property")) return;
       const std::string name = join(read.steps, ".");
       report.warning("unknown-property", {term->place, path},
                      cat("no entity of the fixture has the property ", in_quotes(name), ", so it reads as 0"),

@@ -76,11 +76,15 @@ class Recorder final : public Observer {
   Recorder(std::shared_ptr<TraceState> trace, const CompiledProgram& program, CallKind kind)
       : kept_(std::move(trace)), trace_(*kept_), entity_(trace_.entities[trace_.entity]), call_{.kind = kind} {
     auto& programs = trace_.programs;
-    auto known = std::find_if(programs.begin(), programs.end(),
-                              [&program](const TracedProgram& each) { return each.program.get() == &program; });
-    if (known == programs.end())
-      known = programs.insert(known, {ProgramRef(&program), decltype(TracedProgram::counts)(program.numbers)});
-    call_.program = static_cast<std::size_t>(known - programs.begin());
+    const auto known = std::find_if(programs.rbegin(), programs.rend(),
+                                    [&program](const auto& each) { return each->program.get() == &program; });
+    if (known != programs.rend()) {
+      call_.rules = *known;
+    } else {
+      retire_unused_rules(trace_);
+      call_.rules = programs.emplace_back(
+          new TracedProgram{ProgramRef(&program), decltype(TracedProgram::counts)(program.numbers)});
+    }
     entity_.ticks += kind == CallKind::tick ? 1 : 0;
     call_.tick = trace_.tick.value_or(entity_.ticks);
   }
@@ -90,10 +94,14 @@ class Recorder final : public Observer {
   ~Recorder() override {
     if (call_.kind != CallKind::tick && marks_.empty()) return;
     entity_.ticks_kept += call_.kind == CallKind::tick ? 1 : 0;
-    for (Mark& mark : marks_) add_mark(trace_, call_, std::move(mark));
+    for (Mark& mark : marks_) add_mark(call_, std::move(mark));
     call_.values = std::move(values_.all);
     entity_.calls.push_back(std::move(call_));
-    for (; trace_.keep > 0 && entity_.ticks_kept > trace_.keep; entity_.calls.pop_front())
+    // An entity that is only sent events has no ticks to count.
+    const auto too_many = [this] {
+      return entity_.ticks_kept > trace_.keep || entity_.calls.size() / 64 > trace_.keep + 64;
+    };
+    for (; trace_.keep > 0 && too_many(); entity_.calls.pop_front())
       entity_.ticks_kept -= entity_.calls.front().kind == CallKind::tick ? 1U : 0U;
   }
 
@@ -103,12 +111,12 @@ class Recorder final : public Observer {
 
   void end(const CompiledNode& /*node*/, Status status) override { close(status); }
   void end(const CompiledTransition& transition, bool taken) override {
-    if (!under_old_rules_ && taken) ++trace_.programs[call_.program].counts[transition.number][1];
+    if (!under_old_rules_ && taken) ++call_.rules->counts[transition.number][1];
     close(taken ? success : failure);
   }
 
   void ticking(const CompiledBlock& block) override {
-    if (block.top->parent != nullptr) trace_.programs[call_.program].attached.insert(block.top);
+    if (block.top->parent != nullptr) call_.rules->attached.insert(block.top);
     open(Mark::Is::block, block.number);
     close(running);
   }
@@ -141,7 +149,7 @@ class Recorder final : public Observer {
       owner->held = held;
       owner->text = std::move(reason);
       owner->place = done.place;
-      if (owner->is == Mark::Is::node) ++trace_.programs[call_.program].counts[owner->number][held ? 1 : 2];
+      if (owner->is == Mark::Is::node) ++call_.rules->counts[owner->number][held ? 1 : 2];
     }
   }
 
@@ -164,7 +172,7 @@ class Recorder final : public Observer {
   void event(const Event& event) override {
     const std::string data = event.data().size() > 0 ? " " + values_.gap(event.name(), event.data().to_string()) : "";
     add(Mark::Is::event, cat(to_string(event.kind()), " ", printable(event.name()), data));
-    if (event.kind() <= EventKind::emit) marks_.back().name = event.name();
+    if (event.kind() <= EventKind::emit || event.kind() == EventKind::enter) marks_.back().name = event.name();
   }
 
   void wrote(const PropertyWrite& write, Cell value) override {
@@ -182,7 +190,7 @@ class Recorder final : public Observer {
     if (under_old_rules_) return;
     open_.push_back(marks_.size());
     marks_.push_back({.is = is, .number = number});
-    ++trace_.programs[call_.program].counts[number][0];
+    ++call_.rules->counts[number][0];
   }
 
   void close(Status status) {

@@ -23,23 +23,25 @@ struct Mark {
   Status status = failure;
   std::optional<bool> held{};         // Of an `if` or a way.
   std::string text{};                 // Why a condition held or did not; or the event, the write or the error.
-  std::string name{};                 // Of an action or an emit.
+  std::string name{};                 // Of an action or an emit, or the path of a state that is entered.
   SourcePos place{};                  // Of the comparison that decided.
   std::vector<std::string> checks{};  // Each comparison, with the values that it read.
-};
-
-struct TracedCall {
-  CallKind kind = CallKind::tick;
-  std::uint64_t tick = 0;
-  std::size_t program = 0;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> runs{};  // The first of some marks, and how many.
-  std::vector<std::string> values{};
 };
 
 struct TracedProgram {
   ProgramRef program;
   std::vector<std::array<std::uint64_t, 3>> counts{};  // By number: reached, held, did not hold.
   std::set<const CompiledBlock*> attached{};
+  std::deque<Mark> marks{};
+  std::unordered_map<std::string, std::uint32_t> mark_numbers{};
+};
+
+struct TracedCall {
+  CallKind kind = CallKind::tick;
+  std::uint64_t tick = 0;
+  std::shared_ptr<TracedProgram> rules{};
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> runs{};  // The first of some marks, and how many.
+  std::vector<std::string> values{};
 };
 
 struct TracedEntity {
@@ -52,15 +54,17 @@ struct TraceState {
   std::size_t keep = 0;
   std::uint64_t entity = 0;
   std::optional<std::uint64_t> tick{};
-  std::vector<TracedProgram> programs{};
-  std::deque<Mark> marks{};
-  std::unordered_map<std::string, std::uint32_t> mark_numbers{};
+  std::vector<std::shared_ptr<TracedProgram>> programs{};
+  /// The coverage of the rules that no kept call ran, with one item for each place however many versions had it.
+  std::map<std::string, Reach> retired{};
   std::map<std::uint64_t, TracedEntity> entities{};
 };
 
-void add_mark(TraceState& trace, TracedCall& call, Mark mark);
+void add_mark(TracedCall& call, Mark mark);
 /// With their values filled in.
-[[nodiscard]] std::vector<Mark> marks_of(const TraceState& trace, const TracedCall& call);
+[[nodiscard]] std::vector<Mark> marks_of(const TracedCall& call);
+/// Lets go of the versions of the rules that no kept call ran, but for their coverage.
+void retire_unused_rules(TraceState& trace);
 
 [[nodiscard]] std::string write_trace(const TraceState& trace);
 

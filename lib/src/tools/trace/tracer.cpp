@@ -58,25 +58,63 @@ void append_mark(std::string& out, const Mark& mark) {
   out += ']';
 }
 
+/// Calls `visit(reach, place)`. The place tells it from the others, and is the same in a later version of the rules.
+template <class F>
+void each_reach(const TracedProgram& traced, F visit) {
+  std::set<const CompiledBlock*> every;
+  for (const CompiledBlock& behavior : traced.program->attachable) every.insert(&behavior);
+  const Outline outline = outline_of(*traced.program.get(), every);
+  // One scenario may hold several sets of rules.
+  const std::string root = std::to_string(outline.front().where.place.offset);
+  for (const OutlineItem& item : outline) {
+    const auto add = [&](std::string_view prefix, std::size_t outcome) {
+      const Diagnostic at = make_diagnostic(item.where, {});
+      visit(Reach{at.file, at.line, at.column, at.path, cat(prefix, in_quotes(item.text)),
+                  traced.counts[item.number][outcome]},
+            cat(at.file, ":", root, ":", at.path, prefix, item.kind == "handler" ? item.text : ""));
+    };
+    const std::string_view parent = item.parent != OutlineItem::none ? outline[item.parent].kind : "";
+    if (item.kind == "if")
+      add("the branch ", 1);
+    else if (parent == "sequence" || parent == "selector" || parent == "parallel")
+      add("the branch ", 0);
+    if (item.kind == "if" && item.node->has_else) add("the else of ", 2);
+    if (item.kind == "transition") add("the transition ", 1);
+    if (item.kind == "handler") add("the handler ", 0);
+  }
+}
+
 }  // namespace
 
-void add_mark(TraceState& trace, TracedCall& call, Mark mark) {
-  std::string key =
-      cat(std::to_string(call.program), ":", std::to_string(mark.number), ":", std::to_string(mark.place.offset),
-          to_string(mark.status), mark.text, "\n", join(mark.checks, "\n"));
+void retire_unused_rules(TraceState& trace) {
+  for (std::shared_ptr<TracedProgram>& traced : trace.programs) {
+    if (traced.use_count() > 1) continue;
+    each_reach(*traced, [&trace](Reach reach, const std::string& place) {
+      Reach& kept = trace.retired[place];
+      reach.count += kept.count;
+      kept = std::move(reach);
+    });
+  }
+  std::erase_if(trace.programs, [](const auto& traced) { return traced.use_count() == 1; });
+}
+
+void add_mark(TracedCall& call, Mark mark) {
+  std::string key = cat(std::to_string(mark.number), ":", std::to_string(mark.place.offset), to_string(mark.status),
+                        mark.text, "\n", join(mark.checks, "\n"));
   key += static_cast<char>(mark.is);
+  TracedProgram& rules = *call.rules;
   const auto [known, fresh] =
-      trace.mark_numbers.try_emplace(std::move(key), static_cast<std::uint32_t>(trace.marks.size()));
-  if (fresh) trace.marks.push_back(std::move(mark));
+      rules.mark_numbers.try_emplace(std::move(key), static_cast<std::uint32_t>(rules.marks.size()));
+  if (fresh) rules.marks.push_back(std::move(mark));
   if (call.runs.empty() || call.runs.back().first + call.runs.back().second != known->second)
     call.runs.emplace_back(known->second, 0);
   ++call.runs.back().second;
 }
 
-std::vector<Mark> marks_of(const TraceState& trace, const TracedCall& call) {
+std::vector<Mark> marks_of(const TracedCall& call) {
   std::vector<Mark> marks;
   for (const auto& [first, count] : call.runs) {
-    for (std::size_t i = 0; i < count; ++i) marks.push_back(trace.marks[first + i]);
+    for (std::size_t i = 0; i < count; ++i) marks.push_back(call.rules->marks[first + i]);
   }
   for (Mark& mark : marks) {
     mark.text = with_gaps(
@@ -89,22 +127,29 @@ std::vector<Mark> marks_of(const TraceState& trace, const TracedCall& call) {
 std::string write_trace(const TraceState& trace) {
   constexpr std::array<std::string_view, 6> kinds{"spawn", "tick", "fixed", "send", "reload", "stop"};
   Literal rules = Literal::list();
-  for (const TracedProgram& traced : trace.programs) {
+  std::map<const TracedProgram*, std::pair<std::size_t, std::size_t>> starts;  // Its index, and that of its first mark.
+  std::size_t marks = 0;
+  for (const auto& traced : trace.programs) {
     Literal items = Literal::list();
-    for (const OutlineItem& item : outline_of(*traced.program.get(), traced.attached)) items.add(write_item(item));
+    for (const OutlineItem& item : outline_of(*traced->program.get(), traced->attached)) items.add(write_item(item));
     rules.add(std::move(items));
+    starts.emplace(traced.get(), std::pair(starts.size(), marks));
+    marks += traced->marks.size();
   }
   std::string out = cat(R"({"trace":)", std::to_string(trace_format_version), ",\n\"rules\":", to_compact_text(rules),
                         ",\n\"marks\":[");
-  for (const Mark& mark : trace.marks) append_mark(out += out.back() == '[' ? "\n" : ",\n", mark);
+  for (const auto& traced : trace.programs) {
+    for (const Mark& mark : traced->marks) append_mark(out += out.back() == '[' ? "\n" : ",\n", mark);
+  }
   out += "],\n\"calls\":[";
   for (const auto& [entity, traced] : trace.entities) {
     for (const TracedCall& call : traced.calls) {
+      const auto [index, first_mark] = starts[call.rules.get()];
       out += cat(out.back() == '[' ? "\n" : ",\n", R"({"entity":)", std::to_string(entity), R"(,"tick":)",
                  std::to_string(call.tick), R"(,"call":")", kinds[static_cast<std::size_t>(call.kind)], R"(","rules":)",
-                 std::to_string(call.program), R"(,"marks":[)");
+                 std::to_string(index), R"(,"marks":[)");
       for (const auto& [first, count] : call.runs)
-        out += cat(out.back() == '[' ? "" : ",", std::to_string(first), ",", std::to_string(count));
+        out += cat(out.back() == '[' ? "" : ",", std::to_string(first_mark + first), ",", std::to_string(count));
       out += R"(],"values":[)";
       for (const std::string& value : call.values)
         append_json_string(out += &value == call.values.data() ? "" : ",", value);
@@ -127,26 +172,9 @@ std::string Tracer::to_json() const { return write_trace(*state_); }
 
 std::vector<Reach> Tracer::coverage() const {
   std::vector<Reach> all;
-  for (const detail::TracedProgram& traced : state_->programs) {
-    std::set<const detail::CompiledBlock*> every;
-    for (const detail::CompiledBlock& behavior : traced.program->attachable) every.insert(&behavior);
-    const detail::Outline outline = outline_of(*traced.program.get(), every);
-    for (const detail::OutlineItem& item : outline) {
-      const auto add = [&](std::string_view prefix, std::size_t outcome) {
-        const Diagnostic at = make_diagnostic(item.where, {});
-        all.push_back({at.file, at.line, at.column, at.path, detail::cat(prefix, detail::in_quotes(item.text)),
-                       traced.counts[item.number][outcome]});
-      };
-      const std::string_view parent = item.parent != detail::OutlineItem::none ? outline[item.parent].kind : "";
-      if (item.kind == "if")
-        add("the branch ", 1);
-      else if (parent == "sequence" || parent == "selector" || parent == "parallel")
-        add("the branch ", 0);
-      if (item.kind == "if" && item.node->has_else) add("the else of ", 2);
-      if (item.kind == "transition") add("the transition ", 1);
-      if (item.kind == "handler") add("the handler ", 0);
-    }
-  }
+  for (const auto& [place, reach] : state_->retired) all.push_back(reach);
+  for (const auto& traced : state_->programs)
+    detail::each_reach(*traced, [&all](Reach reach, const std::string&) { all.push_back(std::move(reach)); });
   return all;
 }
 

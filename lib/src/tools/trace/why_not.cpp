@@ -1,4 +1,5 @@
-// Follows the way down to each node that could fire an action, and tells where the last tick turned off it.
+// Follows the way down to each node or transition that could do what is asked about, and tells where the last tick
+// turned off it.
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -24,10 +25,12 @@ class Inquiry {
   void add(std::vector<Mark> call) {
     for (const Mark& mark : calls_.emplace_back(std::move(call))) {
       if (mark.is <= Mark::Is::transition) marks_[mark.number] = &mark;
+      if (mark.is == Mark::Is::event && !mark.name.empty()) events_.insert(mark.name);
       if (mark.is == Mark::Is::error) errors_[mark.number] = &mark;
     }
   }
 
+  /// Nothing if it happened.
   std::vector<std::string> reasons(const std::set<const CompiledBlock*>& attached) {
     add_block(program_.root, {});
     const auto shown = attachables_to_show(program_);
@@ -35,7 +38,13 @@ class Inquiry {
       if (attached.contains(&behavior) || std::find(shown.begin(), shown.end(), &behavior) != shown.end())
         add_block(behavior, {});
     }
-    return std::move(found_);
+    if (found_.empty()) found_.emplace_back(is_state_ ? "no transition leads there" : "no node fires it");
+    return happened_ ? std::vector<std::string>() : std::move(found_);
+  }
+
+  [[nodiscard]] std::string_view verdict() const {
+    if (is_event_ || (!is_state_ && !is_node_)) return " did not fire";
+    return is_node_ ? " did not run" : " is not active";
   }
 
  private:
@@ -103,7 +112,79 @@ class Inquiry {
       text = reason(node, nullptr);
     else if (stopper != nullptr)
       text = reason(*stopper, next);
-    if (std::find(found_.begin(), found_.end(), text) == found_.end()) found_.push_back(std::move(text));
+    keep(std::move(text));
+  }
+
+  void keep(std::string text) {
+    if (told_.insert(text).second) found_.push_back(std::move(text));
+  }
+
+  /// By its dotted path, or a tail of that.
+  [[nodiscard]] bool is_asked(const CompiledBlock* state) const {
+    if (state == nullptr || !state->is_state()) return false;
+    const std::string_view path = state->site->name;
+    return path == action_ || path.ends_with(cat(".", action_));
+  }
+
+  /// Whether to go to `goal` is to enter the state that is asked about.
+  [[nodiscard]] bool leads_there(const CompiledBlock* goal, const CompiledBlock* machine) const {
+    for (const CompiledBlock* state = goal; state != nullptr && state != machine; state = state->parent) {
+      if (is_asked(state)) return true;
+    }
+    return false;
+  }
+
+  /// Whether the node is one that is asked about. Notes it if the node did its work.
+  SUTRA_NOINLINE bool is_asked(const CompiledNode& node) {
+    if ((node.kind == NodeKind::action || node.kind == NodeKind::emit) && node.site->name == action_)
+      return is_event_ = true;
+    if (node.kind == NodeKind::go_to && is_asked(node.target) && mark_of(node.number) == nullptr) return true;
+    const Node& written = *node.written;
+    // One written node may be several here, and its `if` must hold too.
+    const bool is_its_work =
+        node.kind == written.kind || (node.kind == NodeKind::branch && written.kind == NodeKind::none);
+    const bool named = !action_.empty() && (written.text(Key::name) == action_ || written.id() == action_);
+    if (!(named && is_its_work) && !(node.kind == NodeKind::task && written.name() == action_)) return false;
+    const Mark* mark = mark_of(node.number);
+    // A cooldown or an `every` that holds its child back has a text that says so.
+    const bool held_back =
+        mark != nullptr &&
+        (node.kind == NodeKind::cooldown || node.kind == NodeKind::every || node.kind == NodeKind::limit) &&
+        !node.children.empty() && mark_of(node.children.front().number) == nullptr;
+    happened_ = happened_ || (mark != nullptr && !held_back && !errors_.contains(node.number) &&
+                              (node.kind != NodeKind::branch || mark->held.value_or(true)));
+    return is_node_ = true;
+  }
+
+  [[nodiscard]] std::string why_not_taken(const CompiledTransition& transition) const {
+    if (const Mark* mark = mark_of(transition.number); mark != nullptr && mark->held == false) return mark->text;
+    if (transition.on) return cat("no event ", printable(transition.written->text(Key::on)), " reached the transition");
+    if (transition.is_timed()) return "the time of the transition is not up";
+    if (transition.endings != 0) return "the tree of the state before it has not ended as the transition asks";
+    return transition.when != nullptr ? "another transition was taken"
+                                      : "the transition has no trigger, and no goto took it";
+  }
+
+  /// The ways into the states that are asked about. Those from the active state say all that matters, if it has any.
+  SUTRA_NOINLINE void add_ways(const CompiledBlock& machine, const std::string& outer) {
+    std::vector<std::string> from_active;
+    std::vector<std::string> from_others;
+    for (const CompiledBlock& state : machine.states) {
+      const bool active = mark_of(state.number) != nullptr;
+      if (is_asked(&state)) {
+        is_state_ = true;
+        happened_ = happened_ || active || events_.contains(state.site->name);
+        if (!outer.empty()) return keep(outer);
+      }
+      for (const CompiledTransition* transition : state.transitions) {
+        if (!leads_there(transition->goal, &machine)) continue;
+        const std::string reason = active
+                                       ? why_not_taken(*transition)
+                                       : cat("the transition is from ", printable(state.name), ", which is not active");
+        (active ? from_active : from_others).push_back(at(reason, place_of(transition->written->at), transition->path));
+      }
+    }
+    for (std::string& reason : from_active.empty() ? from_others : from_active) keep(std::move(reason));
   }
 
   /// `stopper` is the last node above that ran, and `next` its child on this way.
@@ -113,8 +194,7 @@ class Inquiry {
       const bool parent_ran = parent != nullptr && mark_of(parent->number) != nullptr;
       const CompiledNode* last = parent_ran ? parent : stopper;
       const CompiledNode* after = parent_ran ? &node : next;
-      if ((node.kind == NodeKind::action || node.kind == NodeKind::emit) && node.site->name == action_)
-        found(node, last, after, outer);
+      if (is_asked(node)) found(node, last, after, outer);
       nodes(node.children, &node, last, after, outer);
     }
   }
@@ -138,6 +218,7 @@ class Inquiry {
                                place_of(first.written->at), first.path)
                           : outer);
     }
+    add_ways(block, outer);
     for (const CompiledBlock& used : block.use) add_block(used, outer);
     for (const CompiledBlock& state : block.states) add_block(state, outer);
   }
@@ -147,7 +228,14 @@ class Inquiry {
   std::deque<std::vector<Mark>> calls_;
   std::map<std::uint32_t, const Mark*> marks_;
   std::map<std::uint32_t, const Mark*> errors_;
+  std::set<std::string_view> events_;
   std::vector<std::string> found_;
+  std::set<std::string> told_;
+  bool happened_ = false;
+  // What the name has turned out to stand for. It may be several.
+  bool is_event_ = false;
+  bool is_node_ = false;
+  bool is_state_ = false;
 };
 
 }  // namespace
@@ -165,18 +253,17 @@ std::vector<std::string> Tracer::why_not(std::string_view action) const {
   const auto is_tick = [](const detail::TracedCall& call) { return call.kind == CallKind::tick; };
   const auto tick = std::find_if(calls.rbegin(), calls.rend(), is_tick);
   if (tick == calls.rend()) return {};
-  const detail::TracedProgram& traced = state_->programs[tick->program];
+  const detail::TracedProgram& traced = *tick->rules;
   detail::Inquiry inquiry(action, *traced.program.get());
   for (auto call = std::find_if(tick + 1, calls.rend(), is_tick).base(); call != calls.end(); ++call) {
-    std::vector<detail::Mark> marks = marks_of(*state_, *call);
+    std::vector<detail::Mark> marks = marks_of(*call);
     if (std::any_of(marks.begin(), marks.end(), [action](const detail::Mark& mark) { return mark.name == action; }))
       return {};
-    if (call->program == tick->program) inquiry.add(std::move(marks));
+    if (call->rules == tick->rules) inquiry.add(std::move(marks));
   }
   std::vector<std::string> reasons = inquiry.reasons(traced.attached);
-  if (reasons.empty()) reasons.emplace_back("no node fires it");
   for (std::string& reason : reasons) {
-    reason = cat(printable(action), " did not fire for entity ", std::to_string(state_->entity), " on tick ",
+    reason = cat(printable(action), inquiry.verdict(), " for entity ", std::to_string(state_->entity), " on tick ",
                  std::to_string(tick->tick), ": ", reason);
   }
   return reasons;

@@ -1,0 +1,123 @@
+#include "idle_names.hpp"
+
+#include <algorithm>
+
+namespace cli {
+namespace {
+
+using sutra::JsonText;
+
+class IdleNames {
+ public:
+  explicit IdleNames(const RuleNames& names) : names_(names) {}
+
+  void sends(const Step& step) {
+    for (const Send& event : step.sends) {
+      if (names_.has(RuleNames::handled, event.name) || !is_new("unhandled-event", event.name)) continue;
+      warn("unhandled-event",
+           event.at["name"].error("nothing in the rules handles the event " + event.at["name"].to_string(),
+                                  names_.suggest({RuleNames::handled}, event.name, R"(handle it under "on")")));
+    }
+  }
+
+  void assumptions(const Assumptions& all) {
+    for (const auto& [name, answer] : all) {
+      // Only true or false can stand for a name that nothing defines, which is then a condition.
+      if (names_.has(RuleNames::defined, name) || names_.has(RuleNames::called, name) ||
+          (answer.kind() == sutra::Value::Kind::boolean && names_.has(RuleNames::word, name)))
+        continue;
+      idle(answer, name, "have no condition, function or value named", {RuleNames::defined, RuleNames::called},
+           "remove it; a field belongs in the entity");
+    }
+  }
+
+  void definitions(const JsonText& with) {
+    for (const char* table : {"conditions", "functions", "values", "maps", "subtrees", "behaviors"}) {
+      for (std::size_t i = 0; i < with[table].size(); ++i) {
+        const std::string_view name = with[table][i].key();
+        // One of them may be there for another.
+        const std::string_view text = with.text();
+        if (!names_.has(RuleNames::word, name) && !names_.has(RuleNames::called, name) &&
+            text.find(name) == text.rfind(name))
+          idle(with[table][i], name, "never use the name", {RuleNames::defined, RuleNames::called}, "remove it");
+      }
+    }
+  }
+
+  void stand_ins(const JsonText& written, const Casting& tasks) {
+    for (const auto& [name, list] : tasks) {
+      if (!names_.has(RuleNames::task, name))
+        idle(written[name], name, "have no task named", {RuleNames::task}, "remove it");
+      for (const StandIn& stand_in : list) {
+        for (std::size_t i = 0; i < stand_in.out.size(); ++i) {
+          const std::string_view output = stand_in.out[i].key();
+          if (!names_.has(RuleNames::output, output))
+            idle(stand_in.out[i], output, "ask for no output named", {RuleNames::output},
+                 R"(add it to the node's "out")");
+        }
+      }
+    }
+  }
+
+  sutra::Diagnostics found;
+
+ private:
+  bool is_new(const std::string& code, std::string_view name) {
+    return !names_.has(RuleNames::silenced, code) && found.size() < sutra::limits::diagnostics &&
+           told_.insert(code + std::string(name)).second;
+  }
+
+  void idle(const JsonText& member, std::string_view name, const std::string& what,
+            std::initializer_list<RuleNames::Role> among, std::string fix) {
+    if (!is_new("unused", name)) return;
+    const std::string message = "the rules " + what + " " + sutra::Value(name).to_string();
+    fix = names_.suggest(among, name, std::move(fix));
+    // What a flag gives has no key.
+    warn("unused",
+         member.key().empty() ? sutra::Diagnostic{.message = message, .fix = fix} : member.key_error(message, fix));
+  }
+
+  void warn(std::string code, sutra::Diagnostic diagnostic) {
+    diagnostic.severity = sutra::Severity::warning;
+    diagnostic.code = std::move(code);
+    found.add(std::move(diagnostic));
+  }
+
+  const RuleNames& names_;
+  std::set<std::string> told_;
+};
+
+}  // namespace
+
+bool speaks_of_rules(const Scenario& scenario) {
+  return scenario.with.exists() || !scenario.assume.empty() || !scenario.tasks.empty() ||
+         std::any_of(scenario.steps.begin(), scenario.steps.end(), [](const Step& step) {
+           return step.never.exists() || !step.tasks.empty() || !step.assume.empty() || !step.sends.empty();
+         });
+}
+
+sutra::Diagnostics idle_names(const Scenario& scenario, const JsonText& with, RuleNames names) {
+  IdleNames idle(names);
+  // A file of definitions is shared, so it may well hold some that these rules do not need.
+  if (scenario.with.kind() == sutra::Value::Kind::object) idle.definitions(with);
+  if (with.exists()) names.add(with.to_json());
+  idle.assumptions(scenario.assume);
+  idle.stand_ins(scenario.at["tasks"], scenario.tasks);
+  for (const Step& step : scenario.steps) {
+    idle.assumptions(step.assume);
+    idle.stand_ins(step.at["tasks"], step.tasks);
+    idle.sends(step);
+  }
+  return idle.found;
+}
+
+sutra::Diagnostics unhandled_events(const Scenario& scenario, const RuleNames& names) {
+  IdleNames idle(names);
+  for (const Step& step : scenario.steps) {
+    if (step.reload.exists()) break;
+    idle.sends(step);
+  }
+  return idle.found;
+}
+
+}  // namespace cli
