@@ -52,6 +52,7 @@ struct Shape {
   [[nodiscard]] bool is_plain_number() const { return kind <= TypeKind::f64 && enumerators.empty(); }
   /// A type that rules can see nothing of, such as a `std::variant` or a `std::set`.
   [[nodiscard]] bool is_opaque() const { return kind == TypeKind::record && fields.empty(); }
+  [[nodiscard]] bool copy_loses_members() const { return has_unbound && !type->copies_as_bytes; }
   [[nodiscard]] bool is_pointer() const { return kind == TypeKind::optional && type->points != Points::no; }
   /// Whether what it holds is another object, and no part of its owner.
   [[nodiscard]] bool leads_away() const { return is_pointer() || kind == TypeKind::handle; }

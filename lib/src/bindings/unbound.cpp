@@ -59,7 +59,7 @@ bool holds_unbound(const Shapes& shapes, Cell value) {
 
 bool would_lose_members(const Shape& shape, Cell object) {
   const Original* original = original_of(object);
-  return original != nullptr && original->type == shape.type && shape.has_unbound && !shape.type->copies_as_bytes;
+  return original != nullptr && original->type == shape.type && shape.copy_loses_members();
 }
 
 void copy_unbound(const Shape& shape, void* address, Cell object) {

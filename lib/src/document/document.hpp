@@ -97,6 +97,7 @@ struct Node : Record {
   /// It holds nothing but notes, and is passed over.
   [[nodiscard]] bool is_remark() const { return kind == NodeKind::none && !condition && !has_then && finally.empty(); }
   [[nodiscard]] bool is_passed_over() const { return is_remark() || is_disabled(); }
+  [[nodiscard]] bool halts_after() const { return text(Key::halt) == "after"; }
   [[nodiscard]] const Filling* filling(std::string_view slot) const;
   /// The one for this slot, which is added if there is none.
   Filling& fill(std::string_view slot);

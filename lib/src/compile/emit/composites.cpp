@@ -63,7 +63,7 @@ SUTRA_NOINLINE void emit_resuming(RoutineBuilder& out, const CompiledNode& node,
 
 /// Emits a child of a reactive composite, so that a task which starts in it knows what to halt first.
 void emit_child(RoutineBuilder& out, const CompiledNode& node, std::uint32_t index, const Outcomes& to) {
-  const bool interrupts = node.reactive && node.children[index].can_run && node.written->text(Key::halt) != "after";
+  const bool interrupts = node.reactive && node.children[index].can_run && !node.written->halts_after();
   const Override reactive(out.reactive,
                           interrupts ? out.arena().make(ReactiveAncestor{out.reactive, &node, index}) : out.reactive);
   emit_node(out, node.children[index], to);

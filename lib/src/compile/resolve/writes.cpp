@@ -130,8 +130,7 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
     refusal = Access(context_.shapes, context_.arena).check(shape, given.value);
   else if (given.type != StaticType::unknown && target.type != StaticType::unknown && given.type != target.type)
     refusal = cat("it takes ", describe(context_.shapes[target.shape]));
-  else if (given.shape == target.shape && given.shape != no_shape && shapes[given.shape].has_unbound &&
-           !shapes[given.shape].type->copies_as_bytes)
+  else if (given.shape == target.shape && given.shape != no_shape && shapes[given.shape].copy_loses_members())
     return context_.error(given.place, std::string(cannot_copy_whole), "bind them, or copy its fields one by one");
   if (!refusal.empty())
     context_.error(given.place, cat("this cannot be written to ", in_quotes(made.written), ": ", refusal),

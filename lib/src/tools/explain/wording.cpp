@@ -188,7 +188,7 @@ std::string Wording::composite(const Node& written) const {
   if (!written.flag(Key::reactive)) return text;
   text = say(scored ? phrases::rescored : phrases::reactive, text);
   if (scored && written.get(Key::bias)) text = say(phrases::biased, text, value(written.get(Key::bias)));
-  return written.text(Key::halt) == "after" ? say(phrases::halt_after, text) : text;
+  return written.halts_after() ? say(phrases::halt_after, text) : text;
 }
 
 std::string Wording::chosen_name(const JsonRef& written) const {

@@ -37,12 +37,10 @@ const CompiledNode* unguarded_task(const CompiledNode& node) {
   return nullptr;
 }
 
-bool halts_after(const CompiledNode& node) { return node.written->text(Key::halt) == "after"; }
-
 void lint_restarts(const CompiledNode& sequence, Report& report) {
   for (const CompiledNode& step : tried_again(sequence)) {
     // With "halt": "after", a task that succeeds at once is a test that interrupts nothing.
-    if (!always_takes_time(step) || (halts_after(sequence) && unguarded_task(step) != nullptr)) continue;
+    if (!always_takes_time(step) || (sequence.written->halts_after() && unguarded_task(step) != nullptr)) continue;
     return report.warning(
         "restarts-task", where(step.written->at, step.path),
         "the reactive sequence starts this again whenever a later step is running, so that step never finishes",
@@ -51,7 +49,7 @@ void lint_restarts(const CompiledNode& sequence, Report& report) {
 }
 
 void lint_starving(const CompiledNode& selector, Report& report) {
-  for (const CompiledNode& child : halts_after(selector) ? CompiledNodes() : tried_again(selector)) {
+  for (const CompiledNode& child : selector.written->halts_after() ? CompiledNodes() : tried_again(selector)) {
     const CompiledNode* task = unguarded_task(child);
     if (task == nullptr) continue;
     report.warning("starves-branch", where(child.written->at, child.path),
