@@ -20,6 +20,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(lib/cmake/Dependencies.cmake)
+include(lib/cmake/Embed.cmake)
 include(lib/cmake/Warnings.cmake)
 
 add_subdirectory(lib)

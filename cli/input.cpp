@@ -29,16 +29,40 @@ sutra::Result<sutra::JsonText> read_json(const std::string& path, std::string_vi
   return peek_json(path);
 }
 
-sutra::Result<sutra::JsonText> peek_json(const std::string& path) {
-  if (path != "-") {
-    sutra::Result<std::string> bytes = sutra::read_file(path);
-    return bytes ? sutra::JsonText::parse(std::move(*bytes), path) : bytes.diagnostics();
-  }
+sutra::Result<std::string> read_bytes(const std::string& path) {
+  if (path != "-") return sutra::read_file(path);
   std::string bytes;
   std::string piece(std::size_t{1} << 16U, '\0');
   while (std::cin && bytes.size() <= sutra::limits::file_bytes)
     bytes.append(piece, 0, read_some(std::cin, piece.data(), piece.size(), standard_input));
-  return sutra::JsonText::parse(std::move(bytes), standard_input);
+  return bytes;
+}
+
+std::string_view shown_name(const std::string& path) { return path == "-" ? standard_input : path; }
+
+sutra::Result<sutra::JsonText> peek_json(const std::string& path) {
+  sutra::Result<std::string> bytes = read_bytes(path);
+  return bytes ? sutra::JsonText::parse(std::move(*bytes), shown_name(path)) : bytes.diagnostics();
+}
+
+sutra::Result<sutra::JsonText> read_vocabulary(const sutra::JsonText& rules, const JsonOpener& open) {
+  const sutra::JsonText named = rules["$vocabulary"];
+  if (named.kind() != sutra::Value::Kind::string) return sutra::JsonText();
+  const std::string file = beside(named.error({}).file, named.scalar().as<std::string_view>());
+  sutra::Result<sutra::JsonText> vocabulary = open(file);
+  if (vocabulary || vocabulary.diagnostics()[0].line > 0) return vocabulary;
+  return named.error("cannot read the vocabulary " + file,
+                     "the path is relative to this file; the game writes it with vocabulary()");
+}
+
+void take_descriptions(Rules& rules, const sutra::JsonText& json) {
+  const sutra::Result<sutra::JsonText> vocabulary = read_vocabulary(json);
+  for (sutra::Diagnostic reason : vocabulary.diagnostics()) {
+    reason.severity = sutra::Severity::warning;
+    show(reason);
+  }
+  const sutra::JsonText all = (*vocabulary)["descriptions"];
+  for (std::size_t i = 0; i < all.size(); ++i) rules.describe(all[i].key(), all[i].scalar().as<std::string>());
 }
 
 sutra::JsonStream open_stream(const std::string& path) {
@@ -55,6 +79,7 @@ sutra::JsonStream open_stream(const std::string& path) {
 void load_for_reading(Rules& rules, const sutra::JsonText& json) {
   rules.set_file_reader(read_text);
   require(rules.load(json));
+  take_descriptions(rules, json);
 }
 
 std::filesystem::path native(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }

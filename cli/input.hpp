@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <sutra/sutra.hpp>
 
 namespace cli {
@@ -13,8 +14,19 @@ sutra::Result<std::string> read_text(std::string_view path);
 sutra::Result<sutra::JsonText> read_json(const std::string& path, std::string_view may_replace = {});
 /// The same for a file that may turn out to be no input at all.
 sutra::Result<sutra::JsonText> peek_json(const std::string& path);
+sutra::Result<std::string> read_bytes(const std::string& path);
+/// What diagnostics call the file.
+[[nodiscard]] std::string_view shown_name(const std::string& path);
 /// Ends the program if the file cannot be opened or read.
 [[nodiscard]] sutra::JsonStream open_stream(const std::string& path);
+
+using JsonOpener = std::function<sutra::Result<sutra::JsonText>(const std::string& path)>;
+
+/// The one that the rules name as `$vocabulary`. It does not exist if they name none.
+sutra::Result<sutra::JsonText> read_vocabulary(
+    const sutra::JsonText& rules, const JsonOpener& open = [](const std::string& path) { return read_json(path); });
+/// Gives the rules what that says of tasks and actions. One that cannot be read is only a warning.
+void take_descriptions(Rules& rules, const sutra::JsonText& json);
 
 /// Loads rules whose names may be undefined, or ends the program.
 void load_for_reading(Rules& rules, const sutra::JsonText& json);

@@ -120,7 +120,10 @@ int dispatch(std::vector<std::string> given) {
   std::string output;
   std::string format;
   std::string language = "en";
+  std::vector<std::string> files;
   bool bundle = false;
+  bool subtrees_once = false;
+  bool only_check = false;
   cli::RunOptions run_options;
   cli::CheckOptions check_options;
   cli::TestOptions test_options;
@@ -136,6 +139,13 @@ int dispatch(std::vector<std::string> given) {
   CLI::App& graph = add_command(app, "graph", "Draw the rules for Mermaid or Graphviz",
                                 "rules/guard.json --format dot | dot -Tsvg > guard.svg");
   CLI::App& view = add_command(app, "view", "Write a page for stepping through a trace", "trace.json -o trace.html");
+  CLI::App& format_files =
+      add_command(app, "format", "Lay out rule and scenario files, keeping their comments", "rules/*.json");
+  CLI::App& lsp = add_command(app, "lsp", "Serve an editor, by the Language Server Protocol", "");
+  add_file(format_files, "files", files, "The files to rewrite; - goes to standard output")->required();
+  format_files.add_flag("--check", only_check, "Only name the files that would change, and fail if there are any");
+  lsp.add_flag("--stdio")->description("Some editors pass this. The server always uses standard input and output");
+  graph.add_flag("--subtrees-once", subtrees_once, "Draw each subtree once, with an arrow from each node that runs it");
   for (CLI::App* command : {&explain, &export_rules, &graph})
     add_file(*command, "rules", file, "The rule file")->required();
   add_file(view, "trace", file, "A trace from run --trace or from a game, or a rule file")->required();
@@ -157,7 +167,8 @@ int dispatch(std::vector<std::string> given) {
     cli::print(text.str());
     return cli::fine;
   } catch (const CLI::ParseError& error) {
-    const auto meant = sutra::nearest_spelling(first, {"explain", "run", "check", "export", "test", "graph", "view"});
+    const auto meant =
+        sutra::nearest_spelling(first, {"explain", "run", "check", "export", "test", "graph", "view", "format", "lsp"});
     const bool known = !app.get_subcommands().empty();
     cli::fail({.message = error.what(),
                .fix = meant && !known ? "did you mean \"" + *meant + "\"?"
@@ -169,7 +180,9 @@ int dispatch(std::vector<std::string> given) {
   if (check) return cli::check(check_options);
   if (export_rules) return cli::export_rules(file, bundle, output);
   if (test) return cli::test(test_options);
-  if (graph) return cli::graph(file, format, output);
+  if (graph) return cli::graph(file, format, subtrees_once, output);
+  if (format_files) return cli::format(files, only_check);
+  if (lsp) return cli::serve_editor();
   if (view) return cli::view(file, output);
   cli::note(app.help());
   return cli::bad_call;

@@ -1,6 +1,7 @@
 #include "outputs.hpp"
 
 #include "input.hpp"
+#include "syntax/encoding.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -59,6 +60,10 @@ void protect_input(std::string_view path, std::string_view allowed) {
             .file = path == "-" ? utf8(output.file) : std::string(path)},
            bad_call);
   }
+}
+
+sutra::Result<> rewrite_file(const std::string& path, std::string_view old_bytes, std::string_view text) {
+  return sutra::write_file(path, sutra::detail::Decoder::encode_like(old_bytes, text));
 }
 
 void print_to(const std::string& path, std::string_view text) {

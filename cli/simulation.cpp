@@ -42,7 +42,7 @@ Simulation::Simulation(const Scenario& scenario, Hooks hooks)
 sutra::Result<std::string> Simulation::read(std::string_view path) const {
   if (const auto held = files_.find(path); held != files_.end()) return std::string(held->second.text());
   if (hooks_.reading) hooks_.reading(path);
-  return read_text(path);
+  return hooks_.read(path);
 }
 
 sutra::Reach Simulation::in_real_file(sutra::Reach reach) const {
@@ -89,8 +89,21 @@ sutra::Result<> Simulation::supply(const std::vector<JsonText>& more) {
 }
 
 sutra::Result<> Simulation::load(const JsonText& source) {
-  if (source.kind() != Value::Kind::string) return rules.reload(source);
-  return rules.reload(beside(scenario_.file, source.scalar().as<std::string_view>()));
+  if (source.kind() == Value::Kind::string)
+    return load_file(beside(scenario_.file, source.scalar().as<std::string_view>()));
+  if (hooks_.tracer != nullptr) take_descriptions(rules, source);
+  return rules.reload(source);
+}
+
+sutra::Result<> Simulation::load_file(const std::string& path) {
+  if (hooks_.tracer == nullptr) return rules.reload(path);
+  // The file may be a pipe, which can be read only once.
+  sutra::Result<std::string> text = read(path);
+  if (text) take_descriptions(rules, *JsonText::parse(*text, path));
+  rules.set_file_reader([this, path, text = std::optional(std::move(text))](std::string_view wanted) mutable {
+    return wanted == path && text ? *std::exchange(text, std::nullopt) : read(wanted);
+  });
+  return rules.reload(path);
 }
 
 std::uint64_t Simulation::seed_for(std::size_t entity) const { return scenario_.seed * 0x9e3779b97f4a7c15 + entity; }

@@ -33,6 +33,7 @@ class Simulation {
     /// Before a file is read.
     std::function<void(std::string_view path)> reading{};
     sutra::Tracer* tracer = nullptr;
+    std::function<sutra::Result<std::string>(std::string_view path)> read = read_text;
   };
 
   Simulation(const Scenario& scenario, Hooks hooks);
@@ -44,6 +45,7 @@ class Simulation {
   sutra::Result<> supply(const std::vector<sutra::JsonText>& more = {});
   /// `rules` is a path relative to the scenario, or the rules themselves.
   sutra::Result<> load(const sutra::JsonText& rules);
+  sutra::Result<> load_file(const std::string& path);
   /// Call it once the rules are loaded, if `names` or `warnings` is wanted.
   void note_names();
   /// Call it once the rules are loaded. With `keep_agents` it makes agents even for rules that need none.

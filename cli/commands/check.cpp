@@ -38,14 +38,8 @@ sutra::Diagnostics check_file(const Rules& rules, const std::string& path, sutra
                               std::optional<RuleNames>& names) {
   const auto text = read_json(path);
   if (!text) return text.diagnostics();
-  const sutra::JsonText named = (*text)["$vocabulary"];
-  if (!given.vocabulary.exists() && named.kind() == sutra::Value::Kind::string) {
-    const std::string file = beside(path, named.scalar().as<std::string_view>());
-    sutra::Result<std::string> bytes = sutra::read_file(file);
-    if (!bytes)
-      return named.error("cannot read the vocabulary " + file,
-                         "the path is relative to this file; the game writes it with vocabulary()");
-    const auto vocabulary = sutra::JsonText::parse(std::move(*bytes), file);
+  if (!given.vocabulary.exists()) {
+    const auto vocabulary = read_vocabulary(*text);
     if (!vocabulary) return vocabulary.diagnostics();
     given.vocabulary = *vocabulary;
   }

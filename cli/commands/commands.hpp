@@ -10,7 +10,9 @@ namespace cli {
 
 int explain(const std::string& rules, const std::string& language);
 int export_rules(const std::string& rules, bool bundle, const std::string& output);
-int graph(const std::string& rules, const std::string& format, const std::string& output);
+int graph(const std::string& rules, const std::string& format, bool subtrees_once, const std::string& output);
+int format(const std::vector<std::string>& files, bool only_check);
+int serve_editor();
 int view(const std::string& trace, const std::string& output);
 
 struct CheckOptions {

@@ -18,22 +18,24 @@ void warn_of_size(std::string_view graph, const std::string& path) {
     edges += byte == '>' ? 1U : 0U;  // A label has it only as an escape.
   }
   if (characters <= most_characters && edges <= most_edges) return;
-  show(sutra::Diagnostic{
-      .severity = sutra::Severity::warning,
-      .message = "this graph has " + count_of(edges, "edge") + " and " + count_of(characters, "character") +
-                 ", and by default Mermaid draws no more than 500 edges or 50,000 characters",
-      .fix = "use --format dot or sutra-cli view, or raise maxEdges and maxTextSize where Mermaid is set up",
-      .file = path});
+  show(sutra::Diagnostic{.severity = sutra::Severity::warning,
+                         .message = "this graph has " + count_of(edges, "edge") + " and " +
+                                    count_of(characters, "character") +
+                                    ", and by default Mermaid draws no more than 500 edges or 50,000 characters",
+                         .fix = "use --subtrees-once, --format dot or sutra-cli view, or raise maxEdges and "
+                                "maxTextSize where Mermaid is set up",
+                         .file = path});
 }
 
 }  // namespace
 
-int graph(const std::string& rules_path, const std::string& format, const std::string& output) {
+int graph(const std::string& rules_path, const std::string& format, bool subtrees_once, const std::string& output) {
   plan_output("-o", output, Writes::other_text);
   Rules rules;
   load_for_reading(rules, require(read_json(rules_path)));
   const bool dot = format.empty() ? output.ends_with(".dot") || output.ends_with(".gv") : format != "mermaid";
-  const std::string text = rules.to_graph(dot ? sutra::GraphFormat::graphviz : sutra::GraphFormat::mermaid);
+  const std::string text = rules.to_graph(dot ? sutra::GraphFormat::graphviz : sutra::GraphFormat::mermaid,
+                                          subtrees_once ? sutra::Subtrees::once : sutra::Subtrees::at_each_use);
   print_to(output, text);
   if (!dot) warn_of_size(text, rules_path);
   return fine;

@@ -102,7 +102,7 @@ class Runner {
     with.reserve(options_.with.size());
     for (const std::string& path : options_.with) with.push_back(require(read_json(path)));
     require(simulation_.supply(with));
-    require(options_.rules == "-" ? rules.reload(require(read_json("-"))) : rules.reload(options_.rules));
+    require(options_.rules == "-" ? simulation_.load(require(read_json("-"))) : simulation_.load_file(options_.rules));
     if (options_.watch) catch_interrupt();
     simulation_.note_names();
     if (!options_.why.empty()) why_.require_in(rules);

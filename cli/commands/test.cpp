@@ -95,7 +95,7 @@ std::vector<Outcome> play_file(const TestFile& file, const JsonText& json, const
 
 /// Says whether it changed the file. A scenario that ends in an unexpected error is left as it is.
 bool update_file(const TestFile& file, const JsonText& json, const std::vector<Outcome>& outcomes) {
-  std::vector<Splice> splices;
+  Splices splices;
   std::size_t changed = 0;
   for (const Outcome& outcome : outcomes) {
     if (!outcome.played || outcome.updates.empty()) continue;
@@ -103,7 +103,7 @@ bool update_file(const TestFile& file, const JsonText& json, const std::vector<O
     ++changed;
   }
   if (changed == 0 || file.path == "-") return false;
-  require(sutra::write_file(file.path, spliced(json.file_text(), splices)));
+  require(rewrite_file(file.path, require(sutra::read_file(file.path)), spliced(json.file_text(), splices)));
   print("updated " + count_of(changed, "scenario") + " in " + sutra::printable(file.path) + "\n");
   return true;
 }

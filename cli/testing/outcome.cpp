@@ -111,7 +111,8 @@ class Trial {
     const std::vector<json> wanted =
         scenario_.any_order ? in_order_of_events(as_events(step.expect)) : as_events(step.expect);
     if (step.expect.exists() && std::equal(wanted.begin(), wanted.end(), events_.begin(), events_.end(), has)) return;
-    if (onlookers_.updating) outcome_.updates.push_back(record_step(scenario_, step, events_));
+    for (auto& splice : onlookers_.updating ? record_step(scenario_, step, events_) : Splices())
+      outcome_.updates.push_back(std::move(splice));
     if (!step.expect.exists() || !outcome_.failure.empty()) return;
     outcome_.failure = heading(number, step.expect) + "- expected, + happened\n" + difference(wanted, events_);
   }

@@ -14,7 +14,7 @@ struct Outcome {
   std::string failure{};          // Empty if it passed. Safe to print.
   sutra::Diagnostics warnings{};  // Of one that passed. Those of a failure are in its text, which they often explain.
   bool played = false;            // It ran to its end with no error that it does not expect.
-  std::vector<Splice> updates{};  // What would make its steps expect what happened.
+  Splices updates{};              // What would make its steps expect what happened.
   std::vector<sutra::Reach> coverage{};
   sutra::Reach rules{};  // Where they begin. It counts 1 if they loaded.
   double seconds = 0;

@@ -1,6 +1,6 @@
 // Shows a trace. All that comes from the trace reaches the page as text, never as markup.
 
-/** @typedef {{kind: string, text: string, number?: number, parent?: number, side?: string, path?: string, place?: string}} Item */
+/** @typedef {{kind: string, text: string, note?: string, number?: number, parent?: number, side?: string, path?: string, place?: string}} Item */
 /** @typedef {[string, number | null, string | null, ...string[]]} Mark What it is, its number, its result, its texts. */
 /** @typedef {{entity: number, tick: number, call: string, rules: number, marks: number[], values: string[]}} Call */
 /** @typedef {{tick: number, rules: number, calls: Call[]}} Moment One tick, with the calls that lead up to it. */
@@ -82,6 +82,7 @@ function buildTree(rules) {
     const node = add(row, "span", `node ${item.kind}`);
     const made = { item, branch, row, sign: add(node, "span", "sign traced", item.kind === "heading" || !parent ? "" : "·"), why: add(row, "span", "why") };
     add(node, "span", "", item.text);
+    if (item.note) add(node, "span", "note", item.note);
     row.onclick = (event) => (event.target === twisty ? toggle(made) : select(made));
     row.ondblclick = () => toggle(made);
     view.rows.push(made);
@@ -115,6 +116,7 @@ function showDetails() {
   const details = byId("details");
   details.replaceChildren();
   add(details, "p", "title", item.text);
+  if (item.note) add(details, "p", "", item.note);
   add(details, "p", "place", [item.place, item.path].filter(Boolean).join("  "));
   const marks = view.marked.get(view.selected) ?? [];
   if (marks.length === 0 && view.moments.length > 0) add(details, "p", "", "Not reached on this tick.");
@@ -216,7 +218,7 @@ function applySearch() {
   /** @param {string} text */
   const fits = (text) => text.toLowerCase().includes(wanted);
   for (const row of view.matches) row.row.classList.remove("match");
-  view.matches = wanted ? view.rows.filter((row) => fits(row.item.text) || fits(row.item.path ?? "")) : [];
+  view.matches = wanted ? view.rows.filter((row) => fits(row.item.text) || fits(row.item.note ?? "") || fits(row.item.path ?? "")) : [];
   for (const row of view.matches) row.row.classList.add("match");
   view.shownEntries = view.entries.filter((entry) => fits(entry.text));
   byId("matches").textContent = wanted ? `nodes: ${view.matches.length}, events: ${view.shownEntries.length}` : "";

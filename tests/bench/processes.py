@@ -1,14 +1,19 @@
-"""The measures that are of whole processes: streaming a large fixture, testing large files, and compiling against our headers."""
+"""The measures that are of whole processes: typing in a large file, streaming a large fixture, testing large files, and compiling against our headers."""
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "tests/lsp"))
+
+from client import Client, position  # noqa: E402
 
 LOAD_AND_TICK = """
 #include <sutra/sutra.hpp>
@@ -63,7 +68,43 @@ def test_time(cli: str, flag: str, size: int) -> float:
         return min(times)
 
 
+def keystroke_times(cli: str) -> tuple[int, float, float, float]:
+    """The lines of a file of many guards; and the median times of `check`, a keystroke's diagnostics, and a completion."""
+    guard = json.loads((ROOT / "docs/examples/stealth_squad/rules/guard.json").read_text())
+    machine = {key: guard.pop(key) for key in ("initial", "states", "transitions")}
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "docs/examples/stealth_squad", folder, dirs_exist_ok=True)
+        path = Path(folder).resolve() / "rules/large.json"
+        path.write_text(json.dumps(guard))
+        copies = 0
+        while (lines := path.read_text().count("\n")) < 5000:
+            names = [f"guard{i}" for i in range(copies := copies + 1)]
+            path.write_text(json.dumps({**guard, "behaviors": dict.fromkeys(names, machine), "use": names}))
+            seconds([cli, "format", str(path)])
+        text = path.read_text()
+        client = Client(cli, path.parent)
+        client.open(path.name, text)
+        assert client.problems(path.name) == []
+        # Each keystroke leaves the rules sound, so that every stage of the check runs.
+        at = position(text, text.index("suspicion < 1", len(text) // 2))
+        checks, keystrokes, completions = [], [], []
+        for version in range(2, 43):
+            checks.append(seconds([cli, "check", str(path)]))
+            start = time.perf_counter()
+            client.tell("textDocument/didChange", textDocument={**client.document(path.name), "version": version},
+                        contentChanges=[{"range": {"start": at, "end": at}, "text": " "}])
+            assert client.read()["params"] == {**client.document(path.name), "version": version, "diagnostics": []}
+            keystrokes.append(time.perf_counter() - start)
+            assert client.ask("textDocument/completion", textDocument=client.document(path.name), position=at)["items"]
+            completions.append(time.perf_counter() - start - keystrokes[-1])
+        client.close()
+    return lines, median(checks), median(keystrokes), median(completions)
+
+
 def main(cli: str) -> None:
+    lines, check, keystroke, completion = keystroke_times(cli)
+    print(f"sutra-cli lsp, {lines:,} lines: check {check * 1000:.1f} ms; a keystroke {keystroke * 1000:.1f} ms, ratio {keystroke / check:.2f}; "
+          f"a completion {completion * 1000:.1f} ms, ratio {completion / check:.2f}")
     for entities in (100_000, 1_000_000):
         spent, peak = stream(cli, entities)
         print(f"sutra-cli run, {entities:,} JSON Lines entities: {spent:.2f} s, peak memory {peak}")

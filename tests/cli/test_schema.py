@@ -31,7 +31,7 @@ BAD_SCENARIO_KEYS = [{"entities": [1]}, {"dt": -1}, {"steps": [{"expct": []}]}, 
 def validator(name):
     schema = json.loads((ROOT / f"schema/{name}.schema.json").read_text())
     jsonschema.Draft7Validator.check_schema(schema)
-    return jsonschema.Draft7Validator(schema)
+    return jsonschema.Draft7Validator(schema, resolver=jsonschema.RefResolver((ROOT / f"schema/{name}.schema.json").as_uri(), schema))
 
 
 class Schemas(CliTest):
@@ -48,8 +48,21 @@ class Schemas(CliTest):
         for path in (ROOT / "tests/cases").glob("*.json"):
             for case in json.loads(path.read_text())[:60 if path.name.startswith("6-l") else 25]:
                 scenarios.validate(case)
-                if "error" not in case and "LessThan" not in json.dumps(case) and '"AND"' not in json.dumps(case):
+                if "error" not in case:
                     rules.validate(case["rules"])
+
+    def test_both_take_nulls_and_any_letter_case(self):
+        keys = "then else data options reactive shuffle weights times seconds for name disabled slots out score finally id".split()
+        for good in [[{"if": True, "action": "a", **dict.fromkeys(keys)}], dict.fromkeys("tree on use states transitions include values initial".split()),
+                     [{"if": {"op": "AND", "conditions": [{"op": "lessthan", "property": "n", "value": 1}]}}], {"states": {}},
+                     {"functions": {"f": {"returns": [1, 2]}}}]:
+            validator("rules").validate(good)
+            self.assertEqual(self.cli("export", self.write("r.json", good)).stderr, "")
+
+    def test_a_scenarios_own_rules_are_held_to_the_schema_of_rules(self):
+        for keys in {"rules": [{"acton": "a"}]}, {"with": {"values": 1}}, {"files": {"a.json": [3]}}, {"steps": [{"reload": {"tre": []}}]}:
+            self.assertFalse(validator("scenario").is_valid({"entities": [], **keys}))
+            validator("scenario").validate({"entities": [], "error": "x", **keys})
 
     def test_both_refuse_bad_rules(self):
         rules = validator("rules")

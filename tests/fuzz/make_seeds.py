@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 CASES = Path(__file__).resolve().parents[1] / "cases"
@@ -23,6 +24,17 @@ def save_of(cli: str, case: dict[str, object]) -> object:
         return next(iter(json.loads(saved.read_text())["agents"]), None) if saved.exists() else None
 
 
+def messages() -> Iterator[str]:
+    """One for each of the language server's handlers."""
+    at = {"line": 0, "character": 70}
+    document = {"uri": "file:///r/a.json", "version": 2, "text": '{"$vocabulary": "v.json", "include": "common.json", "tree": {"subtree": "s"}}'}
+    params = {**document, "textDocument": document, "position": at, "range": {"start": at, "end": at}, "newName": "b", "changes": [document],
+              "contentChanges": [{"range": {"start": at, "end": at}, "text": "x"}], "event": {"added": [document], "removed": []}}
+    yield document["text"]
+    for method in re.findall(r'\{"([\w/]+)", &Server::', (CASES.parents[1] / "cli/lsp/server.cpp").read_text()):
+        yield json.dumps({"id": 1, "method": method, "params": params})
+
+
 def main(cli: str, folder: Path) -> None:
     seeds: dict[str, list[str]] = {"rules": [], "expression": [], "fixture": ['{"a": 1}\n{"a": [2]}\n', "[{}, {}]"], "save": []}
     for path in sorted(CASES.glob("*.json")):
@@ -34,6 +46,10 @@ def main(cli: str, folder: Path) -> None:
             seeds["fixture"].append(json.dumps({**case, "steps": steps}, separators=(",", ":")))
             if path.name >= "3" and (save := save_of(cli, case)):
                 seeds["save"].append(json.dumps({"rules": case["rules"], "save": save}, separators=(",", ":")))
+    commented = '// a\n{ /* b */ "tree": [ // c\n\n  // d\n  {"wait" /* e */ : 1}, // f\n  {"if": "a"} /* g */,\n  // h\n],\r\n}'
+    # Short ones, as the parser has few states and needs many runs.
+    seeds["text"] = [commented] + [json.dumps(json.loads(text), indent=1) for text in seeds["rules"] if len(text) < 200]
+    seeds["server"] = [text for text in seeds["rules"] + seeds["fixture"] if len(text) < 1000] + list(messages())
     for target, texts in seeds.items():
         (folder / target).mkdir(parents=True, exist_ok=True)
         for number, text in enumerate(sorted({text for text in texts if len(text) <= LONGEST})):

@@ -26,6 +26,9 @@ struct UseOptions {
 
 enum class GraphFormat : std::uint8_t { mermaid, graphviz };
 
+/// Whether a graph draws a subtree under every node that runs it, or once, with an arrow from each of those.
+enum class Subtrees : std::uint8_t { at_each_use, once };
+
 struct CheckOptions {
   std::vector<Value> entities{};  ///< If there are any, a property that none of them has gets a warning.
   JsonText vocabulary{};  ///< What some game's `vocabulary()` gave. It takes the place of these rules' own bindings.
@@ -93,7 +96,8 @@ class RuleSet : protected detail::Front {
   Result<> check(const JsonText& json, const CheckOptions& options = {}) const;
   /// What the game supplies, as JSON, for `sutra-cli check --vocabulary`.
   [[nodiscard]] std::string vocabulary() const;
-  /// One line for the vocabulary about a task, an action, an event or a function.
+  /// One line about a task, an action, an event or a function. The vocabulary has it, and prose, graphs and traces
+  /// show that of a task or an action.
   void describe(std::string_view name, std::string description);
 
   /// Receives run-time errors, and those of a compile that a tick began. By default each is printed once, to
@@ -122,7 +126,7 @@ class RuleSet : protected detail::Front {
   [[nodiscard]] std::string to_prose(Language language, std::size_t indent = 2) const;
   [[nodiscard]] std::string to_english() const { return to_prose(Language::english); }
 
-  [[nodiscard]] std::string to_graph(GraphFormat format) const;
+  [[nodiscard]] std::string to_graph(GraphFormat format, Subtrees subtrees = Subtrees::at_each_use) const;
   /// A trace with no ticks, for `sutra-cli view`.
   [[nodiscard]] std::string to_outline() const;
 

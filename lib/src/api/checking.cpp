@@ -1,4 +1,6 @@
 // RuleSet: all that can be known without running.
+#include "api/checking.hpp"
+
 #include <algorithm>
 
 #include "api/declared_data.hpp"
@@ -25,11 +27,12 @@ void warn_of_unheard(const Engine& game, const CompiledProgram& program, Report&
   }
 }
 
-Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& options) {
+Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& options, const Diagnostics& earlier = {}) {
   Report report;
   const bool as_a_game = options.vocabulary.exists();
   const StandInGame stand_in = as_a_game ? read_vocabulary(options.vocabulary, own, report) : StandInGame();
   if (report.has_errors()) return report.take();
+  report.add(earlier);
   const Engine& engine = as_a_game ? *stand_in.engine : own;
 
   Reader reader(engine.source.reading, report);
@@ -55,12 +58,20 @@ Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& opti
 
 }  // namespace
 
+Diagnostics detail::check_recovered(const RecoveredJson& rules, const JsonText& vocabulary, FileOpener open_file) {
+  Engine engine({json_type(), json_type()});
+  engine.source.reading.open_file = std::move(open_file);
+  const JsonText json = json_text_of(rules.root);
+  return check_rules(engine, &json, {.vocabulary = vocabulary}, rules.errors).diagnostics();
+}
+
 Result<> RuleSet::check(const CheckOptions& options) const { return check_rules(*engine_, nullptr, options); }
 Result<> RuleSet::check(const JsonText& json, const CheckOptions& options) const {
   return check_rules(*engine_, &json, options);
 }
 void RuleSet::describe(std::string_view name, std::string description) {
   engine_->bindings.descriptions[std::string(name)] = std::move(description);
+  engine_->changed();
 }
 
 std::string RuleSet::vocabulary() const { return write_vocabulary(*engine_); }

@@ -21,11 +21,11 @@ std::string RuleSet::to_json(Files files) const {
   return to_pretty_text(write_document(*engine_->source.settled(), files == Files::bundled));
 }
 std::string RuleSet::to_prose(Language language, std::size_t indent) const {
-  return write_prose(*engine_->source.settled(), language, indent);
+  return write_prose(*engine_->source.settled(), language, indent, engine_->bindings.descriptions);
 }
 
-std::string RuleSet::to_graph(GraphFormat format) const {
-  return write_graph(outline_of(*engine_->draft().get()), format);
+std::string RuleSet::to_graph(GraphFormat format, Subtrees subtrees) const {
+  return write_graph(outline_of(*engine_->draft().get(), {}, subtrees), format);
 }
 
 std::string RuleSet::to_outline() const {

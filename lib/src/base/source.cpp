@@ -8,11 +8,6 @@
 namespace sutra::detail {
 namespace {
 
-std::size_t line_index(SourcePos place) {
-  const auto& starts = place.source->line_starts;
-  return static_cast<std::size_t>(std::upper_bound(starts.begin(), starts.end(), place.offset) - starts.begin());
-}
-
 std::size_t characters_before(const SourceText& source, std::size_t offset) {
   const std::size_t strides = offset / SourceText::stride;
   return (strides == 0 ? 0 : source.characters[strides - 1]) +
@@ -34,8 +29,30 @@ void SourceText::index() {
   }
 }
 
+std::size_t SourceText::line_index(std::uint32_t offset) const {
+  return static_cast<std::size_t>(std::upper_bound(line_starts.begin(), line_starts.end(), offset) -
+                                  line_starts.begin());
+}
+
+TextRange SourceText::line(std::size_t index) const {
+  const auto size = static_cast<std::uint32_t>(text.size());
+  if (index > line_starts.size()) return {size, size};
+  TextRange range{index == 0 ? 0 : line_starts[index - 1], index < line_starts.size() ? line_starts[index] : size};
+  while (range.end > range.begin && is_line_break(text[range.end - 1])) --range.end;
+  return range;
+}
+
+std::string_view SourceText::indentation(std::uint32_t offset) const {
+  const std::string_view whole = line(line_index(offset)).of(text);
+  return whole.substr(0, whole.find_first_not_of(" \t"));
+}
+
+std::string_view SourceText::line_break() const {
+  return line_starts.empty() ? "\n" : TextRange{line(0).end, line_starts.front()}.of(text);
+}
+
 std::size_t SourcePos::line() const {
-  return source == nullptr || source->text.empty() ? 0 : source->first_line + line_index(*this);
+  return source == nullptr || source->text.empty() ? 0 : source->first_line + source->line_index(offset);
 }
 
 void locate(Diagnostic& diagnostic, SourcePos place) {
@@ -45,8 +62,7 @@ void locate(Diagnostic& diagnostic, SourcePos place) {
   if (diagnostic.line == 0) return;
 
   const std::string_view text = place.source->text;
-  const std::size_t index = line_index(place);
-  const std::size_t start = index == 0 ? 0 : place.source->line_starts[index - 1];
+  const std::size_t start = place.source->line(diagnostic.line - place.source->first_line).begin;
   const std::size_t at = std::min<std::size_t>(place.offset, text.size());
   const std::string_view before = text.substr(start, at - start);
   diagnostic.column = 1 + characters_before(*place.source, at) - characters_before(*place.source, start);
@@ -61,6 +77,16 @@ void locate(Diagnostic& diagnostic, SourcePos place) {
   diagnostic.excerpt = cat(cut_left ? "..." : "", text.substr(from, to - from), in_line() ? "..." : "");
   std::replace(diagnostic.excerpt.begin(), diagnostic.excerpt.end(), '\t', ' ');
   diagnostic.caret = at - from + (cut_left ? 3 : 0);
+}
+
+std::uint32_t offset_of(const Diagnostic& diagnostic, const SourceText& source) {
+  if (diagnostic.line < source.first_line) return 0;
+  const TextRange line = source.line(diagnostic.line - source.first_line);
+  std::uint32_t at = line.begin;
+  for (std::size_t column = 1; at < line.end; ++at) {
+    if (!is_continuation(source.text[at]) && column++ == diagnostic.column) break;
+  }
+  return at;
 }
 
 std::string short_place(SourcePos place) {

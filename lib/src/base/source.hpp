@@ -6,6 +6,17 @@
 
 namespace sutra::detail {
 
+/// Bytes of a text, from `begin` up to `end`.
+struct TextRange {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  /// A cursor at either edge is in it.
+  [[nodiscard]] bool touches(std::uint32_t offset) const { return begin <= offset && offset <= end; }
+  [[nodiscard]] std::string_view of(std::string_view text) const { return text.substr(begin, end - begin); }
+  bool operator==(const TextRange&) const = default;
+};
+
 struct SourceText {
   std::string name;
   std::string text;                        // UTF-8. Empty for what was built in C++.
@@ -17,6 +28,14 @@ struct SourceText {
 
   /// Call it once the text is in place.
   void index();
+
+  /// Lines count from 0 here, and a line's range leaves out its line break.
+  [[nodiscard]] std::size_t line_index(std::uint32_t offset) const;
+  [[nodiscard]] TextRange line(std::size_t index) const;
+  /// The spaces and tabs that the offset's line starts with.
+  [[nodiscard]] std::string_view indentation(std::uint32_t offset) const;
+  /// That of the first line.
+  [[nodiscard]] std::string_view line_break() const;
 };
 
 /// A byte of a file, or nowhere.
@@ -29,6 +48,8 @@ struct SourcePos {
 
 /// Fills in the file, line, column and excerpt.
 void locate(Diagnostic& diagnostic, SourcePos place);
+/// The byte that `locate` was given.
+[[nodiscard]] std::uint32_t offset_of(const Diagnostic& diagnostic, const SourceText& source);
 /// `file:line`, or empty.
 [[nodiscard]] std::string short_place(SourcePos place);
 

@@ -93,6 +93,10 @@ Block& writable(std::shared_ptr<const Block>& block) {
   return const_cast<Block&>(*block);  // Every Block is made non-const, and this is its only owner.
 }
 
+bool is_note(std::string_view key) {
+  return key == "comment" || key == "id" || key.starts_with("x-") || key.starts_with('_') || key.starts_with('$');
+}
+
 const Syntax* expression_in(const Syntax& value) { return value.find("$expr"); }
 
 JsonRef formula_text(const JsonRef& value) {

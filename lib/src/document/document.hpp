@@ -188,6 +188,8 @@ Block& writable(std::shared_ptr<const Block>& block);
   return record.text(Key::id).empty() ? name : record.text(Key::id);
 }
 
+/// Whether a key is kept and otherwise ignored, wherever it stands.
+[[nodiscard]] bool is_note(std::string_view key);
 /// The text of `{"$expr": text}`, or null.
 [[nodiscard]] const Syntax* expression_in(const Syntax& value);
 /// The expression of a value where a bare string is one too. It does not exist for any other value.

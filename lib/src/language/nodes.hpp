@@ -129,7 +129,7 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
     case NodeKind::none:
       return Is{"", Expects::anything, {}, Children::list,
                 Pace::instant, Ends::if_list_succeeds, Ends::if_list_fails, {},
-                {"do each of these", "执行以下各项", "以下をすべて実行する"}};
+                {"do all of these", "执行以下各项", "以下をすべて行う"}};
     case NodeKind::action:
       return Is{"action", Expects::name, {Key::data}, Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
@@ -153,27 +153,27 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
     case NodeKind::sequence:
       return Is{"sequence", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights, Key::halt}, Children::in_turn,
                 Pace::instant, Ends::if_every_child_does, Ends::if_any_child_does, {},
-                {"do these in turn until one fails", "依次执行，直到有一项失败", "失敗するまで順に実行する"}};
+                {"do these steps in order", "按顺序执行以下步骤", "次の手順を順に行う"}};
     case NodeKind::selector:
       return Is{"selector", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights, Key::halt, Key::bias}, Children::in_turn,
                 Pace::instant, Ends::if_any_child_does, Ends::if_every_child_does, {},
-                {"try these in turn until one succeeds", "依次尝试，直到有一项成功", "成功するまで順に試す"}};
+                {"do the first of these that works", "执行以下第一个可行的选项", "次のうち最初に成功するものを行う"}};
     case NodeKind::parallel:
       return Is{"parallel", Expects::nodes, {Key::succeed}, Children::together,
                 Pace::instant, Ends::may, Ends::may, {},
-                {"do these together until {0}", "同时执行，直到{0}", "{0}まで同時に実行する"}};
+                {"do these at the same time, until {0}", "同时执行以下各项，直到{0}", "{0}まで、次を同時に行う"}};
     case NodeKind::invert:
       return Is{"invert", Expects::nodes, {}, Children::list,
                 Pace::instant, Ends::if_list_fails, Ends::if_list_succeeds, {},
-                {"swap the success and failure of", "反转以下的成功与失败", "次の成功と失敗を入れ替える"}};
+                {"succeed only if this fails", "仅当以下内容失败时才算成功", "次が失敗したときだけ成功とする"}};
     case NodeKind::succeed:
       return Is{"succeed", Expects::nodes, {}, Children::list,
                 Pace::instant, Ends::may, Ends::never, {},
-                {"succeed whatever comes of", "无论结果如何都算成功", "結果にかかわらず成功とする"}};
+                {"try this, and carry on even if it fails", "尝试以下内容，即使失败也继续", "次を試し、失敗しても先へ進む"}};
     case NodeKind::fail:
       return Is{"fail", Expects::nodes, {}, Children::list,
                 Pace::instant, Ends::never, Ends::may, {},
-                {"fail whatever comes of", "无论结果如何都算失败", "結果にかかわらず失敗とする"}};
+                {"do this, then count it as a failure", "执行以下内容，然后算作失败", "次を行い、失敗として扱う"}};
     case NodeKind::repeat:
       return Is{"repeat", Expects::nodes, {Key::times}, Children::watched_list,
                 Pace::takes_time, Ends::if_counted, Ends::if_list_fails, counter_state,
@@ -185,15 +185,15 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
     case NodeKind::wait:
       return Is{"wait", Expects::seconds, {}, Children::none,
                 Pace::takes_time, Ends::may, Ends::never, timer_state,
-                {"wait {0}", "等待 {0}", "{0} 待つ"}};
+                {"wait {0}", "等待 {0}", "{0}待つ"}};
     case NodeKind::timeout:
       return Is{"timeout", Expects::nodes, {Key::seconds}, Children::watched_list,
                 Pace::takes_time, Ends::if_list_succeeds, Ends::may, timer_state,
-                {"give up after {0}", "{0} 后放弃", "{0} たったら中止する"}};
+                {"allow {0} for this, then give up", "限时 {0}，超时则放弃", "{0}以内に終わらなければ中止する"}};
     case NodeKind::cooldown:
       return Is{"cooldown", Expects::nodes, {Key::seconds, Key::shared, Key::started_by}, Children::watched_list,
                 Pace::instant, Ends::if_list_succeeds, Ends::may, cooldown_state,
-                {"with a cooldown of {0}", "冷却时间为 {0}", "クールダウン {0}"}};
+                {"at most once every {0}", "每 {0}最多一次", "{0}に 1 回まで"}};
     case NodeKind::emit:
       return Is{"emit", Expects::name, {Key::data}, Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
@@ -225,11 +225,11 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
     case NodeKind::every:
       return Is{"every", Expects::nodes, {Key::seconds, Key::stagger}, Children::watched_list, Pace::instant,
                 Ends::if_list_succeeds, Ends::if_list_fails, period_state,
-                {"every {0}", "每隔 {0}", "{0} ごとに"}};
+                {"every {0}", "每隔 {0}", "{0}ごとに"}};
     case NodeKind::limit:
       return Is{"limit", Expects::nodes, {Key::times}, Children::watched_list, Pace::instant,
                 Ends::if_list_succeeds, Ends::may, tally_state,
-                {"until it has succeeded {0} times", "最多成功 {0} 次", "{0} 回成功するまで"}};
+                {"at most {0} times", "最多 {0} 次", "{0} 回まで"}};
     case NodeKind::await:
       return Is{"await", Expects::name, {}, Children::none, Pace::takes_time,
                 Ends::may, Ends::never, await_state,
@@ -237,11 +237,11 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
     case NodeKind::slot:
       return Is{"slot", Expects::name, {}, Children::list, Pace::instant,
                 Ends::if_list_succeeds, Ends::if_list_fails, {},
-                {"do what the caller gave as {0}", "执行调用方提供的 {0}", "呼び出し元が渡した {0} を実行する"}};
+                {"run the slot {0}, which the caller fills", "运行调用方填入的插槽 {0}", "呼び出し元が渡すスロット {0} を実行する"}};
     case NodeKind::finally:
       return Is{"finally", Expects::anything, {}, Children::guarded, Pace::instant,
                 Ends::as_first_child, Ends::as_first_child, {},
-                {"and however that ends", "无论以何种方式结束", "どのように終わっても"}};
+                {"afterwards, however that ends", "之后，无论以何种方式结束", "その後、どのように終わっても"}};
   }
   // clang-format on
   return std::nullopt;

@@ -23,6 +23,31 @@ bool Decoder::is_plain_utf8(std::string_view bytes) {
   return detect(bytes) == Encoding::utf8 && bytes.size() == size;
 }
 
+std::string Decoder::decode_file(std::string bytes) {
+  if (is_plain_utf8(bytes)) return bytes;
+  std::string text;
+  Decoder().decode(bytes, text);
+  return text;
+}
+
+std::string Decoder::encode_like(std::string_view old_bytes, std::string_view text) {
+  std::string_view unmarked = old_bytes;
+  const Encoding encoding = detect(unmarked);
+  std::string bytes(old_bytes.substr(0, old_bytes.size() - unmarked.size()));
+  if (encoding == Encoding::utf8) return bytes.append(text);
+  const auto add = [&](char32_t unit) {
+    for (const unsigned shift : {0U, 8U})
+      bytes += static_cast<char>(unit >> (encoding == Encoding::utf16_big ? 8 - shift : shift));
+  };
+  while (!text.empty()) {
+    const auto [code, size] = decode_utf8(text);
+    if (code > 0xFFFF) add(0xD800 + ((code - 0x10000) >> 10U));
+    add(size == 0 ? 0xFFFD : (code > 0xFFFF ? 0xDC00 + (code & 0x3FFU) : code));
+    text.remove_prefix(size == 0 ? 1 : size);
+  }
+  return bytes;
+}
+
 void Decoder::add_unit(char32_t unit, std::string& text) {
   const char32_t high = std::exchange(high_surrogate_, 0);
   if (high != 0 && unit >= 0xDC00 && unit <= 0xDFFF)

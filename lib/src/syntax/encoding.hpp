@@ -15,6 +15,9 @@ class Decoder {
 
   /// Whether a file that starts with these bytes needs decoding at all.
   [[nodiscard]] static bool is_plain_utf8(std::string_view bytes);
+  [[nodiscard]] static std::string decode_file(std::string bytes);
+  /// The way back for a file that has been rewritten: `text` in the encoding of its old bytes, and with their mark.
+  [[nodiscard]] static std::string encode_like(std::string_view old_bytes, std::string_view text);
 
  private:
   enum class Encoding : std::uint8_t { unknown, utf8, utf16_little, utf16_big };

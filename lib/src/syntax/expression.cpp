@@ -12,13 +12,6 @@
 
 namespace sutra::detail {
 
-struct ParsedExpression {
-  Expression tree;
-  std::string mistake;  // Empty if there is none.
-  std::string fix;
-  std::size_t mistake_at = 0;
-};
-
 namespace {
 
 using Form = Expression::Form;
@@ -233,18 +226,18 @@ struct ParsedExpressions {
 Source::Source() : expressions(std::make_unique<ParsedExpressions>()) {}
 Source::~Source() = default;
 
-namespace {
+ParsedExpression parse_expression(std::string_view text) {
+  ParsedExpression parsed;
+  ExpressionParser(text, parsed).parse_whole(parsed.tree);
+  return parsed;
+}
 
 const ParsedExpression& parsed_once(const JsonRef& string) {
   ParsedExpressions& all = *string.source->expressions;
   const std::lock_guard guard(all.lock);
   if (const auto known = all.by_string.find(string.syntax); known != all.by_string.end()) return known->second;
-  ParsedExpression parsed;
-  ExpressionParser(string->text(), parsed).parse_whole(parsed.tree);
-  return all.by_string[string.syntax] = std::move(parsed);
+  return all.by_string[string.syntax] = parse_expression(string->text());
 }
-
-}  // namespace
 
 const Expression* expression_of(const JsonRef& string) {
   const ParsedExpression& parsed = parsed_once(string);

@@ -39,6 +39,17 @@ struct Expression {
   [[nodiscard]] Cell literal() const { return value.tag == Tag::string ? make_string(text) : value; }
 };
 
+struct ParsedExpression {
+  Expression tree;      // After a mistake, as far as it was read. What is unfinished has an `end` of 0.
+  std::string mistake;  // Empty if there is none.
+  std::string fix;
+  std::size_t mistake_at = 0;
+};
+
+[[nodiscard]] ParsedExpression parse_expression(std::string_view text);
+/// The same for a JSON string, which keeps the result.
+[[nodiscard]] const ParsedExpression& parsed_once(const JsonRef& string);
+
 /// The expression in a JSON string, or null if it has a mistake. It is parsed the first time that anything asks, and
 /// then lives as long as its file. A mistake goes to the report each time, with its caret inside that string.
 [[nodiscard]] const Expression* expression_of(const JsonRef& string, const Path* path, Report& report);

@@ -121,6 +121,7 @@ Token next_token(std::string_view text, std::size_t from, bool after_dot) {
   const bool fraction = rest.size() > 1 && rest[0] == '.' && is_digit(rest[1]) &&
                         (from == 0 || !(is_word(text[from - 1]) || text[from - 1] == ']'));
   if (const Slip* slip = slip_at(rest)) {
+    token.spelling = rest.substr(0, slip->spelling.size());
     mistake(token, cat(in_quotes(slip->spelling), " is not part of an expression"), slip->fix);
   } else if (!after_dot && (is_digit(rest.front()) || fraction)) {
     read_number(rest, token);

@@ -1,283 +1,314 @@
 // The JSON parser. It keeps its own stack, so deep input costs no call stack.
+//
+// For an editor it reads on after a mistake. Most are local, such as a missing comma. A missing or extra bracket is
+// not, and shows far from where it was made. So then the text is read again, with its indentation deciding.
 #include <algorithm>
-#include <charconv>
 #include <sutra/limits.hpp>
 
 #include "base/text.hpp"
-#include "syntax/json_tree.hpp"
-#include "syntax/mistakes.hpp"
+#include "syntax/json_scanner.hpp"
 
 namespace sutra::detail {
 namespace {
 
-bool is_json_number(std::string_view word) {
-  std::size_t i = word.starts_with('-') ? 1 : 0;
-  const auto digits = [&] {
-    const std::size_t start = i;
-    while (i < word.size() && is_digit(word[i])) ++i;
-    return i - start;
-  };
-  const auto skip = [&](char a, char b) {
-    const bool found = i < word.size() && (word[i] == a || word[i] == b);
-    i += found ? 1 : 0;
-    return found;
-  };
-  const std::size_t whole = digits();
-  if (whole == 0 || (whole > 1 && word[i - whole] == '0')) return false;
-  if (skip('.', '.') && digits() == 0) return false;
-  if (skip('e', 'E')) {
-    skip('+', '-');
-    if (digits() == 0) return false;
-  }
-  return i == word.size();
-}
-
 class Parser {
  public:
-  explicit Parser(Source& source) : source_(source), text_(source.text) {}
+  enum class Mode : std::uint8_t { strict, by_brackets, by_indentation };
 
-  Diagnostics parse() {
-    if (!skip_blanks()) return std::move(errors_);
-    if (at_end())
-      return Diagnostic{
-          .message = "the file is empty", .fix = "it should hold JSON; the least is []", .file = source_.name};
-    values_.emplace_back();
-    bool fine = read_value();
-    while (fine && !open_.empty()) fine = read_next_in_container();
-    if (fine && skip_blanks() && !at_end()) unexpected(Expecting::end);
+  Parser(Source& source, Mode mode) : in(source, mode == Mode::strict), source_(source), mode_(mode) {}
+
+  void parse() {
+    // An editor may pass on a file's byte-order mark.
+    if (mode_ != Mode::strict && source_.text.starts_with("\xEF\xBB\xBF")) in.at = 3;
+    skip_to_root();
+    values_.push_back(hole_at(in.at));
+    if (!in.at_end()) read_value();
+    while (!open_.empty() && !in.stopped) read_next_in_container();
+    in.skip_blanks();
+    if (!in.stopped && !in.at_end()) lose_bracket(Expecting::end);
+    while (!open_.empty()) close();
     source_.root = values_.front();
-    return std::move(errors_);
   }
+
+  JsonScanner in;
+  std::optional<std::uint32_t> bracket_lost_at;
 
  private:
-  [[nodiscard]] bool at_end() const { return at_ >= text_.size(); }
-  [[nodiscard]] char peek() const { return at_end() ? '\0' : text_[at_]; }
-  [[nodiscard]] std::uint32_t offset() const { return static_cast<std::uint32_t>(at_); }
+  struct Line {
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+    std::size_t indent = 0;
+  };
 
-  bool fail(Diagnostic diagnostic, std::size_t at) {
-    if (errors_.size() >= limits::diagnostics) return false;
-    locate(diagnostic, {&source_, static_cast<std::uint32_t>(at)});
-    errors_.add(std::move(diagnostic));
-    return false;
+  struct Open {
+    std::size_t index;  // In `values_`.
+    Line line;          // Known only when indentation decides.
+  };
+
+  static Syntax hole_at(std::uint32_t at) { return {.cell = make_cell(Tag::null), .key = {}, .offset = at, .end = at}; }
+
+  [[nodiscard]] bool in_object(std::size_t levels_out = 0) const {
+    return values_[open_[open_.size() - 1 - levels_out].index].is(Tag::object);
   }
+  [[nodiscard]] bool at_opener() const { return in.peek() == '{' || in.peek() == '['; }
+  [[nodiscard]] bool at_closer() const { return in.peek() == '}' || in.peek() == ']'; }
+  [[nodiscard]] bool at_value() const { return in.at_string() || at_opener() || in.at_word(); }
 
-  bool truncated(std::string_view what, std::size_t at) {
-    return fail({.message = cat("the file ends before this ", what, " is closed, so it may be truncated"),
-                 .fix = cat("restore the rest of the file, or close the ", what)},
-                at);
-  }
-
-  bool unexpected(Expecting expecting) {
-    if (!at_end()) return fail(explain_unexpected(text_.substr(at_), expecting), at_);
-    const Syntax& open = values_[open_.back()];
-    return truncated(open.is(Tag::list) ? "list" : "object", open.offset);
-  }
-
-  bool skip_blanks() {
-    for (;;) {
-      while (!at_end() && is_space(text_[at_])) ++at_;
-      if (peek() != '/') return true;
-      const std::string_view rest = text_.substr(at_);
-      if (rest.starts_with("//")) {
-        at_ += std::min(rest.find_first_of("\r\n"), rest.size());
-      } else if (rest.starts_with("/*")) {
-        const std::size_t end = rest.find("*/", 2);
-        if (end == std::string_view::npos) return truncated("comment", at_);
-        at_ += end + 2;
-      } else {
-        return true;
-      }
+  void skip_to_root() {
+    for (in.skip_blanks(); !in.at_end() && !in.stopped && !at_value(); in.skip_blanks()) {
+      in.unexpected(Expecting::value);
+      in.skip_stray();
     }
+    if (in.at_end() && in.mistakes.empty())
+      in.mistake({.message = "the file is empty", .fix = "it should hold JSON; the least is []"}, UINT32_MAX);
+  }
+
+  void unexpected(Expecting expecting) {
+    if (!in.at_end()) return in.unexpected(expecting);
+    in.truncated(in_object() ? "object" : "list", values_[open_.back().index].offset);
   }
 
   /// Reads a scalar into the last value, or opens a container there.
-  bool read_value() {
+  void read_value() {
     Syntax& value = values_.back();
-    value.offset = offset();
-    const char c = peek();
-    if (c == '{' || c == '[') {
-      if (open_.size() >= limits::json_depth) {
-        return fail(
-            {.message = cat("the JSON is nested more than the limit of ", grouped(limits::json_depth), " levels deep"),
-             .fix = "make it flatter"},
-            at_);
-      }
-      value.cell = make_cell(c == '{' ? Tag::object : Tag::list);
-      open_.push_back(values_.size() - 1);
-      ++at_;
-      return true;
-    }
-    std::string_view string;
-    if (c == '"' ? !read_string(string) : !read_word(value.cell)) return false;
-    if (c == '"') value.cell = make_string(string);
-    value.end = offset();
-    return true;
-  }
-
-  bool read_word(Cell& cell) {
-    std::size_t end = at_;
-    while (end < text_.size() && is_ascii(text_[end]) &&
-           (is_word(text_[end]) || text_[end] == '-' || text_[end] == '+' || text_[end] == '.'))
-      ++end;
-    const std::string_view word = text_.substr(at_, end - at_);
-    if (word == "true" || word == "false") {
-      cell = make_boolean(word == "true");
-    } else if (word == "null") {
-      cell = make_cell(Tag::null);
-    } else if (const auto number = is_json_number(word) ? parse_number(word) : std::nullopt) {
-      cell = *number;
+    value.offset = value.end = in.at;
+    if (at_opener()) return open();
+    if (in.at_string()) {
+      value.cell = make_string(in.read_string());
+    } else if (const auto cell = value_of_word(in.read_word())) {
+      value.cell = *cell;
     } else {
-      if (end == text_.size() && !open_.empty()) at_ = end;
-      return unexpected(Expecting::value);
+      const std::uint32_t end = in.at;
+      if (!in.at_end() || open_.empty()) in.at = value.offset;
+      unexpected(Expecting::value);
+      in.guessed.push_back({value.whole_range().begin, in.at = end});
     }
-    at_ = end;
-    return true;
+    value.end = in.at;
   }
 
-  bool read_next_in_container() {
-    const bool object = values_[open_.back()].is(Tag::object);
-    const char closer = object ? '}' : ']';
-    if (!skip_blanks()) return false;
-    if (open_.back() + 1 < values_.size() && peek() != closer) {
-      if (peek() != ',') return unexpected(object ? Expecting::comma_in_object : Expecting::comma_in_list);
-      ++at_;
-      if (!skip_blanks()) return false;
+  void open() {
+    if (open_.size() >= limits::json_depth) {
+      in.mistake(
+          {.message = cat("the JSON is nested more than the limit of ", grouped(limits::json_depth), " levels deep"),
+           .fix = "make it flatter"},
+          in.at);
+      in.stopped = true;
+      return;
     }
-    if (peek() == closer) return close();
-    Syntax& item = values_.emplace_back();
-    if (object) {
-      item.key_offset = offset();
-      if (peek() != '"') return unexpected(Expecting::key);
-      if (!read_string(item.key) || !skip_blanks()) return false;
-      if (peek() != ':') return unexpected(Expecting::colon);
-      ++at_;
-      if (!skip_blanks()) return false;
-    }
-    return read_value();
+    values_.back().cell = make_cell(in.peek() == '{' ? Tag::object : Tag::list);
+    open_.push_back({values_.size() - 1, mode_ == Mode::by_indentation ? line() : Line()});
+    ++in.at;
+    parted_ = true;
   }
 
-  bool close() {
-    ++at_;
-    const std::size_t first = open_.back() + 1;
-    const auto items = source_.arena.make_array<Syntax>(values_.size() - first);
+  void read_next_in_container() {
+    const bool object = in_object();
+    in.skip_blanks();
+    if (!parted_ && in.peek() == ',') {
+      ++in.at;
+      in.skip_blanks();
+      parted_ = true;
+    }
+    if (mode_ == Mode::by_indentation && follow_indentation()) return;
+    if (in.peek() == (object ? '}' : ']')) {
+      ++in.at;
+      return close();
+    }
+    const Expecting item = object ? Expecting::key : Expecting::value;
+    const Expecting expecting = parted_ ? item : (object ? Expecting::comma_in_object : Expecting::comma_in_list);
+    if (!at_value() || (object && at_opener())) return pass_obstacle(expecting);
+    if (!std::exchange(parted_, false)) in.unexpected(expecting);
+    values_.push_back(hole_at(in.at));
+    if (!object || read_key()) read_value();
+  }
+
+  /// Says whether a value follows.
+  bool read_key() {
+    Syntax& member = values_.back();
+    member.key_offset = in.at;
+    if (!in.at_string()) in.unexpected(Expecting::key);
+    member.key = in.at_string() ? in.read_string() : in.read_word();
+    member.offset = member.end = member.key_end = in.at;
+    in.skip_blanks();
+    const bool has_colon = in.peek() == ':';
+    if (has_colon) {
+      member.offset = member.end = ++in.at;
+      in.skip_blanks();
+    } else {
+      unexpected(Expecting::colon);
+    }
+    if (at_value() && (has_colon || source_.line_index(in.at) == source_.line_index(member.end))) return true;
+    if (has_colon) unexpected(Expecting::value);
+    in.guessed.push_back(member.whole_range());
+    parted_ = in.peek() != ',';
+    return false;
+  }
+
+  void close() {
+    const std::size_t first = open_.back().index + 1;
+    auto items = source_.arena.make_array<Syntax>(values_.size() - first);
     std::copy(values_.begin() + static_cast<std::ptrdiff_t>(first), values_.end(), items.begin());
     values_.resize(first);
     open_.pop_back();
+    parted_ = false;
     Syntax& container = values_.back();
-    container.cell = make_reference(container.cell.tag, items.data(), items.size());
-    container.end = offset();
     if (const Syntax* twin = container.is(Tag::object) ? sort_members(items) : nullptr) {
-      const std::size_t line = SourcePos{&source_, (twin - 1)->key_offset}.line();
-      fail({.message = cat("the key ", in_quotes(twin->key), " stands twice in one object; the first is on line ",
-                           std::to_string(line)),
-            .fix = "remove or rename one of them"},
-           twin->key_offset);
+      const std::size_t first_line = SourcePos{&source_, (twin - 1)->key_offset}.line();
+      in.note({.message = cat("the key ", in_quotes(twin->key), " stands twice in one object; the first is on line ",
+                              std::to_string(first_line)),
+               .fix = "remove or rename one of them"},
+              twin->key_offset);
+      const auto same_key = [](const Syntax& a, const Syntax& b) { return a.key == b.key; };
+      items = {items.begin(), std::unique(items.begin(), items.end(), same_key)};
     }
-    return true;
+    container.cell = make_reference(container.cell.tag, items.data(), items.size());
+    container.end = in.at;
   }
 
-  bool read_string(std::string_view& string) {
-    const std::size_t start = at_++;
-    std::size_t copied = at_;
-    unescaped_.clear();
-    for (;;) {
-      if (at_end()) return truncated("string", start);
-      const char c = text_[at_];
-      if (c == '"') break;
-      if (c == '\\') {
-        unescaped_ += text_.substr(copied, at_ - copied);
-        if (at_ + 1 == text_.size()) return truncated("string", start);
-        if (!read_escape()) return false;
-        copied = at_;
-      } else if (is_ascii(c) && c >= ' ') {
-        ++at_;
-      } else if (!skip_unusual(start)) {
-        return false;
+  // What follows is only for text with mistakes.
+
+  /// Something stands where neither an item nor the container's end can.
+  void pass_obstacle(Expecting expecting) {
+    Syntax& last = values_.back();
+    const bool was_key = in.peek() == ':' && !parted_ && last.is(Tag::string);
+    if (was_key && in_object()) {
+      unexpected(expecting);
+      in.at = last.offset;
+      last.cell = make_cell(Tag::null);
+      last.offset = last.end = std::min(last.key_end + 1, in.at);
+      in.guessed.push_back(last.whole_range());
+    } else if (was_key || in.at_end() || at_opener() || at_closer()) {
+      return lose_bracket(expecting);
+    } else {
+      unexpected(expecting);
+      in.skip_stray();
+    }
+    parted_ = true;
+  }
+
+  void lose_bracket(Expecting expecting) {
+    if (mode_ != Mode::by_indentation) {
+      unexpected(expecting);
+      bracket_lost_at = in.at;
+      in.stopped = true;
+    } else if (expecting != Expecting::end) {
+      guess_bracket();
+    }
+  }
+
+  void guess_bracket() {
+    const bool has_other_around = open_.size() > 1 && in_object() != in_object(1);
+    const bool opened_here = open_.back().line.begin == line().begin;
+    if (in.peek() == ':' && has_other_around && opened_here) {
+      in.at = values_.back().offset;
+      values_.pop_back();
+      return close_unclosed();
+    }
+    const bool ends_outer =
+        has_other_around && at_closer() && (starts_line() || open_[open_.size() - 2].line.begin == line().begin);
+    if (in.at_end() || ends_outer || (has_other_around && at_opener())) return close_unclosed();
+    in.guessed.push_back({line().begin, line().end});
+    ++in.at;
+    parted_ = true;
+  }
+
+  /// Ends the container if this line is not indented under it, and skips a bracket that would end it too early.
+  bool follow_indentation() {
+    const Line opened = open_.back().line;
+    // Only the end of the text ends the root.
+    if (open_.size() > 1) {
+      if (in.at_end() || opened.begin == line().begin || opened.indent == 0) return false;
+      if (starts_line() && line().indent + (at_closer() ? 1 : 0) <= opened.indent) {
+        close_unclosed();
+        return true;
       }
+      if (closes_at(opened.indent)) return false;
     }
-    string = text_.substr(copied, at_++ - copied);
-    if (copied != start + 1) string = source_.arena.copy(unescaped_ += string);
+    if (!at_closer()) return false;
+    ++in.at;
     return true;
   }
 
-  bool skip_unusual(std::size_t start) {
-    const char c = text_[at_];
-    if (c == '\n' || c == '\r') {
-      const bool curly = text_.substr(start, at_ - start).find("\xE2\x80\x9D") != std::string_view::npos;
-      return fail({.message = curly ? "this string ends in a curly quote" : "this string is not closed on its line",
-                   .fix = "end it with a straight double quote; write a line break as \\n"},
-                  start);
-    }
-    if (is_ascii(c))
-      return fail({.message = "a string holds a raw control character",
-                   .fix = cat("write it as \\u", hex(static_cast<unsigned char>(c), 4))},
-                  at_);
-    const std::size_t bytes = decode_utf8(text_.substr(at_)).bytes;
-    if (bytes == 0 && text_.find('"', at_) == std::string_view::npos) return truncated("string", start);
-    if (bytes == 0) return fail(explain_bad_byte(c), at_);
-    at_ += bytes;
-    return true;
+  /// Whether this line is one such as `}],`, and no further in than that.
+  bool closes_at(std::size_t indent) {
+    const char first = source_.text[line().begin + line().indent];
+    return line().indent <= indent && (first == '}' || first == ']');
   }
 
-  [[nodiscard]] std::optional<char32_t> unit_at(std::size_t at) const {
-    if (at + 6 > text_.size() || text_.substr(at, 2) != "\\u") return std::nullopt;
-    const char* digits = text_.data() + at + 2;
-    std::uint32_t unit = 0;
-    if (std::from_chars(digits, digits + 4, unit, 16).ptr != digits + 4) return std::nullopt;
-    return static_cast<char32_t>(unit);
+  void close_unclosed() {
+    close();
+    in.guessed.push_back({values_.back().offset, values_.back().offset});
+    parted_ = in.peek() != ',';
   }
 
-  bool read_escape() {
-    constexpr std::string_view letters = "\"\\/bfnrt";
-    constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
-    if (const std::size_t which = letters.find(text_[at_ + 1]); which != std::string_view::npos) {
-      unescaped_ += meanings[which];
-      at_ += 2;
-      return true;
-    }
-    const auto unit = unit_at(at_);
-    if (!unit)
-      return fail({.message = "this is not a JSON escape", .fix = R"(write a backslash as \\, or use / in a path)"},
-                  at_);
-    char32_t code = *unit;
-    if (code >= 0xD800 && code <= 0xDFFF) {
-      const char32_t low = unit_at(at_ + 6).value_or(0);
-      if (code > 0xDBFF || low < 0xDC00 || low > 0xDFFF) {
-        return fail({.message = "this escape is half of a surrogate pair", .fix = "write the character itself"}, at_);
-      }
-      code = 0x10000 + ((code - 0xD800) << 10U) + (low - 0xDC00);
-      at_ += 6;
-    }
-    append_utf8(unescaped_, code);
-    at_ += 6;
-    return true;
+  const Line& line() {
+    if (in.at <= line_.end && in.at >= line_.begin && line_.end > 0) return line_;
+    const TextRange range = source_.line(source_.line_index(in.at));
+    return line_ = {range.begin, range.end, source_.indentation(in.at).size()};
   }
+  bool starts_line() { return in.at == line().begin + line().indent; }
 
   Source& source_;
-  std::string_view text_;
-  std::size_t at_ = 0;
-  std::vector<Syntax> values_;     // Each open container, followed by the items that it has so far.
-  std::vector<std::size_t> open_;  // Where those containers are.
-  std::string unescaped_;
-  Diagnostics errors_;
+  Mode mode_;
+  std::vector<Syntax> values_;  // Each open container, followed by the items that it has so far.
+  std::vector<Open> open_;
+  bool parted_ = true;  // The next item needs no comma before it.
+  Line line_;
 };
 
-}  // namespace
-
-Result<JsonRef> parse_json(std::string text, std::string_view name, std::size_t first_line) {
-  if (text.size() > limits::file_bytes) {
-    Diagnostic refusal = explain_too_large();
-    refusal.file = name;
-    return refusal;
-  }
+std::shared_ptr<Source> make_source(std::string text, std::string_view name, std::size_t first_line) {
   auto source = std::make_shared<Source>();
   source->name = name;
   source->text = std::move(text);
   source->first_line = first_line;
   source->index();
-  Diagnostics errors = Parser(*source).parse();
-  if (errors.has_errors()) return errors;
+  return source;
+}
+
+Diagnostics located(std::vector<JsonScanner::Mistake> mistakes, const Source& source) {
+  Diagnostics errors;
+  for (auto& [diagnostic, offset] : mistakes) {
+    diagnostic.file = source.name;
+    if (offset != UINT32_MAX) locate(diagnostic, {&source, offset});
+    errors.add(std::move(diagnostic));
+  }
+  return errors;
+}
+
+Diagnostic too_large(std::string_view name) {
+  Diagnostic refusal = explain_too_large();
+  refusal.file = name;
+  return refusal;
+}
+
+}  // namespace
+
+Result<JsonRef> parse_json(std::string text, std::string_view name, std::size_t first_line) {
+  if (text.size() > limits::file_bytes) return too_large(name);
+  const auto source = make_source(std::move(text), name, first_line);
+  Parser parser(*source, Parser::Mode::strict);
+  parser.parse();
+  if (!parser.in.mistakes.empty()) return located(std::move(parser.in.mistakes), *source);
   return JsonRef{source, &source->root};
+}
+
+RecoveredJson recover_json(std::string text, std::string_view name) {
+  if (text.size() > limits::file_bytes) return {recover_json({}, name).root, too_large(name), {{0, 0}}};
+  const auto source = make_source(std::move(text), name, 1);
+  Parser first(*source, Parser::Mode::by_brackets);
+  first.parse();
+  if (first.bracket_lost_at) {
+    Parser second(*source, Parser::Mode::by_indentation);
+    second.parse();
+    for (JsonScanner::Mistake& mistake : second.in.mistakes) {
+      if (mistake.offset > *first.bracket_lost_at && mistake.offset != UINT32_MAX &&
+          first.in.mistakes.size() < limits::diagnostics)
+        first.in.mistakes.push_back(std::move(mistake));
+    }
+    first.in.guessed = std::move(second.in.guessed);
+  }
+  if (source->root.offset == source->root.end) first.in.guessed.push_back({0, source->root.end});
+  return {{source, &source->root}, located(std::move(first.in.mistakes), *source), std::move(first.in.guessed)};
 }
 
 }  // namespace sutra::detail

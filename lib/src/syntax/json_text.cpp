@@ -8,12 +8,7 @@
 namespace sutra {
 
 Result<JsonText> JsonText::parse(std::string bytes, std::string_view name) {
-  if (!detail::Decoder::is_plain_utf8(bytes)) {
-    std::string text;
-    detail::Decoder().decode(bytes, text);
-    bytes = std::move(text);
-  }
-  const Result<detail::JsonRef> piece = detail::parse_json(std::move(bytes), name);
+  const Result<detail::JsonRef> piece = detail::parse_json(detail::Decoder::decode_file(std::move(bytes)), name);
   return {detail::json_text_of(*piece), piece.diagnostics()};
 }
 

@@ -61,6 +61,20 @@ class LiteralCopier {
   std::string fault_;
 };
 
+/// The size of one byte or escape of a string, in the file and in the value.
+struct Spelling {
+  std::uint32_t written;
+  std::uint32_t meant;
+};
+
+Spelling spelling_at(std::string_view text) {
+  if (!text.starts_with('\\')) return {1, 1};
+  if (!text.starts_with("\\u")) return {2, 1};
+  // Each half of a surrogate pair counts for two of its four bytes.
+  const std::string code = lowered(text.substr(2, 4));
+  return {6, code < "0080" ? 1U : (code < "0800" || (code >= "d800" && code < "e000") ? 2U : 3U)};
+}
+
 void fill(Literal& literal, const Syntax& syntax) {
   if (const CallbackPointer callback = syntax.callback()) {
     literal.add("type", "customFunction");
@@ -97,23 +111,58 @@ const Syntax* sort_members(std::span<Syntax> members) {
   return twin == members.end() ? nullptr : &*twin + 1;
 }
 
+std::vector<const Syntax*> in_file_order(const Syntax& container) {
+  std::vector<const Syntax*> items;
+  for (const Syntax& item : container.items()) items.push_back(&item);
+  if (container.is(Tag::object))
+    std::sort(items.begin(), items.end(), [](const auto* a, const auto* b) { return a->key_offset < b->key_offset; });
+  return items;
+}
+
+std::vector<const Syntax*> values_around(const Syntax& root, std::uint32_t offset) {
+  std::vector<const Syntax*> chain;
+  for (const Syntax* next = &root; next != nullptr;) {
+    const Syntax& around = *chain.emplace_back(std::exchange(next, nullptr));
+    for (const Syntax& item : around.items()) {
+      if (item.whole_range().touches(offset) && (next == nullptr || item.end > next->end)) next = &item;
+    }
+  }
+  return chain;
+}
+
 SourcePos place_in_string(SourcePos string, std::size_t index) {
   if (string.source == nullptr || string.source->text.empty()) return string;
   const std::string_view text = string.source->text;
   std::size_t offset = string.offset + 1;
-  for (std::size_t seen = 0; seen < index && offset + 1 < text.size() && text[offset] != '"'; ++seen) {
-    if (text[offset] != '\\') {
-      ++offset;
-    } else if (text[offset + 1] != 'u') {
-      offset += 2;
-    } else {
-      // Each half of a surrogate pair counts for two of its four bytes.
-      const std::string code = lowered(text.substr(offset + 2, 4));
-      if (code >= "0080") seen += code < "0800" || (code >= "d800" && code < "e000") ? 1U : 2U;
-      offset += 6;
-    }
+  for (std::size_t seen = 0; seen < index && offset + 1 < text.size() && text[offset] != '"';) {
+    const Spelling next = spelling_at(text.substr(offset));
+    offset += next.written;
+    seen += next.meant;
   }
-  return {string.source, static_cast<std::uint32_t>(offset)};
+  return {string.source, static_cast<std::uint32_t>(std::min(offset, text.size()))};
+}
+
+StringPlaces::StringPlaces(const SourceText& source, TextRange written, std::string_view value)
+    : start_(written.begin), size_(value.size()) {
+  const std::string_view text = written.of(source.text);
+  if (text.starts_with('"') || text.starts_with('\'')) ++start_;
+  if (text.find('\\') == std::string_view::npos) return;
+  for (std::uint32_t at = start_; offsets_.size() <= size_;) {
+    const Spelling next = spelling_at(TextRange{at, written.end}.of(source.text));
+    offsets_.insert(offsets_.end(), next.meant, at);
+    at = std::min(at + next.written, written.end);
+  }
+}
+
+std::uint32_t StringPlaces::offset(std::size_t index) const {
+  index = std::min(index, size_);
+  return offsets_.empty() ? start_ + static_cast<std::uint32_t>(index) : offsets_[index];
+}
+
+std::size_t StringPlaces::index(std::uint32_t offset) const {
+  const auto found = std::lower_bound(offsets_.begin(), offsets_.end(), offset) - offsets_.begin();
+  return std::min<std::size_t>(size_,
+                               offsets_.empty() ? offset - std::min(offset, start_) : static_cast<std::size_t>(found));
 }
 
 Result<JsonRef> json_ref_of(const Literal& literal) {

@@ -4,6 +4,21 @@
 
 namespace sutra::detail {
 
+namespace {
+
+/// Where `name` stands in the dotted path that starts at `path`, or else that start.
+SourcePos place_of_step(SourcePos path, std::string_view name) {
+  const std::string_view text = path.source != nullptr ? std::string_view(path.source->text) : "";
+  for (std::size_t at = path.offset, end = at; at < text.size(); at = ++end) {
+    while (end < text.size() && is_word(text[end])) ++end;
+    if (text.substr(at, end - at) == name) return {path.source, static_cast<std::uint32_t>(at)};
+    if (end == text.size() || text[end] != '.') break;
+  }
+  return path;
+}
+
+}  // namespace
+
 PropertyPath PropertyResolver::keep(const Names& steps) {
   const auto kept = context_.arena.make_array<std::string_view>(steps.size());
   for (std::size_t i = 0; i < steps.size(); ++i) kept[i] = context_.arena.copy(steps[i]);
@@ -42,6 +57,7 @@ const Term* PropertyResolver::stored_property(Root root, PropertyPath steps, std
 const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, SourcePos place) {
   const Shape& shape = context_.shapes[owner];
   if (const Field* field = shape.find(name)) return field;
+  place = place_of_step(place, name);
   if (shape.type == type_of<NoGame>()) {
     context_.error(place, cat("these rules read or write game.", name, ", but have no game state"),
                    "name its type: sutra::Sutra<Entity, Game>");
@@ -161,7 +177,8 @@ const Term* PropertyResolver::option(PropertyPath steps, SourcePos place) {
     context_.error(place, "options is not a value",
                    "name one, as in options.speed; a field of that name is entity.options");
   else
-    context_.error(place, cat("there is no option named ", in_quotes(steps.front()), " here"),
+    context_.error(place_of_step(place, steps.front()),
+                   cat("there is no option named ", in_quotes(steps.front()), " here"),
                    suggest(steps.front(), known, R"(declare it, with a default, in "options")"));
   return terms_.unknown(place);
 }

@@ -42,8 +42,6 @@ bool has_key_of_node(const Syntax& object) {
   });
 }
 
-SUTRA_NOINLINE bool is_lone_node(const Syntax& json) { return has_key_of_node(json) && !has_key_of_block(json); }
-
 /// An object with keys that say something, none of which is the format's.
 bool looks_like_entity(const Syntax& json) {
   const auto members = json.items();
@@ -65,6 +63,10 @@ bool looks_like_entity(const Syntax& json) {
   return foreign;
 }
 
+}  // namespace
+
+SUTRA_NOINLINE bool is_lone_node(const Syntax& json) { return has_key_of_node(json) && !has_key_of_block(json); }
+
 bool looks_like_fixture(const Syntax& json) {
   const Syntax* entities = json.find("entities");
   if (entities != nullptr && entities->is(Tag::list) && !has_key_of_block(json)) return true;
@@ -74,8 +76,6 @@ bool looks_like_fixture(const Syntax& json) {
     return !item.is(Tag::list) && looks_like_fixture(item);
   });
 }
-
-}  // namespace
 
 SUTRA_NOINLINE bool Reader::check_block(const JsonRef& json, const Path* path, Role role) {
   if (too_deep(depth_, "subtrees, states and files", json, path)) return false;

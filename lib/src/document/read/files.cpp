@@ -5,11 +5,10 @@
 #include "base/scope.hpp"
 #include "base/text.hpp"
 #include "document/read/reader.hpp"
+#include "syntax/encoding.hpp"
 
 namespace sutra::detail {
-namespace {
 
-/// By its text alone, as the game's reader may have no file system behind it.
 std::string normalised(std::string path) {
   std::replace(path.begin(), path.end(), '\\', '/');
   const std::size_t slashes = std::min(path.find_first_not_of('/'), path.size());
@@ -32,8 +31,6 @@ std::string relative_to(std::string_view from, std::string_view name) {
                                                                 : cat(from.substr(0, slash + 1), name));
 }
 
-}  // namespace
-
 std::uint64_t hash_of(const Result<std::string>& contents) { return contents ? hash_text(*contents) : 0; }
 
 SUTRA_NOINLINE JsonRef Reader::open(const std::string& file, const JsonRef& named_at, const Path* path) {
@@ -45,21 +42,22 @@ SUTRA_NOINLINE JsonRef Reader::open(const std::string& file, const JsonRef& name
         "move what they share into a file of its own");
     return {};
   }
+  const Result<JsonRef> json = settings_.open_file ? settings_.open_file(file) : parse_file(file);
+  for (const Diagnostic& reason : json.diagnostics()) {
+    // What is wrong with a whole file has no line there, so it is shown where the file is named.
+    if (named_at && reason.line == 0)
+      report_.error(where(named_at, path), cat(file, ": ", reason.message),
+                    cat(reason.fix, reason.fix.empty() ? "" : "; ", "a path is relative to the file that names it"));
+    else
+      report_.add(reason);
+  }
+  return *json;
+}
+
+Result<JsonRef> Reader::parse_file(const std::string& file) {
   Result<std::string> bytes = settings_.read_file(file);
   files_[file] = hash_of(bytes);
-  if (!bytes) {
-    for (const Diagnostic& reason : bytes.diagnostics()) {
-      if (named_at)
-        report_.error(where(named_at, path), cat(file, ": ", reason.message),
-                      "a path is relative to the file that names it");
-      else
-        report_.add(reason);
-    }
-    return {};
-  }
-  const Result<JsonText> json = JsonText::parse(std::move(*bytes), file);
-  report_.add(json.diagnostics());
-  return json_ref_of(*json);
+  return bytes ? parse_json(Decoder::decode_file(std::move(*bytes)), file) : bytes.diagnostics();
 }
 
 Document Reader::read_file(std::string_view path) {

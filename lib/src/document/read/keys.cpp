@@ -13,10 +13,6 @@
 namespace sutra::detail {
 namespace {
 
-bool is_note(std::string_view key) {
-  return key == "comment" || key == "id" || key.starts_with("x-") || key.starts_with('_') || key.starts_with('$');
-}
-
 bool is_export_litter(std::string_view key) {
   return key == "sutraPath" || key == "state" || key == "satisfiedConditions" || key == "satisfiedActions";
 }

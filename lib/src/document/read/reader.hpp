@@ -8,9 +8,12 @@
 namespace sutra::detail {
 
 using FileReader = Function<Result<std::string>(std::string_view path)>;
+/// It may give a value beside errors, for a file that could be understood in part.
+using FileOpener = Function<Result<JsonRef>(const std::string& path)>;
 
 struct ReadSettings {
   FileReader read_file;
+  FileOpener open_file{};      // For a tool that keeps its files parsed. It takes the place of `read_file`.
   ByName<Operator> aliases{};  // In lower case.
 };
 
@@ -19,6 +22,14 @@ using FileHashes = ByName<std::uint64_t>;
 
 [[nodiscard]] std::uint64_t hash_of(const Result<std::string>& contents);
 [[nodiscard]] std::optional<Operator> find_operator(std::string_view spelling, const ByName<Operator>& aliases);
+
+/// The file that `name` stands for in the file `from`. It goes by their text alone, as there may be no file system.
+[[nodiscard]] std::string relative_to(std::string_view from, std::string_view name);
+[[nodiscard]] std::string normalised(std::string path);
+
+/// Whether an object that stands for a set of rules is one node, and not a block.
+[[nodiscard]] bool is_lone_node(const Syntax& json);
+[[nodiscard]] bool looks_like_fixture(const Syntax& json);
 
 /// The rules of a node's shape that an edit below it can break, such as "a sequence is not empty".
 void check_shape(const Node& node, const Path* path, Report& report);
@@ -113,6 +124,7 @@ class Reader {
   // files.cpp
   [[nodiscard]] Document read_other_file(const JsonRef& name, const Path* path, Role role);
   [[nodiscard]] JsonRef open(const std::string& file, const JsonRef& named_at, const Path* path);
+  Result<JsonRef> parse_file(const std::string& file);
 
   const ReadSettings& settings_;
   Report& report_;

@@ -20,6 +20,19 @@ Look look_of(std::string_view kind) {
   return {"[", "]", R"(fillcolor="#f1f3f5")"};
 }
 
+struct Stroke {
+  std::string_view mermaid;
+  std::string_view graphviz;
+};
+
+constexpr Stroke to_child{" -->", ""};
+constexpr Stroke to_state{" ==>", R"(, color="#6f42c1", fontcolor="#6f42c1", penwidth=2)"};
+constexpr Stroke to_subtree{" -.->", ", style=dashed"};
+
+std::string with_note(const std::string& text, const OutlineItem& item) {
+  return item.note.empty() ? text : cat(text, " — ", item.note);
+}
+
 /// A quoted label, broken into lines. Every character that either language could take for markup is an entity.
 std::string label(std::string_view text, GraphFormat format) {
   constexpr std::size_t line_width = 28;
@@ -64,7 +77,7 @@ std::vector<std::string> edge_labels(const Outline& outline) {
   labels.reserve(outline.size());
   for (const OutlineItem& item : outline) {
     const bool under_if = item.parent != OutlineItem::none && outline[item.parent].kind == "if";
-    std::string& text = labels.emplace_back(item.side.empty() && under_if ? "then" : item.side);
+    std::string& text = labels.emplace_back(item.side.empty() && under_if ? "then" : printable(item.side));
     auto& [all, numbered] = counts[siblings_of(item)];
     if (all < 2 || !takes_a_turn(item)) continue;
     if (item.node == nullptr) text = "use";
@@ -81,25 +94,27 @@ std::string write_graph(const Outline& outline, GraphFormat format) {
                             : "digraph rules {\n  rankdir=LR;\n  node [shape=box, style=filled, "
                               "fontname=\"sans-serif\"];\n  edge [fontname=\"sans-serif\", fontsize=11];\n";
   const auto id = [](std::size_t index) { return cat("n", std::to_string(index)); };
-  const auto edge = [&](std::size_t from, std::size_t to, std::string_view text, bool transition) {
+  const auto edge = [&](std::size_t from, std::size_t to, std::string_view text, const Stroke& stroke) {
     if (mermaid)
-      out += cat("  ", id(from), transition ? " ==>" : " -->", text.empty() ? "" : cat("|", label(text, format), "|"),
-                 " ", id(to), "\n");
+      out += cat("  ", id(from), stroke.mermaid, text.empty() ? "" : cat("|", label(text, format), "|"), " ", id(to),
+                 "\n");
     else
-      out += cat("  ", id(from), " -> ", id(to), " [label=", label(text, format),
-                 transition ? R"(, color="#6f42c1", fontcolor="#6f42c1", penwidth=2)" : "", "];\n");
+      out += cat("  ", id(from), " -> ", id(to), " [label=", label(text, format), stroke.graphviz, "];\n");
   };
   const std::vector<std::string> labels = edge_labels(outline);
   std::map<std::uint32_t, std::size_t> states;
   for (std::size_t i = 0; i < outline.size(); ++i) {
     const OutlineItem& item = outline[i];
     if (item.kind == "state") states[item.number] = i;
-    for (const std::uint32_t from : item.from) edge(states[from], states[item.to], item.trigger, true);
+    for (const std::uint32_t from : item.from)
+      edge(states[from], states[item.to], with_note(item.trigger, item), to_state);
     if (item.kind == "transition") continue;
+    const std::string text = label(with_note(item.text, item), format);
     const Look look = look_of(item.kind);
-    out += mermaid ? cat("  ", id(i), look.mermaid_open, label(item.text, format), look.mermaid_close, "\n")
-                   : cat("  ", id(i), " [label=", label(item.text, format), ", ordering=out, ", look.graphviz, "];\n");
-    if (item.parent != OutlineItem::none) edge(item.parent, i, labels[i], false);
+    out += mermaid ? cat("  ", id(i), look.mermaid_open, text, look.mermaid_close, "\n")
+                   : cat("  ", id(i), " [label=", text, ", ordering=out, ", look.graphviz, "];\n");
+    if (item.parent != OutlineItem::none) edge(item.parent, i, labels[i], to_child);
+    if (item.body != OutlineItem::none) edge(i, item.body, {}, to_subtree);
   }
   return mermaid ? out : out + "}\n";
 }

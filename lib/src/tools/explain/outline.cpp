@@ -11,8 +11,10 @@ namespace {
 
 class Outliner {
  public:
-  explicit Outliner(const CompiledProgram& program)
-      : scopes_(*program.document, program.overrides.get(), paths_, ignored_), words_(scopes_, Language::english) {}
+  Outliner(const CompiledProgram& program, Subtrees subtrees)
+      : scopes_(*program.document, program.overrides.get(), paths_, ignored_),
+        words_(scopes_, Language::english, &program.bindings.descriptions),
+        subtrees_(subtrees) {}
 
   std::uint32_t add(OutlineItem item) {
     outline.push_back(std::move(item));
@@ -54,6 +56,7 @@ class Outliner {
       item.kind = shown.site != nullptr ? "state" : "behavior";
       item.text = cat(item.kind, " ", printable(shown.name),
                       shown.id.empty() || shown.id == shown.name ? "" : " as " + printable(shown.id));
+      if (shown.written != nullptr) item.note = Wording::comment(shown.written->notes);
       if (shown.site != nullptr && &shown == &shown.parent->states[shown.parent->initial]) item.side = "initial";
     }
     if (shown.history_word != no_word) item.text += ", with history";
@@ -89,13 +92,17 @@ class Outliner {
       text += ", and " + output;
     // One written node may be several here, and the outermost has its name.
     const CompiledNode* above = outline[parent].node;
-    if (const std::string title = words_.title(written);
-        !title.empty() && (above == nullptr || above->written != &written))
-      text = words_.say(phrases::definition, title, text);
+    std::string note = node.kind == written.kind ? words_.description(written) : "";
+    if (above == nullptr || above->written != &written) {
+      text = words_.titled(written, text);
+      if (const std::string comment = Wording::comment(written.notes); !comment.empty())
+        note = words_.noted(comment, note);
+    }
     return add({.number = node.number,
                 .parent = parent,
                 .kind = node.kind == NodeKind::none ? "list" : info(node.kind).word,
                 .text = std::move(text),
+                .note = std::move(note),
                 .side = side,
                 .where = where(written.at, node.path),
                 .node = &node});
@@ -104,6 +111,10 @@ class Outliner {
   void nodes(CompiledNodes shown, std::uint32_t parent, std::string_view side) {
     for (const CompiledNode& node : shown) {
       const std::uint32_t self = node_item(node, parent, side);
+      if (subtrees_ == Subtrees::once && (node.kind == NodeKind::subtree || node.kind == NodeKind::slot)) {
+        if (node.kind == NodeKind::subtree) call(node, self);
+        continue;
+      }
       if (node.kind == NodeKind::finally) {
         nodes(node.children.first(1), self, {});
         nodes(node.children[1].children, self, "finally");
@@ -112,6 +123,31 @@ class Outliner {
       nodes(node.kind == NodeKind::branch ? node.then_side() : node.children, self, {});
       if (node.kind == NodeKind::branch) nodes(node.else_side(), self, "else");
     }
+  }
+
+  /// Where the subtree first runs these nodes.
+  static const CompiledNode* slot_filled_by(const Filling& filling, CompiledNodes inside) {
+    for (const CompiledNode& node : inside) {
+      const bool is_filled = node.kind == NodeKind::slot && !node.children.empty() &&
+                             std::any_of(filling.nodes.begin(), filling.nodes.end(), [&node](const Node& given) {
+                               return &given == node.children.front().written;
+                             });
+      if (const CompiledNode* found = is_filled ? &node : slot_filled_by(filling, node.children)) return found;
+    }
+    return nullptr;
+  }
+
+  /// A call keeps the nodes that it gives for slots, and points at the rest.
+  SUTRA_NOINLINE void call(const CompiledNode& node, std::uint32_t self) {
+    for (const Filling& filling : node.written->slots) {
+      if (const CompiledNode* slot = slot_filled_by(filling, node.children))
+        nodes(slot->children, self, filling.name());
+    }
+    if (node.children.empty()) return;
+    const auto [body, is_new] =
+        bodies_.try_emplace(node.children.front().written, static_cast<std::uint32_t>(outline.size()));
+    outline[self].body = body->second;
+    if (is_new) nodes(node.children, heading("subtree " + printable(node.written->name()), OutlineItem::none), {});
   }
 
   SUTRA_NOINLINE void transitions(const CompiledBlock& machine, std::uint32_t parent) {
@@ -140,10 +176,9 @@ class Outliner {
       item.text = words_.say(phrases::way, printable(join(from, " or ")), printable(transition.written->text(Key::to)),
                              item.trigger);
       if (transition.goal->parent != &machine) item.trigger += ", to " + printable(transition.written->text(Key::to));
-      if (const std::string title = words_.title(*transition.written); !title.empty()) {
-        item.text = words_.say(phrases::definition, title, item.text);
-        item.trigger = words_.say(phrases::definition, title, item.trigger);
-      }
+      item.text = words_.titled(*transition.written, item.text);
+      item.trigger = words_.titled(*transition.written, item.trigger);
+      item.note = Wording::comment(transition.written->notes);
       add(std::move(item));
     }
   }
@@ -152,12 +187,14 @@ class Outliner {
   Report ignored_;
   Scopes scopes_;
   Wording words_;
+  Subtrees subtrees_;
+  std::map<const Node*, std::uint32_t> bodies_;  // By a subtree's first node.
 };
 
 }  // namespace
 
-Outline outline_of(const CompiledProgram& program, const std::set<const CompiledBlock*>& also) {
-  Outliner outliner(program);
+Outline outline_of(const CompiledProgram& program, const std::set<const CompiledBlock*>& also, Subtrees subtrees) {
+  Outliner outliner(program, subtrees);
   outliner.add_block(program.root, OutlineItem::none);
   const std::vector<const CompiledBlock*> shown = attachables_to_show(program);
   std::optional<std::uint32_t> heading;

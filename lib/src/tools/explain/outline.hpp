@@ -15,9 +15,11 @@ struct OutlineItem {
   std::uint32_t parent = none;  // Its index in the outline.
   std::string_view kind{};      // A kind of node, or: rules, behavior, state, transition, handler, heading.
   std::string text{};
-  std::string_view side{};  // "else" under an `if`, "finally" for a clean-up, and "initial" for a state.
+  std::string note{};       // Its comment, and what the game says of its task or action.
+  std::string_view side{};  // "else" under an `if`, "finally" for a clean-up, "initial" for a state, or a slot.
   Where where{};
   const CompiledNode* node = nullptr;
+  std::uint32_t body = none;  // Of a call, where subtrees are shown once: the index of its subtree.
   // Of a transition: the numbers of its states, and its trigger alone.
   std::vector<std::uint32_t> from{};
   std::uint32_t to = none;
@@ -28,6 +30,7 @@ struct OutlineItem {
 using Outline = std::vector<OutlineItem>;
 
 /// `also` names attachable behaviors to include even if a `use` list has them too.
-[[nodiscard]] Outline outline_of(const CompiledProgram& program, const std::set<const CompiledBlock*>& also = {});
+[[nodiscard]] Outline outline_of(const CompiledProgram& program, const std::set<const CompiledBlock*>& also = {},
+                                 Subtrees subtrees = Subtrees::at_each_use);
 
 }  // namespace sutra::detail

@@ -4,25 +4,30 @@
 
 #include "base/scope.hpp"
 #include "base/text.hpp"
-#include "tools/explain/wording.hpp"
 
 namespace sutra::detail {
 namespace {
 
 class ProseWriter {
  public:
-  ProseWriter(const Scopes& scopes, Language language, std::size_t indent)
-      : words_(scopes, language), indent_(indent), scope_(&scopes.root()) {}
+  ProseWriter(const Wording& words, const Scope& scope, std::size_t indent)
+      : words_(words), indent_(indent), scope_(&scope) {}
 
   std::string write() {
     block(*scope_, 0);
     return std::move(out_);
   }
 
+  std::string write(const Node& one) {
+    titled_node(one, 0);
+    return std::move(out_);
+  }
+
  private:
-  void line(std::size_t level, std::string_view text) {
+  void line(std::size_t level, const std::string& text) {
     if (std::exchange(gap_, false) && !out_.empty()) out_ += '\n';
-    out_.append(level * indent_, ' ').append(text) += '\n';
+    out_.append(margin_ + level * indent_ - marker_.size(), ' ').append(std::exchange(marker_, {}));
+    out_.append(words_.noted(text, std::exchange(note_, {}))) += '\n';
   }
 
   template <class... Parts>
@@ -48,14 +53,13 @@ class ProseWriter {
 
   SUTRA_NOINLINE void writes(const JsonRef& object, std::size_t level) {
     if (object->items().empty()) say(level, phrases::nothing);
-    for (const Syntax& write : object->items()) {
-      line(level,
-           words_.say(info(NodeKind::set).phrase, words_.path(write.key), words_.value(object.with(write), write.key)));
-    }
+    for (const Syntax& each : object->items()) line(level, words_.write(object.with(each)));
   }
 
   SUTRA_NOINLINE void own_line(const Node& node, std::size_t level) {
     if (node.kind == NodeKind::set) return writes(node.subject, level);
+    if (const std::string described = words_.description(node); !described.empty())
+      note_ = note_.empty() ? described : words_.noted(note_, described);
     line(level, words_.node(node));
     for (const Key key : {Key::data, Key::options}) {
       if (info(node.kind).keys.has(key)) members(node.get(key), level + 1);
@@ -63,48 +67,112 @@ class ProseWriter {
     for (const std::string& output : words_.outputs(node)) line(level + 1, output);
   }
 
-  SUTRA_NOINLINE void if_line(const Node& node, std::size_t level) { line(level, words_.test(node, *scope_)); }
-
   /// Says whether it has one.
   SUTRA_NOINLINE bool title_line(const Node& node, std::size_t level) {
+    const std::string comment = Wording::comment(node.notes);
+    if (node.is_remark() && !comment.empty()) line(level, words_.say(phrases::note, comment));
+    if (node.is_remark()) return false;
+    note_ = comment;
     const std::string title = words_.title(node);
     if (!title.empty()) line(level, words_.say(phrases::headings[0], title));
     return !title.empty();
   }
 
-  /// Under a composite each child counts as one, so a child that takes several lines gets a heading.
-  void nodes(const Nodes& list, std::size_t level, bool counted = false) {
-    for (const Node& each : list) {
-      const bool several = each.kind == NodeKind::map
-                               ? each.condition || !each.then.empty()
-                               : !each.condition && (!each.then.empty() || !each.finally.empty() ||
-                                                     (each.kind == NodeKind::set && each.subject->items().size() > 1));
-      const bool titled = title_line(each, level);
-      if (!titled && counted && several) say(level, info(NodeKind::none).phrase);
-      node(each, titled || (counted && several) ? level + 1 : level);
+  void titled_node(const Node& written, std::size_t level) {
+    const bool titled = title_line(written, level);
+    if (!written.is_remark()) node(written, titled ? level + 1 : level);
+  }
+
+  void nodes(const Nodes& list, std::size_t level) {
+    for (const Node& each : list) titled_node(each, level);
+  }
+
+  /// Gives the margin of all the lines of this child of a composite.
+  SUTRA_NOINLINE std::size_t mark(const Node& child, bool is_ordered, std::size_t& number) {
+    if (!child.is_remark()) marker_ = is_ordered && !child.is_disabled() ? std::to_string(++number) + ". " : "- ";
+    return margin_ + marker_.size();
+  }
+
+  void children(const Node& parent, std::size_t level) {
+    const Children how = info(parent.kind).children;
+    if (how != Children::in_turn && how != Children::together) return nodes(parent.children, level);
+    const bool is_ordered = how == Children::in_turn && !parent.flag(Key::shuffle) && !is_scored(parent);
+    std::size_t number = 0;
+    for (const Node& child : parent.children) {
+      const Override margin(margin_, mark(child, is_ordered, number));
+      titled_node(child, level);
     }
   }
 
-  void node(const Node& written, std::size_t level) {
-    if (written.kind == NodeKind::map) own_line(written, level);
-    if (written.condition) if_line(written, level);
-    const std::size_t inner = written.condition ? level + 1 : level;
-    if (written.kind != NodeKind::none && written.kind != NodeKind::map) own_line(written, inner);
-    nodes(written.children, inner + 1,
-          info(written.kind).children == Children::in_turn || info(written.kind).children == Children::together);
-    for (const Filling& slot : written.slots) {
-      say(inner + 1, phrases::filling, slot.name());
-      nodes(slot.nodes, inner + 2);
+  static bool is_bare(const Node& node) {
+    return node.notes.empty() && node.finally.empty() && !node.get(Key::name) && !node.get(Key::score) &&
+           !node.is_disabled();
+  }
+  static bool always_holds(const Node& node) {
+    return node.condition->form == Condition::Form::constant && node.condition->holds;
+  }
+  static bool has_work(const Node& node) {
+    return (node.kind != NodeKind::none && node.kind != NodeKind::map) || !node.then.empty() || !node.finally.empty();
+  }
+
+  /// Says whether the node is a `retry` of a check, and is written.
+  SUTRA_NOINLINE bool wait_line(const Node& node, std::size_t level) {
+    if (node.kind != NodeKind::retry || node.get(Key::times) || node.children.size() != 1) return false;
+    const Node& check = node.children.front();
+    if (!is_check(check) || !is_bare(check)) return false;
+    line(level, words_.say(phrases::wait_until, words_.condition(*check.condition, *scope_)));
+    return true;
+  }
+
+  void work(const Node& written, std::size_t level) {
+    if (written.kind != NodeKind::none && written.kind != NodeKind::map && !wait_line(written, level)) {
+      own_line(written, level);
+      children(written, level + 1);
     }
-    nodes(written.then, inner);
-    if (!written.finally.empty()) say(inner, info(NodeKind::finally).phrase);
-    nodes(written.finally, inner + 1);
-    if (!written.condition || !written.has_else) return;
-    if (written.then.empty() && (written.kind == NodeKind::none || written.kind == NodeKind::map))
-      say(inner, phrases::nothing);
-    say(level, phrases::otherwise);
-    if (written.otherwise.empty()) say(inner, phrases::nothing);
-    nodes(written.otherwise, inner);
+    for (const Filling& slot : written.slots) {
+      say(level + 1, phrases::filling, slot.name());
+      nodes(slot.nodes, level + 2);
+    }
+    const bool is_empty =
+        written.kind == NodeKind::none && !is_check(written) &&
+        std::all_of(written.then.begin(), written.then.end(), [](const Node& each) { return each.is_remark(); });
+    if (is_empty) say(level, phrases::nothing);
+    nodes(written.then, level);
+    if (!written.finally.empty()) say(level, info(NodeKind::finally).phrase);
+    nodes(written.finally, level + 1);
+  }
+
+  SUTRA_NOINLINE void if_line(const Node& node, std::size_t level, bool follows_else) {
+    const bool never_holds = node.condition->form == Condition::Form::constant && !is_check(node);
+    const std::string text = never_holds ? words_.say(phrases::never_run) : words_.test(node, *scope_);
+    line(level, follows_else ? words_.say(phrases::otherwise_if, text) : text);
+  }
+
+  SUTRA_NOINLINE void unless_line(const Node& node, std::size_t level) {
+    line(level, words_.say(phrases::unless, words_.condition(*node.condition, *scope_)));
+  }
+
+  /// An `else` that holds one more `if` stays at its level, so a chain of them reads down the page.
+  void node(const Node& written, std::size_t level, bool follows_else = false) {
+    if (written.kind == NodeKind::map) own_line(written, level);
+    if (!written.condition || (always_holds(written) && has_work(written))) {
+      work(written, level);
+      if (!written.condition || written.otherwise.empty()) return;
+      say(level, phrases::never_run);
+    } else if (!has_work(written) && !written.otherwise.empty()) {
+      unless_line(written, level);
+    } else {
+      if_line(written, level, follows_else);
+      work(written, level + 1);
+      if (!written.has_else) return;
+      const Node* next = written.otherwise.size() == 1 ? &written.otherwise.front() : nullptr;
+      if (next != nullptr && next->condition && next->condition->form != Condition::Form::constant && is_bare(*next) &&
+          next->kind != NodeKind::map && has_work(*next))
+        return node(*next, level, true);
+      say(level, phrases::otherwise);
+      if (written.otherwise.empty()) say(level + 1, phrases::nothing);
+    }
+    nodes(written.otherwise, level + 1);
   }
 
   SUTRA_NOINLINE void settings(const Block& written, std::size_t level) {
@@ -130,26 +198,18 @@ class ProseWriter {
       line(level, use.text(Key::id).empty() ? text : words_.say(phrases::as_id, text, printable(use.text(Key::id))));
       members(use.get(Key::options), level + 1);
     }
-    for (const Record& modifier : written.modifiers) {
-      const std::string text = words_.say(phrases::modifier, printable(modifier.text(Key::attribute)),
-                                          words_.formula(modifier.get(Key::apply)));
-      line(level, modifier.get(Key::order) ? words_.say(phrases::in_order, text, words_.value(modifier.get(Key::order)))
-                                           : text);
-    }
+    for (const Record& modifier : written.modifiers)
+      line(level, words_.noted(words_.modifier(modifier), Wording::comment(modifier.notes)));
   }
 
   SUTRA_NOINLINE void transitions(const Block& written, std::size_t level) {
-    for (const Edge& edge : written.transitions) {
-      std::vector<std::string> from;
-      for (const Syntax& state : edge.from())
-        from.push_back(state.text() == "*" ? words_.say(phrases::any_state) : printable(state.text()));
-      std::string text = words_.say(phrases::way, join(from, words_.say(phrases::disjunction)),
-                                    printable(edge.text(Key::to)), words_.trigger(edge, *scope_));
-      if (const std::string title = words_.title(edge); !title.empty())
-        text = words_.say(phrases::definition, title, text);
-      line(level,
-           edge.condition ? words_.say(phrases::guarded, text, words_.condition(*edge.condition, *scope_)) : text);
-    }
+    for (const Edge& edge : written.transitions)
+      line(level, words_.noted(words_.transition(edge, *scope_), Wording::comment(edge.notes)));
+  }
+
+  SUTRA_NOINLINE void state_line(std::string_view name, const Block& state, bool is_first, std::size_t level) {
+    note_ = Wording::comment(state.notes);
+    say(level, is_first ? phrases::first_state : phrases::state, name);
   }
 
   /// Says whether that was all of it.
@@ -171,6 +231,9 @@ class ProseWriter {
     std::string heading = words_.say(phrases::headings[static_cast<std::size_t>(entry.table)], name);
     if (!meaning.empty() && heading.back() == ':') heading += ' ';
     line(level, heading + meaning);
+    if (const std::string about = meaning.empty() && defined.block ? Wording::comment(defined.block->notes) : "";
+        !about.empty())
+      line(level + 1, words_.say(phrases::note, about));
     if (meaning.empty() && entry.table == Table::maps) writes(defined.at, level + 1);
     return !meaning.empty() || entry.inner == nullptr;
   }
@@ -193,7 +256,7 @@ class ProseWriter {
     for (const bool first : {true, false}) {
       for (const auto& [name, state] : scope.states) {
         if ((name == initial) != first) continue;
-        say(level, first ? phrases::first_state : phrases::state, name);
+        state_line(name, *state->block, first, level);
         block(*state, level + 1);
       }
     }
@@ -209,21 +272,30 @@ class ProseWriter {
     }
   }
 
-  Wording words_;
+  const Wording& words_;
   std::size_t indent_;
   const Scope* scope_;
   std::string out_;
+  std::size_t margin_ = 0;  // What the numbers of the steps around add to the indentation.
+  // For the next line.
+  std::string marker_;
+  std::string note_;
   bool gap_ = false;
   std::map<const Block*, std::string_view> files_;
 };
 
 }  // namespace
 
-std::string write_prose(const Block& root, Language language, std::size_t indent) {
+std::string write_prose(const Block& root, Language language, std::size_t indent, const Descriptions& descriptions) {
   Arena paths;
   Report ignored;
   const Scopes scopes(root, nullptr, paths, ignored, Scopes::Included::at_once);
-  return ProseWriter(scopes, language, std::min<std::size_t>(indent, 16)).write();
+  const Wording words(scopes, language, &descriptions);
+  return ProseWriter(words, scopes.root(), std::min<std::size_t>(indent, 16)).write();
+}
+
+std::string write_prose(const Node& node, const Scope& scope, const Wording& words) {
+  return ProseWriter(words, scope, 2).write(node);
 }
 
 }  // namespace sutra::detail

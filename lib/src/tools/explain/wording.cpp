@@ -1,5 +1,8 @@
 #include "tools/explain/wording.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/scope.hpp"
 #include "base/text.hpp"
 
@@ -7,12 +10,82 @@ namespace sutra::detail {
 
 using Form = Expression::Form;
 
+namespace {
+
+/// Without any brackets around the whole.
+std::string_view source_of(const Expression& written, std::string_view source) {
+  std::string_view text = source.substr(written.begin, written.end - written.begin);
+  const auto starts_inside = [&](const Expression& part) { return source.data() + part.begin > text.data(); };
+  while (text.starts_with('(') && (written.parts.empty() || starts_inside(written.parts.front())))
+    text = trimmed(text.substr(1, text.size() - 2));
+  return text;
+}
+
+bool is_plain(const Expression& written) {
+  if (written.form == Form::member || written.form == Form::index || written.form == Form::minus)
+    return is_plain(written.parts[0]);
+  if (written.form == Form::list) return std::all_of(written.parts.begin(), written.parts.end(), is_plain);
+  return written.form == Form::literal || written.form == Form::name;
+}
+
+/// Up to three plain operands that need no brackets. Words make anything longer harder to read, not easier.
+bool is_short_sum(const Expression& written) {
+  if (written.form != Form::arithmetic) return is_plain(written);
+  const Expression& left = written.parts[0];
+  const Expression& right = written.parts[1];
+  const auto is_step = [](const Expression& part, bool must_bind) {
+    return part.form == Form::arithmetic && is_plain(part.parts[0]) && is_plain(part.parts[1]) &&
+           part.arithmetic != Arithmetic::remainder && (!must_bind || part.arithmetic > Arithmetic::subtract);
+  };
+  const bool is_sum = written.arithmetic <= Arithmetic::subtract;
+  if (is_plain(right)) return is_plain(left) || (written.arithmetic != Arithmetic::remainder && is_step(left, !is_sum));
+  return is_sum && is_plain(left) && is_step(right, true);
+}
+
+/// Whether it has a `?` or a `=>`, whose words do not nest.
+bool has_clause(const Expression& written) {
+  return written.form == Form::choice || written.form == Form::lambda ||
+         std::any_of(written.parts.begin(), written.parts.end(), has_clause);
+}
+
+std::optional<double> number_in(const Expression& written) {
+  return written.form == Form::literal && written.value.is_number() ? std::optional(written.value.to_double())
+                                                                    : std::nullopt;
+}
+
+/// Of `random()`, `random(1, 2)` or `1 + random() * 1`.
+std::optional<std::pair<double, double>> random_range(const Expression& written) {
+  const auto& parts = written.parts;
+  if (written.form == Form::call && written.text == info(Builtin::random).name) {
+    if (parts.empty()) return std::pair(0.0, 1.0);
+    if (parts.size() == 2 && number_in(parts[0]) && number_in(parts[1]))
+      return std::pair(*number_in(parts[0]), *number_in(parts[1]));
+  }
+  if (written.form != Form::arithmetic) return std::nullopt;
+  const std::size_t drawn = number_in(parts[0]) ? 1 : 0;
+  const auto number = number_in(parts[1 - drawn]);
+  const auto range = number ? random_range(parts[drawn]) : std::nullopt;
+  if (range && written.arithmetic == Arithmetic::add) return std::pair(range->first + *number, range->second + *number);
+  if (range && written.arithmetic == Arithmetic::multiply)
+    return std::pair(range->first * *number, range->second * *number);
+  return std::nullopt;
+}
+
+/// To seven digits, so that 0.1 + 0.2 reads as 0.3.
+std::string number_text(double number) {
+  const bool fits = std::fabs(number) < 1e7 && std::fabs(number) > 1e-7;
+  const Cell cell =
+      fits ? make_real(static_cast<double>(static_cast<float>(number)), Origin::single) : make_real(number);
+  return to_text(number == std::floor(number) ? narrowed(number) : cell);
+}
+
+}  // namespace
+
 std::string Wording::path(std::string_view dotted) const {
   const std::size_t dot = dotted.find('.');
   const std::string_view root = dot == std::string_view::npos ? "" : dotted.substr(0, dot);
   const std::string rest = printable(dotted.substr(dot + 1));
   if (root == "game") return say(phrases::of_game, rest);
-  if (root == "options") return say(phrases::of_options, rest);
   if (root == "event") return say(phrases::of_event, rest);
   if (root == "clock") return say(phrases::of_clock, rest);
   return root == "entity" ? rest : printable(dotted);
@@ -57,11 +130,11 @@ std::string Wording::conjunct(const Condition& written, const Scope& scope, bool
 Wording::Words Wording::condition_words(const Condition& written, const Scope& scope) const {
   switch (written.form) {
     case Condition::Form::constant: return {say(written.holds ? phrases::always : phrases::never)};
-    case Condition::Form::expression: return expression_text(written.text);
+    case Condition::Form::expression: return expression_text(written.text, true);
     case Condition::Form::text:
       if (looks_like_expression(written.text->text()) &&
           scopes_.find(scope, Table::conditions, written.text->text()).entry == nullptr)
-        return expression_text(written.text);
+        return expression_text(written.text, true);
       return {printable(written.text->text())};
     case Condition::Form::comparison: {
       const std::string property = printable(written.text->text());
@@ -100,22 +173,94 @@ std::string Wording::formula(const JsonRef& written) const {
   return written->is(Tag::string) ? expression_text(written).text : value(written);
 }
 
-std::string Wording::seconds(const JsonRef& written) const {
-  const bool one = written->cell.is_number() && written->cell.to_double() == 1;
-  return say(one ? phrases::second : phrases::seconds, value_words(written, {}).within(Grip::word));
+std::string Wording::amount(const JsonRef& written) const {
+  const Syntax* text = expression_in(*written);
+  const Expression* parsed = text != nullptr ? expression_of(written.with(*text)) : nullptr;
+  return (parsed != nullptr ? as_written(*parsed, text->text()) : value_words(written, {})).within(Grip::word);
 }
 
-SUTRA_NOINLINE Wording::Words Wording::expression_text(const JsonRef& text) const {
+std::string Wording::seconds(const JsonRef& written, bool is_period) const {
+  const Syntax* text = expression_in(*written);
+  const Expression* parsed = text != nullptr ? expression_of(written.with(*text)) : nullptr;
+  if (const auto range = parsed != nullptr ? random_range(*parsed) : std::nullopt)
+    return say(phrases::random_seconds, number_text(range->first), number_text(range->second));
+  if (!written->cell.is_number() || written->cell.to_double() != 1) return say(phrases::seconds, amount(written));
+  return say(is_period ? phrases::each_second : phrases::second, amount(written));
+}
+
+std::string Wording::change(std::string_view target, std::string_view old_value, const JsonRef& text,
+                            const JsonRef& written) const {
+  const Expression* parsed = text ? expression_of(text) : nullptr;
+  const bool adjusts = parsed != nullptr && parsed->form == Form::arithmetic &&
+                       parsed->arithmetic <= Arithmetic::multiply &&
+                       source_of(parsed->parts[0], text->text()) == old_value;
+  if (!adjusts)
+    return say(info(NodeKind::set).phrase, path(target), text ? expression_text(text).text : value(written, target));
+  constexpr std::array changes{&phrases::add, &phrases::subtract, &phrases::multiply};
+  const Expression& by = parsed->parts[1];
+  Words words = expression(by, text->text());
+  if (words.grip < Grip::product) words.text = as_written(by, text->text()).within(Grip::word);
+  return say(*changes[static_cast<std::size_t>(parsed->arithmetic)], path(target), words.text);
+}
+
+SUTRA_NOINLINE Wording::Words Wording::expression_text(const JsonRef& text, bool is_condition) const {
   const Expression* parsed = expression_of(text);
-  return parsed != nullptr ? expression(*parsed, text->text()) : Words{printable(text->text())};
+  return parsed != nullptr ? expression(*parsed, text->text(), is_condition) : Words{printable(text->text())};
 }
 
-Wording::Words Wording::expression(const Expression& written, std::string_view source) const {
+SUTRA_NOINLINE Wording::Words Wording::as_written(const Expression& written, std::string_view source) {
+  const bool is_whole = written.form <= Form::call;
+  return {printable(source_of(written, source)),
+          is_whole ? Grip::word : (written.form <= Form::arithmetic ? Grip::sum : Grip::clause)};
+}
+
+SUTRA_NOINLINE bool Wording::stays_formula(const Expression& written) const {
+  const auto& parts = written.parts;
+  if (written.form == Form::arithmetic || written.form == Form::minus) return !is_short_sum(written);
+  if (written.form == Form::choice) return std::any_of(parts.begin(), parts.end(), has_clause);
+  if (written.form != Form::call) return is_path(written) && !is_plain(written);
+  const auto builtin = scopes_.builtin(scopes_.root(), written.text);
+  if (!builtin || !well_formed(written, builtin)) return true;
+  if (is_loop(*builtin)) return !is_plain(parts[0]) || has_clause(parts[1].parts[0]);
+  const bool is_bounded = parts.size() == 2 && (builtin == Builtin::min || builtin == Builtin::max) &&
+                          (is_plain(parts[0]) || is_plain(parts[1]));
+  return !std::all_of(parts.begin(), parts.end(), is_bounded ? is_short_sum : is_plain);
+}
+
+SUTRA_NOINLINE std::optional<Wording::Words> Wording::idiom(const Expression& written, std::string_view source) const {
+  if (const auto range = random_range(written))
+    return Words{say(phrases::random_between, number_text(range->first), number_text(range->second)), Grip::phrase};
+  const auto& parts = written.parts;
+  if (written.form == Form::comparison && written.comparator == Comparator::less &&
+      random_range(parts[0]) == std::pair(0.0, 1.0) && number_in(parts[1]).value_or(2) <= 1)
+    return Words{say(phrases::chance, number_text(*number_in(parts[1]) * 100)), Grip::comparison};
+  if (written.form != Form::negation || stays_formula(parts[0])) return std::nullopt;
+  const auto operand = [&](std::size_t index) {
+    return expression(parts[0].parts[index], source).within(Grip::phrase);
+  };
+  const auto builtin = parts[0].form == Form::call ? find_builtin(parts[0].text) : std::nullopt;
+  if (builtin == Builtin::has) return Words{say(phrases::absent, operand(0)), Grip::comparison};
+  if (builtin == Builtin::in_state)
+    return Words{say(phrases::out_of_state, printable(parts[0].parts[0].text)), Grip::comparison};
+  if (parts[0].form == Form::contains) return Words{say(phrases::lacks, operand(0), operand(1)), Grip::comparison};
+  return std::nullopt;
+}
+
+Wording::Words Wording::expression(const Expression& written, std::string_view source, bool is_condition) const {
+  if (auto words = idiom(written, source)) return std::move(*words);
+  if (stays_formula(written)) return as_written(written, source);
+  const bool of_conditions = written.form == Form::all || written.form == Form::any || written.form == Form::negation ||
+                             (written.form == Form::choice && is_condition);
   std::vector<Words> parts;
   if (written.form != Form::member && written.form != Form::index) {
-    for (const Expression& part : written.parts) parts.push_back(expression(part, source));
+    for (const Expression& part : written.parts) parts.push_back(expression(part, source, of_conditions));
   }
-  return operation(written, parts, source);
+  return written.form == Form::choice && is_condition ? either(parts) : operation(written, parts, source);
+}
+
+/// `a ? b : c` where it is a condition.
+SUTRA_NOINLINE Wording::Words Wording::either(const std::vector<Words>& parts) const {
+  return joined({joined({parts[0], parts[1]}, true), joined({negated(parts[0]), parts[2]}, true)}, false);
 }
 
 SUTRA_NOINLINE Wording::Words Wording::operation(const Expression& written, const std::vector<Words>& parts,
@@ -128,11 +273,7 @@ SUTRA_NOINLINE Wording::Words Wording::operation(const Expression& written, cons
     case Form::list: return {cat("[", listed(parts, Grip::sum), "]")};
     case Form::name: return {printable(written.text)};
     case Form::member:
-    case Form::index: {
-      std::string_view text = source.substr(written.begin, written.end - written.begin);
-      while (text.starts_with('(') && text.ends_with(')')) text = trimmed(text.substr(1, text.size() - 2));
-      return {path(text)};
-    }
+    case Form::index: return {path(source_of(written, source))};
     case Form::call: return call(written, parts);
     case Form::lambda: return parts[0];
     case Form::minus: return {"-" + parts[0].within(Grip::word), Grip::product};
@@ -162,12 +303,17 @@ SUTRA_NOINLINE Wording::Words Wording::operation(const Expression& written, cons
 }
 
 Wording::Words Wording::call(const Expression& written, const std::vector<Words>& parts) const {
-  const auto builtin = scopes_.builtin(scopes_.root(), written.text);
-  if (!builtin || !well_formed(written, builtin))
-    return {cat(printable(written.text), "(", listed(parts, Grip::sum), ")")};
+  const auto builtin = find_builtin(written.text);
+  if (parts.size() == 2 && (builtin == Builtin::min || builtin == Builtin::max)) {
+    const bool is_min = builtin == Builtin::min;
+    const std::size_t bound = is_plain(written.parts[0]) ? 0 : 1;
+    if (!is_plain(written.parts[1 - bound]))
+      return {say(is_min ? phrases::capped : phrases::floored, parts[1 - bound].text, parts[bound].text), Grip::clause};
+    return {say(is_min ? phrases::lesser : phrases::greater, parts[0].text, parts[1].text), Grip::phrase};
+  }
   const Phrase& phrase = builtin == Builtin::random && !parts.empty() ? phrases::random_between : info(*builtin).phrase;
   if (is_loop(*builtin))
-    return {say(phrase, parts[0].within(Grip::word), printable(written.parts[1].text), parts[1].within(Grip::negation)),
+    return {say(phrase, parts[0].within(Grip::word), printable(written.parts[1].text), parts[1].within(Grip::all)),
             Grip::clause};
   if (info(*builtin).most == SIZE_MAX || builtin == Builtin::point)
     return {say(phrase, listed(parts, Grip::sum)), Grip::phrase};
@@ -176,115 +322,6 @@ Wording::Words Wording::call(const Expression& written, const std::vector<Words>
   const auto part = [&parts](std::size_t index) { return index < parts.size() ? parts[index].within(Grip::word) : ""; };
   return {say(phrase, part(0), part(1), part(2)),
           info(*builtin).gives == Gives::flag ? Grip::comparison : Grip::phrase};
-}
-
-std::string Wording::composite(const Node& written) const {
-  const bool scored = written.kind == NodeKind::selector &&
-                      std::any_of(written.children.begin(), written.children.end(),
-                                  [](const Node& child) { return !child.is_passed_over() && child.get(Key::score); });
-  std::string text = say(scored ? phrases::by_score : info(written.kind).phrase);
-  if (written.flag(Key::shuffle)) text = say(phrases::shuffled, text);
-  if (written.get(Key::weights)) text = say(phrases::weighted, text, value(written.get(Key::weights)));
-  if (!written.flag(Key::reactive)) return text;
-  text = say(scored ? phrases::rescored : phrases::reactive, text);
-  if (scored && written.get(Key::bias)) text = say(phrases::biased, text, value(written.get(Key::bias)));
-  return written.halts_after() ? say(phrases::halt_after, text) : text;
-}
-
-std::string Wording::chosen_name(const JsonRef& written) const {
-  return is_computed(*written) ? cat("(", value(written), ")") : printable(written->text());
-}
-
-std::string Wording::test(const Node& written, const Scope& scope) const {
-  const std::string text = say(info(NodeKind::branch).phrase, condition(*written.condition, scope));
-  return written.get(Key::recheck) && !written.flag(Key::recheck) ? say(phrases::tested_once, text) : text;
-}
-
-std::string Wording::title(const Record& written) const {
-  std::vector<Words> parts;
-  if (written.get(Key::name)) parts.push_back({printable(written.text(Key::name))});
-  if (written.get(Key::score)) parts.push_back({say(phrases::score, formula(written.get(Key::score)))});
-  if (written.is_disabled()) parts.push_back({say(phrases::disabled)});
-  return listed(parts, Grip::word);
-}
-
-std::vector<std::string> Wording::outputs(const Node& written) const {
-  std::vector<std::string> all;
-  if (!written.get(Key::out)) return all;
-  for (const Syntax& output : written.get(Key::out)->items())
-    all.push_back(say(phrases::output, printable(output.key), path(output.text())));
-  return all;
-}
-
-std::string Wording::node(const Node& written) const {
-  const Phrase& phrase = info(written.kind).phrase;
-  std::string text = say(phrase, info(written.kind).expects == Expects::chosen_name ? chosen_name(written.subject)
-                                                                                    : printable(written.name()));
-  switch (written.kind) {
-    case NodeKind::set: {
-      std::vector<Words> writes;
-      for (const Syntax& write : written.subject->items())
-        writes.push_back({say(phrase, path(write.key), value(written.subject.with(write), write.key))});
-      return writes.empty() ? say(phrases::nothing) : listed(writes, Grip::word);
-    }
-    case NodeKind::sequence:
-    case NodeKind::selector: return composite(written);
-    case NodeKind::parallel: {
-      const JsonRef& quorum = written.get(Key::succeed);
-      if (quorum && quorum->cell.is_number() && quorum->cell.to_double() != 1)
-        return say(phrase, say(phrases::some_succeed, value(quorum)));
-      return say(phrase,
-                 say(!quorum || written.text(Key::succeed) == "all" ? phrases::all_succeed : phrases::one_succeeds));
-    }
-    case NodeKind::repeat:
-    case NodeKind::retry:
-      if (written.get(Key::times)) return say(phrase, value_words(written.get(Key::times), {}).within(Grip::word));
-      return say(written.kind == NodeKind::repeat ? phrases::repeat_for_ever : phrases::retry_for_ever);
-    case NodeKind::wait: return say(phrase, seconds(written.subject));
-    case NodeKind::timeout:
-    case NodeKind::cooldown:
-    case NodeKind::every:
-      text = say(phrase, written.get(Key::seconds) ? seconds(written.get(Key::seconds)) : "?");
-      if (written.flag(Key::stagger)) text = say(phrases::staggered, text);
-      if (written.get(Key::shared)) text = say(phrases::shared, text, printable(written.text(Key::shared)));
-      if (written.text(Key::started_by) == "failure") return say(phrases::after_failure, text);
-      return written.text(Key::started_by) == "end" ? say(phrases::after_end, text) : text;
-    case NodeKind::limit:
-      return say(phrase, written.get(Key::times) ? value_words(written.get(Key::times), {}).within(Grip::word) : "?");
-    case NodeKind::each:
-      return say(phrase, printable(written.name()), written.get(Key::in) ? formula(written.get(Key::in)) : "?");
-    case NodeKind::attach:
-      if (!written.id().empty())
-        text = say(phrases::as_id, text, printable(written.id()));
-      else if (const JsonRef& id = written.get(Key::id); id && is_computed(*id))
-        text = say(phrases::as_id, text, chosen_name(id));
-      return written.get(Key::duration) ? say(phrases::lasting, text, seconds(written.get(Key::duration))) : text;
-    case NodeKind::none:
-    case NodeKind::action:
-    case NodeKind::map:
-    case NodeKind::subtree:
-    case NodeKind::task:
-    case NodeKind::invert:
-    case NodeKind::succeed:
-    case NodeKind::fail:
-    case NodeKind::emit:
-    case NodeKind::consume:
-    case NodeKind::go_to:
-    case NodeKind::detach:
-    case NodeKind::await:
-    case NodeKind::slot:
-    case NodeKind::finally:
-    case NodeKind::branch: break;
-  }
-  return text;
-}
-
-std::string Wording::trigger(const Edge& edge, const Scope& scope) const {
-  if (edge.when) return say(phrases::way_when, condition(*edge.when, scope));
-  if (edge.get(Key::after)) return say(phrases::way_after, seconds(edge.get(Key::after)));
-  if (edge.text(Key::ended) == "success") return say(phrases::way_succeeded);
-  if (edge.get(Key::ended)) return say(edge.text(Key::ended) == "failure" ? phrases::way_failed : phrases::way_ended);
-  return edge.get(Key::on) ? say(phrases::handler, printable(edge.text(Key::on))) : say(phrases::way_asked);
 }
 
 }  // namespace sutra::detail

@@ -1,4 +1,4 @@
-// Conditions, expressions and values in words. All that it gives is safe to print on a terminal.
+// Nodes, conditions, expressions and values in words. All that it gives is safe to print on a terminal.
 #pragma once
 
 #include "document/scopes.hpp"
@@ -7,9 +7,18 @@
 
 namespace sutra::detail {
 
+/// What the game says of its tasks and actions.
+using Descriptions = ByName<std::string>;
+[[nodiscard]] std::string description_of(const Node& node, const Descriptions& descriptions);
+
+/// A condition that governs nothing, and only succeeds or fails.
+[[nodiscard]] bool is_check(const Node& node);
+[[nodiscard]] bool is_scored(const Node& node);
+
 class Wording {
  public:
-  Wording(const Scopes& scopes, Language language) : scopes_(scopes), language_(language) {}
+  Wording(const Scopes& scopes, Language language, const Descriptions* descriptions = nullptr)
+      : scopes_(scopes), language_(language), descriptions_(descriptions) {}
 
   template <class... Parts>
   [[nodiscard]] std::string say(const Phrase& phrase, const Parts&... parts) const {
@@ -26,7 +35,7 @@ class Wording {
     return value_words(written, key).text;
   }
   [[nodiscard]] std::string formula(const JsonRef& written) const;
-  [[nodiscard]] std::string seconds(const JsonRef& written) const;
+  [[nodiscard]] std::string seconds(const JsonRef& written, bool is_period = false) const;
   [[nodiscard]] std::string path(std::string_view dotted) const;
 
   /// What a node does, leaving out its `if`, its data and its children.
@@ -35,6 +44,19 @@ class Wording {
   [[nodiscard]] std::string test(const Node& written, const Scope& scope) const;
   /// Its name and score, and whether it is disabled. Empty if it has none of those.
   [[nodiscard]] std::string title(const Record& written) const;
+  [[nodiscard]] std::string titled(const Record& written, const std::string& text) const;
+  /// Its title, its `if` and what it does, in one line.
+  [[nodiscard]] std::string headline(const Node& written, const Scope& scope) const;
+  /// These two are empty if there is none.
+  [[nodiscard]] static std::string comment(const Notes& notes);
+  [[nodiscard]] std::string description(const Node& written) const {
+    return descriptions_ != nullptr ? description_of(written, *descriptions_) : "";
+  }
+  [[nodiscard]] std::string noted(const std::string& text, std::string_view note) const;
+  /// One member of a `set`.
+  [[nodiscard]] std::string write(const JsonRef& member) const;
+  [[nodiscard]] std::string modifier(const Record& written) const;
+  [[nodiscard]] std::string transition(const Edge& edge, const Scope& scope) const;
   /// One for each of its `out`.
   [[nodiscard]] std::vector<std::string> outputs(const Node& written) const;
   [[nodiscard]] std::string trigger(const Edge& edge, const Scope& scope) const;
@@ -52,13 +74,24 @@ class Wording {
 
   [[nodiscard]] Words condition_words(const Condition& written, const Scope& scope) const;
   [[nodiscard]] Words value_words(const JsonRef& written, std::string_view key) const;
-  [[nodiscard]] Words expression_text(const JsonRef& text) const;
-  [[nodiscard]] Words expression(const Expression& written, std::string_view source) const;
+  /// A count or a time, which the unit after it must not run into.
+  [[nodiscard]] std::string amount(const JsonRef& written) const;
+  /// A write of `written`, whose expression is `text` if it has one. That calls what it replaces `old_value`.
+  [[nodiscard]] std::string change(std::string_view target, std::string_view old_value, const JsonRef& text,
+                                   const JsonRef& written) const;
+  [[nodiscard]] Words expression_text(const JsonRef& text, bool is_condition = false) const;
+  [[nodiscard]] Words expression(const Expression& written, std::string_view source, bool is_condition = false) const;
+  [[nodiscard]] bool stays_formula(const Expression& written) const;
+  [[nodiscard]] static Words as_written(const Expression& written, std::string_view source);
+  /// What people say in a way of their own, such as a chance.
+  [[nodiscard]] std::optional<Words> idiom(const Expression& written, std::string_view source) const;
+  [[nodiscard]] Words either(const std::vector<Words>& parts) const;
   [[nodiscard]] Words operation(const Expression& written, const std::vector<Words>& parts,
                                 std::string_view source) const;
   [[nodiscard]] Words call(const Expression& written, const std::vector<Words>& parts) const;
   [[nodiscard]] Words joined(const std::vector<Words>& parts, bool all) const;
   [[nodiscard]] std::string composite(const Node& written) const;
+  [[nodiscard]] std::string timed(const Node& written) const;
   [[nodiscard]] std::string chosen_name(const JsonRef& written) const;
   [[nodiscard]] Words negated(const Words& words) const;
   [[nodiscard]] std::string listed(const std::vector<Words>& parts, Grip needed) const;
@@ -66,6 +99,7 @@ class Wording {
 
   const Scopes& scopes_;
   Language language_;
+  const Descriptions* descriptions_;
 };
 
 }  // namespace sutra::detail

@@ -14,6 +14,7 @@ Literal write_item(const OutlineItem& item) {
   Literal out = Literal::object().add("kind", item.kind).add("text", item.text);
   if (item.number != OutlineItem::none) out.add("number", item.number);
   if (item.parent != OutlineItem::none) out.add("parent", item.parent);
+  if (!item.note.empty()) out.add("note", item.note);
   if (!item.side.empty()) out.add("side", item.side);
   if (item.where.path != nullptr) out.add("path", to_string(item.where.path));
   if (item.where.place.line() > 0) out.add("place", short_place(item.where.place));
@@ -67,10 +68,15 @@ void each_reach(const TracedProgram& traced, F visit) {
   // One scenario may hold several sets of rules.
   const std::string root = std::to_string(outline.front().where.place.offset);
   for (const OutlineItem& item : outline) {
+    // An `if` stands for the task or action beside it, which is the next item.
+    const OutlineItem* work = &item != &outline.back() && item.node != nullptr ? &item + 1 : nullptr;
+    const bool has_work = work != nullptr && work->node != nullptr && work->node->written == item.node->written;
     const auto add = [&](std::string_view prefix, std::size_t outcome) {
+      std::string what = cat(prefix, in_quotes(item.text));
+      for (const OutlineItem* noted : {&item, has_work && outcome == 1 ? work : nullptr})
+        what += noted != nullptr && !noted->note.empty() ? " — " + noted->note : "";
       const Diagnostic at = make_diagnostic(item.where, {});
-      visit(Reach{at.file, at.line, at.column, at.path, cat(prefix, in_quotes(item.text)),
-                  traced.counts[item.number][outcome]},
+      visit(Reach{at.file, at.line, at.column, at.path, std::move(what), traced.counts[item.number][outcome]},
             cat(at.file, ":", root, ":", at.path, prefix, item.kind == "handler" ? item.text : ""));
     };
     const std::string_view parent = item.parent != OutlineItem::none ? outline[item.parent].kind : "";

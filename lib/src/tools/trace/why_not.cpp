@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "program/walk.hpp"
+#include "tools/explain/wording.hpp"
 #include "tools/trace/trace.hpp"
 
 namespace sutra {
@@ -59,6 +60,20 @@ class Inquiry {
     return place_text.empty() ? std::string(reason) : cat(reason, " (", place_text, ")");
   }
 
+  /// The same with what the author and the game have to say of the node or transition.
+  static std::string at(std::string_view reason, const Record& written, SourcePos place, const Path* path) {
+    const std::string name = printable(written.text(Key::name));
+    const std::string comment = Wording::comment(written.notes);
+    return cat(at(name.empty() ? std::string(reason) : cat(reason, ", at ", in_quotes(name)), place, path),
+               comment.empty() ? "" : " — ", comment);
+  }
+
+  [[nodiscard]] std::string at(std::string_view reason, const CompiledNode& node, SourcePos place = {}) const {
+    const std::string described = description_of(*node.written, program_.bindings.descriptions);
+    return cat(at(reason, *node.written, place.line() > 0 ? place : place_of(node.written->at), node.path),
+               described.empty() ? "" : " — ", described);
+  }
+
   [[nodiscard]] std::string sibling_reason(const CompiledNode& parent, const CompiledNode& child) const {
     const bool selector = parent.kind == NodeKind::selector;
     const CompiledNode* last = nullptr;
@@ -72,37 +87,34 @@ class Inquiry {
       const std::string& scores = mark_of(parent.number)->text;
       return at(scores.empty() ? "the selector went on with the branch that it had chosen"
                                : cat("its branch did not win (", scores, ")"),
-                place_of(child.written->at), child.path);
+                child);
     }
-    if (last == nullptr) return at("its turn did not come", place_of(parent.written->at), parent.path);
+    if (last == nullptr) return at("its turn did not come", parent);
     if (&*first > &child && !parent.shuffled) {
       return at(cat("the ", info(parent.kind).word, " is already past it, and went on with a later ",
                     selector ? "branch" : "step"),
-                place_of(first->written->at), first->path);
+                *first);
     }
     const Mark& mark = *mark_of(last->number);
     if (selector)
       return at(mark.status == running ? "an earlier branch of the selector won and is running"
                                        : "an earlier branch of the selector won",
-                place_of(last->written->at), last->path);
-    if (mark.status == running)
-      return at("an earlier step of the sequence is still running", place_of(last->written->at), last->path);
-    return at(cat("an earlier step of the sequence failed", mark.text.empty() ? "" : ": ", mark.text),
-              place_of(last->written->at), last->path);
+                *last);
+    if (mark.status == running) return at("an earlier step of the sequence is still running", *last);
+    return at(cat("an earlier step of the sequence failed", mark.text.empty() ? "" : ": ", mark.text), *last);
   }
 
   /// Why a node that ran did not go on to this child, or did not fire.
   SUTRA_NOINLINE std::string reason(const CompiledNode& node, const CompiledNode* child) const {
     const Mark& mark = *mark_of(node.number);
     if (const auto error = errors_.find(node.number); error != errors_.end())
-      return at("a run-time error stopped it: " + error->second->text, place_of(node.written->at), node.path);
-    if (node.kind == NodeKind::branch)
-      return at(mark.text, mark.place.line() > 0 ? mark.place : place_of(node.written->at), node.path);
+      return at("a run-time error stopped it: " + error->second->text, node);
+    if (node.kind == NodeKind::branch) return at(mark.text, node, mark.place);
     if (child != nullptr && (node.kind == NodeKind::sequence || node.kind == NodeKind::selector))
       return sibling_reason(node, *child);
     std::string_view text = mark.text;
     if (text.empty()) text = why_passed_over(node.kind);
-    return at(text, place_of(node.written->at), node.path);
+    return at(text, node);
   }
 
   SUTRA_NOINLINE void found(const CompiledNode& node, const CompiledNode* stopper, const CompiledNode* next,
@@ -181,7 +193,8 @@ class Inquiry {
         const std::string reason = active
                                        ? why_not_taken(*transition)
                                        : cat("the transition is from ", printable(state.name), ", which is not active");
-        (active ? from_active : from_others).push_back(at(reason, place_of(transition->written->at), transition->path));
+        (active ? from_active : from_others)
+            .push_back(at(reason, *transition->written, place_of(transition->written->at), transition->path));
       }
     }
     for (std::string& reason : from_active.empty() ? from_others : from_active) keep(std::move(reason));

@@ -1,0 +1,73 @@
+// Every name in some files, with what it stands for. It is built for one question and then dropped, so it is never out
+// of date.
+#pragma once
+
+#include <unordered_map>
+
+#include "tools/workspace/rulebook.hpp"
+#include "tools/workspace/workspace.hpp"
+
+namespace sutra::detail {
+
+/// A name that only a part of a node or of an expression sees.
+struct LocalName {
+  Symbol* symbol;
+  const LocalName* outer;
+};
+
+/// What the text around a value tells about it.
+struct Context {
+  Rulebook* rules = nullptr;
+  const Scope* scope = nullptr;
+  const LocalName* locals = nullptr;
+  Symbol* event = nullptr;   // The one that `event.x` reads.
+  Symbol* called = nullptr;  // What the node names, whose data, options, outputs and slots it gives.
+  Symbol* holder = nullptr;  // What has this value.
+  Type* fields = nullptr;    // What the keys of this value are fields of.
+  std::string_view own_condition{};
+  bool is_included = false;  // Only this block's definitions count.
+  bool overrides = false;    // Its definitions beat those of the rules.
+  bool is_untraced = false;  // Its block has no scope.
+};
+
+class Index {
+ public:
+  /// `paths` are of rule files that stand alone, and of scenario files. What they name is taken in too.
+  Index(Workspace& workspace, const Paths& paths);
+  Index(const Index&) = delete;
+  Index& operator=(const Index&) = delete;
+  ~Index() = default;
+
+  /// Enough to tell what each name in the file means.
+  [[nodiscard]] static Paths paths_to_read(Workspace& workspace, const std::string& path);
+  /// Enough to find every use of those names.
+  [[nodiscard]] static Paths paths_to_search(Workspace& workspace, const std::string& path);
+
+  /// The version that the index is of.
+  [[nodiscard]] const File& file(const std::string& path);
+  /// All that it has opened.
+  [[nodiscard]] Paths paths() const;
+  /// Null for a value that no rules reach.
+  [[nodiscard]] const Context* context_of(const Syntax& value) const;
+  [[nodiscard]] std::vector<const Mention*> mentions_at(const Source& source, std::uint32_t offset) const;
+
+  Symbols symbols;
+  std::vector<Mention> mentions;
+  std::vector<JsonRef> expressions;  // The strings that are.
+  std::deque<LocalName> locals;
+  bool is_complete = true;
+
+ private:
+  friend class Indexer;
+
+  Rulebook& rulebook(const JsonRef& root, const JsonRef& held_files);
+  [[nodiscard]] Result<JsonRef> open(const std::string& path, const JsonRef& held_files);
+
+  Workspace& workspace_;
+  ByName<FilePointer> files_;
+  std::deque<Rulebook> rulebooks_;
+  std::map<std::pair<const Syntax*, const Syntax*>, Rulebook*> by_root_;
+  std::unordered_map<const Syntax*, Context> contexts_;
+};
+
+}  // namespace sutra::detail
