@@ -76,9 +76,9 @@ def keystroke_times(cli: str) -> tuple[int, float, float, float]:
         shutil.copytree(ROOT / "docs/examples/stealth_squad", folder, dirs_exist_ok=True)
         path = Path(folder).resolve() / "rules/large.json"
         path.write_text(json.dumps(guard))
-        copies = 0
+        names: list[str] = []
         while (lines := path.read_text().count("\n")) < 5000:
-            names = [f"guard{i}" for i in range(copies := copies + 1)]
+            names.append(f"guard{len(names)}")
             path.write_text(json.dumps({**guard, "behaviors": dict.fromkeys(names, machine), "use": names}))
             seconds([cli, "format", str(path)])
         text = path.read_text()

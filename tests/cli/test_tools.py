@@ -29,7 +29,9 @@ class Tools(CliTest):
         for path in RULE_FILES:
             own_words = set(re.findall("[A-Za-z]+", self.cli("export", "--bundle", path).stdout)) - {"if", "else", "and", "or", "not", "in", "to", "the", "is"}
             for language in ("zh", "ja"):
-                words = set(re.findall(r"\b[A-Za-z]+\b", self.cli("explain", path, "--lang", language).stdout, re.ASCII))
+                # An author's own comments stay as they are.
+                prose = re.sub("(—|备注：|メモ：).*", "", self.cli("explain", path, "--lang", language).stdout)
+                words = set(re.findall(r"\b[A-Za-z]+\b", prose, re.ASCII))
                 self.assertEqual(words - own_words, set(), path)
 
     def test_check_gives_json_for_editors(self):

@@ -39,8 +39,10 @@ await('the fix', function() return #vim.diagnostic.get(0) == 0 and text():find("
 
 go_to([[and \zshealth < nerve]])
 assert(ask('textDocument/hover').contents.value:find('field health: double', 1, true))
-await('colours', function() return (vim.lsp.semantic_tokens.get_at_pos() or {})[1] ~= nil end)
-assert(vim.lsp.semantic_tokens.get_at_pos()[1].type == 'property')
+await('colours', function()
+  local token = (vim.lsp.semantic_tokens.get_at_pos() or {})[1]
+  return token ~= nil and token.type == 'property' and token.start_col == vim.fn.col('.') - 1
+end)
 vim.cmd([[%s/archetype != '😀é' and //]])
 
 go_to([[game\.\zscovers]])

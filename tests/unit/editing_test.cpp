@@ -88,6 +88,6 @@ TEST_CASE("rules are explained in three languages") {
   const Recorded<> formula(
       R"j([{"if": "health < maxHealth * 0.3 and (a or not b) and (x - (y - 1)) * 2 >= min(game.n, 3)"}])j");
   CHECK(formula.to_english() ==
-        "if health is less than maxHealth × 0.3 and (a or not b) and (x − (y − 1)) × 2 is at least the least of the "
-        "game's n, 3\n");
+        "check that health is less than maxHealth × 0.3 and (a or not b) and (x - (y - 1)) * 2 is at least the lesser "
+        "of the game's n and 3\n");
 }

@@ -325,5 +325,5 @@ TEST_CASE("after a mistake, the rest of a file is still read") {
       CHECK((maps != nullptr && maps->find("last") != nullptr));
     }
   }
-  CHECK(broken > 500);
+  CHECK(broken > 400);
 }

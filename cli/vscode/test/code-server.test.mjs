@@ -76,7 +76,8 @@ test("a designer edits and tests rules in VS Code", { timeout: 300_000 }, async 
   await pick(">Sutra: Run Scenarios", "Run Scenarios");
   await see(".notification-list-item-message", /[1-9]\d* passed, 0 failed/);
 
-  await page.locator(".view-line span", { hasText: /^foe$/ }).first().dblclick();
+  // Only the server's colours make a span of one word inside a string.
+  await page.locator(".view-line", { hasText: '"gap"' }).locator("span", { hasText: /^foe$/ }).dblclick();
   await page.keyboard.type("game.in", { delay: 150 });
   await see(".suggest-widget .monaco-list-row.focused", "intruders");
   await shot("completion");

@@ -124,7 +124,7 @@ constexpr std::optional<BuiltinDescriptor> describe_builtin(Builtin builtin) {
                 {"for every {1} in {0}, {2}", "{0} 中每个 {1} 都满足 {2}", "{0} のすべての {1} について {2}"}};
     case Builtin::count:
       return Is{"count", "list, item => condition", 2, 2, Takes::list_and_lambda, Gives::number, "count(items, item => item.rare)",
-                {"the count of each {1} in {0} for which {2}", "{0} 中满足 {2} 的 {1} 的数量", "{0} のうち {2} を満たす {1} の数"}};
+                {"the count of each {1} in {0} for which {2}", "{0} 中满足 {2} 的 {1} 的数量", "{0} のうち「{2}」を満たす {1} の数"}};
     case Builtin::in_state:
       return Is{"inState", "state", 1, 1, Takes::state_name, Gives::flag, "inState('idle')",
                 {"in the state {0}", "处于状态 {0}", "状態が {0}"}};
@@ -139,7 +139,7 @@ constexpr std::optional<BuiltinDescriptor> describe_builtin(Builtin builtin) {
                 {"the {1} in {0} with the least {2}", "{0} 中 {2} 最小的 {1}", "{0} のうち {2} が最小の {1}"}};
     case Builtin::filter:
       return Is{"filter", "list, item => condition", 2, 2, Takes::list_and_lambda, Gives::list, "filter(items, item => item.rare)",
-                {"every {1} in {0} for which {2}", "{0} 中满足 {2} 的所有 {1}", "{0} のうち {2} を満たす {1}"}};
+                {"every {1} in {0} for which {2}", "{0} 中满足 {2} 的所有 {1}", "{0} のうち「{2}」を満たす {1}"}};
     case Builtin::map:
       return Is{"map", "list, item => value", 2, 2, Takes::list_and_lambda, Gives::list, "map(items, item => item.name)",
                 {"{2} for each {1} in {0}", "{0} 中每个 {1} 的 {2}", "{0} の各 {1} についての {2}"}};

@@ -56,7 +56,7 @@ inline constexpr Phrase supplied_as{"{0}, supplied by the game", "{0}（由游�
 // Nodes
 inline constexpr Phrase otherwise{"else", "否则", "そうでなければ"};
 inline constexpr Phrase otherwise_if{"else {0}", "否则，{0}", "そうでなく、{0}"};
-inline constexpr Phrase unless{"unless {0}", "除非 {0}", "{0} でなければ"};
+inline constexpr Phrase unless{"unless {0}", "除非 {0}", "「{0}」でなければ"};
 inline constexpr Phrase check{"check that {0}", "确认 {0}", "「{0}」を確認する"};
 inline constexpr Phrase wait_until{"wait until {0}", "等待，直到 {0}", "「{0}」が成り立つまで待つ"};
 inline constexpr Phrase just_succeed{"succeed", "算作成功", "成功とする"};
@@ -155,7 +155,7 @@ inline constexpr Phrase state{"state {0}", "状态 {0}", "状態 {0}"};
 inline constexpr Phrase first_state{"state {0}, which comes first", "状态 {0}（初始）", "状態 {0}（初期）"};
 inline constexpr Phrase any_state{"any other state", "任何其他状态", "他のすべての状態"};
 inline constexpr Phrase way{"from {0} to {1} {2}", "{2}，从 {0} 转到 {1}", "{2}、{0} から {1} へ"};
-inline constexpr Phrase way_when{"when {0}", "当 {0} 时", "{0} のとき"};
+inline constexpr Phrase way_when{"when {0}", "当 {0} 时", "「{0}」のとき"};
 inline constexpr Phrase way_after{"after {0}", "{0}之后", "{0}たったら"};
 inline constexpr Phrase way_succeeded{"once its tree has succeeded", "其行为树成功后", "ツリーが成功したら"};
 inline constexpr Phrase way_failed{"once its tree has failed", "其行为树失败后", "ツリーが失敗したら"};

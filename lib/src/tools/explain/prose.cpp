@@ -74,7 +74,7 @@ class ProseWriter {
     if (node.is_remark()) return false;
     note_ = comment;
     const std::string title = words_.title(node);
-    if (!title.empty()) line(level, words_.say(phrases::headings[0], title));
+    if (!title.empty()) line(level, comment.empty() ? words_.say(phrases::headings[0], title) : title);
     return !title.empty();
   }
 

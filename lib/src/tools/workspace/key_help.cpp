@@ -1,8 +1,7 @@
 #include "tools/workspace/key_help.hpp"
 
-#include "base/text.hpp"
-#include "rules_schema.hpp"
-#include "scenario_schema.hpp"
+#include <rules_schema.hpp>
+#include <scenario_schema.hpp>
 
 namespace sutra::detail {
 namespace {
