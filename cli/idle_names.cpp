@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/spelling.hpp"
+#include "testing/matching.hpp"
+
 namespace cli {
 namespace {
 
@@ -59,6 +62,35 @@ class IdleNames {
     }
   }
 
+  void expectations(const Step& step, const std::vector<std::string>& variables) {
+    for (const JsonText& list : {step.expect, step.includes, step.never}) {
+      for (std::size_t i = 0; i < list.size(); ++i) {
+        const nlohmann::json event = as_event(list[i].to_json());
+        const JsonText name = list[i].kind() == sutra::Value::Kind::string
+                                  ? list[i]
+                                  : (list[i]["name"].exists() ? list[i]["name"] : list[i][1]);
+        if (!event.contains("name") || !event["name"].is_string()) continue;
+        if (const auto fix = names_.fix_for(sutra::Value(event)["kind"].as<std::string_view>(), event["name"]))
+          warn({}, name.error("the rules cannot give " + name.to_string() + " as this kind of event", *fix));
+      }
+    }
+    for (std::size_t i = 0; i < step.states.size(); ++i) {
+      const auto state = step.states[i].scalar().as<std::string>();
+      if (!names_.has(RuleNames::state, state))
+        warn({}, step.states[i].error("the rules have no state " + step.states[i].to_string(),
+                                      names_.suggest({RuleNames::state}, state, "give its whole dotted path")));
+    }
+    for (std::size_t i = 0; i < step.variables.size(); ++i) {
+      for (std::size_t j = 0; j < step.variables[i].size(); ++j) {
+        const JsonText variable = step.variables[i][j];
+        if (std::find(variables.begin(), variables.end(), variable.key()) == variables.end())
+          warn({}, variable.key_error(
+                       "the root of the rules has no variable " + sutra::Value(variable.key()).to_string(),
+                       sutra::detail::suggest(variable.key(), {variables.begin(), variables.end()}, "remove it")));
+      }
+    }
+  }
+
   sutra::Diagnostics found;
 
  private:
@@ -107,6 +139,15 @@ sutra::Diagnostics idle_names(const Scenario& scenario, const JsonText& with, Ru
     idle.assumptions(step.assume);
     idle.stand_ins(step.at["tasks"], step.tasks);
     idle.sends(step);
+  }
+  return idle.found;
+}
+
+sutra::Diagnostics impossible_steps(const Scenario& scenario, const RuleNames& names,
+                                    const std::vector<std::string>& variables) {
+  IdleNames idle(names);
+  for (const Step& step : scenario.steps) {
+    if (idle.found.size() < sutra::limits::diagnostics) idle.expectations(step, variables);
   }
   return idle.found;
 }

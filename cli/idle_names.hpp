@@ -11,6 +11,9 @@ namespace cli {
 
 /// `with` is the scenario's own definitions, as they were read.
 [[nodiscard]] sutra::Diagnostics idle_names(const Scenario& scenario, const sutra::JsonText& with, RuleNames names);
+/// Names that playing the scenario would fail on, for an editor, which does not play it.
+[[nodiscard]] sutra::Diagnostics impossible_steps(const Scenario& scenario, const RuleNames& names,
+                                                  const std::vector<std::string>& variables);
 [[nodiscard]] sutra::Diagnostics unhandled_events(const Scenario& scenario, const RuleNames& names);
 
 }  // namespace cli

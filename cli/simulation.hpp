@@ -45,6 +45,8 @@ class Simulation {
   sutra::Result<> supply(const std::vector<sutra::JsonText>& more = {});
   /// `rules` is a path relative to the scenario, or the rules themselves.
   sutra::Result<> load(const sutra::JsonText& rules);
+  /// What `supply` has read of the scenario's own definitions.
+  [[nodiscard]] const sutra::JsonText& with() const { return with_; }
   sutra::Result<> load_file(const std::string& path);
   /// Call it once the rules are loaded, if `names` or `warnings` is wanted.
   void note_names();

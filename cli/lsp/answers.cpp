@@ -293,7 +293,7 @@ json Server::code_actions(const json& params) {
   for (const sutra::Diagnostic& diagnostic : found[target.path].all) {
     const TextRange range = range_of(diagnostic, target.file->source());
     if (range.begin > asked.end || range.end < asked.begin) continue;
-    for (const Fix& fix : fixes_for(diagnostic, *target.file)) {
+    for (const Fix& fix : fixes_for(diagnostic, *target.file, workspace_)) {
       actions.push_back(
           {{"title", sutra::printable(fix.title)},
            {"kind", "quickfix"},

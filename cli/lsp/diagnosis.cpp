@@ -2,6 +2,7 @@
 
 #include "api/checking.hpp"
 #include "base/text.hpp"
+#include "idle_names.hpp"
 #include "simulation.hpp"
 
 namespace cli::lsp {
@@ -47,9 +48,12 @@ sutra::Diagnostics check_scenario(const sutra::JsonText& json, const std::string
                               each.fix));
     }
   };
+  std::vector<std::string> variables;
   const auto load = [&](const sutra::JsonText& rules) {
     note(simulation.load(rules), rules);
-    simulation.note_names();
+    simulation.names.add(simulation.rules);
+    for (std::string& name : loaded ? simulation.rules.variables() : std::vector<std::string>())
+      variables.push_back(std::move(name));
   };
   note(simulation.supply(), scenario->with);
   load(scenario->rules);
@@ -59,7 +63,11 @@ sutra::Diagnostics check_scenario(const sutra::JsonText& json, const std::string
     if (step.reload.exists()) load(step.reload);
   }
   found = first;
-  if (loaded) found.add(simulation.warnings());
+  if (!loaded) return found;
+  found.add(simulation.warnings());
+  // Definitions under `with` may bring events of their own.
+  if (scenario->with.exists()) simulation.names.add(simulation.with().to_json());
+  found.add(impossible_steps(*scenario, simulation.names, variables));
   return found;
 }
 

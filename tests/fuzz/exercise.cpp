@@ -84,13 +84,6 @@ void exercise_structs(const std::string& text) {
 
 }  // namespace
 
-void promise(bool kept, std::string_view what, std::string_view detail) {
-  if (kept) return;
-  static_cast<void>(std::printf("broken promise: %s\n%s\n", std::string(what).c_str(), std::string(detail).c_str()));
-  static_cast<void>(std::fflush(stdout));
-  std::abort();
-}
-
 JsonRules::JsonRules() {
   isolate(*this);
   on_any([](json&, const sutra::Event& event) { promise(json::accept(event.data().to_string()), "data is JSON"); });

@@ -1,15 +1,12 @@
-// What every fuzz target does with the rules that loaded. Besides a crash, a broken promise is a finding.
+// What every fuzz target does with the rules that loaded.
 #pragma once
 
 #include <nlohmann/json.hpp>
 #include <sutra/sutra.hpp>
 
+#include "promise.hpp"
+
 namespace fuzz {
-
-inline std::string text_of(const std::uint8_t* data, std::size_t size) { return {data, data + size}; }
-
-/// Aborts, so that libFuzzer keeps the input.
-void promise(bool kept, std::string_view what, std::string_view detail = {});
 
 /// Rules over JSON entities, with a stand-in for every task and a few files to take in.
 struct JsonRules : sutra::Sutra<> {

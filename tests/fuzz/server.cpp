@@ -1,8 +1,8 @@
 // The input is a message for the language server if it has a "method", and else a file that is being typed.
 #include <random>
 
-#include "exercise.hpp"
 #include "lsp/server.hpp"
+#include "promise.hpp"
 
 namespace {
 

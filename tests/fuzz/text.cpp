@@ -1,5 +1,5 @@
 // The input is any text, for the parser that reads on after mistakes, and if it has none, the formatter and the edits.
-#include "exercise.hpp"
+#include "promise.hpp"
 #include "syntax/expression.hpp"
 #include "syntax/rewrite/edits.hpp"
 #include "tools/workspace/formatting.hpp"

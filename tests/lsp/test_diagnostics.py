@@ -33,9 +33,25 @@ class Diagnostics(ServerTest):
             self.assertEqual(self.marked(text), ["covrs", "helth"])
 
     def test_the_rest_of_a_half_typed_file_is_checked(self):
-        for half in '{ "if": "health < }', '{ "action": "a" ', '{ "act" }', '{ "wait": }', '{ action: "a" }', '{ "wait": 1 }}', '{ "then": [ }':
+        for half in '{ "if": "health < }', '{ "act" }', '{ "wait": }', '{ action: "a" }', '{ "wait": 1 }}', '{ "then": [ }':
             marked = self.marked('{\n  "conditions": { "isHurt": "health < 5" },\n  "tree": [\n    %s,\n    { "if": "isHrt", "action": "b" }\n  ]\n}' % half)
             self.assertEqual((len(marked), marked[-1]), (2, '"isHrt"'), (half, marked))
+
+    def test_a_bracket_that_is_not_closed_is_marked_on_its_own_line(self):
+        self.client.open("a.json", '[\n  {"if":\n  {"action": "a"},\n  {"if": "isHrt"}\n]')
+        self.assertEqual([(each["range"]["start"]["line"], each["message"][:12]) for each in self.client.problems("a.json")],
+                         [(3, "expected a k"), (1, "by the inden"), (3, "there is no ")])
+
+    def test_what_a_scenario_expects_must_be_in_its_rules(self):
+        step = '{"states": ["combat", "combt"], "expect": ["shoot", "shot", ["start", "move"]], "variables": [{"nerve": 1, "nerv": 1}]}'
+        text = '{"rules": "guard.json", "assume": {"lineOfSight": true}, "entities": [{}], "steps": [%s]}' % step
+        self.assertCountEqual(self.marked(text, "rules/a.test.json"), ['"combt"', '"shot"', '"move"', '"nerv"'])
+
+    def test_a_definition_that_another_file_uses_is_not_offered_for_removal(self):
+        (self.folder / "b.json").write_text('{"include": "a.json", "tree": {"if": "not hurt"}}')
+        self.client.open("a.json", '{"conditions": {"hurt": "hp < 50"}, "tree": {"action": "x"}}')
+        actions = self.client.ask("textDocument/codeAction", textDocument=self.client.document("a.json"), range=self.client.problems("a.json")[0]["range"])
+        self.assertEqual([each["title"] for each in actions], ['Silence "unused" in this file'])
 
     def test_unsaved_text_counts_in_the_files_that_include_it(self):
         self.assertEqual(self.marked(self.read("rules/guard.json"), "rules/guard.json"), [])
@@ -84,6 +100,10 @@ class Diagnostics(ServerTest):
             ("[{\"action\": 'a'}]", "Change", '[{"action": "a"}]'),
             ('["jump"]', "Change", '[{ "action": "jump" }]'),
             ('[{"set": {"n": "n - 1"}}]', "Change", '[{"set": {"n": { "$expr": "n - 1" }}}]'),
+            ('[{"wait": "random(1, 2)"}]', "Change", '[{"wait": { "$expr": "random(1, 2)" }}]'),
+            ('{"conditions": {"isHurt": "hp < 1"}, "tree": {"if": "not isHrut"}}', "Change", '{"conditions": {"isHurt": "hp < 1"}, "tree": {"if": "not isHurt"}}'),
+            ('{"$vocabulary": "vocabulary.json", "tree": {"set": {"health": "speed"}}}', "Change", '{"$vocabulary": "vocabulary.json", "tree": {"set": {"health": { "$expr": "speed" }}}}'),
+            ('[{"each": "x", "do": {"wait": 1}, "inn": "l"}]', "Change", '[{"each": "x", "do": {"wait": 1}, "in": "l"}]'),
             ('[{"timeout": {"task": "t"}}]', "Add", '[{"timeout": {"task": "t"}, "seconds": 1.5}]'),
             ('{"tree": {"subtree": "s"}}', "Define", '{"tree": {"subtree": "s"}, "subtrees": { "s": [] }}'),
             ('{"values": {\n // old\n "a": 1,\n "b": 2\n}, "tree": {"if": "b > x"}}', "Remove", '{"values": {\n "b": 2\n}, "tree": {"if": "b > x"}}'),
@@ -93,7 +113,7 @@ class Diagnostics(ServerTest):
         ]:
             with self.subTest(text):
                 self.client.open("a.json", text)
-                problem = self.client.problems("a.json")[0]
+                problem = self.client.problems("a.json")[-1]
                 actions = self.client.ask("textDocument/codeAction", textDocument=self.client.document("a.json"), range=problem["range"], context={"diagnostics": [problem]})
                 [edits] = next(each for each in actions if each["title"].startswith(title))["edit"]["changes"].values()
                 self.assertEqual(applied(text, edits), mended)

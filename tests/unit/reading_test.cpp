@@ -1,3 +1,5 @@
+#include <set>
+
 #include "support.hpp"
 
 namespace {
@@ -172,4 +174,28 @@ TEST_CASE("a stream gives one value after another, wherever its reads end") {
   CHECK((*stream.next())["a"].scalar() == 2);
   refused(stream.next(), {"lines:5:7"});
   CHECK_FALSE(stream.next()->exists());
+}
+
+TEST_CASE("rules that lack any one key are checked and reloaded, or refused") {
+  refused(sutra::Sutra<>().reload_text(R"({"each": "x", "do": {"wait": 1}})"), {R"("each" needs "in")"});
+  const json cases = json::parse(*sutra::read_file(SUTRA_SOURCE "/tests/cases/6-language.json"));
+  std::size_t refusals = 0;
+  for (const json& each : cases) {
+    std::set<std::string> keys;
+    const json leaves = each["rules"].flatten();
+    for (const auto& leaf : leaves.items()) {
+      for (json::json_pointer key(leaf.key()); !key.empty(); key.pop_back()) keys.insert(key.to_string());
+    }
+    for (const std::string& path : keys) {
+      const json::json_pointer key(path);
+      json rules = each["rules"];
+      if (!rules[key.parent_pointer()].is_object()) continue;
+      rules[key.parent_pointer()].erase(key.back());
+      const sutra::JsonText text = parsed(rules.dump());
+      const bool is_sound = sutra::Sutra<>().check(text).ok();
+      CHECK((is_sound || !sutra::Sutra<>().reload(text)));
+      refusals += is_sound ? 0U : 1U;
+    }
+  }
+  CHECK(refusals > 100);
 }

@@ -193,7 +193,7 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
     case NodeKind::cooldown:
       return Is{"cooldown", Expects::nodes, {Key::seconds, Key::shared, Key::started_by}, Children::watched_list,
                 Pace::instant, Ends::if_list_succeeds, Ends::may, cooldown_state,
-                {"at most once every {0}", "每 {0}最多一次", "{0}に 1 回まで"}};
+                {"once this succeeds, do not try it again for {0}", "以下内容成功后，{0}内不再尝试", "次が成功したら、{0}は再び試さない"}};
     case NodeKind::emit:
       return Is{"emit", Expects::name, {Key::data}, Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
@@ -229,7 +229,7 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
     case NodeKind::limit:
       return Is{"limit", Expects::nodes, {Key::times}, Children::watched_list, Pace::instant,
                 Ends::if_list_succeeds, Ends::may, tally_state,
-                {"at most {0} times", "最多 {0} 次", "{0} 回まで"}};
+                {"only until this has succeeded {0} times", "最多成功 {0} 次", "{0} 回成功するまでに限る"}};
     case NodeKind::await:
       return Is{"await", Expects::name, {}, Children::none, Pace::takes_time,
                 Ends::may, Ends::never, await_state,

@@ -31,7 +31,7 @@ inline constexpr Phrase contains{"{0} is in {1}", "{0} 在 {1} 中", "{0} が {1
 inline constexpr Phrase lacks{"{0} is not in {1}", "{0} 不在 {1} 中", "{0} が {1} に含まれない"};
 inline constexpr Phrase absent{"{0} does not exist", "{0} 不存在", "{0} が存在しない"};
 inline constexpr Phrase out_of_state{"not in the state {0}", "不处于状态 {0}", "状態が {0} ではない"};
-inline constexpr Phrase chance{"a {0}% chance comes up", "以 {0}% 的概率命中", "{0}% の確率に当たる"};
+inline constexpr Phrase chance{"a {0}% chance comes up", "{0}% 的概率事件发生", "{0}% の確率に当たる"};
 inline constexpr Phrase choice{"{1} when {0}, otherwise {2}", "当 {0} 时为 {1}，否则为 {2}",
                                "{0} なら {1}、そうでなければ {2}"};
 inline constexpr Phrase always{"always", "总是成立", "常に成立"};
@@ -65,8 +65,11 @@ inline constexpr Phrase never_run{"never", "从不执行", "実行されない"}
 inline constexpr Phrase add{"add {1} to {0}", "将 {0} 增加 {1}", "{0} に {1} を足す"};
 inline constexpr Phrase subtract{"subtract {1} from {0}", "将 {0} 减少 {1}", "{0} から {1} を引く"};
 inline constexpr Phrase multiply{"multiply {0} by {1}", "将 {0} 乘以 {1}", "{0} を {1} 倍にする"};
+inline constexpr Phrase at_once{"all at once, from the values as they were", "根据原有的值同时执行",
+                                "元の値をもとに同時に行う"};
+inline constexpr Phrase meanwhile{"meanwhile, {0}", "与此同时，{0}", "同時に、{0}"};
 inline constexpr Phrase once{"do this once", "执行一次", "1 回行う"};
-inline constexpr Phrase only_once{"only once", "仅一次", "1 回だけ"};
+inline constexpr Phrase only_once{"only until this has succeeded once", "最多成功一次", "1 回成功するまでに限る"};
 inline constexpr Phrase each_second{"second", "1 秒", "1 秒"};
 inline constexpr Phrase random_seconds{"{0} to {1} seconds (at random)", "{0} 到 {1} 秒（随机）",
                                        "{0}〜{1} 秒（ランダム）"};

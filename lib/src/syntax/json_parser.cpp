@@ -32,6 +32,7 @@ class Parser {
 
   JsonScanner in;
   std::optional<std::uint32_t> bracket_lost_at;
+  std::optional<std::uint32_t> first_unclosed;  // By the indentation.
 
  private:
   struct Line {
@@ -137,7 +138,9 @@ class Parser {
     } else {
       unexpected(Expecting::colon);
     }
-    if (at_value() && (has_colon || source_.line_index(in.at) == source_.line_index(member.end))) return true;
+    const bool has_left = mode_ == Mode::by_indentation && is_outdented();
+    if (at_value() && !has_left && (has_colon || source_.line_index(in.at) == source_.line_index(member.end)))
+      return true;
     if (has_colon) unexpected(Expecting::value);
     in.guessed.push_back(member.whole_range());
     parted_ = in.peek() != ',';
@@ -218,7 +221,7 @@ class Parser {
     // Only the end of the text ends the root.
     if (open_.size() > 1) {
       if (in.at_end() || opened.begin == line().begin || opened.indent == 0) return false;
-      if (starts_line() && line().indent + (at_closer() ? 1 : 0) <= opened.indent) {
+      if (is_outdented()) {
         close_unclosed();
         return true;
       }
@@ -229,6 +232,12 @@ class Parser {
     return true;
   }
 
+  /// Whether what stands next starts a line that is not under the open container.
+  bool is_outdented() {
+    const std::size_t opened = open_.back().line.indent;
+    return open_.size() > 1 && opened > 0 && starts_line() && line().indent + (at_closer() ? 1 : 0) <= opened;
+  }
+
   /// Whether this line is one such as `}],`, and no further in than that.
   bool closes_at(std::size_t indent) {
     const char first = source_.text[line().begin + line().indent];
@@ -237,6 +246,7 @@ class Parser {
 
   void close_unclosed() {
     close();
+    if (!first_unclosed) first_unclosed = values_.back().offset;
     in.guessed.push_back({values_.back().offset, values_.back().offset});
     parted_ = in.peek() != ',';
   }
@@ -300,6 +310,15 @@ RecoveredJson recover_json(std::string text, std::string_view name) {
   if (first.bracket_lost_at) {
     Parser second(*source, Parser::Mode::by_indentation);
     second.parse();
+    // The brackets show that one is lost, often lines later. The indentation shows which.
+    const auto is_told = [&](const JsonScanner::Mistake& each) {
+      return source->line_index(each.offset) == source->line_index(*second.first_unclosed);
+    };
+    if (second.first_unclosed && *second.first_unclosed != source->root.offset &&
+        std::none_of(first.in.mistakes.begin(), first.in.mistakes.end(), is_told)) {
+      first.in.mistakes.push_back(
+          {{.message = "by the indentation, this bracket is not closed", .fix = "close it"}, *second.first_unclosed});
+    }
     for (JsonScanner::Mistake& mistake : second.in.mistakes) {
       if (mistake.offset > *first.bracket_lost_at && mistake.offset != UINT32_MAX &&
           first.in.mistakes.size() < limits::diagnostics)

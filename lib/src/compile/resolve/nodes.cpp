@@ -209,7 +209,9 @@ void NodeResolver::own_kind(CompiledNode& made, const Node& node) {
 }
 
 SUTRA_NOINLINE void NodeResolver::each(CompiledNode& made, const Node& node) {
-  const Term* items = made.term = expressions_.formula(node.get(Key::in));
+  // The reader has reported a missing one.
+  const JsonRef& written = node.get(Key::in);
+  const Term* items = made.term = written ? expressions_.formula(written) : terms_.unknown(place_of(node.at));
   if (items->type != StaticType::unknown && items->type != StaticType::list && (items->typed || items->is_constant()))
     context_.error(items->place, cat(R"("in" needs a list, not )", describe(items->type)),
                    R"(for example "in": "route")");

@@ -9,6 +9,20 @@ namespace {
 
 bool is_one(const JsonRef& count) { return count && count->cell.is_number() && count->cell.to_double() == 1; }
 
+/// Whether a word of any expression in the value passes the test.
+template <class F>
+bool any_word(const Syntax& value, const F& test) {
+  const Syntax* expression = expression_in(value);
+  const std::string_view text = expression != nullptr && expression->is(Tag::string) ? expression->text() : "";
+  for (auto end = text.begin(); end != text.end();) {
+    const auto start = std::find_if(end, text.end(), is_word);
+    end = std::find_if_not(start, text.end(), is_word);
+    if (test(std::string_view(start, end))) return true;
+  }
+  return std::any_of(value.items().begin(), value.items().end(),
+                     [&test](const Syntax& item) { return any_word(item, test); });
+}
+
 /// Text, or a list of lines, as one line.
 std::string one_line(const Syntax& note) {
   Names lines;
@@ -24,6 +38,23 @@ std::string one_line(const Syntax& note) {
 
 bool is_check(const Node& node) {
   return node.kind == NodeKind::none && node.condition && node.then.empty() && node.otherwise.empty() && !node.has_else;
+}
+
+bool reads_own_writes(const Syntax& writes) {
+  // A path is taken for its last word, which errs toward saying so.
+  std::map<std::string_view, std::size_t> written;
+  const auto last_word = [](const Syntax& member) {
+    const Names steps = split_property(member.key.substr(0, member.key.find('[')));
+    return steps.empty() ? member.key : steps.back();
+  };
+  for (const Syntax& member : writes.items()) ++written[last_word(member)];
+  return std::any_of(writes.items().begin(), writes.items().end(), [&](const Syntax& member) {
+    const std::string_view own = last_word(member);
+    return any_word(member, [&](std::string_view word) {
+      const auto found = written.find(word);
+      return found != written.end() && found->second > (word == own ? 1U : 0U);
+    });
+  });
 }
 
 bool is_scored(const Node& node) {
@@ -77,10 +108,9 @@ std::string Wording::composite(const Node& written) const {
 std::string Wording::timed(const Node& written) const {
   const Phrase* phrase = &info(written.kind).phrase;
   const std::string_view start = written.text(Key::started_by);
-  const bool is_pause = start == "failure" || start == "end";
-  if (is_pause) phrase = start == "end" ? &phrases::after_end : &phrases::after_failure;
+  if (start == "failure" || start == "end") phrase = start == "end" ? &phrases::after_end : &phrases::after_failure;
   const JsonRef& time = written.get(Key::seconds);
-  std::string text = say(*phrase, time ? seconds(time, written.kind != NodeKind::timeout && !is_pause) : "?");
+  std::string text = say(*phrase, time ? seconds(time, written.kind == NodeKind::every) : "?");
   if (written.flag(Key::stagger)) text = say(phrases::staggered, text);
   return written.get(Key::shared) ? say(phrases::shared, text, printable(written.text(Key::shared))) : text;
 }
@@ -128,7 +158,8 @@ std::string Wording::node(const Node& written) const {
     case NodeKind::set: {
       std::vector<Words> writes;
       for (const Syntax& member : written.subject->items()) writes.push_back({write(written.subject.with(member))});
-      return writes.empty() ? say(phrases::nothing) : listed(writes, Grip::word);
+      text = writes.empty() ? say(phrases::nothing) : listed(writes, Grip::word);
+      return reads_own_writes(*written.subject) ? say(phrases::qualified, text, say(phrases::at_once)) : text;
     }
     case NodeKind::sequence:
     case NodeKind::selector: return composite(written);
@@ -152,7 +183,7 @@ std::string Wording::node(const Node& written) const {
       if (is_one(written.get(Key::times))) return say(phrases::only_once);
       return say(phrase, written.get(Key::times) ? amount(written.get(Key::times)) : "?");
     case NodeKind::each:
-      return say(phrase, printable(written.name()), written.get(Key::in) ? formula(written.get(Key::in)) : "?");
+      return say(phrase, printable(written.name()), written.get(Key::in) ? amount(written.get(Key::in)) : "?");
     case NodeKind::attach:
       if (!written.id().empty())
         text = say(phrases::as_id, text, printable(written.id()));

@@ -1,6 +1,7 @@
 #include "tools/explain/prose.hpp"
 
 #include <algorithm>
+#include <sutra/limits.hpp>
 
 #include "base/scope.hpp"
 #include "base/text.hpp"
@@ -8,10 +9,45 @@
 namespace sutra::detail {
 namespace {
 
+/// Which nodes can be running, by the rules as they are written.
+class SlowNodes {
+ public:
+  explicit SlowNodes(const Scopes& scopes) : scopes_(scopes) {}
+
+  bool takes_time(const Node& node, const Scope& scope) {
+    const auto [known, is_new] = known_.try_emplace(&node, false);
+    if (is_new && !node.is_disabled() && depth_ <= limits::depth) {
+      const Override deeper(depth_, depth_ + 1);
+      known->second = own_work_takes_time(node, scope) || any_of(node.then, scope) || any_of(node.otherwise, scope);
+    }
+    return known->second;
+  }
+
+  bool own_work_takes_time(const Node& node, const Scope& scope) {
+    if (info(node.kind).pace == Pace::takes_time || any_of(node.children, scope)) return true;
+    for (const Filling& slot : node.slots) {
+      if (any_of(slot.nodes, scope)) return true;
+    }
+    const Entry* called =
+        node.kind == NodeKind::subtree ? scopes_.find(scope, Table::subtrees, node.name()).entry : nullptr;
+    return called != nullptr && called->inner != nullptr &&
+           any_of(called->inner->block->lists[Phase::tree], *called->inner);
+  }
+
+ private:
+  bool any_of(const Nodes& list, const Scope& scope) {
+    return std::any_of(list.begin(), list.end(), [&](const Node& each) { return takes_time(each, scope); });
+  }
+
+  const Scopes& scopes_;
+  std::map<const Node*, bool> known_;
+  std::size_t depth_ = 0;
+};
+
 class ProseWriter {
  public:
   ProseWriter(const Wording& words, const Scope& scope, std::size_t indent)
-      : words_(words), indent_(indent), scope_(&scope) {}
+      : words_(words), slow_(words.scopes()), indent_(indent), scope_(&scope) {}
 
   std::string write() {
     block(*scope_, 0);
@@ -27,7 +63,8 @@ class ProseWriter {
   void line(std::size_t level, const std::string& text) {
     if (std::exchange(gap_, false) && !out_.empty()) out_ += '\n';
     out_.append(margin_ + level * indent_ - marker_.size(), ' ').append(std::exchange(marker_, {}));
-    out_.append(words_.noted(text, std::exchange(note_, {}))) += '\n';
+    const std::string said = words_.noted(text, std::exchange(note_, {}));
+    out_.append(std::exchange(is_meanwhile_, false) ? words_.say(phrases::meanwhile, said) : said) += '\n';
   }
 
   template <class... Parts>
@@ -53,7 +90,9 @@ class ProseWriter {
 
   SUTRA_NOINLINE void writes(const JsonRef& object, std::size_t level) {
     if (object->items().empty()) say(level, phrases::nothing);
-    for (const Syntax& each : object->items()) line(level, words_.write(object.with(each)));
+    const bool at_once = reads_own_writes(*object);
+    if (at_once) say(level, phrases::at_once);
+    for (const Syntax& each : object->items()) line(at_once ? level + 1 : level, words_.write(object.with(each)));
   }
 
   SUTRA_NOINLINE void own_line(const Node& node, std::size_t level) {
@@ -83,8 +122,13 @@ class ProseWriter {
     if (!written.is_remark()) node(written, titled ? level + 1 : level);
   }
 
-  void nodes(const Nodes& list, std::size_t level) {
-    for (const Node& each : list) titled_node(each, level);
+  /// A list does not wait for a node to end, and lines one below another would say that it does.
+  void nodes(const Nodes& list, std::size_t level, bool follows_slow = false) {
+    for (const Node& each : list) {
+      is_meanwhile_ = is_meanwhile_ || (follows_slow && !each.is_passed_over());
+      titled_node(each, level);
+      follows_slow = follows_slow || (&each != &list.back() && slow_.takes_time(each, *scope_));
+    }
   }
 
   /// Gives the margin of all the lines of this child of a composite.
@@ -137,7 +181,7 @@ class ProseWriter {
         written.kind == NodeKind::none && !is_check(written) &&
         std::all_of(written.then.begin(), written.then.end(), [](const Node& each) { return each.is_remark(); });
     if (is_empty) say(level, phrases::nothing);
-    nodes(written.then, level);
+    nodes(written.then, level, !written.then.empty() && slow_.own_work_takes_time(written, *scope_));
     if (!written.finally.empty()) say(level, info(NodeKind::finally).phrase);
     nodes(written.finally, level + 1);
   }
@@ -273,6 +317,7 @@ class ProseWriter {
   }
 
   const Wording& words_;
+  SlowNodes slow_;
   std::size_t indent_;
   const Scope* scope_;
   std::string out_;
@@ -280,6 +325,7 @@ class ProseWriter {
   // For the next line.
   std::string marker_;
   std::string note_;
+  bool is_meanwhile_ = false;
   bool gap_ = false;
   std::map<const Block*, std::string_view> files_;
 };

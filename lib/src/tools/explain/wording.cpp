@@ -174,8 +174,8 @@ std::string Wording::formula(const JsonRef& written) const {
 }
 
 std::string Wording::amount(const JsonRef& written) const {
-  const Syntax* text = expression_in(*written);
-  const Expression* parsed = text != nullptr ? expression_of(written.with(*text)) : nullptr;
+  const JsonRef text = formula_text(written);
+  const Expression* parsed = text ? expression_of(text) : nullptr;
   return (parsed != nullptr ? as_written(*parsed, text->text()) : value_words(written, {})).within(Grip::word);
 }
 

@@ -14,6 +14,8 @@ using Descriptions = ByName<std::string>;
 /// A condition that governs nothing, and only succeeds or fails.
 [[nodiscard]] bool is_check(const Node& node);
 [[nodiscard]] bool is_scored(const Node& node);
+/// Whether one write of a `set` reads what another writes, so that reading them as steps would mislead.
+[[nodiscard]] bool reads_own_writes(const Syntax& writes);
 
 class Wording {
  public:
@@ -24,6 +26,8 @@ class Wording {
   [[nodiscard]] std::string say(const Phrase& phrase, const Parts&... parts) const {
     return fill_phrase(phrase, language_, {std::string_view(parts)...});
   }
+
+  [[nodiscard]] const Scopes& scopes() const { return scopes_; }
 
   [[nodiscard]] std::string condition(const Condition& written, const Scope& scope) const {
     return condition_words(written, scope).text;
@@ -74,7 +78,7 @@ class Wording {
 
   [[nodiscard]] Words condition_words(const Condition& written, const Scope& scope) const;
   [[nodiscard]] Words value_words(const JsonRef& written, std::string_view key) const;
-  /// A count or a time, which the unit after it must not run into.
+  /// A count, a time or a list, which the words around it must not run into.
   [[nodiscard]] std::string amount(const JsonRef& written) const;
   /// A write of `written`, whose expression is `text` if it has one. That calls what it replaces `old_value`.
   [[nodiscard]] std::string change(std::string_view target, std::string_view old_value, const JsonRef& text,

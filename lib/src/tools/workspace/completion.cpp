@@ -223,7 +223,7 @@ class Completer {
   void files() {
     const std::string_view folder = std::string_view(caret_.typed).substr(0, caret_.typed.rfind('/') + 1);
     for (const std::string& path : workspace_.files_near(relative_to(source_.name, cat(folder, "_")))) {
-      if (path != source_.name)
+      if (path != source_.name && !path.ends_with(".test.json"))
         add({.is = Completion::Is::name,
              .kind = SymbolKind::file,
              .label = cat(folder, path.substr(path.rfind('/') + 1))});

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "syntax/expression.hpp"
 #include "syntax/expression_lexer.hpp"
+#include "tools/workspace/references.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -46,8 +48,9 @@ TextRange token_in(const Source& source, TextRange written, std::string_view val
 
 class Fixer {
  public:
-  Fixer(const Diagnostic& diagnostic, const File& file)
-      : diagnostic_(diagnostic),
+  Fixer(const Diagnostic& diagnostic, const File& file, Workspace& workspace)
+      : workspace_(workspace),
+        diagnostic_(diagnostic),
         advice_(diagnostic.fix),
         source_(file.source()),
         range_(range_of(diagnostic, source_)),
@@ -97,7 +100,7 @@ class Fixer {
     auto meant = between(advice_, "did you mean \"", "\"?");
     if (diagnostic_.code == "key-case") meant = between(advice_, "write \"", "\"");
     if (advice_.starts_with("write game.")) meant = advice_.substr(6);
-    if (!meant) return;
+    if (!meant || (is_on_key() && around_[around_.size() - 2]->find(*meant) != nullptr)) return;
     // The wrong word is the last that the message quotes and the text has. It may be only a step of a path.
     std::optional<TextRange> wrong;
     for (const std::string_view quoted : quoted_in(diagnostic_.message)) {
@@ -118,13 +121,36 @@ class Fixer {
       const std::string json = cat("{ \"", key, "\": ", value.range().of(source_.text), " }");
       fixes_.push_back({cat("Change to ", json), {replace_value(source_, value, json)}});
     };
-    if (diagnostic_.code == "forgotten-expr") wrap("$expr");
+    const bool is_misfit = diagnostic_.severity == Severity::error && fixes_.empty() &&
+                           around_.back().is == Construct::value && parse_expression(value.text()).mistake.empty();
+    if (diagnostic_.code == "forgotten-expr" || is_misfit) wrap("$expr");
     if (advice_.starts_with(R"(write {"action": )")) wrap("action");
     if (says("to test a field of that name")) replace(as_json(cat(value.text(), " == true")));
   }
 
+  /// The check has looked only at this file's own rules. It may also be unused because its one use is misspelt.
+  bool is_unused_everywhere() {
+    const Index index(workspace_, Index::paths_to_search(workspace_, source_.name));
+    const std::string_view name = around_.back()->key;
+    const Construct table = around_[around_.size() - 2].is;
+    std::map<std::string_view, Splices> slips;
+    for (const Mention& mention : index.mentions) {
+      if ((table == Construct::conditions || table == Construct::values) && mention.place.source == &source_ &&
+          mention.symbol->kind == SymbolKind::field && near_miss(mention.symbol->name, {name})) {
+        Splices& edits = slips[mention.symbol->name];
+        const auto is_known = [&mention](const Splice& each) { return each.range == mention.place.range; };
+        if (std::none_of(edits.begin(), edits.end(), is_known))
+          edits.push_back(replace_in_string(mention.place.range, name));
+      }
+    }
+    for (auto& [slip, edits] : slips)
+      fixes_.push_back({cat("Change ", in_quotes(slip), " to ", in_quotes(name)), std::move(edits)});
+    return references_at(index, source_, range_.begin + 1).size() <= 1;
+  }
+
   void members() {
-    if (is_on_key() && (diagnostic_.code == "unused" || diagnostic_.code == "unknown-key")) {
+    if (is_on_key() &&
+        (diagnostic_.code == "unknown-key" || (diagnostic_.code == "unused" && is_unused_everywhere()))) {
       const Syntax& member = *around_.back().syntax;
       if (says("if it is a note")) replace(as_json(cat("x-", member.key)));
       fixes_.push_back(
@@ -178,6 +204,7 @@ class Fixer {
                                        cat("[", others, code, "]"))});
   }
 
+  Workspace& workspace_;
   const Diagnostic& diagnostic_;
   std::string_view advice_;
   const Source& source_;
@@ -203,6 +230,8 @@ TextRange range_of(const Diagnostic& diagnostic, const Source& source) {
           offset + static_cast<std::uint32_t>(rest.empty() ? 0 : std::max<std::size_t>(decode_utf8(rest).bytes, 1))};
 }
 
-std::vector<Fix> fixes_for(const Diagnostic& diagnostic, const File& file) { return Fixer(diagnostic, file).run(); }
+std::vector<Fix> fixes_for(const Diagnostic& diagnostic, const File& file, Workspace& workspace) {
+  return Fixer(diagnostic, file, workspace).run();
+}
 
 }  // namespace sutra::detail

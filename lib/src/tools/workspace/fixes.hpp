@@ -15,6 +15,6 @@ struct Fix {
 };
 
 /// The likeliest comes first.
-[[nodiscard]] std::vector<Fix> fixes_for(const Diagnostic& diagnostic, const File& file);
+[[nodiscard]] std::vector<Fix> fixes_for(const Diagnostic& diagnostic, const File& file, Workspace& workspace);
 
 }  // namespace sutra::detail
