@@ -46,7 +46,7 @@ int serve_editor() {
     server.handle(*body);
     if (server.has_exited()) break;
     // Of keystrokes that come faster than they are checked, only the last is.
-    if (std::cin.rdbuf()->in_avail() <= 0) server.publish_diagnostics();
+    for (bool has_work = true; has_work && std::cin.rdbuf()->in_avail() <= 0;) has_work = server.use_spare_time();
   }
   return server.was_shut_down() ? fine : bad_input;
 }

@@ -150,10 +150,19 @@ json Server::diagnostic_json(const sutra::Diagnostic& diagnostic, const Source& 
 }
 
 json Server::edit_json(const ByName<Splices>& edits) {
-  json changes = json::object();
-  for (const auto& [path, splices] : edits)
-    changes[uri_for(path)] = text_edits(splices, workspace_.file(path)->source());
-  return {{"changes", std::move(changes)}};
+  json edit;
+  json& changes =
+      client_can_.versioned_edits ? edit["documentChanges"] = json::array() : edit["changes"] = json::object();
+  for (const auto& [path, splices] : edits) {
+    json written = text_edits(splices, workspace_.file(path)->source());
+    const json document = {{"uri", uri_for(path)},
+                           {"version", open_.contains(path) ? json(open_[path].version) : json()}};
+    if (client_can_.versioned_edits)
+      changes.push_back({{"textDocument", document}, {"edits", std::move(written)}});
+    else
+      changes[uri_for(path)] = std::move(written);
+  }
+  return edit;
 }
 
 json Server::completion(const json& params) {
@@ -184,7 +193,9 @@ json Server::signature_help(const json& params) {
   json signature = {{"label", found->label}, {"documentation", found->description}, {"parameters", json::array()}};
   const auto column = [&found](std::uint32_t at) { return utf16_size(TextRange{0, at}.of(found->label)); };
   for (const TextRange parameter : found->parameters)
-    signature["parameters"].push_back({{"label", {column(parameter.begin), column(parameter.end)}}});
+    signature["parameters"].emplace_back()["label"] = client_can_.label_offsets
+                                                          ? json{column(parameter.begin), column(parameter.end)}
+                                                          : json(parameter.of(found->label));
   return {
       {"signatures", json::array({std::move(signature)})}, {"activeSignature", 0}, {"activeParameter", found->active}};
 }
@@ -289,11 +300,16 @@ json Server::code_actions(const json& params) {
   Target target = target_of(params);
   const TextRange asked = target.positions.bytes(params.at("range"));
   json actions = json::array();
+  if (params.contains("context") && params.at("context").contains("only")) {
+    const json& kinds = params.at("context").at("only");
+    if (kinds.is_array() && std::find(kinds.begin(), kinds.end(), "quickfix") == kinds.end()) return actions;
+  }
+  QuickFixes fixes(workspace_);
   ByName<FileDiagnostics> found = diagnosis_.of_open_files();
   for (const sutra::Diagnostic& diagnostic : found[target.path].all) {
     const TextRange range = range_of(diagnostic, target.file->source());
     if (range.begin > asked.end || range.end < asked.begin) continue;
-    for (const Fix& fix : fixes_for(diagnostic, *target.file, workspace_)) {
+    for (const Fix& fix : fixes.of(diagnostic, *target.file)) {
       actions.push_back(
           {{"title", sutra::printable(fix.title)},
            {"kind", "quickfix"},

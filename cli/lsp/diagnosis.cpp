@@ -1,17 +1,14 @@
 #include "lsp/diagnosis.hpp"
 
 #include "api/checking.hpp"
-#include "base/text.hpp"
-#include "idle_names.hpp"
-#include "simulation.hpp"
+#include "input.hpp"
+#include "lsp/scenario_check.hpp"
 
 namespace cli::lsp {
 
 using namespace sutra::detail;  // NOLINT(google-build-using-namespace): the server is the workspace's front.
 
 namespace {
-
-using Opener = std::function<const File&(const std::string& path)>;
 
 sutra::Diagnostics check_rules(const File& file, const Opener& open) {
   const auto vocabulary = read_vocabulary(json_text_of(file.json.root), [&open](const std::string& path) {
@@ -23,51 +20,6 @@ sutra::Diagnostics check_rules(const File& file, const Opener& open) {
     const File& other = open(path);
     return sutra::Result<JsonRef>(other.json.root, other.json.errors);
   }));
-  return found;
-}
-
-/// Loads the rules as a test would, and plays no step.
-sutra::Diagnostics check_scenario(const sutra::JsonText& json, const std::string& path, const Opener& open) {
-  const sutra::Result<Scenario> scenario = read_scenario(json, path);
-  sutra::Diagnostics found = scenario.diagnostics();
-  if (!scenario || !scenario->rules.exists() || scenario->expects_error) return found;
-  Simulation simulation(*scenario, {.read = [&open](std::string_view wanted) -> sutra::Result<std::string> {
-    const File& file = open(normalised(std::string(wanted)));
-    return file.exists() ? sutra::Result<std::string>(file.source().text) : file.json.errors;
-  }});
-  bool loaded = true;
-  // What is wrong in another file is shown where the scenario names it, as it may be wrong only for this scenario.
-  const auto note = [&](const sutra::Result<>& result, const sutra::JsonText& named) {
-    loaded = loaded && result.ok();
-    for (const sutra::Diagnostic& each : result.diagnostics()) {
-      if (each.file == path && each.line > 0)
-        found.add(each);
-      else if (each.severity == sutra::Severity::error)
-        found.add(named.error(cat(each.file.substr(each.file.rfind('/') + 1),
-                                  each.line > 0 ? ":" + std::to_string(each.line) : "", ": ", each.message),
-                              each.fix));
-    }
-  };
-  std::vector<std::string> variables;
-  const auto load = [&](const sutra::JsonText& rules) {
-    note(simulation.load(rules), rules);
-    simulation.names.add(simulation.rules);
-    for (std::string& name : loaded ? simulation.rules.variables() : std::vector<std::string>())
-      variables.push_back(std::move(name));
-  };
-  note(simulation.supply(), scenario->with);
-  load(scenario->rules);
-  // A later step's rules may need what that step assumes, so only their names count.
-  const sutra::Diagnostics first = found;
-  for (const Step& step : scenario->steps) {
-    if (step.reload.exists()) load(step.reload);
-  }
-  found = first;
-  if (!loaded) return found;
-  found.add(simulation.warnings());
-  // Definitions under `with` may bring events of their own.
-  if (scenario->with.exists()) simulation.names.add(simulation.with().to_json());
-  found.add(impossible_steps(*scenario, simulation.names, variables));
   return found;
 }
 
@@ -99,15 +51,22 @@ Diagnosis::Checked Diagnosis::check(const std::string& root) {
   if (!file.exists()) return checked;
   const Piece piece = file.root();
   if (piece.is == Construct::scenario) {
-    for (const Syntax& scenario : one_or_many(*piece.syntax))
-      checked.found.add(check_scenario(json_text_of(file.json.root.with(scenario)), root, open));
+    checked.found = check_scenarios(file, open);
   } else if (piece.is != Construct::note && (!looks_like_fixture(*piece.syntax) || is_ours(file))) {
     checked.found = check_rules(file, open);
   }
   return checked;
 }
 
+bool Diagnosis::check_another_root() {
+  if (waiting_.empty()) return false;
+  const std::string root = waiting_.extract(waiting_.begin()).value();
+  by_root_[root] = check(root);
+  return true;
+}
+
 ByName<FileDiagnostics> Diagnosis::of_open_files() {
+  waiting_.clear();
   ByName<Checked> earlier = std::exchange(by_root_, {});
   ByName<FileDiagnostics> all;
   const auto entry_for = [&all](const std::string& path, const FilePointer& file) -> FileDiagnostics& {
@@ -117,8 +76,16 @@ ByName<FileDiagnostics> Diagnosis::of_open_files() {
   };
   for (const auto& [path, file] : workspace_.open_files()) {
     entry_for(path, file);
-    const std::string root = workspace_.roots_of(path).front();
-    if (!by_root_.contains(root)) by_root_[root] = is_current(earlier[root]) ? std::move(earlier[root]) : check(root);
+    const Paths roots = workspace_.roots_of(path);
+    for (const std::string& root : roots) {
+      if (by_root_.contains(root)) continue;
+      if (is_current(earlier[root]))
+        by_root_[root] = std::move(earlier[root]);
+      else if (root == roots.front())
+        by_root_[root] = check(root);
+      else
+        waiting_.insert(root);
+    }
   }
   for (const auto& [root, checked] : by_root_) {
     for (const sutra::Diagnostic& diagnostic : checked.found) {

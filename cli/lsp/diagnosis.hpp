@@ -16,6 +16,8 @@ class Diagnosis {
 
   /// For each open file, and each other one that they lead to and that has any. Only what has changed is checked again.
   [[nodiscard]] sutra::detail::ByName<FileDiagnostics> of_open_files();
+  /// That checks each file as a part of its first root. This takes one more root, and says whether there was one.
+  bool check_another_root();
 
  private:
   struct Checked {
@@ -28,6 +30,7 @@ class Diagnosis {
 
   sutra::detail::Workspace& workspace_;
   sutra::detail::ByName<Checked> by_root_;
+  std::set<std::string> waiting_;
 };
 
 }  // namespace cli::lsp

@@ -34,8 +34,14 @@ std::vector<std::string> json_files_in(const std::string& folder, bool deep) {
   return files;
 }
 
+std::string real_path_of(const std::string& path) {
+  std::error_code absent;
+  const fs::path real = fs::canonical(native(path), absent);
+  return absent ? path : utf8(real);
+}
+
 }  // namespace
 
-sutra::detail::Disk real_disk() { return {read_regular_file, stamp_of, json_files_in}; }
+sutra::detail::Disk real_disk() { return {read_regular_file, stamp_of, json_files_in, real_path_of}; }
 
 }  // namespace cli::lsp

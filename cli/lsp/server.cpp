@@ -115,6 +115,9 @@ json Server::initialize(const json& params) {
   const json& formats = find(can, {"hover", "contentFormat"});
   client_can_.markdown = formats.is_array() && std::find(formats.begin(), formats.end(), "markdown") != formats.end();
   client_can_.snippets = find(can, {"completion", "completionItem", "snippetSupport"}) == true;
+  client_can_.label_offsets =
+      find(can, {"signatureHelp", "signatureInformation", "parameterInformation", "labelOffsetSupport"}) == true;
+  client_can_.versioned_edits = find(params, {"capabilities", "workspace", "workspaceEdit", "documentChanges"}) == true;
   client_can_.nested_symbols = find(can, {"documentSymbol", "hierarchicalDocumentSymbolSupport"}) == true;
   client_can_.watches_files =
       find(params, {"capabilities", "workspace", "didChangeWatchedFiles", "dynamicRegistration"}) == true;
@@ -162,12 +165,15 @@ json Server::did_change(const json& params) {
   if (opened == open_.end()) return {};
   SourceText now = workspace_.file(opened->first)->source();
   for (const json& change : params.at("contentChanges")) {
-    if (now.line_starts.empty()) now.index();
-    const TextRange range = find(change, {"range"}).is_null()
-                                ? TextRange{0, static_cast<std::uint32_t>(now.text.size())}
-                                : Positions(now).bytes(change.at("range"));
+    TextRange range{0, static_cast<std::uint32_t>(now.text.size())};
+    if (const json& given = find(change, {"range"}); !given.is_null()) {
+      for (const char* edge : {"start", "end"}) now.index_lines(given.at(edge).value("line", std::size_t{0}));
+      range = Positions(now).bytes(given);
+    }
     now.text.replace(range.begin, range.end - range.begin, text_at(change, "text"));
-    now.line_starts.clear();
+    // A rename comes back as thousands of changes, so the lines before each are not counted again.
+    now.line_starts.erase(std::lower_bound(now.line_starts.begin(), now.line_starts.end(), range.begin),
+                          now.line_starts.end());
   }
   opened->second.version = document.value("version", opened->second.version);
   workspace_.open(opened->first, std::move(now.text));
@@ -215,6 +221,13 @@ Server::Target Server::target_of(const json& params) {
 std::string Server::uri_for(const std::string& path) const {
   const auto opened = open_.find(path);
   return opened != open_.end() ? opened->second.uri : uri_of(path);
+}
+
+bool Server::use_spare_time() {
+  if (!is_stale_ && !was_shut_down_) is_stale_ = diagnosis_.check_another_root();
+  const bool has_work = is_stale_;
+  publish_diagnostics();
+  return has_work;
 }
 
 void Server::publish_diagnostics() {

@@ -20,6 +20,8 @@ class Server {
   void handle(const std::string& body);
   /// Sends what has changed since the last time.
   void publish_diagnostics();
+  /// Does a little of what can wait until the editor is quiet, and says whether there was any.
+  bool use_spare_time();
 
   [[nodiscard]] bool was_shut_down() const { return was_shut_down_; }
   [[nodiscard]] bool has_exited() const { return has_exited_; }
@@ -97,6 +99,8 @@ class Server {
     bool markdown = false;
     bool nested_symbols = false;
     bool watches_files = false;
+    bool label_offsets = false;
+    bool versioned_edits = false;
   } client_can_;
   bool is_initialized_ = false;
   bool was_shut_down_ = false;

@@ -29,7 +29,8 @@ sutra::detail::Disk disk() {
             std::vector<std::string> all;
             for (const auto& [path, text] : files) all.push_back(path);
             return all;
-          }};
+          },
+          [](const std::string& path) { return path; }};
 }
 
 class Editor {
@@ -40,7 +41,7 @@ class Editor {
 
   void send(const std::string& body) {
     server_.handle(body);
-    server_.publish_diagnostics();
+    for (bool has_work = true; has_work;) has_work = server_.use_spare_time();
   }
 
   void open(const std::string& text) {

@@ -59,8 +59,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } else if (const Syntax* container = containers.empty() ? nullptr : containers[size / 2 % containers.size()];
              container != nullptr && !container->items().empty()) {
     const auto items = container->items();
-    reparsed(spliced(source.text, move_item(source, *container, items[size / 3 % items.size()], *container,
-                                            size / 5 % items.size())),
+    reparsed(spliced(source.text, *move_item(source, *container, items[size / 3 % items.size()], *container,
+                                             size / 5 % items.size())),
              source);
   }
   return 0;

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 CAPABILITIES = {"textDocument": {"completion": {"completionItem": {"snippetSupport": True}}, "hover": {"contentFormat": ["markdown"]},
+                                 "signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": True}}},
                                  "documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}}
 
 

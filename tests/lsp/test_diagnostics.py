@@ -47,11 +47,24 @@ class Diagnostics(ServerTest):
         text = '{"rules": "guard.json", "assume": {"lineOfSight": true}, "entities": [{}], "steps": [%s]}' % step
         self.assertCountEqual(self.marked(text, "rules/a.test.json"), ['"combt"', '"shot"', '"move"', '"nerv"'])
 
-    def test_a_definition_that_another_file_uses_is_not_offered_for_removal(self):
-        (self.folder / "b.json").write_text('{"include": "a.json", "tree": {"if": "not hurt"}}')
-        self.client.open("a.json", '{"conditions": {"hurt": "hp < 50"}, "tree": {"action": "x"}}')
-        actions = self.client.ask("textDocument/codeAction", textDocument=self.client.document("a.json"), range=self.client.problems("a.json")[0]["range"])
-        self.assertEqual([each["title"] for each in actions], ['Silence "unused" in this file'])
+    def test_no_fix_is_offered_that_could_change_the_meaning(self):
+        def titles(**context):
+            where = self.client.problems("a.json")[0]["range"]
+            return [each["title"][:7] for each in self.client.ask("textDocument/codeAction", textDocument=self.client.document("a.json"), range=where, context=context)]
+
+        self.client.open("a.json", '{"conditions": {"healthy": "health > 50"}, "tree": {"if": "health > 1"}}')
+        self.assertEqual((titles(), titles(only=["source"])), (["Remove ", "Silence"], []))
+        for use in "not healthy", "1 = healthy":
+            (self.folder / "b.json").write_text('{"include": "a.json", "tree": {"if": "%s"}}' % use)
+            self.assertEqual(titles(), ["Silence"])
+
+    def test_a_shared_part_is_checked_under_every_root(self):
+        for name, conditions in ("a.json", '{"low": "hp < 1"}'), ("b.json", "{}"):
+            (self.folder / name).write_text('{"conditions": %s, "subtrees": {"s": "s.json"}, "tree": {"subtree": "s"}}' % conditions)
+        self.client.open("s.json", '[{"if": "low"}]')
+        while not self.client.diagnostics.get(self.folder / "s.json"):
+            self.client.read()
+        self.assertIn('no condition named "low"', self.client.diagnostics[self.folder / "s.json"][0]["message"])
 
     def test_unsaved_text_counts_in_the_files_that_include_it(self):
         self.assertEqual(self.marked(self.read("rules/guard.json"), "rules/guard.json"), [])

@@ -55,6 +55,19 @@ class Navigation(ServerTest):
         self.assertIn("mend it first", self.refusal(self.at('{"variables": {"‸n": 0}, "tree": {"if": "1 = n"}}')))
         self.assertIn("mend it first", self.refusal(self.at('{"variables": {"‸n": 0} "tree": []}')))
 
+    def test_a_rename_to_or_from_a_word_of_the_engine_is_refused(self):
+        self.assertIn("would change", self.refusal(self.at('{"initial": "a", "states": {"‸a": {}, "b": {}}, "transitions": [{"from": "a", "to": "b"}]}'), "*"))
+        self.assertIn("would change", self.refusal(self.at('{"on": {"‸hit": []}}'), "changed:hp"))
+        self.assertIn("word of the language", self.refusal(self.at('{"on": {"‸changed:hp": []}}')))
+
+    def test_a_rename_is_refused_if_a_user_of_the_file_cannot_be_followed(self):
+        library = '{"conditions": {"‸low": "hp < 1"}}'
+        (self.folder / "a.json").write_text(library.replace("‸", ""))
+        (self.folder / "alias.json").symlink_to("a.json")
+        for user, reason in ('{include: "a.json", "tree": {"if": "low"}}', "mend it first"), ('{"include": "alias.json", "tree": {"if": "low"}}', "through a link"):
+            (self.folder / "b.json").write_text(user)
+            self.assertIn(reason, self.refusal(self.at(library)))
+
     def test_after_renaming_any_name_that_we_ship_the_scenarios_still_pass(self):
         shutil.copytree(ROOT / "rules", self.folder / "more")
         shutil.copytree(ROOT / "docs/examples/tower_defence/rules", self.folder / "towers")

@@ -182,7 +182,7 @@ std::string edited(const std::string& text, Item& model, RandomRules& random, co
   Splices splices;
   if (way == 0) {
     fresh.key = fresh_key;
-    splices = insert_item(*root.source, *written, index, fresh_key, json_text);
+    splices = *insert_item(*root.source, *written, index, fresh_key, json_text);
     items.insert(at, fresh);
   } else if (way == 1) {
     splices = remove_item(*root.source, *written, *old);
@@ -196,12 +196,13 @@ std::string edited(const std::string& text, Item& model, RandomRules& random, co
     at->items = fresh.items;
   } else if (way == 3) {
     const Spot to = pick_container(&*at);
-    if (to.written != written && to.model->shell.is_object() && to.written->find(old->key) != nullptr) return text;
+    const bool keeps_key =
+        container->shell.is_object() && (to.written == written || to.written->find(old->key) == nullptr);
     const std::size_t place = random.below(to.model->items.size() + (to.written == written ? 0 : 1));
-    splices = move_item(*root.source, *written, *old, *to.written, place, fresh_key);
+    splices = *move_item(*root.source, *written, *old, *to.written, place, keeps_key ? "" : fresh_key);
     touched.push_back(to.written);
     Item moved = std::exchange(*at, {.key = "\x01"});
-    moved.key = container->shell.is_object() ? moved.key : fresh_key;
+    moved.key = keeps_key ? moved.key : fresh_key;
     auto& others = to.model->items;
     others.insert(
         others.begin() + static_cast<std::ptrdiff_t>(place + (to.written == written && place >= index ? 1 : 0)), moved);
@@ -278,7 +279,7 @@ TEST_CASE("edited text loads as the edited rules") {
 
 TEST_CASE("edits follow the layout that they find") {
   const auto append = [](const auto& source, const auto& root, const auto&) {
-    return insert_item(source, root, SIZE_MAX, "k", "0");
+    return *insert_item(source, root, SIZE_MAX, "k", "0");
   };
   CHECK(after("[]", append) == "[0]");
   CHECK(after("{}", append) == R"({ "k": 0 })");
@@ -290,8 +291,16 @@ TEST_CASE("edits follow the layout that they find") {
           return remove_item(source, root, *items[1]);
         }) == "[\n  // about a\n  \"a\",\n\n  // a heading\n\n  \"c\"\n]");
   CHECK(after(three, [](const auto& source, const auto& root, const auto& items) {
-          return move_item(source, root, *items[0], root, 2);
+          return *move_item(source, root, *items[0], root, 2);
         }) == "[\n\n  // a heading\n\n  \"b\", // about b\n  \"c\",\n  // about a\n  \"a\"\n]");
+}
+
+TEST_CASE("an edit that would break the file is refused") {
+  const JsonRef root = tree_of(R"({"a": {"b": []}, "b": 1})");
+  const Syntax& a = *root->find("a");
+  refused(insert_item(*root.source, *root, 0, "b", "2"), {"already"});
+  refused(move_item(*root.source, a, *a.find("b"), *root, 0), {"already"});
+  refused(move_item(*root.source, *root, a, *a.find("b"), 0), {"into itself"});
 }
 
 TEST_CASE("a node that fits gets one line, and a table that was written open stays open") {

@@ -17,11 +17,16 @@ std::size_t characters_before(const SourceText& source, std::size_t offset) {
 
 }  // namespace
 
-void SourceText::index() {
-  for (std::size_t i = 0; i < text.size(); ++i) {
+void SourceText::index_lines(std::size_t last) {
+  for (std::size_t i = line_starts.empty() ? 0 : line_starts.back(); i < text.size() && line_starts.size() <= last;
+       ++i) {
     if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
       line_starts.push_back(static_cast<std::uint32_t>(i + 1));
   }
+}
+
+void SourceText::index() {
+  index_lines(SIZE_MAX);
   std::size_t count = 0;
   for (std::size_t start = 0; start + stride <= text.size(); start += stride) {
     count += count_characters(std::string_view(text).substr(start, stride));

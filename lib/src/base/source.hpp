@@ -28,6 +28,8 @@ struct SourceText {
 
   /// Call it once the text is in place.
   void index();
+  /// Goes on from the last of `line_starts` until it knows where this line ends.
+  void index_lines(std::size_t last);
 
   /// Lines count from 0 here, and a line's range leaves out its line break.
   [[nodiscard]] std::size_t line_index(std::uint32_t offset) const;

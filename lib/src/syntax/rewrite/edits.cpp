@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <sutra/detail/misuse.hpp>
 
 #include "base/text.hpp"
 #include "syntax/json_scanner.hpp"
@@ -171,7 +172,11 @@ class ContainerEdit {
     std::string text = home != nullptr ? home->leading(at) : "";
     step(follows_item_ ? between_ : first_, true, count_line_breaks(text) > 0);
     if (container_.is(Tag::object) && home != nullptr && item.old->key_end > 0) {
-      text += TextRange{item.old->key_offset, item.old->offset}.of(source_.text);
+      if (item.key.empty())
+        text += item.old->key_range().of(source_.text);
+      else
+        append_json_string(text, item.key);
+      text += TextRange{item.old->key_end, item.old->offset}.of(source_.text);
     } else if (container_.is(Tag::object)) {
       append_json_string(text, item.key);
       text += ": ";
@@ -244,7 +249,10 @@ std::vector<WantedItem> all_but(const Syntax& container, const Syntax* left_out)
   return items;
 }
 
-Splices with_item(const Source& source, const Syntax& container, std::size_t index, WantedItem item) {
+Result<Splices> with_item(const Source& source, const Syntax& container, std::size_t index, WantedItem item) {
+  const std::string_view key = item.old != nullptr && item.key.empty() ? item.old->key : item.key;
+  if (const Syntax* twin = container.find(key); twin != nullptr && twin != item.old)
+    return Diagnostic{.message = cat("this object has the key ", in_quotes(key), " already"), .fix = "choose another"};
   std::vector<WantedItem> items = all_but(container, item.old);
   items.insert(items.begin() + static_cast<std::ptrdiff_t>(std::min(index, items.size())), std::move(item));
   return set_items(source, container, items);
@@ -259,6 +267,8 @@ std::string spliced(std::string_view text, Splices splices) {
   std::string result;
   std::uint32_t done = 0;
   for (const Splice& splice : splices) {
+    if (splice.range.begin < done)
+      end_for_misuse("two edits of one file overlap", "make the second on the result of the first");
     result.append(TextRange{done, splice.range.begin}.of(text)).append(splice.text);
     done = splice.range.end;
   }
@@ -287,8 +297,8 @@ Splices set_items(const Source& source, const Syntax& container, std::span<const
   return ContainerEdit(source, container, wanted).run();
 }
 
-Splices insert_item(const Source& source, const Syntax& container, std::size_t index, std::string_view key,
-                    std::string_view value) {
+Result<Splices> insert_item(const Source& source, const Syntax& container, std::size_t index, std::string_view key,
+                            std::string_view value) {
   return with_item(source, container, index, {.key = std::string(key), .value = std::string(value)});
 }
 
@@ -296,13 +306,15 @@ Splices remove_item(const Source& source, const Syntax& container, const Syntax&
   return set_items(source, container, all_but(container, &item));
 }
 
-Splices move_item(const Source& source, const Syntax& from, const Syntax& item, const Syntax& to, std::size_t index,
-                  std::string_view key) {
-  if (const auto items = in_file_order(to); &from == &to && items[std::min(index, items.size() - 1)] == &item)
-    return {};
-  Splices splices = with_item(source, to, index, {&item, &from, std::string(key)});
-  for (Splice& splice : &from == &to ? Splices() : remove_item(source, from, item))
-    splices.push_back(std::move(splice));
+Result<Splices> move_item(const Source& source, const Syntax& from, const Syntax& item, const Syntax& to,
+                          std::size_t index, std::string_view key) {
+  if (item.offset <= to.offset && to.end <= item.end) return Diagnostic{.message = "nothing can move into itself"};
+  if (const auto items = in_file_order(to);
+      &from == &to && key.empty() && items[std::min(index, items.size() - 1)] == &item)
+    return Splices();
+  Result<Splices> splices = with_item(source, to, index, {&item, &from, std::string(key)});
+  if (!splices || &from == &to) return splices;
+  for (Splice& splice : remove_item(source, from, item)) splices->push_back(std::move(splice));
   return splices;
 }
 
@@ -312,7 +324,7 @@ Splice replace_value(const Source& source, const Syntax& value, std::string_view
 
 Splices set_member(const Source& source, const Syntax& object, std::string_view key, std::string_view json) {
   if (const Syntax* member = object.find(key)) return {replace_value(source, *member, json)};
-  return insert_item(source, object, SIZE_MAX, key, json);
+  return *insert_item(source, object, SIZE_MAX, key, json);
 }
 
 Splice replace_in_string(TextRange inside, std::string_view text) {

@@ -23,20 +23,21 @@ using Splices = std::vector<Splice>;
 struct WantedItem {
   const Syntax* old = nullptr;   // One that the file has, which keeps its comments.
   const Syntax* from = nullptr;  // The container that it is in, if it is to move.
-  std::string key{};             // Of a new member, and of an old item that has none.
+  std::string key{};             // Of a new member, or of an old item that is to have another.
   std::string value{};           // JSON. For an old item, empty to keep its own.
 };
 
 /// Gives a list or an object these items, in this order.
 [[nodiscard]] Splices set_items(const Source& source, const Syntax& container, std::span<const WantedItem> wanted);
 
-/// An index counts in the order of the file, and may be past the end. `key` is for an object.
-[[nodiscard]] Splices insert_item(const Source& source, const Syntax& container, std::size_t index,
-                                  std::string_view key, std::string_view value);
+/// An index counts in the order of the file, and may be past the end. `key` is for an object, and must be new to it.
+Result<Splices> insert_item(const Source& source, const Syntax& container, std::size_t index, std::string_view key,
+                            std::string_view value);
 [[nodiscard]] Splices remove_item(const Source& source, const Syntax& container, const Syntax& item);
-/// `index` is the one that it has afterwards. `to` must not be the item, or inside it.
-[[nodiscard]] Splices move_item(const Source& source, const Syntax& from, const Syntax& item, const Syntax& to,
-                                std::size_t index, std::string_view key = {});
+/// `index` is the one that it has afterwards. A member keeps its key unless another is given. Nothing can move into
+/// itself.
+Result<Splices> move_item(const Source& source, const Syntax& from, const Syntax& item, const Syntax& to,
+                          std::size_t index, std::string_view key = {});
 [[nodiscard]] Splice replace_value(const Source& source, const Syntax& value, std::string_view json);
 /// Replaces a member's value, or adds the member after the last one.
 [[nodiscard]] Splices set_member(const Source& source, const Syntax& object, std::string_view key,

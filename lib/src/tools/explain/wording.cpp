@@ -88,7 +88,7 @@ std::string Wording::path(std::string_view dotted) const {
   if (root == "game") return say(phrases::of_game, rest);
   if (root == "event") return say(phrases::of_event, rest);
   if (root == "clock") return say(phrases::of_clock, rest);
-  return root == "entity" ? rest : printable(dotted);
+  return printable(dotted);
 }
 
 SUTRA_NOINLINE std::string Wording::scalar(Cell cell, std::string_view key) const {
@@ -232,7 +232,7 @@ SUTRA_NOINLINE std::optional<Wording::Words> Wording::idiom(const Expression& wr
     return Words{say(phrases::random_between, number_text(range->first), number_text(range->second)), Grip::phrase};
   const auto& parts = written.parts;
   if (written.form == Form::comparison && written.comparator == Comparator::less &&
-      random_range(parts[0]) == std::pair(0.0, 1.0) && number_in(parts[1]).value_or(2) <= 1)
+      random_range(parts[0]) == std::pair(0.0, 1.0) && number_in(parts[1]).value_or(1) <= 0.9999)
     return Words{say(phrases::chance, number_text(*number_in(parts[1]) * 100)), Grip::comparison};
   if (written.form != Form::negation || stays_formula(parts[0])) return std::nullopt;
   const auto operand = [&](std::size_t index) {

@@ -166,8 +166,9 @@ Type* ExpressionNames::call(const Expression& written) {
     if (i == 0) first = last;
     if (i < function->parameters.size()) index_.symbols.learn(*function->parameters[i], last);
     const bool names_state = builtin == &info(Builtin::in_state) && part.form == Form::literal;
-    for (const std::vector<Symbol*>& path : rules.states_ending(names_state ? part.text : ""))
-      dotted(path, part.at + 1);
+    if (names_state) {
+      for (const std::vector<Symbol*>& path : rules.states_ending(part.text)) dotted(path, part.at + 1);
+    }
     if (was_met || at_cursor.is == AtCursor::Is::nothing || at_cursor.function != nullptr) continue;
     if (names_state) at_cursor.is = AtCursor::Is::state;
     at_cursor.function = function;

@@ -48,8 +48,9 @@ TextRange token_in(const Source& source, TextRange written, std::string_view val
 
 class Fixer {
  public:
-  Fixer(const Diagnostic& diagnostic, const File& file, Workspace& workspace)
+  Fixer(const Diagnostic& diagnostic, const File& file, Workspace& workspace, std::optional<Index>& index)
       : workspace_(workspace),
+        index_(index),
         diagnostic_(diagnostic),
         advice_(diagnostic.fix),
         source_(file.source()),
@@ -128,24 +129,42 @@ class Fixer {
     if (says("to test a field of that name")) replace(as_json(cat(value.text(), " == true")));
   }
 
-  /// The check has looked only at this file's own rules. It may also be unused because its one use is misspelt.
-  bool is_unused_everywhere() {
-    const Index index(workspace_, Index::paths_to_search(workspace_, source_.name));
+  /// Whether it may be a slip for the definition here: a field that is only ever read, bare, and not by that
+  /// definition.
+  [[nodiscard]] bool may_be_slip(const Mention& mention) const {
+    const std::uint32_t at = mention.place.range.begin;
+    if (mention.place.source != &source_ || around_.back()->range().touches(at) || source_.text[at - 1] == '.')
+      return false;
+    const Piece piece = pieces_around(source_, at).back();
+    return at > piece->offset && (piece.is == Construct::condition || piece.is == Construct::expression);
+  }
+
+  /// A definition is often unused because its one use is misspelt, and so reads a field.
+  void slips(const Index& index) {
     const std::string_view name = around_.back()->key;
-    const Construct table = around_[around_.size() - 2].is;
-    std::map<std::string_view, Splices> slips;
+    std::map<std::string_view, std::map<std::uint32_t, Splice>> by_word;
+    std::set<std::string_view> real;
     for (const Mention& mention : index.mentions) {
-      if ((table == Construct::conditions || table == Construct::values) && mention.place.source == &source_ &&
-          mention.symbol->kind == SymbolKind::field && near_miss(mention.symbol->name, {name})) {
-        Splices& edits = slips[mention.symbol->name];
-        const auto is_known = [&mention](const Splice& each) { return each.range == mention.place.range; };
-        if (std::none_of(edits.begin(), edits.end(), is_known))
-          edits.push_back(replace_in_string(mention.place.range, name));
-      }
+      const std::string& word = mention.symbol->name;
+      if (mention.symbol->kind != SymbolKind::field || real.contains(word) || !near_miss(word, {name})) continue;
+      if (may_be_slip(mention))
+        by_word[word][mention.place.range.begin] = replace_in_string(mention.place.range, name);
+      else
+        real.insert(word);
     }
-    for (auto& [slip, edits] : slips)
-      fixes_.push_back({cat("Change ", in_quotes(slip), " to ", in_quotes(name)), std::move(edits)});
-    return references_at(index, source_, range_.begin + 1).size() <= 1;
+    for (const auto& [word, edits] : by_word) {
+      if (real.contains(word)) continue;
+      Fix& fix = fixes_.emplace_back(Fix{cat("Change ", in_quotes(word), " to ", in_quotes(name)), {}});
+      for (const auto& [at, edit] : edits) fix.edits.push_back(edit);
+    }
+  }
+
+  /// The check has looked only at this file's own rules.
+  bool is_unused_everywhere() {
+    if (!index_) index_.emplace(workspace_, Index::paths_to_search(workspace_, source_.name));
+    const Construct table = around_[around_.size() - 2].is;
+    if (table == Construct::conditions || table == Construct::values) slips(*index_);
+    return is_only_mention(*index_, source_, range_.begin + 1);
   }
 
   void members() {
@@ -199,12 +218,13 @@ class Fixer {
         known != nullptr && known->is(Tag::string) ? cat(known->range().of(source_.text), ", ") : "";
     fixes_.push_back({cat("Silence ", code, " in this file"),
                       known != nullptr && known->is(Tag::list)
-                          ? insert_item(source_, *known, SIZE_MAX, {}, code)
+                          ? *insert_item(source_, *known, SIZE_MAX, {}, code)
                           : set_member(source_, *block->syntax, known != nullptr ? known->key : "silence",
                                        cat("[", others, code, "]"))});
   }
 
   Workspace& workspace_;
+  std::optional<Index>& index_;
   const Diagnostic& diagnostic_;
   std::string_view advice_;
   const Source& source_;
@@ -230,8 +250,8 @@ TextRange range_of(const Diagnostic& diagnostic, const Source& source) {
           offset + static_cast<std::uint32_t>(rest.empty() ? 0 : std::max<std::size_t>(decode_utf8(rest).bytes, 1))};
 }
 
-std::vector<Fix> fixes_for(const Diagnostic& diagnostic, const File& file, Workspace& workspace) {
-  return Fixer(diagnostic, file, workspace).run();
+std::vector<Fix> QuickFixes::of(const Diagnostic& diagnostic, const File& file) {
+  return Fixer(diagnostic, file, workspace_, index_).run();
 }
 
 }  // namespace sutra::detail

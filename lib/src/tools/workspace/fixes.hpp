@@ -2,7 +2,7 @@
 #pragma once
 
 #include "syntax/rewrite/edits.hpp"
-#include "tools/workspace/workspace.hpp"
+#include "tools/workspace/index.hpp"
 
 namespace sutra::detail {
 
@@ -14,7 +14,17 @@ struct Fix {
   Splices edits;
 };
 
-/// The likeliest comes first.
-[[nodiscard]] std::vector<Fix> fixes_for(const Diagnostic& diagnostic, const File& file, Workspace& workspace);
+/// For the diagnostics of one file, while no file changes.
+class QuickFixes {
+ public:
+  explicit QuickFixes(Workspace& workspace) : workspace_(workspace) {}
+
+  /// The likeliest comes first.
+  [[nodiscard]] std::vector<Fix> of(const Diagnostic& diagnostic, const File& file);
+
+ private:
+  Workspace& workspace_;
+  std::optional<Index> index_;  // Few fixes need it.
+};
 
 }  // namespace sutra::detail

@@ -34,6 +34,7 @@ Symbol* called_by(Piece object, const Context& context) {
 }  // namespace
 
 void Indexer::add_rules(Rulebook& rules) {
+  rules.begin_pass();
   index_.mentions.insert(index_.mentions.end(), rules.vocabulary_mentions.begin(), rules.vocabulary_mentions.end());
   visit_file(rules.root, {.rules = &rules, .scope = &rules.scopes().root()});
 }
@@ -153,7 +154,8 @@ void Indexer::enter_definition(const JsonRef& member, Table table, Context& cont
   key.mention(own, 0, SIZE_MAX, true);
   // It stands or falls with the definitions that it beats or yields to.
   if (entry != nullptr && !counts) key.mention(rules.symbol_of(*entry));
-  for (Symbol* beaten : context.overrides ? rules.all_called(symbol_kind(table), member->key) : std::vector<Symbol*>())
+  for (Symbol* beaten :
+       context.overrides ? rules.all_called(symbol_kind(table), member->key) : std::span<Symbol* const>())
     key.mention(*beaten);
 
   const bool is_block = table == Table::subtrees || table == Table::behaviors;

@@ -5,7 +5,7 @@ namespace sutra::detail {
 namespace {
 
 void mention_states(ExpressionNames& names, std::string_view path, Construct is, const Context& context) {
-  const Rulebook& rules = *context.rules;
+  Rulebook& rules = *context.rules;
   std::vector<Symbol*> steps;
   for (const Scope* around = is == Construct::state_path ? nullptr : context.scope; around != nullptr && steps.empty();
        around = is == Construct::own_state ? nullptr : around->parent)
@@ -58,7 +58,7 @@ void Indexer::visit_string(const JsonRef& string, Construct is, const Context& c
     // An id is its behavior's name unless another is given.
     for (Symbol* behavior : rules.all_called(SymbolKind::behavior, text)) names.mention(*behavior);
   } else if (is == Construct::own_state || is == Construct::nearest_state || is == Construct::state_path) {
-    mention_states(names, text, is, context);
+    if (text != "*" || string->key == "to" || is != Construct::own_state) mention_states(names, text, is, context);
   } else if (is == Construct::action_name || is == Construct::task_name) {
     names.mention(rules.named(is == Construct::task_name ? SymbolKind::task : SymbolKind::action, text));
   } else if (is == Construct::event_name || is == Construct::cooldown_name) {

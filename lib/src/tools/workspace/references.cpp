@@ -90,12 +90,16 @@ std::optional<Diagnostic> doubt_about(Index& index, const std::vector<Mention>& 
   return std::nullopt;
 }
 
+bool is_sent_by_engine(SymbolKind kind, std::string_view name) {
+  return kind == SymbolKind::event && name.starts_with("changed:");
+}
+
 std::optional<Diagnostic> objection_to(const std::vector<Mention>& group) {
   const Symbol& first = *group.front().symbol;
   const auto any = [&group](auto test) { return std::any_of(group.begin(), group.end(), test); };
   if (first.kind == SymbolKind::file)
     return Diagnostic{.message = "this is the name of a file", .fix = "rename the file"};
-  if (first.kind == SymbolKind::builtin ||
+  if (first.kind == SymbolKind::builtin || is_sent_by_engine(first.kind, first.name) ||
       (first.kind == SymbolKind::local && !any([](const Mention& each) { return each.defines; })))
     return Diagnostic{.message = cat(in_quotes(first.name), " is a word of the language")};
   if (first.kind == SymbolKind::field || any([](const Mention& each) { return each.symbol->of_game; }))
@@ -128,15 +132,14 @@ std::size_t count_broken(const Index& index) {
 
 std::vector<Place> definitions_at(const Index& index, const Source& source, std::uint32_t offset) {
   std::vector<Mention> found;
+  std::set<const Symbol*> with_several;  // An event may have many handlers, and a slot many places.
   for (const Mention* mention : index.mentions_at(source, offset)) {
     const Symbol& symbol = *mention->symbol;
     if (symbol.definition.source != nullptr) found.push_back({symbol.definition});
-    // An event may have many handlers, and a slot many places.
-    for (const Mention& other : index.mentions) {
-      if (other.symbol == &symbol && other.defines &&
-          (symbol.kind == SymbolKind::event || symbol.kind == SymbolKind::slot))
-        found.push_back(other);
-    }
+    if (symbol.kind == SymbolKind::event || symbol.kind == SymbolKind::slot) with_several.insert(&symbol);
+  }
+  for (const Mention& other : index.mentions) {
+    if (other.defines && with_several.contains(other.symbol)) found.push_back(other);
   }
   std::vector<Place> places;
   for (const Mention& mention : one_for_each_place(in_order(std::move(found)))) places.push_back(mention.place);
@@ -146,6 +149,11 @@ std::vector<Place> definitions_at(const Index& index, const Source& source, std:
 std::vector<Mention> references_at(const Index& index, const Source& source, std::uint32_t offset) {
   const auto here = index.mentions_at(source, offset);
   return here.empty() ? std::vector<Mention>() : one_for_each_place(Groups(index).all_of(here.front()->symbol));
+}
+
+bool is_only_mention(Index& index, const Source& source, std::uint32_t offset) {
+  const std::vector<Mention> all = references_at(index, source, offset);
+  return all.size() == 1 && !doubt_about(index, all);
 }
 
 Result<TextRange> renamable_at(Index& index, const Source& source, std::uint32_t offset) {
@@ -175,6 +183,12 @@ Result<ByName<Splices>> rename(Workspace& workspace, const std::string& path, st
   for (const Mention& mention : one_for_each_place(groups.all_of(&symbol)))
     edits[mention.place.source->name].push_back(replace_in_string(mention.place.range, name));
 
+  std::set<std::string> edited;
+  for (const auto& [file, splices] : edits) edited.insert(file);
+  if (const std::string alias = workspace.alias_of(edited); !alias.empty())
+    return Diagnostic{.message = cat("a file that would change is also named as ", alias, ", through a link"),
+                      .fix = "name it by one path everywhere"};
+
   Workspace trial = workspace;
   for (const auto& [file, splices] : edits) trial.open(file, spliced(before.file(file).source().text, splices));
   const Index after(trial, paths);
@@ -182,7 +196,8 @@ Result<ByName<Splices>> rename(Workspace& workspace, const std::string& path, st
   const auto renamed = std::count_if(after.mentions.begin(), after.mentions.end(), is_renamed) -
                        std::count_if(before.mentions.begin(), before.mentions.end(), is_renamed);
   if (Groups(after).pattern() == groups.pattern() && renamed == std::ssize(groups.all_of(&symbol)) &&
-      count_broken(after) == count_broken(before) && !clashes(symbol, name, before))
+      count_broken(after) == count_broken(before) && !clashes(symbol, name, before) &&
+      !is_sent_by_engine(symbol.kind, name))
     return edits;
   return Diagnostic{
       .message = cat("calling ", named(symbol), " ", in_quotes(name), " would change what the rules mean"),

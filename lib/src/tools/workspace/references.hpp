@@ -13,6 +13,9 @@ namespace sutra::detail {
 /// take in, the uses of both count.
 [[nodiscard]] std::vector<Mention> references_at(const Index& index, const Source& source, std::uint32_t offset);
 
+/// Whether the name there is surely used nowhere.
+[[nodiscard]] bool is_only_mention(Index& index, const Source& source, std::uint32_t offset);
+
 /// The name that a rename would start from, or why there can be none.
 Result<TextRange> renamable_at(Index& index, const Source& source, std::uint32_t offset);
 

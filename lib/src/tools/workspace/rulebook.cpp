@@ -128,8 +128,8 @@ const Scope* Rulebook::scope_of(const Symbol& called, const Scope& from) const {
   return entry != nullptr ? entry->inner : nullptr;
 }
 
-const std::vector<Symbol*>& Rulebook::all_called(SymbolKind kind, std::string_view name) {
-  return declared_[kind][std::string(name)];
+std::span<Symbol* const> Rulebook::all_called(SymbolKind kind, std::string_view name) {
+  return all_or_few(declared_[kind][std::string(name)]);
 }
 
 Symbol* Rulebook::variable(std::string_view name, const Scope& from) const {
@@ -143,7 +143,8 @@ std::vector<Symbol*> Rulebook::options(std::string_view name, const Scope& from)
   while (is_state(*owner)) owner = owner->parent;
   const auto own = owner->block->options.find(name);
   if (own != owner->block->options.end()) return {&declared(SymbolKind::option, own->second, owner)};
-  return all_called(SymbolKind::option, name);
+  const auto others = all_called(SymbolKind::option, name);
+  return {others.begin(), others.end()};
 }
 
 Symbol& Rulebook::slot(const Scope& subtree, std::string_view name) {
@@ -163,9 +164,10 @@ std::vector<Symbol*> Rulebook::states_from(const Scope& machine, std::string_vie
   return found;
 }
 
-std::vector<std::vector<Symbol*>> Rulebook::states_ending(std::string_view tail) const {
-  std::vector<std::vector<Symbol*>> paths;
-  for (auto [each, end] = states_by_last_word_.equal_range(last_word(tail)); each != end; ++each) {
+std::span<const std::vector<Symbol*>> Rulebook::states_ending(std::string_view tail) {
+  const auto [known, is_new] = states_by_tail_.try_emplace(std::string(tail));
+  std::vector<std::vector<Symbol*>>& paths = known->second;
+  for (auto [each, end] = states_by_last_word_.equal_range(last_word(tail)); is_new && each != end; ++each) {
     std::vector<Symbol*> steps;
     std::string dotted;
     for (const State* state = each->second; state != nullptr && dotted.size() < tail.size(); state = state->parent) {
@@ -174,7 +176,7 @@ std::vector<std::vector<Symbol*>> Rulebook::states_ending(std::string_view tail)
     }
     if (dotted == tail) paths.push_back(std::move(steps));
   }
-  return paths;
+  return all_or_few(paths);
 }
 
 const Node* Rulebook::node_at(const Syntax& written) const {

@@ -30,8 +30,9 @@ class Rulebook {
   [[nodiscard]] Symbol& symbol_of(const Entry& entry);
   /// That of a subtree or behavior as it is named from there, or null.
   [[nodiscard]] const Scope* scope_of(const Symbol& called, const Scope& from) const;
-  /// In any scope.
-  [[nodiscard]] const std::vector<Symbol*>& all_called(SymbolKind kind, std::string_view name);
+  /// In any scope. This and `states_ending` give all only the first time in a pass, and then a few. That still joins
+  /// them for a rename, and a name that a thousand machines share does not get a million mentions.
+  [[nodiscard]] std::span<Symbol* const> all_called(SymbolKind kind, std::string_view name);
   [[nodiscard]] Symbol* variable(std::string_view name, const Scope& from) const;
   /// Several if it depends on who calls.
   [[nodiscard]] std::vector<Symbol*> options(std::string_view name, const Scope& from);
@@ -42,7 +43,8 @@ class Rulebook {
   /// The states along a dotted path from a machine. Empty if there is no such path.
   [[nodiscard]] std::vector<Symbol*> states_from(const Scope& machine, std::string_view path) const;
   /// The same for every path that ends so, wherever it starts.
-  [[nodiscard]] std::vector<std::vector<Symbol*>> states_ending(std::string_view tail) const;
+  [[nodiscard]] std::span<const std::vector<Symbol*>> states_ending(std::string_view tail);
+  void begin_pass() { given_whole_.clear(); }
   /// The file that this string of an `include` has brought, or null.
   [[nodiscard]] const Block* included_by(const Syntax& path) const;
   [[nodiscard]] const Node* node_at(const Syntax& written) const;
@@ -58,6 +60,10 @@ class Rulebook {
   std::vector<Mention> vocabulary_mentions;
 
  private:
+  template <class T>
+  std::span<const T> all_or_few(const std::vector<T>& all) {
+    return std::span(all).first(given_whole_.insert(&all).second ? all.size() : std::min<std::size_t>(all.size(), 8));
+  }
   void gather(const Scope& scope, const State* state);
   void gather_includes(const Block& block);
 
@@ -70,6 +76,8 @@ class Rulebook {
   std::map<SymbolKind, ByName<std::vector<Symbol*>>> declared_;
   std::map<const Block*, ByName<Symbol*>> slots_;
   std::map<const Syntax*, const Block*> includes_;
+  std::set<const void*> given_whole_;
+  ByName<std::vector<std::vector<Symbol*>>> states_by_tail_;
   std::deque<State> states_;
   std::multimap<std::string_view, const State*> states_by_last_word_;
   mutable std::map<const Syntax*, const Node*> nodes_;

@@ -29,8 +29,7 @@ std::vector<Link> links_in(const Source& source) {
 bool may_have_links(std::string_view text) {
   const std::string lower = lowered(text);
   const auto has = [&lower](std::string_view key) { return lower.find(key) != std::string::npos; };
-  return has("\"include\"") || has("\"subtrees\"") || has("\"behaviors\"") || has("\"rules\"") ||
-         has("\"$vocabulary\"");
+  return has("include") || has("subtrees") || has("behaviors") || has("rules") || has("$vocabulary");
 }
 
 bool has_nodes(const File& file) {
@@ -168,6 +167,15 @@ Paths Workspace::family_of(const std::string& path) {
 }
 
 Paths Workspace::files_near(const std::string& path) const { return disk_.list(folder_of(path), false); }
+
+std::string Workspace::alias_of(const std::set<std::string>& paths) const {
+  std::set<std::string> real;
+  for (const std::string& path : paths) real.insert(disk_.real_path(path));
+  for (const auto& [named, namers] : namers_) {
+    if (!paths.contains(named) && real.contains(disk_.real_path(named))) return named;
+  }
+  return {};
+}
 
 bool is_ours(const File& file) {
   const Piece root = file.root();

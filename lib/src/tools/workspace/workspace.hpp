@@ -16,6 +16,8 @@ struct Disk {
   Function<std::uint64_t(const std::string& path)> stamp;
   /// The JSON files in a folder, and if `deep` in those below it.
   Function<std::vector<std::string>(const std::string& folder, bool deep)> list;
+  /// With any links followed.
+  Function<std::string(const std::string& path)> real_path;
 };
 
 struct Link {
@@ -64,6 +66,8 @@ class Workspace {
   /// All that it names or is named by, at any remove. It comes first itself.
   [[nodiscard]] Paths family_of(const std::string& path);
   [[nodiscard]] Paths files_near(const std::string& path) const;
+  /// Another path by which some file names one of these, through a link. Empty if there is none.
+  [[nodiscard]] std::string alias_of(const std::set<std::string>& paths) const;
 
  private:
   struct Links {
