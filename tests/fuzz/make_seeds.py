@@ -48,7 +48,7 @@ def main(cli: str, folder: Path) -> None:
                 seeds["save"].append(json.dumps({"rules": case["rules"], "save": save}, separators=(",", ":")))
     commented = '// a\n{ /* b */ "tree": [ // c\n\n  // d\n  {"wait" /* e */ : 1}, // f\n  {"if": "a"} /* g */,\n  // h\n],\r\n}'
     # Short ones, as the parser has few states and needs many runs.
-    seeds["text"] = [commented] + [json.dumps(json.loads(text), indent=1) for text in seeds["rules"] if len(text) < 150]
+    seeds["text"] = [commented] + [json.dumps(json.loads(text), indent=1) for text in seeds["rules"] if len(text) < 100]
     seeds["server"] = [text for text in seeds["rules"] + seeds["fixture"] if len(text) < 1000] + list(messages())
     for target, texts in seeds.items():
         (folder / target).mkdir(parents=True, exist_ok=True)

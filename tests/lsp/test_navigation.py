@@ -128,6 +128,9 @@ class Navigation(ServerTest):
         self.assertEqual(applied(self.text, self.client.ask("textDocument/formatting", **here)), self.read("b.json"))
         self.assertEqual(self.client.ask("textDocument/formatting", **self.at('[{"wait":1‸]')), [])
 
+    def test_the_extension_has_the_version_of_the_program(self):
+        self.assertEqual(self.cli("--version").stdout.split()[1], json.loads((ROOT / "cli/vscode/package.json").read_text())["version"])
+
     def test_our_files_are_told_from_other_json(self):
         def is_ours(value):
             return self.client.ask("sutra/recognizes", **self.client.document("a.json"), text=json.dumps(value))

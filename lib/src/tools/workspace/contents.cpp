@@ -1,5 +1,6 @@
 #include "tools/workspace/contents.hpp"
 
+#include "base/scope.hpp"
 #include "base/text.hpp"
 #include "tools/explain/wording.hpp"
 
@@ -22,6 +23,10 @@ class Contents {
 
   /// Adds the value's own heading, or if it has none, those of what it holds.
   void add(Piece piece, std::vector<ContentsEntry>& headings) {
+    // No one reads an outline deeper than this, and some editors cannot parse one.
+    constexpr std::size_t most_levels = 100;
+    const Override deeper(depth_, depth_ + 1);
+    if (depth_ > most_levels) return;
     std::string name = piece->is(Tag::object) ? name_of(piece) : "";
     std::vector<ContentsEntry>* into = &headings;
     if (!name.empty())
@@ -61,6 +66,7 @@ class Contents {
 
   const Index& index_;
   std::size_t steps_ = 0;
+  std::size_t depth_ = 0;
 };
 
 }  // namespace
