@@ -27,6 +27,7 @@ sutra::detail::Disk disk() {
           [](const std::string&) { return std::uint64_t{1}; },
           [](const std::string&, bool) {
             std::vector<std::string> all;
+            all.reserve(files.size());
             for (const auto& [path, text] : files) all.push_back(path);
             return all;
           },

@@ -275,7 +275,7 @@ std::shared_ptr<Source> make_source(std::string text, std::string_view name, std
   return source;
 }
 
-Diagnostics located(std::vector<JsonScanner::Mistake> mistakes, const Source& source) {
+Diagnostics located(std::vector<JsonScanner::Mistake>&& mistakes, const Source& source) {
   Diagnostics errors;
   for (auto& [diagnostic, offset] : mistakes) {
     diagnostic.file = source.name;

@@ -275,7 +275,7 @@ std::string spliced(std::string_view text, Splices splices) {
   return result.append(text.substr(done));
 }
 
-Splice narrowed(std::string_view text, Splice splice) {
+Splice narrowed(std::string_view text, const Splice& splice) {
   const std::string_view old = splice.range.of(text);
   const std::string_view fresh = splice.text;
   // An editor has no position inside a character, or inside a CRLF.

@@ -17,7 +17,7 @@ using Splices = std::vector<Splice>;
 /// They may be in any order, but must not overlap.
 [[nodiscard]] std::string spliced(std::string_view text, Splices splices);
 /// Without the characters at either end that it leaves as they are.
-[[nodiscard]] Splice narrowed(std::string_view text, Splice splice);
+[[nodiscard]] Splice narrowed(std::string_view text, const Splice& splice);
 
 /// An item that a container is to have.
 struct WantedItem {

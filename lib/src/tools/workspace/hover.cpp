@@ -9,7 +9,7 @@
 namespace sutra::detail {
 namespace {
 
-std::string first_lines(std::string text) {
+std::string first_lines(const std::string& text) {
   constexpr std::size_t most = 24;
   std::size_t end = 0;
   for (std::size_t line = 0; line < most && end < text.size(); ++line)
@@ -106,10 +106,11 @@ std::optional<Hover> hover_at(Workspace& workspace, const std::string& path, std
   if (is_on_key) around.pop_back();
   if (const auto mentions = index.mentions_at(source, offset); !mentions.empty()) {
     const Symbol& symbol = *mentions.front()->symbol;
-    hover = {mentions.front()->place.range, declaration_of(symbol), description_of(symbol), meaning_of(symbol)};
+    hover = {mentions.front()->place.range, declaration_of(symbol), description_of(symbol),
+             first_lines(meaning_of(symbol))};
     // A task's name is all that there is of most nodes to point at.
     if (symbol.kind < SymbolKind::state || symbol.kind > SymbolKind::action || innermost.is == Construct::condition)
-      return hover.english = first_lines(hover.english), hover;
+      return hover;
   } else if (const auto help = is_on_key ? help_for(around.back().is, innermost->key) : std::nullopt) {
     hover.description = help->description;
   } else if (innermost->has_items() && !is_on_key) {

@@ -56,7 +56,7 @@ class Groups {
   std::map<const Symbol*, const Symbol*> leaders_;
 };
 
-std::vector<Mention> one_for_each_place(std::vector<Mention> mentions) {
+std::vector<Mention> one_for_each_place(const std::vector<Mention>& mentions) {
   std::vector<Mention> kept;
   for (const Mention& mention : mentions) {
     if (kept.empty() || order_of(kept.back().place) != order_of(mention.place)) kept.push_back(mention);

@@ -25,7 +25,10 @@ std::string describe(const Type& type) {
   for (auto field = inner->fields.begin(); field != inner->fields.end() && names.size() <= most_names; ++field)
     names.push_back(field->first);
   if (names.empty()) return text.append(inner->name);
-  if (names.size() > most_names) names.resize(most_names), names.emplace_back("...");
+  if (names.size() > most_names) {
+    names.resize(most_names);
+    names.emplace_back("...");
+  }
   return text + (inner->enumerators.empty() ? cat("{", join(names, ", "), "}") : join(names, " | "));
 }
 
