@@ -18,10 +18,13 @@ std::size_t characters_before(const SourceText& source, std::size_t offset) {
 }  // namespace
 
 void SourceText::index_lines(std::size_t last) {
-  for (std::size_t i = line_starts.empty() ? 0 : line_starts.back(); i < text.size() && line_starts.size() <= last;
-       ++i) {
-    if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
-      line_starts.push_back(static_cast<std::uint32_t>(i + 1));
+  const std::string_view all = text;
+  auto at = all.begin() + (line_starts.empty() ? 0 : static_cast<std::ptrdiff_t>(line_starts.back()));
+  while (line_starts.size() <= last) {
+    at = std::find_if(at, all.end(), [](char c) { return is_line_break(c); });
+    if (at == all.end()) return;
+    if (*at++ == '\r' && at != all.end() && *at == '\n') ++at;
+    line_starts.push_back(static_cast<std::uint32_t>(at - all.begin()));
   }
 }
 
