@@ -226,10 +226,6 @@ class ScenarioReader {
 
 }  // namespace
 
-bool is_note(std::string_view key) {
-  return key == "comment" || key == "id" || key.starts_with("x-") || key.starts_with('_') || key.starts_with('$');
-}
-
 bool is_scenario(const JsonText& json) { return json["entities"].kind() == Kind::list; }
 
 bool is_scenario_list(const JsonText& json) {

@@ -7,6 +7,8 @@
 #include <sutra/json_text.hpp>
 #include <sutra/status.hpp>
 
+#include "document/document.hpp"
+
 namespace cli {
 
 struct StandIn {
@@ -69,7 +71,8 @@ struct Scenario {
 inline constexpr std::array<std::string_view, 8> event_keys{"kind", "name", "entity",  "step",
                                                             "tick", "data", "payload", "path"};
 
-[[nodiscard]] bool is_note(std::string_view key);
+using sutra::detail::is_note;
+
 [[nodiscard]] bool is_scenario(const sutra::JsonText& json);
 [[nodiscard]] bool is_scenario_list(const sutra::JsonText& json);
 [[nodiscard]] bool has_expectations(const sutra::JsonText& json);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "base/text.hpp"
 #include "simulation.hpp"
 #include "testing/matching.hpp"
 #include "testing/pairing.hpp"
@@ -12,11 +13,7 @@ namespace {
 
 using nlohmann::json;
 using sutra::Value;
-
-std::string lowered(std::string text) {
-  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return text;
-}
+using sutra::detail::lowered;
 
 std::string place_of(const sutra::JsonText& value) {
   const sutra::Diagnostic at = value.error({});
@@ -227,7 +224,7 @@ class Trial {
         text += each.to_string();
       }
     }
-    return lowered(std::move(text));
+    return lowered(text);
   }
 
   void compare_errors() {

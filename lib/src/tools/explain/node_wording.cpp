@@ -228,7 +228,6 @@ std::string Wording::transition(const Edge& edge, const Scope& scope) const {
 }
 
 std::string Wording::headline(const Node& written, const Scope& scope) const {
-  if (written.is_remark()) return say(phrases::note, comment(written.notes));
   if (!written.condition) return titled(written, node(written));
   const std::string guard = test(written, scope);
   return titled(written, written.kind == NodeKind::none ? guard : cat(guard, say(phrases::comma), node(written)));
