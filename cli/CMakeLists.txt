@@ -1,8 +1,10 @@
 # The viewer is one page with its style and script inside, and the page is inside the program.
-set(viewer_files viewer/page.html viewer/viewer.css viewer/viewer.js)
+set(viewer_files viewer/page.html viewer/viewer.css viewer/trace.js viewer/viewer.js)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${viewer_files})
 file(READ viewer/viewer.css STYLE)
+file(READ viewer/trace.js MODEL)
 file(READ viewer/viewer.js SCRIPT)
+string(REGEX REPLACE "\nimport [^\n]*" "" SCRIPT "${SCRIPT}")
 configure_file(viewer/page.html page.html @ONLY)
 sutra_embed(viewer_page ${CMAKE_CURRENT_BINARY_DIR}/page.html)
 

@@ -282,6 +282,7 @@ sutra::Result<> Simulation::resume(const JsonText& saved) {
   }
   game = saved["game"].to_json();
   moment_.tick = saved["tick"].scalar().as<std::uint64_t>();
+  if (hooks_.tracer != nullptr) hooks_.tracer->set_tick(moment_.tick);
   return diagnostics;
 }
 

@@ -1,13 +1,9 @@
 // Shows a trace. All that comes from the trace reaches the page as text, never as markup.
+import { Outline, RESULTS, Timeline, pictureOf, statesOf } from "./trace.js";
 
-/** @typedef {{kind: string, text: string, note?: string, number?: number, parent?: number, side?: string, path?: string, place?: string}} Item */
-/** @typedef {[string, number | null, string | null, ...string[]]} Mark What it is, its number, its result, its texts. */
-/** @typedef {{entity: number, tick: number, call: string, rules: number, marks: number[], values: string[]}} Call */
-/** @typedef {{tick: number, rules: number, calls: Call[]}} Moment One tick, with the calls that lead up to it. */
-/** @typedef {{moment: number, tick: number, kind: string, number: number | null, text: string}} Entry */
+/** @import {Call, Entry, Item, Mark, Moment, Shown} from "./trace.js" */
 /** @typedef {{item: Item, branch: HTMLElement, row: HTMLElement, sign: HTMLElement, why: HTMLElement}} Row */
 
-const SIGNS = new Map([["success", "✓"], ["failure", "✗"], ["running", "▶"]]);
 const ENTRY_HEIGHT = 22;
 
 /** @param {string} id */
@@ -18,16 +14,21 @@ const picker = /** @type {HTMLSelectElement} */ (byId("entity"));
 /** @type {{rules: Item[][], marks: Mark[], calls: Call[]}} */
 const trace = JSON.parse(byId("trace").textContent ?? "");
 
+const outlines = trace.rules.map((items) => new Outline(items));
+
 const view = {
   moments: /** @type {Moment[]} */ ([]),
   entries: /** @type {Entry[]} */ ([]),
   shownEntries: /** @type {Entry[]} */ ([]),
   rows: /** @type {Row[]} */ ([]),
   byNumber: /** @type {Map<number | null | undefined, Row>} */ (new Map()),
-  marked: /** @type {Map<Row, Mark[]>} */ (new Map()),
+  picture: /** @type {Map<number, Shown>} */ (new Map()),
   matches: /** @type {Row[]} */ ([]),
+  match: -1,
   selected: /** @type {Row | undefined} */ (undefined),
-  rules: -1,
+  /** What was last chosen, which the rules that are shown may not have. */
+  chosen: /** @type {Item | undefined} */ (undefined),
+  outline: /** @type {Outline | undefined} */ (undefined),
   at: 0,
 };
 
@@ -42,32 +43,11 @@ function add(parent, tag, className = "", text = "") {
   return child;
 }
 
-/**
- * A call's marks, which it names in runs, with its values in their gaps.
- * @param {Call} call
- * @param {(mark: Mark) => boolean} wanted
- */
-function marksOf(call, wanted = () => true) {
-  /** @param {string} text */
-  const filled = (text) => text.replace(/\$(?:\$|\{(\d+)\})/g, (_, index) => (index ? call.values[index] : "$"));
-  /** @type {Mark[]} */
-  const marks = [];
-  for (let run = 0; run < call.marks.length; run += 2) {
-    for (let i = call.marks[run]; i < call.marks[run] + call.marks[run + 1]; i++) {
-      if (!wanted(trace.marks[i])) continue;
-      const [kind, number, result, ...texts] = trace.marks[i];
-      marks.push([kind, number, result, ...texts.map(filled)]);
-    }
-  }
-  return marks;
-}
-
-/** @param {number} rules */
-function buildTree(rules) {
-  const selectedPath = view.selected?.item.path;
-  Object.assign(view, { rules, rows: [], byNumber: new Map(), marked: new Map(), selected: undefined });
+/** @param {Outline | undefined} outline */
+function buildTree(outline) {
+  Object.assign(view, { outline, rows: [], byNumber: new Map(), picture: new Map(), selected: undefined });
   byId("tree").replaceChildren();
-  for (const item of trace.rules[rules] ?? []) {
+  for (const item of outline?.items ?? []) {
     const parent = view.rows[item.parent ?? -1]?.branch;
     if (parent && !parent.ariaExpanded) {
       parent.ariaExpanded = "true";
@@ -80,7 +60,7 @@ function buildTree(rules) {
     const twisty = add(row, "span", "twisty");
     if (item.side) add(row, "span", "side", item.side);
     const node = add(row, "span", `node ${item.kind}`);
-    const made = { item, branch, row, sign: add(node, "span", "sign traced", item.kind === "heading" || !parent ? "" : "·"), why: add(row, "span", "why") };
+    const made = { item, branch, row, sign: add(node, "span", "sign traced", item.number === undefined || !parent ? "" : "·"), why: add(row, "span", "why") };
     add(node, "span", "", item.text);
     if (item.note) add(node, "span", "note", item.note);
     row.onclick = (event) => (event.target === twisty ? toggle(made) : select(made));
@@ -88,7 +68,8 @@ function buildTree(rules) {
     view.rows.push(made);
     if (item.number !== undefined) view.byNumber.set(item.number, made);
   }
-  if (selectedPath) select(view.rows.find((row) => row.item.path === selectedPath));
+  const twin = outline?.twinOf(view.chosen);
+  select(view.rows.find((row) => row.item === twin));
   applySearch();
 }
 
@@ -102,6 +83,7 @@ function select(row) {
   if (!row) return;
   view.selected?.row.classList.remove("selected");
   view.selected = row;
+  view.chosen = row.item;
   row.row.classList.add("selected");
   for (let above = view.rows[row.item.parent ?? -1]; above; above = view.rows[above.item.parent ?? -1]) {
     above.branch.ariaExpanded = "true";
@@ -111,50 +93,52 @@ function select(row) {
 }
 
 function showDetails() {
-  if (!view.selected) return;
-  const { item } = view.selected;
   const details = byId("details");
   details.replaceChildren();
+  if (!view.selected) {
+    add(details, "p", "", view.chosen ? "These rules do not have the node that was selected." : "Select a node to see its place and the values that it read.");
+    return;
+  }
+  const { item } = view.selected;
   add(details, "p", "title", item.text);
   if (item.note) add(details, "p", "", item.note);
   add(details, "p", "place", [item.place, item.path].filter(Boolean).join("  "));
-  const marks = view.marked.get(view.selected) ?? [];
-  if (marks.length === 0 && view.moments.length > 0) add(details, "p", "", "Not reached on this tick.");
-  for (const [kind, , result, ...texts] of marks) {
-    if (result) add(details, "p", result, `${SIGNS.get(result)} ${resultName(kind, result)}`);
-    for (const text of texts) add(details, "p", kind === "error" ? "check failure" : "check", text);
+  const shown = view.picture.get(item.number ?? -1);
+  if (!shown && view.moments.length > 0 && item.number !== undefined) add(details, "p", "", "Not reached at this moment.");
+  if (!shown) return;
+  const visits = shown.visits.at(-1)?.result === shown.result ? shown.visits : [...shown.visits, { result: shown.result, texts: [] }];
+  for (const { result, texts } of visits) {
+    const name = item.kind !== "transition" ? RESULTS[result].name : result === "success" ? "taken" : "not taken";
+    add(details, "p", result, `${RESULTS[result].sign} ${name}`);
+    for (const text of texts) add(details, "p", "check", text);
   }
-}
-
-/**
- * @param {string} kind
- * @param {string} result
- */
-function resultName(kind, result) {
-  if (kind === "transition") return result === "success" ? "taken" : "not taken";
-  return kind === "block" ? "active" : result;
+  for (const { kind, text } of shown.effects) add(details, "p", kind === "error" ? "check failure" : "check", text);
 }
 
 /** @param {Moment} moment */
 function markTree(moment) {
-  if (moment.rules !== view.rules) buildTree(moment.rules);
-  const before = view.marked;
-  view.marked = new Map();
-  for (const mark of moment.calls.filter((call) => call.rules === moment.rules).flatMap((call) => marksOf(call))) {
-    const row = view.byNumber.get(mark[1]);
-    if (row) view.marked.set(row, [...(view.marked.get(row) ?? []), mark]);
-  }
-  // Only what differs from the last tick is touched, which keeps scrubbing quick in a large tree.
-  for (const row of new Set([...before.keys(), ...view.marked.keys()])) {
-    const marks = view.marked.get(row) ?? [];
-    const result = marks.findLast((mark) => mark[2])?.[2] ?? undefined;
-    const why = marks.flatMap((mark) => (mark[0] === "event" ? [] : (mark[3] ?? []))).join("; ");
+  if (moment.outline !== view.outline) buildTree(moment.outline);
+  const before = view.picture;
+  view.picture = pictureOf(moment);
+  // Only what differs from the last moment is touched, which keeps scrubbing quick in a large tree.
+  for (const number of new Set([...before.keys(), ...view.picture.keys()])) {
+    const row = view.byNumber.get(number);
+    if (!row) continue;
+    const shown = view.picture.get(number);
+    const reasons = shown?.visits.flatMap((visit) => visit.texts[0] ?? []) ?? [];
+    const why = [...reasons, ...(shown?.effects.flatMap(({ kind, text }) => (kind === "event" ? [] : text)) ?? [])].join("; ");
     if (row.why.textContent !== why) row.why.textContent = why;
-    if (row.row.dataset.result === result) continue;
-    if (result) row.row.dataset.result = result;
+    if (row.row.dataset.result === shown?.result) continue;
+    if (shown) row.row.dataset.result = shown.result;
     else delete row.row.dataset.result;
-    row.sign.textContent = SIGNS.get(result ?? "") ?? "·";
+    row.sign.textContent = shown ? RESULTS[shown.result].sign : "·";
   }
+}
+
+/** @param {Entry} entry */
+function showEntry(entry) {
+  show(entry.moment.index);
+  select(view.byNumber.get(entry.number));
 }
 
 /** Only the entries in sight exist, so a log of any length costs the same. */
@@ -165,15 +149,13 @@ function drawLog() {
   rows.replaceChildren();
   const first = Math.floor(log.scrollTop / ENTRY_HEIGHT);
   view.shownEntries.slice(first, first + Math.ceil(log.clientHeight / ENTRY_HEIGHT) + 1).forEach((entry, i) => {
-    const classes = `entry${entry.moment === view.at ? " now" : ""}${entry.kind === "error" ? " failure" : ""}`;
-    const row = add(rows, "div", classes, `${String(entry.tick).padStart(5)}  ${entry.text}`);
+    const classes = `entry ${entry.kind}${entry.moment.index === view.at ? " now" : ""}`;
+    const row = add(rows, "div", classes, `${String(entry.moment.call.tick).padStart(5)}  ${entry.text}`);
     row.style.top = `${(first + i) * ENTRY_HEIGHT}px`;
     row.title = entry.text;
     // A scroll may replace the row before the button is let go, and there is then no click.
     row.onmousedown = (event) => {
-      if (event.button !== 0) return;
-      show(entry.moment);
-      select(view.byNumber.get(entry.number));
+      if (event.button === 0) showEntry(entry);
     };
   });
 }
@@ -186,7 +168,7 @@ function drawTimeline() {
   if (!pen) return;
   pen.fillStyle = getComputedStyle(byId("matches")).color;
   const scale = (canvas.width - 2) / Math.max(view.moments.length - 1, 1);
-  for (const x of new Set(view.shownEntries.map((entry) => Math.round(entry.moment * scale)))) pen.fillRect(x, 0, 2, 10);
+  for (const x of new Set(view.shownEntries.map((entry) => Math.round(entry.moment.index * scale)))) pen.fillRect(x, 0, 2, 10);
 }
 
 /** @param {number} index */
@@ -195,11 +177,13 @@ function show(index) {
   const moment = view.moments[view.at];
   if (!moment) return;
   timeline.value = String(view.at);
-  byId("tick").textContent = `tick ${moment.tick} of ${view.moments.at(-1)?.tick}`;
+  byId("tick").textContent = `tick ${moment.call.tick} of ${view.moments.at(-1)?.call.tick}`;
+  byId("moment").textContent = moment.title && `then: ${moment.title}`;
+  byId("states").textContent = statesOf(moment).join(", ");
   markTree(moment);
   showDetails();
   const log = byId("log");
-  const next = view.shownEntries.findIndex((entry) => entry.moment >= view.at);
+  const next = view.shownEntries.findIndex((entry) => entry.moment.index >= view.at);
   const top = (next < 0 ? view.shownEntries.length : next) * ENTRY_HEIGHT;
   if (top < log.scrollTop || top > log.scrollTop + log.clientHeight - 2 * ENTRY_HEIGHT) log.scrollTop = top - log.clientHeight / 3;
   drawLog();
@@ -208,9 +192,9 @@ function show(index) {
 /** @param {number} direction */
 function showNextEvent(direction) {
   const entry = direction > 0
-    ? view.shownEntries.find((each) => each.moment > view.at)
-    : view.shownEntries.findLast((each) => each.moment < view.at);
-  if (entry) show(entry.moment);
+    ? view.shownEntries.find((each) => each.moment.index > view.at)
+    : view.shownEntries.findLast((each) => each.moment.index < view.at);
+  if (entry) show(entry.moment.index);
 }
 
 function applySearch() {
@@ -220,32 +204,41 @@ function applySearch() {
   for (const row of view.matches) row.row.classList.remove("match");
   view.matches = wanted ? view.rows.filter((row) => fits(row.item.text) || fits(row.item.note ?? "") || fits(row.item.path ?? "")) : [];
   for (const row of view.matches) row.row.classList.add("match");
+  view.match = -1;
   view.shownEntries = view.entries.filter((entry) => fits(entry.text));
   byId("matches").textContent = wanted ? `nodes: ${view.matches.length}, events: ${view.shownEntries.length}` : "";
   drawTimeline();
   drawLog();
 }
 
+/** The nodes that match come first, and then the events. */
+function showNextMatch() {
+  const count = search.value.trim() ? view.matches.length + view.shownEntries.length : 0;
+  if (count === 0) return;
+  const match = (view.match + 1) % count;
+  const event = match - view.matches.length;
+  if (event < 0) select(view.matches[match]);
+  else showEntry(view.shownEntries[event]);
+  // An event may bring other rules into view, with another count of matches.
+  view.match = event < 0 ? match : view.matches.length + event;
+}
+
+function clearSearch() {
+  search.value = "";
+  search.blur();
+  applySearch();
+}
+
 function pickEntity() {
-  const tick = view.moments[view.at]?.tick ?? 0;
-  view.moments = [];
-  view.entries = [];
-  for (const call of trace.calls.filter((each) => String(each.entity) === picker.value)) {
-    // What is sent between two ticks is shown with the second, and a fixed tick or a stop with the first.
-    const last = view.moments.at(-1);
-    const ticked = last?.calls.some((each) => each.call === "tick");
-    if (!last || (ticked && call.call !== "fixed" && call.call !== "stop")) view.moments.push({ tick: 0, rules: 0, calls: [] });
-    const moment = view.moments[view.moments.length - 1];
-    Object.assign(moment, { tick: call.tick, rules: call.rules }).calls.push(call);
+  const tick = view.moments[view.at]?.call.tick;
+  const line = new Timeline();
+  for (const call of trace.calls) {
+    if (String(call.entity) === picker.value) line.add(call, trace.marks, outlines[call.rules]);
   }
-  view.moments.forEach((moment, index) => {
-    for (const [kind, number, , text] of moment.calls.flatMap((call) => marksOf(call, (mark) => !mark[2]))) {
-      view.entries.push({ moment: index, tick: moment.tick, kind, number, text: kind === "event" ? text : `${kind} ${text}` });
-    }
-  });
+  Object.assign(view, { moments: line.moments, entries: line.entries });
   timeline.max = String(view.moments.length - 1);
   applySearch();
-  show(view.moments.findLastIndex((moment) => moment.tick <= tick));
+  show(view.moments.findIndex(({ call }) => (tick === undefined ? call.call === "tick" : call.tick >= tick)));
 }
 
 /** @param {number} direction */
@@ -256,12 +249,9 @@ function moveSelection(direction) {
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  if (event.target === search) {
-    if (event.key === "Enter") select(view.matches[(view.matches.findIndex((row) => row === view.selected) + 1) % view.matches.length]);
-    if (event.key === "Escape") search.blur();
-    return;
-  }
-  if (event.target === picker || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const isTyping = event.target === search;
+  if (isTyping && !["Enter", "Escape", "ArrowUp", "ArrowDown", "PageUp", "PageDown"].includes(event.key)) return;
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = {
     ArrowLeft: () => (event.shiftKey ? showNextEvent(-1) : show(view.at - 1)),
@@ -272,7 +262,8 @@ function onKey(event) {
     End: () => show(Infinity),
     ArrowUp: () => moveSelection(-1),
     ArrowDown: () => moveSelection(1),
-    Enter: event.target instanceof HTMLButtonElement ? undefined : () => view.selected && toggle(view.selected),
+    Enter: event.target instanceof HTMLButtonElement ? undefined : isTyping ? showNextMatch : () => view.selected && toggle(view.selected),
+    Escape: clearSearch,
     "/": () => search.focus(),
   };
   const act = keys[event.key];
@@ -301,9 +292,17 @@ function start() {
   byId("next-event").onclick = () => showNextEvent(1);
   byId("collapse").onclick = () => expandAll(false);
   byId("expand").onclick = () => expandAll(true);
+  // A button that is clicked must not take Enter from the tree.
+  for (const button of document.querySelectorAll("button")) {
+    button.onmousedown = (event) => {
+      event.preventDefault();
+      search.blur();
+    };
+  }
   document.addEventListener("keydown", onKey);
   window.addEventListener("resize", applySearch);
-  buildTree(0);
+  buildTree(outlines[0]);
+  showDetails();
   pickEntity();
 }
 

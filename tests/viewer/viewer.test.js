@@ -1,7 +1,7 @@
 // Opens the pages that sutra-cli writes in a real Chromium. Set SUTRA_SHOTS to a folder to get screenshots.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, before, test } from "node:test";
@@ -83,6 +83,144 @@ test("rules alone are drawn with their states", async (t) => {
   assert.equal(await page.locator(".node.state").count(), 7);
   assert.equal(await page.isVisible("#timeline"), false);
   await shoot(page, "states");
+});
+
+const results = (page) => page.$$eval(".row[data-result]", (rows) => Object.fromEntries(rows.map((each) => [each.querySelector(".node").children[1].textContent, each.dataset.result])));
+const assertHas = (all, part) => assert.deepEqual({ ...all, ...part }, all);
+const machine = {
+  initial: "idle",
+  states: {
+    idle: { tree: { sequence: [{ task: "rest" }] } },
+    busy: { tree: { parallel: [{ task: "work" }, { sequence: [{ wait: 1 }, { goto: "idle" }] }] } },
+  },
+  transitions: [{ from: "idle", to: "busy", on: "go" }, { from: "busy", to: "idle" }],
+  on: { poke: { if: "event.hard == true", then: { action: "cry" }, else: { action: "laugh" } }, twice: [{ emit: "poke", data: { hard: true } }, { emit: "poke" }] },
+};
+
+test("a send, a goto and a stop are shown as they happened", async (t) => {
+  const steps = [{}, { send: [{ name: "go" }, { name: "unheard", data: { n: 1 } }], ticks: 2 }, { stop: true }];
+  const page = await open(t, write("rules.json", machine), { entities: [{}], dt: 1, steps });
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await page.innerText("#tick"), "tick 1 of 4");
+  assert.equal(await page.innerText("#moment"), "then: send go");
+  assertHas(await results(page), { "state idle": "left", "do the task rest": "halted", "state busy": "active" });
+  assert.match(await page.innerText("#log"), /1 {2}send unheard \{"n":1\}/);
+  await page.locator(".entry", { hasText: "halt work" }).click();
+  assert.match(await page.innerText("#details"), /^do the task work[^]*halted/);
+  assertHas(await results(page), { "state busy": "left", "state idle": "active", "go to the state idle": "success" });
+  await page.keyboard.press("End");
+  assert.deepEqual(new Set(Object.values(await results(page))), new Set(["left", "halted"]));
+});
+
+test("each of two events in one call has its own picture, and an else is no success of its if", async (t) => {
+  const page = await open(t, write("rules.json", machine), { entities: [{}], steps: [{ send: [{ name: "twice" }] }] });
+  for (const [text, test, other] of [["cry", "success", "laugh"], ["laugh", "else", "cry"]]) {
+    await page.locator(".entry", { hasText: `action ${text}` }).click();
+    const shown = await results(page);
+    assert.deepEqual([shown[text], shown[other], await page.locator(".row:has(.node.if)").getAttribute("data-result")], ["success", undefined, test]);
+  }
+});
+
+test("a reload is in the log, and the selection follows its node or lets go", async (t) => {
+  const reload = [{ action: "first" }, { action: "kept" }];
+  const page = await open(t, write("rules.json", [{ action: "kept" }, { action: "gone" }]), { entities: [{}], steps: [{}, { reload }] });
+  assert.match(await page.innerText("#log"), /1 {2}reload/);
+  for (const [text, details] of [["kept", /^kept[^]*tree\[1\]/], ["gone", /do not have the node/]]) {
+    await page.locator(".entry", { hasText: "action gone" }).click();
+    await row(page, text).click();
+    await page.keyboard.press("End");
+    assert.match(await page.innerText("#details"), details);
+  }
+});
+
+test("Enter goes on to events, Escape clears the filter, and no control keeps the keys", async (t) => {
+  const page = await open(t, "rules/guard.json", patrol);
+  await page.keyboard.press("/");
+  await page.keyboard.type("shout\n\n");
+  assert.equal(await page.innerText("#tick"), "tick 41 of 80");
+  await page.keyboard.press("Escape");
+  assert.deepEqual([await page.inputValue("#search"), await page.innerText("#matches")], ["", ""]);
+  assert.ok((await page.locator(".entry").count()) > 1);
+  for (const [i, control] of ["#entity", "#timeline", "#collapse"].entries()) {
+    await page.focus(control);
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await page.innerText("#tick"), `tick ${42 + i} of 80`);
+  }
+  assert.equal(await page.inputValue("#entity"), "0");
+});
+
+test("a rule file's view has its definitions and modifiers", async (t) => {
+  const rules = {
+    attributes: { speed: { base: 1 } },
+    conditions: { isHurt: "health < 25" },
+    subtrees: { spare: { action: "unused" }, used: { variables: { count: 0 }, tree: { action: "once" } } },
+    behaviors: { haste: { modifiers: [{ attribute: "speed", apply: "value * 2" }] } },
+    tree: { if: "isHurt", subtree: "used" },
+  };
+  const text = await (await open(t, write("rules.json", rules))).innerText("#tree");
+  for (const words of [/health is less than 25/, /speed by 2/, /unused/, /count: 0/]) assert.match(text, words);
+  assert.equal(text.match(/once/g).length, 1);
+});
+
+/** The page's log and its active states after each call, with what `run` prints for the same. */
+async function compareWithRun(page, printed, strip = (trace) => trace) {
+  const trace = JSON.parse(readFileSync(join(folder, "trace.json"), "utf8"));
+  cli("view", write("again.json", strip(trace)), "-o", join(folder, "page.html"));
+  await page.goto(pathToFileURL(join(folder, "page.html")).href);
+  const lines = printed.split("\n").flatMap((line) => [/^tick (\d+), entity (\d+): (.*)/.exec(line)?.slice(1) ?? []].filter((each) => each.length));
+  for (const entity of new Set(lines.map((line) => line[1]))) {
+    await page.selectOption("#entity", entity);
+    const moments = await page.evaluate(() => {
+      const byId = (id) => document.getElementById(id);
+      byId("log").style.cssText = "flex: none; height: 200000px";
+      return Array.from({ length: Number(byId("timeline").max) + 1 }, (_, at) => {
+        byId("timeline").value = at;
+        byId("timeline").dispatchEvent(new Event("input"));
+        const drawn = document.querySelectorAll('.row[data-result="active"] .node.state').length;
+        const events = [...document.querySelectorAll(".entry.event.now")].map((entry) => entry.title);
+        return { tick: /\d+/.exec(byId("tick").textContent)[0], events, states: byId("states").textContent, drawn };
+      });
+    });
+    const wanted = lines.filter((line) => line[1] === entity);
+    const active = [];
+    for (const { tick, events, states, drawn } of moments) {
+      for (const event of events) {
+        const [when, , text] = wanted.shift();
+        assert.deepEqual([tick, event.replace(/^action /, "")], [when, text]);
+        const [verb, name] = event.split(" ");
+        if (verb === "enter") active.push(name);
+        if (verb === "exit") active.splice(active.indexOf(name), 1);
+      }
+      assert.deepEqual([states.split(", ").filter(Boolean).sort(), drawn], [active.toSorted(), active.length]);
+    }
+    assert.deepEqual(wanted, []);
+  }
+}
+
+test("the page's events and states are those of run, for every scenario that is shipped", async (t) => {
+  const page = await open(t, "rules/boss.json");
+  const files = ["rules", "docs/examples"].flatMap((top) => readdirSync(join(root, top), { recursive: true }).map((name) => join(root, top, name)));
+  let played = 0;
+  for (const file of files.filter((name) => name.endsWith(".test.json"))) {
+    for (const scenario of [JSON.parse(readFileSync(file, "utf8"))].flat()) {
+      const pick = scenario.name ? ["--scenario", scenario.name] : [];
+      const rules = typeof scenario.rules === "string" ? join(file, "..", scenario.rules) : join(folder, "inline.json");
+      // Rules that stand in a scenario name files from there.
+      writeFileSync(join(folder, "inline.json"), JSON.stringify(scenario.rules).replace(/"([^"]+\.json)"/g, (_, name) => JSON.stringify(join(file, "..", name))));
+      const args = ["run", rules, file, ...pick, "--trace", join(folder, "trace.json")];
+      const printed = execFileSync(resolve(process.env.SUTRA_CLI), args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
+      await compareWithRun(page, printed);
+      // Release 1.0 did not write what is active.
+      await compareWithRun(page, printed, (trace) => ({ ...trace, calls: trace.calls.map((call) => ({ ...call, active: undefined })) }));
+      played++;
+    }
+  }
+  assert.ok(played > 20);
+});
+
+test("a trace of release 1.0 opens", async (t) => {
+  const page = await open(t, "tests/released/1.0/files/trace.json");
+  assert.ok((await page.locator(".entry").count()) > 0 && (await page.locator(".row[data-result]").count()) > 0);
 });
 
 test("names stay text", async (t) => {

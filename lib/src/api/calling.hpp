@@ -7,12 +7,6 @@
 
 namespace sutra::detail {
 
-/// Emits the traced code of the rules, and of those that the agent, if there is one, is still under.
-inline void prepare_for_probe(const CompiledProgram& program, const Agent* agent) {
-  make_traceable(program);
-  if (const CompiledProgram* own = agent != nullptr ? Inside::program(*agent) : nullptr) make_traceable(*own);
-}
-
 /// Does `work(run)` under the present rules, if there are any.
 template <class F>
 void with_run(Engine& engine, Subject subject, const Agent* agent, Probe probe, CallKind kind, F work) {
@@ -28,9 +22,12 @@ void with_run(Engine& engine, Subject subject, const Agent* agent, Probe probe, 
     run.turn_to(engine.complete(subject));
     work(run);
   };
-  if (is_outermost && probing.observer() == nullptr) return work_in(engine.run);
-  Run own(engine.sink, subject, probing.observer());
+  const bool is_watched = agent != nullptr && Inside::core(*agent).watched;
+  if (is_outermost && probing.observer() == nullptr && !is_watched) return work_in(engine.run);
+  const auto watching = is_watched ? observe_watched(*program, *agent, kind, probing.observer()) : nullptr;
+  Run own(engine.sink, subject, watching ? watching.get() : probing.observer());
   work_in(own);
+  if (own.observer != nullptr && agent != nullptr) own.observer->finished(*agent, engine.complete(subject));
 }
 
 inline Cell data_of(const Literal& data, Run& run) {

@@ -102,6 +102,7 @@ class Reloader final : public Migrator {
     core.attached = Attached::unknown;
     std::swap(Inside::program(agent), Inside::program(moved));
     std::swap(Inside::heap(agent), Inside::heap(moved));
+    if (core.watched) heap_of(agent).watcher.link = Inside::heap(moved)->watcher.link;
 
     carried.nodes.clear();
     carried.blocks.clear();

@@ -24,6 +24,7 @@ struct EventSite {
   Channel action = other_channel;     // The same, but for a child with listeners of its own.
   std::uint32_t number = UINT32_MAX;  // Its index in CompiledProgram::sites, if it has one.
   std::uint32_t rank = 0;             // Its index among those of the same channel.
+  std::uint32_t owner = UINT32_MAX;   // The number of its task or state. Their events may come from anywhere.
   std::string_view name{};
   Cell data = make_object({});
   const Term* computed = nullptr;  // The data, if it is not fixed. A task's `data` is then the part that is.

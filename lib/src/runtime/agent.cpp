@@ -111,6 +111,7 @@ Agent::Agent(const Agent& other)
       core_(other.core_) {
   detail::retain(program_);
   core_.phase = detail::phase_of_copy(other);
+  core_.watched = false;
   detail::point_at_own_words(*this);
   detail::let_go_of_handles(*this);
 }
@@ -142,7 +143,9 @@ Agent& Agent::operator=(const Agent& other) {
     detail::retain(other.program_);
     detail::release(std::exchange(program_, other.program_));
   }
+  const bool watched = core_.watched;
   core_ = other.core_;
+  core_.watched = watched;
   core_.phase = detail::phase_of_copy(other);
   detail::point_at_own_words(*this);
   detail::let_go_of_handles(*this);

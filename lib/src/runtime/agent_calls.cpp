@@ -159,6 +159,7 @@ void refresh(Run& run, Agent& agent) {
 Transition ask(Run& run, Agent& agent, const Request& request) {
   for (Run* outer = run.sink->innermost; outer != nullptr; outer = outer->outer) {
     if (outer->agent != &agent) continue;
+    if (outer->observer != nullptr) outer->observer->asked(request);
     Request kept = request;
     kept.name = outer->queue.keep(request.name);
     kept.id = outer->queue.keep(request.id);
@@ -169,6 +170,7 @@ Transition ask(Run& run, Agent& agent, const Request& request) {
   if (is_busy(agent) && Inside::program(agent)->plain && run.program->plain) return carry_out(run, request);
   Transition result = Transition::not_permitted;
   call(run, agent, false, [&] {
+    if (run.observer != nullptr) run.observer->asked(request);
     result = carry_out(run, request);
     announce_if_idle(run);
   });

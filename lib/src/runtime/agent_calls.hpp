@@ -83,9 +83,10 @@ SUTRA_INLINE void advance(Run& run, AgentCore& core, TickLength length) {
     take_back_time(run, core, length.flicks);
 }
 
-/// Whether the agent needs no checks and no bringing up to date.
+/// Whether the agent needs no checks, no observer and no bringing up to date.
 [[nodiscard]] SUTRA_INLINE bool is_steady(const Agent& agent, const CompiledProgram* program) {
-  return Inside::program(agent) == program && Inside::core(agent).phase == AgentPhase::idle;
+  const AgentCore& core = Inside::core(agent);
+  return Inside::program(agent) == program && core.phase == AgentPhase::idle && !core.watched;
 }
 
 SUTRA_INLINE Status tick_steady(Run& run, Agent& agent, TickLength length) {

@@ -86,6 +86,19 @@ struct ActiveModifier {
   std::int64_t order = 0;
 };
 
+class Watcher;
+
+/// It belongs to one agent, and is no part of what a copy takes.
+struct WatcherLink {
+  WatcherLink() = default;
+  WatcherLink(const WatcherLink& /*other*/) {}
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns nothing.
+  WatcherLink& operator=(const WatcherLink& /*other*/) { return *this; }
+  ~WatcherLink() = default;
+
+  std::weak_ptr<Watcher> link;
+};
+
 struct AgentHeap {
   std::vector<std::uint32_t> words{};
   std::vector<ValueStore>
@@ -94,6 +107,7 @@ struct AgentHeap {
   std::vector<Held> held{};          // By slot.
 
   std::vector<ActiveModifier> modifiers{};  // Of the listed attributes, in the order that they apply.
+  WatcherLink watcher{};
 
   /// It keeps its memory.
   void clear() {

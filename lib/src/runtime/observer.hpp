@@ -1,8 +1,14 @@
 #pragma once
 
+#include <sutra/detail/front.hpp>
+
 #include "program/program.hpp"
 
 namespace sutra::detail {
+
+struct Request;
+
+enum class CallKind : std::uint8_t { spawn, tick, fixed_tick, send, reload, stop };
 
 /// Sees each step of a call, for reports and traces. It changes nothing. A call that has one runs the rules' second
 /// emission, whose `probe` instructions tell it most of this.
@@ -31,8 +37,31 @@ class Observer {
   virtual void begin(const CompiledTransition& /*transition*/) {}
   virtual void end(const CompiledTransition& /*transition*/, bool /*taken*/) {}
   virtual void failed(const Diagnostic& /*error*/) {}
+  /// What the game asks of the agent, such as to take an event.
+  virtual void asked(const Request& /*request*/) {}
+  /// The call has done its work, and no exception has cut it short.
+  virtual void finished(const Agent& /*agent*/, Subject /*subject*/) {}
 
   const TickReport* report = nullptr;
 };
+
+/// Sees every call on the agents that it watches, with no probe passed. It may be asked on any thread.
+class Watcher {
+ public:
+  Watcher() = default;
+  Watcher(const Watcher&) = delete;
+  Watcher& operator=(const Watcher&) = delete;
+  virtual ~Watcher() = default;
+
+  /// It emits the traced code that the call needs. `also` is the call's own observer or null, and is told too.
+  [[nodiscard]] virtual std::unique_ptr<Observer> observe(const CompiledProgram& program, const Agent& agent,
+                                                          CallKind kind, Observer* also) = 0;
+};
+
+/// Until the watcher is destroyed. A copy of the agent is not watched, and an agent that is copied over stays so.
+void watch(Agent& agent, const std::shared_ptr<Watcher>& watcher);
+/// For an agent whose `watched` is set. Null if its watcher is gone, and it is then no longer watched.
+[[nodiscard]] std::unique_ptr<Observer> observe_watched(const CompiledProgram& program, const Agent& agent,
+                                                        CallKind kind, Observer* also);
 
 }  // namespace sutra::detail

@@ -33,6 +33,7 @@ struct AgentCore {
   AgentPhase phase = AgentPhase::unspawned;
   bool spilled = false;  // The words are on the heap, and those here hold their address.
   Attached attached = Attached::unknown;
+  bool watched = false;  // Its heap may have a Watcher.
 };
 
 }  // namespace sutra::detail

@@ -140,10 +140,9 @@ SUTRA_NOINLINE void BlockResolver::name_states(std::span<CompiledBlock> states, 
     if (scope.block->initial && scope.block->initial->text() == name)
       machine.initial = static_cast<std::uint32_t>(next - states.begin());
     const std::string_view dotted = outer == nullptr ? name : context_.arena.copy(cat(outer->site->name, ".", name));
-    *next = {.parent = &machine,
-             .top = machine.top,
-             .name = name,
-             .site = context_.site(EventKind::enter, dotted, where(inner->block->at, inner->path))};
+    EventSite* site = context_.site(EventKind::enter, dotted, where(inner->block->at, inner->path));
+    site->owner = context_.program.numbers++;
+    *next = {.parent = &machine, .top = machine.top, .name = name, .site = site};
     ++next;
   }
   machine.states = states;
@@ -299,7 +298,7 @@ SUTRA_NOINLINE void BlockResolver::defaults(CompiledBlock& made) {
 }
 
 void BlockResolver::enrol(CompiledBlock& made) {
-  made.number = context_.program.numbers++;
+  made.number = made.is_state() ? made.site->owner : context_.program.numbers++;
   made.index = static_cast<std::uint32_t>(context_.program.blocks.size());
   context_.program.blocks.push_back(&made);
 }

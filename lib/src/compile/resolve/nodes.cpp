@@ -51,7 +51,7 @@ const CompiledNode* first_slow(const CompiledNode& node) {
 
 }  // namespace
 
-SUTRA_NOINLINE const EventSite* NodeResolver::site_of(EventKind kind, const Node& node) {
+SUTRA_NOINLINE EventSite* NodeResolver::site_of(EventKind kind, const Node& node) {
   EventSite* made = context_.site(kind, node.name(), where(node.at, context_.path));
   made->id = node.id();
   const Key key = node.kind == NodeKind::attach ? Key::options : Key::data;
@@ -346,7 +346,9 @@ SUTRA_NOINLINE void NodeResolver::settings(CompiledNode& made, const Node& node)
 }
 
 void NodeResolver::task(CompiledNode& made, const Node& node) {
-  made.site = site_of(EventKind::start, node);
+  EventSite* site = site_of(EventKind::start, node);
+  site->owner = made.number;
+  made.site = site;
   const auto& tasks = context_.program.bindings.tasks;
   auto found = tasks.find(node.name());
   if (found == tasks.end()) found = tasks.find(any_task);

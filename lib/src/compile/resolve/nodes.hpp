@@ -45,7 +45,7 @@ class NodeResolver {
   void amount(CompiledNode& made, const JsonRef& written, std::string_view key, bool is_time);
   void start(CompiledNode& made, NodeKind kind, const Node& node);
   void finish(CompiledNode& made);
-  [[nodiscard]] const EventSite* site_of(EventKind kind, const Node& node);
+  [[nodiscard]] EventSite* site_of(EventKind kind, const Node& node);
   [[nodiscard]] std::span<const PropertyWrite> writes(const JsonRef& object);
 
   ResolveContext& context_;

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "program/walk.hpp"
-#include "tools/explain/wording.hpp"
+#include "tools/explain/prose.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -21,8 +21,48 @@ class Outliner {
     return static_cast<std::uint32_t>(outline.size() - 1);
   }
 
+  void add_rules(const CompiledProgram& program, const std::set<const CompiledBlock*>& also) {
+    add_block(program.root, OutlineItem::none);
+    const std::vector<const CompiledBlock*> shown = attachables_to_show(program);
+    std::optional<std::uint32_t> attached;
+    for (const CompiledBlock& behavior : program.attachable) {
+      if (!also.contains(&behavior) && std::find(shown.begin(), shown.end(), &behavior) == shown.end()) continue;
+      if (!attached) attached = heading("when attached", 0);
+      add_block(behavior, *attached);
+    }
+    if (with_definitions) add_definitions();
+  }
+
+  Outline outline;
+  bool with_definitions = false;
+
+ private:
+  SUTRA_NOINLINE void add_lines(std::vector<ProseLine> lines, std::uint32_t parent) {
+    std::vector<std::uint32_t> above{parent};
+    for (ProseLine& line : lines) {
+      above.resize(std::min(above.size(), line.level + 1));
+      above.push_back(add({.parent = above.back(), .kind = "definition", .text = std::move(line.text)}));
+    }
+  }
+
+  void add_definitions() {
+    std::set<const Node*> drawn;
+    for (const OutlineItem& item : outline) drawn.insert(item.node != nullptr ? item.node->written : nullptr);
+    for (const Scope& scope : scopes_.all()) {
+      const Nodes& tree = scope.block->lists[Phase::tree];
+      if (std::any_of(tree.begin(), tree.end(), [&drawn](const Node& node) { return drawn.contains(&node); }))
+        shown_.insert(scope.block);
+    }
+    if (auto lines = definition_lines(words_, shown_); !lines.empty())
+      add_lines(std::move(lines), heading("definitions", 0));
+  }
+
   void add_block(const CompiledBlock& shown, std::uint32_t parent) {
     const std::uint32_t self = block_item(shown, parent);
+    if (with_definitions && shown.written != nullptr) {
+      shown_.insert(shown.written);
+      add_lines(setting_lines(*shown.written, words_), self);
+    }
     for (const CompiledBlock& used : shown.use) add_block(used, self);
     for (const Phase phase : all_phases) {
       if (shown.lists[phase].empty()) continue;
@@ -43,9 +83,6 @@ class Outliner {
     return add({.parent = parent, .kind = "heading", .text = std::string(text)});
   }
 
-  Outline outline;
-
- private:
   SUTRA_NOINLINE std::uint32_t block_item(const CompiledBlock& shown, std::uint32_t parent) {
     OutlineItem item{.number = shown.number,
                      .parent = parent,
@@ -188,6 +225,7 @@ class Outliner {
   Scopes scopes_;
   Wording words_;
   Subtrees subtrees_;
+  std::set<const Block*> shown_;
   std::map<const Node*, std::uint32_t> bodies_;  // By a subtree's first node.
 };
 
@@ -195,14 +233,14 @@ class Outliner {
 
 Outline outline_of(const CompiledProgram& program, const std::set<const CompiledBlock*>& also, Subtrees subtrees) {
   Outliner outliner(program, subtrees);
-  outliner.add_block(program.root, OutlineItem::none);
-  const std::vector<const CompiledBlock*> shown = attachables_to_show(program);
-  std::optional<std::uint32_t> heading;
-  for (const CompiledBlock& behavior : program.attachable) {
-    if (!also.contains(&behavior) && std::find(shown.begin(), shown.end(), &behavior) == shown.end()) continue;
-    if (!heading) heading = outliner.heading("when attached", 0);
-    outliner.add_block(behavior, *heading);
-  }
+  outliner.add_rules(program, also);
+  return std::move(outliner.outline);
+}
+
+Outline outline_with_definitions(const CompiledProgram& program, const std::set<const CompiledBlock*>& also) {
+  Outliner outliner(program, Subtrees::at_each_use);
+  outliner.with_definitions = true;
+  outliner.add_rules(program, also);
   return std::move(outliner.outline);
 }
 

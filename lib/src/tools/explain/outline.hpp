@@ -13,7 +13,7 @@ struct OutlineItem {
 
   std::uint32_t number = none;  // As in the Program. A heading has none.
   std::uint32_t parent = none;  // Its index in the outline.
-  std::string_view kind{};      // A kind of node, or: rules, behavior, state, transition, handler, heading.
+  std::string_view kind{};      // A kind of node, or: rules, behavior, state, transition, handler, heading, definition.
   std::string text{};
   std::string note{};       // Its comment, and what the game says of its task or action.
   std::string_view side{};  // "else" under an `if`, "finally" for a clean-up, "initial" for a state, or a slot.
@@ -32,5 +32,8 @@ using Outline = std::vector<OutlineItem>;
 /// `also` names attachable behaviors to include even if a `use` list has them too.
 [[nodiscard]] Outline outline_of(const CompiledProgram& program, const std::set<const CompiledBlock*>& also = {},
                                  Subtrees subtrees = Subtrees::at_each_use);
+/// The same with what runs nothing itself: each block's variables and modifiers, and what the names mean.
+[[nodiscard]] Outline outline_with_definitions(const CompiledProgram& program,
+                                               const std::set<const CompiledBlock*>& also);
 
 }  // namespace sutra::detail

@@ -59,12 +59,49 @@ class ProseWriter {
     return std::move(out_);
   }
 
+  std::vector<ProseLine> setting_lines(const Block& written) {
+    lines_.emplace();
+    settings(written, 0);
+    return std::move(*lines_);
+  }
+
+  std::vector<ProseLine> definition_lines(const std::set<const Block*>& shown) {
+    lines_.emplace();
+    unshown_parts(*scope_, 0, shown);
+    return std::move(*lines_);
+  }
+
  private:
+  void unshown_parts(const Scope& scope, std::size_t level, const std::set<const Block*>& shown) {
+    const Override inner(scope_, &scope);
+    for (const Table table : all_tables) {
+      for (const auto& [name, entry] : scope.entries[table]) {
+        const std::size_t before = lines_->size();
+        if (short_definition(entry, level)) continue;
+        if (!shown.contains(entry.inner->block)) {
+          block(*entry.inner, level + 1);
+          continue;
+        }
+        if (table == Table::subtrees) settings(*entry.inner->block, level + 1);
+        unshown_parts(*entry.inner, level + 1, shown);
+        if (lines_->size() == before + 1) lines_->pop_back();
+      }
+    }
+    for (const auto& [name, state] : scope.states) {
+      const std::size_t before = lines_->size();
+      say(level, phrases::state, name);
+      unshown_parts(*state, level + 1, shown);
+      if (lines_->size() == before + 1) lines_->pop_back();
+    }
+  }
+
   void line(std::size_t level, const std::string& text) {
+    std::string said = words_.noted(text, std::exchange(note_, {}));
+    if (std::exchange(is_meanwhile_, false)) said = words_.say(phrases::meanwhile, said);
+    if (lines_) return lines_->push_back({level, std::exchange(marker_, {}) + said});
     if (std::exchange(gap_, false) && !out_.empty()) out_ += '\n';
     out_.append(margin_ + level * indent_ - marker_.size(), ' ').append(std::exchange(marker_, {}));
-    const std::string said = words_.noted(text, std::exchange(note_, {}));
-    out_.append(std::exchange(is_meanwhile_, false) ? words_.say(phrases::meanwhile, said) : said) += '\n';
+    out_.append(said) += '\n';
   }
 
   template <class... Parts>
@@ -187,7 +224,8 @@ class ProseWriter {
   }
 
   SUTRA_NOINLINE void if_line(const Node& node, std::size_t level, bool follows_else) {
-    const bool never_holds = node.condition->form == Condition::Form::constant && !is_check(node);
+    const bool never_holds =
+        node.condition->form == Condition::Form::constant && !node.condition->holds && !is_check(node);
     const std::string text = never_holds ? words_.say(phrases::never_run) : words_.test(node, *scope_);
     line(level, follows_else ? words_.say(phrases::otherwise_if, text) : text);
   }
@@ -199,12 +237,15 @@ class ProseWriter {
   /// An `else` that holds one more `if` stays at its level, so a chain of them reads down the page.
   void node(const Node& written, std::size_t level, bool follows_else = false) {
     if (written.kind == NodeKind::map) own_line(written, level);
-    if (!written.condition || (always_holds(written) && has_work(written))) {
+    const bool is_map = written.kind == NodeKind::map;
+    if (!written.condition || (always_holds(written) && (has_work(written) || is_map || !written.otherwise.empty()))) {
       work(written, level);
       if (!written.condition || written.otherwise.empty()) return;
       say(level, phrases::never_run);
     } else if (!has_work(written) && !written.otherwise.empty()) {
       unless_line(written, level);
+    } else if (is_map && !has_work(written) && !written.has_else) {
+      line(level, words_.say(phrases::check, words_.condition(*written.condition, *scope_)));
     } else {
       if_line(written, level, follows_else);
       work(written, level + 1);
@@ -238,6 +279,7 @@ class ProseWriter {
       line(level, attribute.flag(Key::clamp_base) ? words_.say(phrases::clamped_base, text) : text);
     }
     for (const Record& use : written.use) {
+      if (lines_ && !use.get(Key::options)) continue;
       const std::string text = words_.say(phrases::use, printable(use.text(Key::name)));
       line(level, use.text(Key::id).empty() ? text : words_.say(phrases::as_id, text, printable(use.text(Key::id))));
       members(use.get(Key::options), level + 1);
@@ -321,7 +363,8 @@ class ProseWriter {
   std::size_t indent_;
   const Scope* scope_;
   std::string out_;
-  std::size_t margin_ = 0;  // What the numbers of the steps around add to the indentation.
+  std::optional<std::vector<ProseLine>> lines_;  // If there are these, they take its place.
+  std::size_t margin_ = 0;                       // What the numbers of the steps around add to the indentation.
   // For the next line.
   std::string marker_;
   std::string note_;
@@ -338,6 +381,14 @@ std::string write_prose(const Block& root, Language language, std::size_t indent
   const Scopes scopes(root, nullptr, paths, ignored, Scopes::Included::at_once);
   const Wording words(scopes, language, &descriptions);
   return ProseWriter(words, scopes.root(), std::min<std::size_t>(indent, 16)).write();
+}
+
+std::vector<ProseLine> setting_lines(const Block& block, const Wording& words) {
+  return ProseWriter(words, words.scopes().root(), 0).setting_lines(block);
+}
+
+std::vector<ProseLine> definition_lines(const Wording& words, const std::set<const Block*>& shown) {
+  return ProseWriter(words, words.scopes().root(), 0).definition_lines(shown);
 }
 
 std::string write_prose(const Node& node, const Scope& scope, const Wording& words) {

@@ -5,6 +5,9 @@
 
 #include "base/clock.hpp"
 #include "base/text.hpp"
+#include "compile/compile.hpp"
+#include "runtime/agent_heap.hpp"
+#include "runtime/queue.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -71,6 +74,33 @@ std::string reason_for(const Term& term, const Pending& pending, bool held, Valu
   return term.op == TermKind::contains ? cat(text, truth, " for ", value) : cat(text, " is ", value);
 }
 
+/// Says whether any of the nodes is running.
+bool add_running(CompiledNodes nodes, const std::uint32_t* words, std::vector<std::uint32_t>& into) {
+  bool any = false;
+  for (const CompiledNode& node : nodes) {
+    if (!node.can_run || (node.word != no_word && words[node.word] == 0)) continue;
+    if (!add_running(node.children, words, into) && node.word == no_word) continue;
+    into.push_back(node.number);
+    any = true;
+  }
+  return any;
+}
+
+std::vector<std::uint32_t> active_numbers(const Agent& agent) {
+  std::vector<std::uint32_t> numbers;
+  const CompiledProgram& program = *Inside::program(agent);
+  if (program.plain) {
+    add_running(program.root.lists[Phase::tree], root_words(agent), numbers);
+    return numbers;
+  }
+  each_active_block(agent, [&](const CompiledBlock& block, const Instance* instance) {
+    numbers.push_back(block.number);
+    for (const Phase phase : {Phase::tree, Phase::fixed})
+      add_running(block.lists[phase], instance != nullptr ? instance->words.data() : root_words(agent), numbers);
+  });
+  return numbers;
+}
+
 class Recorder final : public Observer {
  public:
   Recorder(std::shared_ptr<TraceState> trace, const CompiledProgram& program, CallKind kind)
@@ -84,6 +114,7 @@ class Recorder final : public Observer {
       retire_unused_rules(trace_);
       call_.rules = programs.emplace_back(
           new TracedProgram{ProgramRef(&program), decltype(TracedProgram::counts)(program.numbers)});
+      call_.rules->serial = ++trace_.programs_seen;
     }
     entity_.ticks += kind == CallKind::tick ? 1 : 0;
     call_.tick = trace_.tick.value_or(entity_.ticks);
@@ -92,7 +123,8 @@ class Recorder final : public Observer {
   Recorder& operator=(const Recorder&) = delete;
 
   ~Recorder() override {
-    if (call_.kind != CallKind::tick && marks_.empty()) return;
+    if (!is_news()) return;
+    call_.serial = ++trace_.calls_made;
     entity_.ticks_kept += call_.kind == CallKind::tick ? 1 : 0;
     for (Mark& mark : marks_) add_mark(call_, std::move(mark));
     call_.values = std::move(values_.all);
@@ -103,6 +135,27 @@ class Recorder final : public Observer {
     };
     for (; trace_.keep > 0 && too_many(); entity_.calls.pop_front())
       entity_.ticks_kept -= entity_.calls.front().kind == CallKind::tick ? 1U : 0U;
+  }
+
+  void finished(const Agent& agent, Subject subject) override {
+    // A call from inside another sees only half of that one's work.
+    if (is_busy(agent) || (agent.alive() && Inside::program(agent) != call_.rules->program.get())) return;
+    call_.active = agent.alive() ? active_numbers(agent) : std::vector<std::uint32_t>();
+    for (const Instance& instance : attached_to(agent)) call_.rules->attached.insert(instance.block);
+    if (trace_.inspect && is_news()) call_.seen = trace_.inspect(agent, subject);
+  }
+
+  void asked(const Request& request) override {
+    constexpr std::array<std::string_view, 6> verbs{"send", "send", "goto", "attach", "detach", "set"};
+    const Channels& known = call_.rules->program->channels;
+    const bool is_by_id = request.name.empty() && request.channel < known.size();
+    const std::string_view name = is_by_id ? known[request.channel].name : request.name;
+    std::string text = cat(verbs[static_cast<std::size_t>(request.does)], " ", printable(name));
+    if (request.does == Request::Does::set_variable)
+      text += " = " + values_.gap(name, shown(request.data));
+    else if (is_object(request.data) && size_of(request.data) > 0)
+      text += " " + values_.gap(name, to_text(request.data));
+    add(Mark::Is::input, std::move(text));
   }
 
   void switch_rules(bool old) override { under_old_rules_ = old; }
@@ -173,6 +226,8 @@ class Recorder final : public Observer {
     const std::string data = event.data().size() > 0 ? " " + values_.gap(event.name(), event.data().to_string()) : "";
     add(Mark::Is::event, cat(to_string(event.kind()), " ", printable(event.name()), data));
     if (event.kind() <= EventKind::emit || event.kind() == EventKind::enter) marks_.back().name = event.name();
+    if (const std::uint32_t owner = Inside::site(event).owner; owner != UINT32_MAX && !under_old_rules_)
+      marks_.back().number = owner;
   }
 
   void wrote(const PropertyWrite& write, Cell value) override {
@@ -184,6 +239,13 @@ class Recorder final : public Observer {
   }
 
  private:
+  [[nodiscard]] bool is_news() const {
+    if (call_.kind == CallKind::tick || !marks_.empty()) return true;
+    if (!call_.active) return false;
+    if (entity_.calls.empty()) return !call_.active->empty();
+    return entity_.calls.back().rules != call_.rules || entity_.calls.back().active != call_.active;
+  }
+
   // An exit hook that a reload runs belongs to rules that this call's numbers do not describe, so only its effects are
   // kept.
   void open(Mark::Is is, std::uint32_t number) {
@@ -216,6 +278,11 @@ class Recorder final : public Observer {
 };
 
 }  // namespace
+
+void prepare_for_probe(const CompiledProgram& program, const Agent* agent) {
+  make_traceable(program);
+  if (const CompiledProgram* own = agent != nullptr ? Inside::program(*agent) : nullptr) make_traceable(*own);
+}
 
 std::unique_ptr<Observer> make_recorder(std::shared_ptr<TraceState> trace, const CompiledProgram& program,
                                         CallKind kind) {

@@ -19,6 +19,9 @@ class ReportObserver final : public Observer {
   TickReport& into_;
 };
 
+/// Emits the traced code of the rules, and of those that the agent, if there is one, is still under.
+void prepare_for_probe(const CompiledProgram& program, const Agent* agent);
+
 /// Its call joins the trace when it is destroyed.
 [[nodiscard]] std::unique_ptr<Observer> make_recorder(std::shared_ptr<TraceState> trace, const CompiledProgram& program,
                                                       CallKind kind);

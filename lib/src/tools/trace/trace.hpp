@@ -5,21 +5,20 @@
 #include <sutra/tracer.hpp>
 #include <unordered_map>
 
-#include "program/program.hpp"
+#include "runtime/observer.hpp"
+#include "tools/explain/outline.hpp"
 
 namespace sutra::detail {
-
-enum class CallKind : std::uint8_t { spawn, tick, fixed_tick, send, reload, stop };
 
 /// In a mark's text, a value's index stands between two of these. All other text there has its controls escaped.
 inline constexpr char gap_sign = '\x01';
 
 /// One thing that happened in a call.
 struct Mark {
-  enum class Is : std::uint8_t { node, block, handler, transition, event, write, error };
+  enum class Is : std::uint8_t { node, block, handler, transition, event, write, error, input };
 
   Is is = Is::node;
-  std::uint32_t number = 0;  // Of the node, part, handler or way; of the node that was running for the rest.
+  std::uint32_t number = 0;  // Of the node, part, handler or way; for the rest, of their task, state or node.
   Status status = failure;
   std::optional<bool> held{};         // Of an `if` or a way.
   std::string text{};                 // Why a condition held or did not; or the event, the write or the error.
@@ -34,6 +33,7 @@ struct TracedProgram {
   std::set<const CompiledBlock*> attached{};
   std::deque<Mark> marks{};
   std::unordered_map<std::string, std::uint32_t> mark_numbers{};
+  std::uint64_t serial = 0;
 };
 
 struct TracedCall {
@@ -42,6 +42,10 @@ struct TracedCall {
   std::shared_ptr<TracedProgram> rules{};
   std::vector<std::pair<std::uint32_t, std::uint32_t>> runs{};  // The first of some marks, and how many.
   std::vector<std::string> values{};
+  /// The numbers of the blocks and nodes that are under way afterwards. Nothing if there is no agent to tell.
+  std::optional<std::vector<std::uint32_t>> active{};
+  std::string seen{};  // What the trace's `inspect` gave.
+  std::uint64_t serial = 0;
 };
 
 struct TracedEntity {
@@ -58,6 +62,10 @@ struct TraceState {
   /// The coverage of the rules that no kept call ran, with one item for each place however many versions had it.
   std::map<std::string, Reach> retired{};
   std::map<std::uint64_t, TracedEntity> entities{};
+  std::uint64_t calls_made = 0;
+  std::uint64_t programs_seen = 0;
+  /// For a debugger: JSON to keep with each call.
+  Function<std::string(const Agent& agent, Subject subject)> inspect{};
 };
 
 void add_mark(TracedCall& call, Mark mark);
@@ -67,5 +75,13 @@ void add_mark(TracedCall& call, Mark mark);
 void retire_unused_rules(TraceState& trace);
 
 [[nodiscard]] std::string write_trace(const TraceState& trace);
+[[nodiscard]] Literal write_item(const OutlineItem& item);
+/// The members `marks` and `calls` of a trace, for the calls after the one with this serial.
+/// `index_of` gives what a call names its rules by.
+[[nodiscard]] std::string write_calls(const TraceState& trace, std::uint64_t after,
+                                      const Function<std::uint64_t(const TracedProgram&)>& index_of);
+
+/// What kept the node, state or transition of this number from running in the call. Empty if it ran.
+[[nodiscard]] std::vector<std::string> reasons_against(const TracedCall& call, std::uint32_t number);
 
 }  // namespace sutra::detail

@@ -1,4 +1,5 @@
 // The trace file, and coverage.
+#include <algorithm>
 #include <sutra/version.hpp>
 
 #include "base/text.hpp"
@@ -9,21 +10,6 @@
 namespace sutra {
 namespace detail {
 namespace {
-
-Literal write_item(const OutlineItem& item) {
-  Literal out = Literal::object().add("kind", item.kind).add("text", item.text);
-  if (item.number != OutlineItem::none) out.add("number", item.number);
-  if (item.parent != OutlineItem::none) out.add("parent", item.parent);
-  if (!item.note.empty()) out.add("note", item.note);
-  if (!item.side.empty()) out.add("side", item.side);
-  if (item.where.path != nullptr) out.add("path", to_string(item.where.path));
-  if (item.where.place.line() > 0) out.add("place", short_place(item.where.place));
-  if (item.to != OutlineItem::none)
-    out.add("from", Literal::list({item.from.begin(), item.from.end()}))
-        .add("to", item.to)
-        .add("trigger", item.trigger);
-  return out;
-}
 
 /// `text` with each gap as `fill(index)`, and each other character as `plain(c)`.
 template <class Fill, class Plain>
@@ -47,9 +33,16 @@ void append_text(std::string& out, std::string_view text) {
                                      [](char c) { return std::string(c == '$' ? 2 : 1, c); }));
 }
 
+std::string number_list(const auto& numbers) {
+  std::string text = "[";
+  for (const auto number : numbers) text.append(text.size() > 1 ? "," : "") += std::to_string(number);
+  return text + "]";
+}
+
 /// What it is, its number, its result, and then its text and comparisons.
 void append_mark(std::string& out, const Mark& mark) {
-  constexpr std::array<std::string_view, 7> kinds{"node", "block", "handler", "transition", "event", "write", "error"};
+  constexpr std::array<std::string_view, 8> kinds{"node",  "block", "handler", "transition",
+                                                  "event", "write", "error",   "input"};
   out += cat("[\"", kinds[static_cast<std::size_t>(mark.is)], "\",",
              mark.number == UINT32_MAX ? "null" : std::to_string(mark.number), ",");
   out += mark.is <= Mark::Is::transition ? cat("\"", to_string(mark.status), "\"") : "null";
@@ -130,39 +123,68 @@ std::vector<Mark> marks_of(const TracedCall& call) {
   return marks;
 }
 
-std::string write_trace(const TraceState& trace) {
+Literal write_item(const OutlineItem& item) {
+  Literal out = Literal::object().add("kind", item.kind).add("text", item.text);
+  if (item.number != OutlineItem::none) out.add("number", item.number);
+  if (item.parent != OutlineItem::none) out.add("parent", item.parent);
+  if (!item.note.empty()) out.add("note", item.note);
+  if (!item.side.empty()) out.add("side", item.side);
+  if (item.where.path != nullptr) out.add("path", to_string(item.where.path));
+  if (item.where.place.line() > 0) out.add("place", short_place(item.where.place));
+  if (item.to != OutlineItem::none)
+    out.add("from", Literal::list({item.from.begin(), item.from.end()}))
+        .add("to", item.to)
+        .add("trigger", item.trigger);
+  return out;
+}
+
+std::string write_calls(const TraceState& trace, std::uint64_t after,
+                        const Function<std::uint64_t(const TracedProgram&)>& index_of) {
   constexpr std::array<std::string_view, 6> kinds{"spawn", "tick", "fixed", "send", "reload", "stop"};
-  Literal rules = Literal::list();
-  std::map<const TracedProgram*, std::pair<std::size_t, std::size_t>> starts;  // Its index, and that of its first mark.
-  std::size_t marks = 0;
-  for (const auto& traced : trace.programs) {
-    Literal items = Literal::list();
-    for (const OutlineItem& item : outline_of(*traced->program.get(), traced->attached)) items.add(write_item(item));
-    rules.add(std::move(items));
-    starts.emplace(traced.get(), std::pair(starts.size(), marks));
-    marks += traced->marks.size();
-  }
-  std::string out = cat(R"({"trace":)", std::to_string(trace_format_version), ",\n\"rules\":", to_compact_text(rules),
-                        ",\n\"marks\":[");
-  for (const auto& traced : trace.programs) {
-    for (const Mark& mark : traced->marks) append_mark(out += out.back() == '[' ? "\n" : ",\n", mark);
-  }
-  out += "],\n\"calls\":[";
+  std::string marks = "\"marks\":[";
+  std::string calls = "\"calls\":[";
+  std::unordered_map<const Mark*, std::size_t> written;
   for (const auto& [entity, traced] : trace.entities) {
-    for (const TracedCall& call : traced.calls) {
-      const auto [index, first_mark] = starts[call.rules.get()];
-      out += cat(out.back() == '[' ? "\n" : ",\n", R"({"entity":)", std::to_string(entity), R"(,"tick":)",
-                 std::to_string(call.tick), R"(,"call":")", kinds[static_cast<std::size_t>(call.kind)], R"(","rules":)",
-                 std::to_string(index), R"(,"marks":[)");
-      for (const auto& [first, count] : call.runs)
-        out += cat(out.back() == '[' ? "" : ",", std::to_string(first_mark + first), ",", std::to_string(count));
-      out += R"(],"values":[)";
-      for (const std::string& value : call.values)
-        append_json_string(out += &value == call.values.data() ? "" : ",", value);
-      out += "]}";
+    const auto first = std::partition_point(traced.calls.begin(), traced.calls.end(),
+                                            [after](const TracedCall& call) { return call.serial <= after; });
+    for (auto call = first; call != traced.calls.end(); ++call) {
+      std::vector<std::size_t> runs;
+      for (const auto& [start, count] : call->runs) {
+        for (std::size_t i = start; i < start + count; ++i) {
+          const auto [known, is_new] = written.try_emplace(&call->rules->marks[i], written.size());
+          if (is_new) append_mark(marks += marks.back() == '[' ? "\n" : ",\n", *known->first);
+          if (runs.empty() || runs[runs.size() - 2] + runs.back() != known->second)
+            runs.insert(runs.end(), {known->second, 0});
+          ++runs.back();
+        }
+      }
+      calls +=
+          cat(calls.back() == '[' ? "\n" : ",\n", R"({"entity":)", std::to_string(entity), R"(,"tick":)",
+              std::to_string(call->tick), R"(,"call":")", kinds[static_cast<std::size_t>(call->kind)], R"(","rules":)",
+              std::to_string(index_of(*call->rules)), R"(,"marks":)", number_list(runs), R"(,"values":[)");
+      for (const std::string& value : call->values)
+        append_json_string(calls += &value == call->values.data() ? "" : ",", value);
+      calls += ']';
+      if (call->active) calls += R"(,"active":)" + number_list(*call->active);
+      if (!call->seen.empty()) calls += cat(R"(,"serial":)", std::to_string(call->serial), R"(,"seen":)", call->seen);
+      calls += '}';
     }
   }
-  return out + "]}\n";
+  return cat(marks, "],\n", calls, "]");
+}
+
+std::string write_trace(const TraceState& trace) {
+  Literal rules = Literal::list();
+  std::map<const TracedProgram*, std::size_t> indexes;
+  for (const auto& traced : trace.programs) {
+    Literal items = Literal::list();
+    for (const OutlineItem& item : outline_with_definitions(*traced->program.get(), traced->attached))
+      items.add(write_item(item));
+    rules.add(std::move(items));
+    indexes.emplace(traced.get(), indexes.size());
+  }
+  return cat(R"({"trace":)", std::to_string(trace_format_version), ",\n\"rules\":", to_compact_text(rules), ",\n",
+             write_calls(trace, 0, [&indexes](const TracedProgram& each) { return indexes[&each]; }), "}\n");
 }
 
 }  // namespace detail

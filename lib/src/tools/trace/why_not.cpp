@@ -22,12 +22,22 @@ std::string_view why_passed_over(NodeKind parent) {
 class Inquiry {
  public:
   Inquiry(std::string_view action, const CompiledProgram& program) : action_(action), program_(program) {}
+  Inquiry(std::uint32_t number, const CompiledProgram& program) : number_(number), program_(program) {}
 
   void add(std::vector<Mark> call) {
     for (const Mark& mark : calls_.emplace_back(std::move(call))) {
       if (mark.is <= Mark::Is::transition) marks_[mark.number] = &mark;
       if (mark.is == Mark::Is::event && !mark.name.empty()) events_.insert(mark.name);
       if (mark.is == Mark::Is::error) errors_[mark.number] = &mark;
+    }
+  }
+
+  /// A call that is no tick has no mark for a block, active or not.
+  void add_active_blocks(const std::vector<std::uint32_t>& active) {
+    static const Mark under_way{.is = Mark::Is::block, .status = running};
+    for (const CompiledBlock* block : program_.blocks) {
+      if (std::find(active.begin(), active.end(), block->number) != active.end())
+        marks_.try_emplace(block->number, &under_way);
     }
   }
 
@@ -134,6 +144,7 @@ class Inquiry {
   /// By its dotted path, or a tail of that.
   [[nodiscard]] bool is_asked(const CompiledBlock* state) const {
     if (state == nullptr || !state->is_state()) return false;
+    if (number_) return state->number == *number_;
     const std::string_view path = state->site->name;
     return path == action_ || path.ends_with(cat(".", action_));
   }
@@ -148,6 +159,8 @@ class Inquiry {
 
   /// Whether the node is one that is asked about. Notes it if the node did its work.
   SUTRA_NOINLINE bool is_asked(const CompiledNode& node) {
+    if (number_ && node.number == *number_) return note_asked(node);
+    if (number_) return node.kind == NodeKind::go_to && is_asked(node.target) && mark_of(node.number) == nullptr;
     if ((node.kind == NodeKind::action || node.kind == NodeKind::emit) && node.site->name == action_)
       return is_event_ = true;
     if (node.kind == NodeKind::go_to && is_asked(node.target) && mark_of(node.number) == nullptr) return true;
@@ -156,7 +169,10 @@ class Inquiry {
     const bool is_its_work =
         node.kind == written.kind || (node.kind == NodeKind::branch && written.kind == NodeKind::none);
     const bool named = !action_.empty() && (written.text(Key::name) == action_ || written.id() == action_);
-    if (!(named && is_its_work) && !(node.kind == NodeKind::task && written.name() == action_)) return false;
+    return ((named && is_its_work) || (node.kind == NodeKind::task && written.name() == action_)) && note_asked(node);
+  }
+
+  bool note_asked(const CompiledNode& node) {
     const Mark* mark = mark_of(node.number);
     // A cooldown or an `every` that holds its child back has a text that says so.
     const bool held_back =
@@ -189,7 +205,12 @@ class Inquiry {
         if (!outer.empty()) return keep(outer);
       }
       for (const CompiledTransition* transition : state.transitions) {
-        if (!leads_there(transition->goal, &machine)) continue;
+        if (transition->number == number_) {
+          const Mark* mark = mark_of(transition->number);
+          happened_ = happened_ || (mark != nullptr && mark->status == success);
+        } else if (!leads_there(transition->goal, &machine)) {
+          continue;
+        }
         const std::string reason = active
                                        ? why_not_taken(*transition)
                                        : cat("the transition is from ", printable(state.name), ", which is not active");
@@ -236,7 +257,9 @@ class Inquiry {
     for (const CompiledBlock& state : block.states) add_block(state, outer);
   }
 
+  // It asks by one of these two.
   std::string_view action_;
+  std::optional<std::uint32_t> number_;
   const CompiledProgram& program_;
   std::deque<std::vector<Mark>> calls_;
   std::map<std::uint32_t, const Mark*> marks_;
@@ -252,6 +275,16 @@ class Inquiry {
 };
 
 }  // namespace
+
+std::vector<std::string> reasons_against(const TracedCall& call, std::uint32_t number) {
+  Inquiry inquiry(number, *call.rules->program.get());
+  inquiry.add(marks_of(call));
+  if (call.active) inquiry.add_active_blocks(*call.active);
+  std::set<const CompiledBlock*> every;
+  for (const CompiledBlock& behavior : call.rules->program->attachable) every.insert(&behavior);
+  return inquiry.reasons(every);
+}
+
 }  // namespace detail
 
 std::vector<std::string> Tracer::why_not(std::string_view action) const {

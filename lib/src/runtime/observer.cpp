@@ -1,0 +1,19 @@
+#include "runtime/observer.hpp"
+
+#include "runtime/agent_heap.hpp"
+
+namespace sutra::detail {
+
+void watch(Agent& agent, const std::shared_ptr<Watcher>& watcher) {
+  heap_of(agent).watcher.link = watcher;
+  Inside::core(agent).watched = true;
+}
+
+std::unique_ptr<Observer> observe_watched(const CompiledProgram& program, const Agent& agent, CallKind kind,
+                                          Observer* also) {
+  const std::shared_ptr<Watcher> watcher = Inside::heap(agent)->watcher.link.lock();
+  Inside::core(agent).watched = watcher != nullptr;
+  return watcher && agent.alive() ? watcher->observe(program, agent, kind, also) : nullptr;
+}
+
+}  // namespace sutra::detail
