@@ -5,6 +5,8 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" sutra_version "${sutra_version_lin
 project(sutra VERSION ${sutra_version} DESCRIPTION "A behavior-tree engine with JSON rule files" LANGUAGES CXX)
 
 option(SUTRA_BUILD_CLI "Build sutra-cli" ${PROJECT_IS_TOP_LEVEL})
+option(SUTRA_BUILD_EDITOR "Give sutra-cli its visual editor (needs npm and cpp-httplib)" OFF)
+option(SUTRA_BUILD_DEBUGGER "Build sutra::debugger, a game's link to that editor (needs cpp-httplib)" OFF)
 option(SUTRA_BUILD_TESTS "Build the tests and the manual's examples" ${PROJECT_IS_TOP_LEVEL})
 option(SUTRA_BUILD_BENCH "Build the benchmarks (needs Google Benchmark)" OFF)
 option(SUTRA_BUILD_FUZZ "Build the fuzz targets (needs Clang and SUTRA_BUILD_CLI)" OFF)
@@ -24,6 +26,9 @@ include(lib/cmake/Embed.cmake)
 include(lib/cmake/Warnings.cmake)
 
 add_subdirectory(lib)
+if(SUTRA_BUILD_DEBUGGER OR SUTRA_BUILD_EDITOR)
+  add_subdirectory(lib/debugger)
+endif()
 if(SUTRA_BUILD_CLI)
   add_subdirectory(cli)
 endif()

@@ -124,7 +124,8 @@ class IdleNames {
 bool speaks_of_rules(const Scenario& scenario) {
   return scenario.with.exists() || !scenario.assume.empty() || !scenario.tasks.empty() ||
          std::any_of(scenario.steps.begin(), scenario.steps.end(), [](const Step& step) {
-           return step.never.exists() || !step.tasks.empty() || !step.assume.empty() || !step.sends.empty();
+           return step.never.exists() || !step.tasks.empty() || !step.finish.empty() || !step.assume.empty() ||
+                  !step.sends.empty();
          });
 }
 
@@ -138,6 +139,7 @@ sutra::Diagnostics idle_names(const Scenario& scenario, const JsonText& with, Ru
   for (const Step& step : scenario.steps) {
     idle.assumptions(step.assume);
     idle.stand_ins(step.at["tasks"], step.tasks);
+    idle.stand_ins(step.at["finish"], step.finish);
     idle.sends(step);
   }
   return idle.found;

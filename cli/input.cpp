@@ -55,8 +55,8 @@ sutra::Result<sutra::JsonText> read_vocabulary(const sutra::JsonText& rules, con
                      "the path is relative to this file; the game writes it with vocabulary()");
 }
 
-void take_descriptions(Rules& rules, const sutra::JsonText& json) {
-  const sutra::Result<sutra::JsonText> vocabulary = read_vocabulary(json);
+void take_descriptions(Rules& rules, const sutra::JsonText& json, const JsonOpener& open) {
+  const sutra::Result<sutra::JsonText> vocabulary = read_vocabulary(json, open);
   for (sutra::Diagnostic reason : vocabulary.diagnostics()) {
     reason.severity = sutra::Severity::warning;
     show(reason);
@@ -80,13 +80,6 @@ void load_for_reading(Rules& rules, const sutra::JsonText& json) {
   rules.set_file_reader(read_text);
   require(rules.load(json));
   take_descriptions(rules, json);
-}
-
-std::filesystem::path native(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }
-
-std::string utf8(const std::filesystem::path& path) {
-  const std::u8string text = path.lexically_normal().generic_u8string();
-  return {text.begin(), text.end()};
 }
 
 std::string beside(const std::string& file, std::string_view name) {

@@ -1,9 +1,10 @@
 // Files and standard input, which is `-`.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <sutra/sutra.hpp>
+
+#include "base/native_path.hpp"
 
 namespace cli {
 
@@ -26,14 +27,15 @@ using JsonOpener = std::function<sutra::Result<sutra::JsonText>(const std::strin
 sutra::Result<sutra::JsonText> read_vocabulary(
     const sutra::JsonText& rules, const JsonOpener& open = [](const std::string& path) { return read_json(path); });
 /// Gives the rules what that says of tasks and actions. One that cannot be read is only a warning.
-void take_descriptions(Rules& rules, const sutra::JsonText& json);
+void take_descriptions(
+    Rules& rules, const sutra::JsonText& json,
+    const JsonOpener& open = [](const std::string& path) { return read_json(path); });
 
 /// Loads rules whose names may be undefined, or ends the program.
 void load_for_reading(Rules& rules, const sutra::JsonText& json);
 
-/// Paths are UTF-8 everywhere but in calls to the system.
-[[nodiscard]] std::filesystem::path native(std::string_view path);
-[[nodiscard]] std::string utf8(const std::filesystem::path& path);
+using sutra::detail::native;
+using sutra::detail::utf8;
 
 /// A path that a file names, which is relative to that file.
 [[nodiscard]] std::string beside(const std::string& file, std::string_view name);

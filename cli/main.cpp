@@ -110,7 +110,8 @@ std::vector<std::string> arguments(int argc, [[maybe_unused]] char** argv) {
 }
 
 int dispatch(std::vector<std::string> given) {
-  CLI::App app("Explains, runs, checks and tests Sutra rule files. A file named - is standard input.", "sutra-cli");
+  CLI::App app("Explains, runs, checks, tests and edits Sutra rule files. A file named - is standard input.",
+               "sutra-cli");
   app.set_version_flag("--version", "sutra-cli " + std::string(sutra::version));
   app.footer("Example:\n  sutra-cli explain rules/boss.json\n  sutra-cli run rules/boss.json rules/boss.entities.json");
   app.require_subcommand(0, 1);
@@ -127,6 +128,7 @@ int dispatch(std::vector<std::string> given) {
   cli::RunOptions run_options;
   cli::CheckOptions check_options;
   cli::TestOptions test_options;
+  cli::EditOptions edit_options;
 
   CLI::App& explain = add_command(app, "explain", "Print the rules as prose", "rules/boss.json --lang ja");
   CLI::App& run = add_command(app, "run", "Tick a fixture's entities and print what happens",
@@ -142,6 +144,10 @@ int dispatch(std::vector<std::string> given) {
   CLI::App& format_files =
       add_command(app, "format", "Lay out rule and scenario files, keeping their comments", "rules/*.json");
   CLI::App& lsp = add_command(app, "lsp", "Serve an editor, by the Language Server Protocol", "");
+  CLI::App& edit = add_command(app, "edit", "Draw, edit, try and debug rules in a browser", "rules");
+  edit.add_option("path", edit_options.path, "A folder, or a file in one (default .)")->type_name("PATH");
+  edit.add_flag("--no-open", edit_options.no_open, "Only print the address");
+  add_number(edit, "--port", edit_options.port, "The port on 127.0.0.1 (default 7420, or any that is free)");
   add_file(format_files, "files", files, "The files to rewrite; - goes to standard output")->required();
   format_files.add_flag("--check", only_check, "Only name the files that would change, and fail if there are any");
   lsp.add_flag("--stdio")->description("Some editors pass this. The server always uses standard input and output");
@@ -167,8 +173,8 @@ int dispatch(std::vector<std::string> given) {
     cli::print(text.str());
     return cli::fine;
   } catch (const CLI::ParseError& error) {
-    const auto meant =
-        sutra::nearest_spelling(first, {"explain", "run", "check", "export", "test", "graph", "view", "format", "lsp"});
+    const auto meant = sutra::nearest_spelling(
+        first, {"explain", "run", "check", "export", "test", "graph", "view", "format", "lsp", "edit"});
     const bool known = !app.get_subcommands().empty();
     cli::fail({.message = error.what(),
                .fix = meant && !known ? "did you mean \"" + *meant + "\"?"
@@ -183,6 +189,7 @@ int dispatch(std::vector<std::string> given) {
   if (graph) return cli::graph(file, format, subtrees_once, output);
   if (format_files) return cli::format(files, only_check);
   if (lsp) return cli::serve_editor();
+  if (edit) return cli::edit(edit_options);
   if (view) return cli::view(file, output);
   cli::note(app.help());
   return cli::bad_call;

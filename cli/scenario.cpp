@@ -192,8 +192,8 @@ class ScenarioReader {
   Step step(const JsonText& json) {
     Step read{.at = json};
     if (!keys(json, "a step",
-              {"name", "game", "entities", "variables", "reload", "assume", "tasks", "send", "ticks", "fixed", "dt",
-               "stop", "expect", "includes", "never", "states"}))
+              {"name", "game", "entities", "variables", "reload", "assume", "tasks", "finish", "send", "ticks", "fixed",
+               "dt", "stop", "expect", "includes", "never", "states"}))
       return read;
     if (is(json["game"], Kind::object, "an object")) read.game = json["game"];
     read.entities = objects(json["entities"]);
@@ -201,6 +201,12 @@ class ScenarioReader {
     read.reload = rules(json["reload"]);
     read.assume = assumptions(json["assume"]);
     read.tasks = casting(json["tasks"]);
+    each(json["finish"], Kind::object, [&](const JsonText& task) {
+      if (task["ticks"].exists())
+        errors_.add(task["ticks"].key_error(R"("finish" ends a task on its next tick)",
+                                            "let an earlier step take those ticks"));
+      read.finish[std::string(task.key())] = {stand_in(task)};
+    });
     each(json["send"], Kind::list, [&](const JsonText& event) {
       if (!keys(event, "an event to send", {"name", "data", "entity"})) return;
       if (event["name"].kind() != Kind::string) refuse(event, "an event with a \"name\"");

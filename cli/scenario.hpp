@@ -36,6 +36,7 @@ struct Step {
   sutra::JsonText reload{};
   Assumptions assume{};
   Casting tasks{};
+  Casting finish{};  // One stand-in for each, which ends at once.
   std::vector<Send> sends{};
   std::uint64_t ticks = 1;
   std::uint64_t fixed = 0;

@@ -60,7 +60,9 @@ void Simulation::note_names() {
 }
 
 sutra::Diagnostics Simulation::warnings() const {
-  return keeps_names_ ? idle_names(scenario_, with_, names) : sutra::Diagnostics();
+  sutra::Diagnostics found = keeps_names_ ? idle_names(scenario_, with_, names) : sutra::Diagnostics();
+  found.add(stand_ins_.idle_finishes());
+  return found;
 }
 
 void Simulation::assume(const Assumptions& assumptions) {
@@ -88,10 +90,17 @@ sutra::Result<> Simulation::supply(const std::vector<JsonText>& more) {
   return diagnostics;
 }
 
+void Simulation::describe_from(const JsonText& source) {
+  take_descriptions(rules, source, [this](const std::string& path) {
+    sutra::Result<std::string> text = read(path);
+    return text ? JsonText::parse(std::move(*text), path) : text.diagnostics();
+  });
+}
+
 sutra::Result<> Simulation::load(const JsonText& source) {
   if (source.kind() == Value::Kind::string)
     return load_file(beside(scenario_.file, source.scalar().as<std::string_view>()));
-  if (hooks_.tracer != nullptr) take_descriptions(rules, source);
+  if (hooks_.tracer != nullptr) describe_from(source);
   return rules.reload(source);
 }
 
@@ -99,7 +108,7 @@ sutra::Result<> Simulation::load_file(const std::string& path) {
   if (hooks_.tracer == nullptr) return rules.reload(path);
   // The file may be a pipe, which can be read only once.
   sutra::Result<std::string> text = read(path);
-  if (text) take_descriptions(rules, *JsonText::parse(*text, path));
+  if (text) describe_from(*JsonText::parse(*text, path));
   rules.set_file_reader([this, path, text = std::optional(std::move(text))](std::string_view wanted) mutable {
     return wanted == path && text ? *std::exchange(text, std::nullopt) : read(wanted);
   });
@@ -196,6 +205,7 @@ void Simulation::play(const Step& step, std::uint64_t number) {
   moment_.step = number;
   lay_over(step);
   stand_ins_.recast(step.tasks);
+  stand_ins_.finish(step, entities.size());
   assume(step.assume);
   if (step.reload.exists() || !step.assume.empty()) {
     const sutra::Result<> changed = step.reload.exists() ? load(step.reload) : rules.compile();

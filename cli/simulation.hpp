@@ -70,6 +70,7 @@ class Simulation {
   /// A place in one of the scenario's `files` is really in the scenario.
   [[nodiscard]] sutra::Reach in_real_file(sutra::Reach reach) const;
 
+  [[nodiscard]] const std::vector<sutra::Agent>& agents() const { return agents_; }
   [[nodiscard]] const Moment& moment() const { return moment_; }
 
   Rules rules;
@@ -81,6 +82,7 @@ class Simulation {
   [[nodiscard]] sutra::Probe visit(std::size_t entity);
   [[nodiscard]] std::uint64_t seed_for(std::size_t entity) const;
   [[nodiscard]] sutra::Result<std::string> read(std::string_view path) const;
+  void describe_from(const sutra::JsonText& source);
   void assume(const Assumptions& assumptions);
   void lay_over(const Step& step);
   void set_variables(const sutra::JsonText& list);

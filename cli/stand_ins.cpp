@@ -8,6 +8,12 @@ namespace {
 /// A task's state is one number, as saves hold it: its ticks so far, and above these bits which stand-in it has.
 constexpr unsigned tick_bits = 40;
 
+sutra::Status end_as(const StandIn& stand_in, const sutra::Task& task) {
+  for (std::size_t i = 0; i < stand_in.out.size(); ++i)
+    task.output(stand_in.out[i].key(), sutra::Literal(stand_in.out[i]));
+  return stand_in.result;
+}
+
 }  // namespace
 
 StandIns::StandIns(const Casting& first) {
@@ -24,8 +30,36 @@ void StandIns::recast(const Casting& tasks) {
   }
 }
 
+void StandIns::finish(const Step& step, std::size_t entities) {
+  for (const auto& [name, only] : step.finish) {
+    for (std::size_t entity = 0; entity < entities; ++entity) due_[{name, entity}] = endings_.size();
+    endings_.push_back({only.front(), step.at["finish"][name]});
+  }
+}
+
+sutra::Diagnostics StandIns::idle_finishes() const {
+  sutra::Diagnostics found;
+  for (const Ending& ending : endings_) {
+    if (ending.was_used || found.size() >= sutra::limits::diagnostics) continue;
+    sutra::Diagnostic idle =
+        ending.written.key_error("this ended nothing, as no task of that name went on running here",
+                                 "let an earlier step start it, and this or a later one tick it");
+    idle.severity = sutra::Severity::warning;
+    found.add(std::move(idle));
+  }
+  return found;
+}
+
+const StandIn* StandIns::ending_for(std::size_t entity, const sutra::Task& task) {
+  const auto due = due_.empty() ? decltype(due_)::node_type() : due_.extract({std::string(task.name()), entity});
+  if (!due || task.starting()) return nullptr;
+  endings_[due.mapped()].was_used = true;
+  return &endings_[due.mapped()].stand_in;
+}
+
 sutra::Status StandIns::tick(std::size_t entity, const sutra::Task& task, std::uint64_t& state) {
   const std::uint64_t ticks = state++ % (std::uint64_t{1} << tick_bits);
+  if (const StandIn* ending = ending_for(entity, task)) return end_as(*ending, task);
   const auto found = roles_.find(task.name());
   if (found == roles_.end()) return sutra::running;
   Role& role = found->second;
@@ -33,10 +67,7 @@ sutra::Status StandIns::tick(std::size_t entity, const sutra::Task& task, std::u
   if (task.starting())
     state += std::min<std::uint64_t>(role.first + (role.first < last ? role.starts[entity]++ : 0), last) << tick_bits;
   const StandIn& stand_in = role.all[static_cast<std::size_t>(std::min(state >> tick_bits, last))];
-  if (!stand_in.ticks || ticks < *stand_in.ticks) return sutra::running;
-  for (std::size_t i = 0; i < stand_in.out.size(); ++i)
-    task.output(stand_in.out[i].key(), sutra::Literal(stand_in.out[i]));
-  return stand_in.result;
+  return !stand_in.ticks || ticks < *stand_in.ticks ? sutra::running : end_as(stand_in, task);
 }
 
 nlohmann::json StandIns::save() const {

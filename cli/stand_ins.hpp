@@ -14,6 +14,10 @@ class StandIns {
 
   /// For the starts from now on. Tasks that are running keep the stand-ins that they have.
   void recast(const Casting& tasks);
+  /// Ends these tasks on their next tick, for each entity that is running them.
+  void finish(const Step& step, std::size_t entities);
+  /// Of each of those that has ended nothing.
+  [[nodiscard]] sutra::Diagnostics idle_finishes() const;
   /// `state` is the task's own, in its agent.
   sutra::Status tick(std::size_t entity, const sutra::Task& task, std::uint64_t& state);
 
@@ -28,6 +32,16 @@ class StandIns {
     std::map<std::size_t, std::size_t> starts{};
   };
 
+  struct Ending {
+    StandIn stand_in;
+    sutra::JsonText written;
+    bool was_used = false;
+  };
+
+  [[nodiscard]] const StandIn* ending_for(std::size_t entity, const sutra::Task& task);
+
+  std::vector<Ending> endings_;
+  std::map<std::pair<std::string, std::size_t>, std::size_t> due_;  // By task and entity, an index into those.
   std::map<std::string, Role, std::less<>> roles_;
 };
 

@@ -15,6 +15,14 @@ int format(const std::vector<std::string>& files, bool only_check);
 int serve_editor();
 int view(const std::string& trace, const std::string& output);
 
+struct EditOptions {
+  std::string path = ".";
+  std::optional<std::uint64_t> port;
+  bool no_open = false;
+};
+
+int edit(const EditOptions& options);
+
 struct CheckOptions {
   std::vector<std::string> rules;
   std::vector<std::string> with;

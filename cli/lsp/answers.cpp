@@ -8,6 +8,7 @@
 #include "tools/workspace/formatting.hpp"
 #include "tools/workspace/hover.hpp"
 #include "tools/workspace/references.hpp"
+#include "tools/workspace/snippets.hpp"
 
 namespace cli::lsp {
 
@@ -49,21 +50,6 @@ Look look_of(SymbolKind kind) {
     case SymbolKind::file: break;
   }
   return {17, 1, "string"};
-}
-
-/// What a snippet leaves when no stop is filled in.
-std::string without_stops(std::string_view snippet) {
-  std::string text;
-  bool in_stop = false;
-  for (std::size_t i = 0; i < snippet.size(); ++i) {
-    if (snippet[i] == '$') {
-      in_stop = snippet[i + 1] == '{';
-      i += in_stop ? 3 : 1;
-    } else if (snippet[i] != '}' || !std::exchange(in_stop, false)) {
-      text += snippet[snippet[i] == '\\' ? ++i : i];
-    }
-  }
-  return text;
 }
 
 /// With a longer fence than any in the text, so that a file's text cannot become markup.

@@ -23,6 +23,9 @@ class Server {
   /// Does a little of what can wait until the editor is quiet, and says whether there was any.
   bool use_spare_time();
 
+  /// For the visual editor, which gives it the texts itself.
+  [[nodiscard]] sutra::detail::Workspace& workspace() { return workspace_; }
+
   [[nodiscard]] bool was_shut_down() const { return was_shut_down_; }
   [[nodiscard]] bool has_exited() const { return has_exited_; }
 

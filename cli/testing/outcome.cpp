@@ -39,8 +39,10 @@ class Trial {
                                      events_.push_back(json::parse(event_line(moment, event)));
                                    },
                                .error = [this](const Moment&, const sutra::Diagnostic& found) { note(found); },
+                               .may_tick = onlookers.may_tick,
                                .reading = onlookers.reading,
-                               .tracer = onlookers.tracer}) {}
+                               .tracer = onlookers.tracer,
+                               .read = onlookers.read}) {}
 
   void run() {
     simulation_.rules.set_missing_property(sutra::MissingProperty::warn);

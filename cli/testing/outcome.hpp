@@ -4,6 +4,7 @@
 #include <functional>
 #include <sutra/tracer.hpp>
 
+#include "input.hpp"
 #include "testing/update.hpp"
 
 namespace cli {
@@ -26,6 +27,8 @@ struct Onlookers {
   sutra::Tracer* tracer = nullptr;
   std::function<void(std::string_view path)> reading{};
   bool updating = false;
+  std::function<bool(double dt)> may_tick{};
+  std::function<sutra::Result<std::string>(std::string_view path)> read = read_text;
 };
 
 [[nodiscard]] Outcome play_scenario(const sutra::JsonText& json, const std::string& file, const Onlookers& onlookers);

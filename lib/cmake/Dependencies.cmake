@@ -29,6 +29,25 @@ if(SUTRA_BUILD_CLI)
   sutra_require(CLI11 2.1 CLI11::CLI11 https://github.com/CLIUtils/CLI11.git v2.4.2)
 endif()
 
+# Only its header is wanted: its own CMake would bring TLS and compression with it.
+if(SUTRA_BUILD_DEBUGGER OR SUTRA_BUILD_EDITOR)
+  find_path(SUTRA_HTTPLIB_INCLUDE httplib.h DOC "The folder with the header of cpp-httplib")
+  if(NOT SUTRA_HTTPLIB_INCLUDE)
+    message(STATUS "Sutra: cpp-httplib is not installed, so v0.43.2 is fetched")
+    FetchContent_Declare(httplib GIT_REPOSITORY https://github.com/yhirose/cpp-httplib.git GIT_TAG v0.43.2 GIT_SHALLOW TRUE
+                         SOURCE_SUBDIR none)
+    FetchContent_MakeAvailable(httplib)
+    set(SUTRA_HTTPLIB_INCLUDE ${httplib_SOURCE_DIR})
+  endif()
+  # Debian takes the code out of the header, into a shared library.
+  file(STRINGS ${SUTRA_HTTPLIB_INCLUDE}/httplib.h sutra_httplib_code REGEX "^inline Server::Server")
+  if(NOT sutra_httplib_code)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(sutra_httplib REQUIRED cpp-httplib)
+    set(SUTRA_HTTPLIB_LIBRARY ${sutra_httplib_LINK_LIBRARIES})
+  endif()
+endif()
+
 if(SUTRA_BUILD_TESTS)
   set(DOCTEST_NO_INSTALL ON)
   set(DOCTEST_WITH_MAIN_IN_STATIC_LIB OFF)

@@ -3,4 +3,8 @@ if(NOT TARGET nlohmann_json::nlohmann_json)
   # One that was installed with Sutra lies under the same prefix.
   find_dependency(nlohmann_json 3.11 HINTS "${CMAKE_CURRENT_LIST_DIR}/../../.." "${CMAKE_CURRENT_LIST_DIR}/../../../..")
 endif()
+set(sutra_debugger_FOUND @sutra_has_debugger@)
+if(sutra_debugger_FOUND)
+  find_dependency(Threads)
+endif()
 include("${CMAKE_CURRENT_LIST_DIR}/sutraTargets.cmake")

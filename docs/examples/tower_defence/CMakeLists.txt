@@ -11,9 +11,15 @@ if(NOT EnTT_FOUND)
 endif()
 find_package(SDL2 2.0.18 QUIET)
 
-add_executable(tower-defence main.cpp bindings.cpp headless.cpp map.cpp saving.cpp world.cpp)
+add_executable(tower-defence main.cpp bindings.cpp debugging.cpp headless.cpp map.cpp saving.cpp world.cpp)
 target_link_libraries(tower-defence PRIVATE sutra::sutra EnTT::EnTT)
 target_compile_definitions(tower-defence PRIVATE DEFAULT_RULES="${PROJECT_SOURCE_DIR}/rules")
+
+# A game that ships would leave this out.
+if(TARGET sutra::debugger)
+  target_link_libraries(tower-defence PRIVATE sutra::debugger)
+  target_compile_definitions(tower-defence PRIVATE WITH_DEBUGGER)
+endif()
 
 if(SDL2_FOUND)
   target_sources(tower-defence PRIVATE canvas.cpp drawing.cpp window.cpp)

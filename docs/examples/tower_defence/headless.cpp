@@ -1,4 +1,5 @@
 #include <sstream>
+#include <thread>
 
 #include "fronts.hpp"
 #include "world.hpp"
@@ -18,6 +19,18 @@ void print_status(const World& world) {
   }
 }
 
+/// In real time, as the window does, for an editor to watch. Time that is paused does not count.
+void play_live(World& world, double seconds) {
+  world.let_editor_attach();
+  for (long frame = 0; seconds > 0 && !world.level.over; ++frame) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(World::dt));
+    if (frame % 15 == 0) world.poll();
+    if (!world.may_step()) continue;
+    world.step();
+    seconds -= World::dt;
+  }
+}
+
 sutra::Result<> obey(World& world, const std::string& line) {
   std::istringstream words(line);
   std::string command;
@@ -25,6 +38,8 @@ sutra::Result<> obey(World& world, const std::string& line) {
   words >> command;
   if (double seconds = 0; command == "run" && words >> seconds) {
     for (long frame = 0; static_cast<double>(frame) * World::dt < seconds && !world.level.over; ++frame) world.step();
+  } else if (command == "live" && words >> seconds) {
+    play_live(world, seconds);
   } else if (Point at; command == "click" && words >> at.x >> at.y) {
     words >> word;
     world.click(at, word);
@@ -38,8 +53,9 @@ sutra::Result<> obey(World& world, const std::string& line) {
     print_status(world);
     std::cout << std::endl;
   } else if (!command.empty() && command.front() != '#') {
-    return sutra::Diagnostic{.message = "cannot do \"" + line + "\"",
-                             .fix = "use run SECONDS, click X Y [KIND], save FILE, load FILE, vocabulary or status"};
+    return sutra::Diagnostic{
+        .message = "cannot do \"" + line + "\"",
+        .fix = "use run SECONDS, live SECONDS, click X Y [KIND], save FILE, load FILE, vocabulary or status"};
   }
   return {};
 }

@@ -47,6 +47,7 @@ int play_in_window(World& world) {
   SDL_RenderSetLogicalSize(renderer, map_width, map_height);
   SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
 
+  world.let_editor_attach();
   Canvas canvas(renderer);
   Controls controls;
   double played = 0;
@@ -59,10 +60,8 @@ int play_in_window(World& world) {
       polled = now;
     }
     // Every step has the same length, so a game goes the same way at any frame rate.
-    played = controls.paused ? now : std::max(played, now - 0.25);
-    while (played + World::dt <= now) {
-      world.step();
-      played += World::dt;
+    for (played = std::max(played, now - 0.25); played + World::dt <= now; played += World::dt) {
+      if (world.may_step() && !controls.paused) world.step();
     }
     SDL_SetRenderDrawColor(renderer, 0, 0, 0, 255);
     SDL_RenderClear(renderer);

@@ -10,6 +10,7 @@ void warn_of_unheard(sutra::RuleSet& rules, std::string_view name) {
 }  // namespace
 
 sutra::Result<> World::start(const std::string& rules_folder) {
+  rules_folder_ = rules_folder;
   sutra::Diagnostics problems;
   each_troop([&](auto& troop, const char* name) {
     problems.add(troop.rules.reload(rules_folder + "/" + name + ".json").diagnostics());

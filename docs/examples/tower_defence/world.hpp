@@ -3,6 +3,10 @@
 
 #include "troop.hpp"
 
+#ifdef WITH_DEBUGGER
+#include <sutra/debugger.hpp>
+#endif
+
 class World {
  public:
   static constexpr double dt = 1.0 / 60;
@@ -19,6 +23,9 @@ class World {
   void click(Point at, std::string_view kind);
   /// Takes up the rule files that have changed. The wave goes on.
   void poll();
+  /// Lets `sutra-cli edit` attach, which may then pause the game.
+  void let_editor_attach();
+  [[nodiscard]] bool may_step();
   /// For `sutra-cli check --vocabulary`.
   sutra::Result<> write_vocabularies();
 
@@ -54,4 +61,8 @@ class World {
   void stop_tracing();
 
   std::uint32_t last_id_ = 0;
+  std::string rules_folder_;
+#ifdef WITH_DEBUGGER
+  sutra::Debugger debugger_;
+#endif
 };

@@ -169,6 +169,9 @@ class RuleSet : protected detail::Front {
   RuleSet(RuleSet&& other) noexcept = default;
   RuleSet& operator=(RuleSet&& other) noexcept = default;
   ~RuleSet() = default;
+
+ private:
+  friend struct detail::Inside;
 };
 
 }  // namespace sutra

@@ -175,15 +175,8 @@ Result<double> detail::Front::read_attribute(const Agent& agent, Subject subject
   const ReadMark reading(agent);
   for (const CompiledAttribute& attribute : program->attributes) {
     if (attribute.name != name) continue;
-    double value = 0;
-    Diagnostics errors = gather_errors(*program, engine_->complete(subject), [&](Run& run) {
-      // Reading changes nothing, but for the random stream if a formula draws from it.
-      run.agent = const_cast<Agent*>(&agent);
-      run.words = root_words(*run.agent);
-      const Override random(run.core().random, run.core().random);
-      value = detail::read_attribute(run, attribute).to_double();
-    });
-    return {value, std::move(errors)};
+    Result<Cell> value = peek_attribute(agent, engine_->complete(subject), attribute);
+    return {value->to_double(), std::move(value).diagnostics()};
   }
   Names names;
   for (const CompiledAttribute& attribute : program->attributes) names.push_back(attribute.name);

@@ -45,4 +45,16 @@ Diagnostics gather_errors(const CompiledProgram& program, Subject subject, F wor
   return report.take();
 }
 
+/// Reading changes nothing, not even the random stream if a formula draws from it.
+inline Result<Cell> peek_attribute(const Agent& agent, Subject subject, const CompiledAttribute& attribute) {
+  Cell value;
+  Diagnostics errors = gather_errors(*Inside::program(agent), subject, [&](Run& run) {
+    run.agent = const_cast<Agent*>(&agent);
+    run.words = root_words(*run.agent);
+    const Override random(run.core().random, run.core().random);
+    value = read_attribute(run, attribute);
+  });
+  return {value, std::move(errors)};
+}
+
 }  // namespace sutra::detail

@@ -5,6 +5,7 @@
 #include <sutra/files.hpp>
 #include <sutra/limits.hpp>
 
+#include "base/native_path.hpp"
 #include "base/replace_file.hpp"
 #include "base/source.hpp"
 #include "base/text.hpp"
@@ -13,8 +14,6 @@ namespace sutra {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path native_path(std::string_view utf8) { return {std::u8string(utf8.begin(), utf8.end())}; }
 
 Diagnostic file_error(std::string_view path, std::string message, std::string fix) {
   return {.message = std::move(message), .fix = std::move(fix), .file = std::string(path)};
@@ -25,7 +24,7 @@ std::string last_system_error() { return std::generic_category().message(errno);
 }  // namespace
 
 Result<std::string> read_file(std::string_view path) {
-  const fs::path native = native_path(path);
+  const fs::path native = detail::native(path);
   std::error_code error;
   if (fs::is_directory(native, error)) return file_error(path, "this is a folder, not a file", "name a file inside it");
   std::ifstream file(native, std::ios::binary);
@@ -47,7 +46,7 @@ Result<std::string> read_file(std::string_view path) {
 }
 
 Result<> write_file(std::string_view path, std::string_view text) {
-  const std::error_code error = detail::replace_file(native_path(path), text);
+  const std::error_code error = detail::replace_file(detail::native(path), text);
   if (!error) return {};
   if (error == std::errc::operation_not_permitted)
     return file_error(path, "cannot write the file: it is read-only, or not yours to replace",

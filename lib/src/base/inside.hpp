@@ -24,6 +24,8 @@ struct Inside {
   static auto& program(auto& agent) { return agent.program_; }
   static auto& heap(auto& agent) { return agent.heap_; }
   static auto& core(auto& agent) { return agent.core_; }
+  // RuleSet
+  static auto& engine(auto& rules) { return *rules.engine_; }
   // Value, Function and Probe
   static auto cell(const auto& value) { return value.cell_; }
   static void* target(const auto& function) { return function.target_.get(); }

@@ -86,21 +86,6 @@ bool add_running(CompiledNodes nodes, const std::uint32_t* words, std::vector<st
   return any;
 }
 
-std::vector<std::uint32_t> active_numbers(const Agent& agent) {
-  std::vector<std::uint32_t> numbers;
-  const CompiledProgram& program = *Inside::program(agent);
-  if (program.plain) {
-    add_running(program.root.lists[Phase::tree], root_words(agent), numbers);
-    return numbers;
-  }
-  each_active_block(agent, [&](const CompiledBlock& block, const Instance* instance) {
-    numbers.push_back(block.number);
-    for (const Phase phase : {Phase::tree, Phase::fixed})
-      add_running(block.lists[phase], instance != nullptr ? instance->words.data() : root_words(agent), numbers);
-  });
-  return numbers;
-}
-
 class Recorder final : public Observer {
  public:
   Recorder(std::shared_ptr<TraceState> trace, const CompiledProgram& program, CallKind kind)
@@ -115,6 +100,7 @@ class Recorder final : public Observer {
       call_.rules = programs.emplace_back(
           new TracedProgram{ProgramRef(&program), decltype(TracedProgram::counts)(program.numbers)});
       call_.rules->serial = ++trace_.programs_seen;
+      call_.rules->calls_before = trace_.calls_made;
     }
     entity_.ticks += kind == CallKind::tick ? 1 : 0;
     call_.tick = trace_.tick.value_or(entity_.ticks);
@@ -147,9 +133,7 @@ class Recorder final : public Observer {
 
   void asked(const Request& request) override {
     constexpr std::array<std::string_view, 6> verbs{"send", "send", "goto", "attach", "detach", "set"};
-    const Channels& known = call_.rules->program->channels;
-    const bool is_by_id = request.name.empty() && request.channel < known.size();
-    const std::string_view name = is_by_id ? known[request.channel].name : request.name;
+    const std::string_view name = name_of(request, *call_.rules->program.get());
     std::string text = cat(verbs[static_cast<std::size_t>(request.does)], " ", printable(name));
     if (request.does == Request::Does::set_variable)
       text += " = " + values_.gap(name, shown(request.data));
@@ -278,6 +262,26 @@ class Recorder final : public Observer {
 };
 
 }  // namespace
+
+std::vector<std::uint32_t> active_numbers(const Agent& agent) {
+  std::vector<std::uint32_t> numbers;
+  const CompiledProgram& program = *Inside::program(agent);
+  if (program.plain) {
+    add_running(program.root.lists[Phase::tree], root_words(agent), numbers);
+    return numbers;
+  }
+  each_active_block(agent, [&](const CompiledBlock& block, const Instance* instance) {
+    numbers.push_back(block.number);
+    for (const Phase phase : {Phase::tree, Phase::fixed})
+      add_running(block.lists[phase], instance != nullptr ? instance->words.data() : root_words(agent), numbers);
+  });
+  return numbers;
+}
+
+std::string_view name_of(const Request& request, const CompiledProgram& program) {
+  const bool is_by_id = request.name.empty() && request.channel < program.channels.size();
+  return is_by_id ? program.channels[request.channel].name : request.name;
+}
 
 void prepare_for_probe(const CompiledProgram& program, const Agent* agent) {
   make_traceable(program);

@@ -22,6 +22,12 @@ class ReportObserver final : public Observer {
 /// Emits the traced code of the rules, and of those that the agent, if there is one, is still under.
 void prepare_for_probe(const CompiledProgram& program, const Agent* agent);
 
+/// The numbers of its blocks and nodes that are under way. It must be alive.
+[[nodiscard]] std::vector<std::uint32_t> active_numbers(const Agent& agent);
+
+/// The game may send an event by its number alone.
+[[nodiscard]] std::string_view name_of(const Request& request, const CompiledProgram& program);
+
 /// Its call joins the trace when it is destroyed.
 [[nodiscard]] std::unique_ptr<Observer> make_recorder(std::shared_ptr<TraceState> trace, const CompiledProgram& program,
                                                       CallKind kind);

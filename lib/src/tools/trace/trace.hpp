@@ -34,6 +34,7 @@ struct TracedProgram {
   std::deque<Mark> marks{};
   std::unordered_map<std::string, std::uint32_t> mark_numbers{};
   std::uint64_t serial = 0;
+  std::uint64_t calls_before = 0;  // How many the trace had when it first met these rules.
 };
 
 struct TracedCall {

@@ -166,7 +166,8 @@ std::string write_calls(const TraceState& trace, std::uint64_t after,
         append_json_string(calls += &value == call->values.data() ? "" : ",", value);
       calls += ']';
       if (call->active) calls += R"(,"active":)" + number_list(*call->active);
-      if (!call->seen.empty()) calls += cat(R"(,"serial":)", std::to_string(call->serial), R"(,"seen":)", call->seen);
+      if (trace.inspect) calls += R"(,"serial":)" + std::to_string(call->serial);
+      if (!call->seen.empty()) calls += R"(,"seen":)" + call->seen;
       calls += '}';
     }
   }

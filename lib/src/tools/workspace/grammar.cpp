@@ -57,6 +57,7 @@ constexpr auto productions = std::to_array<Production>({
     {Is::scenario, "tasks", Is::stand_ins}, {Is::scenario, "steps", Is::step}, {Is::scenario, "final", Is::final},
     {Is::step, "entities", Is::entity}, {Is::step, "game", Is::game}, {Is::step, "variables", Is::root_variables},
     {Is::step, "reload", Is::rules}, {Is::step, "assume", Is::assumptions}, {Is::step, "tasks", Is::stand_ins},
+    {Is::step, "finish", Is::stand_ins},
     {Is::step, "send", Is::send}, {Is::step, "expect", Is::expectations}, {Is::step, "includes", Is::expectations},
     {Is::step, "never", Is::expectations}, {Is::step, "states", Is::state_path},
     {Is::send, "name", Is::event_name}, {Is::send, "data", Is::data},

@@ -73,6 +73,20 @@ std::string snippet_text(std::string_view text) {
   return escaped;
 }
 
+std::string without_stops(std::string_view snippet) {
+  std::string text;
+  bool in_stop = false;
+  for (std::size_t i = 0; i < snippet.size(); ++i) {
+    if (snippet[i] == '$') {
+      in_stop = snippet[i + 1] == '{';
+      i += in_stop ? 3 : 1;
+    } else if (snippet[i] != '}' || !std::exchange(in_stop, false)) {
+      text += snippet[snippet[i] == '\\' ? ++i : i];
+    }
+  }
+  return text;
+}
+
 std::string value_snippet(Construct expected) {
   if (expected == Construct::node) return "[$1]";
   if (expected == Construct::value) return "$1";

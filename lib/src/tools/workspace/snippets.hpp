@@ -11,6 +11,9 @@ namespace sutra::detail {
 /// An empty value of this construct, with a stop in it.
 [[nodiscard]] std::string value_snippet(Construct expected);
 
+/// What a snippet leaves when no stop is filled in.
+[[nodiscard]] std::string without_stops(std::string_view snippet);
+
 // The edits of these have only their text. That of a key is a whole member, such as `"wait": ${1:1}`.
 
 [[nodiscard]] std::vector<Completion> key_snippets(const Caret& caret);

@@ -1,0 +1,212 @@
+import { Background, ReactFlow, ViewportPortal } from "@xyflow/react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { run, showMenu } from "../commands/commands";
+import { type Drawing, isState } from "../files/drawing";
+import { change } from "../files/editing";
+import { focusCanvas, matchesOf, select, shownBlock } from "../files/navigation";
+import type { Item } from "../protocol";
+import { useOverlay } from "../run/overlay";
+import { attempt, setEditor, useEditor } from "../store";
+import { LEAST_ZOOM, camera, fit, hold, noteViewport, reveal, useSight } from "./camera";
+import { type CardNode, CardView } from "./CardView";
+import { type Drop, changeFor, dropAt } from "./dropping";
+import { labelOf } from "./kinds";
+import { type Box, type Card, type Layout, type Point, type Wire, layOut, overlaps } from "./layout";
+import { Wires } from "./Wires";
+
+const NODE_TYPES = { card: CardView };
+
+interface Drag {
+  card: Card;
+  at: Point;
+  drop: Drop | undefined;
+}
+
+const styleOf = ({ x, y, width, height }: Box) => ({ left: x, top: y, width, height });
+
+function boundsOf(points: Point[]): Box {
+  const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
+/** The wires of one parent share their upright, so of those that only pass through, one each way is enough. */
+function wiresInSight(wires: Wire[], sight: Box): Wire[] {
+  const passing = new Set<string>();
+  return wires.filter(({ item, points }) => {
+    if (!overlaps(boundsOf(points), sight)) return false;
+    if (item.role === "transition" || overlaps(boundsOf(points.slice(-2)), sight)) return true;
+    const way = `${points[0].x} ${points[0].y} ${points[points.length - 1].y < sight.y}`;
+    return !passing.has(way) && passing.add(way);
+  });
+}
+
+function DragView({ drag: { card, at, drop } }: { drag: Drag }): ReactNode {
+  return (
+    <div className="drag">
+      {drop && <div className={`drop ${drop.how}`} style={styleOf(drop.card)} />}
+      {isState(card.item) ? (
+        <svg className="wires">
+          <g className="wire way live">
+            <path
+              d={`M${card.x + card.width / 2} ${card.y + card.face.height / 2}L${at.x} ${at.y}`}
+              markerEnd="url(#arrow)"
+            />
+          </g>
+        </svg>
+      ) : (
+        <div className="ghost" style={{ left: at.x + 12, top: at.y + 8 }}>
+          {labelOf(card.item)}
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** Fits a block when it is first shown, and afterwards keeps the selection in sight. */
+function useFollowing(layout: Layout, block: Item, size: string): void {
+  const selected = useEditor((now) => now.selected);
+  const last = useRef<{ layout?: Layout; block?: number; size?: string }>({});
+  useLayoutEffect(() => {
+    const before = last.current;
+    if (!size) return;
+    last.current = { layout, block: block.id, size };
+    camera.layout = layout;
+    const cardIn = (each?: Layout): Card | undefined => each?.cards.find(({ item }) => item.id === selected);
+    const [old, card] = [cardIn(before.layout), cardIn(layout)];
+    const isSmall = layout.width * 0.6 < camera.width && layout.height * 0.6 < camera.height;
+    const hasGrown = before.layout?.width !== layout.width || before.layout.height !== layout.height;
+    if (before.block !== block.id || (isSmall && (hasGrown || before.size !== size))) fit(0.55);
+    else if (old && card && before.layout !== layout) hold(old, card);
+    const isQuiet = before.layout !== layout && old;
+    if (card && !isQuiet)
+      reveal({ ...card, height: card.face.height, width: card.isFrame ? card.face.width : card.width });
+  }, [layout, block.id, selected, size]);
+}
+
+export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
+  const block = useEditor(shownBlock) ?? drawing.root;
+  const folded = useEditor((now) => now.folded);
+  const search = useEditor((now) => now.search);
+  const path = useEditor((now) => now.path);
+  const problems = useEditor((now) => now.problems);
+  const isBroken = useEditor((now) => now.isBroken);
+  const selected = useEditor((now) => now.selected);
+  const isMarked = useOverlay((now) => now.marks !== undefined);
+  const sight = useSight();
+  const host = useRef<HTMLDivElement>(null);
+  const [size, setSize] = useState("");
+  const [isReady, setReady] = useState(false);
+  const [drag, setDrag] = useState<Drag>();
+
+  const layout = useMemo(() => layOut(block, folded), [block, folded]);
+  useFollowing(layout, block, isReady ? size : "");
+  useEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      Object.assign(camera, { width: contentRect.width, height: contentRect.height });
+      if (camera.flow) noteViewport(camera.flow.getViewport());
+      setSize(`${contentRect.width} ${contentRect.height}`);
+    });
+    if (host.current) observer.observe(host.current);
+    return () => observer.disconnect();
+  }, []);
+
+  const allNodes = useMemo(() => {
+    const matches = new Set(matchesOf(drawing.items, search));
+    const faults = new Map<Item, "error" | "warning">();
+    for (const problem of problems.filter((each) => each.path === path && !isBroken)) {
+      const item = drawing.around(problem.from);
+      if (faults.get(item) !== "error") faults.set(item, problem.isError ? "error" : "warning");
+    }
+    return layout.cards.map((card, i): CardNode => ({
+      id: card.item.role === "transition" ? `way ${i}` : String(card.item.id),
+      type: "card",
+      position: { x: card.x, y: card.y },
+      width: card.width,
+      height: card.height,
+      measured: { width: card.width, height: card.height },
+      zIndex: card.isFrame ? 0 : 2,
+      draggable: card.item.role === "node" || card.isFrame,
+      dragHandle: ".face",
+      className: card.isFrame ? "holds-frame" : undefined,
+      data: { card, isMatch: matches.has(card.item), problem: faults.get(card.item) },
+    }));
+  }, [layout, drawing, search, problems, path, isBroken]);
+  // Only what is in sight is on the page, so a large file costs no more to move about in than a small one.
+  const dragged = drag?.card.item.id;
+  const nodes = useMemo(
+    () => allNodes.filter(({ data: { card } }) => overlaps(card, sight) || card.item.id === dragged),
+    [allNodes, sight, dragged],
+  );
+  const wires = useMemo(() => wiresInSight(layout.wires, sight), [layout, sight]);
+
+  const dragTo = (event: { clientX?: number; clientY?: number }, { card }: CardNode["data"]): Drag | undefined => {
+    const at = camera.flow?.screenToFlowPosition({ x: event.clientX ?? 0, y: event.clientY ?? 0 });
+    return at && { card, at, drop: dropAt(layout, drawing, card.item, at) };
+  };
+
+  return (
+    <div
+      id="canvas"
+      ref={host}
+      className={`${isMarked ? "is-marked" : ""} ${isBroken ? "is-stale" : ""}`}
+      role="tree"
+      aria-label="Rules"
+      aria-activedescendant={`card-${selected}`}
+      tabIndex={0}
+      onPointerUp={focusCanvas}
+    >
+      <ReactFlow<CardNode>
+        nodes={nodes}
+        nodeTypes={NODE_TYPES}
+        minZoom={LEAST_ZOOM}
+        maxZoom={2}
+        panOnScroll
+        zoomOnDoubleClick={false}
+        nodeDragThreshold={4}
+        nodesFocusable={false}
+        elementsSelectable={false}
+        disableKeyboardA11y
+        deleteKeyCode={null}
+        panActivationKeyCode={null}
+        selectionKeyCode={null}
+        onInit={(flow) => {
+          camera.flow = flow;
+          setReady(true);
+        }}
+        onMove={(_, viewport) => noteViewport(viewport)}
+        onNodeClick={(_, { data }) => select(data.card.item)}
+        onNodeDoubleClick={() => run("open")}
+        onNodeContextMenu={(event, { data }) => {
+          event.preventDefault();
+          select(data.card.item);
+          showMenu({ x: event.clientX, y: event.clientY });
+        }}
+        onPaneContextMenu={(event) => {
+          event.preventDefault();
+          setEditor({ selected: block.id });
+          showMenu({ x: event.clientX, y: event.clientY });
+        }}
+        onNodeDrag={(event, { data }) => setDrag(dragTo(event as MouseEvent, data))}
+        onNodeDragStop={(event, { data }) => {
+          const drop = dragTo(event as MouseEvent, data)?.drop;
+          setDrag(undefined);
+          if (!drop) return;
+          const done = change(data.card.item, (item, now) => changeFor(drop, item, now), { then: "result" });
+          attempt(done.then(() => void (drop.how === "connect" && setEditor({ wantedField: "" }))));
+        }}
+      >
+        <Background gap={20} size={1.2} />
+        <ViewportPortal>
+          <Wires wires={wires} />
+          {layout.anywheres.map((box, i) => (
+            <div key={i} className="anywhere" style={styleOf(box)}>
+              any state
+            </div>
+          ))}
+          {drag && <DragView drag={drag} />}
+        </ViewportPortal>
+      </ReactFlow>
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+// What a drag would do where the pointer is. Nothing has a position of its own, so dragging a state draws a transition.
+import { type Drawing, isState } from "../files/drawing";
+import type { Change, Item } from "../protocol";
+import { type Card, type Layout, type Point, overlaps } from "./layout";
+
+export interface Drop {
+  card: Card;
+  how: "before" | "after" | "inside" | "connect";
+}
+
+export function dropAt(layout: Layout, drawing: Drawing, dragged: Item, { x, y }: Point): Drop | undefined {
+  const near = layout.cards.filter((card) => overlaps(card, { x: x - 14, y: y - 10, width: 28, height: 20 }));
+  if (isState(dragged)) {
+    const card = near.find(
+      ({ item }) => isState(item) && item !== dragged && drawing.parentOf(item) === drawing.parentOf(dragged),
+    );
+    return card && { card, how: "connect" };
+  }
+  const card = near.findLast(({ item }) => item.role !== "transition");
+  if (!card || drawing.wayTo(card.item).includes(dragged)) return undefined;
+  const share = (y - card.y) / card.height;
+  const holdsNodes = drawing.gapIn(card.item) !== undefined;
+  if (card.item.role !== "node") return holdsNodes ? { card, how: "inside" } : undefined;
+  if (holdsNodes && share > 0.25 && share < 0.75) return { card, how: "inside" };
+  return { card, how: share < 0.5 ? "before" : "after" };
+}
+
+export function changeFor({ card, how }: Drop, dragged: Item, drawing: Drawing): Change | undefined {
+  const target = drawing.get(card.item.id);
+  if (!target) return undefined;
+  if (how === "connect")
+    return {
+      do: "connect",
+      owner: drawing.parentOf(dragged)?.address ?? "",
+      from: dragged.title ?? "",
+      to: target.title ?? "",
+    };
+  const into = how === "inside" ? drawing.gapIn(target) : drawing.gapBeside(target, how === "after");
+  return into && { do: "move", address: dragged.address, into };
+}

@@ -1,0 +1,417 @@
+// All that the editor can do. The keys, the toolbar and the menus are made from this one table.
+import { redo, undo } from "@codemirror/commands";
+import {
+  ArrowDown,
+  ArrowLeft,
+  ArrowRight,
+  ArrowUp,
+  ArrowUpRight,
+  Boxes,
+  Braces,
+  Circle,
+  CircleDot,
+  ClipboardPaste,
+  Clock,
+  Copy,
+  Ear,
+  EyeOff,
+  FilePlus,
+  FileText,
+  FoldVertical,
+  Group,
+  Keyboard,
+  LogIn,
+  LogOut,
+  Maximize,
+  MoveRight,
+  PackagePlus,
+  Pencil,
+  Play,
+  Plus,
+  Puzzle,
+  Redo2,
+  Replace,
+  RotateCcw,
+  Save,
+  Scissors,
+  Search,
+  Split,
+  SquareDashed,
+  StepBack,
+  StepForward,
+  Trash2,
+  Undo2,
+  UnfoldVertical,
+  ZoomIn,
+  ZoomOut,
+  type LucideIcon,
+} from "lucide-react";
+import { LEAST_ZOOM, camera, fit } from "../canvas/camera";
+import type { Point } from "../canvas/layout";
+import { inTurn, shownDocument } from "../files/documents";
+import { isState } from "../files/drawing";
+import { enter, focusCanvas, follow, goBack, openFile, selectedItem, setFolded, shownBlock } from "../files/navigation";
+import { discard, saveAll } from "../files/saving";
+import type { Item } from "../protocol";
+import { canBreakOn, toggleBreakpoint } from "../run/breakpoints";
+import { playOrPause, stepBack, stepForward } from "../run/transport";
+import { type Mode, attempt, editor, setEditor } from "../store";
+import * as author from "./authoring";
+import { type Option, isPicking, pick } from "./Picker";
+import { walk, walkIn, walkOut } from "./walking";
+
+export interface Command {
+  label: string;
+  icon?: LucideIcon;
+  /** `Mod` is Ctrl, or on a Mac Command. */
+  keys?: string;
+  /** Whether it can be done to the selection. One without this needs no selection. */
+  fits?: (item: Item) => boolean;
+  /** Its keys work wherever the focus is, and not only in the picture. */
+  isGlobal?: boolean;
+  isHidden?: boolean;
+  run: (item: Item) => Promise<unknown> | void;
+}
+
+const any = (): boolean => true;
+const isNode = (item: Item): boolean => item.role === "node";
+const isOwnBlock = (item: Item): boolean => item.role === "block" && (item.lists?.length ?? 0) > 0;
+const isOrdered = (item: Item): boolean => isNode(item) || item.role === "transition" || item.role === "step";
+const inRules = (): boolean => editor().drawing?.root.role === "block";
+const blockOf = (item: Item): Item => editor().drawing?.blockOf(item) ?? item;
+const hasLifetime = (item: Item): boolean => inRules() && blockOf(item).kind !== "subtree" && isOwnBlock(blockOf(item));
+const isRemovable = (item: Item): boolean => item !== editor().drawing?.root && (item.address !== "" || isNode(item));
+const isCopyable = (item: Item): boolean => isNode(item) || isState(item);
+const isRunning = (): boolean => editor().mode === "try" || editor().mode === "debug";
+
+const throughHistory = (step: typeof undo) => (): Promise<void> =>
+  inTurn(async () => {
+    const open = shownDocument();
+    if (open) step(open.view);
+    await open?.draw();
+  });
+
+function open(item: Item): Promise<void> | void {
+  if (item.target) return follow(item.target);
+  if (isState(item) && item !== shownBlock()) return enter(item);
+  setEditor({ wantedField: "" });
+}
+
+function foldAll(isFolded: boolean): void {
+  const { drawing } = editor();
+  const top = shownBlock();
+  const isDeep = (item: Item): boolean =>
+    item.children.length > 0 &&
+    item.role !== "block" &&
+    (drawing?.parentOf(item) !== top || top?.children.length !== 1);
+  setFolded(drawing?.items.filter((item) => !isFolded || isState(item) || isDeep(item)) ?? [], isFolded);
+}
+
+const hook = (key: string, label: string, icon: LucideIcon): Command => ({
+  label,
+  icon,
+  fits: (item) => item.role === "block" && hasLifetime(item),
+  run: (item) => author.addNode(item, author.inside(key)),
+});
+const mode = (wanted: Mode, label: string, keys: string): Command => ({
+  label,
+  keys,
+  isGlobal: true,
+  run: () => setEditor({ mode: wanted }),
+});
+
+export const COMMANDS = {
+  add: {
+    label: "Add a node",
+    icon: Plus,
+    keys: "A",
+    fits: (item) => isNode(item) || !!item.lists?.length,
+    run: (item) => author.addNode(item, author.insideOrAfter),
+  },
+  addAfter: {
+    label: "Add a node after it",
+    icon: Plus,
+    keys: "Shift+A",
+    fits: (item) => isNode(item) && !!item.lists?.length,
+    run: (item) => author.addNode(item, author.after),
+  },
+  addElse: {
+    label: "Add to its else",
+    icon: Split,
+    fits: (item) => !!item.test,
+    run: (item) => author.addNode(item, author.inside("else")),
+  },
+  addFinally: {
+    label: "Add a clean-up (finally)",
+    icon: LogOut,
+    fits: isNode,
+    run: (item) => author.addNode(item, author.inside("finally")),
+  },
+  fillSlot: {
+    label: "Fill a slot",
+    icon: SquareDashed,
+    fits: (item) => item.kind === "subtree" && isNode(item) && !!item.lists?.length,
+    run: async (item) => {
+      const key = await pick({
+        title: "Which slot",
+        options: [...new Set(item.lists)].map((value) => ({ value, label: value.slice("slots/".length) })),
+      });
+      if (key) await author.addNode(item, author.inside(key));
+    },
+  },
+  addStep: {
+    label: "Add a step",
+    icon: Plus,
+    keys: "A",
+    fits: (item) => item.role === "step" || item.role === "scenario",
+    run: author.addStep,
+  },
+  wrap: { label: "Wrap it in…", icon: Group, keys: "W", fits: isNode, run: (item) => author.reshape(item, "wrap") },
+  changeKind: {
+    label: "Change its kind",
+    icon: Replace,
+    keys: "K",
+    fits: isNode,
+    run: (item) => author.reshape(item, "changeKind"),
+  },
+  disable: {
+    label: "Disable or enable",
+    icon: EyeOff,
+    keys: "D",
+    fits: (item) => isNode(item) || item.role === "transition",
+    run: author.toggleDisabled,
+  },
+  extract: { label: "Extract a subtree", icon: PackagePlus, keys: "X", fits: isNode, run: author.extract },
+  connect: { label: "Add a transition", icon: MoveRight, keys: "T", fits: isState, run: author.connect },
+  makeInitial: {
+    label: "Start in this state",
+    icon: CircleDot,
+    keys: "I",
+    fits: (item) => isState(item) && !item.initial,
+    run: author.makeInitial,
+  },
+  addState: {
+    label: "Add a state",
+    icon: Circle,
+    keys: "S",
+    fits: hasLifetime,
+    run: (item) => author.define(author.machineFor(item), "states"),
+  },
+  addInnerState: {
+    label: "Add a state inside it",
+    icon: Circle,
+    keys: "Shift+S",
+    fits: (item) => isState(item),
+    run: (item) => author.define(item, "states"),
+  },
+  addHandler: {
+    label: "Handle an event",
+    icon: Ear,
+    keys: "H",
+    fits: hasLifetime,
+    run: (item) => author.define(blockOf(item), "on"),
+  },
+  addEnter: hook("enter", "Do something on entering", LogIn),
+  addExit: hook("exit", "Do something on leaving", LogOut),
+  addFixed: hook("fixed", "Do something on each fixed tick", Clock),
+  addSubtree: {
+    label: "Define a subtree",
+    icon: Boxes,
+    fits: isOwnBlock,
+    run: (item) => author.define(item, "subtrees"),
+  },
+  addBehavior: {
+    label: "Define a behavior",
+    icon: Puzzle,
+    fits: (item) => item.role === "block" && hasLifetime(item),
+    run: (item) => author.define(item, "behaviors"),
+  },
+  rename: {
+    label: "Rename",
+    icon: Pencil,
+    keys: "F2",
+    fits: (item) => item.role !== "file" && (item.role !== "list" || item.kind === "on"),
+    run: author.rename,
+  },
+  open: { label: "Open it, or edit its keys", icon: ArrowUpRight, keys: "Enter", fits: any, run: open },
+  editKeys: {
+    label: "Go to its form",
+    keys: "E",
+    fits: any,
+    isHidden: true,
+    run: () => setEditor({ wantedField: "" }),
+  },
+  breakpoint: {
+    label: "Set or clear a breakpoint",
+    icon: CircleDot,
+    keys: "B",
+    fits: canBreakOn,
+    run: toggleBreakpoint,
+  },
+  copy: { label: "Copy", icon: Copy, keys: "Mod+C", fits: isCopyable, run: author.copy },
+  cut: {
+    label: "Cut",
+    icon: Scissors,
+    keys: "Mod+X",
+    fits: isCopyable,
+    run: (item) => author.copy(item).then(() => author.remove(item)),
+  },
+  paste: { label: "Paste", icon: ClipboardPaste, keys: "Mod+V", fits: inRules, run: (item) => author.paste(item) },
+  duplicate: { label: "Duplicate", icon: Copy, keys: "Mod+D", fits: isCopyable, run: author.duplicate },
+  moveUp: {
+    label: "Move up",
+    icon: ArrowUp,
+    keys: "Shift+ArrowUp",
+    fits: isOrdered,
+    run: (item) => author.move(item, "up"),
+  },
+  moveDown: {
+    label: "Move down",
+    icon: ArrowDown,
+    keys: "Shift+ArrowDown",
+    fits: isOrdered,
+    run: (item) => author.move(item, "down"),
+  },
+  moveOut: {
+    label: "Move out of its parent",
+    icon: ArrowLeft,
+    keys: "Shift+ArrowLeft",
+    fits: isNode,
+    run: (item) => author.move(item, "out"),
+  },
+  moveIn: {
+    label: "Move into the one above",
+    icon: ArrowRight,
+    keys: "Shift+ArrowRight",
+    fits: isNode,
+    run: (item) => author.move(item, "in"),
+  },
+  fold: {
+    label: "Fold or unfold",
+    icon: FoldVertical,
+    keys: "Space",
+    fits: (item) => item.children.length > 0 && item !== shownBlock(),
+    run: (item) => setFolded([item], !editor().folded.has(item.id)),
+  },
+  remove: { label: "Delete", icon: Trash2, keys: "Delete", fits: isRemovable, run: author.remove },
+
+  up: { label: "Up", keys: "ArrowUp", fits: any, isHidden: true, run: (item) => walk(item, -1) },
+  down: { label: "Down", keys: "ArrowDown", fits: any, isHidden: true, run: (item) => walk(item, 1) },
+  left: { label: "Left", keys: "ArrowLeft", fits: any, isHidden: true, run: walkOut },
+  right: { label: "Right", keys: "ArrowRight", fits: any, isHidden: true, run: walkIn },
+
+  save: { label: "Save", icon: Save, keys: "Mod+S", isGlobal: true, run: saveAll },
+  undo: { label: "Undo", icon: Undo2, keys: "Mod+Z", isGlobal: true, run: throughHistory(undo) },
+  redo: { label: "Redo", icon: Redo2, keys: "Mod+Shift+Z", isGlobal: true, run: throughHistory(redo) },
+  redoToo: { label: "Redo", keys: "Mod+Y", isGlobal: true, isHidden: true, run: throughHistory(redo) },
+  newFile: { label: "New rule file", icon: FilePlus, keys: "N", run: author.newFile },
+  openFile: {
+    label: "Open a file",
+    icon: FileText,
+    keys: "Mod+P",
+    isGlobal: true,
+    run: async () => {
+      const path = await pick({
+        title: "Open a file",
+        options: Object.keys(editor().files).map((value) => ({ value, label: value })),
+      });
+      if (path) await openFile(path).then(focusCanvas);
+    },
+  },
+  discard: {
+    label: "Discard this file's unsaved changes",
+    icon: RotateCcw,
+    run: () => {
+      const shown = shownDocument();
+      return shown && discard(shown);
+    },
+  },
+  back: { label: "Go back", icon: ArrowLeft, keys: "Backspace", run: goBack },
+  search: { label: "Search", icon: Search, keys: "/", run: () => document.getElementById("search")?.focus() },
+  foldAll: { label: "Fold all", icon: FoldVertical, keys: "[", run: () => foldAll(true) },
+  unfoldAll: { label: "Unfold all", icon: UnfoldVertical, keys: "]", run: () => foldAll(false) },
+  zoomIn: { label: "Zoom in", icon: ZoomIn, keys: "=", run: () => camera.flow?.zoomIn() },
+  zoomOut: { label: "Zoom out", icon: ZoomOut, keys: "-", run: () => camera.flow?.zoomOut() },
+  fit: { label: "Fit to the window", icon: Maximize, keys: "0", run: () => fit(LEAST_ZOOM) },
+  toText: { label: "Go to the text", icon: Braces, keys: "J", run: () => shownDocument()?.view.focus() },
+  play: { label: "Play or pause", icon: Play, keys: "P", run: () => (isRunning() ? playOrPause() : undefined) },
+  step: { label: "Step", icon: StepForward, keys: ".", run: () => (isRunning() ? stepForward() : undefined) },
+  stepBack: { label: "Step back", icon: StepBack, keys: ",", run: () => (isRunning() ? stepBack() : undefined) },
+  edit: mode("edit", "Edit", "Alt+1"),
+  try: mode("try", "Try", "Alt+2"),
+  test: mode("test", "Test", "Alt+3"),
+  debug: mode("debug", "Debug", "Alt+4"),
+  all: { label: "All commands", icon: Keyboard, keys: "Mod+K", isGlobal: true, isHidden: true, run: () => showMenu() },
+} satisfies Record<string, Command>;
+
+export type CommandName = keyof typeof COMMANDS;
+
+const IS_MAC = /Mac/.test(navigator.userAgent);
+
+export function keysOf({ keys = "" }: Command): string {
+  const arrows: Record<string, string> = { Up: "↑", Down: "↓", Left: "←", Right: "→" };
+  return keys.replace("Mod", IS_MAC ? "⌘" : "Ctrl").replace(/Arrow(\w+)/, (_, way: string) => arrows[way]);
+}
+
+export const applies = ({ fits }: Command, item = selectedItem()): boolean => !fits || (!!item && fits(item));
+
+function perform(command: Command): void {
+  if (applies(command)) attempt(command.run(selectedItem() as Item));
+}
+
+export function run(name: CommandName): void {
+  perform(COMMANDS[name]);
+}
+
+/** At a point it has what can be done to the selection. With none it has everything. */
+export function showMenu(at?: Point): void {
+  const all: Command[] = Object.values(COMMANDS);
+  const options = all
+    .filter((each) => !each.isHidden && applies(each) && (each.fits ?? !at))
+    .map((each): Option<Command> => ({
+      value: each,
+      label: each.label,
+      icon: each.icon,
+      keys: keysOf(each),
+      group: at ? undefined : each.fits ? "The selection" : "The editor",
+    }));
+  attempt(pick({ title: "Commands", options, at }).then((chosen) => chosen && perform(chosen)));
+}
+
+function pressed(event: KeyboardEvent): string {
+  // With Alt, a Mac gives another character for a digit. A sign may need Shift on any keyboard.
+  const key =
+    event.altKey && event.code.startsWith("Digit")
+      ? event.code.slice(5)
+      : event.key === " "
+        ? "Space"
+        : event.key === "+"
+          ? "="
+          : event.key;
+  const hasShift = event.shiftKey && /^[a-z]/i.test(key);
+  const mods = [(event.ctrlKey || event.metaKey) && "Mod", event.altKey && "Alt", hasShift && "Shift"];
+  return [...mods, key.length === 1 ? key.toUpperCase() : key].filter(Boolean).join("+");
+}
+
+const inPicture = (): boolean => !document.activeElement?.closest("input, select, textarea, [contenteditable]");
+
+export function listenToKeys(): void {
+  addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || isPicking()) return;
+    if (event.key === "Escape") return focusCanvas();
+    const keys = pressed(event);
+    const onButton = document.activeElement instanceof HTMLButtonElement && (keys === "Enter" || keys === "Space");
+    const hasSelectedText =
+      keys === "Mod+C" && getSelection()?.isCollapsed === false && document.activeElement?.id !== "canvas";
+    const all: Command[] = Object.values(COMMANDS);
+    const command = all.find((each) => each.keys === keys && applies(each) && (each.isGlobal ?? inPicture()));
+    // Only the browser's own event for a paste brings the clipboard.
+    if (!command || onButton || hasSelectedText || command === COMMANDS.paste) return;
+    event.preventDefault();
+    perform(command);
+  });
+  addEventListener("paste", (event) => {
+    const item = selectedItem();
+    if (item && inPicture()) attempt(author.paste(item, event.clipboardData?.getData("text/plain") || undefined));
+  });
+}

@@ -1,0 +1,120 @@
+// What is shown and what is selected. The picture and the text each follow the other.
+import type { Item, Location } from "../protocol";
+import { attempt, editor, kept, setEditor, useEditor } from "../store";
+import { markRange } from "../text/textView";
+import { inTurn, load, onTextUpdate, shownDocument } from "./documents";
+import { placeKey, standsApart } from "./drawing";
+
+export const selectedItem = (): Item | undefined => editor().drawing?.get(editor().selected);
+export const shownBlock = ({ drawing, block } = editor()): Item | undefined => drawing?.get(block) ?? drawing?.root;
+
+export const focusCanvas = (): void => document.getElementById("canvas")?.focus({ preventScroll: true });
+
+/** It comes into view, out of any fold and in whatever block has it. */
+export function select(item: Item | undefined, isFromText = false): void {
+  const { drawing, folded } = editor();
+  if (!drawing || !item) return;
+  const way = drawing.wayTo(item);
+  const shown = shownBlock();
+  const block = way.find((each) => each === shown || standsApart(each));
+  const hiding = new Set(way.slice(1).flatMap((each) => (folded.has(each.id) ? each.id : [])));
+  setEditor({
+    selected: item.id,
+    block: block?.id,
+    folded: hiding.size > 0 ? new Set([...folded].filter((id) => !hiding.has(id))) : folded,
+  });
+  markSelection(!isFromText);
+}
+
+function markSelection(scrolls: boolean): void {
+  const open = shownDocument();
+  const item = selectedItem();
+  if (open?.isDrawn && open.drawing === editor().drawing)
+    markRange(open.view, item === open.drawing?.root ? undefined : item, scrolls);
+}
+
+function rememberView(): void {
+  const { path, block, selected, trail } = editor();
+  if (path) setEditor({ trail: [...trail.slice(-50), { path, block, selected }] });
+}
+
+/** Only in turn. */
+async function showFile(path: string, blank?: string): Promise<void> {
+  const open = await load(path, blank);
+  await open.draw();
+  const { drawing, isBroken, problems } = open;
+  if (path !== editor().path)
+    setEditor({ path, drawing, isBroken, problems, block: undefined, selected: drawing?.root.id, search: "" });
+  kept.set("path", path);
+}
+
+export function openFile(path: string, blank?: string): Promise<void> {
+  return inTurn(async () => {
+    if (path !== editor().path) rememberView();
+    await showFile(path, blank);
+  });
+}
+
+/** Shows a block by itself. */
+export function enter(block: Item): void {
+  if (block !== shownBlock()) rememberView();
+  setEditor({ block: block.id });
+  select(block);
+}
+
+export function follow(target: Location, isBlock = true): Promise<void> {
+  return inTurn(async () => {
+    rememberView();
+    await showFile(target.path);
+    const item = editor().drawing?.at(placeKey(isBlock, target.address));
+    if (isBlock) setEditor({ block: item?.id });
+    select(item);
+  });
+}
+
+export function goBack(): Promise<void> {
+  return inTurn(async () => {
+    const { trail } = editor();
+    const view = trail.at(-1);
+    if (!view) return;
+    setEditor({ trail: trail.slice(0, -1) });
+    await showFile(view.path);
+    setEditor({ block: view.block });
+    select(editor().drawing?.get(view.selected));
+  });
+}
+
+export function setFolded(items: Item[], isFolded: boolean): void {
+  const folded = new Set(editor().folded);
+  for (const { id } of items) folded[isFolded ? "add" : "delete"](id);
+  const hider = editor()
+    .drawing?.wayTo(selectedItem())
+    .findLast((each) => folded.has(each.id) && each !== shownBlock());
+  setEditor({ folded, selected: hider?.id ?? editor().selected });
+}
+
+export function matchesOf(items: Item[], search: string): Item[] {
+  const wanted = search.trim().toLowerCase();
+  const words = (item: Item): string => [item.kind, item.title, item.test, item.text, item.note, item.facts].join("\n");
+  return wanted ? items.filter((item) => words(item).toLowerCase().includes(wanted)) : [];
+}
+
+onTextUpdate((open, update) => {
+  if (open !== shownDocument() || !update.selectionSet || !update.view.hasFocus) return;
+  const toCursor = (): void => select(open.drawing?.around(open.view.state.selection.main.head), true);
+  if (open.isDrawn) queueMicrotask(toCursor);
+  else
+    setTimeout(
+      () => attempt(inTurn(() => open.draw()).then(() => void (open.isDrawn && open.view.hasFocus && toCursor()))),
+      150,
+    );
+});
+
+useEditor.subscribe((now, before) => {
+  if (now.drawing === before.drawing || !now.drawing) return;
+  // What was selected may have gone, and then the nearest thing above it is.
+  const way = before.drawing?.wayTo(before.drawing.get(now.selected)) ?? [];
+  if (!now.drawing.get(now.selected))
+    setEditor({ selected: (way.find((each) => now.drawing?.get(each.id)) ?? now.drawing.root).id });
+  markSelection(false);
+});

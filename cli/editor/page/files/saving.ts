@@ -1,0 +1,129 @@
+// Keeps the open files and the disk in step. Where both have changed, the user chooses, and neither is lost.
+import { merge } from "node-diff3";
+import type { FileInfo } from "../protocol";
+import { ask, askAtOnce, noteText } from "../server";
+import { attempt, editor, setEditor, tell } from "../store";
+import { type Document, documents, inTurn, publishLists, shownDocument } from "./documents";
+
+async function lookAtDisk(document: Document): Promise<void> {
+  const { text } = await ask("read", { path: document.path });
+  document.conflict = undefined;
+  if (text !== document.base) {
+    const isClean = document.text === document.base;
+    if (text === null) tell(`${document.path} is gone from the disk. Saving brings it back.`);
+    if (text === null || isClean || text === document.text) document.base = text;
+    else document.conflict = text;
+    if (text !== null && isClean) document.setText(text);
+  }
+  document.publish();
+}
+
+/** Only in turn. Says whether it could. */
+export async function save(document: Document): Promise<boolean> {
+  const { path, text, base } = document;
+  if (!(await ask("save", { path, text, base }))) {
+    await lookAtDisk(document);
+    return document.text === document.base;
+  }
+  document.base = text;
+  document.publish();
+  await ask("texts", {});
+  return true;
+}
+
+export function saveAll(): Promise<void> {
+  return inTurn(async () => {
+    const unsaved = [...documents.values()].filter((each) => each.text !== each.base);
+    const refused = [];
+    for (const each of unsaved) if (!(await save(each))) refused.push(each.path);
+    if (refused.length > 0) tell(`Not saved, as it has changed on disk: ${refused.join(", ")}`, true);
+    else if (unsaved.length > 0) tell(`Saved ${unsaved.map((each) => each.path).join(", ")}`);
+  });
+}
+
+/** Both sets of changes in one text, unless they touch the same lines. */
+export function combined(document: Document): string | undefined {
+  const [mine, base, theirs] = [document.text, document.base, document.conflict].map((each) =>
+    (each ?? "").split("\n"),
+  );
+  // Lines that all three share at either end need no comparing, and that is slow in a long file.
+  const shared = (at: (lines: string[], i: number) => string | undefined, most: number): number => {
+    let count = 0;
+    while (count < most && at(mine, count) === at(base, count) && at(base, count) === at(theirs, count)) count++;
+    return count;
+  };
+  const fewest = Math.min(mine.length, base.length, theirs.length);
+  const head = shared((lines, i) => lines[i], fewest);
+  const tail = shared((lines, i) => lines.at(-1 - i), fewest - head);
+  const middle = (lines: string[]): string[] => lines.slice(head, lines.length - tail);
+  const { conflict, result } = merge(middle(mine), middle(base), middle(theirs));
+  return conflict ? undefined : [...base.slice(0, head), ...result, ...base.slice(base.length - tail)].join("\n");
+}
+
+export function settleConflict(document: Document, choice: "both" | "mine" | "theirs"): Promise<void> {
+  return inTurn(async () => {
+    const theirs = document.conflict;
+    const text = choice === "both" ? combined(document) : choice === "mine" ? document.text : theirs;
+    if (theirs === undefined) return;
+    if (text === undefined) throw new Error("both have changed the same lines; keep one, and the other is put aside");
+    if (choice !== "both") {
+      const where = await ask("putAside", { path: document.path, text: choice === "mine" ? theirs : document.text });
+      tell(`The other version is kept as ${where}`);
+    }
+    document.base = theirs;
+    document.conflict = undefined;
+    document.setText(text);
+    document.publish();
+  });
+}
+
+/** Goes back to what the disk has. That can be undone, but for a file that was never saved. */
+export function discard(document: Document): Promise<void> {
+  return inTurn(async () => {
+    if (document.conflict !== undefined) document.base = document.conflict;
+    document.conflict = undefined;
+    if (document.base !== null) {
+      document.setText(document.base);
+      return document.publish();
+    }
+    tell(`It is kept as ${await ask("putAside", { path: document.path, text: document.text })}`);
+    documents.delete(document.path);
+    document.view.destroy();
+    noteText({ name: document.path, text: null, base: null, time: Date.now() });
+    publishLists();
+    setEditor({ path: "", drawing: undefined, problems: [], trail: [] });
+    await ask("texts", {});
+  });
+}
+
+async function takeListing(files: Record<string, FileInfo>): Promise<void> {
+  const before = editor().files;
+  if (JSON.stringify(files) === JSON.stringify(before)) return;
+  setEditor({ files });
+  const changed = Object.keys({ ...before, ...files }).filter(
+    (path) => (before[path]?.stamp ?? "") !== (files[path]?.stamp ?? ""),
+  );
+  for (const path of changed) {
+    const document = documents.get(path);
+    if (document) attempt(inTurn(() => lookAtDisk(document)));
+  }
+  if (changed.every((path) => documents.has(path))) return;
+  await ask("rescan", {});
+  setEditor({ revision: editor().revision + 1 });
+  attempt(inTurn(async () => shownDocument()?.draw()));
+}
+
+export async function watchDisk(): Promise<void> {
+  for (let wait = 200; editor().connection !== "replaced";) {
+    const start = performance.now();
+    try {
+      const { files, games } = await askAtOnce("files", { wait });
+      if (JSON.stringify(games) !== JSON.stringify(editor().games)) setEditor({ games });
+      // A folder that takes long to list is listed less often.
+      wait = Math.round(Math.min(1000, Math.max(200, 4 * (performance.now() - start - wait))));
+      await takeListing(files);
+    } catch {
+      await new Promise((wake) => setTimeout(wake, 1000));
+    }
+  }
+}

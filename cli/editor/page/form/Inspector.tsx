@@ -1,0 +1,119 @@
+import { EditorView } from "@codemirror/view";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { headingOf, lookOf } from "../canvas/kinds";
+import { change } from "../files/editing";
+import type { Drawing } from "../files/drawing";
+import { inTurn, shownDocument } from "../files/documents";
+import type { Field, Item } from "../protocol";
+import { AtThisMoment } from "../run/AtThisMoment";
+import { ask } from "../server";
+import { attempt, editor, setEditor, useEditor } from "../store";
+import { ProblemLine } from "../text/TextPane";
+import { Group, type Subject, SubjectContext, isWithin } from "./Fields";
+
+const TRIGGERS = {
+  when: "when a condition holds",
+  on: "on an event",
+  after: "after a time",
+  ended: "when its tree ends",
+  "": "only by a goto",
+};
+
+function Trigger({ item, form }: { item: Item; form: Field }): ReactNode {
+  const choose = (trigger: string): void =>
+    attempt(change(item, ({ address }) => ({ do: "trigger", address, trigger })));
+  return (
+    <div className="field">
+      <span className="key">taken</span>
+      <select
+        aria-label="taken"
+        value={form.fields?.find(({ key }) => key in TRIGGERS)?.key ?? ""}
+        onChange={(event) => choose(event.target.value)}
+      >
+        {Object.entries(TRIGGERS).map(([key, words]) => (
+          <option key={key} value={key}>
+            {words}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+/** With no address: the first that must be filled in and is not, or else the first that says what the item does. */
+function focusField(form: HTMLElement, address: string): void {
+  const rows = [...form.querySelectorAll<HTMLElement>(".field[data-address]")];
+  const inputOf = (row?: HTMLElement) =>
+    row?.querySelector<HTMLElement>(".cm-content, select, [type=checkbox], .adder button");
+  const isOptional = (row: HTMLElement): boolean =>
+    /\/(name|comment|data)$/.test(row.dataset.address ?? "") ||
+    row.querySelector(".cm-placeholder")?.textContent === "always";
+  const needed = rows.filter((row) => !isOptional(row));
+  const isBlank = (row: HTMLElement): boolean => {
+    const input = inputOf(row);
+    return !!input && EditorView.findFromDOM(input)?.state.doc.length === 0;
+  };
+  const row = address
+    ? rows.find((each) => each.dataset.address === address)
+    : (needed.find(isBlank) ?? needed[0] ?? rows[0]);
+  const input = inputOf(row);
+  const view = input && EditorView.findFromDOM(input);
+  (view ?? input)?.focus();
+  view?.dispatch({ selection: { anchor: 0, head: view.state.doc.length } });
+  input?.scrollIntoView({ block: "nearest" });
+}
+
+export function Inspector({ drawing }: { drawing: Drawing }): ReactNode {
+  const item = useEditor((now) => drawing.get(now.selected));
+  const isBroken = useEditor((now) => now.isBroken);
+  const wantedField = useEditor((now) => now.wantedField);
+  const [shown, setShown] = useState<Subject & { form: Field | null }>();
+  const host = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    if (!item || isBroken) return;
+    let isWanted = true;
+    const load = async (): Promise<void> => {
+      const open = shownDocument();
+      if (!isWanted || !open?.isDrawn || open.drawing?.get(item.id) !== item) return;
+      const form = await ask("form", { path: open.path, address: item.address, block: item.role === "block" });
+      const problems = open.problems.filter(
+        (each) => each.path === open.path && open.drawing?.around(each.from) === item,
+      );
+      if (isWanted) setShown({ item, form, problems, revision: editor().outerRevision });
+    };
+    attempt(inTurn(load));
+    return () => void (isWanted = false);
+  }, [item, isBroken]);
+
+  useEffect(() => {
+    if (wantedField === undefined || shown?.item !== item || !host.current) return;
+    focusField(host.current, wantedField);
+    setEditor({ wantedField: undefined });
+  }, [wantedField, shown, item]);
+
+  if (!item || !shown) return <section className="inspector" aria-label="Selection" />;
+  const [Icon, family] = lookOf(shown.item.kind);
+  const { form, problems } = shown;
+  return (
+    <section className="inspector" aria-label="Selection">
+      <h2 className={family}>
+        <Icon size={15} /> {shown.item.role === "list" ? headingOf(shown.item) : shown.item.kind}
+        {shown.item.role === "block" && <span className="faint">{shown.item.title}</span>}
+      </h2>
+      {shown.item.about && <p className="faint">{shown.item.about}</p>}
+      <AtThisMoment item={item} />
+      <div className="form" ref={host} inert={isBroken} key={shown.item.id}>
+        {problems
+          .filter((each) => !form?.fields?.some((field) => isWithin(field, each)))
+          .map((problem, i) => (
+            <ProblemLine key={i} problem={problem} />
+          ))}
+        <SubjectContext value={shown}>
+          {form && shown.item.role === "transition" && <Trigger item={shown.item} form={form} />}
+          {form && <Group group={form} />}
+        </SubjectContext>
+      </div>
+    </section>
+  );
+}

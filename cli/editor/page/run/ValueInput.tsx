@@ -1,0 +1,40 @@
+import { type ReactNode, useState } from "react";
+
+interface Props {
+  value: string;
+  label: string;
+  hint?: string;
+  isFixed?: boolean;
+  onSet: (typed: string) => void;
+}
+
+/** It shows a value that may keep changing, and holds still once something is typed, until Enter. */
+export function ValueInput({ value, label, hint, isFixed, onSet }: Props): ReactNode {
+  const [typed, setTyped] = useState<{ text: string; isChanged: boolean }>();
+  const finish = (): void => {
+    if (typed?.isChanged) onSet(typed.text);
+    setTyped(undefined);
+  };
+  return (
+    <input
+      className="value"
+      aria-label={label}
+      placeholder={hint}
+      readOnly={isFixed}
+      spellCheck={false}
+      value={typed?.text ?? value}
+      onFocus={(event) => {
+        if (!isFixed) setTyped({ text: value, isChanged: false });
+        event.target.select();
+      }}
+      onChange={(event) => setTyped({ text: event.target.value, isChanged: true })}
+      onBlur={finish}
+      onKeyDown={(event) => {
+        if (event.key === "Enter") finish();
+        if (event.key !== "Escape" || !typed?.isChanged) return;
+        event.preventDefault();
+        setTyped(undefined);
+      }}
+    />
+  );
+}

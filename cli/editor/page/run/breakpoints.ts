@@ -1,0 +1,128 @@
+// Breakpoints belong to the page. Each follows its item through edits, and the browser keeps them.
+import { create } from "zustand";
+import { labelOf } from "../canvas/kinds";
+import { type Document, documents } from "../files/documents";
+import { isState, placeOf } from "../files/drawing";
+import type { Item } from "../protocol";
+import { editor, kept, useEditor } from "../store";
+import { useRecording } from "./recording";
+import { ownVersion, versionFor } from "./versions";
+
+export interface Breakpoint {
+  id: string;
+  path: string;
+  /** The name of an event, in the rules that the file is part of. */
+  event?: string;
+  /** The item's id, if the file has it; and what finds it again in a page that has just been opened. */
+  item?: number;
+  place?: string;
+  own?: string;
+  label: string;
+  condition: string;
+  isOn: boolean;
+  anyAgent: boolean;
+}
+
+export const useBreakpoints = create<{ all: Breakpoint[] }>(() => ({ all: [] }));
+
+function setAll(all: Breakpoint[]): void {
+  if (JSON.stringify(all) === JSON.stringify(useBreakpoints.getState().all)) return;
+  useBreakpoints.setState({ all });
+  kept.set(
+    "breakpoints",
+    all.map((each) => ({ ...each, item: undefined })),
+  );
+}
+
+export function restoreBreakpoints(): Breakpoint[] {
+  useBreakpoints.setState({ all: kept.get<Breakpoint[]>("breakpoints") ?? [] });
+  return useBreakpoints.getState().all;
+}
+
+export const canBreakOn = (item: Item): boolean =>
+  (item.role === "node" && item.kind !== "note") || item.role === "transition" || isState(item) || item.kind === "on";
+
+const anchoredTo = (item: Item) => ({
+  item: item.id,
+  place: placeOf(item),
+  own: item.own,
+  label: isState(item) ? `state ${item.title}` : labelOf(item),
+});
+
+function add(what: Pick<Breakpoint, "label"> & Partial<Breakpoint>): void {
+  setAll([
+    ...useBreakpoints.getState().all,
+    { id: crypto.randomUUID(), path: editor().path, condition: "", isOn: true, anyAgent: false, ...what },
+  ]);
+}
+
+export function breakOnEvent(event: string): void {
+  add({ event, label: `event ${event}` });
+}
+
+export function toggleBreakpoint(item: Item): void {
+  const old = useBreakpoints
+    .getState()
+    .all.find(
+      (each) =>
+        each.item === item.id || (item.role === "list" && each.event === item.title && each.path === editor().path),
+    );
+  if (old) updateBreakpoint(old.id, undefined);
+  else if (item.role === "list") breakOnEvent(item.title ?? "");
+  else add(anchoredTo(item));
+}
+
+/** With no changes it is removed. */
+export function updateBreakpoint(id: string, changes: Partial<Breakpoint> | undefined): void {
+  setAll(
+    useBreakpoints.getState().all.flatMap((each) => (each.id !== id ? each : changes ? { ...each, ...changes } : [])),
+  );
+}
+
+function itemFor({ item, place = "", own }: Breakpoint, { drawing }: Document): Item | undefined {
+  const there = drawing?.at(place);
+  if (drawing?.get(item) ?? there?.own === own) return drawing?.get(item) ?? there;
+  const alike = drawing?.items.filter((each) => each.own === own && canBreakOn(each)) ?? [];
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+export function followEdits(): void {
+  setAll(
+    useBreakpoints.getState().all.map((each) => {
+      const file = documents.get(each.path);
+      if (each.event || !file?.drawing) return each;
+      const item = itemFor(each, file);
+      return { ...each, ...(item ? anchoredTo(item) : { item: undefined }) };
+    }),
+  );
+}
+
+useEditor.subscribe((now, before) => void (now.drawing !== before.drawing && followEdits()));
+
+/** What a game is told: a place in each version of the file that it may be running, now or after its next reload. */
+export function breakpointsForGame(): object[] {
+  const running = [...useRecording.getState().outlines.values()].at(-1)?.sources ?? [];
+  return useBreakpoints.getState().all.flatMap(({ id, path, event, item: itemId, condition, isOn, anyAgent }) => {
+    const file = documents.get(path);
+    const drawing = file?.drawing;
+    const item = event ? drawing?.root : drawing?.get(itemId);
+    if (!isOn || !file || !drawing || !item) return [];
+    const texts = [file.base, file.conflict, ...running.flatMap((each) => (each.path === path ? each.text : []))];
+    const versions = [
+      ownVersion(drawing),
+      ...texts.flatMap((text) => (text ? (versionFor(drawing, path, text) ?? []) : [])),
+    ];
+    const places = new Map(
+      versions.flatMap(({ version, addressOf }) => (addressOf(item) === undefined ? [] : [[version, addressOf(item)]])),
+    );
+    const kind = event ? "event" : isState(item) ? "state" : item.role;
+    return {
+      id,
+      kind,
+      event,
+      condition,
+      anyAgent,
+      places: [...places].map(([version, address]) => ({ version, address })),
+    };
+  });
+}

@@ -1,0 +1,74 @@
+// The way to the server. Each request brings the texts that have changed, so it never answers about an old one.
+import type { Draft, Requests } from "./protocol";
+import { editor, kept, setEditor } from "./store";
+
+let page = 0;
+let last: Promise<unknown> = Promise.resolve();
+const unsent = new Map<string, Draft>();
+let isAllKept = true;
+
+/** Until the server has them, the browser keeps them. */
+function keepUnsent(): void {
+  isAllKept = kept.set("unsent", unsent.size > 0 ? [...unsent.values()] : undefined);
+}
+
+addEventListener("beforeunload", (event) => {
+  if (unsent.size > 0 && !isAllKept) event.preventDefault();
+});
+
+export function noteText(draft: Draft): void {
+  unsent.set(draft.name, draft);
+  keepUnsent();
+}
+
+/** For what does not depend on the texts. */
+export async function askAtOnce<M extends keyof Requests>(method: M, given: Requests[M][0]): Promise<Requests[M][1]> {
+  if (editor().connection === "replaced") throw new Error("another tab has taken over");
+  const response = await fetch("request", { method: "POST", body: JSON.stringify({ ...given, method, page }) }).catch(
+    () => undefined,
+  );
+  if (!response || response.status === 403) {
+    setEditor({ connection: "lost" });
+    throw new Error("the server has stopped");
+  }
+  if (!response.ok) throw new Error(await response.text());
+  const { result, error } = (await response.json()) as { result: Requests[M][1]; error?: string };
+  if (error !== undefined) throw new Error(error);
+  if ((result as { isReplaced?: boolean } | null)?.isReplaced) {
+    setEditor({ connection: "replaced" });
+    throw new Error("another tab has taken over");
+  }
+  if (editor().connection === "lost") setEditor({ connection: "open" });
+  return result;
+}
+
+/** These are answered in the order that they are asked. */
+export function ask<M extends keyof Requests>(method: M, given: Requests[M][0]): Promise<Requests[M][1]> {
+  const answer = last.then(async () => {
+    const texts = [...unsent.values()];
+    const result = await askAtOnce(method, { ...given, texts });
+    for (const each of texts) if (unsent.get(each.name) === each) unsent.delete(each.name);
+    if (texts.length > 0) keepUnsent();
+    return result;
+  });
+  last = answer.catch(() => undefined);
+  return answer;
+}
+
+/** Gives the file that the command named, if it named one. */
+export async function connect(): Promise<string> {
+  const hello = await askAtOnce("hello", {});
+  page = hello.page;
+  setEditor({ folder: hello.folder });
+  return hello.first;
+}
+
+/** Runs pieces of work one after another. */
+export function makeQueue(): <T>(work: () => Promise<T>) => Promise<T> {
+  let tail: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const done = tail.then(work);
+    tail = done.catch(() => undefined);
+    return done;
+  };
+}

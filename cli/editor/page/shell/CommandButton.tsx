@@ -1,0 +1,36 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { COMMANDS, type Command, type CommandName, applies, keysOf, run } from "../commands/commands";
+import { useEditor } from "../store";
+
+interface Props {
+  name: CommandName;
+  icon?: LucideIcon;
+  label?: string;
+  className?: string;
+  /** It is left out, and not only greyed, where it does not apply. */
+  hides?: boolean;
+  children?: ReactNode;
+}
+
+export function CommandButton({ name, icon, label, className, hides, children }: Props): ReactNode {
+  const command: Command = COMMANDS[name];
+  const fits = useEditor((now) => applies(command, now.drawing?.get(now.selected)));
+  const Icon = icon ?? command.icon;
+  const words = label ?? command.label;
+  if (hides && !fits) return null;
+  return (
+    <button
+      className={[children ? "" : "icon", className].join(" ")}
+      disabled={!fits}
+      aria-label={words}
+      title={command.keys ? `${words} (${keysOf(command)})` : words}
+      // The keys go on working on what had the focus.
+      onMouseDown={(event) => !document.activeElement?.matches("input") && event.preventDefault()}
+      onClick={() => run(name)}
+    >
+      {Icon && <Icon size={15} />}
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,101 @@
+import { Braces, FlaskConical, Workflow } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { lookOf } from "../canvas/kinds";
+import { standsApart } from "../files/drawing";
+import { enter, focusCanvas, follow, openFile, shownBlock } from "../files/navigation";
+import type { FileInfo, Item } from "../protocol";
+import { attempt, useEditor } from "../store";
+import { CommandButton } from "./CommandButton";
+
+const ICONS = { rules: Workflow, scenario: FlaskConical, other: Braces };
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+
+/** The subtrees and behaviors of the file that is shown. */
+function Parts(): ReactNode {
+  const drawing = useEditor((now) => now.drawing);
+  const shown = useEditor(shownBlock);
+  const open = (part: Item): void => {
+    attempt(part.target ? follow(part.target) : enter(part));
+    focusCanvas();
+  };
+  return drawing?.items
+    .slice(1)
+    .filter(standsApart)
+    .slice(0, 500)
+    .map((part) => {
+      const [Icon, family] = lookOf(part.kind);
+      return (
+        <button
+          key={part.id}
+          className={`row part ${family}`}
+          aria-current={part === shown}
+          title={`${part.kind} ${part.title}`}
+          onClick={() => open(part)}
+        >
+          <Icon size={13} /> <span>{part.title}</span>
+        </button>
+      );
+    });
+}
+
+function Files({ files }: { files: [string, FileInfo["kind"]][] }): ReactNode {
+  const shown = useEditor((now) => now.path);
+  const unsaved = useEditor((now) => now.unsaved);
+  const conflicts = useEditor((now) => now.conflicts);
+  const open = async (path: string): Promise<void> => {
+    await openFile(path);
+    const root = useEditor.getState().drawing?.root;
+    if (path === shown && root) enter(root);
+    focusCanvas();
+  };
+  return files.map(([path, kind], i) => {
+    const Icon = ICONS[kind];
+    const folder = folderOf(path);
+    return (
+      <Fragment key={path}>
+        {folder !== folderOf(files[i - 1]?.[0] ?? "") && <h3 title={folder}>{folder.slice(0, -1)}</h3>}
+        <button
+          className={`row ${kind}`}
+          aria-current={path === shown}
+          aria-label={path}
+          title={path}
+          onClick={() => attempt(open(path))}
+        >
+          <Icon size={14} /> <span>{path.slice(folder.length)}</span>
+          {unsaved.includes(path) && <i className={conflicts.includes(path) ? "dot error" : "dot"} title="Not saved" />}
+        </button>
+        {path === shown && <Parts />}
+      </Fragment>
+    );
+  });
+}
+
+export function Sidebar(): ReactNode {
+  const files = useEditor((now) => now.files);
+  const unsaved = useEditor((now) => now.unsaved);
+  const shown = useEditor((now) => now.path);
+  const all = [...new Set([...Object.keys(files), ...unsaved])]
+    .sort((a, b) => folderOf(a).localeCompare(folderOf(b)) || a.localeCompare(b))
+    .map((path): [string, FileInfo["kind"]] => [path, files[path]?.kind ?? "rules"]);
+  const isOther = ([path, kind]: (typeof all)[number]): boolean =>
+    kind === "other" && path !== shown && !unsaved.includes(path);
+  const others = all.filter(isOther);
+  return (
+    <nav className="sidebar" aria-label="Files">
+      <div className="bar">
+        <h2>Files</h2>
+        <CommandButton name="newFile" />
+      </div>
+      <div className="rows">
+        <Files files={all.filter((each) => !isOther(each))} />
+        {others.length > 0 && (
+          <details>
+            <summary>Other JSON ({others.length})</summary>
+            <Files files={others.slice(0, 500)} />
+          </details>
+        )}
+      </div>
+    </nav>
+  );
+}

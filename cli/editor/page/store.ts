@@ -1,0 +1,87 @@
+import { create } from "zustand";
+import type { Drawing } from "./files/drawing";
+import type { FileInfo, Game, Problem } from "./protocol";
+
+export type Mode = "edit" | "try" | "test" | "debug";
+
+export interface View {
+  path: string;
+  block: number | undefined;
+  selected: number | undefined;
+}
+
+interface Editor extends View {
+  connection: "starting" | "open" | "lost" | "replaced";
+  folder: string;
+  files: Record<string, FileInfo>;
+  games: Game[];
+  mode: Mode;
+  /** The last that had no syntax error, of the file that is shown. */
+  drawing: Drawing | undefined;
+  isBroken: boolean;
+  problems: Problem[];
+  unsaved: string[];
+  /** The files that have changed on disk under unsaved work. */
+  conflicts: string[];
+  /** Counts the changes of any text, and those of them that no field of a form made. */
+  revision: number;
+  outerRevision: number;
+  trail: View[];
+  folded: ReadonlySet<number>;
+  search: string;
+  notice: { text: string; isError: boolean } | undefined;
+  /** The field that is to get the focus once the form has it: its address, or "" for the first that is empty. */
+  wantedField: string | undefined;
+}
+
+export const useEditor = create<Editor>(() => ({
+  connection: "starting",
+  folder: "",
+  files: {},
+  games: [],
+  mode: "edit",
+  path: "",
+  block: undefined,
+  selected: undefined,
+  drawing: undefined,
+  isBroken: false,
+  problems: [],
+  unsaved: [],
+  conflicts: [],
+  revision: 0,
+  outerRevision: 0,
+  trail: [],
+  folded: new Set(),
+  search: "",
+  notice: undefined,
+  wantedField: undefined,
+}));
+
+export const { getState: editor, setState: setEditor } = useEditor;
+
+export function tell(text: string, isError = false): void {
+  setEditor({ notice: { text: text.charAt(0).toUpperCase() + text.slice(1), isError } });
+}
+
+/** Lets work go on by itself, and shows why if it fails. */
+export function attempt(work: Promise<unknown> | void): void {
+  void work?.catch((error: unknown) => {
+    if (editor().connection === "open") tell(error instanceof Error ? error.message : String(error), true);
+  });
+}
+
+/** What the browser keeps for this folder. It may have no room, or keep nothing. */
+export const kept = {
+  get<T>(key: string): T | undefined {
+    return (JSON.parse(localStorage.getItem(`${editor().folder}\n${key}`) ?? "null") as T | null) ?? undefined;
+  },
+  set(key: string, value: unknown): boolean {
+    try {
+      if (value === undefined) localStorage.removeItem(`${editor().folder}\n${key}`);
+      else localStorage.setItem(`${editor().folder}\n${key}`, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  },
+};

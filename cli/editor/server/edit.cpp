@@ -1,0 +1,130 @@
+// `sutra-cli edit`: the page, and the requests that it makes.
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+
+#include "commands/commands.hpp"
+#include "games.hpp"
+#include "loopback.hpp"
+#include "page_files.hpp"
+#include "session.hpp"
+#include "terminal.hpp"
+#include "typed_text.hpp"
+
+#ifdef _WIN32
+#include <windows.h>
+// It needs windows.h first.
+#include <shellapi.h>
+#endif
+
+namespace cli {
+namespace editor {
+namespace {
+
+using std::chrono::milliseconds;
+
+/// The same port each time lets the browser give back what it kept, should the server have stopped too early.
+constexpr int usual_port = 7420;
+
+class Service {
+ public:
+  Service(const std::filesystem::path& folder, std::string first_file)
+      : folder_(folder), first_file_(std::move(first_file)) {}
+
+  HttpReply serve(std::string_view path, const std::string* body) {
+    if (body == nullptr) return page_file(path);
+    try {
+      const json request = insist(sutra::JsonText::parse(*body)).to_json();
+      return {200, cat(R"({"result":)", answer(request), "}")};
+    } catch (const Declined& declined) {
+      return {200, text_of({{"error", folder_.shortened(declined.message)}})};
+    } catch (const Exit&) {
+      return {200, text_of({{"error", "that cannot be played; the terminal says why"}})};
+    } catch (const std::exception& error) {
+      return {400, error.what()};
+    }
+  }
+
+ private:
+  /// The page asks in a loop and the server sets its pace, as a browser slows the timers of a tab that is out of sight.
+  std::string answer(const json& request) {
+    const std::string method = text_at(request, "method");
+    std::this_thread::sleep_for(milliseconds(std::clamp(request.value("wait", 0), 0, 1000)));
+    if (method != "hello" && request.value("page", 0) != page_) return R"({"isReplaced":true})";
+    if (method == "game") return ask_game(folder_, text_at(request, "id"), game_request(request.at("request")));
+    if (method == "files") {
+      const std::lock_guard one_at_a_time(listing_);
+      return text_of({{"files", folder_.list()}, {"games", find_games(folder_)}});
+    }
+    const std::lock_guard one_at_a_time(working_);
+    if (method != "hello") return session_ ? text_of(session_->answer(request)) : "null";
+    // Two pages would each write their own drafts over the other's, so the newest takes over.
+    session_.emplace(folder_);
+    return text_of({{"page", ++page_}, {"folder", folder_.path()}, {"first", first_file_}});
+  }
+
+  static std::string game_request(json request) {
+    if (request.contains("change"))
+      request["change"]["value"] = json::parse(data_of_typed(text_at(request["change"], "typed")));
+    return text_of(request);
+  }
+
+  Folder folder_;
+  std::string first_file_;
+  std::atomic<int> page_{0};
+  std::mutex listing_;
+  std::mutex working_;
+  std::optional<Session> session_;
+};
+
+/// The address has only letters, digits and `:/.`, so a shell takes it as it is.
+void open_browser(const std::string& address) {
+#if defined(_WIN32)
+  ShellExecuteA(nullptr, "open", address.c_str(), nullptr, nullptr, SW_SHOWNORMAL);
+#elif defined(__APPLE__)
+  static_cast<void>(std::system(cat("open ", address, " >/dev/null 2>&1 &").c_str()));
+#else
+  [[maybe_unused]] const int ignored = std::system(cat("xdg-open ", address, " </dev/null >/dev/null 2>&1 &").c_str());
+#endif
+}
+
+int run(const EditOptions& options) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::path given = fs::weakly_canonical(fs::absolute(native(options.path), error), error);
+  const bool is_file = !fs::is_directory(given, error);
+  const bool is_json = given.extension() == ".json" || given.extension() == ".jsonc";
+  if (is_file && (!is_json || !fs::is_directory(given.parent_path(), error)))
+    fail({.message = "this is neither a folder nor a JSON file in one",
+          .fix = "give a folder, a rule file, or a name that ends in .json for a new one",
+          .file = options.path});
+  if (options.port > 65535U) fail({.message = "--port must be from 0 to 65535"}, bad_call);
+  const fs::path folder = is_file ? given.parent_path() : given;
+  Service service(folder, is_file ? utf8(given.filename()) : "");
+  LoopbackServer server;
+  const auto listen = [&](int port) {
+    return server.listen(
+        {.port = port, .threads = 8, .most_bytes = std::size_t{64} << 20U},
+        [&service](std::string_view path, const std::string* body) { return service.serve(path, body); });
+  };
+  if (sutra::Result<> first = listen(static_cast<int>(options.port.value_or(usual_port))); !first && options.port)
+    fail({.message = first.diagnostics()[0].message,
+          .fix = "another program may have that port; choose another, or leave --port out"});
+  else if (!first)
+    require(listen(0));
+  catch_interrupt();
+  const std::string address = cat("http://127.0.0.1:", std::to_string(server.port()), "/", server.token(), "/");
+  print(address + "\n");
+  flush_output();
+  note(cat("Editing ", sutra::printable(utf8(folder)), " at that address. Ctrl-C ends it.\n"));
+  if (!options.no_open) open_browser(address);
+  while (!interrupted()) std::this_thread::sleep_for(milliseconds(100));
+  return fine;
+}
+
+}  // namespace
+}  // namespace editor
+
+int edit(const EditOptions& options) { return editor::run(options); }
+
+}  // namespace cli

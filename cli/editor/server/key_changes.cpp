@@ -1,0 +1,91 @@
+// What the fields of a form do.
+#include "changes.hpp"
+#include "picture.hpp"
+#include "tools/workspace/key_help.hpp"
+#include "typed_text.hpp"
+
+namespace cli::editor {
+namespace {
+
+bool goes_first(std::string_view key) {
+  return key == "name" || key == "if" || key == "score" || key == "disabled" || key == "comment";
+}
+
+/// What a new key, entry or item begins as.
+std::string first_value(Piece owner, std::string_view key) {
+  const Construct expected = owner.expects(key);
+  const auto help = owner->is(Tag::object) ? help_for(owner.is, key) : std::nullopt;
+  if (help && help->type == "boolean") return key == "recheck" ? "false" : "true";
+  if (help && !help->choices.empty()) return to_text(help->choices.back()->cell);
+  if (help && (help->type == "array" || expected == Construct::use || expected == Construct::modifier ||
+               expected == Construct::included_file))
+    return "[]";
+  if (help && (help->type == "number" || help->type == "integer" || expected == Construct::value || key == "succeed"))
+    return "1";
+  if (expected == Construct::value) return "0";
+  if (expected == Construct::function) return R"({ "parameters": [], "returns": "" })";
+  if (expected == Construct::modifier) return R"({ "attribute": "", "apply": "value" })";
+  if (expected == Construct::attribute) return R"({ "base": 0 })";
+  if (expected == Construct::send) return R"({ "name": "" })";
+  if (expected == Construct::use) return "\"\"";
+  return has_fixed_keys(expected) || has_named_keys(expected) || is_value(expected) ? "{}" : "\"\"";
+}
+
+/// `key` is a list's index too.
+std::string set_field(Rewrite& file, const json& change) {
+  const std::string owner = owner_in(file, change);
+  const std::string key = text_at(change, "key");
+  const std::string typed = text_at(change, "typed");
+  const Piece object = file.at(owner);
+  std::string address = address_in(owner, key);
+  const bool is_optional = has_fixed_keys(object.is) && object->is(Tag::object) && object.is != Construct::use &&
+                           (key == "name" || key == "comment" || key == "description" ||
+                            (key == "if" && (object.is != Construct::node || kind_of_node(object) != nullptr)));
+  if (!change.contains("json") && typed.empty() && is_optional) {
+    if (file.has(address)) file.remove(address);
+    return owner;
+  }
+  const Setting setting{object.is, object.expects(object->is(Tag::list) ? "" : key), key,
+                        file.at("").is != Construct::scenario};
+  const std::string value = change.contains("json") ? text_at(change, "json") : json_of_typed(typed, setting);
+  // An expression that stays one keeps what stands around it.
+  const bool stays_computed = !change.contains("json") && file.has(address) &&
+                              file.at(address).is == Construct::computed &&
+                              (!is_value(setting.expected) || (value.starts_with('{') && !json::accept(typed)));
+  if (stays_computed)
+    file.replace(address_in(address, "$expr"), json_string(typed));
+  else if (file.has(address))
+    file.replace(address, value);
+  else
+    address = file.set(owner, key, value, goes_first(key));
+  return address;
+}
+
+/// With a `name`, it adds that entry to the table `key`. With neither, an item to the list.
+std::string add_field(Rewrite& file, const json& change) {
+  std::string owner = owner_in(file, change);
+  const std::string key = text_at(change, "key");
+  if (!change.contains("name") && !key.empty())
+    return file.set(owner, key, first_value(file.at(owner), key), goes_first(key));
+  if (!key.empty()) owner = file.ensure_member(owner, key, "{}");
+  if (!change.contains("name")) file.ensure_list(owner);
+  return file.insert(owner, SIZE_MAX, text_at(change, "name"), first_value(file.at(owner), text_at(change, "name")));
+}
+
+}  // namespace
+
+std::optional<std::string> change_keys(Rewrite& file, const json& change) {
+  const std::string what = text_at(change, "do");
+  if (what == "set") return set_field(file, change);
+  if (what == "add") return add_field(file, change);
+  const std::string address = text_at(change, "address");
+  if (what == "removeKey") {
+    file.remove(address);
+    return owner_of(address);
+  }
+  if (what != "renameKey") return std::nullopt;
+  file.rename_key(address, text_at(change, "name"));
+  return address_in(owner_of(address), text_at(change, "name"));
+}
+
+}  // namespace cli::editor

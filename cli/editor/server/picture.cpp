@@ -1,0 +1,265 @@
+#include "picture.hpp"
+
+#include <algorithm>
+
+#include "base/scope.hpp"
+#include "tools/explain/prose.hpp"
+
+namespace cli::editor {
+namespace {
+
+/// Of what a value says, whatever its layout. With `own`, what is drawn inside it is left out.
+std::uint64_t fingerprint(Piece piece, bool own) {
+  std::uint64_t sum = std::hash<std::string>()(piece->has_items() ? "" : to_text(piece->cell));
+  for (const Syntax& item : piece->items()) {
+    const Piece child = piece.child(item);
+    if (!own || !is_drawn(child.is))
+      sum =
+          (sum ^ std::hash<std::string_view>()(item.key) ^ fingerprint(child, own)) * 0x9e3779b97f4a7c15 + (sum >> 29U);
+  }
+  return sum;
+}
+
+class Painter {
+ public:
+  Painter(Index& index, const File& file, const Folder& folder)
+      : index_(index), source_(file.source()), folder_(folder), offsets_(source_.text) {}
+
+  json block(Piece piece, const std::string& address, std::string_view kind, std::string_view name) {
+    json item = start("block", piece, address);
+    item["kind"] = kind;
+    item["title"] = name.empty() ? piece.text("name") : name;
+    item["lists"] = json::array();
+    if (piece.is == Construct::file) link(item, relative_to(source_.name, piece->text()), "");
+    if (piece.is == Construct::declaration) item["text"] = "supplied by the game";
+    if (piece.is != Construct::block && piece.is != Construct::node) return item;
+    item["lists"].push_back("tree");
+    if (piece.is == Construct::node) {
+      item["title"] = name;
+      add_nodes(item, piece, address, "tree");
+      return item;
+    }
+    describe_block(item, piece);
+    for (const Syntax* member : in_file_order(*piece.syntax)) {
+      const Piece child = piece.child(*member);
+      const std::string inner = address_in(address, member->key);
+      if (child.is == Construct::node && lowered(member->key) == "tree")
+        add_nodes(item, child, inner, "tree");
+      else if (child.is == Construct::node)
+        item["children"].push_back(list(child, inner, member->key, address_in("", member->key).substr(1)));
+      else if (is_drawn(child.is))
+        add_parts(item, piece, child, inner);
+    }
+    return item;
+  }
+
+  json scenarios(Piece root) {
+    json item = start("file", root, "");
+    item["kind"] = "scenarios";
+    each_item(root, "", [&](Piece scenario, const std::string& address) {
+      json& one = item["children"].emplace_back(start("scenario", scenario, address));
+      one["kind"] = "scenario";
+      one["title"] = scenario.text("name");
+      one["text"] = scenario.text("rules").empty() ? "" : cat("plays ", scenario.text("rules"));
+      if (const Syntax* steps = scenario.member("steps"); steps != nullptr && steps->is(Tag::list)) {
+        each_item(scenario.child(*steps), address_in(address, steps->key), [&](Piece step, const std::string& at) {
+          json& made = one["children"].emplace_back(start("step", step, at));
+          made["kind"] = "step";
+          made["title"] = step.text("name");
+          for (const Syntax* member : in_file_order(*step.syntax)) {
+            if (member->key != "name")
+              made["facts"].push_back(cat(member->key, " ", to_compact_text(literal_of(*member))));
+          }
+        });
+      }
+    });
+    return item;
+  }
+
+ private:
+  template <class F>
+  static void each_item(Piece list, const std::string& address, F visit) {
+    if (!list->is(Tag::list)) return list->is(Tag::null) ? void() : visit(list, address);
+    for (const Syntax& item : list->items()) visit(list.child(item), address_in(address, *list.syntax, item));
+  }
+
+  json start(std::string_view role, Piece piece, const std::string& address) const {
+    json item{{"role", role}, {"address", address}, {"children", json::array()}};
+    item["own"] = hex(fingerprint(piece, true) >> 16U, 12);
+    item["whole"] = hex(fingerprint(piece, false) >> 16U, 12);
+    offsets_.add(item, piece->whole_range());
+    return item;
+  }
+
+  void link(json& item, const std::string& path, const std::string& address) const {
+    item["target"] = {{"path", folder_.name_of(path)}, {"address", address}};
+  }
+
+  [[nodiscard]] static Wording words_of(const Context& context) {
+    return {context.rules->scopes(), sutra::Language::english};
+  }
+
+  void describe_block(json& item, Piece piece) const {
+    const Context* context = index_.context_of(*piece.syntax);
+    if (context == nullptr || context->scope->block->at.syntax != piece.syntax) return;
+    const Block& written = *context->scope->block;
+    item["note"] = Wording::comment(written.notes);
+    for (const sutra::detail::Record& use : written.use) item["facts"].push_back(cat("uses ", use.text(Key::name)));
+    for (const ProseLine& line : setting_lines(written, words_of(*context)))
+      item["facts"].push_back(std::string(2 * line.level, ' ') + line.text);
+  }
+
+  void add_parts(json& item, Piece owner, Piece table, const std::string& address) {
+    if (table.is == Construct::transition) {
+      return each_item(table, address,
+                       [&](Piece each, const std::string& at) { item["children"].push_back(transition(each, at)); });
+    }
+    for (const Syntax* member : table->is(Tag::object) ? in_file_order(*table.syntax) : std::vector<const Syntax*>()) {
+      const std::string inner = address_in(address, member->key);
+      const std::string_view kind = table.is == Construct::states     ? "state"
+                                    : table.is == Construct::subtrees ? "subtree"
+                                                                      : "behavior";
+      json& made = item["children"].emplace_back(
+          table.is == Construct::handlers ? list(table.child(*member), inner, "on", address_in(table->key, member->key))
+                                          : block(table.child(*member), inner, kind, member->key));
+      if (table.is == Construct::handlers) made["title"] = member->key;
+      if (table.is == Construct::states) made["initial"] = owner.text("initial") == member->key;
+    }
+  }
+
+  json list(Piece piece, const std::string& address, std::string_view kind, const std::string& key) {
+    json item = start("list", piece, address);
+    item["kind"] = lowered(kind);
+    item["lists"].push_back(key);
+    add_nodes(item, piece, address, key);
+    return item;
+  }
+
+  void add_nodes(json& item, Piece nodes, const std::string& address, const std::string& side) {
+    each_item(nodes, address,
+              [&](Piece each, const std::string& at) { item["children"].emplace_back(node(each, at))["side"] = side; });
+  }
+
+  json node(Piece piece, const std::string& address) {
+    json item = start("node", piece, address);
+    const NodeDescriptor* kind = kind_of_node(piece);
+    const bool has_if = piece.member("if") != nullptr;
+    item["kind"] = kind != nullptr ? kind->word : has_if ? "if" : piece.member("then") != nullptr ? "then" : "note";
+    item["title"] = piece.text("name");
+    json& lists = item["lists"] = json::array();
+    if (kind != nullptr && (kind->expects == Expects::nodes || kind->word == "each"))
+      lists.push_back(kind->word == "each" ? "do" : kind->word);
+    if (kind == nullptr && item["kind"] != "note") lists.push_back("then");
+    describe_node(item, piece);
+    const auto add = [&](Piece nodes, const std::string& at, const std::string& side) {
+      if (std::find(lists.begin(), lists.end(), side) == lists.end() && side != "else" && side != "finally" &&
+          side != "then")
+        lists.push_back(side);
+      if (side == "else" && nodes->is(Tag::list) && nodes->items().empty())
+        item["facts"].push_back("otherwise: nothing");
+      add_nodes(item, nodes, at, side);
+    };
+    // The node's own work runs first, wherever the file has its keys.
+    std::vector<const Syntax*> members = in_file_order(*piece.syntax);
+    const auto rank = [](const Syntax* member) {
+      const std::string key = lowered(member->key);
+      return key == "then" ? 1 : key == "finally" ? 2 : key == "else" ? 3 : 0;
+    };
+    std::stable_sort(members.begin(), members.end(),
+                     [&](const Syntax* a, const Syntax* b) { return rank(a) < rank(b); });
+    for (const Syntax* member : piece->is(Tag::object) ? members : std::vector<const Syntax*>()) {
+      const Piece child = piece.child(*member);
+      const std::string inner = address_in(address, member->key);
+      if (child.is == Construct::node) add(child, inner, lowered(member->key));
+      for (const Syntax& slot : child.is == Construct::slots ? member->items() : std::span<const Syntax>())
+        add(child.child(slot), address_in(inner, slot.key), address_in("slots", slot.key));
+    }
+    return item;
+  }
+
+  void describe_node(json& item, Piece piece) const {
+    const Context* context = index_.context_of(*piece.syntax);
+    const Node* written = context != nullptr ? context->rules->node_at(*piece.syntax) : nullptr;
+    if (written == nullptr) {
+      item["text"] = item["kind"];
+      return;
+    }
+    const Wording words = words_of(*context);
+    if (written->condition) item["test"] = words.test(*written, *context->scope);
+    if (written->kind != NodeKind::none) item["text"] = words.node(*written);
+    item["note"] = Wording::comment(written->notes);
+    if (written->is_disabled()) item["disabled"] = true;
+    if (written->get(Key::score))
+      item["facts"].push_back(words.say(phrases::score, words.formula(written->get(Key::score))));
+    for (const Key key : {Key::data, Key::options}) {
+      const JsonRef& given = written->get(key);
+      for (const Syntax* member : given ? in_file_order(*given) : std::vector<const Syntax*>())
+        item["facts"].push_back(cat(member->key, ": ", words.value(given.with(*member), member->key)));
+    }
+    for (const std::string& output : words.outputs(*written)) item["facts"].push_back(output);
+    if (context->called == nullptr) return;
+    item["about"] = context->called->description;
+    const Scope* inner = context->rules->scope_of(*context->called, *context->scope);
+    if (inner == nullptr || !inner->block->at) return;
+    const JsonRef& at = inner->block->at;
+    link(item, at.source->name, address_at(at.source->root, at->offset));
+    for (const auto& [name, slot] : context->rules->slots_of(*inner))
+      item["lists"].push_back(address_in("slots", name));
+  }
+
+  json transition(Piece piece, const std::string& address) const {
+    json item = start("transition", piece, address);
+    item["kind"] = "transition";
+    item["title"] = piece.text("name");
+    item["goal"] = piece.text("to");
+    item["origins"] = json::array();
+    if (const Syntax* from = piece.member("from")) {
+      for (const Syntax& state : one_or_many(*from))
+        item["origins"].push_back(state.is(Tag::string) ? state.text() : "");
+    }
+    const Context* context = index_.context_of(*piece.syntax);
+    const Edge* edge = context != nullptr ? edge_at(*context->scope, *piece.syntax) : nullptr;
+    if (edge == nullptr) return item;
+    const Wording words = words_of(*context);
+    const std::string trigger = words.trigger(*edge, *context->scope);
+    item["text"] = edge->condition
+                       ? words.say(phrases::guarded, trigger, words.condition(*edge->condition, *context->scope))
+                       : trigger;
+    item["note"] = Wording::comment(edge->notes);
+    if (edge->is_disabled()) item["disabled"] = true;
+    return item;
+  }
+
+  Index& index_;
+  const Source& source_;
+  const Folder& folder_;
+  PageOffsets offsets_;
+};
+
+}  // namespace
+
+const NodeDescriptor* kind_of_node(Piece node) {
+  const NodeDescriptor* found = nullptr;
+  for (const NodeDescriptor& kind : node_descriptors) {
+    // `parallel` comes first, and beside it `succeed` is a count.
+    if (found == nullptr && !kind.word.empty() && kind.word != "if" && kind.word != "finally" &&
+        node.member(kind.word) != nullptr)
+      found = &kind;
+  }
+  return found;
+}
+
+bool is_drawn(Construct member) {
+  return member == Construct::node || member == Construct::slots || member == Construct::handlers ||
+         member == Construct::states || member == Construct::transition || member == Construct::subtrees ||
+         member == Construct::behaviors || member == Construct::step;
+}
+
+json picture_of(Index& index, const File& file, const Folder& folder) {
+  Painter painter(index, file, folder);
+  const Piece root = file.root();
+  return {{"version", version_of(file.source().text)},
+          {"root", root.is == Construct::scenario ? painter.scenarios(root) : painter.block(root, "", "rules", "")}};
+}
+
+}  // namespace cli::editor

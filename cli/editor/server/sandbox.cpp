@@ -1,0 +1,364 @@
+#include "sandbox.hpp"
+
+#include <algorithm>
+
+#include "inspection.hpp"
+#include "palette.hpp"
+#include "recording.hpp"
+#include "rewrite.hpp"
+#include "testing/matching.hpp"
+#include "typed_text.hpp"
+
+namespace cli::editor {
+namespace {
+
+constexpr std::size_t most_deeds = 10'000;
+
+/// In the order that a step does them.
+constexpr auto step_keys = std::to_array<const char*>(
+    {"game", "entities", "tasks", "finish", "assume", "reload", "variables", "send", "ticks", "dt", "fixed", "stop"});
+
+json parsed(const std::string& text) { return insist(sutra::JsonText::parse(text)).to_json(); }
+
+/// A list whose only item that says anything is at this index.
+json for_entity(std::size_t entity, json item) {
+  json all(entity, json::object());
+  all.push_back(std::move(item));
+  return all;
+}
+
+void add_leaves(const Type& type, json keys, json& into) {
+  if (type.item != nullptr && !keys.empty() && type.fields.empty()) return into.push_back({keys, "[]"});
+  if ((type.fields.empty() || keys.size() == 2) && !keys.empty()) return into.push_back({keys, blank_of(type, 2)});
+  for (const auto& [name, field] : type.fields) {
+    keys.push_back(name);
+    add_leaves(*field->type, keys, into);
+    keys.erase(keys.size() - 1);
+  }
+}
+
+/// Ticks in a row become one step, with what was done just before them.
+std::vector<json> joined_steps(const std::vector<json>& deeds) {
+  std::vector<json> steps;
+  for (const json& deed : deeds) {
+    const auto first = std::find_if(step_keys.begin(), step_keys.end(),
+                                    [&](const char* key) { return deed.contains(key) && deed[key] != 0; });
+    json* last = steps.empty() || first == step_keys.end() ? nullptr : &steps.back();
+    const bool is_tick = last != nullptr && std::string_view(*first) == "ticks";
+    const auto comes_later = [&](const char* key) { return last->contains(key) && (*last)[key] != 0; };
+    if (is_tick && (*last)["ticks"] > 0 && last->value("dt", json()) == deed.value("dt", json()) &&
+        std::none_of(step_keys.end() - 2, step_keys.end(), comes_later))
+      (*last)["ticks"] = (*last)["ticks"].get<int>() + 1;
+    else if (last != nullptr && std::none_of(first, step_keys.end(), comes_later))
+      last->update(deed);
+    else
+      steps.push_back(deed);
+  }
+  return steps;
+}
+
+std::string in_order(const json& object, const auto& keys, const std::string& last = {}) {
+  std::vector<std::string> members;
+  for (const char* key : keys) {
+    if (object.contains(key) && !object[key].empty() && (object[key] != 1 || std::string_view(key) != "ticks"))
+      members.push_back(cat("\"", key, "\": ", text_of(object[key])));
+  }
+  return cat("{", join(members, ", "), last, "}");
+}
+
+json changed_keys(const json& before, const json& after) {
+  json changed = json::object();
+  for (const auto& [key, value] : after.items()) {
+    if (!before.contains(key) || before[key] != value) changed[key] = value;
+  }
+  return changed;
+}
+
+}  // namespace
+
+Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const std::string& path, const json& scenario)
+    : workspace_(workspace), folder_(folder) {
+  workspace.scan();
+  rules_ = workspace.roots_of(path).front();
+  const std::string stem = rules_.substr(0, rules_.rfind('.'));
+  home_ = stem + ".test.json";
+  set_up_ = {{"rules", utf8(native(rules_).filename())}, {"entities", {json::object()}}, {"dt", 0.1}};
+  if (!scenario.is_null()) {
+    const std::string file = folder.path_of(text_at(scenario, "path"));
+    const FilePointer found = workspace.file(file);
+    const sutra::JsonText written =
+        json_text_of(found->json.root.with(*Rewrite(*found).at(text_at(scenario, "address")).syntax));
+    insist(read_scenario(written, file));
+    take_set_up(file, written.to_json(), true);
+  } else {
+    Paths files = workspace.scenarios_of(rules_);
+    std::stable_partition(files.begin(), files.end(), [this](const std::string& each) { return each == home_; });
+    const auto take_first = [this](const std::string& each) {
+      const FilePointer file = workspace_.file(each);
+      for (const Syntax& one : file->exists() ? one_or_many(*file->json.root) : std::span<const Syntax>()) {
+        const sutra::JsonText written = json_text_of(file->json.root.with(one));
+        if (relative_to(each, Piece{&one}.text("rules")) != rules_ || written["entities"].size() == 0 ||
+            !read_scenario(written, each))
+          continue;
+        take_set_up(each, written.to_json(), false);
+        return true;
+      }
+      return false;
+    };
+    static_cast<void>(std::any_of(files.begin(), files.end(), take_first));
+  }
+  replay();
+}
+
+void Sandbox::take_set_up(const std::string& file, const json& scenario, bool with_steps) {
+  home_ = file;
+  set_up_ = scenario;
+  for (const char* key : {"steps", "final", "error", "name"}) set_up_.erase(key);
+  for (const json& step : with_steps ? scenario.value("steps", json::array({json::object()})) : json::array()) {
+    const auto part = [&step](std::span<const char* const> keys) {
+      json some{{"ticks", 0}};
+      for (const char* key : keys) {
+        if (step.contains(key)) some[key] = step[key];
+      }
+      return some;
+    };
+    if (json before = part(std::span(step_keys).first(8)); before.size() > 1) deeds_.push_back({std::move(before)});
+    const auto ticks = step.value("ticks", std::uint64_t{1});
+    if (ticks + deeds_.size() > most_deeds)
+      throw Declined{"this scenario has more than 10,000 ticks; trace it with sutra-cli test --trace"};
+    json tick = part(std::span(step_keys).subspan(9, 1));
+    tick["ticks"] = 1;
+    deeds_.insert(deeds_.end(), static_cast<std::size_t>(ticks), {tick});
+    if (step.contains("fixed") || step.contains("stop")) deeds_.push_back({part(std::span(step_keys).last(3))});
+  }
+}
+
+/// What the rules ask of a game gets a stand-in, so that they run at once.
+void Sandbox::learn_names() {
+  Index index(workspace_, {rules_});
+  const FilePointer file = workspace_.file(rules_);
+  const Context* context = file->exists() ? index.context_of(*file->json.root) : nullptr;
+  names_ = {{"tasks", json::object()},
+            {"events", json::object()},
+            {"reads", {{"entity", json::array()}, {"game", json::array()}}}};
+  if (context == nullptr) return;
+  Rulebook& rules = *context->rules;
+  add_leaves(*rules.entity, json::array(), names_["reads"]["entity"]);
+  add_leaves(*rules.game, json::array(), names_["reads"]["game"]);
+  json with = set_up_.value("with", json::object());
+  const FilePointer other = with.is_string() ? workspace_.file(relative_to(home_, with.get<std::string>())) : nullptr;
+  const json given = other && other->exists() ? json_text_of(other->json.root).to_json() : with;
+  for (const Mention& each : index.mentions) {
+    const Symbol& symbol = *each.symbol;
+    if (root_piece(*each.place.source).is == Construct::note || symbol.name.empty()) continue;
+    const auto blanks = [](const Type& type) {
+      json fields = json::object();
+      for (const auto& [name, field] : type.fields) fields[name] = blank_of(*field->type);
+      return fields;
+    };
+    if (symbol.kind == SymbolKind::task) names_["tasks"][symbol.name] = blanks(*symbol.outputs);
+    if (symbol.kind == SymbolKind::event) names_["events"][symbol.name] = blanks(*symbol.type);
+    if (!symbol.of_game || symbol.kind > SymbolKind::value || symbol.kind == SymbolKind::subtree) continue;
+    const std::string table(plural(static_cast<Table>(symbol.kind)));
+    if (given.contains(table) && given[table].contains(symbol.name)) continue;
+    if (symbol.kind == SymbolKind::map || symbol.kind == SymbolKind::behavior) {
+      if (with.is_object()) set_up_["with"][table][symbol.name] = json::object();
+    } else if (!set_up_["assume"].contains(symbol.name)) {
+      set_up_["assume"][symbol.name] = parsed(symbol.kind == SymbolKind::condition ? "false" : blank_of(*symbol.type));
+    }
+  }
+  if (set_up_["assume"].is_null()) set_up_.erase("assume");
+}
+
+void Sandbox::note(const sutra::Diagnostic& diagnostic) {
+  const std::string place = diagnostic.line > 0 && diagnostic.file != ""
+                                ? cat(folder_.name_of(diagnostic.file), ":", std::to_string(diagnostic.line), ": ")
+                                : "";
+  const json problem{{"text", folder_.shortened(place + sentence_of(diagnostic))},
+                     {"isError", diagnostic.severity == sutra::Severity::error}};
+  if (problems_.size() < 20 && std::find(problems_.begin(), problems_.end(), problem) == problems_.end())
+    problems_.push_back(problem);
+}
+
+void Sandbox::replay() {
+  learn_names();
+  problems_ = json::array();
+  told_ = 0;
+  is_new_ = true;
+  playing_ = std::make_unique<Playing>();
+  keep_values(trace());
+  playing_->scenario = insist(read_scenario(insist(sutra::JsonText::parse(text_of(set_up_))), home_));
+  const Onlookers onlookers = onlookers_for(workspace_);
+  Simulation& simulation = playing_->simulation.emplace(
+      playing_->scenario,
+      Simulation::Hooks{.event = [](const Moment&, const sutra::Event&) {},
+                        .error = [this](const Moment&, const sutra::Diagnostic& found) { note(found); },
+                        .tracer = &playing_->tracer,
+                        .read = onlookers.read});
+  simulation.rules.set_missing_property(sutra::MissingProperty::warn);
+  sutra::Diagnostics found = simulation.supply().diagnostics();
+  if (!found.has_errors()) found.add(simulation.load(playing_->scenario.rules).diagnostics());
+  for (const sutra::Diagnostic& each : found) {
+    if (each.severity == sutra::Severity::error) note(each);
+  }
+  if (found.has_errors()) return;
+  Fixture fixture(playing_->scenario);
+  simulation.spawn_all(fixture, true);
+  for (Deed& deed : deeds_) {
+    onlookers.may_tick(0);
+    play(deed);
+  }
+  playing_->is_loaded = true;
+}
+
+void Sandbox::play(Deed& deed) {
+  const sutra::JsonText written =
+      insist(sutra::JsonText::parse(cat(R"({"entities":[],"steps":[)", text_of(deed.step), "]}")));
+  playing_->simulation->play(insist(read_scenario(written, home_)).steps.front(), 1);
+  deed.calls_after = trace().calls_made;
+}
+
+void Sandbox::add(json step) {
+  if (deeds_.size() >= most_deeds) throw Declined{"a run has at most 10,000 ticks; go back, or start again"};
+  step.emplace("ticks", 0);
+  Deed deed{std::move(step)};
+  play(deed);
+  deeds_.push_back(std::move(deed));
+}
+
+/// Before anything has happened, it changes the set-up.
+void Sandbox::change(const json& order) {
+  const std::string group = text_at(order, "group");
+  const auto entity = order.value("entity", std::size_t{0});
+  Simulation& simulation = *playing_->simulation;
+  if (entity >= simulation.entities.size()) throw Declined{"there is no such entity"};
+  const bool is_first = deeds_.empty() && group != "variables";
+  json whole = group == "variables" ? simulation.variables(entity)
+               : group == "game"    ? (is_first ? set_up_.value("game", json::object()) : simulation.game)
+                                    : (is_first ? set_up_["entities"][entity] : simulation.entities[entity]);
+  json* at = &whole;
+  for (const std::string key : order.at("keys")) {
+    if (!at->is_structured()) *at = json::object();
+    at = at->is_array() ? &at->at(std::stoul(key)) : &(*at)[key];
+  }
+  *at = parsed(data_of_typed(text_at(order, "typed")));
+  const std::string top = order.at("keys").at(0);
+  if (is_first) {
+    (group == "game" ? set_up_["game"] : set_up_["entities"][entity]) = std::move(whole);
+    return replay();
+  }
+  const json laid{{top, whole[top]}};
+  add({{group == "entity" ? "entities" : group, group == "game" ? laid : for_entity(entity, laid)}});
+}
+
+json Sandbox::obey(const json& order) {
+  const std::string what = text_at(order, "do");
+  const std::string name = text_at(order, "name");
+  const auto entity = order.value("entity", std::size_t{0});
+  if (what == "why")
+    return parsed(
+        folder_.shortened(to_compact_text(answer_why(trace(), insist(sutra::JsonText::parse(text_of(order)))))));
+  // What is done in the past takes the place of what came after.
+  if (order.contains("at")) {
+    const auto last =
+        std::find_if(deeds_.begin(), deeds_.end(), [&](const Deed& each) { return each.calls_after >= order["at"]; });
+    const bool is_at_spawn = order.value("isSpawn", false);
+    deeds_.erase(is_at_spawn ? deeds_.begin() : last + (last != deeds_.end() ? 1 : 0), deeds_.end());
+  }
+  const auto data_of = [&order] {
+    json data = json::object();
+    for (const auto& [key, typed] : order.at("data").items())
+      data[key] = parsed(data_of_typed(typed.get<std::string>()));
+    return data;
+  };
+  if (what == "restart") deeds_.clear();
+  if (what == "dt" || what == "seed") {
+    if (!order.at("value").is_number() || order["value"] < 0 || (what == "seed" && !order["value"].is_number_integer()))
+      throw Declined{"this must be a number, 0 or more"};
+    set_up_[what] = order["value"];
+  }
+  if (what == "cast" && order.contains("standIn")) set_up_["tasks"][name] = order["standIn"];
+  if (what == "cast" && !order.contains("standIn") && set_up_.contains("tasks")) set_up_["tasks"].erase(name);
+  if (what == "assume" && deeds_.empty()) set_up_["assume"][name] = parsed(data_of_typed(text_at(order, "typed")));
+  const bool is_set_up = what == "dt" || what == "seed" || what == "cast" || (what == "assume" && deeds_.empty());
+  if (is_set_up || what == "restart" || what == "replay" || order.contains("at")) replay();
+  if (is_set_up || !playing_->is_loaded) return present(entity);
+
+  if (what == "set") change(order);
+  if (what == "assume") add({{"assume", {{name, parsed(data_of_typed(text_at(order, "typed")))}}}});
+  if (what == "send") {
+    json event{{"name", name}};
+    if (!order.at("data").empty()) event["data"] = data_of();
+    if (set_up_["entities"].size() > 1) event["entity"] = entity;
+    add({{"send", {event}}});
+  }
+  if (what == "finish") {
+    json ending{{"result", order.at("result")}};
+    if (!order.at("data").empty()) ending["out"] = data_of();
+    add({{"finish", {{name, ending}}}});
+  }
+  if (what == "fixed") add({{"fixed", 1}});
+  for (int left = what == "finish" ? 1 : what == "tick" ? order.value("count", 1) : 0; left > 0; --left)
+    add({{"ticks", 1}});
+  return present(entity);
+}
+
+json Sandbox::present(std::size_t entity) {
+  Simulation& simulation = *playing_->simulation;
+  json state = names_;
+  json assumed = set_up_.value("assume", json::object());
+  for (const Deed& deed : deeds_) assumed.update(deed.step.value("assume", json::object()));
+  state["assumed"] = json::object();
+  for (const auto& [name, answer] : assumed.items()) state["assumed"][name] = text_of(answer);
+  state.update({{"rules", folder_.name_of(rules_)},
+                {"isLoaded", playing_->is_loaded},
+                {"isNew", std::exchange(is_new_, false)},
+                {"problems", problems_},
+                {"entities", set_up_["entities"].size()},
+                {"dt", playing_->scenario.dt},
+                {"seed", playing_->scenario.seed},
+                {"standIns", set_up_.value("tasks", json::object())},
+                {"steps", deeds_.size()}});
+  state["news"] = news_of(trace(), std::exchange(told_, trace().calls_made),
+                          [this](const std::string& path) { return folder_.name_of(path); });
+  if (playing_->is_loaded && entity < simulation.agents().size())
+    state["seen"] = inspect(simulation.agents()[entity], {&simulation.entities[entity], &simulation.game});
+  return state;
+}
+
+std::pair<std::string, std::string> Sandbox::keep(const std::string& name) {
+  if (!playing_->is_loaded || deeds_.empty()) throw Declined{"take a step first"};
+  std::vector<json> deeds;
+  deeds.reserve(deeds_.size());
+  json given = set_up_;
+  given.emplace("game", json::object());
+  for (const Deed& deed : deeds_) {
+    deeds.push_back(deed.step);
+    given["game"].update(deed.step.value("game", json::object()));
+    for (std::size_t i = 0;
+         deed.step.contains("entities") && i < std::min(deed.step["entities"].size(), given["entities"].size()); ++i)
+      given["entities"][i].update(deed.step["entities"][i]);
+  }
+  std::vector<std::string> steps;
+  for (const json& step : joined_steps(deeds)) steps.push_back(in_order(step, step_keys));
+  // What the rules have written is no event, so it is checked at the end.
+  Simulation& simulation = *playing_->simulation;
+  json final{{"game", changed_keys(given["game"], simulation.game)}};
+  for (std::size_t i = 0; i < simulation.entities.size(); ++i) {
+    final["entities"].push_back(changed_keys(given["entities"][i], simulation.entities[i]));
+    final["variables"].push_back(simulation.variables(i));
+  }
+  for (const char* key : {"game", "entities", "variables"}) {
+    if (std::all_of(final[key].begin(), final[key].end(),
+                    [](const json& each) { return each.is_object() && each.empty(); }))
+      final.erase(key);
+  }
+  json head = set_up_;
+  head["name"] = name;
+  const std::array keys{"name", "rules", "files", "with", "assume", "entities", "game", "dt", "seed", "tasks"};
+  const std::string rest =
+      cat(",\n\"steps\": [\n", join(steps, ",\n"), "\n]", final.empty() ? "" : ", \"final\": " + text_of(final));
+  return {home_, with_recorded_scenario(workspace_, home_, "{\n" + in_order(head, keys, rest).substr(1))};
+}
+
+}  // namespace cli::editor

@@ -1,0 +1,57 @@
+// Rules that are being tried. All that the user does is a step of a scenario, so a run can be played again under
+// edited rules, cut short, or kept as a test.
+#pragma once
+
+#include "scenarios.hpp"
+#include "simulation.hpp"
+
+namespace cli::editor {
+
+class Sandbox {
+ public:
+  /// It starts from the set-up of a scenario of these rules, if there is one. With `scenario`, it plays that one.
+  Sandbox(Workspace& workspace, const Folder& folder, const std::string& path, const json& scenario);
+
+  /// `order` is an `Order` of the page's protocol.ts, and the answer a `TryState`.
+  [[nodiscard]] json obey(const json& order);
+  /// The path and the new text of the file that is to hold the run.
+  [[nodiscard]] std::pair<std::string, std::string> keep(const std::string& name);
+
+ private:
+  /// One tick, or one other thing that a step does.
+  struct Deed {
+    json step;
+    std::uint64_t calls_after = 0;
+  };
+
+  struct Playing {
+    Scenario scenario;
+    sutra::Tracer tracer;
+    std::optional<Simulation> simulation;
+    bool is_loaded = false;
+  };
+
+  void take_set_up(const std::string& file, const json& scenario, bool with_steps);
+  void learn_names();
+  void replay();
+  void add(json step);
+  void play(Deed& deed);
+  void change(const json& order);
+  void note(const sutra::Diagnostic& diagnostic);
+  [[nodiscard]] json present(std::size_t entity);
+  [[nodiscard]] TraceState& trace() const { return Inside::state(playing_->tracer); }
+
+  Workspace& workspace_;
+  const Folder& folder_;
+  std::string rules_;
+  std::string home_;  // The scenario file that the set-up's paths start from.
+  json set_up_;
+  std::vector<Deed> deeds_;
+  json names_;
+  std::unique_ptr<Playing> playing_;
+  json problems_;
+  std::uint64_t told_ = 0;  // The last call that the page has.
+  bool is_new_ = true;
+};
+
+}  // namespace cli::editor

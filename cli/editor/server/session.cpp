@@ -1,0 +1,172 @@
+#include "session.hpp"
+
+#include "base/scope.hpp"
+#include "changes.hpp"
+#include "form.hpp"
+#include "palette.hpp"
+#include "picture.hpp"
+#include "tools/workspace/fixes.hpp"
+#include "tools/workspace/references.hpp"
+
+namespace cli::editor {
+
+Session::Session(Folder& folder)
+    : folder_(folder), server_(folder.disk(), [this](const std::string& body) { from_server_.push_back(body); }) {
+  workspace_.folders.insert(folder.path());
+  workspace_.scan();
+}
+
+json Session::answer(const json& request) {
+  static const std::map<std::string_view, json (Session::*)(const json&)> methods{
+      {"lsp", &Session::lsp},           {"read", &Session::read},
+      {"save", &Session::save},         {"putAside", &Session::put_aside},
+      {"picture", &Session::picture},   {"form", &Session::form},
+      {"complete", &Session::complete}, {"palette", &Session::palette},
+      {"copy", &Session::copy},         {"change", &Session::change},
+      {"rename", &Session::rename},     {"test", &Session::test},
+      {"try", &Session::try_out},       {"keep", &Session::keep}};
+  take_texts(request.value("texts", json::array()));
+  const std::string method = text_at(request, "method");
+  if (method == "texts") return {};
+  if (method == "rescan") {
+    workspace_.scan();
+    return {};
+  }
+  const auto found = methods.find(method);
+  if (found == methods.end()) throw Declined{"there is no method " + in_quotes(method)};
+  return (this->*found->second)(request);
+}
+
+void Session::take_texts(const json& texts) {
+  for (const json& each : texts) {
+    const std::string path = folder_.path_of(text_at(each, "name"));
+    each.at("text").is_null() ? workspace_.close(path) : workspace_.open(path, each.at("text"));
+  }
+  // The texts count even if their drafts cannot be written.
+  for (const json& each : texts) {
+    const bool is_unsaved = !each.at("text").is_null() && each.at("text") != each.at("base");
+    folder_.set_draft(each.at("name"), is_unsaved ? each : json());
+  }
+}
+
+FilePointer Session::file_for(const json& request) {
+  FilePointer file = workspace_.file(folder_.path_of(text_at(request, "path")));
+  if (!file->exists()) insist(sutra::Result<>(file->json.errors));
+  return file;
+}
+
+json Session::lsp(const json& request) {
+  server_.handle(text_at(request, "message"));
+  return std::exchange(from_server_, json::array());
+}
+
+json Session::read(const json& request) {
+  const std::string name = text_at(request, "path");
+  return {{"text", folder_.read(name)}, {"draft", folder_.draft(name)}, {"uri", lsp::uri_of(folder_.path_of(name))}};
+}
+
+json Session::save(const json& request) {
+  return folder_.save(request.at("path"), request.at("text"), request.at("base"));
+}
+
+json Session::put_aside(const json& request) { return folder_.put_aside(request.at("path"), request.at("text")); }
+
+json Session::problems_in(const std::string& path) {
+  ByName<lsp::FileDiagnostics> found = diagnosis_.of_open_files();
+  json all = json::array();
+  QuickFixes fixes(workspace_);
+  // What is wrong in a file that this one takes in keeps it from running too.
+  const Paths family = workspace_.family_of(path);
+  for (const auto& [other, diagnostics] : found) {
+    if (std::find(family.begin(), family.end(), other) == family.end() || diagnostics.all.empty()) continue;
+    const PageOffsets offsets(diagnostics.file->source().text);
+    for (const sutra::Diagnostic& each : diagnostics.all) {
+      json& problem = all.emplace_back(json{{"path", folder_.name_of(other)},
+                                            {"line", each.line},
+                                            {"message", folder_.shortened(each.message)},
+                                            {"fix", folder_.shortened(each.fix)},
+                                            {"isError", each.severity == sutra::Severity::error},
+                                            {"fixes", json::array()}});
+      offsets.add(problem, range_of(each, diagnostics.file->source()));
+      for (const Fix& fix :
+           other == path && all.size() <= 20 ? fixes.of(each, *diagnostics.file) : std::vector<Fix>()) {
+        json& made = problem["fixes"].emplace_back(json{{"title", fix.title}, {"changes", json::array()}});
+        for (const Splice& splice : fix.edits)
+          offsets.add(made["changes"].emplace_back(json{{"insert", splice.text}}), splice.range);
+      }
+    }
+  }
+  return all;
+}
+
+json Session::picture(const json& request) {
+  // Of another version, only the shape is wanted.
+  if (request.contains("text")) {
+    Index none(workspace_, {});
+    return picture_of(none, {recover_json(text_at(request, "text"), text_at(request, "path"))}, folder_);
+  }
+  const FilePointer file = file_for(request);
+  const std::string& path = file->source().name;
+  Index index(workspace_, {workspace_.roots_of(path).front()});
+  json made = picture_of(index, *file, folder_);
+  made["isBroken"] = file->json.errors.has_errors();
+  made["problems"] = problems_in(path);
+  return made;
+}
+
+json Session::form(const json& request) {
+  return form_of(*file_for(request), text_at(request, "address"), request.value("block", false));
+}
+
+json Session::complete(const json& request) {
+  return complete_field(workspace_, file_for(request)->source().name, request.at("change"));
+}
+
+json Session::palette(const json& request) {
+  const FilePointer file = file_for(request);
+  Index index = index_for(file->source().name);
+  return palette_at(index, *file, text_at(request, "address"));
+}
+
+json Session::copy(const json& request) { return Rewrite(*file_for(request)).copy(text_at(request, "address"), true); }
+
+json Session::change(const json& request) {
+  const FilePointer file = file_for(request);
+  const json& wanted = request.at("change");
+  Rewrite rewrite(*file);
+  std::optional<std::string> address = change_nodes(rewrite, wanted, workspace_);
+  if (!address) address = change_blocks(rewrite, wanted);
+  if (!address) address = change_keys(rewrite, wanted);
+  if (!address) throw Declined{"there is no such change"};
+  return {{"text", rewrite.finished_text()}, {"address", *address}};
+}
+
+/// The name is the key of the value at the address, or with `inValue` that value.
+json Session::rename(const json& request) {
+  const FilePointer file = file_for(request);
+  const Syntax& value = *Rewrite(*file).at(text_at(request, "address")).syntax;
+  const std::uint32_t offset = (request.value("inValue", false) ? value.offset : value.key_offset) + 1;
+  json texts = json::object();
+  for (const auto& [path, splices] :
+       insist(sutra::detail::rename(workspace_, file->source().name, offset, text_at(request, "name"))))
+    texts[folder_.name_of(path)] = with_plain_line_ends(spliced(workspace_.file(path)->source().text, splices));
+  return texts;
+}
+
+json Session::test(const json& request) { return run_scenarios(workspace_, folder_, file_for(request)->source().name); }
+
+json Session::try_out(const json& request) {
+  const json& order = request.at("order");
+  if (order.at("do") == "start")
+    sandbox_.emplace(workspace_, folder_, file_for(order)->source().name, order.value("scenario", json()));
+  if (!sandbox_) throw Declined{"nothing is being tried"};
+  return sandbox_->obey(order);
+}
+
+json Session::keep(const json& request) {
+  if (!sandbox_) throw Declined{"nothing is being tried"};
+  const auto [path, text] = sandbox_->keep(text_at(request, "name"));
+  return {{"path", folder_.name_of(path)}, {"text", with_plain_line_ends(text)}};
+}
+
+}  // namespace cli::editor

@@ -1,0 +1,46 @@
+#include "typed_text.hpp"
+
+#include "tools/workspace/key_help.hpp"
+#include "value/literal.hpp"
+
+namespace cli::editor {
+namespace {
+
+bool is_plain(std::string_view text) { return text.find_first_of("'\\\n\r\t") == std::string_view::npos; }
+
+/// Nothing if it is neither JSON nor a text in single quotes.
+std::optional<std::string> as_constant(std::string_view typed) {
+  const std::string_view text = trimmed(typed);
+  if (json::accept(text)) return std::string(text);
+  const bool is_quoted = text.size() >= 2 && text.front() == '\'' && text.back() == '\'';
+  const std::string_view inside = is_quoted ? text.substr(1, text.size() - 2) : "'";
+  return is_plain(inside) ? std::optional(json_string(inside)) : std::nullopt;
+}
+
+}  // namespace
+
+std::string typed_text_of(Piece value, const Source& source) {
+  const Syntax* expression = value.is == Construct::computed ? expression_in(*value.syntax) : nullptr;
+  if (expression != nullptr && expression->is(Tag::string)) return std::string(expression->text());
+  if (!value->is(Tag::string)) return std::string(value->range().of(source.text));
+  if (!is_value(value.is)) return std::string(value->text());
+  return is_plain(value->text()) ? cat("'", value->text(), "'") : json_string(value->text());
+}
+
+std::string data_of_typed(std::string_view typed) { return as_constant(typed).value_or(json_string(typed)); }
+
+std::string json_of_typed(std::string_view typed, const Setting& setting) {
+  if (is_value(setting.expected)) {
+    if (!setting.takes_expressions) return data_of_typed(typed);
+    return as_constant(typed).value_or(cat(R"({ "$expr": )", json_string(typed), " }"));
+  }
+  const json value = json::parse(typed, nullptr, false);
+  const auto help = help_for(setting.owner, setting.key);
+  const bool counts = setting.key == "succeed" || (help && (help->type == "number" || help->type == "integer"));
+  const bool is_bare = setting.expected == Construct::condition    ? value.is_boolean()
+                       : setting.expected == Construct::expression ? value.is_boolean() || value.is_number()
+                                                                   : counts && value.is_number();
+  return is_bare ? std::string(trimmed(typed)) : json_string(typed);
+}
+
+}  // namespace cli::editor

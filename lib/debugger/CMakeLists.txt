@@ -1,0 +1,22 @@
+find_package(Threads REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(sutra-debugger STATIC ${sources})
+add_library(sutra::debugger ALIAS sutra-debugger)
+target_include_directories(sutra-debugger PRIVATE ../src)
+target_link_libraries(sutra-debugger PUBLIC sutra PRIVATE Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32>)
+set_target_properties(sutra-debugger PROPERTIES EXPORT_NAME debugger POSITION_INDEPENDENT_CODE ON)
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(sutra-debugger PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
+sutra_configure(sutra-debugger)
+
+target_include_directories(sutra-debugger SYSTEM PRIVATE ${SUTRA_HTTPLIB_INCLUDE})
+set_source_files_properties(loopback.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(SUTRA_HTTPLIB_LIBRARY)
+  target_link_libraries(sutra-debugger PRIVATE ${SUTRA_HTTPLIB_LIBRARY})
+  set_source_files_properties(loopback.cpp PROPERTIES COMPILE_OPTIONS "${sutra_httplib_CFLAGS_OTHER}")
+else()
+  # In a namespace of its own, it cannot clash with another version in the game. Optimising it would only take time.
+  set_source_files_properties(loopback.cpp PROPERTIES COMPILE_DEFINITIONS httplib=sutra_httplib
+                                                      COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1>)
+endif()
