@@ -21,6 +21,14 @@ sutra_test_target(sutra-tests)
 target_precompile_headers(sutra-tests PRIVATE support/support.hpp)
 add_test(NAME unit COMMAND sutra-tests)
 
+if(TARGET sutra-debugger)
+  add_executable(sutra-debugger-tests debugger/debugger_test.cpp)
+  target_include_directories(sutra-debugger-tests PRIVATE ../lib/debugger ../lib/src)
+  target_link_libraries(sutra-debugger-tests PRIVATE sutra-test-support sutra::debugger)
+  sutra_test_target(sutra-debugger-tests)
+  add_test(NAME debugger COMMAND sutra-debugger-tests)
+endif()
+
 add_subdirectory(compare)
 
 # They cap memory and stack, which sanitizers and unoptimised code need more of.

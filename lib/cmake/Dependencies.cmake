@@ -30,7 +30,7 @@ if(SUTRA_BUILD_CLI)
 endif()
 
 # Only its header is wanted: its own CMake would bring TLS and compression with it.
-if(SUTRA_BUILD_DEBUGGER OR SUTRA_BUILD_EDITOR)
+if(SUTRA_BUILD_DEBUGGER OR SUTRA_BUILD_EDITOR OR SUTRA_BUILD_BENCH)
   find_path(SUTRA_HTTPLIB_INCLUDE httplib.h DOC "The folder with the header of cpp-httplib")
   if(NOT SUTRA_HTTPLIB_INCLUDE)
     message(STATUS "Sutra: cpp-httplib is not installed, so v0.43.2 is fetched")

@@ -49,6 +49,7 @@ void add_one_node_measures(Contest& contest);
 void add_form_measures(Contest& contest);
 void add_change_measures(Contest& contest);
 void add_growth_measures(Contest& contest);
+void add_debugger_measures(Contest& contest);
 /// Scale, threads and loading.
 void add_other_measures(Contest& contest);
 

@@ -126,6 +126,7 @@ int main(int argc, char** argv) {
   bench::add_one_node_measures(contest);
   bench::add_form_measures(contest);
   bench::add_change_measures(contest);
+  bench::add_debugger_measures(contest);
   bench::add_other_measures(contest);
   bench::add_growth_measures(contest);
   for (const std::string& name : wanted) {

@@ -8,7 +8,7 @@ import { createRoot } from "react-dom/client";
 import { BLANK_RULES } from "./commands/authoring";
 import { listenToKeys } from "./commands/commands";
 import { inTurn, load } from "./files/documents";
-import { focusCanvas, openFile } from "./files/navigation";
+import { openFile } from "./files/navigation";
 import { watchDisk } from "./files/saving";
 import type { Draft } from "./protocol";
 import { followEdits, restoreBreakpoints } from "./run/breakpoints";
@@ -47,9 +47,8 @@ async function start(): Promise<void> {
     known.find((path) => path && (path === named || path in files || editor().unsaved.includes(path))) ??
     paths.find((path) => files[path].kind === "rules");
   if (first) await openFile(first, BLANK_RULES);
-  requestAnimationFrame(focusCanvas);
 }
 
 listenToKeys();
 createRoot(document.getElementById("app") as HTMLElement).render(<App />);
-attempt(start());
+attempt(start().finally(() => setEditor({ isReady: true })));

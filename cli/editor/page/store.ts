@@ -12,6 +12,7 @@ export interface View {
 
 interface Editor extends View {
   connection: "starting" | "open" | "lost" | "replaced";
+  isReady: boolean;
   folder: string;
   files: Record<string, FileInfo>;
   games: Game[];
@@ -36,6 +37,7 @@ interface Editor extends View {
 
 export const useEditor = create<Editor>(() => ({
   connection: "starting",
+  isReady: false,
   folder: "",
   files: {},
   games: [],

@@ -35,7 +35,7 @@ bool is_in_list(const Rewrite& file, const std::string& node) {
 
 std::string paste(Rewrite& file, const json& change) {
   const std::string text = text_at(change, "text");
-  const File pasted{recover_json(cat("[", text, "\n]"), "pasted")};
+  const File pasted{recover_json(cat("[\n", text, "\n]"), "pasted")};
   if (pasted.json.errors.has_errors() || pasted.json.root->items().empty())
     throw Declined{"what was pasted is no node"};
   const Rewrite source(pasted);

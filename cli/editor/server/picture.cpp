@@ -105,8 +105,15 @@ class Painter {
     const Block& written = *context->scope->block;
     item["note"] = Wording::comment(written.notes);
     for (const sutra::detail::Record& use : written.use) item["facts"].push_back(cat("uses ", use.text(Key::name)));
-    for (const ProseLine& line : setting_lines(written, words_of(*context)))
-      item["facts"].push_back(std::string(2 * line.level, ' ') + line.text);
+    // A card has room for one line of each kind.
+    std::vector<std::string> facts;
+    std::size_t level = 0;
+    for (const ProseLine& line : setting_lines(written, words_of(*context))) {
+      if (line.level == 0) facts.emplace_back();
+      facts.back() += cat(line.level == 0 ? "" : line.level > level ? " — " : ", ", line.text);
+      level = line.level;
+    }
+    for (std::string& fact : facts) item["facts"].push_back(std::move(fact));
   }
 
   void add_parts(json& item, Piece owner, Piece table, const std::string& address) {
@@ -258,8 +265,9 @@ bool is_drawn(Construct member) {
 json picture_of(Index& index, const File& file, const Folder& folder) {
   Painter painter(index, file, folder);
   const Piece root = file.root();
-  return {{"version", version_of(file.source().text)},
-          {"root", root.is == Construct::scenario ? painter.scenarios(root) : painter.block(root, "", "rules", "")}};
+  json top = root.is == Construct::scenario ? painter.scenarios(root) : painter.block(root, "", "rules", "");
+  if (text_at(top, "title").empty()) top["title"] = utf8(native(file.source().name).stem());
+  return {{"version", version_of(file.source().text)}, {"root", std::move(top)}};
 }
 
 }  // namespace cli::editor

@@ -39,18 +39,19 @@ void add_leaves(const Type& type, json keys, json& into) {
 
 /// Ticks in a row become one step, with what was done just before them.
 std::vector<json> joined_steps(const std::vector<json>& deeds) {
-  std::vector<json> steps;
+  const auto does = [](const json& step) {
+    return [&step](const char* key) { return step.contains(key) && step[key] != 0; };
+  };
+  std::vector<json> steps{{{"ticks", 0}}};
   for (const json& deed : deeds) {
-    const auto first = std::find_if(step_keys.begin(), step_keys.end(),
-                                    [&](const char* key) { return deed.contains(key) && deed[key] != 0; });
-    json* last = steps.empty() || first == step_keys.end() ? nullptr : &steps.back();
-    const bool is_tick = last != nullptr && std::string_view(*first) == "ticks";
-    const auto comes_later = [&](const char* key) { return last->contains(key) && (*last)[key] != 0; };
-    if (is_tick && (*last)["ticks"] > 0 && last->value("dt", json()) == deed.value("dt", json()) &&
-        std::none_of(step_keys.end() - 2, step_keys.end(), comes_later))
-      (*last)["ticks"] = (*last)["ticks"].get<int>() + 1;
-    else if (last != nullptr && std::none_of(first, step_keys.end(), comes_later))
-      last->update(deed);
+    json& last = steps.back();
+    const auto first = std::find_if(step_keys.begin(), step_keys.end(), does(deed));
+    const bool has_ended = std::any_of(step_keys.end() - 2, step_keys.end(), does(last));
+    const bool goes_on = deed["ticks"] > 0 && !has_ended && last.value("dt", json()) == deed.value("dt", json());
+    if (goes_on)
+      last["ticks"] = last["ticks"].get<int>() + 1;
+    else if (last["ticks"] == 0 && !has_ended && std::none_of(first, step_keys.end(), does(last)))
+      last.update(deed);
     else
       steps.push_back(deed);
   }

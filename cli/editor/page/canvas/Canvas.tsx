@@ -108,6 +108,7 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
       setSize(`${contentRect.width} ${contentRect.height}`);
     });
     if (host.current) observer.observe(host.current);
+    if (document.activeElement === document.body) focusCanvas();
     return () => observer.disconnect();
   }, []);
 

@@ -20,7 +20,7 @@ const STYLES = {
   test: { font: `500 12px ${FAMILY}`, height: 16, rows: 3 },
   heading: { font: `600 13px ${FAMILY}`, height: 17, rows: 2 },
   text: { font: `13px ${FAMILY}`, height: 17, rows: 4 },
-  fact: { font: `11.5px ${FAMILY}`, height: 15, rows: 2 },
+  fact: { font: `11.5px ${FAMILY}`, height: 15, rows: 4 },
   note: { font: `italic 11.5px ${FAMILY}`, height: 15, rows: 2 },
 };
 const MOST_FACTS = 6;

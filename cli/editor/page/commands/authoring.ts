@@ -124,12 +124,19 @@ let copied: { text: string; state?: string } | undefined;
 const textOf = (item: Item): Promise<string> =>
   inTurn(() => ask("copy", { path: editor().path, address: editor().drawing?.get(item.id)?.address ?? item.address }));
 
-export async function copy(item: Item): Promise<void> {
-  copied = { text: await textOf(item), state: isState(item) ? item.title : undefined };
-  await navigator.clipboard.writeText(copied.text).catch(() => undefined);
+let copying: Promise<void> | undefined;
+
+export function copy(item: Item): Promise<void> {
+  const work = async (): Promise<void> => {
+    copied = { text: await textOf(item), state: isState(item) ? item.title : undefined };
+    await navigator.clipboard.writeText(copied.text).catch(() => undefined);
+  };
+  return (copying = work().finally(() => (copying = undefined)));
 }
 
-export async function paste(item: Item, text = copied?.text): Promise<void> {
+export async function paste(item: Item, fromClipboard?: string): Promise<void> {
+  // A copy that is still under way has not reached the clipboard.
+  const text = copying ? await copying.then(() => copied?.text) : (fromClipboard ?? copied?.text);
   if (!text) return tell("Nothing has been copied.");
   if (copied?.state !== undefined && text === copied.text)
     return define(machineFor(item), "states", `${copied.state}2`, text);
@@ -224,5 +231,5 @@ export async function newFile(): Promise<void> {
   if (path.split("/").includes("")) throw new Error("give a path from this folder, such as enemies/guard.json");
   if (editor().files[path]) tell(`${path} is there already.`);
   await openFile(path, BLANK_RULES);
-  requestAnimationFrame(focusCanvas);
+  focusCanvas();
 }

@@ -393,20 +393,24 @@ function pressed(event: KeyboardEvent): string {
   return [...mods, key.length === 1 ? key.toUpperCase() : key].filter(Boolean).join("+");
 }
 
-const inPicture = (): boolean => !document.activeElement?.closest("input, select, textarea, [contenteditable]");
+const hasFocus = (selector: string): boolean => !!document.activeElement?.closest(selector);
+const inPicture = (): boolean =>
+  !hasFocus("input:not([type=checkbox], [type=range]), select, textarea, [contenteditable]");
 
 export function listenToKeys(): void {
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || isPicking()) return;
     if (event.key === "Escape") return focusCanvas();
     const keys = pressed(event);
-    const onButton = document.activeElement instanceof HTMLButtonElement && (keys === "Enter" || keys === "Space");
+    const isControls = /^(Enter|Space)$/.test(keys)
+      ? hasFocus("button, input, summary")
+      : /^Arrow/.test(keys) && hasFocus("input, [role=separator]");
     const hasSelectedText =
       keys === "Mod+C" && getSelection()?.isCollapsed === false && document.activeElement?.id !== "canvas";
     const all: Command[] = Object.values(COMMANDS);
     const command = all.find((each) => each.keys === keys && applies(each) && (each.isGlobal ?? inPicture()));
     // Only the browser's own event for a paste brings the clipboard.
-    if (!command || onButton || hasSelectedText || command === COMMANDS.paste) return;
+    if (!command || isControls || hasSelectedText || command === COMMANDS.paste) return;
     event.preventDefault();
     perform(command);
   });

@@ -66,9 +66,9 @@ function Notice(): ReactNode {
 }
 
 function Welcome(): ReactNode {
-  const connection = useEditor((now) => now.connection);
+  const isReady = useEditor((now) => now.isReady);
   return (
-    connection === "open" && (
+    isReady && (
       <div className="empty welcome">
         <p>Open a file on the left, or start one.</p>
         <CommandButton name="newFile" className="primary">

@@ -1,0 +1,122 @@
+// Against the tower defence, which plays in real time.
+import assert from "node:assert/strict";
+import { resolve } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { eventually, has, makeFolder, open, serve } from "./support.js";
+
+const status = (page) => page.locator(".game-status");
+const tickOf = async (page) => Number(/\d+/.exec(await page.getByLabel("Tick", { exact: true }).innerText())[0]);
+const shows = (page, name, result) =>
+  eventually(async () => assert.equal(await page.card(name).getAttribute("data-result"), result));
+
+function startGame(folder, seconds = 600) {
+  const game = folder.start(resolve(process.env.SUTRA_GAME), ["--headless", "."]);
+  game.stdin.end(`click 450 210 archer\nrun 5\nlive ${seconds}\nstatus\n`);
+  return game;
+}
+
+async function attach(t, file, seconds) {
+  const folder = makeFolder(t, "docs/examples/tower_defence/rules");
+  const server = await serve(folder, file);
+  const page = await open(t, server);
+  await page.button("Debug").click();
+  await page.getByText("No game is running").waitFor();
+  const game = startGame(folder, seconds);
+  await has(status(page), /Running/);
+  return { folder, server, page, game };
+}
+
+async function type(field, text) {
+  await field.fill(text);
+  await field.press("Enter");
+}
+
+test("an agent is watched, paused, stepped, changed and scrubbed", async (t) => {
+  const { page } = await attach(t, "creep.json");
+  await shows(page, "do the task walk", "running");
+  await shows(page, /if health is at most 0/, "running");
+  await page.button("Pause").click();
+  await has(status(page), /Paused/);
+  await sleep(300);
+  const tick = await tickOf(page);
+  await page.button("Step").click();
+  await eventually(async () => assert.equal(await tickOf(page), tick + 1));
+  await sleep(300);
+  assert.equal(await tickOf(page), tick + 1);
+
+  await type(page.field("entity health"), "lots");
+  await has(page.locator(".notice"), /Cannot write to "health"/);
+  await type(page.field("entity health"), "0");
+  await page.button("Step").click();
+  await has(page.getByLabel("Events", { exact: true }), /halt walk[^]*action vanish/);
+  await page.button("Step").click();
+  await has(page.getByLabel("Agents", { exact: true }), /is gone/);
+  await page.getByRole("slider").fill("0");
+  await shows(page, "do the task walk", "running");
+  assert.ok(Number(await page.field("entity health").inputValue()) > 0);
+  await page.card("vanish").first().click();
+  await has(page.getByLabel("At this moment"), /health is [\d.]+, not at most 0/);
+
+  await page.getByLabel("Filter agents").fill("archer");
+  await page.getByRole("button", { name: /^tower \d+ archer/ }).click();
+  await page.button("Step").click();
+  await shows(page, "archer", "active");
+});
+
+test("a breakpoint holds through edits, a hot reload, a new page and a restart of the game", async (t) => {
+  const { folder, page, game } = await attach(t, "tower.json");
+  await page.button("shoot").click();
+  await page.card(/fire/).click();
+  await page.keys("b");
+  const breakpoint = page.getByLabel("Breakpoints").getByRole("group");
+  await type(breakpoint.getByLabel("Condition"), "inState('archer') and rank == 1");
+  await breakpoint.getByLabel("any agent").check();
+  await has(status(page), /Stopped at fire/);
+  await page.isSelected(/fire/);
+  await shows(page, /fire/, "success");
+  await has(page.getByRole("button", { pressed: true }), /archer/);
+  await page.shoot("debug");
+
+  // The node moves, and until the save the game runs the old text.
+  await page.keys("w");
+  await page.choose("succeed");
+  await page.card(/try this/).waitFor();
+  await page.card(/fire/).click();
+  await page.field("damage").fill("1.25");
+  await has(page.card(/fire/), /damage: 1\.25/);
+  const stopsAgain = async () => {
+    const before = await tickOf(page);
+    await page.button("Play").click();
+    await eventually(async () =>
+      assert.ok((await tickOf(page)) > before && /Stopped at fire/.test(await status(page).innerText())),
+    );
+  };
+  await stopsAgain();
+  await shows(page, /fire/, "success");
+  await page.saveAll();
+  assert.equal(await game.line(), "reloaded tower");
+  assert.match(folder.read("tower.json"), /"succeed": \[[^]*"damage": 1\.25,/);
+  await stopsAgain();
+  await has(page.getByLabel("Events", { exact: true }), /reload[^]*action fire \{"chill":0,"damage":1\.25/);
+
+  await page.reload();
+  await game.end();
+  await page.button("Debug").click();
+  await has(breakpoint, /fire/);
+  startGame(folder);
+  await has(status(page), /Stopped at fire/);
+});
+
+test("an event breaks, and a game that is stopped goes on when the editor vanishes", async (t) => {
+  const { server, page, game } = await attach(t, "creep.json", 6);
+  await page.button("on an event").click();
+  await page.choose("hit");
+  await type(page.field("Condition"), "event.damage >= 8");
+  await page.getByLabel("any agent").check();
+  await has(status(page), /Stopped at event hit/);
+  await has(page.getByLabel("Events", { exact: true }), /send hit/);
+  await server.end();
+  assert.match(await game.line(), /^round 1/);
+  assert.deepEqual([await game.ended, game.errors()], [[0, null], ""]);
+});
