@@ -66,6 +66,12 @@ export class Outline {
   }
 
   /**
+   * What the log calls the change to these rules.
+   * @type {(before: Outline) => string}
+   */
+  changeFrom = () => "reload";
+
+  /**
    * The item that stands for one of another version: one that reads the same, and if several do, at the same path.
    * @param {Item | undefined} other
    */
@@ -166,12 +172,12 @@ export class Timeline {
     const last = this.moments.at(-1);
     const isReload = last !== undefined && last.outline !== outline;
     const before = isReload ? last.active.flatMap((each) => outline.twinOf(last.outline.byNumber.get(each))?.number ?? []) : (last?.active ?? []);
-    const title = from > 0 ? "a further event" : (TITLES.get(call.call) ?? "");
+    const title = from > 0 ? "a further event" : isReload && call.call === "reload" ? outline.changeFrom(last.outline) : (TITLES.get(call.call) ?? "");
     /** @type {Moment} */
     const moment = { index: (last?.index ?? -1) + 1, call, outline, table, from, to, title, before, active: [] };
     moment.active = (to === Infinity && call.active) || followMarks(moment);
     this.moments.push(moment);
-    if (isReload) this.entries.push({ moment, kind: "input", number: null, text: "reload" });
+    if (isReload) this.entries.push({ moment, kind: "input", number: null, text: outline.changeFrom(last.outline) });
     if (call.call === "stop" && from === 0) this.entries.push({ moment, kind: "input", number: null, text: "stop" });
     eachMark(moment, (mark) => {
       const [kind, , result, written] = mark;

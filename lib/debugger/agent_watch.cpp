@@ -101,7 +101,7 @@ class AgentWatch::Call final : public Observer {
 };
 
 void AgentWatch::set_up(bool is_shown, const Breakpoints& breakpoints) {
-  trace->keep = is_shown ? 600 : 120;
+  trace->keep = is_shown ? 2000 : 120;
   if (is_shown)
     keep_values(*trace);
   else

@@ -20,6 +20,15 @@ class Scenarios(CliTest):
             for rules in (path for path in folder.glob("*.json") if len(path.suffixes) == 1):
                 self.assertTrue(rules.with_suffix(".test.json").exists(), rules)
 
+    def test_a_step_ends_a_running_task(self):
+        steps = [{"ticks": 2, "expect": [["start", "find"]]}, {"finish": {"find": {"result": "failure"}}, "expect": [["failure", "find"]]},
+                 {"ticks": 2, "expect": [["start", "find"]]}, {"finish": {"find": {"out": {"at": 3}}}, "expect": [["success", "find"]]}]
+        self.assertEqual(self.cli("test", self.write("a.json", scenario(RETRY, steps=steps, final={"variables": [{"spot": 3}]}))).stderr, "")
+        early = scenario(RETRY, steps=[{"finish": {"find": {}}, "ticks": 3, "expect": [["start", "find"]]}])
+        self.assertIn("this ended nothing", self.cli("test", self.write("b.json", early)).stderr)
+        timed = scenario(RETRY, steps=[{"finish": {"find": {"ticks": 2}}}])
+        self.assertIn("on its next tick", self.cli("test", self.write("c.json", timed), status=1).stdout)
+
     def test_each_kind_of_expectation_can_fail(self):
         for keys, words in [
             ({"steps": [{"includes": ["two", "one"]}]}, '"one" did not happen after "two"'),

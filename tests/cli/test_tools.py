@@ -9,6 +9,9 @@ HOSTILE = '</script><b>"q" \\N &amp; `x` #35; ]]> |\n\x1b[2J'
 
 
 class Tools(CliTest):
+    def test_edit_says_how_to_get_it_or_what_it_takes(self):
+        self.assertRegex(self.cli("edit", "notes.txt", status=1).stderr, r"run \./dev edit|neither a folder nor a JSON file")
+
     def test_the_example_rules_are_clean_and_fully_covered(self):
         self.cli("check", "--werror", *(path for path in RULE_FILES if path.parent.name == "rules"))
         self.assertRegex(self.cli("test", ROOT / "rules", "--coverage").stdout, r"\Acoverage: (\d\d+) of \1 ")

@@ -99,6 +99,9 @@ class FormMaker {
     if (owner->is(Tag::object) && !has_fixed_keys(owner.is))
       made["renames"] =
           table_of(owner.is) || owner.is == Construct::variables || owner.is == Construct::options ? "symbol" : "key";
+    // A point or a list can be typed over as a whole.
+    if (made["is"] == "group" && value.is == Construct::value)
+      made.update({{"code", true}, {"hint", "or an expression"}});
     if (made["is"] == "group") return made;
 
     const Construct expected = owner.expects(value->key);

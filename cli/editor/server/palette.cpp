@@ -28,9 +28,10 @@ std::string blank_of(const Type& type, std::size_t depth) {
   if (depth >= 2) return "null";
   std::vector<std::string> members;
   members.reserve(type.fields.size());
-  for (const auto& [name, field] : type.fields)
-    members.push_back(cat(json_string(name), ": ", blank_of(*field->type, depth + 1)));
-  return object_text(members);
+  for (const auto& [name, field] : type.fields) {
+    if (!field->is_optional) members.push_back(cat(json_string(name), ": ", blank_of(*field->type, depth + 1)));
+  }
+  return members.empty() ? "{}" : object_text(members);
 }
 
 json palette_at(Index& index, const File& file, const std::string& address) {

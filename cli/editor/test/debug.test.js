@@ -12,19 +12,17 @@ const shows = (page, name, result) =>
 
 function startGame(folder, seconds = 600) {
   const game = folder.start(resolve(process.env.SUTRA_GAME), ["--headless", "."]);
-  game.stdin.end(`click 450 210 archer\nrun 5\nlive ${seconds}\nstatus\n`);
+  game.stdin.end(`click 450 210 archer\nrun 12\nlive ${seconds}\nstatus\n`);
   return game;
 }
 
-async function attach(t, file, seconds) {
+async function waitForGame(t, file) {
   const folder = makeFolder(t, "docs/examples/tower_defence/rules");
   const server = await serve(folder, file);
   const page = await open(t, server);
   await page.button("Debug").click();
   await page.getByText("No game is running").waitFor();
-  const game = startGame(folder, seconds);
-  await has(status(page), /Running/);
-  return { folder, server, page, game };
+  return { folder, server, page };
 }
 
 async function type(field, text) {
@@ -33,9 +31,11 @@ async function type(field, text) {
 }
 
 test("an agent is watched, paused, stepped, changed and scrubbed", async (t) => {
-  const { page } = await attach(t, "creep.json");
+  const { folder, page } = await waitForGame(t, "creep.json");
+  startGame(folder);
+  await has(status(page), /Running/);
   await shows(page, "do the task walk", "running");
-  await shows(page, /if health is at most 0/, "running");
+  await shows(page, /if health is at most 0/, "else");
   await page.button("Pause").click();
   await has(status(page), /Paused/);
   await sleep(300);
@@ -65,13 +65,14 @@ test("an agent is watched, paused, stepped, changed and scrubbed", async (t) => 
 });
 
 test("a breakpoint holds through edits, a hot reload, a new page and a restart of the game", async (t) => {
-  const { folder, page, game } = await attach(t, "tower.json");
+  const { folder, page } = await waitForGame(t, "tower.json");
   await page.button("shoot").click();
   await page.card(/fire/).click();
   await page.keys("b");
   const breakpoint = page.getByLabel("Breakpoints").getByRole("group");
   await type(breakpoint.getByLabel("Condition"), "inState('archer') and rank == 1");
   await breakpoint.getByLabel("any agent").check();
+  const game = startGame(folder);
   await has(status(page), /Stopped at fire/);
   await page.isSelected(/fire/);
   await shows(page, /fire/, "success");
@@ -109,11 +110,12 @@ test("a breakpoint holds through edits, a hot reload, a new page and a restart o
 });
 
 test("an event breaks, and a game that is stopped goes on when the editor vanishes", async (t) => {
-  const { server, page, game } = await attach(t, "creep.json", 6);
+  const { folder, server, page } = await waitForGame(t, "creep.json");
   await page.button("on an event").click();
   await page.choose("hit");
   await type(page.field("Condition"), "event.damage >= 8");
   await page.getByLabel("any agent").check();
+  const game = startGame(folder, 6);
   await has(status(page), /Stopped at event hit/);
   await has(page.getByLabel("Events", { exact: true }), /send hit/);
   await server.end();

@@ -74,7 +74,14 @@ export const CardView = memo(function CardView({ data: { card, isMatch, problem 
         </span>
       )}
       {reach && <span className="badge count">{reach.count}×</span>}
-      {(why ?? reach?.remark) && <div className="why">{why ?? reach?.remark}</div>}
+      {(why ?? reach?.remark) && (
+        <div
+          className={item.children.length === 1 ? "why beside-wire" : "why"}
+          style={{ "--room": `${card.room ?? 240}px` } as CSSProperties}
+        >
+          {why ?? reach?.remark}
+        </div>
+      )}
       {card.canFold && (
         <button
           tabIndex={-1}

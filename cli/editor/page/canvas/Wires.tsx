@@ -18,9 +18,11 @@ function pathThrough(points: Point[], radius: number): string {
 
 const WireView = memo(function WireView({ wire: { item, points, label } }: { wire: Wire }): ReactNode {
   const isWay = item.role === "transition";
-  const result = useOverlay((now) => now.marks?.get(item.id)?.result);
+  const isUsed = useOverlay(({ marks }) =>
+    isWay ? marks?.get(item.id)?.result === "success" : marks?.get(item.id)?.isLive,
+  );
   const isSelected = useEditor((now) => isWay && now.selected === item.id);
-  const isLive = isSelected || result === (isWay ? "success" : "running");
+  const isLive = isSelected || isUsed;
   const end = points[points.length - 1];
   return (
     <g className={`wire${isWay ? " way" : ""}${isLive ? " live" : ""}${item.disabled ? " disabled" : ""}`}>

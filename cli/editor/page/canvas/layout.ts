@@ -23,6 +23,8 @@ export interface Card extends Box {
   hidden: number;
   canFold: boolean;
   isFrame: boolean;
+  /** How wide a remark under it may be, if something stands to its right. */
+  room?: number;
 }
 
 export interface Wire {
@@ -155,6 +157,7 @@ class Planner {
       place(all, stack, node.y, node.x - top - stack.height / 2);
       const [head, tail] = [all.cards[first], all.cards[all.cards.length - 1]];
       const bus = node.y + columns[node.depth] + COLUMN_GAP / 2 - 4;
+      if (node.depth < columns.length - 1) for (const card of all.cards.slice(first)) card.room = bus - card.x - 6;
       exits.set(
         node,
         [tail.x + tail.width, bus].map((x) => ({ x, y: middleOf(tail) })),

@@ -38,6 +38,8 @@ export class Document {
   drawing: Drawing | undefined;
   isBroken = false;
   problems: Problem[] = [];
+  /** The drawings of the last few texts that the disk had, which a game may still be running. */
+  readonly savedDrawings = new Map<string, Drawing>();
   private drawn: { text: Text; revision: number } | undefined;
   private timer = 0;
 
@@ -92,6 +94,8 @@ export class Document {
       if (!this.isBroken || !this.drawing) this.drawing = new Drawing(picture, this.drawing);
       this.showProblems();
     }
+    if (this.drawing && !this.isBroken && this.text === this.base) this.savedDrawings.set(this.base, this.drawing);
+    if (this.savedDrawings.size > 8) this.savedDrawings.delete(this.savedDrawings.keys().next().value ?? "");
     if (editor().path === this.path && (editor().drawing !== this.drawing || editor().problems !== this.problems))
       setEditor({ drawing: this.drawing, isBroken: this.isBroken, problems: this.problems });
   }

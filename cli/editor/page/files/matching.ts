@@ -62,7 +62,7 @@ export function match(before: Item, now: Item): Map<Item, Item> {
     const fresh = item.children.filter((child) => !olds.has(child));
     if (gone.length !== fresh.length) continue;
     fresh.forEach((child, i) => {
-      const isWrapper = child.children.some((inner) => inner.own === gone[i].own && inner.kind === gone[i].kind);
+      const isWrapper = child.kind !== gone[i].kind && child.children.some((inner) => inner.kind === gone[i].kind);
       if (child.role === gone[i].role && !isWrapper) pair(gone[i], child);
     });
   }

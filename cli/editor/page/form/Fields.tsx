@@ -83,7 +83,7 @@ function TextValue({ field }: { field: Field }): ReactNode {
 function Value({ field }: { field: Field }): ReactNode {
   const { apply } = useForm();
   const set = (json: string): void => apply((_, owner) => ({ do: "set", ...owner(field.owner), key: field.key, json }));
-  if (field.is === "text") return <TextValue field={field} />;
+  if (field.is === "text" || (field.is === "group" && field.code)) return <TextValue field={field} />;
   if (field.is === "flag")
     return (
       <input
@@ -144,7 +144,7 @@ function FieldView({ field }: { field: Field }): ReactNode {
       data-invalid={own.some((each) => each.isError) || undefined}
     >
       <Key field={field} />
-      {field.is === "group" ? <span /> : <Value field={field} />}
+      <Value field={field} />
       {field.removable ? (
         <button
           className="icon"

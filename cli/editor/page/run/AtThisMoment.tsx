@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { RESULTS } from "../../../viewer/trace.js";
 import type { Item } from "../protocol";
 import { attempt } from "../store";
-import { itemsOf, useOverlay } from "./overlay";
+import { itemsOf, useOverlay, withShortNumbers } from "./overlay";
 import { type PlacedOutline, callOf, shownMoment, useRecording } from "./recording";
 import { askWhy } from "./transport";
 
@@ -42,8 +42,10 @@ export function AtThisMoment({ item }: { item: Item }): ReactNode {
             ? "Not active"
             : "Not reached"}
       </b>
-      {[...new Set([...(mark?.details ?? []), ...reasons])].slice(0, 12).map((text) => (
-        <p key={text}>{text}</p>
+      {[...new Set([...(mark?.details ?? []), ...reasons])].slice(0, 40).map((text) => (
+        <p key={text} title={text}>
+          {withShortNumbers(text)}
+        </p>
       ))}
     </div>
   );

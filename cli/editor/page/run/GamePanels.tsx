@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { askName } from "../commands/Picker";
 import { openFile, select } from "../files/navigation";
 import { ask } from "../server";
@@ -13,6 +13,8 @@ export function Agents(): ReactNode {
   const { agents, agent, filter, total, status } = useDebug();
   const isGone =
     useRecording((now) => now.seen === undefined && now.count > 0) && !agents.some(([name]) => name === agent);
+  const picked = useRef<HTMLButtonElement>(null);
+  useEffect(() => void picked.current?.scrollIntoView({ block: "nearest" }), [agent]);
   return (
     <section className="agents" aria-label="Agents">
       <h3>{status === "absent" ? "Agents" : `${total} agents`}</h3>
@@ -31,6 +33,7 @@ export function Agents(): ReactNode {
       {agents.map(([name, doing]) => (
         <button
           key={name}
+          ref={name === agent ? picked : undefined}
           className={`entry${name === agent ? " now" : ""}`}
           aria-pressed={name === agent}
           title={doing}

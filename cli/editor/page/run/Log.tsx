@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import type { Entry } from "../../../viewer/trace.js";
 import { follow, select } from "../files/navigation";
 import { attempt, editor } from "../store";
-import { itemsOf } from "./overlay";
+import { itemsOf, withShortNumbers } from "./overlay";
 import { type PlacedOutline, shownMoment, timelineOf, useRecording } from "./recording";
 import { goTo } from "./transport";
 
@@ -41,7 +41,7 @@ export function Log(): ReactNode {
           title={entry.text}
           onClick={() => attempt(showEntry(entry))}
         >
-          <span>{entry.moment.call.tick}</span> {entry.text}
+          <span>{entry.moment.call.tick}</span> {withShortNumbers(entry.text)}
         </button>
       ))}
     </section>

@@ -21,8 +21,8 @@ interface Debugging {
 
 export const useDebug = create<Debugging>(() => ({ status: "absent", filter: "", agents: [], total: 0, unwatched: 0 }));
 
-/** About half a minute, at 60 ticks a second. */
-const MOST_MOMENTS = 2000;
+/** Half a minute at 60 ticks a second. The game keeps a little more, and so can say why of each. */
+const MOST_MOMENTS = 1800;
 
 const errands: { request: GameRequest; done: (answer: GameAnswer) => void }[] = [];
 let cursor: Pick<GameRequest, "recording" | "after"> = {};

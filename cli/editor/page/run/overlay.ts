@@ -12,6 +12,8 @@ export interface CardMark {
   /** The reason that fits under the card, and all that there is to say. */
   why: string | undefined;
   details: string[];
+  /** It is running, though its result may say that its else is. */
+  isLive?: boolean;
 }
 
 export interface Reach {
@@ -52,13 +54,19 @@ export function itemsOf(outline: PlacedOutline): Map<PlacedItem, Item> {
 
 const isUnderWay = (result: Result): boolean => result === "running" || result === "active";
 
+/** Cut and not rounded, so that 24.9999999 never reads as 25. */
+export const withShortNumbers = (text: string): string =>
+  text.replace(/(?<=(^|[ (:[,])-?\d+\.0*\d{3})\d{4,}(?![\de])/g, "…");
+
 function addTo(marks: Map<number, CardMark>, id: number, shown: Shown, isInner: boolean): void {
   const reasons = shown.visits.flatMap((visit) => visit.texts);
   const effects = shown.effects.filter(({ kind }) => kind === "write" || kind === "error").map(({ text }) => text);
   const mark = marks.get(id) ?? { result: shown.result, why: undefined, details: [] };
   // A subtree's node may run for several callers, and the one that is under way matters most.
   if (!isInner && isUnderWay(shown.result)) mark.result = shown.result;
-  mark.why ??= shown.visits.at(-1)?.texts[0] ?? (effects.join("; ") || undefined);
+  // The card has the condition's name already.
+  const reason = shown.visits.at(-1)?.texts[0]?.replace(/^\S+ is (true|false), because /, "");
+  mark.why ??= withShortNumbers(reason ?? effects.join("; ")) || undefined;
   mark.details.push(...reasons.slice(0, 40), ...effects.slice(0, 40));
   marks.set(id, mark);
 }
@@ -71,9 +79,11 @@ function showMarks(): void {
   const picture = pictureOf(moment);
   const items = itemsOf(outline);
   const marks = new Map<number, CardMark>();
+  const active = new Set<number | undefined>(moment.active);
   for (const [each, item] of items) {
     const shown = picture.get(each.number ?? -1);
     if (shown) addTo(marks, item.id, shown, items.get(outline.items[each.parent ?? -1]) === item);
+    if (active.has(each.number)) Object.assign(marks.get(item.id) ?? {}, { isLive: true });
   }
   useOverlay.setState({ marks: items.size > 0 ? marks : undefined });
 }

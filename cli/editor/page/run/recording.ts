@@ -12,6 +12,9 @@ export class PlacedOutline extends Outline {
     readonly sources: Source[],
   ) {
     super(items);
+    // A new answer from the game's stand-in compiles the same texts anew.
+    const versionsOf = (outline: PlacedOutline): string => outline.sources.map(({ version }) => version).join();
+    this.changeFrom = (before) => (versionsOf(before as PlacedOutline) === versionsOf(this) ? "new answers" : "reload");
   }
 }
 

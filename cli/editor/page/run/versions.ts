@@ -1,5 +1,6 @@
 // A game may be running another version of a file than the one in the editor: the saved one, or one from before.
 import { create } from "zustand";
+import { documents } from "../files/documents";
 import { type Drawing, placeOf } from "../files/drawing";
 import { match } from "../files/matching";
 import type { Item, Picture } from "../protocol";
@@ -23,8 +24,17 @@ export function ownVersion(drawing: Drawing): Version {
   return { version: drawing.version, itemAt: (place) => drawing.at(place), addressOf: (item) => item.address };
 }
 
-/** Nothing until the server has drawn that text. */
+/** A text that the editor has never shown is matched by its shape, and gives nothing until the server has drawn it. */
 export function versionFor(drawing: Drawing, path: string, text: string): Version | undefined {
+  const saved = documents.get(path)?.savedDrawings.get(text.replace(/\r\n?/g, "\n"));
+  if (saved) {
+    const { version } = saved;
+    return {
+      version,
+      itemAt: (place) => drawing.get(saved.at(place)?.id),
+      addressOf: ({ id }) => saved.get(id)?.address,
+    };
+  }
   if (!pictures.has(text)) {
     if (pictures.size > 64) pictures.delete(pictures.keys().next().value ?? "");
     pictures.set(text, undefined);

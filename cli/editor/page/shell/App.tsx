@@ -89,14 +89,19 @@ export function App(): ReactNode {
       <div className="app" inert={isCut}>
         <Header />
         <Group>
-          <Panel defaultSize={196} minSize={120} collapsible groupResizeBehavior="preserve-pixel-size">
-            <Sidebar />
-          </Panel>
-          <Separator />
-          <Panel minSize={320}>
+          <Panel minSize={440}>
             <Group orientation="vertical">
               <Panel id="stage" minSize={120}>
-                {drawing ? <Stage drawing={drawing} /> : <Welcome />}
+                <Group>
+                  <Panel defaultSize={196} minSize={120} collapsible groupResizeBehavior="preserve-pixel-size">
+                    <Sidebar />
+                  </Panel>
+                  <Separator />
+                  <Panel minSize={320} className="middle">
+                    {drawing ? <Stage drawing={drawing} /> : <Welcome />}
+                    <Notice />
+                  </Panel>
+                </Group>
               </Panel>
               {mode !== "edit" && <Separator />}
               {mode !== "edit" && (
@@ -121,7 +126,6 @@ export function App(): ReactNode {
         </Group>
       </div>
       <Picker />
-      <Notice />
       {isCut && (
         <div className="backdrop">
           <div className="picker message" role="alertdialog" aria-label="Not connected">

@@ -53,6 +53,7 @@ struct Symbol {
   std::string_view description{};
   std::vector<Symbol*> parameters{};
   bool of_game = false;      // The game's code has this name too.
+  bool is_optional = false;  // Of a field in the vocabulary: data may leave it out.
   bool is_untraced = false;  // It is declared where the rules never look, so its uses cannot be told from others.
   std::size_t mentions = 0;
 };

@@ -75,6 +75,7 @@ class VocabularyNames {
     for (const Syntax& member : items_of(json.find("fields"))) {
       Symbol& field = supply(symbols_.make(SymbolKind::field, member.key), place_of_key(file_.with(member)));
       field.type = type(&member);
+      field.is_optional = member.find("optional") != nullptr;
       record.fields[field.name] = &field;
     }
   }
