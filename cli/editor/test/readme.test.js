@@ -16,6 +16,6 @@ test("the example guard sees an intruder, and the picture says why it does not f
   );
   await page.card("attack").click();
   await has(page.getByLabel("At this moment"), /an earlier step of the sequence is still running/);
-  await has(page.card(/flee/), /isHurt is false, because health is 100/);
+  await has(page.card(/flee/), /health is 100, not less than 25/);
   await page.shoot("editor");
 });
