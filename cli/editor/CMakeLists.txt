@@ -10,11 +10,13 @@ add_custom_command(OUTPUT editor_script.hpp editor_style.hpp
   COMMAND ${CMAKE_COMMAND} -DNAME=editor_style -DFILE=${bundle}/main.css -DINTO=${CMAKE_CURRENT_BINARY_DIR} -P ${PROJECT_SOURCE_DIR}/lib/cmake/Embed.cmake
   DEPENDS ${page} build.js ../viewer/trace.js ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_custom_target(sutra-editor-page DEPENDS editor_script.hpp editor_style.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/index.html)
 sutra_embed(editor_page page/index.html)
 
 file(GLOB sources CONFIGURE_DEPENDS server/*.cpp)
-add_library(sutra-editor STATIC ${sources} editor_script.hpp editor_style.hpp)
+add_library(sutra-editor STATIC ${sources})
+add_dependencies(sutra-editor sutra-editor-page)
 target_include_directories(sutra-editor PRIVATE ${PROJECT_SOURCE_DIR}/lib/debugger ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(sutra-editor PUBLIC sutra-commands sutra-debugger)
 if(NOT DEFINED CMAKE_UNITY_BUILD)

@@ -71,11 +71,12 @@ class AgentWatch::Call final : public Observer {
 
   void finished(const Agent& agent, Subject subject) override {
     tell([&](Observer& each) { each.finished(agent, subject); });
-    const TraceState& trace = *watch_.trace;
-    const std::uint64_t calls = trace.calls_made;
+    const TraceState& recorded = *watch_.trace;
+    const std::uint64_t calls = recorded.calls_made;
     recorder_.reset();
-    if (trace.calls_made > calls && !watch_.hit && Inside::program(agent) == placed_->program())
-      watch_.hit = placed_->find_hit({trace.entities.at(trace.entity).calls.back(), before_, events_}, agent, subject);
+    if (recorded.calls_made > calls && !watch_.hit && Inside::program(agent) == placed_->program())
+      watch_.hit =
+          placed_->find_hit({recorded.entities.at(recorded.entity).calls.back(), before_, events_}, agent, subject);
   }
 
  private:

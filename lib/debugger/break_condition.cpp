@@ -8,7 +8,7 @@
 namespace sutra::detail {
 namespace {
 
-constexpr std::string_view answer = "breakpointHolds";
+constexpr std::string_view verdict = "breakpointHolds";
 
 /// Every state of the agent's rules, for `inState`. Each active one is the only state of a behavior.
 void add_states(Literal& asked, const Agent& agent) {
@@ -60,7 +60,7 @@ Result<bool> BreakCondition::holds(const Agent& agent, Subject subject, Cell eve
   if (trimmed(text_).empty()) return true;
   const ReadMark reading(agent);
   // An attribute is not its field, so it goes in as a variable too. An inner name hides an outer one.
-  std::map<std::string_view, Cell> values{{answer, make_boolean(false)}};
+  std::map<std::string_view, Cell> values{{verdict, make_boolean(false)}};
   std::deque<PointRoom> rooms;
   for (const auto& [name, value] : resolved_attributes(agent, subject)) values[name] = value;
   for (const LiveVariable& each : live_variables(agent))
@@ -68,9 +68,9 @@ Result<bool> BreakCondition::holds(const Agent& agent, Subject subject, Cell eve
   Literal variables = Literal::object();
   for (const auto& [name, value] : values) variables.add(name, nullptr);
   const Literal test =
-      Literal::object().add("if", cat("(", text_, ")")).add("set", Literal::object().add(answer, true));
+      Literal::object().add("if", cat("(", text_, ")")).add("set", Literal::object().add(verdict, true));
   Literal asked =
-      Literal::object().add("variables", std::move(variables)).add("on", Literal::object().add(answer, test));
+      Literal::object().add("variables", std::move(variables)).add("on", Literal::object().add(verdict, test));
   add_states(asked, agent);
   if (Result<> compiled = compile(*Inside::program(agent), asked); !compiled) return std::move(compiled).diagnostics();
 
@@ -83,9 +83,9 @@ Result<bool> BreakCondition::holds(const Agent& agent, Subject subject, Cell eve
     for (const auto& [name, value] : values)
       ask(run, stand_in, {.does = Request::Does::set_variable, .name = name, .data = value});
     ask(run, stand_in,
-        {.does = Request::Does::send, .channel = run.program->channels.find(answer), .name = answer, .data = event});
+        {.does = Request::Does::send, .channel = run.program->channels.find(verdict), .name = verdict, .data = event});
   });
-  return {truthy(view_variable(stand_in, *find_variable(program_.get()->root.variables, answer))), std::move(found)};
+  return {truthy(view_variable(stand_in, *find_variable(program_.get()->root.variables, verdict))), std::move(found)};
 }
 
 }  // namespace sutra::detail

@@ -82,6 +82,7 @@ class DebugSession {
 
   struct Kind {
     std::string name;
+    std::string file;
     std::optional<PlacedBreakpoints> for_any{};
   };
 
@@ -119,7 +120,9 @@ class DebugSession {
     breakpoints_ = read_breakpoints(request["breakpoints"]);
     Breakpoints for_any = breakpoints_;
     std::erase_if(for_any, [](const Breakpoint& each) { return !each.any_agent; });
-    if (std::exchange(for_any_, for_any) != for_any) kinds_.clear();
+    if (std::exchange(for_any_, for_any) != for_any) {
+      for (auto& [rules, kind] : kinds_) kind.for_any.reset();
+    }
     const Value order = request["do"].scalar();
     if (!order.exists()) return;
     is_paused_ = order != "resume";
@@ -127,24 +130,34 @@ class DebugSession {
     if (order != "pause") stop_.reset();
   }
 
-  /// Rules are called after their file.
+  /// Rules are called after their file, with a number if others have that name.
   void name_kinds(const std::vector<ListedAgent>& agents) {
+    std::vector<const RuleSet*> listed;
     for (const ListedAgent& each : agents) {
-      const auto [known, is_new] = kinds_.try_emplace(each.rules);
-      const Engine& engine = Inside::engine(*each.rules);
-      Kind& kind = known->second;
-      if (is_new) {
-        const std::string stem =
-            engine.source.root_file.empty() ? "rules" : utf8(native(engine.source.root_file).stem());
-        const auto [name, is_first] = names_.try_emplace({stem, each.rules}, stem);
-        const auto twins =
-            std::count_if(names_.begin(), names_.end(), [&](const auto& other) { return other.first.first == stem; });
-        if (is_first && twins > 1) name->second += cat(" (", std::to_string(twins), ")");
-        kind.name = name->second;
-      }
-      if (engine.newest() != nullptr && (!kind.for_any || kind.for_any->program() != engine.newest()))
-        kind.for_any.emplace(for_any_, *engine.newest());
+      if (std::find(listed.rbegin(), listed.rend(), each.rules) == listed.rend()) listed.push_back(each.rules);
     }
+    // Rules that are not listed may be gone, and others may have their address.
+    std::erase_if(kinds_, [&listed](const auto& known) {
+      return std::count(listed.begin(), listed.end(), known.first) == 0 ||
+             Inside::engine(*known.first).source.root_file != known.second.file;
+    });
+    for (const RuleSet* rules : listed) {
+      const Engine& engine = Inside::engine(*rules);
+      if (!kinds_.contains(rules))
+        kinds_.emplace(rules, Kind{free_name(engine.source.root_file), engine.source.root_file});
+      std::optional<PlacedBreakpoints>& placed = kinds_[rules].for_any;
+      if (engine.newest() != nullptr && (!placed || placed->program() != engine.newest()))
+        placed.emplace(for_any_, *engine.newest());
+    }
+  }
+
+  [[nodiscard]] std::string free_name(const std::string& file) const {
+    const std::string stem = file.empty() ? "rules" : utf8(native(file).stem());
+    std::string name = stem;
+    const auto is_taken = [&name](const auto& known) { return known.second.name == name; };
+    for (int number = 2; std::any_of(kinds_.begin(), kinds_.end(), is_taken); ++number)
+      name = cat(stem, " (", std::to_string(number), ")");
+    return name;
   }
 
   /// Watches the agents that need it, and gives the one that is shown, if it lives.
@@ -235,7 +248,6 @@ class DebugSession {
   Breakpoints breakpoints_;
   Breakpoints for_any_;
   std::map<const RuleSet*, Kind> kinds_;
-  std::map<std::pair<std::string, const RuleSet*>, std::string> names_;
   std::map<Key, std::shared_ptr<AgentWatch>> watches_;
   std::size_t unwatched_ = 0;  // Agents that a breakpoint is for, and that are over the limit.
   Mailbox mailbox_;

@@ -1,5 +1,8 @@
 #include "loopback.hpp"
 
+#if !defined(__cpp_exceptions) && !defined(_CPPUNWIND)
+#define CPPHTTPLIB_NO_EXCEPTIONS
+#endif
 #include <httplib.h>
 
 #include <random>

@@ -117,7 +117,7 @@ class Headless(GameTest):
         trace = json.loads((self.folder / "trace.json").read_text())
         self.assertEqual(sum(each["call"] == "tick" for each in trace["calls"]), 180)
         hits = [each for each in trace["calls"] if each["call"] == "send"]
-        self.assertEqual([each["values"][0] for each in hits[:2]], ["36", "34"])
+        self.assertEqual([each["values"][1] for each in hits[:2]], ["36", "34"])
         self.assertIn("slow", call(CLI, "view", self.folder / "trace.json").stdout)
 
 

@@ -54,7 +54,9 @@ class Package(unittest.TestCase):
         [unpacked] = self.folder.glob("sutra-*/bin")
         for prefix in (self.folder / "deb/usr", unpacked.parent):
             self.assertIn("if isBoss", self.call(prefix / "bin/sutra-cli", "explain", prefix / "share/sutra/rules/boss.json"))
-            self.assertIn("statically linked", self.call("file", prefix / "bin/sutra-cli"))
+            # Debian's cpp-httplib, which the editor may be built with, is a shared library.
+            if "sutra_httplib_FOUND:INTERNAL=1" not in (BUILD / "CMakeCache.txt").read_text():
+                self.assertIn("statically linked", self.call("file", prefix / "bin/sutra-cli"))
         self.consume("game", f"-DCMAKE_PREFIX_PATH={unpacked.parent}")
 
     def test_a_git_url_works_and_installs_with_a_fetched_dependency(self):

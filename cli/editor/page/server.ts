@@ -1,9 +1,8 @@
 // The way to the server. Each request brings the texts that have changed, so it never answers about an old one.
 import type { Draft, Requests } from "./protocol";
-import { editor, kept, setEditor } from "./store";
+import { editor, kept, setEditor, tell } from "./store";
 
 let page = 0;
-let last: Promise<unknown> = Promise.resolve();
 const unsent = new Map<string, Draft>();
 let isAllKept = true;
 
@@ -21,38 +20,49 @@ export function noteText(draft: Draft): void {
   keepUnsent();
 }
 
-/** For what does not depend on the texts. */
-export async function askAtOnce<M extends keyof Requests>(method: M, given: Requests[M][0]): Promise<Requests[M][1]> {
+type Answer<M extends keyof Requests> = { result: Requests[M][1]; error?: string; draftFailure?: string };
+
+async function post<M extends keyof Requests>(method: M, given: Requests[M][0]): Promise<Answer<M>> {
   if (editor().connection === "replaced") throw new Error("another tab has taken over");
-  const response = await fetch("request", { method: "POST", body: JSON.stringify({ ...given, method, page }) }).catch(
-    () => undefined,
+  // Half a character is no JSON to the server.
+  const body = JSON.stringify({ ...given, method, page }, (_, value: unknown) =>
+    typeof value === "string" ? value.toWellFormed() : value,
   );
+  const response = await fetch("request", { method: "POST", body }).catch(() => undefined);
   if (!response || response.status === 403) {
     setEditor({ connection: "lost" });
     throw new Error("the server has stopped");
   }
   if (!response.ok) throw new Error(await response.text());
-  const { result, error } = (await response.json()) as { result: Requests[M][1]; error?: string };
-  if (error !== undefined) throw new Error(error);
-  if ((result as { isReplaced?: boolean } | null)?.isReplaced) {
+  const answer = (await response.json()) as Answer<M>;
+  if (answer.error !== undefined) throw new Error(answer.error);
+  if ((answer.result as { isReplaced?: boolean } | null)?.isReplaced) {
     setEditor({ connection: "replaced" });
     throw new Error("another tab has taken over");
   }
   if (editor().connection === "lost") setEditor({ connection: "open" });
-  return result;
+  return answer;
 }
+
+/** For what does not depend on the texts. */
+export async function askAtOnce<M extends keyof Requests>(method: M, given: Requests[M][0]): Promise<Requests[M][1]> {
+  return (await post(method, given)).result;
+}
+
+const inOrder = makeQueue();
+let lastFailure = "";
 
 /** These are answered in the order that they are asked. */
 export function ask<M extends keyof Requests>(method: M, given: Requests[M][0]): Promise<Requests[M][1]> {
-  const answer = last.then(async () => {
+  return inOrder(async () => {
     const texts = [...unsent.values()];
-    const result = await askAtOnce(method, { ...given, texts });
-    for (const each of texts) if (unsent.get(each.name) === each) unsent.delete(each.name);
+    const { result, draftFailure } = await post(method, { ...given, texts });
+    if (draftFailure && draftFailure !== lastFailure)
+      tell(`Only this browser keeps your unsaved work. ${(lastFailure = draftFailure)}`, true);
+    for (const each of texts) if (unsent.get(each.name) === each && !draftFailure) unsent.delete(each.name);
     if (texts.length > 0) keepUnsent();
     return result;
   });
-  last = answer.catch(() => undefined);
-  return answer;
 }
 
 /** Gives the file that the command named, if it named one. */

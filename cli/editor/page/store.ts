@@ -75,7 +75,11 @@ export function attempt(work: Promise<unknown> | void): void {
 /** What the browser keeps for this folder. It may have no room, or keep nothing. */
 export const kept = {
   get<T>(key: string): T | undefined {
-    return (JSON.parse(localStorage.getItem(`${editor().folder}\n${key}`) ?? "null") as T | null) ?? undefined;
+    try {
+      return (JSON.parse(localStorage.getItem(`${editor().folder}\n${key}`) ?? "null") as T | null) ?? undefined;
+    } catch {
+      return undefined;
+    }
   },
   set(key: string, value: unknown): boolean {
     try {

@@ -46,6 +46,7 @@ class Service {
   }
 
  private:
+  /// The value of `result`, and any members that follow it.
   /// The page asks in a loop and the server sets its pace, as a browser slows the timers of a tab that is out of sight.
   std::string answer(const json& request) {
     const std::string method = text_at(request, "method");
@@ -57,7 +58,10 @@ class Service {
       return text_of({{"files", folder_.list()}, {"games", find_games(folder_)}});
     }
     const std::lock_guard one_at_a_time(working_);
-    if (method != "hello") return session_ ? text_of(session_->answer(request)) : "null";
+    if (method != "hello" && session_) {
+      const std::string result = text_of(session_->answer(request));
+      return cat(result, R"(,"draftFailure":)", json_string(std::exchange(session_->draft_failure, {})));
+    }
     // Two pages would each write their own drafts over the other's, so the newest takes over.
     session_.emplace(folder_);
     return text_of({{"page", ++page_}, {"folder", folder_.path()}, {"first", first_file_}});

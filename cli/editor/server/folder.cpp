@@ -173,9 +173,10 @@ json Folder::draft(const std::string& name) const {
   return found.is_object() ? found : json();
 }
 
-void Folder::set_draft(const std::string& name, const json& draft) const {
-  if (draft.is_null()) return remove_private_file(real_, draft_name(name));
-  insist(write_private_file(real_, draft_name(name), text_of(draft)));
+sutra::Result<> Folder::set_draft(const std::string& name, const json& draft) const {
+  if (!draft.is_null()) return write_private_file(real_, draft_name(name), text_of(draft));
+  remove_private_file(real_, draft_name(name));
+  return {};
 }
 
 std::string Folder::put_aside(const std::string& name, const std::string& text) const {

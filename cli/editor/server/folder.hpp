@@ -30,7 +30,7 @@ class Folder {
 
   /// Unsaved work: its `text`, its `base` and its `time`. Null for none.
   [[nodiscard]] json draft(const std::string& name) const;
-  void set_draft(const std::string& name, const json& draft) const;
+  sutra::Result<> set_draft(const std::string& name, const json& draft) const;
   /// Puts aside the version that lost a conflict, and says where.
   [[nodiscard]] std::string put_aside(const std::string& name, const std::string& text) const;
 

@@ -42,10 +42,10 @@ void Session::take_texts(const json& texts) {
     const std::string path = folder_.path_of(text_at(each, "name"));
     each.at("text").is_null() ? workspace_.close(path) : workspace_.open(path, each.at("text"));
   }
-  // The texts count even if their drafts cannot be written.
   for (const json& each : texts) {
     const bool is_unsaved = !each.at("text").is_null() && each.at("text") != each.at("base");
-    folder_.set_draft(each.at("name"), is_unsaved ? each : json());
+    if (const sutra::Result<> kept = folder_.set_draft(each.at("name"), is_unsaved ? each : json()); !kept)
+      draft_failure = folder_.shortened(cat(kept.diagnostics()[0].file, ": ", sentence_of(kept.diagnostics()[0])));
   }
 }
 

@@ -14,6 +14,9 @@ class Session {
   /// changed.
   [[nodiscard]] json answer(const json& request);
 
+  /// Why unsaved work could not be written. That stops no request, as the browser keeps the work too.
+  std::string draft_failure;
+
  private:
   void take_texts(const json& texts);
   [[nodiscard]] FilePointer file_for(const json& request);

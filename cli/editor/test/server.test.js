@@ -1,10 +1,11 @@
 // The server alone: whom it answers, what it touches, and what its changes do to a text.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { connect as connectSocket } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { CLI, connect, eventually, makeFolder, root, serve } from "./support.js";
 
@@ -91,10 +92,8 @@ test("no file outside the folder is read or written, through a link either", asy
       );
   }
   await assert.rejects(ask("save", { path: "run.sh", text: "", base: null }), /no JSON file/);
-  await assert.rejects(
-    ask("texts", { texts: [{ name: "a.json", text: folder.read("a.json"), base: "" }] }),
-    /a link may not stand here/,
-  );
+  await ask("texts", { texts: [{ name: "a.json", text: folder.read("a.json"), base: "" }] });
+  await assert.rejects(ask("putAside", { path: "a.json", text: "" }), /a link may not stand here/);
   const said = JSON.stringify([
     await ask("picture", { path: "a.json" }),
     await ask("try", { order: { do: "start", path: "a.json" } }),
@@ -282,4 +281,13 @@ test("each shipped scenario can be stepped through and kept again, and then pass
     count++;
   }
   assert.equal(folder.cli("test", "."), `${count} passed, 0 failed\n`);
+});
+
+test("an installed sutra-cli has the editor, and the licences of its page", async (t) => {
+  const folder = makeFolder(t);
+  const run = (...args) => execFileSync(args[0], args.slice(1), { cwd: folder.outer, encoding: "utf8" });
+  run("cmake", "--install", dirname(CLI), "--prefix", "installed");
+  const server = folder.start(join(folder.outer, "installed/bin/sutra-cli"), ["edit", "--no-open", "--port", "0"]);
+  assert.ok((await (await fetch(`${await server.line()}main.js`)).text()).length > 100_000);
+  assert.match(run("cat", "installed/share/doc/sutra/EDITOR-LICENSES.txt"), /== react \(MIT\)/);
 });
