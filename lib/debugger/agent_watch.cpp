@@ -103,17 +103,16 @@ class AgentWatch::Call final : public Observer {
 
 void AgentWatch::set_up(bool is_shown, const Breakpoints& breakpoints) {
   trace->keep = is_shown ? 2000 : 120;
-  if (is_shown)
-    keep_values(*trace);
-  else
-    trace->inspect = {};
+  is_shown_ = is_shown;
   if (breakpoints == breakpoints_) return;
   breakpoints_ = breakpoints;
   placed_.reset();
 }
 
 std::unique_ptr<Observer> AgentWatch::observe(const CompiledProgram& program, const Agent& agent, CallKind kind,
-                                              Observer* also) {
+                                              Observer* also, bool in_batch) {
+  trace->inspect = {};
+  if (is_shown_) keep_values(*trace, !in_batch);
   prepare_for_probe(program, &agent);
   if (!placed_ || placed_->program() != &program) placed_ = std::make_shared<PlacedBreakpoints>(breakpoints_, program);
   trace->tick = agent.ticks() + (kind == CallKind::tick ? 1 : 0);

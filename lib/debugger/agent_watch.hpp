@@ -13,7 +13,7 @@ class AgentWatch final : public Watcher, public std::enable_shared_from_this<Age
   void set_up(bool is_shown, const Breakpoints& breakpoints);
 
   [[nodiscard]] std::unique_ptr<Observer> observe(const CompiledProgram& program, const Agent& agent, CallKind kind,
-                                                  Observer* also) override;
+                                                  Observer* also, bool in_batch) override;
 
   const std::uint64_t serial;
   std::shared_ptr<TraceState> trace = std::make_shared<TraceState>();
@@ -22,6 +22,7 @@ class AgentWatch final : public Watcher, public std::enable_shared_from_this<Age
  private:
   class Call;
 
+  bool is_shown_ = false;
   Breakpoints breakpoints_;
   std::shared_ptr<PlacedBreakpoints> placed_;
 };

@@ -3,6 +3,7 @@
 #include "api/calling.hpp"
 #include "base/text.hpp"
 #include "inspection.hpp"
+#include "program/walk.hpp"
 #include "runtime/variables.hpp"
 
 namespace sutra::detail {
@@ -11,11 +12,10 @@ namespace {
 constexpr std::string_view verdict = "breakpointHolds";
 
 /// Every state of the agent's rules, for `inState`. Each active one is the only state of a behavior.
-void add_states(Literal& asked, const Agent& agent) {
-  const std::vector<std::string> names = agent.states();
+void add_states(Literal& asked, const CompiledProgram& rules, const std::vector<std::string>& names) {
   const std::set<std::string_view> active(names.begin(), names.end());
   std::set<std::string_view> all{"-"};
-  for (const CompiledBlock* block : Inside::program(agent)->blocks) {
+  for (const CompiledBlock* block : rules.blocks) {
     if (block->is_state()) all.insert(block->site->name);
   }
   Literal idle = Literal::object();
@@ -33,7 +33,15 @@ void add_states(Literal& asked, const Agent& agent) {
 
 }  // namespace
 
-Result<> BreakCondition::compile(const CompiledProgram& rules, const Literal& asked) {
+Result<> BreakCondition::compile(const CompiledProgram& rules, const std::map<std::string_view, Cell>& values,
+                                 const std::vector<std::string>& states) {
+  Literal variables = Literal::object();
+  for (const auto& [name, value] : values) variables.add(name, nullptr);
+  const Literal test =
+      Literal::object().add("if", cat("(", text_, ")")).add("set", Literal::object().add(verdict, true));
+  Literal asked =
+      Literal::object().add("variables", std::move(variables)).add("on", Literal::object().add(verdict, test));
+  add_states(asked, rules, states);
   std::string text = to_compact_text(asked);
   if (text == compiled_from_) return {};
   const Result<JsonRef> json = json_ref_of(asked);
@@ -56,6 +64,18 @@ Result<> BreakCondition::compile(const CompiledProgram& rules, const Literal& as
   return {};
 }
 
+Result<> BreakCondition::check(const CompiledProgram& rules) {
+  if (trimmed(text_).empty()) return {};
+  std::map<std::string_view, Cell> values{{verdict, Cell()}};
+  const auto add = [&values](const auto& named) {
+    for (const auto& each : named) values[each.name];
+  };
+  add(rules.attributes);
+  for (const CompiledBlock* block : rules.blocks) add(block->variables);
+  each_compiled_node(rules, [&add](const CompiledNode& node) { add(node.variables); });
+  return compile(rules, values, {});
+}
+
 Result<bool> BreakCondition::holds(const Agent& agent, Subject subject, Cell event) {
   if (trimmed(text_).empty()) return true;
   const ReadMark reading(agent);
@@ -65,14 +85,8 @@ Result<bool> BreakCondition::holds(const Agent& agent, Subject subject, Cell eve
   for (const auto& [name, value] : resolved_attributes(agent, subject)) values[name] = value;
   for (const LiveVariable& each : live_variables(agent))
     values[each.variable->name] = read_variable(agent, each.instance, *each.variable, &rooms.emplace_back());
-  Literal variables = Literal::object();
-  for (const auto& [name, value] : values) variables.add(name, nullptr);
-  const Literal test =
-      Literal::object().add("if", cat("(", text_, ")")).add("set", Literal::object().add(verdict, true));
-  Literal asked =
-      Literal::object().add("variables", std::move(variables)).add("on", Literal::object().add(verdict, test));
-  add_states(asked, agent);
-  if (Result<> compiled = compile(*Inside::program(agent), asked); !compiled) return std::move(compiled).diagnostics();
+  if (Result<> compiled = compile(*Inside::program(agent), values, agent.states()); !compiled)
+    return std::move(compiled).diagnostics();
 
   Agent stand_in;
   Diagnostics found = gather_errors(*program_.get(), subject, [&](Run& run) {

@@ -12,9 +12,12 @@ class BreakCondition {
 
   /// `event` is what `event.x` reads. The agent's rules are the same for every call.
   Result<bool> holds(const Agent& agent, Subject subject, Cell event);
+  /// What would be wrong for any agent, whichever variables it has at the time.
+  Result<> check(const CompiledProgram& rules);
 
  private:
-  Result<> compile(const CompiledProgram& rules, const Literal& asked);
+  Result<> compile(const CompiledProgram& rules, const std::map<std::string_view, Cell>& values,
+                   const std::vector<std::string>& states);
 
   std::string text_;
   std::string compiled_from_;

@@ -27,6 +27,12 @@ bool begins(const Mark& mark, const CompiledNode* node, const PlacedBreakpoints:
   return mark.held == true && std::none_of(node->then_side().begin(), node->then_side().end(), was_running);
 }
 
+std::string first_error(const Diagnostics& all) {
+  const auto error =
+      std::find_if(all.begin(), all.end(), [](const Diagnostic& each) { return each.severity == Severity::error; });
+  return error->message + (error->fix.empty() ? "" : "; " + error->fix);
+}
+
 }  // namespace
 
 Breakpoints read_breakpoints(const JsonText& list) {
@@ -89,6 +95,13 @@ bool PlacedBreakpoints::waits_for(std::string_view event) const {
          std::any_of(placed_.begin(), placed_.end(), [event](const Placed& each) { return each.event == event; });
 }
 
+void PlacedBreakpoints::check(std::map<std::string, std::string>& mistakes) {
+  for (Placed& placed : placed_) {
+    if (const Result<> checked = placed.condition.check(*program()); !checked)
+      mistakes[placed.id] = first_error(checked.diagnostics());
+  }
+}
+
 std::optional<BreakHit> PlacedBreakpoints::find_hit(const Deeds& deeds, const Agent& agent, Subject subject) {
   for (Placed& placed : placed_) {
     std::vector<Cell> occasions;
@@ -104,10 +117,8 @@ std::optional<BreakHit> PlacedBreakpoints::find_hit(const Deeds& deeds, const Ag
     }
     for (const Cell event : occasions) {
       const Result<bool> held = placed.condition.holds(agent, subject, event);
-      for (const Diagnostic& each : held.diagnostics()) {
-        if (each.severity == Severity::error)
-          return BreakHit{placed.id, deeds.call.serial, each.message + (each.fix.empty() ? "" : "; " + each.fix)};
-      }
+      if (held.diagnostics().has_errors())
+        return BreakHit{placed.id, deeds.call.serial, first_error(held.diagnostics())};
       if (*held) return BreakHit{placed.id, deeds.call.serial};
     }
   }

@@ -50,6 +50,8 @@ class PlacedBreakpoints {
   [[nodiscard]] bool empty() const { return placed_.empty(); }
   [[nodiscard]] bool waits_for(std::string_view event) const;
   [[nodiscard]] std::optional<BreakHit> find_hit(const Deeds& deeds, const Agent& agent, Subject subject);
+  /// Adds what is wrong with each condition, by its breakpoint's id.
+  void check(std::map<std::string, std::string>& mistakes);
 
  private:
   struct Placed {

@@ -178,6 +178,8 @@ class DebugSession {
       const Kind& kind = kinds_.at(each.rules);
       const bool is_shown = shown_ && shown_->second == each.id && shown_->first == kind.name;
       if (is_shown) shown = &each;
+      // One that was copied over still has the watch of the agent that it replaced.
+      if (Inside::core(*each.agent).watched) watch(*each.agent, nullptr);
       if (!is_shown && (!kind.for_any || kind.for_any->empty())) continue;
       if (is_shown || watches_.size() < most_watched)
         watch(*each.agent, keep(key_of(each)));
@@ -201,11 +203,32 @@ class DebugSession {
     return rows;
   }
 
+  [[nodiscard]] Literal check_conditions() const {
+    std::map<std::string, std::string> mistakes;
+    for (const auto& [rules, kind] : kinds_) {
+      if (const CompiledProgram* program = Inside::engine(*rules).newest())
+        PlacedBreakpoints(breakpoints_, *program).check(mistakes);
+    }
+    Literal all = Literal::object();
+    for (const auto& [id, mistake] : mistakes) all.add(id, mistake);
+    return all;
+  }
+
+  [[nodiscard]] std::string load_error(const Engine& engine) const {
+    for (const Diagnostic& each : engine.source.refused) {
+      if (each.severity == Severity::error)
+        return cat(relative(each.file), ":", std::to_string(each.line), ": ", each.message,
+                   each.fix.empty() ? "" : "; ", each.fix);
+    }
+    return {};
+  }
+
   std::string report(const JsonText& request, const std::vector<ListedAgent>& agents, const ListedAgent* shown) {
     Literal answer =
         Literal::object().add("paused", is_paused_).add("total", agents.size()).add("unwatched", unwatched_);
     if (request["filter"].exists())
       answer.add("agents", list(agents, lowered(request["filter"].scalar().as<std::string_view>())));
+    if (request["check"].scalar() == true) answer.add("mistakes", check_conditions());
     if (stop_) {
       const auto& [key, hit] = *stop_;
       answer.add("stop", Literal::object()
@@ -223,6 +246,7 @@ class DebugSession {
           answer.add("refusal", changed.diagnostics()[0].message);
       }
       answer.add("seen", inspect(*shown->agent, subject)).add("file", relative(engine.source.root_file));
+      answer.add("loadError", load_error(engine));
     }
     if (shown_) {
       const AgentWatch& watch = *watches_.at(*shown_);

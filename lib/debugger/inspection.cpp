@@ -105,7 +105,7 @@ std::vector<std::pair<std::string_view, Cell>> resolved_attributes(const Agent& 
   return all;
 }
 
-std::string inspect(const Agent& agent, Subject subject) {
+std::string inspect(const Agent& agent, Subject subject, bool with_game) {
   const ReadMark reading(agent);
   const CompiledProgram& program = *Inside::program(agent);
   ValueRows rows(program.bindings.shapes, subject.game);
@@ -120,7 +120,7 @@ std::string inspect(const Agent& agent, Subject subject) {
     rows.add(each.variable->name, read_variable(agent, each.instance, *each.variable, &room), 0, owner);
   }
   json += R"(,"variables":)" + rows.take();
-  rows.add_object(program.game_shape, subject.game);
+  if (with_game) rows.add_object(program.game_shape, subject.game);
   return cat(json, R"(,"game":)", rows.take(), "}");
 }
 

@@ -19,7 +19,7 @@ struct LiveVariable {
 
 /// JSON with the rows of `entity`, `attributes`, `variables` and `game`. A row is its depth, its key, its value as text
 /// and whether that is all of it; that of a variable adds its owner's number and name. Large values are cut short.
-[[nodiscard]] std::string inspect(const Agent& agent, Subject subject);
+[[nodiscard]] std::string inspect(const Agent& agent, Subject subject, bool with_game = true);
 
 /// `change` has a `group` of those rows, the `keys` that lead to a value, the `value`, and for a variable its `owner`.
 /// It is refused as a `set` would be.

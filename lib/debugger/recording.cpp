@@ -31,7 +31,9 @@ Literal write_rules(const CompiledProgram& program, const Function<std::string(c
 
 }  // namespace
 
-void keep_values(TraceState& trace) { trace.inspect = inspect; }
+void keep_values(TraceState& trace, bool with_game) {
+  trace.inspect = [with_game](const Agent& agent, Subject subject) { return inspect(agent, subject, with_game); };
+}
 
 std::string news_of(const TraceState& trace, std::uint64_t after,
                     const Function<std::string(const std::string&)>& name_of) {
@@ -41,7 +43,7 @@ std::string news_of(const TraceState& trace, std::uint64_t after,
       rules.add(std::to_string(traced->serial), write_rules(*traced->program.get(), name_of));
   }
   return cat(R"({"last":)", std::to_string(trace.calls_made), R"(,"rules":)", to_compact_text(rules), ",",
-             write_calls(trace, after, [](const TracedProgram& each) { return each.serial; }), "}");
+             write_calls(trace, after, true, [](const TracedProgram& each) { return each.serial; }), "}");
 }
 
 Literal answer_why(const TraceState& trace, const JsonText& question) {

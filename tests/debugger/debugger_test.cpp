@@ -261,3 +261,38 @@ TEST_CASE("watched agents may be ticked on several threads") {
   }
   CHECK(game.agents[2].ticks() == 6);
 }
+
+TEST_CASE("a batch does not read the rest of the game for the agent that is shown") {
+  Game game;
+  game.wanted["agent"] = "rules 0";
+  game.ask();
+  game.play(1);
+  game.hit(0, 1);
+  const json calls = game.calls();
+  REQUIRE(calls.size() == 2);
+  CHECK(calls[0]["seen"]["game"].empty());
+  CHECK(!calls[0]["seen"]["entity"].empty());
+  CHECK(!calls[1]["seen"]["game"].empty());
+}
+
+TEST_CASE("an agent that is copied over the one that is shown does not share its watch") {
+  Game game;
+  game.wanted["agent"] = "rules 0";
+  game.ask();
+  const auto list = [&game](sutra::Debugger::Agents& all) {
+    for (std::size_t i = 0; i < 3; ++i) all.add(game.rules, game.agents[i], game.world.units[i], game.world, 2 - i);
+  };
+  game.agents[2] = game.agents[0];
+  game.agents[0] = game.agents[1];
+  game.editor.ask(game.wanted.dump(), [&] { static_cast<void>(game.debugger.may_step(list)); });
+  game.play(1);
+  CHECK(game.calls().size() == 1);
+}
+
+TEST_CASE("a condition is checked against every variable that the rules can have") {
+  Game game;
+  game.break_on("state", "/states/angry", "rage > anger and inState('angry')");
+  CHECK(game.ask({{"check", true}})["mistakes"].empty());
+  game.break_on("state", "/states/angry", "rage >");
+  CHECK(game.ask({{"check", true}})["mistakes"].contains("b"));
+}

@@ -6,7 +6,7 @@ import "./text/text.css";
 import "./run/run.css";
 import { createRoot } from "react-dom/client";
 import { BLANK_RULES } from "./commands/authoring";
-import { listenToKeys } from "./commands/commands";
+import { listenToKeys } from "./commands/keys";
 import { inTurn, load } from "./files/documents";
 import { openFile } from "./files/navigation";
 import { watchDisk } from "./files/saving";
@@ -29,7 +29,7 @@ async function start(): Promise<void> {
     ...paths.filter((path) => files[path].draft),
     ...unsent.filter(({ text, base }) => text !== base).map(({ name }) => name),
   ];
-  const withBreakpoints = restoreBreakpoints().flatMap(({ path }) => (path in files ? path : []));
+  const withBreakpoints = (await restoreBreakpoints()).flatMap(({ path }) => (path in files ? path : []));
   for (const path of new Set([...withWork, ...withBreakpoints])) {
     const fromBrowser = unsent.find(({ name }) => name === path);
     attempt(inTurn(async () => (await load(path, undefined, fromBrowser)).draw()));

@@ -108,7 +108,7 @@ export type Change =
   | { do: "extract" | "renameKey"; address: string; name: string }
   | { do: "trigger"; address: string; trigger: string }
   | (Owner & { do: "define"; table: string; name: string; text?: string })
-  | (Owner & { do: "connect"; from: string; to: string })
+  | (Owner & { do: "connect"; from: string; to: string; guard?: string })
   | (Owner & { do: "set"; key: string; typed?: string; json?: string })
   | (Owner & { do: "add"; key?: string; name?: string });
 
@@ -210,6 +210,8 @@ export interface GameRequest {
   do?: "pause" | "resume" | "step";
   change?: ValueChange;
   why?: Question;
+  /** Asks what is wrong with the conditions of the breakpoints. */
+  check?: boolean;
 }
 
 export interface GameAnswer {
@@ -221,6 +223,9 @@ export interface GameAnswer {
   agents?: [string, string][];
   stop?: { count: number; agent: string; id: string; serial: number; problem: string };
   refusal?: string;
+  /** Why the game did not take the file that it last read. */
+  loadError?: string;
+  mistakes?: Record<string, string>;
   seen?: string;
   file?: string;
   recording?: number;
@@ -247,6 +252,7 @@ export interface Requests {
   read: [{ path: string }, { text: string | null; draft: Draft | null; uri: string }];
   save: [{ path: string; text: string; base: string | null }, boolean];
   putAside: [{ path: string; text: string }, string];
+  breakpoints: [{ keep?: object[] }, unknown];
   picture: [{ path: string; text?: string }, Picture];
   form: [Location & { block: boolean }, Field | null];
   complete: [{ path: string; change: Change }, Suggestion[]];

@@ -62,7 +62,8 @@ export const useEditor = create<Editor>(() => ({
 export const { getState: editor, setState: setEditor } = useEditor;
 
 export function tell(text: string, isError = false): void {
-  setEditor({ notice: { text: text.charAt(0).toUpperCase() + text.slice(1), isError } });
+  // The name of a file keeps its case.
+  setEditor({ notice: { text: text.replace(/^[a-z](?=[a-z]*\s)/, (first) => first.toUpperCase()), isError } });
 }
 
 /** Lets work go on by itself, and shows why if it fails. */

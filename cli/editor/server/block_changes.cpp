@@ -11,6 +11,10 @@ std::string define(Rewrite& file, const json& change) {
   const std::string table = text_at(change, "table");
   const std::string name = text_at(change, "name");
   if (table == "states" && file.at(block).text("initial").empty()) file.set(block, "initial", json_string(name));
+  // A new file starts with an empty tree, which a machine has no use for.
+  if (const Syntax* tree = file.at(block).member("tree");
+      table == "states" && tree != nullptr && tree->range().of(file.source().text) == "[]")
+    file.remove(address_in(block, tree->key));
   const std::string given(trimmed(text_at(change, "text")));
   if (!given.empty()) insist(parse_json(given, "pasted"));
   const std::string_view empty = table == "on" || table == "subtrees" ? "[]" : "{}";
@@ -65,9 +69,10 @@ std::string remove_part(Rewrite& file, const std::string& part) {
 std::string connect(Rewrite& file, const json& change) {
   const std::string list = file.ensure_member(owner_in(file, change), "transitions", "[]");
   file.ensure_list(list);
-  return file.insert(list, SIZE_MAX, {},
-                     object_text({"\"from\": " + json_string(text_at(change, "from")),
-                                  "\"to\": " + json_string(text_at(change, "to")), R"("when": "")"}));
+  std::vector<std::string> members{"\"from\": " + json_string(text_at(change, "from")),
+                                   "\"to\": " + json_string(text_at(change, "to")), R"("when": "")"};
+  if (change.contains("guard")) members.push_back("\"if\": " + json_string(text_at(change, "guard")));
+  return file.insert(list, SIZE_MAX, {}, object_text(members));
 }
 
 /// A transition has one trigger at most.

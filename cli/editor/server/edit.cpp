@@ -3,6 +3,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/scope.hpp"
 #include "commands/commands.hpp"
 #include "games.hpp"
 #include "loopback.hpp"
@@ -25,6 +26,7 @@ using std::chrono::milliseconds;
 
 /// The same port each time lets the browser give back what it kept, should the server have stopped too early.
 constexpr int usual_port = 7420;
+constexpr const char* note_name = "editor";
 
 class Service {
  public:
@@ -51,6 +53,7 @@ class Service {
   std::string answer(const json& request) {
     const std::string method = text_at(request, "method");
     std::this_thread::sleep_for(milliseconds(std::clamp(request.value("wait", 0), 0, 1000)));
+    if (method == "folder") return json_string(folder_.path());
     if (method != "hello" && request.value("page", 0) != page_) return R"({"isReplaced":true})";
     if (method == "game") return ask_game(folder_, text_at(request, "id"), game_request(request.at("request")));
     if (method == "files") {
@@ -92,6 +95,30 @@ void open_browser(const std::string& address) {
 #endif
 }
 
+std::string address_of(int port, std::string_view token) {
+  return cat("http://127.0.0.1:", std::to_string(port), "/", token, "/");
+}
+
+/// Two servers of one folder would each write their drafts over the other's, so each leaves a note.
+std::optional<std::string> address_of_running(const Folder& folder) {
+  json note = folder.kept(note_name);
+  if (!note.is_object() || !note["port"].is_number_unsigned() || !note["token"].is_string()) return std::nullopt;
+  const std::string token = note["token"];
+  if (token.find_first_not_of("0123456789abcdef") != std::string::npos) return std::nullopt;
+  // A note may have outlived its server, or have been copied with its folder.
+  const HttpReply reply =
+      post_to_loopback(note["port"], token, "request", R"({"method":"folder"})", std::chrono::seconds(3));
+  if (reply.status != 200 || reply.body != cat(R"({"result":)", json_string(folder.path()), "}")) return std::nullopt;
+  return address_of(note["port"], token);
+}
+
+void announce(const EditOptions& options, const std::string& address, const std::string& remark) {
+  print(address + "\n");
+  flush_output();
+  note(remark);
+  if (!options.no_open) open_browser(address);
+}
+
 int run(const EditOptions& options) {
   namespace fs = std::filesystem;
   std::error_code error;
@@ -104,6 +131,11 @@ int run(const EditOptions& options) {
           .file = options.path});
   if (options.port > 65535U) fail({.message = "--port must be from 0 to 65535"}, bad_call);
   const fs::path folder = is_file ? given.parent_path() : given;
+  const Folder home(folder);
+  if (const auto running = address_of_running(home)) {
+    announce(options, *running, "Another sutra-cli is editing this folder already, at that address.\n");
+    return fine;
+  }
   Service service(folder, is_file ? utf8(given.filename()) : "");
   LoopbackServer server;
   const auto listen = [&](int port) {
@@ -117,11 +149,11 @@ int run(const EditOptions& options) {
   else if (!first)
     require(listen(0));
   catch_interrupt();
-  const std::string address = cat("http://127.0.0.1:", std::to_string(server.port()), "/", server.token(), "/");
-  print(address + "\n");
-  flush_output();
-  note(cat("Editing ", sutra::printable(utf8(folder)), " at that address. Ctrl-C ends it.\n"));
-  if (!options.no_open) open_browser(address);
+  // A folder that takes no note takes no drafts either.
+  static_cast<void>(home.keep(note_name, {{"port", server.port()}, {"token", server.token()}}));
+  const Finally leave([&home] { static_cast<void>(home.keep(note_name, {})); });
+  announce(options, address_of(server.port(), server.token()),
+           cat("Editing ", sutra::printable(utf8(folder)), " at that address. Ctrl-C ends it.\n"));
   while (!interrupted()) std::this_thread::sleep_for(milliseconds(100));
   return fine;
 }

@@ -168,15 +168,21 @@ bool Folder::save(const std::string& name, const std::string& text, const json& 
   return true;
 }
 
-json Folder::draft(const std::string& name) const {
-  const json found = json::parse(*disk().read(cat(path_, private_folder, "/", draft_name(name))), nullptr, false);
-  return found.is_object() ? found : json();
+json Folder::kept(const std::string& file) const {
+  const json found = json::parse(*disk().read(cat(path_, private_folder, "/", file)), nullptr, false);
+  return found.is_structured() ? found : json();
 }
 
-sutra::Result<> Folder::set_draft(const std::string& name, const json& draft) const {
-  if (!draft.is_null()) return write_private_file(real_, draft_name(name), text_of(draft));
-  remove_private_file(real_, draft_name(name));
+sutra::Result<> Folder::keep(const std::string& file, const json& value) const {
+  if (!value.empty()) return write_private_file(real_, file, text_of(value));
+  remove_private_file(real_, file);
   return {};
+}
+
+json Folder::draft(const std::string& name) const { return kept(draft_name(name)); }
+
+sutra::Result<> Folder::set_draft(const std::string& name, const json& draft) const {
+  return keep(draft_name(name), draft);
 }
 
 std::string Folder::put_aside(const std::string& name, const std::string& text) const {

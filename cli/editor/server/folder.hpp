@@ -34,6 +34,10 @@ class Folder {
   /// Puts aside the version that lost a conflict, and says where.
   [[nodiscard]] std::string put_aside(const std::string& name, const std::string& text) const;
 
+  /// A file of the private folder. An empty value removes it.
+  [[nodiscard]] json kept(const std::string& file) const;
+  sutra::Result<> keep(const std::string& file, const json& value) const;
+
   /// The files of the private folders, here and below, whose names start so.
   [[nodiscard]] std::vector<std::filesystem::path> private_files(std::string_view prefix, bool deep) const;
 

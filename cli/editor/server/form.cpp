@@ -18,6 +18,14 @@ std::string_view hint_for(Construct is) {
   return is == Construct::value ? "a number, 'text' or an expression" : "";
 }
 
+/// If one child of a selector has a score, all need one.
+bool is_among_scored(const std::vector<Piece>& way) {
+  if (way.size() < 2 || !way[way.size() - 2]->is(Tag::list)) return false;
+  const Piece list = way[way.size() - 2];
+  const auto has_score = [list](const Syntax& each) { return list.child(each).member("score") != nullptr; };
+  return std::any_of(list->items().begin(), list->items().end(), has_score);
+}
+
 class FormMaker {
  public:
   explicit FormMaker(const Source& source) : source_(source), offsets_(source.text) {}
@@ -52,10 +60,12 @@ class FormMaker {
       const bool is_trigger =
           offer.label == "when" || offer.label == "on" || offer.label == "after" || offer.label == "ended";
       if ((piece.is == Construct::node && is_kind) || (piece.is == Construct::transition && is_trigger)) continue;
-      const bool is_table = piece.is == Construct::block ? offer.label == "variables" || offer.label == "conditions"
-                                                         : piece.is == Construct::node && offer.label == "data";
+      const bool is_table = piece.is == Construct::block
+                                ? offer.label == "variables" || offer.label == "conditions"
+                                : piece.is == Construct::node && (offer.label == "data" || offer.label == "options");
       const bool is_text = (piece.is == Construct::node || piece.is == Construct::transition) &&
-                           (offer.label == "if" || offer.label == "name" || offer.label == "comment");
+                           (offer.label == "if" || offer.label == "name" || offer.label == "comment" ||
+                            (offer.label == "score" && is_among_scored(way)));
       json absent{{"owner", address},
                   {"key", offer.label},
                   {"help", help->description},
@@ -65,7 +75,7 @@ class FormMaker {
       else
         absent.update({{"is", "text"},
                        {"typed", ""},
-                       {"code", offer.label == "if"},
+                       {"code", offer.label == "if" || offer.label == "score"},
                        {"hint", offer.label == "if" ? "always" : ""}});
       made[is_table || is_text ? "fields" : "offers"].push_back(std::move(absent));
     }

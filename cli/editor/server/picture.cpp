@@ -104,7 +104,9 @@ class Painter {
     if (context == nullptr || context->scope->block->at.syntax != piece.syntax) return;
     const Block& written = *context->scope->block;
     item["note"] = Wording::comment(written.notes);
-    for (const sutra::detail::Record& use : written.use) item["facts"].push_back(cat("uses ", use.text(Key::name)));
+    std::vector<std::string_view> used;
+    for (const sutra::detail::Record& use : written.use) used.push_back(use.text(Key::name));
+    if (!used.empty()) item["facts"].push_back(cat("uses ", join(used, ", ")));
     // A card has room for one line of each kind.
     std::vector<std::string> facts;
     std::size_t level = 0;

@@ -18,13 +18,21 @@ Session::Session(Folder& folder)
 
 json Session::answer(const json& request) {
   static const std::map<std::string_view, json (Session::*)(const json&)> methods{
-      {"lsp", &Session::lsp},           {"read", &Session::read},
-      {"save", &Session::save},         {"putAside", &Session::put_aside},
-      {"picture", &Session::picture},   {"form", &Session::form},
-      {"complete", &Session::complete}, {"palette", &Session::palette},
-      {"copy", &Session::copy},         {"change", &Session::change},
-      {"rename", &Session::rename},     {"test", &Session::test},
-      {"try", &Session::try_out},       {"keep", &Session::keep}};
+      {"lsp", &Session::lsp},
+      {"read", &Session::read},
+      {"save", &Session::save},
+      {"putAside", &Session::put_aside},
+      {"picture", &Session::picture},
+      {"form", &Session::form},
+      {"complete", &Session::complete},
+      {"palette", &Session::palette},
+      {"copy", &Session::copy},
+      {"change", &Session::change},
+      {"rename", &Session::rename},
+      {"test", &Session::test},
+      {"try", &Session::try_out},
+      {"keep", &Session::keep},
+      {"breakpoints", &Session::breakpoints}};
   take_texts(request.value("texts", json::array()));
   const std::string method = text_at(request, "method");
   if (method == "texts") return {};
@@ -70,6 +78,11 @@ json Session::save(const json& request) {
 }
 
 json Session::put_aside(const json& request) { return folder_.put_aside(request.at("path"), request.at("text")); }
+
+json Session::breakpoints(const json& request) {
+  if (request.contains("keep")) insist(folder_.keep("breakpoints", request["keep"]));
+  return folder_.kept("breakpoints");
+}
 
 json Session::problems_in(const std::string& path) {
   ByName<lsp::FileDiagnostics> found = diagnosis_.of_open_files();

@@ -28,6 +28,7 @@ class Session {
   json lsp(const json& request);
   json read(const json& request);
   json save(const json& request);
+  json breakpoints(const json& request);
   json put_aside(const json& request);
   json picture(const json& request);
   json form(const json& request);

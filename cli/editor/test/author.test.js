@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, has, makeFolder, newContext, open, serve } from "./support.js";
 
 const SENTRY = `// The gate's sentry.
@@ -92,7 +93,23 @@ test("a whole guard is made from nothing, by keyboard alone and with no JSON", a
   });
   folder.cli("check", "--werror", "guard.json");
   folder.cli("format", "--check", "guard.json");
-  assert.deepEqual(readdirSync(folder.path), ["guard.json"]);
+  assert.deepEqual(readdirSync(folder.path), [".sutra", "guard.json"]);
+});
+
+test("keys that come before a slow server has answered go where they were meant to", async (t) => {
+  const folder = makeFolder(t);
+  const page = await open(t, await serve(folder, "guard.json"));
+  await page.route("**/request", (route) =>
+    sleep(30)
+      .then(() => route.continue())
+      .catch(() => undefined),
+  );
+  await page.keyboard.type("aselector\nadodgx");
+  await page.keys("Backspace");
+  await page.keyboard.type("e\nashoot\nawait\ne2.5\nataunt\nd");
+  await page.keys("Shift+ArrowUp", "Control+s");
+  const selector = [{ task: "dodge" }, { task: "shoot" }, { task: "taunt", disabled: true }, { wait: 2.5 }];
+  await eventually(() => assert.deepEqual(JSON.parse(folder.read("guard.json")), { tree: [{ selector }] }), 30);
 });
 
 test("edits by mouse change only their own lines, and each can be undone", async (t) => {
@@ -202,7 +219,6 @@ test("a state machine is drawn and edited", async (t) => {
   await page.shoot("machine");
   await page.saveAll();
   assert.deepEqual(JSON.parse(folder.read("door.json")), {
-    tree: [],
     initial: "shut",
     states: { shut: {}, open: { enter: [{ action: "creak" }] } },
     transitions: [
@@ -210,6 +226,37 @@ test("a state machine is drawn and edited", async (t) => {
       { from: "open", to: "shut", after: 3 },
     ],
   });
+});
+
+test("a transition between depths goes into the machine that holds both states", async (t) => {
+  const states = { idle: {}, fight: { initial: "melee", states: { melee: {}, ranged: {} } } };
+  const folder = makeFolder(t, { "a.json": JSON.stringify({ initial: "idle", states }, null, 2) });
+  const page = await open(t, await serve(folder));
+  await drag(page, "ranged", "idle");
+  await page.fillIn("when", "ammo == 0\n");
+  await page.card("idle").click();
+  await page.keys("t");
+  await page.choose("fight.ranged");
+  await page.fillIn("when", "ammo > 0\n");
+  await page.saveAll();
+  assert.deepEqual(JSON.parse(folder.read("a.json")).transitions, [
+    { from: "fight", to: "idle", when: "ammo == 0", if: "inState('fight.ranged')" },
+    { from: "idle", to: "fight.ranged", when: "ammo > 0" },
+  ]);
+  folder.cli("check", "--werror", "a.json");
+});
+
+test("a save does not bring back a file that was only looked at", async (t) => {
+  const folder = makeFolder(t, { "a.json": SENTRY, "b.json": SENTRY });
+  const page = await open(t, await serve(folder, "a.json"));
+  await page.button("b.json").click();
+  await page.getByLabel("Place").getByText("b.json").waitFor();
+  renameSync(join(folder.path, "a.json"), join(folder.path, "c.json"));
+  await page.button("c.json").waitFor();
+  await page.card("idle").click();
+  await page.keys("d", "Control+s");
+  await has(page.locator(".notice"), /^Saved b\.json$/);
+  assert.ok(!existsSync(join(folder.path, "a.json")));
 });
 
 test("the palette and the forms know the game's vocabulary, and say what is wrong", async (t) => {
@@ -317,9 +364,11 @@ test("unsaved work outlasts the tab and the server, and goes over to a second ta
   await has(second.getByRole("alertdialog"), /has stopped/);
   await second.close();
   assert.equal(folder.read("sentry.json"), SENTRY);
-  page = await open(t, await serve(folder, "--port", new URL(server.address).port), context);
+  const last = await serve(folder, "--port", new URL(server.address).port);
+  page = await open(t, last, context);
   await page.saveAll();
   assert.equal(folder.read("sentry.json"), `${SENTRY.replace("idle", "doze")}// last words`);
+  await last.end("SIGINT");
   assert.ok(!existsSync(join(folder.path, ".sutra")));
 });
 

@@ -109,6 +109,38 @@ test("a breakpoint holds through edits, a hot reload, a new page and a restart o
   await has(status(page), /Stopped at fire/);
 });
 
+test("a breakpoint shows its own moment, and a mistake in its condition or in a saved file is told", async (t) => {
+  const { folder, server, page: first } = await waitForGame(t, "creep.json");
+  await first.card(/add bounty/).click();
+  await first.keys("b");
+  await type(first.field("Condition"), "helth < 1");
+  await first.getByLabel("any agent").check();
+  await eventually(() => assert.match(folder.read(".sutra/breakpoints"), /"anyAgent":true/));
+  await first.close();
+  await server.end();
+
+  const page = await open(t, await serve(folder, "creep.json"));
+  await page.button("Debug").click();
+  startGame(folder);
+  const row = page.getByLabel("Breakpoints").getByRole("group");
+  await has(row, /helth[^]*health/);
+  await type(page.field("Condition"), "health < 1");
+  await row.getByText("helth").waitFor({ state: "detached" });
+  await has(status(page), /Stopped at add bounty/);
+  await shows(page, /add bounty/, "success");
+  await page.button("to the present").click();
+
+  const text = folder.read("creep.json");
+  folder.write("creep.json", text.replace("health <= 0", "helth <= 50"));
+  await row.getByLabel("On", { exact: true }).uncheck();
+  await page.getByRole("button", { name: /^creep \d+ grunt/ }).first().click();
+  await page.button("Play").click();
+  await has(page.getByLabel("Version"), /refused the saved rules.* creep\.json:\d+: .*helth/);
+  await page.shoot("refused");
+  folder.write("creep.json", text);
+  await page.getByLabel("Version").waitFor({ state: "detached" });
+});
+
 test("an event breaks, and a game that is stopped goes on when the editor vanishes", async (t) => {
   const { folder, server, page } = await waitForGame(t, "creep.json");
   await page.button("on an event").click();

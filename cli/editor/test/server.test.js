@@ -38,7 +38,9 @@ test("the server refuses another origin, another host name, a wrong token and a 
   const server = await serve(folder);
   await checkGuards(server.address, "request");
   assert.equal(await statusOf(server.address), 200);
-  const second = folder.start(CLI, ["edit", "--no-open", "--port", new URL(server.address).port]);
+  const again = await serve(folder);
+  assert.deepEqual([again.address, await again.ended], [server.address, [0, null]]);
+  const second = folder.start(CLI, ["edit", folder.outer, "--no-open", "--port", new URL(server.address).port]);
   assert.equal((await second.ended)[0], 1);
   assert.match(second.errors(), /cannot listen on 127\.0\.0\.1/);
   assert.deepEqual(await server.end("SIGINT"), [0, null]);

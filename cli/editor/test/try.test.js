@@ -78,6 +78,7 @@ test("rules are tried with no game, and the run is kept as a scenario that passe
   await has(page.getByRole("status"), /1 passed, 0 failed/);
   await has(page.card(/flee/), /never true/);
   await has(page.card(/attack/), /1×/);
+  await has(page.getByLabel("Scenarios"), /Never reached: .*health is less than 25/);
   await page.shoot("coverage");
   await page.card("turn").click();
   await page.field("action").fill("spin");

@@ -9,6 +9,9 @@ namespace sutra {
 namespace detail {
 class DebugSession;
 
+template <class T>
+concept WholeId = std::is_integral_v<T> || std::is_enum_v<T>;
+
 struct ListedAgent {
   RuleSet* rules;
   Agent* agent;
@@ -24,17 +27,22 @@ class Debugger {
   class Agents {
    public:
     /// `id` is a whole number or an enum. It stays the same for an entity's life, and no other of these rules has it.
-    template <class Entity, class Game, class Id>
+    /// The rest are used until `may_step` returns, so none may be a local of the function that lists them.
+    template <class Entity, class Game, detail::WholeId Id>
     void add(Sutra<Entity, Game>& rules, Agent& agent, std::type_identity_t<Entity>& entity,
              std::type_identity_t<Game>& game, Id id) {
       all_.push_back(
           {&rules, &agent, {detail::untyped(entity), detail::untyped(game)}, static_cast<std::uint64_t>(id)});
     }
-    template <class Entity, class Game, class Id>
+    template <class Entity, class Game, detail::WholeId Id>
     void add(Sutra<Entity, Game>& rules, Agent& agent, std::type_identity_t<Entity>& entity,
              Id id) requires detail::OptionalGame<Game> {
       all_.push_back({&rules, &agent, {detail::untyped(entity)}, static_cast<std::uint64_t>(id)});
     }
+    template <class Entity, class Game, class... Rest>
+    void add(Sutra<Entity, Game>&, Agent&, std::type_identity_t<Entity>&&, Rest&&...) = delete;
+    template <class Entity, class Game, class Id>
+    void add(Sutra<Entity, Game>&, Agent&, std::type_identity_t<Entity>&, std::type_identity_t<Game>&&, Id) = delete;
 
    private:
     friend class Debugger;

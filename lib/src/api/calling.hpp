@@ -24,7 +24,7 @@ void with_run(Engine& engine, Subject subject, const Agent* agent, Probe probe, 
   };
   const bool is_watched = agent != nullptr && Inside::core(*agent).watched;
   if (is_outermost && probing.observer() == nullptr && !is_watched) return work_in(engine.run);
-  const auto watching = is_watched ? observe_watched(*program, *agent, kind, probing.observer()) : nullptr;
+  const auto watching = is_watched ? observe_watched(*program, *agent, kind, probing.observer(), false) : nullptr;
   Run own(engine.sink, subject, watching ? watching.get() : probing.observer());
   work_in(own);
   if (own.observer != nullptr && agent != nullptr) own.observer->finished(*agent, engine.complete(subject));

@@ -35,8 +35,9 @@ Result<> replace_rules(Engine& engine, std::string_view path, const JsonText* js
     engine.source.files = reader.files();
   }
   if (loaded) report.silence(silenced_in(*loaded));
-  if (report.has_errors()) return report.take();
+  if (report.has_errors()) return engine.source.refused = report.take();
 
+  engine.source.refused = {};
   if (std::exchange(engine.source.built_in_code, false)) {
     report.warning("nodes-replaced", {}, "loading replaced the nodes that were built or edited in C++",
                    "add them after loading, or keep them in a child and use() it");

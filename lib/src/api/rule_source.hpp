@@ -37,6 +37,7 @@ class RuleSource {
   bool reading_file = false;
   std::string root_file;
   FileHashes files;
+  Diagnostics refused;  // Of the last load, if it failed. A debugger shows them.
 };
 
 [[nodiscard]] Definition supplied_definition(std::shared_ptr<const Callback> callback);

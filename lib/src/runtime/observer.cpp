@@ -6,14 +6,14 @@ namespace sutra::detail {
 
 void watch(Agent& agent, const std::shared_ptr<Watcher>& watcher) {
   heap_of(agent).watcher.link = watcher;
-  Inside::core(agent).watched = true;
+  Inside::core(agent).watched = watcher != nullptr;
 }
 
 std::unique_ptr<Observer> observe_watched(const CompiledProgram& program, const Agent& agent, CallKind kind,
-                                          Observer* also) {
+                                          Observer* also, bool in_batch) {
   const std::shared_ptr<Watcher> watcher = Inside::heap(agent)->watcher.link.lock();
   Inside::core(agent).watched = watcher != nullptr;
-  return watcher && agent.alive() ? watcher->observe(program, agent, kind, also) : nullptr;
+  return watcher && agent.alive() ? watcher->observe(program, agent, kind, also, in_batch) : nullptr;
 }
 
 }  // namespace sutra::detail

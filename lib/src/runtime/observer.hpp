@@ -54,14 +54,16 @@ class Watcher {
   virtual ~Watcher() = default;
 
   /// It emits the traced code that the call needs. `also` is the call's own observer or null, and is told too.
+  /// In a batch, other threads may be writing whatever the rules do not read.
   [[nodiscard]] virtual std::unique_ptr<Observer> observe(const CompiledProgram& program, const Agent& agent,
-                                                          CallKind kind, Observer* also) = 0;
+                                                          CallKind kind, Observer* also, bool in_batch) = 0;
 };
 
-/// Until the watcher is destroyed. A copy of the agent is not watched, and an agent that is copied over stays so.
+/// Until the watcher is destroyed, or null is given. A copy of the agent is not watched, and an agent that is copied
+/// over stays so.
 void watch(Agent& agent, const std::shared_ptr<Watcher>& watcher);
 /// For an agent whose `watched` is set. Null if its watcher is gone, and it is then no longer watched.
 [[nodiscard]] std::unique_ptr<Observer> observe_watched(const CompiledProgram& program, const Agent& agent,
-                                                        CallKind kind, Observer* also);
+                                                        CallKind kind, Observer* also, bool in_batch);
 
 }  // namespace sutra::detail

@@ -5,7 +5,9 @@ import { type Drawing, isState } from "../files/drawing";
 import { change } from "../files/editing";
 import { focusCanvas, matchesOf, select, shownBlock } from "../files/navigation";
 import type { Item } from "../protocol";
+import { useDebug } from "../run/debugging";
 import { useOverlay } from "../run/overlay";
+import { useRecording } from "../run/recording";
 import { attempt, setEditor, useEditor } from "../store";
 import { LEAST_ZOOM, camera, fit, hold, noteViewport, reveal, useSight } from "./camera";
 import { type CardNode, CardView } from "./CardView";
@@ -84,6 +86,20 @@ function useFollowing(layout: Layout, block: Item, size: string): void {
   }, [layout, block.id, selected, size]);
 }
 
+/** While the run is stepped or scrubbed, brings the running node into sight whenever that is another. */
+function useFollowingOfRun(layout: Layout): void {
+  const running = useOverlay(
+    ({ marks }) =>
+      marks &&
+      layout.cards.findLast(({ item }) => item.role === "node" && marks.get(item.id)?.result === "running")?.item.id,
+  );
+  useEffect(() => {
+    const card = camera.layout?.cards.find(({ item }) => item.id === running);
+    // At a breakpoint, its own node matters more.
+    if (card && !useRecording.getState().isPlaying && !useDebug.getState().stop) reveal(card);
+  }, [running]);
+}
+
 export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
   const block = useEditor(shownBlock) ?? drawing.root;
   const folded = useEditor((now) => now.folded);
@@ -101,6 +117,7 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
 
   const layout = useMemo(() => layOut(block, folded), [block, folded]);
   useFollowing(layout, block, isReady ? size : "");
+  useFollowingOfRun(layout);
   useEffect(() => {
     const observer = new ResizeObserver(([{ contentRect }]) => {
       Object.assign(camera, { width: contentRect.width, height: contentRect.height });

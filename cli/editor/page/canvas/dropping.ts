@@ -11,9 +11,7 @@ export interface Drop {
 export function dropAt(layout: Layout, drawing: Drawing, dragged: Item, { x, y }: Point): Drop | undefined {
   const near = layout.cards.filter((card) => overlaps(card, { x: x - 14, y: y - 10, width: 28, height: 20 }));
   if (isState(dragged)) {
-    const card = near.find(
-      ({ item }) => isState(item) && item !== dragged && drawing.parentOf(item) === drawing.parentOf(dragged),
-    );
+    const card = near.findLast(({ item }) => isState(item) && item !== dragged && drawing.connection(dragged, item));
     return card && { card, how: "connect" };
   }
   const card = near.findLast(({ item }) => item.role !== "transition");
@@ -28,13 +26,7 @@ export function dropAt(layout: Layout, drawing: Drawing, dragged: Item, { x, y }
 export function changeFor({ card, how }: Drop, dragged: Item, drawing: Drawing): Change | undefined {
   const target = drawing.get(card.item.id);
   if (!target) return undefined;
-  if (how === "connect")
-    return {
-      do: "connect",
-      owner: drawing.parentOf(dragged)?.address ?? "",
-      from: dragged.title ?? "",
-      to: target.title ?? "",
-    };
+  if (how === "connect") return drawing.connection(dragged, target);
   const into = how === "inside" ? drawing.gapIn(target) : drawing.gapBeside(target, how === "after");
   return into && { do: "move", address: dragged.address, into };
 }

@@ -175,18 +175,24 @@ export async function define(block: Item, table: keyof typeof NAMES, typed = "",
 }
 
 export async function connect(state: Item): Promise<void> {
-  const others = editor().drawing?.parentOf(state)?.children.filter(isState) ?? [];
-  const options = others.map(({ title = "" }) => ({ value: title, label: title }));
-  const to = await pick({
-    title: `From ${state.title} to`,
-    options: options.sort((a, b) => Number(a.value === state.title) - Number(b.value === state.title)),
-  });
-  if (to === undefined) return;
-  await changeAndFill(
-    state,
-    (now, drawing) => ({ do: "connect", owner: drawing.parentOf(now)?.address ?? "", from: now.title ?? "", to }),
-    '""',
-  );
+  const { drawing } = editor();
+  const options = (drawing?.items ?? [])
+    .filter((each) => isState(each) && drawing?.connection(state, each))
+    .sort((a, b) => Number(a === state) - Number(b === state))
+    .map((each) => ({
+      value: each.id,
+      label:
+        drawing
+          ?.pathOf(each)
+          .map(({ title }) => title)
+          .join(".") ?? "",
+    }));
+  const to = await pick({ title: `From ${state.title} to`, options });
+  const make = (now: Item, latest: Drawing): Change | undefined => {
+    const goal = latest.get(to);
+    return goal && latest.connection(now, goal);
+  };
+  if (to !== undefined) await changeAndFill(state, make, '""');
 }
 
 export function makeInitial(state: Item): Promise<void> {

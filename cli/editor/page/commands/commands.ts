@@ -57,7 +57,8 @@ import { canBreakOn, toggleBreakpoint } from "../run/breakpoints";
 import { playOrPause, stepBack, stepForward } from "../run/transport";
 import { type Mode, attempt, editor, setEditor } from "../store";
 import * as author from "./authoring";
-import { type Option, isPicking, pick } from "./Picker";
+import { type Option, pick } from "./Picker";
+import { holdingKeys } from "./typeAhead";
 import { walk, walkIn, walkOut } from "./walking";
 
 export interface Command {
@@ -355,8 +356,10 @@ export function keysOf({ keys = "" }: Command): string {
 
 export const applies = ({ fits }: Command, item = selectedItem()): boolean => !fits || (!!item && fits(item));
 
-function perform(command: Command): void {
-  if (applies(command)) attempt(command.run(selectedItem() as Item));
+export function perform(command: Command): void {
+  const work = applies(command) && command.run(selectedItem() as Item);
+  // Playing lasts until a key pauses it.
+  if (work) attempt(command === COMMANDS.play ? work : holdingKeys(work));
 }
 
 export function run(name: CommandName): void {
@@ -376,46 +379,4 @@ export function showMenu(at?: Point): void {
       group: at ? undefined : each.fits ? "The selection" : "The editor",
     }));
   attempt(pick({ title: "Commands", options, at }).then((chosen) => chosen && perform(chosen)));
-}
-
-function pressed(event: KeyboardEvent): string {
-  // With Alt, a Mac gives another character for a digit. A sign may need Shift on any keyboard.
-  const key =
-    event.altKey && event.code.startsWith("Digit")
-      ? event.code.slice(5)
-      : event.key === " "
-        ? "Space"
-        : event.key === "+"
-          ? "="
-          : event.key;
-  const hasShift = event.shiftKey && /^[a-z]/i.test(key);
-  const mods = [(event.ctrlKey || event.metaKey) && "Mod", event.altKey && "Alt", hasShift && "Shift"];
-  return [...mods, key.length === 1 ? key.toUpperCase() : key].filter(Boolean).join("+");
-}
-
-const hasFocus = (selector: string): boolean => !!document.activeElement?.closest(selector);
-const inPicture = (): boolean =>
-  !hasFocus("input:not([type=checkbox], [type=range]), select, textarea, [contenteditable]");
-
-export function listenToKeys(): void {
-  addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || isPicking()) return;
-    if (event.key === "Escape") return focusCanvas();
-    const keys = pressed(event);
-    const isControls = /^(Enter|Space)$/.test(keys)
-      ? hasFocus("button, input, summary")
-      : /^Arrow/.test(keys) && hasFocus("input, [role=separator]");
-    const hasSelectedText =
-      keys === "Mod+C" && getSelection()?.isCollapsed === false && document.activeElement?.id !== "canvas";
-    const all: Command[] = Object.values(COMMANDS);
-    const command = all.find((each) => each.keys === keys && applies(each) && (each.isGlobal ?? inPicture()));
-    // Only the browser's own event for a paste brings the clipboard.
-    if (!command || isControls || hasSelectedText || command === COMMANDS.paste) return;
-    event.preventDefault();
-    perform(command);
-  });
-  addEventListener("paste", (event) => {
-    const item = selectedItem();
-    if (item && inPicture()) attempt(author.paste(item, event.clipboardData?.getData("text/plain") || undefined));
-  });
 }

@@ -1,4 +1,4 @@
-import type { Gap, Item, Picture } from "../protocol";
+import type { Change, Gap, Item, Picture } from "../protocol";
 import { allItems, match } from "./matching";
 
 let lastId = 0;
@@ -70,6 +70,32 @@ export class Drawing {
   siblingsOf(item: Item): Item[] {
     const all = this.parentOf(item)?.children ?? [item];
     return all.filter((each) => each.role === item.role && each.side === item.side);
+  }
+
+  /** The states from the top of its machine down to this one. */
+  pathOf(state: Item): Item[] {
+    const way = this.wayTo(state);
+    return way
+      .slice(
+        0,
+        way.findIndex((each) => !isState(each)),
+      )
+      .reverse();
+  }
+
+  /** A transition belongs to the machine that holds both. There is none between a state and one inside it. */
+  connection(from: Item, to: Item): Change | undefined {
+    const [origin, goal] = [this.pathOf(from), this.pathOf(to)];
+    const fork = from === to ? origin.length - 1 : origin.findIndex((each, i) => each !== goal[i]);
+    const machine = this.parentOf(origin[fork]);
+    if (!machine || machine !== this.parentOf(goal[fork])) return undefined;
+    const dotted = (path: Item[]): string =>
+      path
+        .slice(fork)
+        .map(({ title }) => title)
+        .join(".");
+    const guard = origin.length > fork + 1 ? `inState('${dotted(origin).replace(/['\\]/g, "\\$&")}')` : undefined;
+    return { do: "connect", owner: machine.address, from: origin[fork].title ?? "", to: dotted(goal), guard };
   }
 
   /** The end of one of its lists. */

@@ -1,10 +1,13 @@
 // Changes go to the server, which answers with the new text.
+import { holdingKeys } from "../commands/typeAhead";
 import type { Change, Item } from "../protocol";
 import { ask } from "../server";
-import { editor, setEditor } from "../store";
+import { editor, setEditor, tell } from "../store";
 import { documents, inTurn, load, onTextUpdate, shownDocument } from "./documents";
 import { type Drawing, placeKey } from "./drawing";
 import { select } from "./navigation";
+
+const OVERTAKEN = "the text changed meanwhile; do that again";
 
 interface Afterwards {
   /** It is one more keystroke in a field. */
@@ -20,7 +23,7 @@ export function change(
   { isTyped, then }: Afterwards = {},
 ): Promise<void> {
   const open = shownDocument();
-  return inTurn(async () => {
+  const done = inTurn(async () => {
     await open?.draw();
     if (open?.isBroken) throw new Error("the text has a syntax error; mend that first");
     const now = open?.drawing?.get(item.id);
@@ -28,7 +31,7 @@ export function change(
     if (!open || !wanted) return;
     const before = open.view.state.doc;
     const { text, address } = await ask("change", { path: open.path, change: wanted });
-    if (open.view.state.doc !== before) throw new Error("the text changed meanwhile; do that again");
+    if (open.view.state.doc !== before) throw new Error(OVERTAKEN);
     open.setText(text, isTyped);
     await open.draw();
     if (open !== shownDocument()) return;
@@ -36,6 +39,7 @@ export function change(
       select(open.drawing?.at(placeKey(false, address)) ?? open.drawing?.at(placeKey(true, address)));
     if (then === "field") setEditor({ wantedField: address });
   });
+  return then ? holdingKeys(done) : done;
 }
 
 /** Each rename's texts before and after, so that undoing it in one file undoes it in all. */
@@ -48,10 +52,12 @@ export function renameEverywhere(item: Item, within: string, inValue: boolean, n
     await documents.get(path)?.draw();
     const now = documents.get(path)?.drawing?.get(item.id);
     if (!now) return;
+    const before = [...documents.values()].map((each) => ({ each, text: each.view.state.doc }));
     const texts = await ask("rename", { path, address: now.address + within, inValue, name });
     // All are opened first, so that a file which cannot be leaves the others as they were.
     const all = [];
     for (const each of Object.keys(texts)) all.push(await load(each));
+    if (before.some(({ each, text }) => each.view.state.doc !== text)) throw new Error(OVERTAKEN);
     renames.push(new Map(all.map((each) => [each.path, [each.text, texts[each.path]]])));
     for (const each of all) each.setText(texts[each.path]);
     await documents.get(path)?.draw();
@@ -69,5 +75,7 @@ onTextUpdate((open, update) => {
     for (const [path, texts] of rename ?? []) {
       if (path !== open.path && documents.get(path)?.text === texts[from]) documents.get(path)?.setText(texts[to]);
     }
+    const left = [...(rename ?? [])].flatMap(([path, texts]) => (documents.get(path)?.text === texts[to] ? [] : path));
+    if (left.length > 0) tell(`The name stays as it is in ${left.join(", ")}, which changed after the rename.`, true);
   }
 });

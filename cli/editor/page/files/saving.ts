@@ -5,8 +5,23 @@ import { ask, askAtOnce, noteText } from "../server";
 import { attempt, editor, setEditor, tell } from "../store";
 import { type Document, documents, inTurn, publishLists, shownDocument } from "./documents";
 
+function close(document: Document): Promise<unknown> {
+  documents.delete(document.path);
+  document.view.destroy();
+  noteText({ name: document.path, text: null, base: null, time: Date.now() });
+  publishLists();
+  setEditor((now) => ({ revision: now.revision + 1, trail: now.trail.filter(({ path }) => path !== document.path) }));
+  return ask("texts", {});
+}
+
 async function lookAtDisk(document: Document): Promise<void> {
+  if (documents.get(document.path) !== document) return;
   const { text } = await ask("read", { path: document.path });
+  // The next save must not bring back a file that was only looked at.
+  if (text === null && document.text === document.base && document !== shownDocument()) {
+    await close(document);
+    return shownDocument()?.draw();
+  }
   document.conflict = undefined;
   if (text !== document.base) {
     const isClean = document.text === document.base;
@@ -87,12 +102,8 @@ export function discard(document: Document): Promise<void> {
       return document.publish();
     }
     tell(`It is kept as ${await ask("putAside", { path: document.path, text: document.text })}`);
-    documents.delete(document.path);
-    document.view.destroy();
-    noteText({ name: document.path, text: null, base: null, time: Date.now() });
-    publishLists();
-    setEditor({ path: "", drawing: undefined, problems: [], trail: [] });
-    await ask("texts", {});
+    setEditor({ path: "", drawing: undefined, problems: [] });
+    await close(document);
   });
 }
 

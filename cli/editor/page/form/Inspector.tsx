@@ -87,10 +87,10 @@ export function Inspector({ drawing }: { drawing: Drawing }): ReactNode {
   }, [item, isBroken]);
 
   useEffect(() => {
-    if (wantedField === undefined || shown?.item !== item || !host.current) return;
-    focusField(host.current, wantedField);
+    if (wantedField === undefined || (shown?.item !== item && item && !isBroken)) return;
+    if (host.current) focusField(host.current, wantedField);
     setEditor({ wantedField: undefined });
-  }, [wantedField, shown, item]);
+  }, [wantedField, shown, item, isBroken]);
 
   if (!item || !shown) return <section className="inspector" aria-label="Selection" />;
   const [Icon, family] = lookOf(shown.item.kind);

@@ -32,6 +32,8 @@ export function AtThisMoment({ item }: { item: Item }): ReactNode {
 
   if (!marks || (!mark && !canRun)) return null;
   const reasons = asks && answer?.about[0] === moment && answer?.about[1] === item ? answer.reasons : [];
+  const texts = [...new Set([...(mark?.details ?? []), ...reasons])].slice(0, 40);
+  const isPartOfAnother = (text: string): boolean => texts.some((other) => other.endsWith(`, because ${text}`));
   const taken = mark?.result === "success" ? "taken" : "not taken";
   return (
     <div className="moment" data-result={mark?.result} aria-label="At this moment">
@@ -42,11 +44,13 @@ export function AtThisMoment({ item }: { item: Item }): ReactNode {
             ? "Not active"
             : "Not reached"}
       </b>
-      {[...new Set([...(mark?.details ?? []), ...reasons])].slice(0, 40).map((text) => (
-        <p key={text} title={text}>
-          {withShortNumbers(text)}
-        </p>
-      ))}
+      {texts
+        .filter((text) => !isPartOfAnother(text))
+        .map((text) => (
+          <p key={text} title={text}>
+            {withShortNumbers(text)}
+          </p>
+        ))}
     </div>
   );
 }

@@ -1,14 +1,13 @@
 // The panel under the picture, for trying, testing and debugging.
 import { FlaskConical, Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-react";
 import type { ReactNode } from "react";
-import { documents } from "../files/documents";
 import { CommandButton } from "../shell/CommandButton";
 import { attempt, useEditor } from "../store";
 import { useBreakpoints } from "./breakpoints";
 import { pickGame, useDebug } from "./debugging";
 import { Agents, Breakpoints } from "./GamePanels";
 import { Log } from "./Log";
-import { type PlacedOutline, shownMoment, timelineOf, useRecording } from "./recording";
+import { shownMoment, timelineOf, useRecording } from "./recording";
 import { goTo } from "./transport";
 import { TryInputs } from "./TryInputs";
 import { keep, order, useTry } from "./trying";
@@ -44,6 +43,11 @@ function Transport({ children }: { children: ReactNode }): ReactNode {
         {moment !== last && ` of ${last?.call.tick}`}
         {moment?.title && `, ${moment.title}`}
       </output>
+      {moment !== last && (
+        <button className="link" onClick={() => useRecording.setState({ past: undefined })}>
+          to the present
+        </button>
+      )}
       {children}
     </div>
   );
@@ -109,18 +113,10 @@ function useGameStatus(): string {
   const { status, stop, agent } = useDebug();
   const label = useBreakpoints((now) => now.all.find(({ id }) => id === stop?.id)?.label);
   const isPlaying = useRecording((now) => now.isPlaying);
-  const path = useEditor((now) => now.path);
-  const running = useRecording(
-    (now) =>
-      (timelineOf(now).moments.at(-1)?.outline as PlacedOutline | undefined)?.sources.find((each) => each.path === path)
-        ?.text,
-  );
-  useEditor((now) => now.unsaved);
   if (status !== "attached") return status === "busy" ? "The game is not stepping" : "Waiting for the game";
   if (stop) return `Stopped at ${label ?? "a breakpoint"}`;
   if (!agent) return "Pick an agent";
-  const isBehind = running !== undefined && running.replace(/\r\n?/g, "\n") !== documents.get(path)?.base;
-  return isBehind ? "This agent has yet to reload the file" : isPlaying ? "Running" : "Paused";
+  return isPlaying ? "Running" : "Paused";
 }
 
 function Debugging(): ReactNode {

@@ -49,6 +49,7 @@ export function Agents(): ReactNode {
 
 function BreakpointRow({ breakpoint, isHit }: { breakpoint: Breakpoint; isHit: boolean }): ReactNode {
   const { id, label, path, event, item, condition, isOn, anyAgent } = breakpoint;
+  const mistake = useDebug((now) => now.mistakes?.[id]);
   const show = (): void => attempt(openFile(path).then(() => select(editor().drawing?.get(item))));
   return (
     <div className={`breakpoint-row${isHit ? " now" : ""}`} role="group" aria-label={label}>
@@ -80,6 +81,7 @@ function BreakpointRow({ breakpoint, isHit }: { breakpoint: Breakpoint; isHit: b
           any agent
         </label>
       </div>
+      {mistake && <p className="problem error">{mistake}</p>}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { focusCanvas } from "../files/navigation";
 
 interface Props {
   value: string;
@@ -30,7 +31,7 @@ export function ValueInput({ value, label, hint, isFixed, onSet }: Props): React
       onChange={(event) => setTyped({ text: event.target.value, isChanged: true })}
       onBlur={finish}
       onKeyDown={(event) => {
-        if (event.key === "Enter") finish();
+        if (event.key === "Enter") focusCanvas();
         if (event.key !== "Escape" || !typed?.isChanged) return;
         event.preventDefault();
         setTyped(undefined);

@@ -43,6 +43,17 @@ export function Verdicts(): ReactNode {
             {verdict.failure + verdict.warnings && <pre>{verdict.failure + verdict.warnings}</pre>}
           </div>
         ))}
+        {coverage
+          .filter(({ count }) => count === 0)
+          .slice(0, 200)
+          .map((missed, i) => (
+            <div key={i} className="input-row">
+              <span className="name faint">Never reached: {missed.what}</span>
+              <button className="link" onClick={() => attempt(follow(missed, false))}>
+                {missed.path}
+              </button>
+            </div>
+          ))}
       </section>
     </>
   );

@@ -1,10 +1,11 @@
-// Breakpoints belong to the page. Each follows its item through edits, and the browser keeps them.
+// Breakpoints belong to the page. Each follows its item through edits, and the server keeps them.
 import { create } from "zustand";
 import { labelOf } from "../canvas/kinds";
 import { type Document, documents } from "../files/documents";
 import { isState, placeOf } from "../files/drawing";
 import type { Item } from "../protocol";
-import { editor, kept, useEditor } from "../store";
+import { ask } from "../server";
+import { attempt, editor, useEditor } from "../store";
 import { useRecording } from "./recording";
 import { ownVersion, versionFor } from "./versions";
 
@@ -25,17 +26,19 @@ export interface Breakpoint {
 
 export const useBreakpoints = create<{ all: Breakpoint[] }>(() => ({ all: [] }));
 
+const lasting = (all: Breakpoint[]): Breakpoint[] => all.map((each) => ({ ...each, item: undefined }));
+
 function setAll(all: Breakpoint[]): void {
-  if (JSON.stringify(all) === JSON.stringify(useBreakpoints.getState().all)) return;
+  const before = useBreakpoints.getState().all;
+  if (JSON.stringify(all) === JSON.stringify(before)) return;
   useBreakpoints.setState({ all });
-  kept.set(
-    "breakpoints",
-    all.map((each) => ({ ...each, item: undefined })),
-  );
+  if (JSON.stringify(lasting(all)) !== JSON.stringify(lasting(before)))
+    attempt(ask("breakpoints", { keep: lasting(all) }));
 }
 
-export function restoreBreakpoints(): Breakpoint[] {
-  useBreakpoints.setState({ all: kept.get<Breakpoint[]>("breakpoints") ?? [] });
+export async function restoreBreakpoints(): Promise<Breakpoint[]> {
+  const found = await ask("breakpoints", {});
+  useBreakpoints.setState({ all: Array.isArray(found) ? (found as Breakpoint[]) : [] });
   return useBreakpoints.getState().all;
 }
 

@@ -1,12 +1,13 @@
 // The link to a running game. Each request says all that the page wants, so a game that restarts is simply asked again.
 import { create } from "zustand";
-import { documents, inTurn } from "../files/documents";
+import { inTurn, load } from "../files/documents";
 import { openFile, select } from "../files/navigation";
 import type { Game, GameAnswer, GameRequest, Question } from "../protocol";
 import { askAtOnce } from "../server";
 import { attempt, editor, tell, useEditor } from "../store";
 import { breakpointsForGame, followEdits, useBreakpoints } from "./breakpoints";
-import { clearRecording, takeNews, useRecording } from "./recording";
+import { marksAt } from "./overlay";
+import { callOf, clearRecording, showMoment, takeNews, timelineOf, useRecording } from "./recording";
 
 interface Debugging {
   status: "absent" | "busy" | "attached";
@@ -17,6 +18,9 @@ interface Debugging {
   total: number;
   unwatched: number;
   stop?: GameAnswer["stop"];
+  loadError?: string;
+  /** What is wrong with a breakpoint's condition, by its id. */
+  mistakes?: Record<string, string>;
 }
 
 export const useDebug = create<Debugging>(() => ({ status: "absent", filter: "", agents: [], total: 0, unwatched: 0 }));
@@ -30,7 +34,9 @@ let opensFile = false;
 
 export function tellGame(request: GameRequest): Promise<GameAnswer> {
   if (useDebug.getState().status === "absent") return Promise.resolve({ gone: true });
-  return new Promise((done) => errands.push({ request, done }));
+  // Another agent may be picked before this is sent.
+  const own = (request.change ?? request.why) && { agent: useDebug.getState().agent };
+  return new Promise((done) => errands.push({ request: { ...request, ...own }, done }));
 }
 
 export const askWhyInGame = async (why: Question): Promise<string[]> => (await tellGame({ why })).why ?? [];
@@ -43,20 +49,31 @@ export function pickAgent(agent: string | undefined, showsItsFile = true): void 
   useDebug.setState({ agent });
 }
 
+function dropErrands(): void {
+  for (const { done } of errands.splice(0)) done({ gone: true });
+}
+
 export function pickGame(game: Game): void {
+  dropErrands();
   cursor = {};
   clearRecording();
   useDebug.setState({ game, stop: undefined });
 }
 
-async function showStop({ id, agent, problem }: NonNullable<GameAnswer["stop"]>): Promise<void> {
+async function showStop({ id, agent, serial, problem }: NonNullable<GameAnswer["stop"]>): Promise<void> {
   pickAgent(agent, false);
   useRecording.setState({ past: undefined });
   const breakpoint = useBreakpoints.getState().all.find((each) => each.id === id);
   if (problem) tell(`The breakpoint's condition has no answer: ${problem}`, true);
   if (!breakpoint) return;
   await openFile(breakpoint.path);
-  select(editor().drawing?.get(breakpoint.item));
+  const item = editor().drawing?.get(breakpoint.item);
+  select(item);
+  // The game stops when its step is over, and by then the agent may have had further calls.
+  await tellGame({});
+  const moments = timelineOf().moments.filter((moment) => callOf(moment).serial === serial);
+  const moment = moments.find((each) => item && marksAt(each).has(item.id)) ?? moments.at(-1);
+  if (moment && useDebug.getState().stop?.serial === serial) showMoment(moment.index);
 }
 
 function take(answer: GameAnswer, game: Game, agent: string | undefined): void {
@@ -69,12 +86,16 @@ function take(answer: GameAnswer, game: Game, agent: string | undefined): void {
     agents,
     total,
     unwatched,
+    loadError: answer.loadError,
+    mistakes: answer.mistakes ?? before.mistakes,
     stop: stop?.count === before.stop?.count ? before.stop : stop,
   });
   useRecording.setState({ isPlaying: !answer.paused });
   if (answer.refusal) tell(answer.refusal, true);
   if (answer.news && agent === before.agent) {
     const isNew = answer.recording !== cursor.recording;
+    if (isNew && cursor.recording !== undefined)
+      tell("The game lost touch with the editor, so it went on and the recording starts anew.", true);
     cursor = {
       recording: answer.recording,
       after: takeNews(answer.news, answer.seen, { isNew, folder: game.folder, most: MOST_MOMENTS }),
@@ -109,15 +130,20 @@ async function stayAttached(): Promise<void> {
   cursor = {};
   clearRecording();
   useRecording.setState({ entity: 0, isPlaying: false });
+  let checked = "";
   for (let round = 0; mine === links; round++) {
     const game = findGame();
     if (game && game.id !== useDebug.getState().game?.id) pickGame(game);
     const errand = errands.shift();
-    const { agent, filter } = useDebug.getState();
+    const { agent, filter, total } = useDebug.getState();
+    const breakpoints = breakpointsForGame();
+    // Checking compiles the conditions, so it is asked for only when the answer may differ.
+    const toCheck = JSON.stringify([game?.id, total > 0, agent?.replace(/ \d+$/, ""), breakpoints]);
     const request = {
       agent,
       ...cursor,
-      breakpoints: breakpointsForGame(),
+      breakpoints,
+      check: toCheck !== checked,
       filter: round % 3 === 0 ? filter : undefined,
       ...errand?.request,
     };
@@ -129,9 +155,10 @@ async function stayAttached(): Promise<void> {
       },
     );
     if (mine !== links) break;
+    if (answer.mistakes) checked = toCheck;
     if (answer.gone) useDebug.setState({ status: "absent", agents: [], total: 0, stop: undefined });
     else if (answer.busy) useDebug.setState({ status: "busy" });
-    else if (game && game.id === useDebug.getState().game?.id) take(answer, game, agent);
+    else if (game && game.id === useDebug.getState().game?.id) take(answer, game, request.agent);
     if (errand && !errand.request.why && (answer.gone ?? answer.busy)) tell("The game did not answer.", true);
     errand?.done(answer);
   }
@@ -143,7 +170,7 @@ useEditor.subscribe((now, before) => {
   if (now.mode === "debug" && before.mode !== "debug") attempt(stayAttached());
   if (now.mode !== "debug" && before.mode === "debug") {
     links++;
-    for (const { done } of errands.splice(0)) done({ gone: true });
+    dropErrands();
     useDebug.setState({ status: "absent", stop: undefined });
     useRecording.setState({ isPlaying: false });
   }
@@ -153,8 +180,8 @@ useEditor.subscribe((now, before) => {
       useBreakpoints
         .getState()
         .all.map(({ path }) => path)
-        .filter((path) => path !== now.path),
+        .filter((path) => path !== now.path && path in now.files),
     );
-    for (const path of paths) attempt(inTurn(async () => documents.get(path)?.draw()).then(followEdits));
+    for (const path of paths) attempt(inTurn(async () => (await load(path)).draw()).then(followEdits));
   }
 });

@@ -1,6 +1,6 @@
 // What is drawn over the cards: the results of one moment, or how often the scenarios reached each branch.
 import { create } from "zustand";
-import { type Result, type Shown, pictureOf } from "../../../viewer/trace.js";
+import { type Moment, type Result, type Shown, pictureOf } from "../../../viewer/trace.js";
 import { type Drawing, placeKey } from "../files/drawing";
 import type { Item, PlacedItem } from "../protocol";
 import { editor, useEditor } from "../store";
@@ -71,10 +71,8 @@ function addTo(marks: Map<number, CardMark>, id: number, shown: Shown, isInner: 
   marks.set(id, mark);
 }
 
-function showMarks(): void {
-  const { mode } = editor();
-  const moment = mode === "try" || mode === "debug" ? shownMoment() : undefined;
-  if (!moment) return void (useOverlay.getState().marks && useOverlay.setState({ marks: undefined }));
+/** By the ids of the shown file's items. */
+export function marksAt(moment: Moment): Map<number, CardMark> {
   const outline = moment.outline as PlacedOutline;
   const picture = pictureOf(moment);
   const items = itemsOf(outline);
@@ -85,7 +83,14 @@ function showMarks(): void {
     if (shown) addTo(marks, item.id, shown, items.get(outline.items[each.parent ?? -1]) === item);
     if (active.has(each.number)) Object.assign(marks.get(item.id) ?? {}, { isLive: true });
   }
-  useOverlay.setState({ marks: items.size > 0 ? marks : undefined });
+  return marks;
+}
+
+function showMarks(): void {
+  const { mode } = editor();
+  const moment = mode === "try" || mode === "debug" ? shownMoment() : undefined;
+  const marks = moment && itemsOf(moment.outline as PlacedOutline).size > 0 ? marksAt(moment) : undefined;
+  if (marks ?? useOverlay.getState().marks) useOverlay.setState({ marks });
 }
 
 useRecording.subscribe(

@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import { type Moment, Outline, Timeline } from "../../../viewer/trace.js";
 import type { News, PlacedItem, Seen, SeenCall, Source } from "../protocol";
+import { editor } from "../store";
 
 export class PlacedOutline extends Outline {
   declare items: PlacedItem[];
@@ -14,7 +15,8 @@ export class PlacedOutline extends Outline {
     super(items);
     // A new answer from the game's stand-in compiles the same texts anew.
     const versionsOf = (outline: PlacedOutline): string => outline.sources.map(({ version }) => version).join();
-    this.changeFrom = (before) => (versionsOf(before as PlacedOutline) === versionsOf(this) ? "new answers" : "reload");
+    this.changeFrom = (before) =>
+      editor().mode === "try" && versionsOf(before as PlacedOutline) === versionsOf(this) ? "new answers" : "reload";
   }
 }
 
@@ -88,7 +90,15 @@ export function takeNews(
   }
   const values =
     seen === JSON.stringify(before.seen) ? before.seen : seen === undefined ? undefined : (JSON.parse(seen) as Seen);
-  useRecording.setState({ timelines, outlines, seen: values, count: before.count + news.calls.length + Number(isNew) });
+  // A run under Try is played anew after each edit, and keeps its place.
+  const past = isNew && editor().mode === "debug" ? undefined : before.past;
+  useRecording.setState({
+    timelines,
+    outlines,
+    past,
+    seen: values,
+    count: before.count + news.calls.length + Number(isNew),
+  });
   return news.last;
 }
 

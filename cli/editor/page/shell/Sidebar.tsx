@@ -1,15 +1,34 @@
 import { Braces, FlaskConical, Workflow } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
+import { RESULTS } from "../../../viewer/trace.js";
 import { lookOf } from "../canvas/kinds";
 import { standsApart } from "../files/drawing";
+import { allItems } from "../files/matching";
 import { enter, focusCanvas, follow, openFile, shownBlock } from "../files/navigation";
 import type { FileInfo, Item } from "../protocol";
+import { useOverlay } from "../run/overlay";
 import { attempt, useEditor } from "../store";
 import { CommandButton } from "./CommandButton";
 
 const ICONS = { rules: Workflow, scenario: FlaskConical, other: Braces };
 
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+
+/** A part is drawn by itself, so this is where it shows that something happened in it. */
+function Activity({ part }: { part: Item }): ReactNode {
+  const result = useOverlay(({ marks }) => {
+    const nodes = marks ? allItems(part).flatMap((each) => (each.role === "node" && marks.get(each.id)) || []) : [];
+    if (nodes.some((each) => each.result === "running")) return "running";
+    return nodes.some((each) => each.result === "success") ? "success" : nodes[0]?.result;
+  });
+  return (
+    result && (
+      <span className="sign" data-result={result} title={RESULTS[result].name} aria-hidden>
+        {RESULTS[result].sign}
+      </span>
+    )
+  );
+}
 
 /** The subtrees and behaviors of the file that is shown. */
 function Parts(): ReactNode {
@@ -34,6 +53,7 @@ function Parts(): ReactNode {
           onClick={() => open(part)}
         >
           <Icon size={13} /> <span>{part.title}</span>
+          <Activity part={part} />
         </button>
       );
     });

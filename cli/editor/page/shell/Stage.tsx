@@ -9,6 +9,7 @@ import { shownDocument } from "../files/documents";
 import type { Drawing } from "../files/drawing";
 import { enter, matchesOf, shownBlock } from "../files/navigation";
 import { settleConflict } from "../files/saving";
+import { OtherVersion } from "../run/OtherVersion";
 import { attempt, setEditor, useEditor } from "../store";
 import { CommandButton } from "./CommandButton";
 
@@ -53,6 +54,7 @@ export function Stage({ drawing }: { drawing: Drawing }): ReactNode {
   const block = useEditor(shownBlock);
   const canGoBack = useEditor((now) => now.trail.length > 0);
   const isBroken = useEditor((now) => now.isBroken);
+  const isDebugging = useEditor((now) => now.mode === "debug");
   const hasConflict = useEditor((now) => now.conflicts.includes(now.path));
   return (
     <section className="stage">
@@ -80,6 +82,7 @@ export function Stage({ drawing }: { drawing: Drawing }): ReactNode {
       <div className="holder">
         <Canvas drawing={drawing} />
         {isBroken && <div className="stale">The text has a syntax error. The picture waits until it is mended.</div>}
+        {isDebugging && !isBroken && <OtherVersion />}
         <div className="tools" role="toolbar" aria-label="Selection" aria-orientation="vertical">
           {(
             [

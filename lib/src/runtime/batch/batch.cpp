@@ -136,7 +136,7 @@ class LaneBatch {
 
 SUTRA_NOINLINE void tick_with_care(Run& run, Agent* agent, TickLength length, Observer* observer) {
   const bool is_watched = agent != nullptr && Inside::core(*agent).watched;
-  const auto watching = is_watched ? observe_watched(*run.program, *agent, CallKind::tick, observer) : nullptr;
+  const auto watching = is_watched ? observe_watched(*run.program, *agent, CallKind::tick, observer, true) : nullptr;
   Run own(*run.sink, {run.entity, run.game}, watching ? watching.get() : observer);
   own.use(*run.program);
   if (agent == nullptr) return static_cast<void>(execute(own, own.code->tick));

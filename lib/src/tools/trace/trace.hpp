@@ -79,7 +79,7 @@ void retire_unused_rules(TraceState& trace);
 [[nodiscard]] Literal write_item(const OutlineItem& item);
 /// The members `marks` and `calls` of a trace, for the calls after the one with this serial.
 /// `index_of` gives what a call names its rules by.
-[[nodiscard]] std::string write_calls(const TraceState& trace, std::uint64_t after,
+[[nodiscard]] std::string write_calls(const TraceState& trace, std::uint64_t after, bool with_serials,
                                       const Function<std::uint64_t(const TracedProgram&)>& index_of);
 
 /// What kept the node, state or transition of this number from running in the call. Empty if it ran.

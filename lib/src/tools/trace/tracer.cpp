@@ -138,7 +138,7 @@ Literal write_item(const OutlineItem& item) {
   return out;
 }
 
-std::string write_calls(const TraceState& trace, std::uint64_t after,
+std::string write_calls(const TraceState& trace, std::uint64_t after, bool with_serials,
                         const Function<std::uint64_t(const TracedProgram&)>& index_of) {
   constexpr std::array<std::string_view, 6> kinds{"spawn", "tick", "fixed", "send", "reload", "stop"};
   std::string marks = "\"marks\":[";
@@ -166,7 +166,7 @@ std::string write_calls(const TraceState& trace, std::uint64_t after,
         append_json_string(calls += &value == call->values.data() ? "" : ",", value);
       calls += ']';
       if (call->active) calls += R"(,"active":)" + number_list(*call->active);
-      if (trace.inspect) calls += R"(,"serial":)" + std::to_string(call->serial);
+      if (with_serials) calls += R"(,"serial":)" + std::to_string(call->serial);
       if (!call->seen.empty()) calls += R"(,"seen":)" + call->seen;
       calls += '}';
     }
@@ -185,7 +185,7 @@ std::string write_trace(const TraceState& trace) {
     indexes.emplace(traced.get(), indexes.size());
   }
   return cat(R"({"trace":)", std::to_string(trace_format_version), ",\n\"rules\":", to_compact_text(rules), ",\n",
-             write_calls(trace, 0, [&indexes](const TracedProgram& each) { return indexes[&each]; }), "}\n");
+             write_calls(trace, 0, false, [&indexes](const TracedProgram& each) { return indexes[&each]; }), "}\n");
 }
 
 }  // namespace detail
