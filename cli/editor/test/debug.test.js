@@ -133,7 +133,10 @@ test("a breakpoint shows its own moment, and a mistake in its condition or in a 
   const text = folder.read("creep.json");
   folder.write("creep.json", text.replace("health <= 0", "helth <= 50"));
   await row.getByLabel("On", { exact: true }).uncheck();
-  await page.getByRole("button", { name: /^creep \d+ grunt/ }).first().click();
+  await page
+    .getByRole("button", { name: /^creep \d+ grunt/ })
+    .last()
+    .click();
   await page.button("Play").click();
   await has(page.getByLabel("Version"), /refused the saved rules.* creep\.json:\d+: .*helth/);
   await page.shoot("refused");

@@ -79,6 +79,8 @@ async function showStop({ id, agent, serial, problem }: NonNullable<GameAnswer["
 function take(answer: GameAnswer, game: Game, agent: string | undefined): void {
   const before = useDebug.getState();
   const { total = 0, unwatched = 0, stop } = answer;
+  // A game's own order may change with each spawn, and the rows would move under the pointer.
+  answer.agents?.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
   const agents =
     answer.agents && JSON.stringify(answer.agents) !== JSON.stringify(before.agents) ? answer.agents : before.agents;
   useDebug.setState({
