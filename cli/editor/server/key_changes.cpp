@@ -33,7 +33,7 @@ std::string first_value(Piece owner, std::string_view key) {
 
 /// `key` is a list's index too.
 std::string set_field(Rewrite& file, const json& change) {
-  const std::string owner = owner_in(file, change);
+  std::string owner = owner_in(file, change);
   const std::string key = text_at(change, "key");
   const std::string typed = text_at(change, "typed");
   const Piece object = file.at(owner);

@@ -55,7 +55,8 @@ std::string list_text(const std::string& item) {
 Rewrite::Rewrite(const File& file) : root_(file.json.root) {
   for (const sutra::Diagnostic& error : file.json.errors) {
     if (error.severity == sutra::Severity::error)
-      throw Declined{cat("mend the text first, at line ", std::to_string(error.line), ": ", error.message)};
+      throw Declined{cat("mend the text first", error.line > 0 ? ", at line " + std::to_string(error.line) : "", ": ",
+                         error.message)};
   }
   was_tidy_ = trimmed(tidied(source())) == trimmed(source().text);
 }
@@ -155,7 +156,8 @@ std::string Rewrite::move(const std::string& item, const std::string& list, std:
 }
 
 void Rewrite::put_inside(const std::string& address, std::string_view step) {
-  const std::string outer = address;  // It may be one of those that are followed.
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may be one of those that are followed.
+  const std::string outer = address;
   for (std::string* each : followed) {
     if (is_within(*each, outer)) each->insert(outer.size(), step);
   }

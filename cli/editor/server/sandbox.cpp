@@ -172,7 +172,7 @@ void Sandbox::learn_names() {
 }
 
 void Sandbox::note(const sutra::Diagnostic& diagnostic) {
-  const std::string place = diagnostic.line > 0 && diagnostic.file != ""
+  const std::string place = diagnostic.line > 0 && !diagnostic.file.empty()
                                 ? cat(folder_.name_of(diagnostic.file), ":", std::to_string(diagnostic.line), ": ")
                                 : "";
   const json problem{{"text", folder_.shortened(place + sentence_of(diagnostic))},

@@ -64,7 +64,7 @@ std::string with_recorded_scenario(Workspace& workspace, const std::string& path
   onlookers.updating = true;
   const Outcome outcome = play_scenario(insist(sutra::JsonText::parse(scenario, path)), path, onlookers);
   if (!outcome.played) throw Declined{"a run that ends in an error cannot be kept:\n" + outcome.failure};
-  const std::string recorded = format_file(*insist(parse_json(spliced(scenario, outcome.updates), path)).source);
+  std::string recorded = format_file(*insist(parse_json(spliced(scenario, outcome.updates), path)).source);
   const FilePointer file = workspace.file(path);
   if (!file->exists()) return recorded;
   Rewrite all(*file);

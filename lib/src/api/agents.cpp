@@ -176,7 +176,8 @@ Result<double> detail::Front::read_attribute(const Agent& agent, Subject subject
   for (const CompiledAttribute& attribute : program->attributes) {
     if (attribute.name != name) continue;
     Result<Cell> value = peek_attribute(agent, engine_->complete(subject), attribute);
-    return {value->to_double(), std::move(value).diagnostics()};
+    const double number = value->to_double();
+    return {number, std::move(value).diagnostics()};
   }
   Names names;
   for (const CompiledAttribute& attribute : program->attributes) names.push_back(attribute.name);
