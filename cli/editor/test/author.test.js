@@ -246,6 +246,24 @@ test("a transition between depths goes into the machine that holds both states",
   folder.cli("check", "--werror", "a.json");
 });
 
+test("scores and a subtree's options are given in the forms", async (t) => {
+  const rules = {
+    subtrees: { rest: { options: { delay: 1 }, tree: { wait: { $expr: "options.delay" } } } },
+    tree: { selector: [{ score: 1, task: "shoot" }, { subtree: "rest" }] },
+  };
+  const folder = makeFolder(t, { "a.json": JSON.stringify(rules, null, 2) });
+  const page = await open(t, await serve(folder));
+  await page.card(/rest/).click();
+  await page.field("score").fill("anger * 2");
+  await page.field("Add to options").click();
+  await page.getByRole("option", { name: /delay/ }).click();
+  await page.keys("Enter");
+  await page.fillIn("delay", "3\n");
+  await page.saveAll();
+  const [, call] = JSON.parse(folder.read("a.json")).tree.selector;
+  assert.deepEqual(call, { subtree: "rest", score: "anger * 2", options: { delay: 3 } });
+});
+
 test("a save does not bring back a file that was only looked at", async (t) => {
   const folder = makeFolder(t, { "a.json": SENTRY, "b.json": SENTRY });
   const page = await open(t, await serve(folder, "a.json"));

@@ -121,3 +121,13 @@ test("a scenario is drawn, and its steps are edited in forms", async (t) => {
   await page.saveAll();
   assert.equal(folder.read("guard.test.json"), scenario.replace("80 }]", '5 }], "steps": [{ "ticks": 3 }]'));
 });
+
+test("the list of a file's behaviors shows which of them an event reached", async (t) => {
+  const page = await open(t, await serve(makeFolder(t, "rules"), "hero.json"));
+  await page.button("Try").click();
+  await page.getByRole("button", { name: /^Send/ }).first().click();
+  await has(log(page), /action blocked/);
+  await has(page.button("shield"), /✓/);
+  assert.equal(await page.button("health").innerText(), "health");
+  await page.shoot("behaviors");
+});
