@@ -4,6 +4,7 @@
 
 #include "addresses.hpp"
 #include "program/walk.hpp"
+#include "sentences.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -25,12 +26,6 @@ bool begins(const Mark& mark, const CompiledNode* node, const PlacedBreakpoints:
   };
   if (node->kind != NodeKind::branch) return !was_running(*node);
   return mark.held == true && std::none_of(node->then_side().begin(), node->then_side().end(), was_running);
-}
-
-std::string first_error(const Diagnostics& all) {
-  const auto error =
-      std::find_if(all.begin(), all.end(), [](const Diagnostic& each) { return each.severity == Severity::error; });
-  return error->message + (error->fix.empty() ? "" : "; " + error->fix);
 }
 
 }  // namespace
@@ -97,8 +92,8 @@ bool PlacedBreakpoints::waits_for(std::string_view event) const {
 
 void PlacedBreakpoints::check(std::map<std::string, std::string>& mistakes) {
   for (Placed& placed : placed_) {
-    if (const Result<> checked = placed.condition.check(*program()); !checked)
-      mistakes[placed.id] = first_error(checked.diagnostics());
+    const Result<> checked = placed.condition.check(*program());
+    if (const Diagnostic* error = first_error(checked.diagnostics())) mistakes[placed.id] = sentence_of(*error);
   }
 }
 
@@ -117,8 +112,8 @@ std::optional<BreakHit> PlacedBreakpoints::find_hit(const Deeds& deeds, const Ag
     }
     for (const Cell event : occasions) {
       const Result<bool> held = placed.condition.holds(agent, subject, event);
-      if (held.diagnostics().has_errors())
-        return BreakHit{placed.id, deeds.call.serial, first_error(held.diagnostics())};
+      if (const Diagnostic* error = first_error(held.diagnostics()))
+        return BreakHit{placed.id, deeds.call.serial, sentence_of(*error)};
       if (*held) return BreakHit{placed.id, deeds.call.serial};
     }
   }

@@ -12,6 +12,7 @@
 #include "mailbox.hpp"
 #include "private_folder.hpp"
 #include "recording.hpp"
+#include "sentences.hpp"
 
 namespace sutra {
 namespace detail {
@@ -215,12 +216,9 @@ class DebugSession {
   }
 
   [[nodiscard]] std::string load_error(const Engine& engine) const {
-    for (const Diagnostic& each : engine.source.refused) {
-      if (each.severity == Severity::error)
-        return cat(relative(each.file), ":", std::to_string(each.line), ": ", each.message,
-                   each.fix.empty() ? "" : "; ", each.fix);
-    }
-    return {};
+    const Diagnostic* error = first_error(engine.source.refused);
+    if (error == nullptr) return {};
+    return cat(relative(error->file), ":", std::to_string(error->line), ": ", sentence_of(*error));
   }
 
   std::string report(const JsonText& request, const std::vector<ListedAgent>& agents, const ListedAgent* shown) {

@@ -14,6 +14,11 @@ struct HttpReply {
   std::string_view type = "application/json";
 };
 
+/// A token that is read from a file goes into an address, so it must have nothing else.
+[[nodiscard]] inline bool has_only_token_characters(std::string_view text) {
+  return text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 /// Every path starts with a random token. It refuses another origin and another host name, so a web page cannot reach
 /// it either.
 class LoopbackServer {

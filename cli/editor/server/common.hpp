@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "input.hpp"
 #include "lsp/positions.hpp"
+#include "sentences.hpp"
 #include "tools/workspace/index.hpp"
 #include "value/literal.hpp"
 
@@ -20,14 +21,8 @@ struct Declined {
   std::string message;
 };
 
-[[nodiscard]] inline std::string sentence_of(const sutra::Diagnostic& diagnostic) {
-  return diagnostic.message + (diagnostic.fix.empty() ? "" : "; " + diagnostic.fix);
-}
-
 inline void insist(const sutra::Result<>& result) {
-  for (const sutra::Diagnostic& each : result.diagnostics()) {
-    if (each.severity == sutra::Severity::error) throw Declined{sentence_of(each)};
-  }
+  if (const sutra::Diagnostic* error = first_error(result.diagnostics())) throw Declined{sentence_of(*error)};
 }
 
 template <class T>
@@ -49,6 +44,14 @@ T insist(sutra::Result<T> result) {
   std::string out;
   append_json_string(out, text);
   return out;
+}
+
+/// From the root on. Empty if the address leads nowhere.
+[[nodiscard]] inline std::vector<Piece> pieces_on_way(const Source& source, std::string_view address) {
+  std::vector<Piece> way;
+  for (const Syntax* value : values_on_way(source.root, address))
+    way.push_back(way.empty() ? root_piece(source) : way.back().child(*value));
+  return way;
 }
 
 /// Turns a source's byte offsets into the page's, which count UTF-16 units.

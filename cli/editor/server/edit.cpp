@@ -104,7 +104,7 @@ std::optional<std::string> address_of_running(const Folder& folder) {
   json note = folder.kept(note_name);
   if (!note.is_object() || !note["port"].is_number_unsigned() || !note["token"].is_string()) return std::nullopt;
   const std::string token = note["token"];
-  if (token.find_first_not_of("0123456789abcdef") != std::string::npos) return std::nullopt;
+  if (!has_only_token_characters(token)) return std::nullopt;
   // A note may have outlived its server, or have been copied with its folder.
   const HttpReply reply =
       post_to_loopback(note["port"], token, "request", R"({"method":"folder"})", std::chrono::seconds(3));

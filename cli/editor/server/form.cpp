@@ -136,9 +136,7 @@ class FormMaker {
 
 json form_of(const File& file, const std::string& address, bool is_block) {
   static const Syntax nothing{.cell = make_cell(Tag::object), .key = {}};
-  std::vector<Piece> way;
-  for (const Syntax* value : values_on_way(*file.json.root, address))
-    way.push_back(way.empty() ? file.root() : way.back().child(*value));
+  std::vector<Piece> way = pieces_on_way(file.source(), address);
   if (!way.empty() && is_block && way.back().is == Construct::node) way.back() = {&nothing, Construct::block};
   if (way.empty() || !way.back()->is(Tag::object) || !has_fixed_keys(way.back().is)) return {};
   return FormMaker(file.source()).group(way, address);

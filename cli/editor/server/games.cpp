@@ -12,7 +12,7 @@ constexpr std::string_view note_prefix = "game-";
 json read_note(const Folder& folder, const std::string& path) {
   json note = json::parse(*folder.disk().read(path), nullptr, false);
   const bool is_whole = note.is_object() && note["name"].is_string() && note["token"].is_string() &&
-                        note["token"].get<std::string>().find_first_not_of("0123456789abcdef") == std::string::npos;
+                        has_only_token_characters(note["token"].get<std::string>());
   return is_whole ? note : json();
 }
 

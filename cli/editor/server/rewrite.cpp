@@ -68,9 +68,7 @@ std::string Rewrite::finished_text() const {
 }
 
 std::vector<Piece> Rewrite::way_to(std::string_view address) const {
-  std::vector<Piece> way;
-  for (const Syntax* value : values_on_way(*root_, address))
-    way.push_back(way.empty() ? root_piece(source()) : way.back().child(*value));
+  std::vector<Piece> way = pieces_on_way(source(), address);
   if (way.empty()) throw Declined{"that is no longer in the file"};
   return way;
 }
