@@ -45,7 +45,7 @@ struct Game {
   bool may_step() {
     return debugger.may_step([this](sutra::Debugger::Agents& all) {
       ++listings;
-      for (std::size_t i = 0; i < agents.size(); ++i) all.add(rules, agents[i], world.units[i], world, i);
+      for (std::size_t i = 0; i < agents.size(); ++i) all.add(rules, agents[i], world.units[i], world, ids[i]);
     });
   }
 
@@ -87,6 +87,7 @@ struct Game {
   sutra::Sutra<Unit, World> rules;
   World world;
   std::vector<sutra::Agent> agents;
+  std::vector<int> ids{0, 1, 2};
   sutra::EventBuffer events;
   Strings log;
   int listings = 0;
@@ -213,11 +214,15 @@ TEST_CASE("a value is changed as a set would, or refused with the reason") {
         "8");
 }
 
-TEST_CASE("a game that is paused goes on when its editor falls silent") {
+TEST_CASE("a game that is paused goes on when its editor falls silent, and can be found again") {
   Game game;
   game.ask({{"do", "pause"}});
   CHECK(game.play(3) == 0);
+  CHECK(game.debugger.paused());
+  std::filesystem::remove_all(game.editor.folder / ".sutra");
   while (game.play(1) == 0) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  CHECK(!game.debugger.paused());
+  CHECK(std::filesystem::exists(game.editor.folder / ".sutra" / ("game-" + std::to_string(game.editor.port))));
   CHECK(game.ask()["paused"] == false);
 }
 
@@ -275,18 +280,71 @@ TEST_CASE("a batch does not read the rest of the game for the agent that is show
   CHECK(!calls[1]["seen"]["game"].empty());
 }
 
-TEST_CASE("an agent that is copied over the one that is shown does not share its watch") {
+TEST_CASE("the watch follows an id to another agent by the next step, with no request between") {
   Game game;
   game.wanted["agent"] = "rules 0";
   game.ask();
-  const auto list = [&game](sutra::Debugger::Agents& all) {
-    for (std::size_t i = 0; i < 3; ++i) all.add(game.rules, game.agents[i], game.world.units[i], game.world, 2 - i);
-  };
-  game.agents[2] = game.agents[0];
-  game.agents[0] = game.agents[1];
-  game.editor.ask(game.wanted.dump(), [&] { static_cast<void>(game.debugger.may_step(list)); });
   game.play(1);
-  CHECK(game.calls().size() == 1);
+  const int listings = game.listings;
+  game.play(1);
+  CHECK(game.listings == listings);
+  SUBCASE("a save is restored") { game.agents[0] = *game.rules.restore_text(*game.rules.save(game.agents[0])); }
+  SUBCASE("the list is copied") { game.agents = std::vector(game.agents); }
+  SUBCASE("agents are copied over each other") {
+    game.agents[2] = game.agents[0];
+    game.agents[0] = game.agents[1];
+    game.ids = {2, 1, 0};
+    game.world.units[0].ammo = 1;
+  }
+  game.play(2);
+  CHECK(game.listings == listings + 1);
+  json ticks;
+  for (const json& call : game.calls()) ticks.push_back({call["tick"], call["seen"]["entity"][0][2]});
+  CHECK(ticks == json::parse(R"([[1, "3"], [2, "3"], [3, "3"], [4, "3"]])"));
+}
+
+TEST_CASE("a wrong list of agents does no harm, and the editor is told what is wrong with it") {
+  Game game;
+  game.wanted["agent"] = "rules 0";
+  CHECK(game.ask()["misuse"] == "");
+  const auto answer_to = [&game](const auto& list) {
+    game.wanted["change"] = {{"group", "entity"}, {"keys", {"ammo"}}, {"value", 9}};
+    return json::parse(game.editor.ask(game.wanted.dump(), [&] { static_cast<void>(game.debugger.may_step(list)); }));
+  };
+  SUBCASE("copies") {
+    const json answer = answer_to([&game](sutra::Debugger::Agents& all) {
+      const auto agent = std::make_unique<sutra::Agent>(game.agents[0]);
+      all.add(game.rules, *agent, *std::make_unique<Unit>(), game.world, 0);
+    });
+    CHECK(contains(answer["misuse"], "by reference"));
+  }
+  SUBCASE("other rules") {
+    Game other;
+    const json answer = answer_to([&](sutra::Debugger::Agents& all) {
+      all.add(game.rules, other.agents[0], game.world.units[0], game.world, 0);
+    });
+    CHECK(contains(answer["misuse"], "rules 0 with rules that did not spawn it"));
+    CHECK(answer["total"] == 0);
+    CHECK(game.world.units[0].ammo == 3);
+  }
+  SUBCASE("one id for all") {
+    game.ids = {0, 0, 0};
+    CHECK(contains(game.ask()["misuse"], "several agents as rules 0"));
+    game.play(1);
+    CHECK(game.calls().size() == 1);
+  }
+}
+
+TEST_CASE("rules that have moved keep their name") {
+  Game game;
+  game.ask();
+  Game next_level;
+  const auto list = [&next_level](sutra::Debugger::Agents& all) {
+    all.add(next_level.rules, next_level.agents[0], next_level.world.units[0], next_level.world, 0);
+  };
+  const auto serve = [&] { static_cast<void>(game.debugger.may_step(list)); };
+  game.editor.ask("{}", serve);
+  CHECK(json::parse(game.editor.ask(R"({"filter": ""})", serve))["agents"][0][0] == "rules 0");
 }
 
 TEST_CASE("a condition is checked against every variable that the rules can have") {

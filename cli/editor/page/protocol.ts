@@ -220,6 +220,8 @@ export interface GameAnswer {
   paused?: boolean;
   total?: number;
   unwatched?: number;
+  /** What is wrong with the way that the game lists its agents. */
+  misuse?: string;
   agents?: [string, string][];
   stop?: { count: number; agent: string; id: string; serial: number; problem: string };
   refusal?: string;

@@ -47,8 +47,7 @@ void warn_if_unhandled(const Engine& engine, Run& run, const EventName& name, Ch
 }
 
 Result<> admit_reader(Engine& engine, const Agent& agent) {
-  const CompiledProgram* program = Inside::program(agent);
-  if (program == nullptr || engine.newest() == nullptr || program->lineage != engine.newest()->lineage)
+  if (!engine.has_spawned(agent))
     return Diagnostic{.message = "this agent was not spawned by these rules",
                       .fix = "use it with the rules that spawned it"};
   return engine.admit();

@@ -59,6 +59,9 @@ class Engine {
   void install(ProgramRef compiled);
   /// What the last compile made, even if it has not taken over yet.
   [[nodiscard]] const CompiledProgram* newest() const { return next_.get() != nullptr ? next_.get() : program.get(); }
+  [[nodiscard]] bool has_spawned(const Agent& agent) const {
+    return Inside::program(agent) != nullptr && Inside::program(agent)->lineage == lineage_;
+  }
   /// The rules as far as they resolve, to be drawn and never run.
   [[nodiscard]] ProgramRef draft();
   void define(Table table, std::string_view name, Definition definition);

@@ -3,6 +3,7 @@
 
 #include "base/clock.hpp"
 #include "runtime/agent_heap.hpp"
+#include "runtime/observer.hpp"
 
 namespace sutra {
 namespace detail {
@@ -127,6 +128,7 @@ Agent& Agent::operator=(const Agent& other) {
   if (this == &other) return *this;
   detail::require_idle(*this);
   if (heap_ != nullptr || other.heap_ != nullptr) {
+    if (core_.watched) detail::displace_watcher(*this);
     // Rollback does this on every frame, so it keeps the memory that it has. If a copy throws, half of each is no
     // agent.
     bool whole = false;
@@ -157,12 +159,14 @@ Agent& Agent::operator=(Agent&& other) noexcept {
   Agent taken(std::move(other));
   std::swap(program_, taken.program_);
   std::swap(heap_, taken.heap_);
-  core_ = taken.core_;
+  const bool watched = std::exchange(core_, taken.core_).watched;
+  taken.core_.watched = watched;  // It has the old heap now.
   return *this;
 }
 
 Agent::~Agent() {
   detail::require_idle(*this);
+  if (core_.watched) detail::displace_watcher(*this);
   delete heap_;
   detail::release(program_);
 }

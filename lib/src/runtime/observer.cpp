@@ -7,6 +7,11 @@ namespace sutra::detail {
 void watch(Agent& agent, const std::shared_ptr<Watcher>& watcher) {
   heap_of(agent).watcher.link = watcher;
   Inside::core(agent).watched = watcher != nullptr;
+  if (watcher) watcher->is_placed = true;
+}
+
+void displace_watcher(const Agent& agent) {
+  if (const std::shared_ptr<Watcher> watcher = Inside::heap(agent)->watcher.link.lock()) watcher->is_placed = false;
 }
 
 std::unique_ptr<Observer> observe_watched(const CompiledProgram& program, const Agent& agent, CallKind kind,

@@ -57,11 +57,16 @@ class Watcher {
   /// In a batch, other threads may be writing whatever the rules do not read.
   [[nodiscard]] virtual std::unique_ptr<Observer> observe(const CompiledProgram& program, const Agent& agent,
                                                           CallKind kind, Observer* also, bool in_batch) = 0;
+
+  /// `watch` sets it. It is cleared when that agent is assigned over or destroyed, as the entity may then have another.
+  bool is_placed = false;
 };
 
 /// Until the watcher is destroyed, or null is given. A copy of the agent is not watched, and an agent that is copied
 /// over stays so.
 void watch(Agent& agent, const std::shared_ptr<Watcher>& watcher);
+/// For an agent whose `watched` is set, before it is assigned over or destroyed.
+void displace_watcher(const Agent& agent);
 /// For an agent whose `watched` is set. Null if its watcher is gone, and it is then no longer watched.
 [[nodiscard]] std::unique_ptr<Observer> observe_watched(const CompiledProgram& program, const Agent& agent,
                                                         CallKind kind, Observer* also, bool in_batch);

@@ -10,7 +10,7 @@ import { useRecording } from "./recording";
 import { ValueInput } from "./ValueInput";
 
 export function Agents(): ReactNode {
-  const { agents, agent, filter, total, status } = useDebug();
+  const { agents, agent, filter, total, status, misuse } = useDebug();
   const isGone =
     useRecording((now) => now.seen === undefined && now.count > 0) && !agents.some(([name]) => name === agent);
   const picked = useRef<HTMLButtonElement>(null);
@@ -25,6 +25,7 @@ export function Agents(): ReactNode {
         value={filter}
         onChange={(event) => useDebug.setState({ filter: event.target.value })}
       />
+      {misuse && status !== "absent" && <p className="problem error">{misuse}</p>}
       {agent && isGone && (
         <button className="entry now" aria-pressed>
           {agent} <span>is gone</span>

@@ -17,6 +17,7 @@ interface Debugging {
   agents: [string, string][];
   total: number;
   unwatched: number;
+  misuse?: string;
   stop?: GameAnswer["stop"];
   loadError?: string;
   /** What is wrong with a breakpoint's condition, by its id. */
@@ -88,6 +89,7 @@ function take(answer: GameAnswer, game: Game, agent: string | undefined): void {
     agents,
     total,
     unwatched,
+    misuse: answer.misuse,
     loadError: answer.loadError,
     mistakes: answer.mistakes ?? before.mistakes,
     stop: stop?.count === before.stop?.count ? before.stop : stop,
