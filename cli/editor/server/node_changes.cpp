@@ -83,10 +83,10 @@ std::string move_node(Rewrite& file, const json& change) {
   return moved;
 }
 
-/// Takes these members out of the node, for the one that is to stand in its place.
-std::vector<std::string> take_members(Rewrite& file, const std::string& node, std::initializer_list<const char*> keys) {
+/// Takes out the members that the node's parent reads, for the node that is to stand in its place.
+std::vector<std::string> take_parents_keys(Rewrite& file, const std::string& node) {
   std::vector<std::string> members;
-  for (const char* key : keys) {
+  for (const char* key : {"score", "disabled"}) {
     const std::string member = address_in(node, key);
     if (!file.has(member)) continue;
     members.push_back(cat(json_string(key), ": ", file.copy(member, true)));
@@ -102,7 +102,7 @@ Rewrite pattern_of(const json& change) {
 
 std::string wrap(Rewrite& file, const json& change) {
   std::string node = text_at(change, "address");
-  std::vector<std::string> members = take_members(file, node, {"score"});
+  std::vector<std::string> members = take_parents_keys(file, node);
   const Rewrite pattern = pattern_of(change);
   const Piece wrapper = pattern.at("/0");
   bool holds_it = false;
@@ -198,7 +198,7 @@ std::string extract(Rewrite& file, const json& change, Workspace& workspace) {
   file.followed = {&node};
   file.ensure_block(block);
   file.followed = {};
-  std::vector<std::string> call = take_members(file, node, {"score", "disabled"});
+  std::vector<std::string> call = take_parents_keys(file, node);
   call.push_back("\"subtree\": " + json_string(name));
   const std::string body = list_text(file.copy(node, false));
   file.replace(node, object_text(call));

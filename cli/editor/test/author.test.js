@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -277,6 +277,78 @@ test("a save does not bring back a file that was only looked at", async (t) => {
   assert.ok(!existsSync(join(folder.path, "a.json")));
 });
 
+test("a file that is deleted while it is shown comes back only if it is edited", async (t) => {
+  const folder = makeFolder(t, { "a.json": SENTRY, "b.json": SENTRY });
+  const page = await open(t, await serve(folder, "b.json"));
+  await page.card("idle").click();
+  await page.keys("d");
+  await page.button("a.json").click();
+  await page.getByLabel("Place").getByText("a.json").waitFor();
+  rmSync(join(folder.path, "a.json"));
+  await has(page.locator(".notice"), /a\.json is gone/);
+  await page.keys("Control+s");
+  await has(page.locator(".notice"), /^Saved b\.json$/);
+  assert.ok(!existsSync(join(folder.path, "a.json")));
+  await page.card("idle").click();
+  await page.keys("d", "Control+s");
+  await has(page.locator(".notice"), /^Saved a\.json$/);
+  assert.equal(folder.read("a.json"), folder.read("b.json"));
+});
+
+test("a file that cannot be saved does not keep the others from it", async (t) => {
+  const folder = makeFolder(t, { "a.json": SENTRY, "b.json": SENTRY, "../outside.json": SENTRY });
+  const page = await open(t, await serve(folder, "a.json"));
+  for (const name of ["a.json", "b.json"]) {
+    await page.getByTitle(name, { exact: true }).click();
+    await page.getByLabel("Place").getByText(name).waitFor();
+    await page.card("idle").click();
+    await page.keys("d");
+    await page.locator(".card.disabled").waitFor();
+  }
+  // Being read-only would not stop a test that runs as root.
+  symlinkSync("../outside.json", join(folder.path, "link"));
+  renameSync(join(folder.path, "link"), join(folder.path, "a.json"));
+  await has(page.locator(".notice"), /a\.json/);
+  await page.keys("Control+s");
+  await has(page.locator(".notice"), /^Not saved: a\.json \(.+\)$/);
+  assert.match(folder.read("b.json"), /disabled/);
+  assert.equal(folder.read("../outside.json"), SENTRY);
+});
+
+test("typing stays in its own node, whichever others look like it on the way", async (t) => {
+  const waits = (...all) => `[{ "sequence": [${all.map((each) => `{ "wait": ${each} }`).join(", ")}] }]\n`;
+  const folder = makeFolder(t, { "a.json": waits(1, 2, 1, 25) });
+  const page = await open(t, await serve(folder));
+  await page.card("wait 1 second").first().click();
+  await page.keys("e");
+  await page.fillIn("wait", "2");
+  for (const [key, now] of [
+    ["5", 2],
+    ["7", 25],
+    ["", 257],
+  ]) {
+    await has(text(page), new RegExp(`\\[{ "wait": ${now} }`));
+    await page.keyboard.type(key);
+  }
+  await page.saveAll();
+  assert.equal(folder.read("a.json"), waits(257, 2, 1, 25));
+});
+
+test("Escape gives up a name that is being typed", async (t) => {
+  const folder = makeFolder(t, { "sentry.json": SENTRY });
+  const page = await open(t, await serve(folder));
+  await page.card("sentry").click();
+  for (const name of ["Name of isHurt", "Add to conditions"]) {
+    await page.field(name).fill("zz9");
+    await eventually(() => page.keys("Escape").then(() => page.locator("#canvas:focus").waitFor({ timeout: 200 })));
+  }
+  await page.card("idle").click();
+  await page.keys("d");
+  await page.locator(".card.disabled").waitFor();
+  await page.saveAll();
+  assert.equal(folder.read("sentry.json"), SENTRY.replace('{ "action"', '{ "disabled": true, "action"'));
+});
+
 test("the palette and the forms know the game's vocabulary, and say what is wrong", async (t) => {
   const folder = makeFolder(t, "docs/examples/stealth_squad");
   folder.write("new.json", '{ "$vocabulary": "vocabulary.json", "tree": [] }');
@@ -433,6 +505,9 @@ test("a file of 2,000 nodes puts only what is in sight on the page", async (t) =
   await page.isSelected("a7_3");
   await page.keys("Escape");
   await timed("a change", () => page.keys("d").then(() => page.locator(".card.disabled").waitFor()));
+  await page.field("n").fill("3");
+  await timed("a keystroke in a form", () => page.keys("1").then(() => page.getByText('"n": 31').waitFor()));
+  await page.keys("Backspace", "Escape");
   const frames = await page.evaluate(async () => {
     const times = [];
     for (let i = 0, last = performance.now(); i < 120; i++) {

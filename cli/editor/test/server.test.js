@@ -168,6 +168,11 @@ test("each change gives the text that a hand would", async (t) => {
       '[{ "score": 1, "repeat": [{ "wait": 1 }] }]',
     ],
     [
+      '[{ "disabled": true, "wait": 1 }]',
+      { do: "wrap", address: "/0", text: '{ "sequence": [] }' },
+      '[{ "disabled": true, "sequence": [{ "wait": 1 }] }]',
+    ],
+    [
       `[{ "reactive": true, "selector": [${a}] }]`,
       { do: "changeKind", address: "/0", text: '{ "sequence": [] }' },
       `[{ "reactive": true, "sequence": [${a}] }]`,

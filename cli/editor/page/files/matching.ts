@@ -49,6 +49,19 @@ export function match(before: Item, now: Item): Map<Item, Item> {
       items.slice(0, alike.length).forEach((item, i) => pair(alike[i], item));
     }
   };
+  // Of several that are alike, each stays the one that stood in its place.
+  const pairUnchangedEnds = (from: Item[], to: Item[]): void => {
+    const most = Math.min(from.length, to.length);
+    const isSame = (at: number): boolean => {
+      const [old, item] = [from.at(at), to.at(at)];
+      if (!old || !item || old.side !== item.side || byWhole(old) !== byWhole(item)) return false;
+      if (!taken.has(old) && !olds.has(item)) pair(old, item);
+      return true;
+    };
+    let head = 0;
+    while (head < most && isSame(head)) head++;
+    for (let tail = 1; head + tail <= most && isSame(-tail);) tail++;
+  };
 
   pair(before, now);
   const [everyOld, everyNew] = [allItems(before), allItems(now)];
@@ -56,7 +69,9 @@ export function match(before: Item, now: Item): Map<Item, Item> {
   for (const item of everyNew) {
     const old = olds.get(item);
     if (!old) continue;
-    for (const likeness of [byName, byWhole, byOwn]) pairAlike(old.children, item.children, likeness, false);
+    pairAlike(old.children, item.children, byName, false);
+    pairUnchangedEnds(old.children, item.children);
+    for (const likeness of [byWhole, byOwn]) pairAlike(old.children, item.children, likeness, false);
     // What is left was edited where it stands, unless something came or went beside it.
     const gone = old.children.filter((child) => !taken.has(child));
     const fresh = item.children.filter((child) => !olds.has(child));

@@ -2,7 +2,7 @@
 import { merge } from "node-diff3";
 import type { FileInfo } from "../protocol";
 import { ask, askAtOnce, noteText } from "../server";
-import { attempt, editor, setEditor, tell } from "../store";
+import { attempt, editor, setEditor, tell, useEditor } from "../store";
 import { type Document, documents, inTurn, publishLists, shownDocument } from "./documents";
 
 function close(document: Document): Promise<unknown> {
@@ -17,14 +17,15 @@ function close(document: Document): Promise<unknown> {
 async function lookAtDisk(document: Document): Promise<void> {
   if (documents.get(document.path) !== document) return;
   const { text } = await ask("read", { path: document.path });
-  // The next save must not bring back a file that was only looked at.
-  if (text === null && document.text === document.base && document !== shownDocument()) {
+  const isClean = document.text === document.base;
+  // A save must not bring back a file that was only looked at. One that is shown stays, as it may be back in a moment.
+  if (text === null && isClean) {
+    if (document === shownDocument()) return tell(`${document.path} is gone from the disk.`);
     await close(document);
     return shownDocument()?.draw();
   }
   document.conflict = undefined;
   if (text !== document.base) {
-    const isClean = document.text === document.base;
     if (text === null) tell(`${document.path} is gone from the disk. Saving brings it back.`);
     if (text === null || isClean || text === document.text) document.base = text;
     else document.conflict = text;
@@ -33,12 +34,17 @@ async function lookAtDisk(document: Document): Promise<void> {
   document.publish();
 }
 
+useEditor.subscribe((now, before) => {
+  const left = now.path === before.path ? undefined : documents.get(before.path);
+  if (left && left.text === left.base && !now.files[left.path]?.stamp) attempt(inTurn(() => lookAtDisk(left)));
+});
+
 /** Only in turn. Says whether it could. */
 export async function save(document: Document): Promise<boolean> {
   const { path, text, base } = document;
   if (!(await ask("save", { path, text, base }))) {
     await lookAtDisk(document);
-    return document.text === document.base;
+    return base !== null && document.base === null ? save(document) : document.text === document.base;
   }
   document.base = text;
   document.publish();
@@ -49,9 +55,15 @@ export async function save(document: Document): Promise<boolean> {
 export function saveAll(): Promise<void> {
   return inTurn(async () => {
     const unsaved = [...documents.values()].filter((each) => each.text !== each.base);
-    const refused = [];
-    for (const each of unsaved) if (!(await save(each))) refused.push(each.path);
-    if (refused.length > 0) tell(`Not saved, as it has changed on disk: ${refused.join(", ")}`, true);
+    const refusals: string[] = [];
+    for (const each of unsaved) {
+      const refusal = await save(each).then(
+        (isSaved) => (isSaved ? "" : "it has changed on disk"),
+        (error: Error) => error.message,
+      );
+      if (refusal) refusals.push(`${each.path} (${refusal})`);
+    }
+    if (refusals.length > 0) tell(`Not saved: ${refusals.join(", ")}`, true);
     else if (unsaved.length > 0) tell(`Saved ${unsaved.map((each) => each.path).join(", ")}`);
   });
 }

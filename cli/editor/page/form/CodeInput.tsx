@@ -75,6 +75,8 @@ export function CodeInput(props: Props): ReactNode {
         keymap.of([
           { key: "Tab", run: acceptCompletion },
           { key: "Enter", run: (at) => finish(at, true) },
+          // What has not taken effect as it was typed is given up. The key goes on to leave the field.
+          { key: "Escape", run: (at) => (latest.current.onType || show(at, latest.current.value), false) },
           { key: "ArrowDown", run: (at) => !completionStatus(at.state) && startCompletion(at) },
           ...standardKeymap,
         ]),

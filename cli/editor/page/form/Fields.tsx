@@ -127,7 +127,10 @@ function Key({ field }: { field: Field }): ReactNode {
       defaultValue={field.key}
       spellCheck={false}
       onBlur={(event) => rename(event.target)}
-      onKeyDown={(event) => event.key === "Enter" && focusCanvas()}
+      onKeyDown={(event) => {
+        if (event.key === "Enter") focusCanvas();
+        if (event.key === "Escape") event.currentTarget.value = field.key;
+      }}
     />
   );
 }
