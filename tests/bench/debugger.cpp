@@ -35,7 +35,10 @@ Entrant debugged(Editor state) {
           .checksum = [game] { return game->world->out.checksum(); },
           .before =
               [game, state, request] {
-                if (state == Editor::attached) game->editor.ask(request, [&] { static_cast<void>(game->may_step()); });
+                if (state == Editor::attached &&
+                    game->editor.ask(request, [&] { static_cast<void>(game->may_step()); }).find("\"seen\"") ==
+                        std::string::npos)
+                  require(sutra::Diagnostic{.message = "the game did not show the agent that is to be watched"});
                 if (state == Editor::asking) game->reply = game->editor.post(request);
                 // Every contestant waits as long, so that none has warmer caches.
                 std::this_thread::sleep_for(std::chrono::milliseconds(2));
