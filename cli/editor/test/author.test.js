@@ -334,13 +334,37 @@ test("typing stays in its own node, whichever others look like it on the way", a
   assert.equal(folder.read("a.json"), waits(257, 2, 1, 25));
 });
 
+test("after Escape or a click on a command, keys are not typed into the file", async (t) => {
+  const before = '[{ "if": "health > 1", "action": "a" }]\n';
+  const folder = makeFolder(t, { "a.json": before });
+  const page = await open(t, await serve(folder));
+  const inPicture = page.locator("#canvas:focus");
+  await page.card(/health/).click();
+  await page.field("if").click();
+  await page.keys("End", "2", "Escape");
+  await inPicture.waitFor();
+  await has(text(page), /health > 12/);
+  await page.keys("j", "Control+End", "z", "Backspace", "z", "Escape");
+  await inPicture.waitFor();
+  await page.keys("j", "Backspace");
+  await page.button("Try").click();
+  await inPicture.waitFor();
+  await page.field("The file's text").click();
+  await page.button("Step").click();
+  await page.keys(".");
+  await has(page.getByLabel("Tick", { exact: true }), /tick 2/);
+  await page.saveAll();
+  assert.equal(folder.read("a.json"), before.replace("> 1", "> 12"));
+});
+
 test("Escape gives up a name that is being typed", async (t) => {
   const folder = makeFolder(t, { "sentry.json": SENTRY });
   const page = await open(t, await serve(folder));
   await page.card("sentry").click();
   for (const name of ["Name of isHurt", "Add to conditions"]) {
     await page.field(name).fill("zz9");
-    await eventually(() => page.keys("Escape").then(() => page.locator("#canvas:focus").waitFor({ timeout: 200 })));
+    await page.keys("Escape");
+    await page.locator("#canvas:focus").waitFor();
   }
   await page.card("idle").click();
   await page.keys("d");

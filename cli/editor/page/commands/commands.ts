@@ -118,7 +118,10 @@ const mode = (wanted: Mode, label: string, keys: string): Command => ({
   label,
   keys,
   isGlobal: true,
-  run: () => setEditor({ mode: wanted }),
+  run() {
+    focusCanvas();
+    setEditor({ mode: wanted });
+  },
 });
 
 export const COMMANDS = {

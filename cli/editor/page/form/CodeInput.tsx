@@ -11,6 +11,7 @@ import { Annotation } from "@codemirror/state";
 import { EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import type { Suggestion } from "../protocol";
+import { escapePastUnseenSuggestions } from "../text/escape";
 
 interface Props {
   value: string;
@@ -70,6 +71,7 @@ export function CodeInput(props: Props): ReactNode {
       parent: host.current ?? undefined,
       doc: latest.current.value,
       extensions: [
+        escapePastUnseenSuggestions,
         autocompletion({ override: [source], icons: false, interactionDelay: 0 }),
         tooltips({ parent: document.body }),
         keymap.of([

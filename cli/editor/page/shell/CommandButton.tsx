@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { COMMANDS, type Command, type CommandName, applies, keysOf, run } from "../commands/commands";
+import { focusCanvas } from "../files/navigation";
 import { useEditor } from "../store";
 
 interface Props {
@@ -25,8 +26,11 @@ export function CommandButton({ name, icon, label, className, hides, children }:
       disabled={!fits}
       aria-label={words}
       title={command.keys ? `${words} (${keysOf(command)})` : words}
-      // The keys go on working on what had the focus.
-      onMouseDown={(event) => !document.activeElement?.matches("input") && event.preventDefault()}
+      onMouseDown={(event) => {
+        // The keys go on working on what had the focus, or on the picture if this command's own key works only there.
+        event.preventDefault();
+        if (!command.isGlobal || document.activeElement?.matches("input")) focusCanvas();
+      }}
       onClick={() => run(name)}
     >
       {Icon && <Icon size={15} />}

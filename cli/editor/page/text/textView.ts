@@ -26,6 +26,7 @@ import { tags } from "@lezer/highlight";
 import type { Range } from "../protocol";
 import { ask } from "../server";
 import { attempt } from "../store";
+import { escapePastUnseenSuggestions } from "./escape";
 
 const client = new LSPClient({ timeout: 20_000, extensions: [serverCompletion(), hoverTooltips(), signatureHelp()] });
 
@@ -114,6 +115,7 @@ export function makeTextView(text: string, uri: string, onUpdate: (update: ViewU
       marked,
       hangingIndents,
       comparison.of([]),
+      escapePastUnseenSuggestions,
       client.plugin(uri, "jsonc"),
       keymap.of([...closeBracketsKeymap, ...formatKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
       EditorView.lineWrapping,

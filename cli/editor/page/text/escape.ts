@@ -1,0 +1,19 @@
+import { closeCompletion, currentCompletions } from "@codemirror/autocomplete";
+import { Prec } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
+
+/**
+ * CodeMirror spends an Escape on suggestions that are not in sight, because they are on their way or none matches.
+ * The focus would stay, and the next keys would be typed into the file. This must come before the completion.
+ */
+export const escapePastUnseenSuggestions = Prec.highest(
+  keymap.of([
+    {
+      key: "Escape",
+      run(view) {
+        if (currentCompletions(view.state).length === 0) closeCompletion(view);
+        return false;
+      },
+    },
+  ]),
+);
