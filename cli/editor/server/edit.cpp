@@ -55,7 +55,7 @@ class Service {
     std::this_thread::sleep_for(milliseconds(std::clamp(request.value("wait", 0), 0, 1000)));
     if (method == "folder") return json_string(folder_.path());
     if (method != "hello" && request.value("page", 0) != page_) return R"({"isReplaced":true})";
-    if (method == "game") return ask_game(folder_, text_at(request, "id"), game_request(request.at("request")));
+    if (method == "game") return pass_to_game(text_at(request, "id"), request.at("request"));
     if (method == "files") {
       const std::lock_guard one_at_a_time(listing_);
       return text_of({{"files", folder_.list()}, {"games", find_games(folder_)}});
@@ -66,14 +66,23 @@ class Service {
       return cat(result, R"(,"draftFailure":)", json_string(std::exchange(session_->draft_failure, {})));
     }
     // Two pages would each write their own drafts over the other's, so the newest takes over.
-    session_.emplace(folder_);
+    if (session_) session_->leave_run();
+    session_.emplace(folder_, left_runs_);
     return text_of({{"page", ++page_}, {"folder", folder_.path()}, {"first", first_file_}});
   }
 
-  static std::string game_request(json request) {
-    if (request.contains("change"))
-      request["change"]["value"] = json::parse(data_of_typed(text_at(request["change"], "typed")));
-    return text_of(request);
+  std::string pass_to_game(const std::string& id, json request) {
+    try {
+      if (request.contains("change"))
+        request["change"]["value"] = json::parse(data_of_typed(text_at(request["change"], "typed")));
+    } catch (const Declined& declined) {
+      // The rest still goes, as the page takes an error for a game that is gone.
+      request.erase("change");
+      json reply = json::parse(ask_game(folder_, id, text_of(request)));
+      reply["refusal"] = declined.message;
+      return text_of(reply);
+    }
+    return ask_game(folder_, id, text_of(request));
   }
 
   Folder folder_;
@@ -81,6 +90,7 @@ class Service {
   std::atomic<int> page_{0};
   std::mutex listing_;
   std::mutex working_;
+  Sandbox::Runs left_runs_;
   std::optional<Session> session_;
 };
 

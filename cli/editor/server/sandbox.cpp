@@ -77,7 +77,7 @@ json changed_keys(const json& before, const json& after) {
 
 }  // namespace
 
-Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const std::string& path, const json& scenario)
+Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const std::string& path, const json& scenario, Runs& left)
     : workspace_(workspace), folder_(folder) {
   workspace.scan();
   rules_ = workspace.roots_of(path).front();
@@ -91,6 +91,9 @@ Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const std::string& 
         json_text_of(found->json.root.with(*Rewrite(*found).at(text_at(scenario, "address")).syntax));
     insist(read_scenario(written, file));
     take_set_up(file, written.to_json(), true);
+  } else if (const auto run = left.extract(rules_)) {
+    take_set_up(run.mapped().file, run.mapped().scenario, true);
+    is_used_ = true;
   } else {
     Paths files = workspace.scenarios_of(rules_);
     std::stable_partition(files.begin(), files.end(), [this](const std::string& each) { return each == home_; });
@@ -109,6 +112,14 @@ Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const std::string& 
     static_cast<void>(std::any_of(files.begin(), files.end(), take_first));
   }
   replay();
+}
+
+void Sandbox::leave(Runs& left) const {
+  if (!is_used_) return;
+  json scenario = set_up_;
+  scenario["steps"] = json::array();
+  for (const Deed& deed : deeds_) scenario["steps"].push_back(deed.step);
+  left.insert_or_assign(rules_, Run{home_, std::move(scenario)});
 }
 
 void Sandbox::take_set_up(const std::string& file, const json& scenario, bool with_steps) {
@@ -228,7 +239,7 @@ void Sandbox::add(json step) {
 }
 
 /// Before anything has happened, it changes the set-up.
-void Sandbox::change(const json& order) {
+void Sandbox::change(const json& order, const json& value) {
   const std::string group = text_at(order, "group");
   const auto entity = order.value("entity", std::size_t{0});
   Simulation& simulation = *playing_->simulation;
@@ -242,7 +253,7 @@ void Sandbox::change(const json& order) {
     if (!at->is_structured()) *at = json::object();
     at = at->is_array() ? &at->at(std::stoul(key)) : &(*at)[key];
   }
-  *at = parsed(data_of_typed(text_at(order, "typed")));
+  *at = value;
   const std::string top = order.at("keys").at(0);
   if (is_first) {
     (group == "game" ? set_up_["game"] : set_up_["entities"][entity]) = std::move(whole);
@@ -259,6 +270,11 @@ json Sandbox::obey(const json& order) {
   if (what == "why")
     return parsed(
         folder_.shortened(to_compact_text(answer_why(trace(), insist(sutra::JsonText::parse(text_of(order)))))));
+  // A mistake in what was typed is found before anything is dropped.
+  const json value = order.contains("typed") ? parsed(data_of_typed(text_at(order, "typed"))) : json();
+  json data = order.value("data", json::object());
+  for (json& each : data) each = parsed(data_of_typed(each.get<std::string>()));
+  if (what != "start" && what != "replay" && what != "look") is_used_ = true;
   // What is done in the past takes the place of what came after.
   if (order.contains("at")) {
     const auto last =
@@ -266,12 +282,6 @@ json Sandbox::obey(const json& order) {
     const bool is_at_spawn = order.value("isSpawn", false);
     deeds_.erase(is_at_spawn ? deeds_.begin() : last + (last != deeds_.end() ? 1 : 0), deeds_.end());
   }
-  const auto data_of = [&order] {
-    json data = json::object();
-    for (const auto& [key, typed] : order.at("data").items())
-      data[key] = parsed(data_of_typed(typed.get<std::string>()));
-    return data;
-  };
   if (what == "restart") deeds_.clear();
   if (what == "dt" || what == "seed") {
     if (!order.at("value").is_number() || order["value"] < 0 || (what == "seed" && !order["value"].is_number_integer()))
@@ -280,22 +290,22 @@ json Sandbox::obey(const json& order) {
   }
   if (what == "cast" && order.contains("standIn")) set_up_["tasks"][name] = order["standIn"];
   if (what == "cast" && !order.contains("standIn") && set_up_.contains("tasks")) set_up_["tasks"].erase(name);
-  if (what == "assume" && deeds_.empty()) set_up_["assume"][name] = parsed(data_of_typed(text_at(order, "typed")));
+  if (what == "assume" && deeds_.empty()) set_up_["assume"][name] = value;
   const bool is_set_up = what == "dt" || what == "seed" || what == "cast" || (what == "assume" && deeds_.empty());
   if (is_set_up || what == "restart" || what == "replay" || order.contains("at")) replay();
   if (is_set_up || !playing_->is_loaded) return present(entity);
 
-  if (what == "set") change(order);
-  if (what == "assume") add({{"assume", {{name, parsed(data_of_typed(text_at(order, "typed")))}}}});
+  if (what == "set") change(order, value);
+  if (what == "assume") add({{"assume", {{name, value}}}});
   if (what == "send") {
     json event{{"name", name}};
-    if (!order.at("data").empty()) event["data"] = data_of();
+    if (!data.empty()) event["data"] = data;
     if (set_up_["entities"].size() > 1) event["entity"] = entity;
     add({{"send", {event}}});
   }
   if (what == "finish") {
     json ending{{"result", order.at("result")}};
-    if (!order.at("data").empty()) ending["out"] = data_of();
+    if (!data.empty()) ending["out"] = data;
     add({{"finish", {{name, ending}}}});
   }
   if (what == "fixed") add({{"fixed", 1}});

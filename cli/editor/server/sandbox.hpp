@@ -2,6 +2,8 @@
 // edited rules, cut short, or kept as a test.
 #pragma once
 
+#include <map>
+
 #include "scenarios.hpp"
 #include "simulation.hpp"
 
@@ -9,8 +11,20 @@ namespace cli::editor {
 
 class Sandbox {
  public:
-  /// It starts from the set-up of a scenario of these rules, if there is one. With `scenario`, it plays that one.
-  Sandbox(Workspace& workspace, const Folder& folder, const std::string& path, const json& scenario);
+  /// A run, as a scenario and the file that its paths start from.
+  struct Run {
+    std::string file;
+    json scenario;
+  };
+  /// By the path of their rules.
+  using Runs = std::map<std::string, Run>;
+
+  /// With `scenario`, it plays that one. Otherwise it takes its own run out of `left` and goes on with it, or else
+  /// starts from the set-up of a scenario of these rules.
+  Sandbox(Workspace& workspace, const Folder& folder, const std::string& path, const json& scenario, Runs& left);
+
+  /// Puts the run there, if the user has done anything in it.
+  void leave(Runs& left) const;
 
   /// `order` is an `Order` of the page's protocol.ts, and the answer a `TryState`.
   [[nodiscard]] json obey(const json& order);
@@ -36,7 +50,7 @@ class Sandbox {
   void replay();
   void add(json step);
   void play(Deed& deed);
-  void change(const json& order);
+  void change(const json& order, const json& value);
   void note(const sutra::Diagnostic& diagnostic);
   [[nodiscard]] json present(std::size_t entity);
   [[nodiscard]] TraceState& trace() const { return Inside::state(playing_->tracer); }
@@ -52,6 +66,7 @@ class Sandbox {
   json problems_;
   std::uint64_t told_ = 0;  // The last call that the page has.
   bool is_new_ = true;
+  bool is_used_ = false;
 };
 
 }  // namespace cli::editor

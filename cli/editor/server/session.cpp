@@ -10,8 +10,10 @@
 
 namespace cli::editor {
 
-Session::Session(Folder& folder)
-    : folder_(folder), server_(folder.disk(), [this](const std::string& body) { from_server_.push_back(body); }) {
+Session::Session(Folder& folder, Sandbox::Runs& left_runs)
+    : folder_(folder),
+      left_runs_(left_runs),
+      server_(folder.disk(), [this](const std::string& body) { from_server_.push_back(body); }) {
   workspace_.folders.insert(folder.path());
   workspace_.scan();
 }
@@ -168,10 +170,16 @@ json Session::rename(const json& request) {
 
 json Session::test(const json& request) { return run_scenarios(workspace_, folder_, file_for(request)->source().name); }
 
+void Session::leave_run() const {
+  if (sandbox_) sandbox_->leave(left_runs_);
+}
+
 json Session::try_out(const json& request) {
   const json& order = request.at("order");
-  if (order.at("do") == "start")
-    sandbox_.emplace(workspace_, folder_, file_for(order)->source().name, order.value("scenario", json()));
+  if (order.at("do") == "start") {
+    leave_run();
+    sandbox_.emplace(workspace_, folder_, file_for(order)->source().name, order.value("scenario", json()), left_runs_);
+  }
   if (!sandbox_) throw Declined{"nothing is being tried"};
   return sandbox_->obey(order);
 }

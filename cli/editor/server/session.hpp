@@ -8,7 +8,10 @@ namespace cli::editor {
 
 class Session {
  public:
-  explicit Session(Folder& folder);
+  /// The runs under Try that are not shown outlive the page, in `left_runs`.
+  Session(Folder& folder, Sandbox::Runs& left_runs);
+
+  void leave_run() const;
 
   /// `Requests` in the page's protocol.ts has each method with its answer. A request may bring `texts` that have
   /// changed.
@@ -42,6 +45,7 @@ class Session {
   json keep(const json& request);
 
   Folder& folder_;
+  Sandbox::Runs& left_runs_;
   json from_server_ = json::array();
   lsp::Server server_;
   Workspace& workspace_ = server_.workspace();

@@ -27,7 +27,18 @@ std::string typed_text_of(Piece value, const Source& source) {
   return is_plain(value->text()) ? cat("'", value->text(), "'") : json_string(value->text());
 }
 
-std::string data_of_typed(std::string_view typed) { return as_constant(typed).value_or(json_string(typed)); }
+std::string data_of_typed(std::string_view typed) {
+  if (auto constant = as_constant(typed)) return std::move(*constant);
+  std::string text(trimmed(typed));
+  if (text.find_first_not_of("0123456789.,+-") != std::string::npos ||
+      text.find_first_of("0123456789") == std::string::npos)
+    return json_string(typed);
+  // It is meant as a number, and as a text it would quietly compare wrong.
+  if (text.ends_with('.')) text.pop_back();
+  if (text.starts_with('.') || text.starts_with("-.")) text.insert(text.find('.'), 1, '0');
+  if (json::accept(text)) return text;
+  throw Declined{cat(json_string(typed), " is no number; write one as 1.5, or put a text in quotes")};
+}
 
 std::string json_of_typed(std::string_view typed, const Setting& setting) {
   if (is_value(setting.expected)) {

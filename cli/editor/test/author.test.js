@@ -417,6 +417,20 @@ test("the text and the picture follow each other, through folds, search and a sy
   await has(page.locator(".cm-tooltip"), /walk/);
 });
 
+test("it is told when an undo takes back a change from the disk, and when a key does not apply", async (t) => {
+  const folder = makeFolder(t, { "sentry.json": SENTRY });
+  const page = await open(t, await serve(folder));
+  await page.card("sentry").click();
+  await page.keys("x");
+  await has(page.locator(".notice"), /“Extract a subtree” does not apply/);
+  folder.write("sentry.json", SENTRY.replace("idle", "doze"));
+  await page.card("doze").waitFor();
+  await page.keys("Control+z");
+  await has(page.locator(".notice"), /undid a change that was made to sentry\.json on disk/);
+  await page.keys("Control+Shift+z");
+  await has(page.button("Save"), /Saved/);
+});
+
 test("a change on disk shows at once, and under unsaved work neither version is lost", async (t) => {
   const folder = makeFolder(t, { "sentry.json": SENTRY });
   const page = await open(t, await serve(folder));

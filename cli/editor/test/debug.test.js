@@ -47,6 +47,8 @@ test("an agent is watched, paused, stepped, changed and scrubbed", async (t) => 
 
   await type(page.field("entity health"), "lots");
   await has(page.locator(".notice"), /Cannot write to "health"/);
+  await type(page.field("entity health"), "1,5");
+  await has(page.locator(".notice"), /"1,5" is no number/);
   await type(page.field("entity health"), "0");
   await page.button("Step").click();
   await has(page.getByLabel("Events", { exact: true }), /halt walk[^]*action vanish/);

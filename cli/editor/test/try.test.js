@@ -108,6 +108,54 @@ test("an edit plays the same run again, and play goes on by itself", async (t) =
   await isAt(page, /^tick 1 of/);
 });
 
+test("a value that is typed goes to the run alone, and a step follows it", async (t) => {
+  const page = await open(t, await serve(makeFolder(t, { "guard.json": RULES })));
+  await page.card("turn").click();
+  await page.button("Try").click();
+  await type(page, "entity health", "80");
+  await page.keys(".", ".", ".");
+  await isAt(page, /^tick 3$/);
+  assert.equal(await page.button("Save").innerText(), "Saved");
+
+  await page.keys(",", ",");
+  await isAt(page, /tick 1 of 3/);
+  await type(page, "entity health", "1,5");
+  await has(page.locator(".notice"), /"1,5" is no number/);
+  await page.keys(".");
+  await isAt(page, /tick 2 of 3/);
+  await page.keys(",");
+  await page.field("entity health").fill(".5");
+  await page.route("**/request", (route) => setTimeout(() => route.continue().catch(() => {}), 200));
+  await page.button("Step").click();
+  await has(page.card(/flee/), /health is 0\.5, less than 25/);
+  await isAt(page, /^tick 2$/);
+});
+
+test("each file keeps its run, through a look at another and through a new page", async (t) => {
+  const page = await open(
+    t,
+    await serve(makeFolder(t, { "guard.json": RULES, "idler.json": '[{ "action": "yawn" }]' })),
+  );
+  await page.button("Try").click();
+  await type(page, "entity health", "80");
+  await page.button("Send insult").click();
+  await page.keys(".", ".");
+  await isAt(page, /^tick 2$/);
+  const before = await log(page).innerText();
+  await page.button("idler.json").click();
+  await isAt(page, /no tick yet/);
+  await page.button("Step").click();
+  await has(log(page), /yawn/);
+  for (const comeBack of [() => page.button("guard.json").click(), () => page.reload()]) {
+    await comeBack();
+    await page.card("turn").waitFor();
+    await page.button("Try").click();
+    await isAt(page, /^tick 2$/);
+    assert.equal(await log(page).innerText(), before);
+    assert.equal(await page.field("entity health").inputValue(), "80");
+  }
+});
+
 test("a scenario is drawn, and its steps are edited in forms", async (t) => {
   const scenario = '{ "rules": "guard.json", "assume": { "seesFoe": false }, "entities": [{ "health": 80 }] }\n';
   const folder = makeFolder(t, { "guard.json": RULES, "guard.test.json": scenario });

@@ -1,6 +1,6 @@
 // Which command a key means, where the focus is.
 import { focusCanvas, selectedItem } from "../files/navigation";
-import { attempt } from "../store";
+import { attempt, tell } from "../store";
 import * as author from "./authoring";
 import { COMMANDS, type Command, applies, perform } from "./commands";
 import { isPicking } from "./Picker";
@@ -21,9 +21,9 @@ function pressed(event: KeyboardEvent): string {
   return [...mods, key.length === 1 ? key.toUpperCase() : key].filter(Boolean).join("+");
 }
 
-const hasFocus = (selector: string): boolean => !!document.activeElement?.closest(selector);
-const inPicture = (): boolean =>
-  !hasFocus("input:not([type=checkbox], [type=range]), select, textarea, [contenteditable]");
+const FIELDS = "input:not([type=checkbox], [type=range]), select, textarea, [contenteditable]";
+
+const inPicture = (): boolean => !document.activeElement?.closest(FIELDS);
 
 const TYPING_KEYS = /^(Shift\+)?(Enter|Escape|Backspace|Delete|Arrow\w+)$/;
 
@@ -52,13 +52,19 @@ export function listenToKeys(): void {
     if (event.defaultPrevented || isPicking()) return;
     if (event.key === "Escape") return focusCanvas();
     const keys = pressed(event);
+    // A field may have given up the focus for this very key, which is still its own.
+    const wasIn = (selector: string): boolean => event.target instanceof Element && !!event.target.closest(selector);
     const isControls = /^(Enter|Space)$/.test(keys)
-      ? hasFocus("button, input, summary")
-      : /^Arrow/.test(keys) && hasFocus("input, [role=separator]");
+      ? wasIn("button, input, summary")
+      : /^Arrow/.test(keys) && wasIn("input, [role=separator]");
     const hasSelectedText =
       keys === "Mod+C" && getSelection()?.isCollapsed === false && document.activeElement?.id !== "canvas";
-    const all: Command[] = Object.values(COMMANDS);
-    const command = all.find((each) => each.keys === keys && applies(each) && (each.isGlobal ?? inPicture()));
+    const meant = Object.values<Command>(COMMANDS).filter(
+      (each) => each.keys === keys && (each.isGlobal ?? !wasIn(FIELDS)),
+    );
+    const command = meant.find((each) => applies(each));
+    if (!command && meant.length > 0 && /^(Shift\+)?[A-Z]$/.test(keys))
+      tell(`“${meant[0].label}” does not apply to what is selected.`, true);
     // Only the browser's own event for a paste brings the clipboard.
     if (!command || isControls || hasSelectedText || command === COMMANDS.paste) return;
     event.preventDefault();

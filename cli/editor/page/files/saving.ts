@@ -1,9 +1,10 @@
 // Keeps the open files and the disk in step. Where both have changed, the user chooses, and neither is lost.
+import type { Text } from "@codemirror/state";
 import { merge } from "node-diff3";
 import type { FileInfo } from "../protocol";
 import { ask, askAtOnce, noteText } from "../server";
 import { attempt, editor, setEditor, tell, useEditor } from "../store";
-import { type Document, documents, inTurn, publishLists, shownDocument } from "./documents";
+import { type Document, documents, inTurn, onTextUpdate, publishLists, shownDocument } from "./documents";
 
 function close(document: Document): Promise<unknown> {
   documents.delete(document.path);
@@ -13,6 +14,22 @@ function close(document: Document): Promise<unknown> {
   setEditor((now) => ({ revision: now.revision + 1, trail: now.trail.filter(({ path }) => path !== document.path) }));
   return ask("texts", {});
 }
+
+/** Each change that came from the disk: the text before it, and after. */
+const fromDisk = new WeakMap<Document, [Text, Text][]>();
+
+function takeFromDisk(document: Document, text: string): void {
+  const before = document.view.state.doc;
+  document.setText(text);
+  fromDisk.set(document, [...(fromDisk.get(document) ?? []).slice(-100), [before, document.view.state.doc]]);
+}
+
+// It may be somebody else's work, and out of sight.
+onTextUpdate((document, { transactions, startState, state }) => {
+  if (!transactions.some((each) => each.isUserEvent("undo"))) return;
+  if (fromDisk.get(document)?.some(([before, after]) => after.eq(startState.doc) && before.eq(state.doc)))
+    tell(`That undid a change that was made to ${document.path} on disk. Redo brings it back.`, true);
+});
 
 async function lookAtDisk(document: Document): Promise<void> {
   if (documents.get(document.path) !== document) return;
@@ -29,7 +46,7 @@ async function lookAtDisk(document: Document): Promise<void> {
     if (text === null) tell(`${document.path} is gone from the disk. Saving brings it back.`);
     if (text === null || isClean || text === document.text) document.base = text;
     else document.conflict = text;
-    if (text !== null && isClean) document.setText(text);
+    if (text !== null && isClean) takeFromDisk(document, text);
   }
   document.publish();
 }
@@ -99,7 +116,7 @@ export function settleConflict(document: Document, choice: "both" | "mine" | "th
     }
     document.base = theirs;
     document.conflict = undefined;
-    document.setText(text);
+    takeFromDisk(document, text);
     document.publish();
   });
 }

@@ -39,7 +39,7 @@ function Transport({ children }: { children: ReactNode }): ReactNode {
         onChange={(event) => attempt(goTo(Number(event.target.value)))}
       />
       <output aria-label="Tick">
-        <b>tick {moment?.call.tick ?? 0}</b>
+        <b>{moment ? `tick ${moment.call.tick}` : "no tick yet"}</b>
         {moment !== last && ` of ${last?.call.tick}`}
         {moment?.title && `, ${moment.title}`}
       </output>

@@ -3,7 +3,7 @@ import type { Question, ValueChange } from "../protocol";
 import { editor } from "../store";
 import { askWhyInGame, tellGame } from "./debugging";
 import { shownMoment, showMoment, useRecording } from "./recording";
-import { askWhyInTry, order, play } from "./trying";
+import { askWhyInTry, order, ordersDone, play } from "./trying";
 
 const inGame = (): boolean => editor().mode === "debug";
 
@@ -21,8 +21,8 @@ export async function playOrPause(): Promise<void> {
 }
 
 export async function stepForward(): Promise<void> {
+  if (!inGame()) await pause().then(ordersDone);
   const { past } = useRecording.getState();
-  if (!inGame()) await pause();
   if (past !== undefined) showMoment(past + 1);
   else await (inGame() ? tellGame({ do: "step" }) : order({ do: "tick", count: 1 }));
 }
@@ -33,7 +33,10 @@ export async function goTo(index: number): Promise<void> {
   await pause();
 }
 
-export const stepBack = (): Promise<void> => goTo((shownMoment()?.index ?? 0) - 1);
+export async function stepBack(): Promise<void> {
+  if (!inGame()) await pause().then(ordersDone);
+  await goTo((shownMoment()?.index ?? 0) - 1);
+}
 
 export const askWhy = (question: Question): Promise<string[]> => (inGame() ? askWhyInGame : askWhyInTry)(question);
 

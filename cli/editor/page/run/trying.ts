@@ -28,6 +28,9 @@ export function order(wanted: Order, fromShown = false): Promise<void> {
   });
 }
 
+/** An order that is on its way may change which moment is shown. */
+export const ordersDone = (): Promise<void> => inOrder(() => Promise.resolve());
+
 export const askWhyInTry = (question: Question): Promise<string[]> =>
   inOrder(() => ask("try", { order: { do: "why", ...question } }) as Promise<string[]>);
 
