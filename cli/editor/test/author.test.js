@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, has, makeFolder, newContext, open, serve } from "./support.js";
 
 const SENTRY = `// The gate's sentry.
@@ -99,11 +98,7 @@ test("a whole guard is made from nothing, by keyboard alone and with no JSON", a
 test("keys that come before a slow server has answered go where they were meant to", async (t) => {
   const folder = makeFolder(t);
   const page = await open(t, await serve(folder, "guard.json"));
-  await page.route("**/request", (route) =>
-    sleep(30)
-      .then(() => route.continue())
-      .catch(() => undefined),
-  );
+  await page.delayRequests(30);
   await page.keyboard.type("aselector\nadodgx");
   await page.keys("Backspace");
   await page.keyboard.type("e\nashoot\nawait\ne2.5\nataunt\nd");

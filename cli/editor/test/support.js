@@ -136,6 +136,12 @@ export async function open(t, server, context) {
       await page.keyboard.type(text);
     },
     isSelected: (name) => page.card(name).and(page.locator('[aria-selected="true"]')).waitFor(),
+    delayRequests: (milliseconds) =>
+      page.route("**/request", (route) =>
+        sleep(milliseconds)
+          .then(() => route.continue())
+          .catch(() => undefined),
+      ),
     async saveAll() {
       await page.keyboard.press("Control+s");
       await page.getByRole("button", { name: "Save" }).filter({ hasText: "Saved" }).waitFor();

@@ -125,7 +125,7 @@ test("a value that is typed goes to the run alone, and a step follows it", async
   await isAt(page, /tick 2 of 3/);
   await page.keys(",");
   await page.field("entity health").fill(".5");
-  await page.route("**/request", (route) => setTimeout(() => route.continue().catch(() => {}), 200));
+  await page.delayRequests(200);
   await page.button("Step").click();
   await has(page.card(/flee/), /health is 0\.5, less than 25/);
   await isAt(page, /^tick 2$/);
