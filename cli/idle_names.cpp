@@ -86,7 +86,7 @@ class IdleNames {
         if (std::find(variables.begin(), variables.end(), variable.key()) == variables.end())
           warn({}, variable.key_error(
                        "the root of the rules has no variable " + sutra::Value(variable.key()).to_string(),
-                       sutra::detail::suggest(variable.key(), {variables.begin(), variables.end()}, "remove it")));
+                       sutra::detail::suggest(variable.key(), {variables.begin(), variables.end()}, "remove it").text));
       }
     }
   }

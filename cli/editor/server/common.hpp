@@ -40,12 +40,6 @@ T insist(sutra::Result<T> result) {
   return object.value(key, std::string());
 }
 
-[[nodiscard]] inline std::string json_string(std::string_view text) {
-  std::string out;
-  append_json_string(out, text);
-  return out;
-}
-
 /// From the root on. Empty if the address leads nowhere.
 [[nodiscard]] inline std::vector<Piece> pieces_on_way(const Source& source, std::string_view address) {
   std::vector<Piece> way;

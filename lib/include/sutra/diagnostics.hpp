@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,19 +14,25 @@
 
 namespace sutra {
 
+namespace detail {
+struct Repairs;
+}
+
 enum class Severity : std::uint8_t { warning, error };
 
 struct Diagnostic {
   Severity severity = Severity::error;
   std::string message{};
   std::string fix{};       ///< What to try. May be empty.
-  std::string code{};      ///< A warning's stable name, such as `unknown-key`.
+  std::string code{};      ///< A warning's stable name, such as `idle-key`.
   std::string file{};      ///< Empty for rules built in C++.
   std::size_t line = 0;    ///< From 1; 0 if unknown.
   std::size_t column = 0;  ///< From 1, in characters.
   std::string path{};      ///< The node, such as `tree[0].then[1]`.
   std::string excerpt{};   ///< The source line, cut short if it is long.
   std::size_t caret = 0;   ///< The byte of `excerpt` that is at fault.
+  /// The edits that would mend it, or null. `sutra-cli check` applies or prints them, and the editors offer them.
+  std::shared_ptr<const detail::Repairs> repairs{};
 
   /// `file:line:column: error: message`, then the excerpt, the path and the fix. Safe to print on a terminal.
   [[nodiscard]] std::string to_string(bool colour = false) const;

@@ -20,10 +20,10 @@ std::string to_string(const Path* path) {
   return text;
 }
 
-Diagnostic make_diagnostic(Where where, std::string message, std::string fix) {
-  Diagnostic diagnostic{.message = std::move(message), .fix = std::move(fix), .path = to_string(where.path)};
+Diagnostic make_diagnostic(Where where, std::string message, Advice fix) {
+  Diagnostic diagnostic{.message = std::move(message), .path = to_string(where.path)};
   locate(diagnostic, where.place);
-  return diagnostic;
+  return advised(std::move(diagnostic), std::move(fix));
 }
 
 bool Report::full() const { return errors_ >= limits::diagnostics; }
@@ -38,11 +38,11 @@ bool Report::admits(Severity severity, std::string_view code) {
 
 bool Report::full(std::string_view code) const { return dropped_.contains(std::string(code)); }
 
-void Report::error(Where where, std::string message, std::string fix) {
+void Report::error(Where where, std::string message, Advice fix) {
   if (admits(Severity::error)) add(make_diagnostic(where, std::move(message), std::move(fix)));
 }
 
-void Report::warning(std::string_view code, Where where, std::string message, std::string fix) {
+void Report::warning(std::string_view code, Where where, std::string message, Advice fix) {
   if (!admits(Severity::warning, code)) return;
   Diagnostic diagnostic = make_diagnostic(where, std::move(message), std::move(fix));
   diagnostic.severity = Severity::warning;

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "base/source.hpp"
+#include "base/advice.hpp"
 
 namespace sutra::detail {
 
@@ -24,13 +24,13 @@ struct Where {
   const Path* path = nullptr;
 };
 
-[[nodiscard]] Diagnostic make_diagnostic(Where where, std::string message, std::string fix = {});
+[[nodiscard]] Diagnostic make_diagnostic(Where where, std::string message, Advice fix = {});
 
 /// Gathers the mistakes of every stage. One that is met again, as in a subtree with two callers, is kept once.
 class Report {
  public:
-  void error(Where where, std::string message, std::string fix = {});
-  void warning(std::string_view code, Where where, std::string message, std::string fix = {});
+  void error(Where where, std::string message, Advice fix = {});
+  void warning(std::string_view code, Where where, std::string message, Advice fix = {});
   void add(Diagnostic diagnostic);
   void add(const Diagnostics& diagnostics);
 

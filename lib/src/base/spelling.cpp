@@ -93,12 +93,22 @@ std::optional<std::string> NearMisses::of(std::string_view word) const {
   return near_miss(word, near);
 }
 
-std::string suggest(std::string_view word, const Names& candidates, std::string_view otherwise) {
-  const auto nearest = nearest_spelling(word, candidates);
-  return nearest ? cat("did you mean ", in_quotes(*nearest), "?") : std::string(otherwise);
+Advice did_you_mean(std::string_view word, std::string_view meant) {
+  return Advice(cat("did you mean ", in_quotes(meant), "?")).offering(repair::respell(word, meant));
 }
 
-std::string suggest_or_list(std::string_view word, const Names& candidates) {
+Advice suggest(std::string_view word, const Names& candidates, Advice otherwise) {
+  const auto nearest = nearest_spelling(word, candidates);
+  if (!nearest) return otherwise;
+  Advice advice = did_you_mean(word, *nearest);
+  for (Repair& repair : otherwise.repairs) {
+    repair.effect = RepairEffect::choice;
+    advice.repairs.push_back(std::move(repair));
+  }
+  return advice;
+}
+
+Advice suggest_or_list(std::string_view word, const Names& candidates) {
   constexpr std::size_t most = 16;
   if (candidates.empty()) return "there are none";
   const Names shown(candidates.begin(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sutra/diagnostics.hpp>
+#include "base/advice.hpp"
 
 namespace sutra::detail {
 
@@ -21,10 +21,13 @@ class NearMisses {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> by_remainder_;  // A hash, and a candidate's index.
 };
 
-/// `did you mean "x"?`, or else `otherwise`.
-[[nodiscard]] std::string suggest(std::string_view word, const Names& candidates, std::string_view otherwise);
+/// `did you mean "x"?`. It only offers the respelling, as the word may be a name that is yet to be defined.
+[[nodiscard]] Advice did_you_mean(std::string_view word, std::string_view meant);
+
+/// `did you mean "x"?`, or else `otherwise`. The repairs of `otherwise` are offered in both cases.
+[[nodiscard]] Advice suggest(std::string_view word, const Names& candidates, Advice otherwise);
 
 /// `did you mean "x"?`, or else the first few candidates.
-[[nodiscard]] std::string suggest_or_list(std::string_view word, const Names& candidates);
+[[nodiscard]] Advice suggest_or_list(std::string_view word, const Names& candidates);
 
 }  // namespace sutra::detail

@@ -60,6 +60,7 @@ void append_utf8(std::string& text, char32_t code);
 
 /// As a JSON string, which is also safe to print on a terminal. Broken UTF-8 becomes U+FFFD.
 void append_json_string(std::string& out, std::string_view text);
+[[nodiscard]] std::string json_string(std::string_view text);
 
 /// C0 and C1 controls, and the marks that reorder or break a line.
 [[nodiscard]] bool is_control(char32_t code);

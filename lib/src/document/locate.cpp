@@ -239,7 +239,7 @@ Result<Location> locate(Document& root, std::string_view where, Intent intent, s
     const bool is_path = where.find_first_of(".[") != std::string_view::npos;
     return Diagnostic{
         .message = cat("there is no node at ", in_quotes(where), ": ", is_path ? *reason : "no node has that id"),
-        .fix = suggest(where, ids, "give a path such as tree[0].then[1], or a node's id")};
+        .fix = suggest(where, ids, "give a path such as tree[0].then[1], or a node's id").text};
   }
   Locator locator(paths.front(), intent);
   if (const auto other = locator.follow(root))

@@ -118,7 +118,7 @@ class Parser {
     const Expecting item = object ? Expecting::key : Expecting::value;
     const Expecting expecting = parted_ ? item : (object ? Expecting::comma_in_object : Expecting::comma_in_list);
     if (!at_value() || (object && at_opener())) return pass_obstacle(expecting);
-    if (!std::exchange(parted_, false)) in.unexpected(expecting);
+    if (!std::exchange(parted_, false)) in.missing_comma(expecting, values_.back().end);
     values_.push_back(hole_at(in.at));
     if (!object || read_key()) read_value();
   }

@@ -56,6 +56,15 @@ void JsonScanner::unexpected(Expecting expecting) {
   mistake(mistakes.size() < limits::diagnostics ? explain_unexpected(text_.substr(at), expecting) : Diagnostic(), at);
 }
 
+void JsonScanner::missing_comma(Expecting expecting, std::uint32_t gap) {
+  if (mistakes.size() >= limits::diagnostics) return unexpected(expecting);
+  Diagnostic found = explain_unexpected(text_.substr(at), expecting);
+  Repair comma = repair::replace_bytes("", ",").at({&source_, gap});
+  comma.title = "Add the missing comma";
+  Advice advice = Advice(found.fix).offering(std::move(comma));
+  mistake(advised(std::move(found), std::move(advice)), at);
+}
+
 void JsonScanner::truncated(std::string_view what, std::uint32_t offset) {
   mistake({.message = cat("the file ends before this ", what, " is closed, so it may be truncated"),
            .fix = cat("restore the rest of the file, or close the ", what)},

@@ -32,6 +32,8 @@ class JsonScanner {
   void mistake(Diagnostic diagnostic, std::uint32_t offset);
   /// Of what stands next, which is not the end.
   void unexpected(Expecting expecting);
+  /// The same for an item that needs a comma at `gap`.
+  void missing_comma(Expecting expecting, std::uint32_t gap);
   void truncated(std::string_view what, std::uint32_t offset);
 
   std::uint32_t at = 0;

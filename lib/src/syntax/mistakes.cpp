@@ -3,13 +3,23 @@
 #include <charconv>
 #include <sutra/limits.hpp>
 
+#include "base/advice.hpp"
 #include "base/text.hpp"
 
 namespace sutra::detail {
 namespace {
 
-Diagnostic mistake(std::string message, std::string fix) {
-  return {.message = std::move(message), .fix = std::move(fix)};
+Diagnostic mistake(std::string message, Advice fix) { return advised({.message = std::move(message)}, std::move(fix)); }
+
+Advice replacing(std::string_view written, std::string_view with, std::string sentence) {
+  return Advice(std::move(sentence)).offering(repair::replace_bytes(written, with));
+}
+
+Advice double_quotes_for(std::string_view rest) {
+  const std::string sentence = R"(use double quotes: "text")";
+  const std::size_t end = rest.find_first_of("'\\\r\n", 1);
+  if (end == std::string_view::npos || rest[end] != '\'') return sentence;
+  return replacing(rest.substr(0, end + 1), json_string(rest.substr(1, end - 1)), sentence);
 }
 
 std::string_view first_word(std::string_view text) {
@@ -23,14 +33,14 @@ std::optional<Diagnostic> explain_character(std::string_view rest) {
   if (bytes == 0) return explain_bad_byte(rest.front());
   if (rest.starts_with("```") || rest.starts_with("~~~"))
     return mistake("this is a Markdown code fence, not JSON", "remove the fence lines around the JSON");
-  if (code == '\'') return mistake("JSON has no single quotes", "use double quotes: \"text\"");
+  if (code == '\'') return mistake("JSON has no single quotes", double_quotes_for(rest));
   if (code >= 0x2018 && code <= 0x201F) {
     return mistake("this is a curly quote, as word processors write them",
                    "use straight double quotes (\"), and a plain text editor");
   }
   if (code == 0)
     return mistake("the file holds a NUL byte, so it is binary, damaged or UTF-32", "save it as UTF-8 text");
-  if (code == '#') return mistake("a comment cannot start with #", "start it with //");
+  if (code == '#') return mistake("a comment cannot start with #", replacing("#", "//", "start it with //"));
   if (rest.starts_with("<<<<<<<") || rest.starts_with("======="))
     return mistake("this is a merge conflict marker", "resolve the conflict");
   if (code == 0xA0 || code == 0x3000 || code == 0xFEFF || (code >= 0x2000 && code <= 0x200F) || code == 0x202F) {
@@ -44,14 +54,15 @@ std::optional<Diagnostic> explain_character(std::string_view rest) {
 Diagnostic explain_word(std::string_view word) {
   const std::string lower = lowered(word);
   if (lower == "true" || lower == "false" || lower == "null")
-    return mistake(cat(word, " is not JSON"), cat("write it in lower case: ", lower));
+    return mistake(cat(word, " is not JSON"), replacing(word, lower, cat("write it in lower case: ", lower)));
   if (lower == "none" || lower == "undefined" || lower == "nil")
-    return mistake(cat(word, " is not JSON"), "write null");
+    return mistake(cat(word, " is not JSON"), replacing(word, "null", "write null"));
   if (lower == "nan" || lower == "infinity" || lower == "inf" ||
       !(is_letter(word[0]) || word[0] == '_' || !is_ascii(word[0]))) {
     return explain_bad_number(word);
   }
-  return mistake(cat("expected a JSON value, but found the word ", in_quotes(word)), "put text in double quotes");
+  return mistake(cat("expected a JSON value, but found the word ", in_quotes(word)),
+                 replacing(word, json_string(word), "put text in double quotes"));
 }
 
 }  // namespace
@@ -92,7 +103,8 @@ Diagnostic explain_unexpected(std::string_view rest, Expecting expecting) {
     case Expecting::key:
       if (word.empty())
         return mistake("expected a key or }, but found " + found, "an object holds \"key\": value pairs");
-      return mistake(cat("the key ", word.substr(0, 100), " has no quotes"), "put keys in double quotes: " + found);
+      return mistake(cat("the key ", word.substr(0, 100), " has no quotes"),
+                     replacing(word, json_string(word), "put keys in double quotes: " + found));
     case Expecting::colon: return mistake("expected : after the key, but found " + found, "write \"key\": value");
     case Expecting::comma_in_list:
       return mistake("expected , or ] but found " + found, "add the missing comma, or close the list");

@@ -30,7 +30,8 @@ void check_machine(const Block& block, const Path* path, Report& report) {
   if (block.initial) check_state(block, block.initial, path, report);
   if (!block.initial && !block.states.empty()) {
     report.error(where(block.at, path), R"(these states have no "initial")",
-                 cat(R"(say which comes first, such as "initial": )", in_quotes(block.states.begin()->first)));
+                 Advice(cat(R"(say which comes first, such as "initial": )", in_quotes(block.states.begin()->first)))
+                     .offering(repair::add_member("initial", json_string(block.states.begin()->first))));
   }
   for (std::size_t i = 0; i < block.transitions.size(); ++i) {
     const Edge& edge = block.transitions[i];

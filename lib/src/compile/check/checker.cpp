@@ -116,14 +116,21 @@ class Checker {
     if (table == Table::functions) {
       for (const BuiltinDescriptor& builtin : builtin_descriptors) names.push_back(builtin.name);
     }
-    std::string fix = cat("define it under ", in_quotes(plural(table)));
+    Advice fix = cat("define it under ", in_quotes(plural(table)));
     if (table == Table::functions)
       fix = cat(R"(declare it for the game to supply: "functions": {)", in_quotes(name),
                 R"(: {"type": "customFunction"}})");
-    if (table == Table::conditions)
-      fix += cat("; to test a field of that name, write ", in_quotes(cat(name, " == true")));
+    if (table == Table::conditions) {
+      fix.text += cat("; to test a field of that name, write ", in_quotes(cat(name, " == true")));
+      fix.repairs.push_back(repair::respell(name, cat(name, " == true")));
+    }
+    constexpr PerTable<std::string_view> empty{{"false", "{}", R"({ "type": "customFunction" })", "[]", "{}", "0"}};
+    fix.repairs.push_back(repair::define(plural(table), name, empty[table]));
     const std::string_view ours = table == Table::functions ? our_way_for(name, WordIn::call) : "";
-    if (is_shown) fix = ours.empty() ? suggest(name, names, fix) : cat(ours, "; or ", fix);
+    if (!ours.empty())
+      fix.text = cat(ours, "; or ", fix.text);
+    else if (is_shown)
+      fix = suggest(name, names, std::move(fix));
     std::string message = cat("there is no ", singular(table), " named ", in_quotes(name));
     if (reachable_)
       report_.error(at, std::move(message), std::move(fix));

@@ -130,7 +130,7 @@ std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, 
     if (const auto meant = near_miss(key, words)) {
       const bool is_slip = ours.empty() || *meant == "conditions";
       report_.error(where_key(piece, path), cat("unknown key ", in_quotes(key)),
-                    is_slip ? cat("did you mean ", in_quotes(*meant), "?") : std::string(ours));
+                    is_slip ? did_you_mean(key, *meant) : Advice(ours));
     } else if (!ours.empty()) {
       report_.warning("unknown-key", where_key(piece, path),
                       cat("the key ", in_quotes(key), " means nothing in Sutra and is ignored"), std::string(ours));

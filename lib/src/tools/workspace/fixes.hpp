@@ -1,18 +1,10 @@
-// The text that a diagnostic is about, and the edits that its advice comes to.
+// What an editor offers for a diagnostic: its own repairs, and those that take a view of the other files.
 #pragma once
 
-#include "syntax/rewrite/edits.hpp"
 #include "tools/workspace/index.hpp"
+#include "tools/workspace/repairs.hpp"
 
 namespace sutra::detail {
-
-/// It starts where the diagnostic points, and ends with the word or value there. Of a container it takes one line.
-[[nodiscard]] TextRange range_of(const Diagnostic& diagnostic, const Source& source);
-
-struct Fix {
-  std::string title;
-  Splices edits;
-};
 
 /// For the diagnostics of one file, while no file changes.
 class QuickFixes {
