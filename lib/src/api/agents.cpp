@@ -42,7 +42,7 @@ void warn_if_unhandled(const Engine& engine, Run& run, const EventName& name, Ch
   }
   run.report({.severity = Severity::warning,
               .message = cat("nothing in the rules handles the event ", in_quotes(sent)),
-              .fix = suggest(sent, handled, R"(handle it under "on")"),
+              .fix = suggest(sent, handled, R"(handle it under "on")").text,
               .code = "unhandled-event"});
 }
 
@@ -181,7 +181,7 @@ Result<double> detail::Front::read_attribute(const Agent& agent, Subject subject
   Names names;
   for (const CompiledAttribute& attribute : program->attributes) names.push_back(attribute.name);
   return Diagnostic{.message = cat("there is no attribute named ", in_quotes(name)),
-                    .fix = suggest_or_list(name, names)};
+                    .fix = suggest_or_list(name, names).text};
 }
 
 Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, const Literal& overrides) {

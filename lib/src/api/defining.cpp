@@ -25,7 +25,7 @@ Diagnostic no_such(const Engine& engine, Table table, std::string_view name) {
   Names names;
   for (const auto& [known, definition] : engine.source.document->definitions[table]) names.push_back(known);
   return {.message = cat("there is no ", singular(table), " named ", in_quotes(name)),
-          .fix = suggest_or_list(name, names)};
+          .fix = suggest_or_list(name, names).text};
 }
 
 Result<JsonText> get_definition(Engine& engine, Table table, std::string_view name) {

@@ -97,8 +97,8 @@ Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) 
   each_member(value, [&](std::string_view key, Cell member) {
     const Field* field = shape.find(key);
     if (field == nullptr)
-      refusal =
-          cat("it has no field ", in_quotes(key), " (", suggest(key, shape.field_names(), "bind it with field()"), ")");
+      refusal = cat("it has no field ", in_quotes(key), " (",
+                    suggest(key, shape.field_names(), "bind it with field()").text, ")");
     else if (!field->writable || (field->wants_game && game_ == nullptr))
       refusal = cat(in_quotes(key), " is read-only");
     else if (const Refusal inner = check(field->shape, member, coverage); !inner.empty())

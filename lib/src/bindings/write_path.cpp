@@ -129,7 +129,7 @@ Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, co
   const Field* field = shape.find(steps.front());
   if (field == nullptr)
     return cat("there is no field ", in_quotes(steps.front()), " (",
-               suggest(steps.front(), shape.field_names(), "bind it with field()"), ")");
+               suggest(steps.front(), shape.field_names(), "bind it with field()").text, ")");
   if (!field->writable) locked = field->name;
   if (field->refers) locked = {};
   void* target = open(*field, address);

@@ -41,7 +41,7 @@ SUTRA_NOINLINE void warn_of_unbound(Run& run, const Term& term, Cell owner) {
   if (shape.kind != TypeKind::record) return;
   const std::string_view name = term.value.text();
   warn_of_zero(run, term, cat("no field ", in_quotes(name), " is bound in what this handle leads to"),
-               suggest(name, shape.field_names(), "bind it with field()"));
+               suggest(name, shape.field_names(), "bind it with field()").text);
 }
 
 Cell look_up(Run& run, Cell owner, Cell key) {

@@ -140,7 +140,7 @@ Diagnostic unknown_variable(const CompiledProgram& program, std::string_view nam
   Names names;
   for (const CompiledVariable& each : program.root.variables) names.push_back(each.name);
   return {.message = cat("the root has no variable named ", in_quotes(name)),
-          .fix = suggest(name, names, R"(declare it under "variables")")};
+          .fix = suggest(name, names, R"(declare it under "variables")").text};
 }
 
 bool set_root_variable(Run& run, std::string_view name, Cell value) {

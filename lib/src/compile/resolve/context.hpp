@@ -64,7 +64,7 @@ struct ResolveContext {
         only_checking(is_only_checking),
         scope(&names.root()) {}
 
-  void error(SourcePos place, std::string message, std::string fix) const {
+  void error(SourcePos place, std::string message, Advice fix) const {
     report->error({place, path}, std::move(message), std::move(fix));
   }
   [[nodiscard]] const Entry* find(Table table, std::string_view name) const {

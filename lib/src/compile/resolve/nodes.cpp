@@ -358,7 +358,8 @@ void NodeResolver::task(CompiledNode& made, const Node& node) {
   }
   Names names;
   for (const auto& [name, bound] : tasks) names.push_back(name);
-  context_.unsupplied("task", node.name(), place_of(node.subject), suggest(node.name(), names, "call add_task in C++"));
+  context_.unsupplied("task", node.name(), place_of(node.subject),
+                      suggest(node.name(), names, "call add_task in C++").text);
 }
 
 SUTRA_NOINLINE void NodeResolver::map(CompiledNode& made, const Node& node) {
