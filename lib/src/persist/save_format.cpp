@@ -224,7 +224,7 @@ void report_damage(const JsonRef& at, std::string_view what, Report& report) {
 bool check_save(const JsonRef& save, Report& report) {
   const Syntax* version = save->find("version");
   if (version != nullptr && version->cell.is_number() && version->cell.to_double() != 1 &&
-      version->cell.to_double() != save_format_version) {
+      version->cell.to_double() != 2 && version->cell.to_double() != save_format_version) {
     if (version->cell.to_double() < save_format_version)
       report_damage(save.with(*version), "there is no such version", report);
     else
