@@ -10,12 +10,10 @@
 namespace sutra::detail {
 namespace {
 
-/// Format version 1 already uses "values" for the callbacks in a node's data, so named values have another key.
+/// The key "values" is for the callbacks in a node's data, so named values have another key.
 std::string_view vocabulary_key(Table table) { return table == Table::values ? "namedValues" : plural(table); }
 
-/// What format version 1 did not have. It says whether there was any.
-bool add_declarations(Literal& out, const Bindings& bindings, TypeWriter& writer) {
-  const std::size_t before = Inside::items(out).size();
+void add_declarations(Literal& out, const Bindings& bindings, TypeWriter& writer) {
   const auto add_if_any = [&out](std::string_view key, Literal value) {
     if (value.exists()) out.add(key, std::move(value));
   };
@@ -34,7 +32,6 @@ bool add_declarations(Literal& out, const Bindings& bindings, TypeWriter& writer
   for (const auto& [name, text] : bindings.descriptions) descriptions.add(name, text);
   add_if_any("descriptions", std::move(descriptions));
   add_if_any("types", writer.listed_types());
-  return Inside::items(out).size() > before;
 }
 
 }  // namespace
@@ -42,8 +39,7 @@ bool add_declarations(Literal& out, const Bindings& bindings, TypeWriter& writer
 std::string write_vocabulary(const Engine& engine) {
   const Bindings& bindings = engine.bindings;
   TypeWriter writer(bindings.shapes);
-  Literal out = Literal::object().add("vocabulary", 1);
-  bool is_later = false;
+  Literal out = Literal::object().add("vocabulary", vocabulary_format_version);
   out.add("entity", writer.type(bindings.types.entity)).add("entityIsConst", !bindings.types.entity_writable);
   out.add("game", writer.type(bindings.types.game)).add("gameIsConst", !bindings.types.game_writable);
   for (const Table table : all_tables) {
@@ -51,7 +47,6 @@ std::string write_vocabulary(const Engine& engine) {
     Literal defined = Literal::object();
     for (const auto& [name, definition] : engine.source.supplied[table]) {
       Literal written = write_definition(definition, true);
-      is_later = is_later || table == Table::values || (table == Table::functions && !definition.declared);
       if (definition.behavior) written.add("keys", write_document(*definition.block, true));
       if (table == Table::functions && definition.callback) {
         Literal parameters = Literal::list();
@@ -76,8 +71,7 @@ std::string write_vocabulary(const Engine& engine) {
   out.add("values", names_of(bindings.values))
       .add("tasks", names_of(bindings.tasks))
       .add("listeners", std::move(listeners));
-  if (add_declarations(out, bindings, writer) || writer.is_later || is_later)
-    Inside::scalar(Inside::items(out).front()) = make_integer(vocabulary_format_version);
+  add_declarations(out, bindings, writer);
   return to_pretty_text(out);
 }
 

@@ -28,7 +28,6 @@ Literal TypeWriter::type(const TypeInfo* info) {
   if (shape.leads_away()) return link(shape);
   if (shape.kind != TypeKind::map)
     return Literal::object().add(shape.kind == TypeKind::list ? "list" : "optional", type(info->element));
-  is_later = true;
   return Literal::object().add("map", type(info->element)).add("key", type(info->key));
 }
 
@@ -45,7 +44,6 @@ Literal TypeWriter::record(const Shape& shape) {
 }
 
 Literal TypeWriter::link(const Shape& shape) {
-  is_later = true;
   const Shape& target = shapes_[shape.element];
   Literal to = Literal::object();
   if (target.kind == TypeKind::record) {

@@ -26,8 +26,6 @@ class TypeWriter {
   /// Those that `type` has referred to. It does not exist if there are none.
   [[nodiscard]] Literal listed_types();
 
-  bool is_later = false;  // It has written a type that format version 1 did not have.
-
  private:
   Literal record(const Shape& shape);
   Literal link(const Shape& shape);

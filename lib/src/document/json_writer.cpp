@@ -5,7 +5,6 @@
 
 #include "base/inside.hpp"
 #include "base/scope.hpp"
-#include "document/format_version.hpp"
 #include "document/merging.hpp"
 
 namespace sutra::detail {
@@ -133,7 +132,7 @@ class BlockWriter {
 
   void put_block(Literal& out, const Block& block, bool root) {
     put_notes(out, block.notes);
-    if (root) put_version(out, block);
+    if (root) put_version(out);
     put_flag(out, "strict", block.strict);
     if (!bundle_)
       put_each(out, "include", Tag::list, block.includes,
@@ -167,9 +166,7 @@ class BlockWriter {
   }
 
  private:
-  SUTRA_NOINLINE void put_version(Literal& out, const Block& root) const {
-    out.add("version", format_version_of(root, bundle_));
-  }
+  SUTRA_NOINLINE static void put_version(Literal& out) { out.add("version", rule_format_version); }
 
   SUTRA_NOINLINE static void put_flag(Literal& out, std::string_view key, bool is_set) {
     if (is_set) out.add(key, true);

@@ -32,7 +32,6 @@ enum class Key : std::uint8_t {
   derive,
   min,
   max,
-  // These came with format version 2.
   disabled,
   score,
   bias,
@@ -121,9 +120,6 @@ constexpr std::optional<KeyDescriptor> describe_key(Key key) {
 inline constexpr auto key_descriptors = descriptor_table<Key, describe_key>();
 
 [[nodiscard]] constexpr const KeyDescriptor& info(Key key) { return key_descriptors[static_cast<std::size_t>(key)]; }
-
-/// Whether format version 1 did not have it. A file of that version may use its word for a note of its own.
-[[nodiscard]] constexpr bool is_later(Key key) { return key > Key::max; }
 
 /// Whether a string there is an expression.
 [[nodiscard]] constexpr bool takes_expression(Key key) {

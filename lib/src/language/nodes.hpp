@@ -260,6 +260,11 @@ inline constexpr auto node_descriptors = descriptor_table<NodeKind, describe_nod
   return info(kind).expects == Expects::nodes || kind == NodeKind::each;
 }
 
+/// Whether it holds one node, or a list that runs as one.
+[[nodiscard]] constexpr bool is_decorator(NodeKind kind) {
+  return holds_nodes(kind) && (info(kind).children == Children::list || info(kind).children == Children::watched_list);
+}
+
 /// The key that its children stand under.
 [[nodiscard]] constexpr std::string_view children_word(NodeKind kind) {
   return kind == NodeKind::each ? "do" : info(kind).word;

@@ -1,5 +1,7 @@
 #include "compile/check/block_checks.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace sutra::detail {
@@ -22,6 +24,12 @@ void check_state(const Block& block, const JsonRef& name, const Path* path, Repo
   }
   report.error(where(name, path), cat("there is no state named ", in_quotes(name->text()), " here"),
                suggest_or_list(name->text(), Names(names.begin(), names.end())));
+}
+
+bool has_nodes_or_states(const Block& block) {
+  const auto& lists = block.lists.items;
+  return !block.states.empty() || !block.handlers.empty() || !block.use.empty() ||
+         std::any_of(lists.begin(), lists.end(), [](const Nodes& nodes) { return !nodes.empty(); });
 }
 
 }  // namespace
@@ -101,7 +109,7 @@ void check_variables(const Scopes& scopes, const Scope& scope, Report& report) {
   }
   for (const Include& file : scope.block->includes) {
     if (file.block->variables.empty()) continue;
-    report.warning("unknown-key", where(file.path, scope.path),
+    report.warning("idle-key", where(file.path, scope.path),
                    "an included file gives only its definitions, so its variables are ignored",
                    "declare them in this file");
   }
@@ -120,11 +128,11 @@ void check_outputs(const Node& call, const Entry& subtree, const Path* path, Rep
 }
 
 void warn_of_idle_keys(const Node& node, const Node* parent, const Path* path, Report& report) {
-  const auto idle = [&](Key key, std::string fix) {
+  const auto idle = [&](Key key, const char* home) {
     if (!node.get(key)) return;
-    report.warning("unknown-key", where_key(node.get(key), path),
-                   cat("the key ", in_quotes(info(key).word), " means nothing on this node and is ignored"),
-                   std::move(fix));
+    report.warning("idle-key", where_key(node.get(key), path),
+                   cat("the key ", in_quotes(info(key).word), " means nothing here and is ignored"),
+                   Advice(home).offering(repair::remove(info(key).word)));
   };
   if (parent == nullptr || parent->kind != NodeKind::selector)
     idle(Key::score, "it goes on the children of a selector");
@@ -139,6 +147,43 @@ void check_subtree_keys(const Entry& subtree, Report& report) {
   report.error(where(subtree.definition->at, subtree.path),
                cat("the subtree ", in_quotes(subtree.name), " has ", in_quotes(key), ", but a subtree has no lifetime"),
                R"(move it to "behaviors", and name it in "use")");
+}
+
+void check_dropped_nodes(const Block& root, Report& report) {
+  if (has_nodes_or_states(root)) return;
+  std::set<const Block*> seen;
+  for (const Include& named : root.includes) {
+    for (std::vector<const Include*> open{&named}; !open.empty();) {
+      const Include& file = *open.back();
+      open.pop_back();
+      if (!seen.insert(file.block.get()).second) continue;
+      for (const Include& inner : file.block->includes) open.push_back(&inner);
+      if (!has_nodes_or_states(*file.block)) continue;
+      const std::string name = in_quotes(file.path->text());
+      report.error(where(named.path, nullptr),
+                   cat(R"(these rules have nothing to run, as "include" takes the definitions of )", name,
+                       " and not its nodes or states"),
+                   cat(R"(to run it, write "behaviors": {"base": )", name,
+                       R"(}, "use": ["base"]; to share its definitions, move them to a file of their own)"));
+    }
+  }
+}
+
+void check_decorated_list(const Node& decorator, const Path* path, Report& report) {
+  const Nodes& list = decorator.children;
+  if (std::count_if(list.begin(), list.end(), [](const Node& node) { return !node.is_passed_over(); }) < 2) return;
+  const std::string_view word = children_word(decorator.kind);
+  const Syntax* written = decorator.kind == NodeKind::each ? decorator.at->find(word) : decorator.subject.syntax;
+  Advice advice = cat("for steps in order, write ", in_quotes(word), R"(: {"sequence": [...]}; for all at once, )",
+                      in_quotes(word), R"(: {"then": [...]})");
+  const bool is_list = written != nullptr && written->is(Tag::list);
+  if (is_list) advice = std::move(advice).keeping(repair::wrap_value("then")).offering(repair::wrap_value("sequence"));
+  const JsonRef& owner = decorator.kind == NodeKind::each ? decorator.at : decorator.subject;
+  report.error(
+      where(is_list ? owner.with(*written) : decorator.at, path),
+      cat("the list under ", in_quotes(word),
+          " is no sequence: it runs all of its nodes on every tick, and none waits for the one that takes time"),
+      std::move(advice));
 }
 
 void refuse_slow_hook(const Node& slow, std::string_view hook, const Path& path, Report& report) {

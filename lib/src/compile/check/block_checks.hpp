@@ -16,6 +16,10 @@ void check_outputs(const Node& call, const Entry& subtree, const Path* path, Rep
 /// `parent` is null unless the node is one of its own children.
 void warn_of_idle_keys(const Node& node, const Node* parent, const Path* path, Report& report);
 void check_subtree_keys(const Entry& subtree, Report& report);
+/// That rules with nothing to run do not count on an included file for it.
+void check_dropped_nodes(const Block& root, Report& report);
+/// For a decorator with a child that takes time. Its children then look like steps, and are not.
+void check_decorated_list(const Node& decorator, const Path* path, Report& report);
 void refuse_slow_hook(const Node& slow, std::string_view hook, const Path& path, Report& report);
 
 }  // namespace sutra::detail

@@ -32,6 +32,7 @@ struct Extent {
   std::size_t node_depth = 0;
   std::size_t term_depth = 0;
   const Node* slow = nullptr;  // A node in it that takes time.
+  bool pauses = false;         // It has a task, a wait or an await with no `if` above it.
 
   void add(const Extent& other) {
     nodes = std::min(nodes + other.nodes, limits::nodes + 1);
@@ -39,6 +40,7 @@ struct Extent {
     node_depth = std::max(node_depth, other.node_depth);
     term_depth = std::max(term_depth, other.term_depth);
     if (slow == nullptr) slow = other.slow;
+    pauses = pauses || other.pauses;
   }
 };
 
@@ -48,6 +50,7 @@ class Checker {
       : scopes_(scopes), unknown_(unknown), report_(report) {}
 
   CheckResult run() {
+    check_dropped_nodes(*scopes_.root().block, report_);
     Extent whole;
     block(scopes_.root(), whole);
     // The game may attach any behavior of the root's.
@@ -371,6 +374,7 @@ class Checker {
       // A `finally` is a level of its own in a tick and in a save.
       const Override wrapped(node_depth_, node_depth_ + (node.finally.empty() ? 0U : 1U));
       if (!count(into, where(node.at, &path))) return;
+      const bool others_pause = std::exchange(into.pauses, false);
       if (const Entry* entry = own_part(node, parent, &path, into)) {
         expand(*entry, where(node.subject, &path), into);
         if (node.kind == NodeKind::subtree) fill_slots(node, *entry, &path, into);
@@ -378,9 +382,11 @@ class Checker {
       if (node.kind == NodeKind::each) variables_.push_back(node.name());
       nodes(node.children, &path, children_word(node.kind), into, &node);
       if (node.kind == NodeKind::each) variables_.pop_back();
+      if (into.pauses && is_decorator(node.kind)) check_decorated_list(node, &path, report_);
       nodes(node.then, &path, "then", into);
       nodes(node.otherwise, &path, "else", into);
       nodes(node.finally, &path, "finally", into);
+      into.pauses = others_pause || (into.pauses && !node.condition);
     }
   }
 
@@ -451,6 +457,7 @@ class Checker {
     scored_ = parent != nullptr && parent->kind == NodeKind::selector;
     if (node.authoring.serial != 0) check_shape(node, path, report_);
     if (info(node.kind).pace == Pace::takes_time && into.slow == nullptr) into.slow = &node;
+    into.pauses = info(node.kind).pace == Pace::takes_time && !holds_nodes(node.kind);
     settings(node, path, into);
     if (node.kind == NodeKind::set) writes(node.subject, path, into);
     if (node.kind == NodeKind::slot && slots_ != nullptr) use_slot(node.name(), {1, node_depth_});

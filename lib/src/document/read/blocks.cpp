@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <sutra/version.hpp>
 
-#include <set>
 #include "base/scope.hpp"
 #include "base/text.hpp"
 #include "document/read/reader.hpp"
@@ -10,24 +11,14 @@
 namespace sutra::detail {
 namespace {
 
-SUTRA_NOINLINE const Names& block_words() {
-  static const Names words{"tree",        "conditions", "maps",       "functions", "subtrees",    "behaviors",
-                           "include",     "options",    "version",    "name",      "description", "fixed",
-                           "enter",       "exit",       "on",         "use",       "states",      "initial",
-                           "transitions", "modifiers",  "attributes", "defaults",  "silence"};
-  return words;
-}
-
-const Names& later_block_words() {
-  static const Names words{"variables", "values", "history", "strict"};
-  return words;
-}
-
 bool has_key_of_block(const Syntax& object) {
   const auto members = object.items();
   return std::any_of(members.begin(), members.end(), [](const Syntax& member) {
-    const bool tells = member.key != "name" && member.key != "description" && member.key != "options";
-    return tells && std::any_of(block_words().begin(), block_words().end(),
+    // Other files have these words too, and a lone node may have the last four by mistake.
+    constexpr std::array<std::string_view, 8> vague{"name",   "description", "options", "version",
+                                                    "values", "variables",   "history", "strict"};
+    const bool tells = std::find(vague.begin(), vague.end(), member.key) == vague.end();
+    return tells && std::any_of(words_of_block().begin(), words_of_block().end(),
                                 [&](std::string_view word) { return equal_ignoring_case(word, member.key); });
   });
 }
@@ -49,7 +40,9 @@ bool looks_like_entity(const Syntax& json) {
   bool foreign = false;
   for (const Syntax& member : members) {
     const std::string_view key = member.key;
-    if (key == "name" || key == "description" || key == "options" || key == "comment" || key == "id") continue;
+    if (key == "name" || key == "description" || key == "options" || key == "comment" || key == "id" ||
+        key == "version" || key == "strict")
+      continue;
     if (key.starts_with("x-") || key.starts_with('_') || key.starts_with('$')) continue;
     if ((key == "values" || key == "variables") && member.is(Tag::object)) return false;
     if (!member.items().empty() &&
@@ -65,7 +58,17 @@ bool looks_like_entity(const Syntax& json) {
 
 }  // namespace
 
-SUTRA_NOINLINE bool is_lone_node(const Syntax& json) { return has_key_of_node(json) && !has_key_of_block(json); }
+SUTRA_NOINLINE const Names& words_of_block() {
+  static const Names words{
+      "tree",        "conditions",  "maps",       "functions", "subtrees", "behaviors", "include", "options", "version",
+      "name",        "description", "fixed",      "enter",     "exit",     "on",        "use",     "states",  "initial",
+      "transitions", "modifiers",   "attributes", "defaults",  "silence",  "variables", "values",  "history", "strict"};
+  return words;
+}
+
+SUTRA_NOINLINE bool is_lone_node(const Syntax& json) {
+  return has_key_of_node(json) && !has_key_of_block(json) && json.find("version") == nullptr;
+}
 
 bool looks_like_fixture(const Syntax& json) {
   const Syntax* entities = json.find("entities");
@@ -92,10 +95,10 @@ SUTRA_NOINLINE bool Reader::check_block(const JsonRef& json, const Path* path, R
     return false;
   }
   const Syntax* version = json->find("version");
-  if (version == nullptr || (version->cell.is_number() &&
-                             (version->cell.to_double() == 1 || version->cell.to_double() == rule_format_version)))
-    return true;
-  if (version->cell.is_number() && version->cell.to_double() > rule_format_version) {
+  if (version == nullptr) return true;
+  const double number = version->cell.is_number() ? version->cell.to_double() : 0;
+  if (number >= 1 && number <= rule_format_version && number == std::floor(number)) return true;
+  if (number > rule_format_version) {
     report_.error(where(json.with(*version), path),
                   cat("this file has format version ", to_text(version->cell),
                       ", which is newer than this Sutra knows (", std::to_string(rule_format_version), ")"),
@@ -103,7 +106,9 @@ SUTRA_NOINLINE bool Reader::check_block(const JsonRef& json, const Path* path, R
     return false;
   }
   mismatch(json.with(*version), R"("version")", "the number of the format",
-           R"(write "version": 1, and keep a version of your own in "x-version")", path);
+           cat(R"(write "version": )", std::to_string(rule_format_version),
+               R"(, and keep a version of your own in "x-version")"),
+           path);
   return true;
 }
 
@@ -121,33 +126,30 @@ void Reader::read_block(Block& block, const JsonRef& json, const Path* path, Rol
   if (!check_block(json, path, role)) return;
   if (json->is(Tag::list) || is_lone_node(*json)) return read_nodes(block.lists[Phase::tree], json, path, "tree");
   for (const Syntax& member : json->items()) {
-    if (std::find(later_block_words().begin(), later_block_words().end(), member.key) != later_block_words().end()) {
-      if (!member.is(Tag::null)) read_later_key(block, json.with(member), path, role);
-      continue;
-    }
-    const std::string_view key = known_key(json, member, block_words(), block.notes, path, later_block_words());
-    if (!key.empty() && !member.is(Tag::null) && allowed_in(role, key, json.with(member), path))
+    const std::string_view key = known_key(json, member, words_of_block(), block.notes, path, words_of_node());
+    if (key.empty() || member.is(Tag::null)) continue;
+    if (key == "history" || key == "strict")
+      read_flag(block, key, json.with(member), path, role);
+    else if (allowed_in(role, key, json.with(member), path))
       read_block_key(block, key, json.with(member), path);
   }
 }
 
-SUTRA_NOINLINE void Reader::read_later_key(Block& block, const JsonRef& member, const Path* path, Role role) {
-  const std::string_view key = member->key;
-  const Path table{path, key};
-  if (key == "history" || key == "strict") {
-    if (role != (key == "history" ? Role::state : Role::root))
-      ignore_key(member, block.notes, "means nothing here",
-                 key == "history" ? "it goes on a state that has states" : "it goes at the root of the rules", path);
-    else if (check_later_value(member, Expects::flag, block.notes, path))
-      (key == "history" ? block.history : block.strict) = truthy(member->cell);
-  } else if (check_later_value(member, Expects::object, block.notes, path)) {
-    for (const Syntax& item : member->items()) {
-      if (!check_name(item.key, key == "values" ? "value" : "variable", where_key(member.with(item), &table), report_))
-        return;
-      if (key == "variables") block.variables[std::string(item.key)] = member.with(item);
-    }
-    if (key == "values") read_table(block, Table::values, member, &table);
-  }
+SUTRA_NOINLINE void Reader::read_flag(Block& block, std::string_view key, const JsonRef& value, const Path* path,
+                                      Role role) {
+  const bool is_history = key == "history";
+  if (role != (is_history ? Role::state : Role::root))
+    idle_key(value, Expects::flag,
+             is_history ? "it goes on a state that has states" : "it goes at the root of the rules", block.notes, path);
+  else if (check_value(value, Expects::flag, key, path))
+    (is_history ? block.history : block.strict) = truthy(value->cell);
+}
+
+SUTRA_NOINLINE bool Reader::check_names(const JsonRef& table, std::string_view what, const Path* path) {
+  const auto members = table->items();
+  return std::all_of(members.begin(), members.end(), [&](const Syntax& member) {
+    return check_name(member.key, what, where_key(table.with(member), path), report_);
+  });
 }
 
 SUTRA_NOINLINE bool Reader::check_function(const JsonRef& json, const Path* path) {
@@ -157,10 +159,9 @@ SUTRA_NOINLINE bool Reader::check_function(const JsonRef& json, const Path* path
                   R"(write {"parameters": ["a"], "returns": "a * 2"}, or {"type": "customFunction"})");
     return false;
   }
-  Notes notes;
   for (const Syntax& member : json->items()) {
-    if (member.key != "parameters" && member.key != "returns" && member.key != "description")
-      static_cast<void>(known_key(json, member, {"parameters", "returns"}, notes, path));
+    if (member.key != "parameters" && member.key != "returns" && member.key != "description" && !is_note(member.key))
+      unknown_key(json, member, {"parameters", "returns"}, path);
   }
   const Syntax* parameters = json->find("parameters");
   if (parameters != nullptr && !parameters->is(Tag::list)) {
@@ -190,6 +191,8 @@ void Reader::read_block_key(Block& block, std::string_view key, const JsonRef& v
   if ((table || key == "on" || key == "states" || key == "attributes") && !value->is(Tag::object)) {
     return mismatch(value, key, "an object of names", R"(write {"name": ...})", path);
   }
+  if (key == "values" && !(check_value(value, Expects::object, key, path) && check_names(value, "value", &table_path)))
+    return;
   for (const Table which : all_tables) {
     if (key == plural(which)) return read_table(block, which, value, &table_path);
   }
@@ -246,7 +249,8 @@ void Reader::read_definition(Definition& definition, Table table, const JsonRef&
 
 SUTRA_NOINLINE void Reader::read_plain_key(Block& block, std::string_view key, const JsonRef& value, const Path* path) {
   if (key == "name" || key == "description" || key == "silence") {
-    if (key == "silence" && !check_value(value, Expects::names, key, path)) return;
+    const bool is_empty_list = value->is(Tag::list) && value->items().empty();
+    if (key == "silence" && !is_empty_list && !check_value(value, Expects::names, key, path)) return;
     std::erase_if(block.notes, [&](const JsonRef& note) { return note->key == value->key; });
     block.notes.push_back(value);
   } else if (key == "initial") {
@@ -255,6 +259,10 @@ SUTRA_NOINLINE void Reader::read_plain_key(Block& block, std::string_view key, c
     if (!check_value(value, Expects::object, key, path)) return;
     for (const Syntax& member : value->items())
       (key == "options" ? block.options : block.defaults)[std::string(member.key)] = value.with(member);
+  } else if (key == "variables") {
+    const Path table{path, key};
+    if (!check_value(value, Expects::object, key, path) || !check_names(value, "variable", &table)) return;
+    for (const Syntax& member : value->items()) block.variables[std::string(member.key)] = value.with(member);
   } else if (key == "attributes") {
     const Path table{path, key};
     for (const Syntax& member : value->items()) {
@@ -296,12 +304,8 @@ bool Reader::read_record(Record& record, ConditionPointer* when, const JsonRef& 
                          const Path* path) {
   record.at = json;
   Names words = when != nullptr ? Names{"if", "when"} : Names();
-  Names later_words;
-  // In format version 1 a transition had no name.
-  const auto is_later_here = [when](Key key) { return is_later(key) || (key == Key::name && when != nullptr); };
   for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
-    if (allowed.has(static_cast<Key>(i)))
-      (is_later_here(static_cast<Key>(i)) ? later_words : words).push_back(key_descriptors[i].word);
+    if (allowed.has(static_cast<Key>(i))) words.push_back(key_descriptors[i].word);
   }
   if (!json->is(Tag::object)) {
     mismatch(json, "this", "an object", cat("its keys are: ", join(words, ", ")), path);
@@ -309,17 +313,15 @@ bool Reader::read_record(Record& record, ConditionPointer* when, const JsonRef& 
   }
   bool fine = true;
   for (const Syntax& member : json->items()) {
-    const bool later = std::find(later_words.begin(), later_words.end(), member.key) != later_words.end();
-    const std::string_view word = later ? member.key : known_key(json, member, words, record.notes, path, later_words);
+    const std::string_view word = known_key(json, member, words, record.notes, path);
     if (when != nullptr && (word == "if" || word == "when"))
       (word == "if" ? record.condition : *when) = read_condition(json.with(member), path);
     for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
       if (word != key_descriptors[i].word || !allowed.has(static_cast<Key>(i))) continue;
       const JsonRef value = json.with(member);
-      const Expects expects = key_descriptors[i].expects;
-      if (later ? check_later_value(value, expects, record.notes, path) : check_value(value, expects, word, path))
+      if (check_value(value, key_descriptors[i].expects, word, path))
         record.set(static_cast<Key>(i), value);
-      else if (!later)
+      else
         fine = false;
     }
   }

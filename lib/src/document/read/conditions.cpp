@@ -116,7 +116,8 @@ SUTRA_NOINLINE std::span<const Syntax> Reader::read_condition_object(Condition& 
   if (!op) {
     const std::string_view text = trimmed(spelling->text());
     report_.error(where(spelling, path), cat("unknown operator ", in_quotes(text)),
-                  text == "=" || text == "===" ? R"(write "==")" : suggest_or_list(text, operator_names()));
+                  text == "=" || text == "===" ? Advice(R"(write "==")").offering(repair::replace_value(R"("==")"))
+                                               : suggest_or_list(text, operator_names()));
     return {};
   }
   if (*op >= Operator::all) return read_junction(condition, *op, keys, path);

@@ -9,6 +9,7 @@
 #include "language/builtins.hpp"
 #include "language/foreign_words.hpp"
 #include "syntax/expression.hpp"
+#include "syntax/json_scanner.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -95,18 +96,82 @@ Fit fit_of(const Syntax& value, Expects expects) {
     case Expects::ending:
       return {is_one_of(value, {"success", "failure"}) || (value.is(Tag::boolean) && truthy(value.cell)),
               R"("success", "failure" or true)", R"("success")"};
-    case Expects::anything:
-    case Expects::nodes: break;
+    case Expects::nodes:
+      return {is_object(value) || all_items(value, is_object) || (value.is(Tag::list) && value.items().empty()),
+              "a node or a list of nodes", R"({"action": "look"})"};
+    case Expects::anything: break;
   }
   return {true, "", ""};
+}
+
+bool is_among(std::string_view word, const Names& words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+const NodeDescriptor* kind_with(std::string_view word) {
+  const auto found = std::find_if(node_descriptors.begin() + 1, node_descriptors.end(),
+                                  [word](const NodeDescriptor& kind) { return kind.word == word; });
+  return found == node_descriptors.end() || word == "if" || word == "finally" ? nullptr : &*found;
+}
+
+/// Whether the value has the shape that this key of the format takes somewhere.
+bool suits(std::string_view word, const Syntax& value) {
+  if (const NodeDescriptor* kind = kind_with(word)) return fit_of(value, kind->expects).fits;
+  if (is_among(word, {"then", "else", "do", "finally", "tree", "fixed", "enter", "exit"}))
+    return fit_of(value, Expects::nodes).fits;
+  if (is_among(word, {"history", "strict"})) return value.is(Tag::boolean);
+  if (is_among(word, {"if", "description", "initial"})) return value.is(Tag::string);
+  if (word == "on" && is_object(value)) return true;
+  bool is_key = false;
+  for (const KeyDescriptor& key : key_descriptors) {
+    if (key.word == word && fit_of(value, key.expects).fits) return true;
+    is_key = is_key || key.word == word;
+  }
+  return !is_key && value.has_items();
+}
+
+/// Whether a key can hardly be anything but a slip for `meant`. A short word is near many others by chance, and free
+/// text suits any key that takes a name, so a note such as "plot": "act two" must not become a slot.
+bool is_sure_slip(const Syntax& object, const Syntax& member, std::string_view meant, Names words) {
+  std::erase(words, meant);
+  if (member.key.size() < 4 || near_miss(member.key, words) || !suits(meant, member)) return false;
+  if (kind_with(meant) == nullptr) return !member.is(Tag::string);
+  const auto members = object.items();
+  return std::none_of(members.begin(), members.end(),
+                      [](const Syntax& other) { return kind_with(other.key) != nullptr; });
+}
+
+/// Adds the repair for a flag or a number that is written in another way, such as "true" in quotes.
+Advice with_plain_value(Advice advice, const Syntax& value, Expects expects) {
+  if (expects == Expects::flag && value.cell.is_number() &&
+      (value.cell.to_double() == 0 || value.cell.to_double() == 1))
+    return std::move(advice).changing(repair::replace_value(truthy(value.cell) ? "true" : "false"));
+  if (!is_name(value)) return advice;
+  const std::string word = lowered(trimmed(value.text()));
+  if (const auto cell = value_of_word(word);
+      cell && cell->tag != Tag::null && fit_of({.cell = *cell, .key = {}}, expects).fits)
+    return std::move(advice).changing(repair::replace_value(word));
+  const bool may_be_computed = expects == Expects::number || expects == Expects::count || expects == Expects::seconds;
+  if (may_be_computed && parse_expression(value.text()).mistake.empty())
+    return std::move(advice).offering(repair::wrap_value("$expr"));
+  return advice;
+}
+
+std::string how_to_note(std::string_view key) { return cat("call it ", in_quotes(cat("x-", key)), " if it is a note"); }
+
+void keep_note(const JsonRef& member, Notes& notes) {
+  // One object cannot hold a key twice, so only an edit that lays keys over another can meet an earlier note.
+  if (!notes.empty() && notes.front().source != member.source)
+    std::erase_if(notes, [&member](const JsonRef& note) { return note->key == member->key; });
+  if (!member->is(Tag::null) || !member.source->text.empty()) notes.push_back(member);
 }
 
 }  // namespace
 
 std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, const Names& words, Notes& notes,
-                                   const Path* path, const Names& later_words) {
+                                   const Path* path, const Names& neighbours) {
   const std::string_view key = member.key;
-  if (std::find(words.begin(), words.end(), key) != words.end()) return key;
+  if (is_among(key, words)) return key;
   if (is_export_litter(key)) return {};
   const JsonRef piece = object.with(member);
   const auto same =
@@ -120,53 +185,57 @@ std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, 
       return {};
     }
     report_.warning("key-case", where_key(piece, path),
-                    cat("the key ", in_quotes(key), " is read as ", in_quotes(*same)), cat("write ", in_quotes(*same)));
+                    cat("the key ", in_quotes(key), " is read as ", in_quotes(*same)),
+                    Advice(cat("write ", in_quotes(*same))).keeping(repair::replace_key(*same)));
     return *same;
   }
-  if (!is_note(key)) {
-    const bool of_edge = std::find(words.begin(), words.end(), "to") != words.end();
-    const std::string_view ours =
-        later_words.empty() ? "" : our_way_for(key, of_edge ? WordIn::transition : WordIn::node_or_block);
-    if (const auto meant = near_miss(key, words)) {
-      const bool is_slip = ours.empty() || *meant == "conditions";
-      report_.error(where_key(piece, path), cat("unknown key ", in_quotes(key)),
-                    is_slip ? did_you_mean(key, *meant) : Advice(ours));
-    } else if (!ours.empty()) {
-      report_.warning("unknown-key", where_key(piece, path),
-                      cat("the key ", in_quotes(key), " means nothing in Sutra and is ignored"), std::string(ours));
-    } else {
-      report_.warning("unknown-key", where_key(piece, path),
-                      cat("the key ", in_quotes(key), " means nothing here and is ignored"),
-                      key == "variables" || key == "values"
-                          ? R"(it goes beside "tree", in the root, a behavior, a state or a subtree)"
-                          : suggest(key, later_words,
-                                    cat("remove it, or call it ", in_quotes(cat("x-", key)), " if it is a note")));
-    }
-  }
-  // One object cannot hold a key twice, so only an edit that lays keys over another can meet an earlier note.
-  if (!notes.empty() && notes.front().source != object.source)
-    std::erase_if(notes, [key](const JsonRef& note) { return note->key == key; });
-  if (!member.is(Tag::null) || !object.source->text.empty()) notes.push_back(piece);
+  const bool is_removal = member.is(Tag::null) && object.source->text.empty();
+  if (is_note(key) || is_removal)
+    keep_note(piece, notes);
+  else if (is_among(key, neighbours) && suits(key, member))
+    idle_key(piece, Expects::anything,
+             &neighbours == &words_of_node()
+                 ? R"(it goes on a node, such as one in "tree")"
+                 : R"(it goes beside "tree", in the root, a behavior, a state or a subtree)",
+             notes, path);
+  else
+    unknown_key(object, member, words, path);
   return {};
 }
 
-void Reader::ignore_key(const JsonRef& member, Notes& notes, std::string_view why, std::string fix, const Path* path) {
-  report_.warning("unknown-key", where_key(member, path),
-                  cat("the key ", in_quotes(member->key), " ", why, " and is ignored"), std::move(fix));
-  std::erase_if(notes, [&](const JsonRef& note) { return note->key == member->key; });
-  notes.push_back(member);
+void Reader::unknown_key(const JsonRef& object, const Syntax& member, const Names& words, const Path* path) {
+  const std::string_view key = member.key;
+  const auto meant = near_miss(key, words);
+  const std::string_view ours =
+      is_among("op", words) || is_among("returns", words)
+          ? ""
+          : our_way_for(key, is_among("to", words) ? WordIn::transition : WordIn::node_or_block);
+  Advice advice;
+  if (meant && (ours.empty() || *meant == "conditions")) {
+    advice = did_you_mean(key, *meant).offering(repair::make_note(key));
+    if (is_sure_slip(*object, member, *meant, words)) advice.repairs.front().effect = RepairEffect::changes_result;
+  } else if (!ours.empty()) {
+    // Its author counted on it, so making it a note would hide the mistake.
+    advice = Advice(ours).offering(repair::make_note(key));
+  } else {
+    advice = Advice(cat("remove it, or ", how_to_note(key))).keeping(repair::make_note(key));
+  }
+  report_.error(where_key(object.with(member), path), cat("unknown key ", in_quotes(key)),
+                std::move(advice).offering(repair::remove(key)));
 }
 
-bool Reader::check_later_value(const JsonRef& member, Expects expects, Notes& notes, const Path* path) {
-  // The fluent API adds a list first and its nodes afterwards.
-  const bool holds_nodes =
-      is_object(*member) || all_items(*member, is_object) || (member->is(Tag::list) && member->items().empty());
-  const Fit fit = expects == Expects::nodes ? Fit{holds_nodes, "a node or a list of nodes", R"({"action": "look"})"}
-                                            : fit_of(*member, expects);
-  if (fit.fits) return check_value(member, expects, member->key, path);
-  ignore_key(member, notes, cat("is not ", fit.wanted), cat("for example ", in_quotes(member->key), ": ", fit.example),
-             path);
-  return false;
+void Reader::idle_key(const JsonRef& member, Expects expects, std::string_view home, Notes& notes, const Path* path) {
+  const std::string_view key = member->key;
+  if (const Fit fit = fit_of(*member, expects); !fit.fits) {
+    return report_.error(where_key(member, path),
+                         cat("the key ", in_quotes(key), " means nothing here, and is not ", fit.wanted),
+                         Advice(cat(how_to_note(key), "; ", home)).keeping(repair::make_note(key)));
+  }
+  report_.warning("idle-key", where_key(member, path),
+                  cat("the key ", in_quotes(key), " means nothing here and is ignored"),
+                  Advice(home).offering(repair::remove(key)).offering(repair::make_note(key)));
+  std::erase_if(notes, [key](const JsonRef& note) { return note->key == key; });
+  notes.push_back(member);
 }
 
 bool check_name(std::string_view name, std::string_view what, Where at, Report& report) {
@@ -180,10 +249,10 @@ bool check_name(std::string_view name, std::string_view what, Where at, Report& 
   return false;
 }
 
-void Reader::mismatch(const JsonRef& value, std::string_view what, std::string_view wanted, std::string_view fix,
+void Reader::mismatch(const JsonRef& value, std::string_view what, std::string_view wanted, Advice fix,
                       const Path* path) {
   report_.error(where(value, path), cat(what, " must be ", wanted, ", not ", describe_misfit(*value, wanted)),
-                std::string(fix));
+                std::move(fix));
 }
 
 bool Reader::too_deep(std::size_t depth, std::string_view what, const JsonRef& at, const Path* path) {
@@ -195,16 +264,15 @@ bool Reader::too_deep(std::size_t depth, std::string_view what, const JsonRef& a
 }
 
 bool Reader::check_value(const JsonRef& value, Expects expects, std::string_view word, const Path* path) {
-  const Fit fit = fit_of(*value, expects);
-  if (!fit.fits) {
-    const bool computes_all = expects == Expects::object && is_formula(*value);
-    mismatch(value, in_quotes(word), fit.wanted,
-             computes_all ? cat("give what is computed a key: ", in_quotes(word), R"(: {"speed": {"$expr": "..."}})")
-                          : cat("for example ", in_quotes(word), ": ", fit.example),
-             path);
+  // Nodes are judged one by one as they are read.
+  if (expects == Expects::anything || expects == Expects::nodes) return true;
+  if (const Fit fit = fit_of(*value, expects); !fit.fits) {
+    Advice advice = expects == Expects::object && is_formula(*value)
+                        ? cat("give what is computed a key: ", in_quotes(word), R"(: {"speed": {"$expr": "..."}})")
+                        : cat("for example ", in_quotes(word), ": ", fit.example);
+    mismatch(value, in_quotes(word), fit.wanted, with_plain_value(std::move(advice), *value, expects), path);
     return false;
   }
-  if (expects == Expects::anything || expects == Expects::nodes) return true;
   if (!check_computed(value, path, 0)) return false;
   return (expects != Expects::writes && expects != Expects::outputs) ||
          check_targets(value, expects == Expects::writes, path);

@@ -8,51 +8,21 @@
 namespace sutra::detail {
 namespace {
 
-/// `id`, and each key that some kind takes. `succeed` is also a kind, and is read as one.
+constexpr Keys keys_of_any_node{Key::id, Key::name, Key::disabled, Key::score};
+
+/// Those of any node, and each that some kind takes. `succeed` is also a kind, and is read as one.
 const std::vector<Key>& node_keys() {
   static const std::vector<Key> keys = [] {
-    std::vector<Key> all{Key::data, Key::id};
+    std::vector<Key> all{Key::id, Key::name, Key::disabled, Key::score, Key::recheck};
     for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
       const auto key = static_cast<Key>(i);
       const auto takes = [key](const NodeDescriptor& kind) { return kind.keys.has(key); };
-      if (key != Key::data && key != Key::succeed && !is_later(key) &&
-          std::any_of(node_descriptors.begin(), node_descriptors.end(), takes))
+      if (key != Key::succeed && std::any_of(node_descriptors.begin(), node_descriptors.end(), takes))
         all.push_back(key);
     }
     return all;
   }();
   return keys;
-}
-
-const Names& node_words() {
-  static const Names words = [] {
-    Names all{"then", "else"};
-    for (std::size_t kind = 1; !is_later(static_cast<NodeKind>(kind)); ++kind)
-      all.push_back(node_descriptors[kind].word);
-    for (const Key key : node_keys()) all.push_back(info(key).word);
-    return all;
-  }();
-  return words;
-}
-
-/// The keys of format version 2 that a node may have.
-constexpr std::array later_node_keys{Key::name,    Key::disabled, Key::score, Key::bias,   Key::in,        Key::out,
-                                     Key::stagger, Key::recheck,  Key::halt,  Key::shared, Key::started_by};
-constexpr std::array later_kinds{NodeKind::each, NodeKind::every, NodeKind::limit, NodeKind::await, NodeKind::slot};
-constexpr Keys keys_of_any_node{Key::id, Key::name, Key::disabled, Key::score, Key::recheck};
-
-const Names& later_node_words() {
-  static const Names words = [] {
-    Names all{"do", "finally", "slots"};
-    for (const NodeKind kind : later_kinds) all.push_back(info(kind).word);
-    for (const Key key : later_node_keys) all.push_back(info(key).word);
-    return all;
-  }();
-  return words;
-}
-
-bool is_later_word(std::string_view key) {
-  return std::find(later_node_words().begin(), later_node_words().end(), key) != later_node_words().end();
 }
 
 NodeKind kind_named(std::string_view word) {
@@ -62,33 +32,60 @@ NodeKind kind_named(std::string_view word) {
 }
 
 Key key_named(std::string_view word) {
-  return static_cast<Key>(std::find_if(key_descriptors.begin(), key_descriptors.end(),
-                                       [word](const KeyDescriptor& key) { return key.word == word; }) -
-                          key_descriptors.begin());
+  return *std::find_if(node_keys().begin(), node_keys().end(), [word](Key key) { return info(key).word == word; });
 }
 
-std::string kinds_that_take(Key key) {
-  Names kinds;
+bool has_use_for(const Node& node, Key key, const Syntax& value) {
+  if (key == Key::recheck) return node.condition != nullptr;
+  // Sutra.js writes empty data on every node.
+  const bool is_empty_data = key == Key::data && value.is(Tag::object) && value.items().empty();
+  return keys_of_any_node.has(key) || info(node.kind).keys.has(key) || is_empty_data;
+}
+
+std::string home_of(Key key) {
+  Names kinds = key == Key::recheck ? Names{"if"} : Names();
   for (const NodeDescriptor& kind : node_descriptors) {
     if (kind.keys.has(key)) kinds.push_back(kind.word);
   }
-  return join(kinds, ", ");
+  return cat("it goes with: ", join(kinds, ", "),
+             key == Key::options ? R"(; a subtree that declares options has its nodes under "tree")" : "");
 }
 
-/// The right form, for a decorator that was given its number in the place of its node. Empty for anything else.
-std::string decorator_form(NodeKind kind, const Syntax& value) {
+/// Whether a decorator was given its number in the place of its node.
+bool holds_its_number(NodeKind kind, const Syntax& value) {
   const NodeDescriptor& described = info(kind);
-  if (!value.cell.is_number() || described.expects != Expects::nodes) return {};
-  if (!described.keys.has(Key::seconds) && !described.keys.has(Key::times)) return {};
-  return cat("write {", in_quotes(described.word), R"(: {"action": "..."}, )",
-             described.keys.has(Key::seconds) ? R"("seconds": )" : R"("times": )", to_text(value.cell), "}");
+  return value.cell.is_number() && described.expects == Expects::nodes &&
+         (described.keys.has(Key::seconds) || described.keys.has(Key::times));
+}
+
+/// The rest of the node is what it was meant to hold.
+Advice advise_on_number(NodeKind kind, const JsonRef& node, const Syntax& number) {
+  const std::string_view word = info(kind).word;
+  const std::string_view unit = info(kind).keys.has(Key::seconds) ? "seconds" : "times";
+  const std::string setting = cat(in_quotes(unit), ": ", to_text(number.cell));
+  Advice advice = cat("write {", in_quotes(word), R"(: {"action": "..."}, )", setting, "}");
+  const auto members = node->items();
+  const bool has_work = std::any_of(members.begin(), members.end(), [&number](const Syntax& member) {
+    return &member != &number &&
+           (member.key == "then" || (member.key != "if" && kind_named(member.key) != NodeKind::none));
+  });
+  // The parent reads a score from its own child, and an `else` could belong inside the decorator or around it.
+  if (!has_work || node->find("score") != nullptr || node->find("else") != nullptr || node->find(unit) != nullptr)
+    return advice;
+  Repair wrap = repair::wrap_value(word, setting).at(place_of(node));
+  std::string title = wrap.title;
+  return std::move(advice).changing(std::move(wrap).with(repair::remove(word), std::move(title)));
+}
+
+Advice adding(std::string_view key, std::string_view json) {
+  return Advice(cat("add ", in_quotes(key), ": ", json)).offering(repair::add_member(key, json));
 }
 
 void check_weights(const Node& node, std::size_t children, const Path* path, Report& report) {
   const JsonRef& weights = node.get(Key::weights);
   if (!weights) return;
   if (!node.flag(Key::shuffle)) {
-    report.error(where(weights, path), R"("weights" only bias a shuffle)", R"(add "shuffle": true)");
+    report.error(where(weights, path), R"("weights" only bias a shuffle)", adding("shuffle", "true"));
   } else if (weights->items().size() != children) {
     report.error(where(weights, path),
                  cat("there are ", grouped(weights->items().size()), " weights for ", grouped(children), " children"),
@@ -124,6 +121,16 @@ struct Reader::NodeKeys {
   const Syntax* slots = nullptr;
 };
 
+const Names& words_of_node() {
+  static const Names words = [] {
+    Names all{"then", "else", "do", "slots"};
+    for (const NodeDescriptor& kind : std::span(node_descriptors).subspan(1)) all.push_back(kind.word);
+    for (const Key key : node_keys()) all.push_back(info(key).word);
+    return all;
+  }();
+  return words;
+}
+
 void check_shape(const Node& node, const Path* path, Report& report) {
   const NodeDescriptor& kind = info(node.kind);
   if (!holds_nodes(node.kind)) return;
@@ -131,7 +138,7 @@ void check_shape(const Node& node, const Path* path, Report& report) {
     return report.error(where(node.at, path), R"("each" needs "in" and "do")",
                         R"(write {"each": "stop", "in": "route", "do": {"task": "walk"}})");
   if (node.kind == NodeKind::limit && !node.get(Key::times))
-    report.error(where(node.at, path), R"("limit" needs "times")", R"(add "times": 3)");
+    report.error(where(node.at, path), R"("limit" needs "times")", adding("times", "3"));
   check_scores(node, path, report);
   const auto children = static_cast<std::size_t>(
       std::count_if(node.children.begin(), node.children.end(), [](const Node& child) { return !child.is_remark(); }));
@@ -139,7 +146,7 @@ void check_shape(const Node& node, const Path* path, Report& report) {
     return report.error(where(node.subject, path), cat("this ", in_quotes(kind.word), " is empty"),
                         "give it a node, or remove it");
   if (kind.keys.has(Key::seconds) && !node.get(Key::seconds)) {
-    report.error(where(node.at, path), cat(in_quotes(kind.word), R"( needs "seconds")"), R"(add "seconds": 1.5)");
+    report.error(where(node.at, path), cat(in_quotes(kind.word), R"( needs "seconds")"), adding("seconds", "1.5"));
   }
   if (const JsonRef& quorum = node.get(Key::succeed); quorum && quorum->cell.is_number()) {
     if (quorum->cell.to_double() < 1 || quorum->cell.to_double() > static_cast<double>(children)) {
@@ -154,8 +161,9 @@ void check_shape(const Node& node, const Path* path, Report& report) {
 
 SUTRA_NOINLINE void Reader::not_a_node(const JsonRef& json, const Path* path) {
   if (json->is(Tag::string)) {
-    report_.error(where(json, path), cat("the bare string ", in_quotes(json->text()), " stands where a node belongs"),
-                  cat(R"(write {"action": )", in_quotes(json->text()), "}"));
+    report_.error(
+        where(json, path), cat("the bare string ", in_quotes(json->text()), " stands where a node belongs"),
+        Advice(cat(R"(write {"action": )", in_quotes(json->text()), "}")).offering(repair::wrap_value("action")));
   } else {
     mismatch(json, "a node", "an object",
              json->is(Tag::list) ? R"(to group nodes, write {"then": [...]})" : R"(for example {"action": "jump"})",
@@ -199,13 +207,10 @@ SUTRA_NOINLINE void Reader::sort_node_keys(Node& node, const JsonRef& json, cons
     return not_a_node(json, path);
   }
   std::vector<std::pair<NodeKind, const Syntax*>> kinds;
-  const auto read_setting = [&](Key key, const JsonRef& value) {
-    node.set(key,
-             !value->is(Tag::null) && check_value(value, info(key).expects, info(key).word, path) ? value : JsonRef());
-  };
+  std::vector<std::pair<Key, const Syntax*>> settings;
+  const Syntax* body = nullptr;
   for (const Syntax& member : json->items()) {
-    if (is_later_word(member.key)) continue;
-    const std::string_view word = known_key(json, member, node_words(), node.notes, path, later_node_words());
+    const std::string_view word = known_key(json, member, words_of_node(), node.notes, path, words_of_block());
     const bool null = member.is(Tag::null);
     if (word.empty()) continue;
     if (word == "if") {
@@ -213,8 +218,12 @@ SUTRA_NOINLINE void Reader::sort_node_keys(Node& node, const JsonRef& json, cons
     } else if (word == "then" || word == "else") {
       (word == "then" ? keys.then : keys.otherwise) = &member;
       (word == "then" ? node.has_then : node.has_else) = !null;
+    } else if (word == "finally") {
+      keys.finally = &member;
+    } else if (word == "do" || word == "slots") {
+      (word == "do" ? body : keys.slots) = &member;
     } else if (const NodeKind kind = kind_named(word); kind == NodeKind::none) {
-      read_setting(key_named(word), json.with(member));
+      settings.emplace_back(key_named(word), &member);
     } else if (!null || fresh) {
       kinds.emplace_back(kind, &member);
     } else if (kind == node.kind) {
@@ -229,68 +238,43 @@ SUTRA_NOINLINE void Reader::sort_node_keys(Node& node, const JsonRef& json, cons
   std::sort(kinds.begin(), kinds.end());
   for (const auto& [kind, value] : kinds) {
     if (kind == NodeKind::succeed && node.kind == NodeKind::parallel) {
-      read_setting(Key::succeed, json.with(*value));
+      settings.emplace_back(Key::succeed, value);
       continue;
     }
-    read_kind(node, kind, json.with(*value), path);
+    read_kind(node, kind, json, *value, path);
     if (node.kind == kind && info(kind).expects == Expects::nodes) keys.children = value;
   }
-  read_later_kind(node, json, !kinds.empty(), path, keys);
-  for (const Syntax& member : json->items()) {
-    if (is_later_word(member.key)) read_later_key(node, json.with(member), path, keys);
+  // A node whose kind was refused has no kind to judge its other keys by.
+  if (node.kind == NodeKind::none && !kinds.empty()) {
+    keys.slots = nullptr;
+    return;
   }
-  if (node.kind != NodeKind::none || kinds.empty()) finish_node(node, path);
+
+  for (const auto& [key, value] : settings) read_setting(node, key, json.with(*value), path);
+  if (node.kind == NodeKind::each && body != nullptr)
+    keys.children = body;
+  else if (body != nullptr && !body->is(Tag::null))
+    idle_key(json.with(*body), Expects::nodes, "it goes with: each", node.notes, path);
+  if (keys.slots != nullptr && !keys.slots->is(Tag::null)) {
+    const JsonRef slots = json.with(*keys.slots);
+    if (node.kind != NodeKind::subtree)
+      idle_key(slots, Expects::object, "it goes with: subtree", node.notes, path);
+    else if (!slots->is(Tag::object))
+      mismatch(slots, R"("slots")", "an object of nodes", R"(for example "slots": {"work": {"task": "shoot"}})", path);
+    if (node.kind != NodeKind::subtree || !slots->is(Tag::object)) keys.slots = nullptr;
+  }
+  finish_node(node, path);
 }
 
-void Reader::read_later_kind(Node& node, const JsonRef& json, bool has_kind, const Path* path, NodeKeys& keys) {
-  for (const NodeKind kind : later_kinds) {
-    const Syntax* value = json->find(info(kind).word);
-    if (value == nullptr) continue;
-    if (value->is(Tag::null) && kind == node.kind) {
-      node.kind = NodeKind::none;
-      node.subject = {};
-      node.children.clear();
-    } else if (std::string form = decorator_form(kind, *value); !form.empty()) {
-      ignore_key(json.with(*value), node.notes, "holds a number where its node belongs", std::move(form), path);
-    } else if (has_kind || (node.kind != NodeKind::none && !is_later(node.kind))) {
-      ignore_key(json.with(*value), node.notes, "stands beside another kind of node",
-                 "make it a node of its own, around the other or next to it", path);
-    } else if (check_later_value(json.with(*value), info(kind).expects, node.notes, path)) {
-      read_kind(node, kind, json.with(*value), path);
-      if (node.kind == kind && info(kind).expects == Expects::nodes) keys.children = value;
-      if (kind == NodeKind::each)
-        static_cast<void>(check_name(value->text(), "variable", where(json.with(*value), path), report_));
-    }
-  }
-}
-
-void Reader::read_later_key(Node& node, const JsonRef& member, const Path* path, NodeKeys& keys) {
-  const std::string_view word = member->key;
-  const bool null = member->is(Tag::null);
-  const auto goes_with = [&](bool fits, std::string_view others) {
-    if (!fits && !null)
-      ignore_key(member, node.notes, "means nothing on this node", cat("it goes with: ", others), path);
-    return fits;
-  };
-  const auto has_shape = [&](Expects expects) { return null || check_later_value(member, expects, node.notes, path); };
-  if (word == "finally") {
-    if (has_shape(Expects::nodes)) keys.finally = member.syntax;
-  } else if (word == "do") {
-    if (goes_with(node.kind == NodeKind::each, "each")) keys.children = member.syntax;
-  } else if (word == "slots") {
-    if (!null && !member->is(Tag::object))
-      ignore_key(member, node.notes, "is not an object of nodes", R"(for example "slots": {"work": {"task": "shoot"}})",
-                 path);
-    else if (goes_with(node.kind == NodeKind::subtree, "subtree"))
-      keys.slots = member.syntax;
-  }
-  for (const Key key : later_node_keys) {
-    if (word != info(key).word) continue;
-    const bool fits = key == Key::recheck
-                          ? goes_with(node.condition != nullptr, "if")
-                          : keys_of_any_node.has(key) || goes_with(info(node.kind).keys.has(key), kinds_that_take(key));
-    node.set(key, fits && !null && has_shape(info(key).expects) ? member : JsonRef());
-  }
+void Reader::read_setting(Node& node, Key key, const JsonRef& value, const Path* path) {
+  const KeyDescriptor& described = info(key);
+  std::erase_if(node.notes, [&described](const JsonRef& note) { return note->key == described.word; });
+  node.set(key, {});
+  if (value->is(Tag::null)) return;
+  if (!has_use_for(node, key, *value))
+    idle_key(value, described.expects, home_of(key), node.notes, path);
+  else if (check_value(value, described.expects, described.word, path))
+    node.set(key, value);
 }
 
 SUTRA_NOINLINE void Reader::read_slots(Node& node, const JsonRef& slots, const Path* path) {
@@ -302,18 +286,27 @@ SUTRA_NOINLINE void Reader::read_slots(Node& node, const JsonRef& slots, const P
   }
 }
 
-void Reader::read_kind(Node& node, NodeKind kind, const JsonRef& value, const Path* path) {
-  if (std::string form = decorator_form(kind, *value); !form.empty()) {
-    report_.error(where(value, path), cat(in_quotes(info(kind).word), " holds a node, and its number stands beside it"),
-                  std::move(form));
+void Reader::read_kind(Node& node, NodeKind kind, const JsonRef& json, const Syntax& value, const Path* path) {
+  const NodeDescriptor& described = info(kind);
+  const JsonRef subject = json.with(value);
+  if (holds_its_number(kind, value)) {
+    report_.error(where(subject, path),
+                  cat(in_quotes(described.word), " holds a node, and its number stands beside it"),
+                  advise_on_number(kind, json, value));
     node.has_then = true;
   } else if (node.kind != NodeKind::none && node.kind != kind) {
-    report_.error(where_key(value, path),
-                  cat("one node cannot be both ", in_quotes(info(node.kind).word), " and ", in_quotes(info(kind).word)),
-                  "make it two nodes");
-  } else if (check_value(value, info(kind).expects, info(kind).word, path)) {
+    Advice advice = "make it two nodes";
+    // Free text or a flag cannot be a node, so it is a note.
+    if (described.expects == Expects::nodes && !value.has_items())
+      advice = Advice(cat("call it ", in_quotes(cat("x-", value.key)), " if it is a note"))
+                   .keeping(repair::make_note(value.key));
+    report_.error(where_key(subject, path),
+                  cat("one node cannot be both ", in_quotes(info(node.kind).word), " and ", in_quotes(described.word)),
+                  std::move(advice));
+  } else if (check_value(subject, described.expects, described.word, path)) {
+    if (kind == NodeKind::each) static_cast<void>(check_name(value.text(), "variable", where(subject, path), report_));
     node.kind = kind;
-    node.subject = value;
+    node.subject = subject;
     calls_subtree_ = calls_subtree_ || kind == NodeKind::subtree;
   } else {
     node.has_then = true;
@@ -321,22 +314,19 @@ void Reader::read_kind(Node& node, NodeKind kind, const JsonRef& value, const Pa
 }
 
 void Reader::finish_node(Node& node, const Path* path) {
-  for (const auto& [key, value] : node.settings) {
-    if (keys_of_any_node.has(key) || info(node.kind).keys.has(key)) continue;
-    const bool harmless = key == Key::data && value->items().empty();
-    if (harmless) continue;
-    report_.warning("unknown-key", where_key(value, path),
-                    cat("the key ", in_quotes(info(key).word), " means nothing on this node and is ignored"),
-                    cat("it goes with: ", kinds_that_take(key),
-                        key == Key::options ? R"(; a subtree that declares options has its nodes under "tree")" : ""));
+  // An edit that changes a node's kind or removes its `if` can leave older keys with nothing to do.
+  for (std::size_t i = node.settings.size(); i-- > 0;) {
+    const auto [key, value] = node.settings[i];
+    if (!has_use_for(node, key, *value)) read_setting(node, key, value, path);
   }
   if (const JsonRef& id = node.get(Key::id); id && node.kind == NodeKind::attach && !check_computed(id, path, 0))
     node.set(Key::id, {});
   // Sutra.js leaves a condition that is a function out of its export.
   if (node.has_then && !node.condition && node.kind == NodeKind::none && node.at->find("sutraPath") != nullptr) {
-    report_.warning("lost-condition", where(node.at, path),
-                    R"(this node of a Sutra.js export has "then" and no "if", so it always runs)",
-                    R"(its condition was probably an inline function; write it again as "if", or remove "sutraPath")");
+    report_.error(where(node.at, path),
+                  R"(this node of a Sutra.js export has "then" and no "if", so its condition is lost)",
+                  Advice(R"(it was probably an inline function; write it again as "if", or write "if": true)")
+                      .offering(repair::add_member("if", "true")));
   } else if (node.has_else && !node.condition) {
     report_.warning("else-without-if", where(node.at, path), R"(this node has no "if", so its "else" never runs)",
                     R"(add an "if", or remove the "else")");

@@ -37,6 +37,10 @@ void check_shape(const Node& node, const Path* path, Report& report);
 /// Whether an expression could read it as one name.
 [[nodiscard]] bool check_name(std::string_view name, std::string_view what, Where at, Report& report);
 
+/// The keys that a node may have, and those that a block may.
+[[nodiscard]] const Names& words_of_node();
+[[nodiscard]] const Names& words_of_block();
+
 enum class Role : std::uint8_t { root, subtree, behavior, state };
 
 class Reader {
@@ -79,24 +83,24 @@ class Reader {
   struct ConditionKeys;
 
   // keys.cpp
+  /// The one of `words` that the member's key is. Empty for a note or a mistake. `neighbours` are keys of the format
+  /// that belong one level further in or out, and so do nothing here.
   [[nodiscard]] std::string_view known_key(const JsonRef& object, const Syntax& member, const Names& words,
-                                           Notes& notes, const Path* path, const Names& later_words = {});
-  /// A word of format version 2 where it cannot have its meaning is a note, as it was in version 1.
-  void ignore_key(const JsonRef& member, Notes& notes, std::string_view why, std::string fix, const Path* path);
-  /// As `check_value`, for such a word.
-  bool check_later_value(const JsonRef& member, Expects expects, Notes& notes, const Path* path);
+                                           Notes& notes, const Path* path, const Names& neighbours = {});
+  void unknown_key(const JsonRef& object, const Syntax& member, const Names& words, const Path* path);
+  /// A key that does nothing where it stands is kept as a note, with a warning. With a value of the wrong shape too, it
+  /// can only be somebody's own note, which needs `x-`.
+  void idle_key(const JsonRef& member, Expects expects, std::string_view home, Notes& notes, const Path* path);
   bool check_value(const JsonRef& value, Expects expects, std::string_view word, const Path* path);
   bool check_computed(const JsonRef& value, const Path* path, std::size_t depth);
   bool check_targets(const JsonRef& object, bool in_keys, const Path* path);
-  void mismatch(const JsonRef& value, std::string_view what, std::string_view wanted, std::string_view fix,
-                const Path* path);
+  void mismatch(const JsonRef& value, std::string_view what, std::string_view wanted, Advice fix, const Path* path);
   bool too_deep(std::size_t depth, std::string_view what, const JsonRef& at, const Path* path);
 
   // nodes.cpp
   void sort_node_keys(Node& node, const JsonRef& json, const Path* path, NodeKeys& keys);
-  void read_kind(Node& node, NodeKind kind, const JsonRef& value, const Path* path);
-  void read_later_kind(Node& node, const JsonRef& json, bool has_kind, const Path* path, NodeKeys& keys);
-  void read_later_key(Node& node, const JsonRef& member, const Path* path, NodeKeys& keys);
+  void read_kind(Node& node, NodeKind kind, const JsonRef& json, const Syntax& value, const Path* path);
+  void read_setting(Node& node, Key key, const JsonRef& value, const Path* path);
   void read_slots(Node& node, const JsonRef& slots, const Path* path);
   void finish_node(Node& node, const Path* path);
   void not_a_node(const JsonRef& json, const Path* path);
@@ -115,7 +119,8 @@ class Reader {
   bool allowed_in(Role role, std::string_view key, const JsonRef& value, const Path* path);
   void read_table(Block& block, Table table, const JsonRef& json, const Path* path);
   void read_plain_key(Block& block, std::string_view key, const JsonRef& value, const Path* path);
-  void read_later_key(Block& block, const JsonRef& member, const Path* path, Role role);
+  void read_flag(Block& block, std::string_view key, const JsonRef& value, const Path* path, Role role);
+  bool check_names(const JsonRef& table, std::string_view what, const Path* path);
   bool check_function(const JsonRef& json, const Path* path);
   void read_records(Block& block, std::string_view key, const JsonRef& value, const Path* path);
   bool read_record(Record& record, ConditionPointer* when, const JsonRef& json, Keys allowed, Keys needed,

@@ -1,6 +1,7 @@
 #include "tools/workspace/snippets.hpp"
 
 #include <algorithm>
+#include <sutra/version.hpp>
 
 #include "base/text.hpp"
 #include "tools/workspace/key_help.hpp"
@@ -23,7 +24,7 @@ std::string member_snippet(Construct object, const KeyHelp& help) {
   if (help.type == "number" || help.type == "integer") value = "${1:1}";
   if (help.type == "boolean") value = help.key == "recheck" ? "${1:false}" : "${1:true}";
   if (help.choices.size() == 1) value = "true";
-  if (help.key == "version") value = "${1:2}";
+  if (help.key == "version") value = cat("${1:", std::to_string(rule_format_version), "}");
   if (expected == Construct::transition || expected == Construct::modifier || expected == Construct::use)
     value = "[$1]";
   if (kind != nullptr && kind->keys.has(Key::seconds)) value += R"(, "seconds": ${2:1})";
