@@ -9,28 +9,42 @@ namespace cli {
 namespace {
 
 using sutra::JsonText;
+using sutra::Severity;
+using sutra::detail::Advice;
+
+/// What a flag gives has no place in a file.
+sutra::Diagnostic error_at_key(const JsonText& member, std::string message, Advice fix) {
+  return advised(
+      member.key().empty() ? sutra::Diagnostic{.message = std::move(message)} : member.key_error(std::move(message)),
+      std::move(fix));
+}
 
 class IdleNames {
  public:
-  explicit IdleNames(const RuleNames& names) : names_(names) {}
+  explicit IdleNames(const RuleNames& names, Severity severity = Severity::warning)
+      : names_(names), severity_(severity) {}
 
   void sends(const Step& step) {
     for (const Send& event : step.sends) {
-      if (names_.has(RuleNames::handled, event.name) || !is_new("unhandled-event", event.name)) continue;
-      warn("unhandled-event",
-           event.at["name"].error("nothing in the rules handles the event " + event.at["name"].to_string(),
-                                  names_.suggest({RuleNames::handled}, event.name, R"(handle it under "on")")));
+      // Rules that are meant to ignore some events say so with `silence`.
+      if (names_.has(RuleNames::handled, event.name) || names_.has(RuleNames::silenced, "unhandled-event")) continue;
+      const JsonText name = event.at["name"];
+      add(severity_, "unhandled-event",
+          advised(name.error("nothing in the rules handles the event " + name.to_string()),
+                  names_.suggest({RuleNames::handled}, event.name, R"(handle it under "on")")));
     }
   }
 
   void assumptions(const Assumptions& all) {
+    found.add(misfit_answers(all, names_));
     for (const auto& [name, answer] : all) {
       // Only true or false can stand for a name that nothing defines, which is then a condition.
-      if (names_.has(RuleNames::defined, name) || names_.has(RuleNames::called, name) ||
-          (answer.kind() == sutra::Value::Kind::boolean && names_.has(RuleNames::word, name)))
+      if (names_.has(RuleNames::condition, name) || names_.has(RuleNames::computed, name) ||
+          names_.has(RuleNames::called, name) ||
+          (answer.kind() == sutra::Value::Kind::boolean && names_.has(RuleNames::tested, name)))
         continue;
-      idle(answer, name, "have no condition, function or value named", {RuleNames::defined, RuleNames::called},
-           "remove it; a field belongs in the entity");
+      idle(severity_, answer, name, "have no condition, function or value named",
+           {RuleNames::condition, RuleNames::computed, RuleNames::called}, "remove it; a field belongs in the entity");
     }
   }
 
@@ -42,7 +56,8 @@ class IdleNames {
         const std::string_view text = with.text();
         if (!names_.has(RuleNames::word, name) && !names_.has(RuleNames::called, name) &&
             text.find(name) == text.rfind(name))
-          idle(with[table][i], name, "never use the name", {RuleNames::defined, RuleNames::called}, "remove it");
+          idle(Severity::warning, with[table][i], name, "never use the name",
+               {RuleNames::condition, RuleNames::computed, RuleNames::part, RuleNames::called}, "remove it");
       }
     }
   }
@@ -50,12 +65,12 @@ class IdleNames {
   void stand_ins(const JsonText& written, const Casting& tasks) {
     for (const auto& [name, list] : tasks) {
       if (!names_.has(RuleNames::task, name))
-        idle(written[name], name, "have no task named", {RuleNames::task}, "remove it");
+        idle(severity_, written[name], name, "have no task named", {RuleNames::task}, "remove it");
       for (const StandIn& stand_in : list) {
         for (std::size_t i = 0; i < stand_in.out.size(); ++i) {
           const std::string_view output = stand_in.out[i].key();
           if (!names_.has(RuleNames::output, output))
-            idle(stand_in.out[i], output, "ask for no output named", {RuleNames::output},
+            idle(severity_, stand_in.out[i], output, "ask for no output named", {RuleNames::output},
                  R"(add it to the node's "out")");
         }
       }
@@ -71,22 +86,21 @@ class IdleNames {
                                   : (list[i]["name"].exists() ? list[i]["name"] : list[i][1]);
         if (!event.contains("name") || !event["name"].is_string()) continue;
         if (const auto fix = names_.fix_for(sutra::Value(event)["kind"].as<std::string_view>(), event["name"]))
-          warn({}, name.error("the rules cannot give " + name.to_string() + " as this kind of event", *fix));
+          warn(name.error("the rules cannot give " + name.to_string() + " as this kind of event"), *fix);
       }
     }
     for (std::size_t i = 0; i < step.states.size(); ++i) {
       const auto state = step.states[i].scalar().as<std::string>();
       if (!names_.has(RuleNames::state, state))
-        warn({}, step.states[i].error("the rules have no state " + step.states[i].to_string(),
-                                      names_.suggest({RuleNames::state}, state, "give its whole dotted path")));
+        warn(step.states[i].error("the rules have no state " + step.states[i].to_string()),
+             names_.suggest({RuleNames::state}, state, "give its whole dotted path"));
     }
     for (std::size_t i = 0; i < step.variables.size(); ++i) {
       for (std::size_t j = 0; j < step.variables[i].size(); ++j) {
         const JsonText variable = step.variables[i][j];
         if (std::find(variables.begin(), variables.end(), variable.key()) == variables.end())
-          warn({}, variable.key_error(
-                       "the root of the rules has no variable " + sutra::Value(variable.key()).to_string(),
-                       sutra::detail::suggest(variable.key(), {variables.begin(), variables.end()}, "remove it").text));
+          warn(variable.key_error("the root of the rules has no variable " + sutra::Value(variable.key()).to_string()),
+               sutra::detail::suggest(variable.key(), {variables.begin(), variables.end()}, "remove it"));
       }
     }
   }
@@ -94,28 +108,31 @@ class IdleNames {
   sutra::Diagnostics found;
 
  private:
-  bool is_new(const std::string& code, std::string_view name) {
-    return !names_.has(RuleNames::silenced, code) && found.size() < sutra::limits::diagnostics &&
-           told_.insert(code + std::string(name)).second;
+  void idle(Severity severity, const JsonText& member, std::string_view name, const std::string& what,
+            std::initializer_list<RuleNames::Role> among, const char* fix) {
+    if (found.size() >= sutra::limits::diagnostics ||
+        (severity == Severity::warning && names_.has(RuleNames::silenced, "unused")))
+      return;
+    add(severity, "unused",
+        error_at_key(member, "the rules " + what + " " + sutra::Value(name).to_string(),
+                     names_.suggest(among, name, fix)));
   }
 
-  void idle(const JsonText& member, std::string_view name, const std::string& what,
-            std::initializer_list<RuleNames::Role> among, std::string fix) {
-    if (!is_new("unused", name)) return;
-    const std::string message = "the rules " + what + " " + sutra::Value(name).to_string();
-    fix = names_.suggest(among, name, std::move(fix));
-    // What a flag gives has no key.
-    warn("unused",
-         member.key().empty() ? sutra::Diagnostic{.message = message, .fix = fix} : member.key_error(message, fix));
-  }
-
-  void warn(std::string code, sutra::Diagnostic diagnostic) {
-    diagnostic.severity = sutra::Severity::warning;
-    diagnostic.code = std::move(code);
+  /// A name is told of once, however many steps have it.
+  void add(Severity severity, std::string code, sutra::Diagnostic diagnostic) {
+    if (found.size() >= sutra::limits::diagnostics || !told_.insert(diagnostic.message).second) return;
+    diagnostic.severity = severity;
+    if (severity == Severity::warning) diagnostic.code = std::move(code);
     found.add(std::move(diagnostic));
   }
 
+  void warn(sutra::Diagnostic diagnostic, Advice fix) {
+    diagnostic.severity = Severity::warning;
+    found.add(advised(std::move(diagnostic), std::move(fix)));
+  }
+
   const RuleNames& names_;
+  Severity severity_;
   std::set<std::string> told_;
 };
 
@@ -129,11 +146,24 @@ bool speaks_of_rules(const Scenario& scenario) {
          });
 }
 
-sutra::Diagnostics idle_names(const Scenario& scenario, const JsonText& with, RuleNames names) {
-  IdleNames idle(names);
+sutra::Diagnostics misfit_answers(const Assumptions& answers, const RuleNames& names) {
+  sutra::Diagnostics found;
+  for (const auto& [name, answer] : answers) {
+    if (answer.kind() == sutra::Value::Kind::boolean || !names.has(RuleNames::condition, name) ||
+        names.has(RuleNames::computed, name) || names.has(RuleNames::called, name))
+      continue;
+    found.add(error_at_key(
+        answer, sutra::Value(name).to_string() + " is a condition, so its answer cannot be " + answer.to_string(),
+        "assume true or false"));
+  }
+  return found;
+}
+
+sutra::Diagnostics idle_names(const Scenario& scenario, const JsonText& with, RuleNames names, Severity severity) {
+  IdleNames idle(names, severity);
   // A file of definitions is shared, so it may well hold some that these rules do not need.
   if (scenario.with.kind() == sutra::Value::Kind::object) idle.definitions(with);
-  if (with.exists()) names.add(with.to_json());
+  names.add(with);
   idle.assumptions(scenario.assume);
   idle.stand_ins(scenario.at["tasks"], scenario.tasks);
   for (const Step& step : scenario.steps) {

@@ -74,6 +74,7 @@ void add_check(CLI::App& command, cli::CheckOptions& options) {
       ->type_name("NAME");
   add_file(command, "--vocabulary", options.vocabulary, "Check against what a game supplies");
   command.add_flag("--werror", options.werror, "Treat warnings as errors");
+  command.add_flag("--fix", options.fix, "Apply the fixes that need no choice, in the files and those that they name");
   command.add_option("--format", options.format, "text, or json for editors")->check(CLI::IsMember({"text", "json"}));
 }
 

@@ -2,6 +2,7 @@
 
 #include "input.hpp"
 #include "syntax/encoding.hpp"
+#include "syntax/rewrite/spacing.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -29,6 +30,12 @@ bool holds_other_work(const std::string& path, Writes writes) {
   return writes == Writes::other_text ? old.size() > 0 : first["rules"].exists() && first["entities"].exists();
 }
 
+/// No command writes a comment, so a person wrote this file.
+bool holds_comments(const std::string& path) {
+  const sutra::Result<sutra::JsonText> old = peek_json(path);
+  return old && !sutra::detail::comments_in(old->file_text()).empty();
+}
+
 }  // namespace
 
 void plan_output(std::string_view flag, const std::string& path, Writes writes) {
@@ -38,6 +45,11 @@ void plan_output(std::string_view flag, const std::string& path, Writes writes) 
   if (holds_other_work(path, writes))
     fail({.message = std::string(flag) + " would replace this file, which holds something else",
           .fix = "give " + std::string(flag) + " a file of its own, or remove this one first",
+          .file = path},
+         bad_call);
+  if (holds_comments(path))
+    fail({.message = std::string(flag) + " would replace this file, and its comments would be lost",
+          .fix = "give " + std::string(flag) + " another file; sutra-cli format lays a file out and keeps its comments",
           .file = path},
          bad_call);
   const fs::path file = fs::weakly_canonical(fs::absolute(native(path), absent), absent);

@@ -4,14 +4,17 @@
 #include <cmath>
 #include <sutra/version.hpp>
 
+#include "base/text.hpp"
+
 namespace cli {
 namespace {
 
 using sutra::JsonText;
+using sutra::detail::Advice;
+using sutra::detail::in_quotes;
+namespace repair = sutra::detail::repair;
 using Kind = sutra::Value::Kind;
 using Keys = std::vector<std::string_view>;
-
-std::string in_quotes(std::string_view text) { return "\"" + std::string(text) + "\""; }
 
 /// For an unknown key that is surely meant as a check. Empty for one that may be a note.
 std::string_view fix_for_idle_check(std::string_view what, std::string_view key) {
@@ -43,7 +46,8 @@ class ScenarioReader {
     scenario.rules = rules(json["rules"]);
     if (is(json["files"], Kind::object, "an object of file names")) scenario.files = json["files"];
     if (!json["entities"].exists())
-      errors_.add(json.error("this scenario has no \"entities\"", "add \"entities\": [{}]"));
+      errors_.add(advised(json.error("this scenario has no \"entities\""),
+                          Advice(R"(add "entities": [{}])").offering(repair::add_member("entities", "[{}]"))));
     scenario.entities = objects(json["entities"]);
     if (is(json["game"], Kind::object, "an object")) scenario.game = json["game"];
     scenario.dt = seconds(json["dt"]).value_or(scenario.dt);
@@ -53,6 +57,11 @@ class ScenarioReader {
     scenario.tasks = casting(json["tasks"]);
     if (json["steps"].size() > 0) scenario.steps.clear();
     each(json["steps"], Kind::list, [&](const JsonText& each_step) { scenario.steps.push_back(step(each_step)); });
+    for (const Step& each_step : scenario.steps) {
+      whole_fields(each_step.game, scenario.game);
+      for (std::size_t i = 0; i < each_step.entities.size(); ++i)
+        whole_fields(each_step.entities[i], scenario.entities[i]);
+    }
     if (json["final"].exists() && keys(json["final"], "\"final\"", {"entities", "game", "variables"})) {
       scenario.final = json["final"];
       objects(json["final"]["entities"]);
@@ -87,9 +96,7 @@ class ScenarioReader {
   template <class F>
   void each(const JsonText& value, Kind kind, F visit) {
     if (!is(value, kind, kind == Kind::list ? "a list" : "an object")) return;
-    // Only an error may cut the reading short, as a scenario with warnings is played.
-    for (std::size_t i = 0; i < value.size() && (errors_.size() < most_shown || !errors_.has_errors()); ++i)
-      visit(value[i]);
+    for (std::size_t i = 0; i < value.size() && errors_.size() < most_shown; ++i) visit(value[i]);
   }
 
   /// A misspelt key must not pass unseen, or a test would check nothing.
@@ -102,14 +109,23 @@ class ScenarioReader {
       if (const std::string_view fix = meant ? "" : fix_for_idle_check(what, key); !fix.empty())
         return errors_.add(member.key_error("the key " + in_quotes(key) + " checks nothing in " + std::string(what),
                                             std::string(fix)));
-      if (!meant && errors_.size() >= most_shown) return;
-      sutra::Diagnostic unknown = member.key_error(
-          "the key " + in_quotes(key) + " means nothing in " + std::string(what),
-          meant ? "did you mean " + in_quotes(*meant) + "?" : "remove it, or start it with x- if it is a note");
-      if (!meant) unknown.severity = sutra::Severity::warning;
-      errors_.add(std::move(unknown));
+      Advice advice = meant ? sutra::detail::did_you_mean(key, *meant).offering(repair::make_note(key))
+                            : Advice("remove it, or start it with x- if it is a note").keeping(repair::make_note(key));
+      errors_.add(advised(member.key_error("the key " + in_quotes(key) + " means nothing in " + std::string(what)),
+                          std::move(advice)));
     });
     return true;
+  }
+
+  /// A step replaces whole fields, so a path would make a field of that very name, which no rule reads.
+  void whole_fields(const JsonText& changes, const JsonText& first) {
+    for (std::size_t i = 0; i < changes.size() && errors_.size() < most_shown; ++i) {
+      const std::string_view key = changes[i].key();
+      const std::string_view field = sutra::detail::first_name(key);
+      if (field == key || first[key].exists()) continue;
+      errors_.add(changes[i].key_error("a step sets whole fields, and " + in_quotes(key) + " is a path",
+                                       "give all of " + in_quotes(field) + ", with this part changed"));
+    }
   }
 
   std::optional<std::uint64_t> count(const JsonText& value) {

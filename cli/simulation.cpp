@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/scope.hpp"
 #include "idle_names.hpp"
 #include "terminal.hpp"
 
@@ -39,10 +40,11 @@ Simulation::Simulation(const Scenario& scenario, Hooks hooks)
   rules.set_file_reader([this](std::string_view path) { return read(path); });
 }
 
-sutra::Result<std::string> Simulation::read(std::string_view path) const {
+sutra::Result<std::string> Simulation::read(std::string_view path) {
   if (const auto held = files_.find(path); held != files_.end()) return std::string(held->second.text());
+  if (const auto known = texts_.find(path); known != texts_.end()) return known->second;
   if (hooks_.reading) hooks_.reading(path);
-  return hooks_.read(path);
+  return is_loading_ ? texts_.emplace(path, hooks_.read(path)).first->second : hooks_.read(path);
 }
 
 sutra::Reach Simulation::in_real_file(sutra::Reach reach) const {
@@ -59,8 +61,8 @@ void Simulation::note_names() {
   if (keeps_names_) names.add(rules);
 }
 
-sutra::Diagnostics Simulation::warnings() const {
-  sutra::Diagnostics found = keeps_names_ ? idle_names(scenario_, with_, names) : sutra::Diagnostics();
+sutra::Diagnostics Simulation::idle_inputs(sutra::Severity severity) const {
+  sutra::Diagnostics found = keeps_names_ ? idle_names(scenario_, with_, names, severity) : sutra::Diagnostics();
   found.add(stand_ins_.idle_finishes());
   return found;
 }
@@ -84,7 +86,7 @@ sutra::Result<> Simulation::supply(const std::vector<JsonText>& more) {
   if (with_.exists()) diagnostics.add(rules.override_definitions(with_).diagnostics());
   for (const JsonText& definitions : more) {
     diagnostics.add(rules.override_definitions(definitions).diagnostics());
-    if (keeps_names_) names.add(definitions.to_json());
+    if (keeps_names_) names.add(definitions);
   }
   assume(scenario_.assume);
   return diagnostics;
@@ -97,23 +99,32 @@ void Simulation::describe_from(const JsonText& source) {
   });
 }
 
+void Simulation::describe_from(const std::string& path) {
+  if (sutra::Result<std::string> text = read(path)) describe_from(*JsonText::parse(std::move(*text), path));
+}
+
+template <class Source>
+sutra::Result<> Simulation::reload(const Source& source) {
+  const sutra::detail::Override loading(is_loading_, true);
+  const sutra::detail::Finally forget([this] { texts_.clear(); });
+  if (hooks_.tracer != nullptr) describe_from(source);
+  sutra::Result<> result = rules.reload(source);
+  if (result || scenario_.assume.empty()) return result;
+  Rules as_written;
+  as_written.set_file_reader([this](std::string_view path) { return read(path); });
+  RuleNames written;
+  if (as_written.load(source)) written.add(as_written);
+  const sutra::Diagnostics misfits = misfit_answers(scenario_.assume, written);
+  return misfits.empty() ? result : misfits;
+}
+
 sutra::Result<> Simulation::load(const JsonText& source) {
   if (source.kind() == Value::Kind::string)
     return load_file(beside(scenario_.file, source.scalar().as<std::string_view>()));
-  if (hooks_.tracer != nullptr) describe_from(source);
-  return rules.reload(source);
+  return reload(source);
 }
 
-sutra::Result<> Simulation::load_file(const std::string& path) {
-  if (hooks_.tracer == nullptr) return rules.reload(path);
-  // The file may be a pipe, which can be read only once.
-  sutra::Result<std::string> text = read(path);
-  if (text) describe_from(*JsonText::parse(*text, path));
-  rules.set_file_reader([this, path, text = std::optional(std::move(text))](std::string_view wanted) mutable {
-    return wanted == path && text ? *std::exchange(text, std::nullopt) : read(wanted);
-  });
-  return rules.reload(path);
-}
+sutra::Result<> Simulation::load_file(const std::string& path) { return reload(path); }
 
 std::uint64_t Simulation::seed_for(std::size_t entity) const { return scenario_.seed * 0x9e3779b97f4a7c15 + entity; }
 
@@ -256,11 +267,10 @@ std::string Simulation::final_line() {
 }
 
 sutra::Result<std::string> Simulation::save() const {
-  // Each agent has a version of its own, so only what is new out here needs a later one.
-  const json starts = stand_ins_.save();
-  std::string text = (starts.empty() ? R"({"version":1)" : R"({"version":2,"starts":)" + Value(starts).to_string()) +
-                     R"(,"tick":)" + std::to_string(moment_.tick) + ",\n\"game\":" + Value(game).to_string() +
-                     ",\n\"entities\":" + list_of(entities, "\n") + ",\n\"agents\":[";
+  std::string text = R"({"version":)" + std::to_string(sutra::save_format_version) + R"(,"starts":)" +
+                     Value(stand_ins_.save()).to_string() + R"(,"tick":)" + std::to_string(moment_.tick) +
+                     ",\n\"game\":" + Value(game).to_string() + ",\n\"entities\":" + list_of(entities, "\n") +
+                     ",\n\"agents\":[";
   for (const sutra::Agent& agent : agents_) {
     const sutra::Result<std::string> saved = rules.save(agent);
     if (!saved) return saved.diagnostics();

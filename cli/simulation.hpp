@@ -48,7 +48,7 @@ class Simulation {
   /// What `supply` has read of the scenario's own definitions.
   [[nodiscard]] const sutra::JsonText& with() const { return with_; }
   sutra::Result<> load_file(const std::string& path);
-  /// Call it once the rules are loaded, if `names` or `warnings` is wanted.
+  /// Call it once the rules are loaded, if `names` or `idle_inputs` is wanted.
   void note_names();
   /// Call it once the rules are loaded. With `keep_agents` it makes agents even for rules that need none.
   void spawn_all(Fixture& fixture, bool keep_agents);
@@ -65,8 +65,8 @@ class Simulation {
   sutra::Result<std::string> save() const;
   sutra::Result<> resume(const sutra::JsonText& save);
 
-  /// A warning for each stand-in, answer or event of the scenario that had no effect.
-  [[nodiscard]] sutra::Diagnostics warnings() const;
+  /// Each stand-in, answer or event of the scenario that had no effect. `severity` is for one that names nothing.
+  [[nodiscard]] sutra::Diagnostics idle_inputs(sutra::Severity severity) const;
   /// A place in one of the scenario's `files` is really in the scenario.
   [[nodiscard]] sutra::Reach in_real_file(sutra::Reach reach) const;
 
@@ -81,8 +81,13 @@ class Simulation {
  private:
   [[nodiscard]] sutra::Probe visit(std::size_t entity);
   [[nodiscard]] std::uint64_t seed_for(std::size_t entity) const;
-  [[nodiscard]] sutra::Result<std::string> read(std::string_view path) const;
+  [[nodiscard]] sutra::Result<std::string> read(std::string_view path);
+  /// Rules cannot compile while a condition of the game's has an answer that is neither true nor false. That is then
+  /// the error to show, and not that the condition has none.
+  template <class Source>
+  sutra::Result<> reload(const Source& source);
   void describe_from(const sutra::JsonText& source);
+  void describe_from(const std::string& path);
   void assume(const Assumptions& assumptions);
   void lay_over(const Step& step);
   void set_variables(const sutra::JsonText& list);
@@ -94,7 +99,10 @@ class Simulation {
   Hooks hooks_;
   StandIns stand_ins_;
   bool keeps_names_;
+  bool is_loading_ = false;
   std::map<std::string, sutra::JsonText, std::less<>> files_;
+  // What the load that is under way has read. A file may be a pipe, which can be read only once.
+  std::map<std::string, sutra::Result<std::string>, std::less<>> texts_;
   sutra::JsonText with_;
   std::vector<sutra::Agent> agents_;  // Empty if the rules need none.
   Moment moment_;

@@ -31,8 +31,10 @@ void WhyNot::require_in(Rules& rules) const {
   names.add(rules);
   if (names.has(RuleNames::task, name_) || names.has(RuleNames::node, name_) || names.state_named(name_)) return;
   fail({.message = "no node fires \"" + name_ + "\", and no task, state or node has that name",
-        .fix = names.suggest({RuleNames::action, RuleNames::emit, RuleNames::task, RuleNames::state, RuleNames::node},
-                             name_, "sutra-cli explain shows what there is")});
+        .fix = names
+                   .suggest({RuleNames::action, RuleNames::emit, RuleNames::task, RuleNames::state, RuleNames::node},
+                            name_, "sutra-cli explain shows what there is")
+                   .text});
 }
 
 void WhyNot::after_tick(const Moment& moment, const sutra::Tracer& tracer) {

@@ -1,17 +1,39 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "commands/commands.hpp"
+#include "fixing.hpp"
 #include "fixture.hpp"
 #include "idle_names.hpp"
 #include "input.hpp"
+#include "lsp/scenario_check.hpp"
 #include "terminal.hpp"
+#include "tools/workspace/repairs.hpp"
 
 namespace cli {
 namespace {
 
 using nlohmann::json;
 
-json to_json(const sutra::Diagnostic& diagnostic) {
+json to_json(const sutra::detail::Fix& fix, const sutra::detail::Source& source) {
+  const auto place = [&source](std::uint32_t offset) {
+    sutra::Diagnostic there;
+    sutra::detail::locate(there, {&source, offset});
+    return json{{"line", there.line}, {"column", there.column}};
+  };
+  json edits = json::array();
+  for (const sutra::detail::Splice& edit : fix.edits)
+    edits.push_back({{"start", place(edit.range.begin)}, {"end", place(edit.range.end)}, {"text", edit.text}});
+  constexpr std::array effects{"choice", "keeps-result", "changes-result"};
+  return {{"title", fix.title}, {"effect", effects[static_cast<std::size_t>(fix.effect)]}, {"edits", std::move(edits)}};
+}
+
+json to_json(const sutra::Diagnostic& diagnostic, Drafts& drafts) {
+  json repairs = json::array();
+  if (diagnostic.repairs && diagnostic.line > 0) {
+    const sutra::detail::File& file = drafts.file(diagnostic.file);
+    for (const sutra::detail::Fix& fix : fixes_in(diagnostic, file)) repairs.push_back(to_json(fix, file.source()));
+  }
   return {{"severity", diagnostic.severity == sutra::Severity::error ? "error" : "warning"},
           {"message", diagnostic.message},
           {"fix", diagnostic.fix},
@@ -19,7 +41,8 @@ json to_json(const sutra::Diagnostic& diagnostic) {
           {"file", diagnostic.file},
           {"line", diagnostic.line},
           {"column", diagnostic.column},
-          {"path", diagnostic.path}};
+          {"path", diagnostic.path},
+          {"repairs", std::move(repairs)}};
 }
 
 /// The fixture's entities, and what its steps lay over them.
@@ -33,38 +56,62 @@ std::vector<json> entities_of(Fixture& fixture) {
   return entities;
 }
 
+bool holds_tests(const sutra::JsonText& root) {
+  const sutra::JsonText first = root.kind() == sutra::Value::Kind::list ? root[0] : root;
+  return is_scenario(first) && (first["rules"].exists() || first["steps"].exists());
+}
+
 /// With the vocabulary that the file names, unless one is given. It adds the rules' names to `names`.
-sutra::Diagnostics check_file(const Rules& rules, const std::string& path, sutra::CheckOptions given,
-                              std::optional<RuleNames>& names) {
-  const auto text = read_json(path);
+sutra::Diagnostics check_file(const Rules& rules, const std::string& path, Drafts& drafts, sutra::CheckOptions given,
+                              RuleNames* names) {
+  const std::string name(shown_name(path));
+  const sutra::Result<std::string> bytes = drafts.text(path);
+  const auto text = bytes ? sutra::JsonText::parse(*bytes, name) : bytes.diagnostics();
   if (!text) return text.diagnostics();
+  if (holds_tests(*text))
+    return lsp::check_scenarios(
+        drafts.file(name), [&drafts](const std::string& other) -> const auto& { return drafts.file(other); });
   if (!given.vocabulary.exists()) {
     const auto vocabulary = read_vocabulary(*text);
     if (!vocabulary) return vocabulary.diagnostics();
     given.vocabulary = *vocabulary;
   }
   sutra::Diagnostics found = rules.check(*text, given).diagnostics();
-  if (Rules loaded; names && !found.has_errors() && loaded.load(*text)) names->add(loaded);
+  if (Rules loaded; names != nullptr && !found.has_errors() && loaded.load(*text)) names->add(loaded);
   return found;
+}
+
+void fix_files(const Rules& rules, const CheckOptions& options, Drafts& drafts, const sutra::CheckOptions& given) {
+  std::string account;
+  for (const std::string& path : options.rules)
+    account += require(apply_repairs(path, drafts, [&] { return check_file(rules, path, drafts, given, nullptr); }));
+  require(drafts.write());
+  options.format == "json" ? note(account) : print(account);
 }
 
 }  // namespace
 
 int check(const CheckOptions& options) {
   outlast_closed_output();
+  if (options.fix && std::count(options.rules.begin(), options.rules.end(), "-") > 0)
+    fail({.message = "--fix needs the rules in files", .fix = "give a file's path in the place of -"}, bad_call);
+  Drafts drafts;
   Rules rules;
+  rules.set_file_reader(
+      [&drafts](std::string_view path) { return drafts.text(path == "-" ? "./-" : std::string(path)); });
   for (const std::string& path : options.with) require(rules.override_definitions(require(read_json(path))));
   Fixture fixture = options.fixture.empty() ? Fixture(Scenario()) : Fixture(options.fixture, options.scenario);
   const std::vector<json> entities = entities_of(fixture);
   sutra::CheckOptions given{.entities = {entities.begin(), entities.end()}};
   if (!options.vocabulary.empty()) given.vocabulary = require(read_json(options.vocabulary));
+  if (options.fix) fix_files(rules, options, drafts, given);
 
   json all = json::array();
   bool failed = false;
   std::optional<RuleNames> names;
   if (speaks_of_rules(fixture.scenario)) names.emplace();
   for (const std::string& path : options.rules) {
-    sutra::Diagnostics found = check_file(rules, path, given, names);
+    sutra::Diagnostics found = check_file(rules, path, drafts, given, names ? &*names : nullptr);
     if (found.has_errors()) names.reset();
     // A fixture's event needs a handler in just one of the files.
     if (names && &path == &options.rules.back()) found.add(unhandled_events(fixture.scenario, *names));
@@ -72,7 +119,7 @@ int check(const CheckOptions& options) {
     for (sutra::Diagnostic diagnostic : found) {
       if (options.werror) diagnostic.severity = sutra::Severity::error;
       if (options.format == "json")
-        all.push_back(to_json(diagnostic));
+        all.push_back(to_json(diagnostic, drafts));
       else
         show(diagnostic);
     }

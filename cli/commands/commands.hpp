@@ -31,6 +31,7 @@ struct CheckOptions {
   std::string vocabulary;
   std::string format = "text";
   bool werror = false;
+  bool fix = false;
 };
 
 int check(const CheckOptions& options);

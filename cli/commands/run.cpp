@@ -160,7 +160,7 @@ class Runner {
 
   void finish(std::size_t entities) {
     why_.finish();
-    show(simulation_.warnings());
+    show(simulation_.idle_inputs(sutra::Severity::warning));
     if (as_text() && events_ == 0)
       print("Nothing fired in " + count_of(simulation_.moment().tick, "tick") + " of " +
             count_of(entities, "entity", "entities") + ".\n");

@@ -28,7 +28,7 @@ class ScenarioChecker {
     if (is_new) found.add(load(*scenario, rules));
     if (!rules.is_sound) return found;
     found.add(idle_names(*scenario, json["with"].kind() == sutra::Value::Kind::object ? json["with"] : rules.with,
-                         rules.names));
+                         rules.names, sutra::Severity::error));
     found.add(impossible_steps(*scenario, rules.names_with_definitions, rules.variables));
     return found;
   }
@@ -77,7 +77,7 @@ class ScenarioChecker {
     }
     loaded.with = simulation.with();
     loaded.names_with_definitions = loaded.names;
-    if (loaded.with.exists()) loaded.names_with_definitions.add(loaded.with.to_json());
+    loaded.names_with_definitions.add(loaded.with);
     return found;
   }
 

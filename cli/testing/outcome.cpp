@@ -61,8 +61,8 @@ class Trial {
       events_.clear();
     }
     if (scenario_.final.exists() && (loaded || scenario_.expects_error)) compare_final();
-    if (loaded) note_all(simulation_.warnings());
     compare_errors();
+    if (loaded) note_idle_inputs();
     if (!outcome_.failure.empty()) outcome_.failure += std::exchange(outcome_.warnings, {}).to_string();
     outcome_.played = loaded && errors_.has_errors() == scenario_.expects_error;
     if (onlookers_.tracer != nullptr) note_coverage(loaded);
@@ -78,6 +78,16 @@ class Trial {
   bool note_all(const sutra::Result<>& result) {
     for (const sutra::Diagnostic& diagnostic : result.diagnostics()) note(diagnostic);
     return result.ok();
+  }
+
+  /// These are mistakes of the scenario, so they fail it even if it expects the rules to give an error.
+  void note_idle_inputs() {
+    for (const sutra::Diagnostic& idle : simulation_.idle_inputs(sutra::Severity::error)) {
+      if (idle.severity == sutra::Severity::error)
+        outcome_.failure += idle.to_string();
+      else
+        note(idle);
+    }
   }
 
   void note_coverage(bool loaded) {
@@ -132,7 +142,7 @@ class Trial {
         if (const auto fix = simulation_.names.fix_for(Value(banned)["kind"].as<std::string_view>(),
                                                        banned["name"].get<std::string>()))
           text += heading(number, step.never[i]) + "the rules cannot give " + brief(banned, banned, false) +
-                  ", so this checks nothing; " + sutra::printable(*fix) + "\n";
+                  ", so this checks nothing; " + sutra::printable(fix->text) + "\n";
       }
     }
     const std::vector<std::string> active = simulation_.states(0);

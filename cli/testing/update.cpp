@@ -8,6 +8,7 @@ namespace {
 
 using nlohmann::json;
 using sutra::JsonText;
+using sutra::detail::Comments;
 using sutra::detail::json_ref_of;
 using sutra::detail::JsonRef;
 using sutra::detail::WantedItem;
@@ -56,9 +57,9 @@ std::vector<WantedItem> updated_items(const JsonText& expect, const std::vector<
 
 Splices record_step(const Scenario& scenario, const Step& step, const std::vector<json>& events) {
   const std::vector<WantedItem> items = updated_items(step.expect, events, scenario.entities.size() > 1);
-  if (const JsonRef expect = json_ref_of(step.expect)) return set_items(*expect.source, *expect, items);
+  if (const JsonRef expect = json_ref_of(step.expect)) return set_items(*expect.source, *expect, items, Comments::kept);
   const JsonRef empty = json_ref_of(*JsonText::parse("[]"));
-  const std::string list = spliced("[]", set_items(*empty.source, *empty, items));
+  const std::string list = spliced("[]", set_items(*empty.source, *empty, items, Comments::kept));
   const JsonRef owner = json_ref_of(step.at.exists() ? step.at : scenario.at);
   return step.at.exists() ? set_member(*owner.source, *owner, "expect", list)
                           : set_member(*owner.source, *owner, "steps", R"([{ "expect": )" + list + " }]");

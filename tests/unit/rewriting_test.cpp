@@ -185,10 +185,10 @@ std::string edited(const std::string& text, Item& model, RandomRules& random, co
     splices = *insert_item(*root.source, *written, index, fresh_key, json_text);
     items.insert(at, fresh);
   } else if (way == 1) {
-    splices = remove_item(*root.source, *written, *old);
+    splices = remove_item(*root.source, *written, *old, Comments::removed);
     items.erase(at);
   } else if (way == 2) {
-    splices = {replace_value(*root.source, *old, json_text)};
+    splices = {replace_value(*root.source, *old, json_text, Comments::removed)};
     const Strings gone = comments_in(std::string(old->range().of(text)));
     std::erase_if(at->comments,
                   [&](const std::string& each) { return std::count(gone.begin(), gone.end(), each) > 0; });
@@ -288,7 +288,7 @@ TEST_CASE("edits follow the layout that they find") {
   CHECK(after("[\n    1 // one\n]", append) == "[\n    1, // one\n    0\n]");
   const std::string three = "[\n  // about a\n  \"a\",\n\n  // a heading\n\n  \"b\", // about b\n  \"c\"\n]";
   CHECK(after(three, [](const auto& source, const auto& root, const auto& items) {
-          return remove_item(source, root, *items[1]);
+          return remove_item(source, root, *items[1], Comments::removed);
         }) == "[\n  // about a\n  \"a\",\n\n  // a heading\n\n  \"c\"\n]");
   CHECK(after(three, [](const auto& source, const auto& root, const auto& items) {
           return *move_item(source, root, *items[0], root, 2);

@@ -40,7 +40,7 @@ void remove_transitions_of(Rewrite& file, const std::string& transitions, const 
     const std::string_view to = file.at(way).text("to");
     const bool has_no_origin = file.has(from) && file.at(from)->is(Tag::list) && file.at(from)->items().empty();
     if (has_no_origin || file.at(way).text("from") == state || to == state || to.starts_with(state + "."))
-      file.remove(way);
+      file.remove(way, Comments::removed);
   }
   if (file.at(transitions)->items().empty()) file.remove(transitions);
 }
@@ -54,7 +54,7 @@ std::string remove_part(Rewrite& file, const std::string& part) {
   const bool is_state = holder.is == Construct::states;
   const bool is_last = holder->items().size() == 1 && !table.empty() && !has_fixed_keys(holder.is);
   const bool is_last_way = holder.is == Construct::transition && holder->items().size() == 1;
-  file.remove(part);
+  file.remove(part, Comments::removed);
   if (is_state && file.has(address_in(block, "transitions")))
     remove_transitions_of(file, address_in(block, "transitions"), name);
   if (is_state && file.at(block).text("initial") == name) {

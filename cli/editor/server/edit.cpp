@@ -1,9 +1,9 @@
 // `sutra-cli edit`: the page, and the requests that it makes.
-#include <cstdlib>
 #include <mutex>
 #include <thread>
 
 #include "base/scope.hpp"
+#include "browser.hpp"
 #include "commands/commands.hpp"
 #include "games.hpp"
 #include "loopback.hpp"
@@ -11,12 +11,6 @@
 #include "session.hpp"
 #include "terminal.hpp"
 #include "typed_text.hpp"
-
-#ifdef _WIN32
-#include <windows.h>
-// It needs windows.h first.
-#include <shellapi.h>
-#endif
 
 namespace cli {
 namespace editor {
@@ -94,17 +88,6 @@ class Service {
   std::optional<Session> session_;
 };
 
-/// The address has only letters, digits and `:/.`, so a shell takes it as it is.
-void open_browser(const std::string& address) {
-#if defined(_WIN32)
-  ShellExecuteA(nullptr, "open", address.c_str(), nullptr, nullptr, SW_SHOWNORMAL);
-#elif defined(__APPLE__)
-  static_cast<void>(std::system(cat("open ", address, " >/dev/null 2>&1 &").c_str()));
-#else
-  [[maybe_unused]] const int ignored = std::system(cat("xdg-open ", address, " </dev/null >/dev/null 2>&1 &").c_str());
-#endif
-}
-
 std::string address_of(int port, std::string_view token) {
   return cat("http://127.0.0.1:", std::to_string(port), "/", token, "/");
 }
@@ -122,11 +105,17 @@ std::optional<std::string> address_of_running(const Folder& folder) {
   return address_of(note["port"], token);
 }
 
-void announce(const EditOptions& options, const std::string& address, const std::string& remark) {
+void announce(const EditOptions& options, const std::filesystem::path& folder, const std::string& address,
+              const std::string& remark) {
   print(address + "\n");
   flush_output();
   note(remark);
-  if (!options.no_open) open_browser(address);
+  if (options.no_open) return;
+  for (sutra::Diagnostic reason : open_browser(folder, address).diagnostics()) {
+    reason.severity = sutra::Severity::warning;
+    reason.fix = "open that address in a browser yourself";
+    show(reason);
+  }
 }
 
 int run(const EditOptions& options) {
@@ -143,7 +132,7 @@ int run(const EditOptions& options) {
   const fs::path folder = is_file ? given.parent_path() : given;
   const Folder home(folder);
   if (const auto running = address_of_running(home)) {
-    announce(options, *running, "Another sutra-cli is editing this folder already, at that address.\n");
+    announce(options, folder, *running, "Another sutra-cli is editing this folder already, at that address.\n");
     return fine;
   }
   Service service(folder, is_file ? utf8(given.filename()) : "");
@@ -161,8 +150,11 @@ int run(const EditOptions& options) {
   catch_interrupt();
   // A folder that takes no note takes no drafts either.
   static_cast<void>(home.keep(note_name, {{"port", server.port()}, {"token", server.token()}}));
-  const Finally leave([&home] { static_cast<void>(home.keep(note_name, {})); });
-  announce(options, address_of(server.port(), server.token()),
+  const Finally leave([&] {
+    remove_browser_file(folder);
+    static_cast<void>(home.keep(note_name, {}));
+  });
+  announce(options, folder, address_of(server.port(), server.token()),
            cat("Editing ", sutra::printable(utf8(folder)), " at that address. Ctrl-C ends it.\n"));
   while (!interrupted()) std::this_thread::sleep_for(milliseconds(100));
   return fine;

@@ -80,7 +80,7 @@ std::optional<std::string> change_keys(Rewrite& file, const json& change) {
   if (what == "add") return add_field(file, change);
   const std::string address = text_at(change, "address");
   if (what == "removeKey") {
-    file.remove(address);
+    file.remove(address, Comments::removed);
     return owner_of(address);
   }
   if (what != "renameKey") return std::nullopt;

@@ -55,7 +55,7 @@ std::string paste(Rewrite& file, const json& change) {
 
 std::string remove_node(Rewrite& file, const std::string& node) {
   const bool is_alone = !is_in_list(file, node);
-  is_alone ? file.replace(node, "[]") : file.remove(node);
+  is_alone ? file.replace(node, "[]", Comments::removed) : file.remove(node, Comments::removed);
   drop_if_emptied(file, is_alone ? node : owner_of(node));
   return node;
 }
@@ -90,7 +90,7 @@ std::vector<std::string> take_parents_keys(Rewrite& file, const std::string& nod
     const std::string member = address_in(node, key);
     if (!file.has(member)) continue;
     members.push_back(cat(json_string(key), ": ", file.copy(member, true)));
-    file.remove(member);
+    file.remove(member, Comments::removed);
   }
   return members;
 }
@@ -201,7 +201,7 @@ std::string extract(Rewrite& file, const json& change, Workspace& workspace) {
   std::vector<std::string> call = take_parents_keys(file, node);
   call.push_back("\"subtree\": " + json_string(name));
   const std::string body = list_text(file.copy(node, false));
-  file.replace(node, object_text(call));
+  file.replace(node, object_text(call), Comments::removed);
   file.insert(file.ensure_member(block, "subtrees", "{}"), SIZE_MAX, name, body);
   return node;
 }

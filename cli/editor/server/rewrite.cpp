@@ -93,14 +93,14 @@ void Rewrite::apply(const Splices& splices) {
   root_ = insist(parse_json(spliced(source().text, splices), source().name));
 }
 
-void Rewrite::replace(std::string_view address, std::string_view value) {
-  apply({replace_value(source(), *at(address).syntax, value)});
+void Rewrite::replace(std::string_view address, std::string_view value, Comments comments) {
+  apply({replace_value(source(), *at(address).syntax, value, comments)});
 }
 
-void Rewrite::remove(std::string_view address) {
+void Rewrite::remove(std::string_view address, Comments comments) {
   const std::vector<Piece> way = way_to(address);
   if (way.size() < 2) throw Declined{"a file cannot be removed from itself"};
-  apply(remove_item(source(), *way[way.size() - 2].syntax, *way.back().syntax));
+  apply(remove_item(source(), *way[way.size() - 2].syntax, *way.back().syntax, comments));
 }
 
 void Rewrite::rename_key(std::string_view address, std::string_view key) {

@@ -23,8 +23,8 @@ class Rewrite {
   [[nodiscard]] std::string copy(std::string_view address, bool with_comments) const;
 
   void apply(const Splices& splices);
-  void replace(std::string_view address, std::string_view value);
-  void remove(std::string_view address);
+  void replace(std::string_view address, std::string_view value, Comments comments = Comments::kept);
+  void remove(std::string_view address, Comments comments = Comments::kept);
   void rename_key(std::string_view address, std::string_view key);
   /// Replaces or adds it, and gives its address. A new key goes before what is drawn, or with `first` before all.
   std::string set(const std::string& object, std::string_view key, std::string_view value, bool first = false);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <sutra/detail/misuse.hpp>
 
 #include "base/text.hpp"
@@ -35,6 +36,17 @@ std::string reindented(std::string_view json, std::string_view from, std::string
     json.remove_prefix(size);
   }
   return text;
+}
+
+/// The JSON, after each comment of `old` that it lacks.
+std::string with_comments_of(std::string_view old, std::string_view json) {
+  const std::vector<std::string_view> present = comments_in(json);
+  std::multiset<std::string_view> carried(present.begin(), present.end());
+  std::string text;
+  for (const std::string_view comment : comments_in(old)) {
+    if (!carried.extract(comment)) text += cat(comment, comment.starts_with("//") ? "\n" : " ");
+  }
+  return text.append(json);
 }
 
 /// A container's text, cut where the edits join it. Each piece leaves out the comma.
@@ -101,8 +113,10 @@ class Pieces {
 
 class ContainerEdit {
  public:
-  ContainerEdit(const Source& source, const Syntax& container, std::span<const WantedItem> wanted)
-      : source_(source), container_(container), wanted_(wanted), own_(pieces_of(container)) {}
+  ContainerEdit(const Source& source, const Syntax& container, std::span<const WantedItem> wanted, Comments comments)
+      : source_(source), container_(container), wanted_(wanted), comments_(comments), own_(pieces_of(container)) {
+    for (const WantedItem& item : wanted) surviving_.insert(item.old);
+  }
 
   Splices run() {
     choose_layout();
@@ -184,7 +198,8 @@ class ContainerEdit {
       for (const Comment& each : spacing_at(source_.text, {item.old->key_end, item.old->offset}, true).comments)
         text += cat(each.range.of(source_.text), each.ends_line ? "\n" : " ");
     }
-    text += item.value.empty() ? item.old->range().of(source_.text) : item.value;
+    const std::string_view old = item.old != nullptr ? item.old->range().of(source_.text) : "";
+    text += item.value.empty() ? std::string(old) : with_comments_of(old, item.value);
     const bool is_on_new_line = out_.ends_with(new_line_);
     out_ += reindented(text, home != nullptr ? source_.indentation(item.old->whole_range().begin) : "",
                        is_on_new_line || between_ != " " ? indent_ : source_.indentation(container_.offset),
@@ -193,11 +208,22 @@ class ContainerEdit {
     follows_item_ = true;
   }
 
+  /// The comments of an item that goes come to stand alone where it stood.
+  void leave_comments_of(std::size_t at) {
+    const Pieces::Trailing trailing = own_.trailing(at + 1);
+    const std::string text = cat(own_.leading(at), own_.items[at]->whole_range().of(source_.text),
+                                 trailing.before_comma, trailing.after_comma);
+    for (const std::string_view comment : comments_in(text)) loose_ += cat(new_line_, comment);
+  }
+
   /// Writes the text from the spacing `first` to the spacing `last`, with `added` in place of the items between.
   void rewrite(std::size_t first, std::size_t last, std::span<const WantedItem> added) {
     trailing_ = own_.trailing(first);
     follows_item_ = first > 0;
     closing_ = false;
+    for (std::size_t i = first; i < last && comments_ == Comments::kept; ++i) {
+      if (!surviving_.contains(own_.items[i])) leave_comments_of(i);
+    }
     for (const WantedItem& item : added) add(item);
     std::string blanks = last == 0 ? between_ : own_.blanks(last);
     for (std::size_t i = first; i <= last; ++i) {
@@ -221,6 +247,8 @@ class ContainerEdit {
   const Source& source_;
   const Syntax& container_;
   std::span<const WantedItem> wanted_;
+  Comments comments_;
+  std::set<const Syntax*> surviving_;
   std::map<const Syntax*, Pieces> pieces_;
   const Pieces& own_;
   Splices splices_;
@@ -255,7 +283,7 @@ Result<Splices> with_item(const Source& source, const Syntax& container, std::si
     return Diagnostic{.message = cat("this object has the key ", in_quotes(key), " already"), .fix = "choose another"};
   std::vector<WantedItem> items = all_but(container, item.old);
   items.insert(items.begin() + static_cast<std::ptrdiff_t>(std::min(index, items.size())), std::move(item));
-  return set_items(source, container, items);
+  return set_items(source, container, items, Comments::kept);
 }
 
 }  // namespace
@@ -293,8 +321,9 @@ Splice narrowed(std::string_view text, const Splice& splice) {
           std::string(fresh.substr(head, fresh.size() - head - tail))};
 }
 
-Splices set_items(const Source& source, const Syntax& container, std::span<const WantedItem> wanted) {
-  return ContainerEdit(source, container, wanted).run();
+Splices set_items(const Source& source, const Syntax& container, std::span<const WantedItem> wanted,
+                  Comments comments) {
+  return ContainerEdit(source, container, wanted, comments).run();
 }
 
 Result<Splices> insert_item(const Source& source, const Syntax& container, std::size_t index, std::string_view key,
@@ -302,8 +331,8 @@ Result<Splices> insert_item(const Source& source, const Syntax& container, std::
   return with_item(source, container, index, {.key = std::string(key), .value = std::string(value)});
 }
 
-Splices remove_item(const Source& source, const Syntax& container, const Syntax& item) {
-  return set_items(source, container, all_but(container, &item));
+Splices remove_item(const Source& source, const Syntax& container, const Syntax& item, Comments comments) {
+  return set_items(source, container, all_but(container, &item), comments);
 }
 
 Result<Splices> move_item(const Source& source, const Syntax& from, const Syntax& item, const Syntax& to,
@@ -314,12 +343,13 @@ Result<Splices> move_item(const Source& source, const Syntax& from, const Syntax
     return Splices();
   Result<Splices> splices = with_item(source, to, index, {&item, &from, std::string(key)});
   if (!splices || &from == &to) return splices;
-  for (Splice& splice : remove_item(source, from, item)) splices->push_back(std::move(splice));
+  for (Splice& splice : remove_item(source, from, item, Comments::removed)) splices->push_back(std::move(splice));
   return splices;
 }
 
-Splice replace_value(const Source& source, const Syntax& value, std::string_view json) {
-  return {value.range(), reindented(json, "", source.indentation(value.offset), source.line_break())};
+Splice replace_value(const Source& source, const Syntax& value, std::string_view json, Comments comments) {
+  const std::string text = with_comments_of(comments == Comments::kept ? value.range().of(source.text) : "", json);
+  return {value.range(), reindented(text, "", source.indentation(value.offset), source.line_break())};
 }
 
 Splices set_member(const Source& source, const Syntax& object, std::string_view key, std::string_view json) {

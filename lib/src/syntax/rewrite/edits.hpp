@@ -1,5 +1,5 @@
 // Edits of a file with no mistakes. Each changes only the text that it must, and follows the layout that it finds.
-// A comment above an item, or after it on its line, moves with it and is removed with it.
+// A comment above an item, or after it on its line, moves with it.
 #pragma once
 
 #include "syntax/json_tree.hpp"
@@ -19,6 +19,12 @@ using Splices = std::vector<Splice>;
 /// Without the characters at either end that it leaves as they are.
 [[nodiscard]] Splice narrowed(std::string_view text, const Splice& splice);
 
+/// What becomes of the comments in and beside what an edit takes away.
+enum class Comments : std::uint8_t {
+  removed,  // A person has asked for that very item to go.
+  kept,
+};
+
 /// An item that a container is to have.
 struct WantedItem {
   const Syntax* old = nullptr;   // One that the file has, which keeps its comments.
@@ -28,17 +34,19 @@ struct WantedItem {
 };
 
 /// Gives a list or an object these items, in this order.
-[[nodiscard]] Splices set_items(const Source& source, const Syntax& container, std::span<const WantedItem> wanted);
+[[nodiscard]] Splices set_items(const Source& source, const Syntax& container, std::span<const WantedItem> wanted,
+                                Comments comments);
 
 /// An index counts in the order of the file, and may be past the end. `key` is for an object, and must be new to it.
 Result<Splices> insert_item(const Source& source, const Syntax& container, std::size_t index, std::string_view key,
                             std::string_view value);
-[[nodiscard]] Splices remove_item(const Source& source, const Syntax& container, const Syntax& item);
+[[nodiscard]] Splices remove_item(const Source& source, const Syntax& container, const Syntax& item, Comments comments);
 /// `index` is the one that it has afterwards. A member keeps its key unless another is given. Nothing can move into
 /// itself.
 Result<Splices> move_item(const Source& source, const Syntax& from, const Syntax& item, const Syntax& to,
                           std::size_t index, std::string_view key = {});
-[[nodiscard]] Splice replace_value(const Source& source, const Syntax& value, std::string_view json);
+[[nodiscard]] Splice replace_value(const Source& source, const Syntax& value, std::string_view json,
+                                   Comments comments = Comments::kept);
 /// Replaces a member's value, or adds the member after the last one.
 [[nodiscard]] Splices set_member(const Source& source, const Syntax& object, std::string_view key,
                                  std::string_view json);

@@ -11,6 +11,17 @@ bool Spacing::has_line_break() const {
          std::any_of(comments.begin(), comments.end(), [](const Comment& each) { return each.breaks_before > 0; });
 }
 
+std::vector<std::string_view> comments_in(std::string_view json) {
+  std::vector<std::string_view> comments;
+  for (bool in_string = false; !json.empty();) {
+    const std::size_t comment = in_string ? 0 : comment_size(json);
+    if (comment > 0) comments.push_back(json.substr(0, comment));
+    in_string = in_string != (json.front() == '"');
+    json.remove_prefix(std::clamp<std::size_t>(json.front() == '\\' ? 2 : comment, 1, json.size()));
+  }
+  return comments;
+}
+
 Spacing spacing_at(std::string_view text, TextRange range, bool precedes_item) {
   Spacing spacing{range};
   std::vector<Comment>& comments = spacing.comments;

@@ -30,6 +30,9 @@ struct Spacing {
   [[nodiscard]] bool has_line_break() const;
 };
 
+/// All those in a stretch of JSON, at any depth.
+[[nodiscard]] std::vector<std::string_view> comments_in(std::string_view json);
+
 [[nodiscard]] Spacing spacing_at(std::string_view text, TextRange range, bool precedes_item);
 /// One before each item, and one before the closing bracket. `items` are in the order of the file.
 [[nodiscard]] std::vector<Spacing> spacings_in(std::string_view text, const Syntax& container,

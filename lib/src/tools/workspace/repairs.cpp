@@ -58,9 +58,10 @@ const Expression* part_at(const Expression& whole, std::size_t index) {
 /// Each function gives no splices if its step does not fit.
 class StepWriter {
  public:
-  StepWriter(const File& file, std::uint32_t offset)
+  StepWriter(const File& file, std::uint32_t offset, Comments comments)
       : source_(file.source()),
         offset_(offset),
+        comments_(comments),
         around_(pieces_around(source_, offset)),
         value_(*around_.back().syntax),
         is_sound_(!file.json.errors.has_errors()) {}
@@ -79,7 +80,8 @@ class StepWriter {
       // Edits of a container go by its commas and brackets, so they need a file with no mistake in those.
       case Kind::add_member: return is_sound_ ? add_member(step.first, step.second) : Splices();
       case Kind::add_definition: return is_sound_ ? add_definition(step) : Splices();
-      case Kind::remove: return is_sound_ && parent() != nullptr ? remove_item(source_, *parent(), value_) : Splices();
+      case Kind::remove:
+        return is_sound_ && parent() != nullptr ? remove_item(source_, *parent(), value_, comments_) : Splices();
     }
     return {};
   }
@@ -154,6 +156,7 @@ class StepWriter {
 
   const Source& source_;
   std::uint32_t offset_;
+  Comments comments_;
   std::vector<Piece> around_;
   const Syntax& value_;
   bool is_sound_;
@@ -185,9 +188,10 @@ std::optional<Piece> root_block(const std::vector<Piece>& around) {
 
 std::optional<Fix> fix_from(const Repair& repair, const File& file, std::uint32_t offset) {
   Fix fix{repair.title, {}, repair.effect};
+  const Comments comments = repair.effect == RepairEffect::choice ? Comments::removed : Comments::kept;
   for (const RepairStep& step : repair.steps) {
     if (step.offset.value_or(offset) > file.source().text.size()) return std::nullopt;
-    const Splices edits = StepWriter(file, step.offset.value_or(offset)).write(step);
+    const Splices edits = StepWriter(file, step.offset.value_or(offset), comments).write(step);
     if (edits.empty()) return std::nullopt;
     fix.edits.insert(fix.edits.end(), edits.begin(), edits.end());
   }
