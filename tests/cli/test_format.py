@@ -42,5 +42,24 @@ class Format(CliTest):
 
     def test_update_changes_only_the_lines_that_it_must(self):
         text = '{"rules": [{"action": "a"}, {"action": "b"}, {"action": "c"}], "entities": [{}], "steps": [{"expect": [\n\t"a",   // kept\n%s\t/* last */ "c"\n]}]}'
-        self.cli("test", "--update", self.write("t.json", text % '\t// goes too\n\t"gone",\n'))
+        self.cli("test", "--update", self.write("t.json", text % '\t"gone",\n'))
         self.assertEqual((self.folder / "t.json").read_text(), text % '\t"b",\n')
+
+    def test_update_loses_no_comment(self):
+        rules = '[{"action": "b"}, {"action": "c", "data": {"n": 2}}]'
+        for expect in ('\n// one\n"a", // two\n"b", "c" /* three */', '"c", /* one */ "a" /* two */, ["halt", /* three */ "t"]', '// one\n"x", // two\n// three\n',
+                       '"b", {"name": "c", /* one */ "data": { // two\n"n": /* three */ 1}}', '{"name": "c", // one\n"data": {}}, /* two */ /* three */ "b"'):
+            with self.subTest(expect):
+                self.cli("test", "--update", self.write("t.json", '{"rules": %s, "entities": [{}], "steps": [{"expect": [%s]}]}' % (rules, expect)))
+                text = (self.folder / "t.json").read_text()
+                self.assertEqual([text.count(" " + word) for word in ("one", "two", "three")], [1, 1, 1], text)
+                self.cli("test", "t.json")
+
+    def test_no_output_replaces_a_file_with_comments(self):
+        text = '{"tree": {"action": "a"} /* do not lower */}'
+        self.write("other.json", [{"action": "http://b"}])
+        for command in (("export", "r.json", "-o"), ("export", "other.json", "-o"), ("run", "other.json", self.write("e.json", {}), "--save")):
+            self.assertIn("comments would be lost", self.cli(*command, self.write("r.json", text), status=2).stderr)
+            self.assertEqual((self.folder / "r.json").read_text(), text)
+        self.cli("export", "other.json", "-o", "other.json")
+        self.assertIn('"version": 3', (self.folder / "other.json").read_text())

@@ -91,7 +91,7 @@ class Run(CliTest):
         self.assertEqual(first + self.events(rules, fixture, "--ticks", 12, "--resume", "save.json"), whole)
 
         good = (self.folder / "save.json").read_text()
-        for text, words in ((good[:-40], "truncated"), (good.replace('"version":1', '"version":3', 1), "newer"), (good.replace("running", "rumning"), "damaged")):
+        for text, words in ((good[:-40], "truncated"), (good.replace('"version":3', '"version":4', 1), "newer"), (good.replace("running", "rumning"), "damaged")):
             self.assertIn(words, self.cli("run", rules, fixture, "--resume", self.write("bad.json", text), "--save", "save.json", status=1).stderr)
         no_room = subprocess.run(["sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$@"', "sh", CLI, "run", rules, fixture, "--save", "save.json"],
                                  cwd=self.folder, capture_output=True)

@@ -12,20 +12,21 @@ BAD_NODES = [
     {"if": {"op": "lt", "property": "n"}}, {"if": {"op": "lt", "value": 1}}, {"if": {"op": "and"}}, {"set": 1}, {"sequence": []}, {"wait": -1},
     {"wait": "1"}, {"timeout": ACT}, {"repeat": ACT, "times": 1.5}, {"parallel": [ACT], "succeed": "most"}, {"selector": [ACT], "weights": [1]},
     {"consume": False},
-    {"every": ACT}, {"limit": ACT}, {"each": "x", "do": ACT}, 
+    {"every": ACT}, {"limit": ACT}, {"each": "x", "do": ACT}, {"await": 1}, {"task": "t", "out": ["a"]}, {"action": "a", "finally": 1},
+    {"cooldown": ACT, "seconds": 1, "after": "never"}, {"selector": [ACT], "reactive": True, "halt": "never"}, {"action": "a", "jotting": 1},
+    {"every": 3, "then": ACT}, {"action": "a", "limit": 1}, {"action": "a", "await": "e"}, {"action": "a", "disabled": "yes"}, {"action": "a", "name": 1},
 ]
-# Release 1.0 passed over these keys with a warning, so they still load.
-IGNORED_KEYS = [{"await": 1}, {"task": "t", "out": ["a"]}, {"action": "a", "finally": 1}, {"cooldown": ACT, "seconds": 1, "after": "never"},
-                {"selector": [ACT], "reactive": True, "halt": "never"}]
 BAD_RULES = [[node] for node in BAD_NODES] + [
-    {"version": 3}, {"variables": []},  {"functions": {"f": {"parameters": ["a"]}}}, {"tre": [ACT]}, {"conditions": []}, {"functions": {"f": "1 + 1"}}, {"states": {"a": {}}}, {"use": [{"id": "x"}]},
+    {"version": 4}, {"version": 1.5}, {"tree": [], "strict": "true"}, {"tree": [], "author": "Ann"}, {"tree": [], "values": []},
+    {"variables": []},  {"functions": {"f": {"parameters": ["a"]}}}, {"tre": [ACT]}, {"conditions": []}, {"functions": {"f": "1 + 1"}}, {"states": {"a": {}}}, {"use": [{"id": "x"}]},
     {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a"}]},
     {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a", "to": "a", "on": "e", "after": 1}]},
     {"attributes": {"a": {"base": 1, "derive": "2"}}}, {"modifiers": [{"attribute": "a"}]},
 ]
 BAD_SCENARIO_KEYS = [{"entities": [1]}, {"dt": -1}, {"steps": [{"expct": []}]}, {"steps": [{"ticks": 0.5}]}, {"steps": [{"send": [{}]}]},
                      {"tasks": {"t": {"result": "maybe"}}}, {"assume": ["c"]}, {"tasks": {"t": []}}, {"with": 1},
-                     {"steps": [{"never": [3]}]}, {"steps": [{"states": [1]}]}, {"final": {"variables": [1]}}, {"steps": [{"expect": [3]}]}]
+                     {"steps": [{"never": [3]}]}, {"steps": [{"states": [1]}]}, {"final": {"variables": [1]}}, {"steps": [{"expect": [3]}]},
+                     {"version": 4}, {"jotting": 1}, {"steps": [{"jotting": 1}]}, {"tasks": {"t": {"jotting": 1}}}]
 
 
 def validator(name):
@@ -70,12 +71,6 @@ class Schemas(CliTest):
             with self.subTest(bad):
                 self.assertFalse(rules.is_valid(bad))
                 self.cli("export", self.write("r.json", bad), status=1)
-
-    def test_a_key_that_the_schema_refuses_and_the_loader_ignores_gets_a_warning(self):
-        for node in IGNORED_KEYS:
-            with self.subTest(node):
-                self.assertFalse(validator("rules").is_valid([node]))
-                self.assertIn("warning", self.cli("export", self.write("r.json", [node])).stderr)
 
     def test_both_refuse_bad_scenarios(self):
         scenarios = validator("scenario")

@@ -17,7 +17,7 @@ class Verdicts(CliTest):
         return self.cli("test", test, status=status)
 
     def test_no_number_of_warnings_hides_an_error(self):
-        noisy = [{"if": "hp < 0", "action": "a", "jotting": 1}] * 300
+        noisy = [{"if": "hp < 0", "action": "a", "times": 1}] * 300
         broken = [*noisy, {"if": "isBosss", "action": "b"}]
         self.assertIn("isBosss", self.scenario(broken, {"expect": []}, status=1).stdout)
         self.assertIn("isBosss", self.cli("check", self.write("r.json", broken), status=1).stderr)
@@ -76,11 +76,36 @@ class Verdicts(CliTest):
         self.assertIn("missing-property", failed.stdout)
 
     def test_a_scenario_that_passes_shows_its_warnings(self):
-        step = {"jotting": 1, "expect": [], "send": [{"name": "dmage"}]}
-        rules = {"tree": {"if": "helth > 5", "action": "flee"}, "on": {"damage": {"action": "ouch"}}}
-        shown = self.scenario(rules, step, assume={"isSeen": True}, tasks={"wlak": {"ticks": 1}}).stderr
-        for words in ("jotting", "helth", "dmage", "isSeen", "wlak"):
-            self.assertIn(words, shown)
+        self.assertIn("idle-key", self.scenario([{"action": "a", "times": 2}], {"expect": ["a"]}).stderr)
+
+    def test_what_names_nothing_fails_a_test_and_only_warns_in_a_run(self):
+        rules = {"silence": "unused", "on": {"damage": {"action": "ouch"}}, "subtrees": {"rest": []},
+                 "tree": {"task": "walk", "data": {"task": "ghost", "on": "ghost", "values": {"ghost": 1}}}}
+        for step in ({"send": [{"name": "damgae"}]}, {"send": [{"name": "ghost"}]}, {"assume": {"ghost": True}}, {"assume": {"rest": True}},
+                     {"assume": {"ouch": False}}, {"tasks": {"ghost": {}}}, {"finish": {"wlak": {}}}, {"tasks": {"walk": {"out": {"spot": 1}}}}):
+            with self.subTest(step):
+                self.assertIn("error:", self.scenario(rules, step, status=1).stdout)
+                self.cli("check", "t.json", status=1)
+                self.assertIn("warning:", self.cli("run", self.write("r.json", {**rules, "silence": []}), "t.json").stderr)
+        self.scenario({**rules, "silence": "unhandled-event"}, {"send": [{"name": "rain"}]})
+        self.scenario([{"wait": {"$expr": "1 / hp - 1"}}], {"send": [{"name": "rain"}]}, error=[], status=1)
+
+    def test_why_takes_no_data_or_note_for_a_name(self):
+        for node in {"data": {"task": "ghost"}}, {"data": {"name": "ghost"}}, {"x-was": {"action": "ghost"}}, {"data": {"states": {"ghost": {}}}}:
+            self.cli("run", self.write("r.json", [{"action": "a", **node}]), self.write("e.json", {}), "--why", "ghost", status=1)
+
+    def test_an_answer_of_the_wrong_type_is_named(self):
+        for definition in {"type": "customFunction"}, "hp > 1":
+            rules = {"conditions": {"seen": definition}, "tree": {"if": "seen", "action": "x"}}
+            ran = self.cli("run", self.write("r.json", rules), self.write("e.json", {"hp": 2}), "--assume", "seen=1", status=None).stderr
+            for shown in ran, self.scenario(rules, {}, assume={"seen": "yes"}, status=1).stdout:
+                self.assertIn('"seen" is a condition', shown)
+                self.assertNotIn("nothing has", shown)
+
+    def test_a_steps_key_is_no_path(self):
+        for step in {"game": {"players[1].health": 0}}, {"entities": [{"at.x": 1}]}:
+            self.assertIn("is a path", self.scenario([], step, status=1).stdout)
+        self.scenario([], {"game": {"a.b": 2}}, game={"a.b": 1}, final={"game": {"a.b": 2}})
 
     def test_check_warns_of_a_fixtures_event_that_none_of_the_files_handles(self):
         fixture = self.write("f.json", {"entities": [{}], "steps": [{"send": [{"name": "damage"}]}]})

@@ -67,15 +67,100 @@ TEST_CASE("no cut or changed byte of a rule file crashes the library") {
   CHECK(refusals == whole.size() - 1);
 }
 
-TEST_CASE("unknown keys: a near miss is an error, another a warning, and notes are kept") {
+TEST_CASE("an unknown key is an error, and notes are kept") {
   refused(load(R"([{"if": true, "than": []}])"), {"than", "did you mean \"then\"", "tree[0]"});
+  refused(load(R"([{"action": "a", "jotting": 3}])"), {"unknown key", "x-jotting"});
+  refused(load(R"([{"action": "a", "unless": "calm"}])"), {"unless", "not armed"});
+  refused(load(R"({"functions": {"f": {"returns": "1", "Parameters": []}}})"), {"did you mean \"parameters\""});
   Recorded<> rules;
   const auto result =
-      rules.load_text(R"([{"action": "a", "priority": 3, "comment": "hi", "x-at": [1], "id": "n", "sutraPath": "x"}])");
-  REQUIRE(result.diagnostics().size() == 1);
-  CHECK(result.diagnostics()[0].code == "unknown-key");
+      rules.load_text(R"([{"action": "a", "_n": 3, "comment": "hi", "x-at": [1], "id": "n", "sutraPath": "x"}])");
+  CHECK(result.diagnostics().empty());
   CHECK(json::parse(rules.to_json())["tree"][0] ==
-        json::parse(R"({"action": "a", "priority": 3, "comment": "hi", "x-at": [1], "id": "n"})"));
+        json::parse(R"({"action": "a", "_n": 3, "comment": "hi", "x-at": [1], "id": "n"})"));
+}
+
+TEST_CASE("a value of the wrong shape is an error, whatever version the file has") {
+  for (const std::string version : {"", R"("version": 1, )", R"("version": 2, )", R"("version": 3, )"}) {
+    const auto with = [&version](const char* keys) { return load("{" + version + keys + "}"); };
+    must(with(R"("tree": {"every": {"action": "a"}, "seconds": 3})"));
+    refused(with(R"("tree": {"every": 3, "then": {"action": "a"}})"), {"every", "\"seconds\": 3"});
+    refused(with(R"("tree": {"action": "a", "await": "e"})"), {"both"});
+    refused(with(R"("tree": {"action": "a", "score": true})"), {"score", "an expression"});
+    refused(with(R"("tree": {"subtree": "s", "slots": []})"), {"slots", "an object"});
+    refused(with(R"("tree": [], "strict": "true")"), {"strict", "true or false"});
+    refused(with(R"("tree": [], "variables": ["n"])"), {"variables", "an object"});
+    refused(with(R"("attributes": {"hp": {"clampBase": "no"}})"), {"clampBase"});
+    refused(with(R"("transitions": [{"from": "a", "to": "a", "ended": "yes"}])"), {"ended"});
+  }
+  refused(load(R"({"version": 4, "tree": []})"), {"newer"});
+}
+
+TEST_CASE("a known key that does nothing where it stands is a warning, and survives an export") {
+  for (const char* member : {R"("times": 2)", R"("in": "the cave")", R"("recheck": false)", R"("do": [])",
+                             R"("slots": {})", R"("variables": {"n": 1})", R"("description": "hi")"}) {
+    const std::string node = std::string(R"({"action": "a", )") + member + "}";
+    INFO(node);
+    Recorded<> rules;
+    const auto result = rules.load_text("[" + node + "]");
+    REQUIRE(result.diagnostics().size() == 1);
+    CHECK(result.diagnostics()[0].code == "idle-key");
+    CHECK(json::parse(rules.to_json())["tree"][0] == json::parse(node));
+  }
+}
+
+TEST_CASE("a Sutra.js export that has lost a condition is refused") {
+  refused(load(R"([{"sutraPath": "tree[0]", "then": [{"action": "kill"}]}])"), {"lost", "\"if\""});
+  must(load(R"([{"sutraPath": "tree[0]", "if": true, "then": [{"action": "kill"}]}])"));
+}
+
+TEST_CASE("a decorator's list is refused if it reads as steps in order") {
+  const auto under = [](const std::string& decorator, const std::string& list) {
+    return load(R"({"subtrees": {"walk": {"task": "t"}, "hold": {"slot": "s"}}, "tree": {)" + decorator + ": " + list +
+                "}}");
+  };
+  for (const char* decorator : {R"("repeat")", R"("retry")", R"("invert")", R"("succeed")", R"("fail")",
+                                R"("seconds": 1, "timeout")", R"("seconds": 1, "cooldown")", R"("seconds": 1, "every")",
+                                R"("times": 1, "limit")", R"("each": "i", "in": "l", "do")"}) {
+    INFO(decorator);
+    for (const std::string pause :
+         {R"({"wait": 2})", R"({"await": "e"})", R"({"subtree": "walk"})", R"({"sequence": [{"task": "t"}]})",
+          R"({"subtree": "hold", "slots": {"s": {"task": "t"}}})"}) {
+      const std::string list = R"([{"if": "near", "action": "a"}, )" + pause + "]";
+      refused(under(decorator, list), {"sequence"});
+      must(under(decorator, R"({"then": )" + list + "}"));
+      must(under(decorator, R"([{"comment": "one node"}, {"action": "a", "disabled": true}, )" + pause + "]"));
+    }
+    must(under(decorator, R"([{"action": "a"}, {"action": "b"}])"));
+    must(under(decorator, R"([{"if": "near", "task": "a"}, {"if": "far", "task": "b"}])"));
+  }
+  must(load(R"([{"wait": 1}, {"repeat": [{"action": "a"}, {"action": "b"}]}])"));
+}
+
+TEST_CASE("so is such a list that is built or edited in C++") {
+  sutra::Sutra<> built;
+  built.repeat([](auto steps) { steps.action("fire").wait(2); });
+  refused(built.compile(), {"sequence"});
+
+  sutra::Sutra<> edited;
+  must(edited.load_text(R"([{"repeat": {"wait": 2}}])"));
+  const sutra::Result<> added = edited.add_node("tree[0].repeat", sutra::Literal::object().add("action", "fire"));
+  refused(added ? edited.compile() : added, {"sequence"});
+}
+
+TEST_CASE("rules with nothing to run may not count on an included file for it") {
+  std::map<std::string, std::string> files{{"tree", R"([{"action": "a"}])"},
+                                           {"states", R"({"initial": "a", "states": {"a": {}}})"},
+                                           {"further", R"({"include": "tree"})"},
+                                           {"library", R"({"values": {"w": 1}})"}};
+  sutra::Sutra<> rules;
+  set_files(rules, files);
+  refused(rules.load_text(R"({"include": "tree", "values": {"w": 2}})"), {"nothing to run", "\"tree\""});
+  refused(rules.load_text(R"({"include": ["library", "states"], "tree": []})"), {"nothing to run", "\"states\""});
+  refused(rules.load_text(R"({"include": "further"})"), {"nothing to run", "\"tree\""});
+  must(rules.load_text(R"({"include": "library"})"));
+  must(rules.load_text(R"({"include": "tree", "tree": {"action": "b"}})"));
+  must(rules.reload_text(R"({"behaviors": {"base": "states"}, "use": ["base"]})"));
 }
 
 TEST_CASE("a key that a block ignores is still ignored after an export") {

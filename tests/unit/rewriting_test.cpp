@@ -3,9 +3,11 @@
 #include "support.hpp"
 #include "syntax/rewrite/edits.hpp"
 #include "tools/workspace/formatting.hpp"
+#include "tools/workspace/repairs.hpp"
 
 namespace {
 
+using sutra::detail::Comments;
 using sutra::detail::JsonRef;
 using sutra::detail::Splices;
 using sutra::detail::Syntax;
@@ -293,6 +295,48 @@ TEST_CASE("edits follow the layout that they find") {
   CHECK(after(three, [](const auto& source, const auto& root, const auto& items) {
           return *move_item(source, root, *items[0], root, 2);
         }) == "[\n\n  // a heading\n\n  \"b\", // about b\n  \"c\",\n  // about a\n  \"a\"\n]");
+}
+
+TEST_CASE("what an edit takes away can leave its comments") {
+  const std::string text = "[\n  // above\n  [1, /* in */ \"//\"], // beside\n  2\n]";
+  CHECK(after(text, [](const auto& source, const auto& root, const auto& items) {
+          return remove_item(source, root, *items[0], Comments::kept);
+        }) == "[\n  // above\n  /* in */\n  // beside\n\n  2\n]");
+  CHECK(after(text, [](const auto& source, const auto&, const auto& items) {
+          return Splices{replace_value(source, *items[0], "0")};
+        }) == "[\n  // above\n  /* in */ 0, // beside\n  2\n]");
+}
+
+TEST_CASE("each kind of repair changes the text at its place") {
+  namespace repair = sutra::detail::repair;
+  // The place is marked with @.
+  const auto repaired = [](std::string text, const sutra::detail::Repair& wanted) -> std::string {
+    const auto at = static_cast<std::uint32_t>(text.find('@'));
+    const sutra::detail::File file{sutra::detail::recover_json(text.erase(at, 1), "a.json")};
+    const auto fix = fix_from(wanted, file, at);
+    return fix ? sutra::detail::spliced(text, fix->edits) : "no fix";
+  };
+  CHECK(repaired(R"({"if": "'\u00e9' + @hp + hp"})", repair::respell("hp", "mp")) == R"({"if": "'\u00e9' + mp + hp"})");
+  CHECK(repaired(R"({@"x.xx.x2": 1})", repair::respell("x", "y")) == R"({"y.xx.x2": 1})");
+  CHECK(repaired(R"({@"a": 1, "b": 2})", repair::respell("a", "b")) == "no fix");
+  CHECK(repaired(R"({"if": @"other"})", repair::respell("hp", "mp")) == "no fix");
+  CHECK(repaired(R"({"if": "a @or 1"})", repair::replace_token("??")) == R"({"if": "a ?? 1"})");
+  CHECK(repaired(R"({"a": @1})", repair::replace_key("b")) == R"({"b": 1})");
+  CHECK(repaired(R"({"a": @"1"})", repair::replace_value("1")) == R"({"a": 1})");
+  CHECK(repaired(R"({@"n": "n - 1"})", repair::wrap_value("$expr")) == R"({"n": { "$expr": "n - 1" }})");
+  CHECK(repaired(R"({"$expr": "mp + @hp - 1"})", repair::wrap_part_in_call("base")) ==
+        R"({"$expr": "mp + base(hp) - 1"})");
+  CHECK(repaired(R"({"$expr": "1 + (a + b) @/ 2"})", repair::wrap_part_in_call("trunc")) ==
+        R"x({"$expr": "1 + trunc((a + b) / 2)"})x");
+  for (const char* text :
+       {R"({@"n": {"$expr": "a / 2"}})", R"({"n": @{"$expr": "a / 2"}})", R"({"n": {"$expr": "a @/ 2"}})"})
+    CHECK(repaired(text, repair::wrap_in_call("trunc")) == R"x({"n": {"$expr": "trunc(a / 2)"}})x");
+  CHECK(repaired(R"({"n": @2.5})", repair::wrap_in_call("trunc")) == R"x({"n": { "$expr": "trunc(2.5)" }})x");
+  CHECK(repaired(R"({@"data": {}})", repair::add_member("k", "1")) == R"({"data": {}, "k": 1})");
+  CHECK(repaired(R"({"a": 1, @"b": 2})", repair::remove("b")) == R"({"a": 1})");
+  CHECK(repaired(R"({"tree": [@{}]})", repair::define("variables", "n", "0")) ==
+        R"({"tree": [{}], "variables": { "n": 0 }})");
+  CHECK(repaired(R"([@{}])", repair::define("variables", "n", "0")) == "no fix");
 }
 
 TEST_CASE("an edit that would break the file is refused") {

@@ -114,7 +114,7 @@ std::string wrap(Rewrite& file, const json& change) {
     holds_it = holds_it || is_list;
   }
   if (!holds_it) throw Declined{"that kind of node holds no others"};
-  file.replace(node, object_text(members));
+  file.replace(node, object_text(members), Comments::removed);
   return node;
 }
 

@@ -164,7 +164,7 @@ void Rewrite::put_inside(const std::string& address, std::string_view step) {
 void Rewrite::ensure_block(const std::string& address) {
   if (at(address).is == Construct::block) return;
   if (at(address).is != Construct::node) throw Declined{"this is defined elsewhere"};
-  replace(address, object_text({"\"tree\": " + copy(address, false)}));
+  replace(address, object_text({"\"tree\": " + copy(address, false)}), Comments::removed);
   put_inside(address, "/tree");
 }
 
@@ -183,7 +183,7 @@ std::string Rewrite::ensure_member(std::string object, std::string_view path, st
 
 void Rewrite::ensure_list(const std::string& address) {
   if (at(address)->is(Tag::list)) return;
-  replace(address, list_text(copy(address, false)));
+  replace(address, list_text(copy(address, false)), Comments::removed);
   put_inside(address, "/0");
 }
 

@@ -2,12 +2,13 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { connect as connectSocket } from "node:net";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { CLI, connect, eventually, makeFolder, root, serve } from "./support.js";
+import { pathToFileURL } from "node:url";
+import { CLI, connect, eventually, makeFolder, newContext, root, serve } from "./support.js";
 
 async function statusOf(address, { body, ...options } = {}) {
   const [response] = await once(request(address, options).end(body), "response");
@@ -46,7 +47,27 @@ test("the server refuses another origin, another host name, a wrong token and a 
   assert.deepEqual(await server.end("SIGINT"), [0, null]);
 });
 
-test("so does a game's link, and a client that stalls does not hold the game up", async (t) => {
+test("the browser is given a private file, and the token is on no command line", async (t) => {
+  const folder = makeFolder(t, {
+    "it's $(here)/a.json": "[]",
+    "bin/xdg-open": '#!/bin/sh\nprintf %s "$*" > "$0.given"\n',
+  });
+  chmodSync(join(folder.path, "bin/xdg-open"), 0o755);
+  const env = { ...process.env, PATH: `${join(folder.path, "bin")}:${process.env.PATH}` };
+  const server = folder.start(CLI, ["edit", "it's $(here)", "--port", "0"], { env });
+  const address = await server.line();
+  const file = join(folder.path, "it's $(here)/.sutra/open.html");
+  await eventually(() => assert.equal(folder.read("bin/xdg-open.given"), file));
+  assert.deepEqual([statSync(file).mode & 0o777, statSync(dirname(file)).mode & 0o777], [0o600, 0o700]);
+  const page = await (await newContext(t)).newPage();
+  await page.goto(pathToFileURL(file).href);
+  await page.waitForURL(address);
+  await page.locator(".card, .welcome").first().waitFor();
+  await server.end("SIGINT");
+  assert.ok(!existsSync(dirname(file)));
+});
+
+test("a game's link refuses the same, and a client that stalls does not hold the game up", async (t) => {
   const folder = makeFolder(t, "docs/examples/tower_defence/rules");
   const game = folder.start(join(process.cwd(), process.env.SUTRA_GAME), ["--headless", "."]);
   game.stdin.end("live 3\nstatus\n");
@@ -221,6 +242,22 @@ test("each change gives the text that a hand would", async (t) => {
     [`[${a}]`, { do: "insert", into: { owner: "", block: true, key: "tree" }, text: "a shopping list" }, /no node/],
   ])
     await assert.rejects(change(before, what), words);
+});
+
+test("a change keeps the comments of what it replaces or tidies away", async (t) => {
+  const { change } = await changer(t);
+  for (const [before, what] of [
+    [
+      '[{ "timeout": { "task": "t" }, /* why */ "seconds": 2 }]',
+      { do: "changeKind", address: "/0", text: '{ "invert": [] }' },
+    ],
+    ['[{ "set": { /* why */ "n": 1 } }]', { do: "changeKind", address: "/0", text: '{ "wait": 1 }' }],
+    ['[{ "if": "x > 1", /* why */ "else": [{ "wait": 1 }] }]', { do: "removeNode", address: "/0/else/0" }],
+    ['[{ "if": ["a", /* why */ "b"], "wait": 1 }]', { do: "set", owner: "/0", key: "if", typed: "x > 1" }],
+    ['[{ /* why */ "if": "x > 1", "wait": 1 }]', { do: "set", owner: "/0", key: "if", typed: "" }],
+    ['[{\n  /* why\n  not */\n  "wait": 1\n}]', { do: "wrap", address: "/0", text: '{ "repeat": [] }' }],
+  ])
+    assert.equal((await change(before, what)).text.match(/why/g)?.length, 1, before);
 });
 
 test("random moves, wraps and extractions keep every node and comment, and say where the node went", async (t) => {

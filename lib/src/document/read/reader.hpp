@@ -37,6 +37,14 @@ void check_shape(const Node& node, const Path* path, Report& report);
 /// Whether an expression could read it as one name.
 [[nodiscard]] bool check_name(std::string_view name, std::string_view what, Where at, Report& report);
 
+struct Fit {
+  bool fits;
+  std::string_view wanted;
+  std::string_view example;
+};
+
+[[nodiscard]] Fit fit_of(const Syntax& value, Expects expects);
+
 /// The keys that a node may have, and those that a block may.
 [[nodiscard]] const Names& words_of_node();
 [[nodiscard]] const Names& words_of_block();
@@ -91,6 +99,8 @@ class Reader {
   /// A key that does nothing where it stands is kept as a note, with a warning. With a value of the wrong shape too, it
   /// can only be somebody's own note, which needs `x-`.
   void idle_key(const JsonRef& member, Expects expects, std::string_view home, Notes& notes, const Path* path);
+
+  // values.cpp
   bool check_value(const JsonRef& value, Expects expects, std::string_view word, const Path* path);
   bool check_computed(const JsonRef& value, const Path* path, std::size_t depth);
   bool check_targets(const JsonRef& object, bool in_keys, const Path* path);

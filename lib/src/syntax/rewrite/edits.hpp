@@ -21,7 +21,7 @@ using Splices = std::vector<Splice>;
 
 /// What becomes of the comments in and beside what an edit takes away.
 enum class Comments : std::uint8_t {
-  removed,  // A person has asked for that very item to go.
+  removed,  // A person has asked for that very item to go, or the caller writes them elsewhere.
   kept,
 };
 
