@@ -21,7 +21,7 @@ MENDED = [
     ('[{"repeat": [{"action": "a"}, {"task": "t"}]}]', '[{"repeat": { "then": [{"action": "a"}, {"task": "t"}] }}]', SAME),
     ('[{"each": "i", "in": "l", "do": [{"task": "a"}, {"task": "b"}]}]', '[{"each": "i", "in": "l", "do": { "then": [{"task": "a"}, {"task": "b"}] }}]', SAME),
     ('{"strict": "true", "tree": []}', '{"strict": true, "tree": []}', CHANGES),
-    ('[{"wait": "2", "disabled": 0}, {"wait": 1, "disabled": "no"}]', '[{"wait": 2, "disabled": false}, {"wait": 1, "disabled": false}]', CHANGES),
+    ('[{"wait": "2", "disabled": 0}, {"action": "a", "disabled": "no"}]', '[{"wait": 2, "disabled": false}, {"action": "a", "disabled": false}]', CHANGES),
     ('[{"task": "t", "finaly": {"action": "a"}}]', '[{"task": "t", "finally": {"action": "a"}}]', CHANGES),
     ('[{"every": 3, "then": {"action": "a"}}]', '[{ "every": {"then": {"action": "a"}}, "seconds": 3 }]', CHANGES),
     ('[{"action": "a", "limit": 1}]', '[{ "limit": {"action": "a"}, "times": 1 }]', CHANGES),
