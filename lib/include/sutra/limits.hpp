@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace sutra::limits {
 
@@ -32,9 +33,13 @@ inline constexpr std::size_t value_bytes = std::size_t{4} << 20U;
 /// What one variable holds, counted the same way. An agent keeps that much for as long as it lives, and saves it.
 inline constexpr std::size_t variable_bytes = std::size_t{1} << 20U;
 
-/// List items that one node's expressions may visit, and rounds of one `each` with those inside it in one tick. Nesting
-/// them multiplies their work.
+/// The steps of one tick, or of any other call on one entity: list items visited or copied, rounds of an `each`, and
+/// the terms of attributes. Nested loops multiply them, and this many take a fraction of a second.
 inline constexpr std::size_t loop_items = 10'000'000;
+
+/// Ticks in a row on which a task may halt a later branch and end at once. That branch starts again each time, so it
+/// has then got nowhere for a second of a usual game.
+inline constexpr std::uint32_t interruptions = 60;
 
 /// Children of a node with `weights`. Drawing their order takes quadratic time.
 inline constexpr std::size_t weighted_children = 1024;

@@ -440,13 +440,10 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
   }
 
  private:
-  /// Rules read an `Attribute` as its value, and write its base.
   template <class Owner, class T>
   void bind_member(std::string_view name, T Owner::*member) {
     if constexpr (requires { typename T::AttributeValue; }) {
-      field<Owner>(
-          name, [member](const Owner& owner) { return (owner.*member).value(); },
-          [member](Owner& owner, typename T::AttributeValue base) { (owner.*member).set_base(std::move(base)); });
+      bind_field(detail::type_of<Owner>(), detail::attribute_field(name, member));
     } else {
       bind_field(detail::type_of<Owner>(), detail::member_field(name, member));
     }

@@ -191,7 +191,6 @@ Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, con
   const Engine::InCall call(*engine_);
   const auto found = program->behaviors.find(behavior);
   if (!behavior.empty() && found == program->behaviors.end()) return unknown_behavior(*program, behavior);
-  if (!behavior.empty() && found->second->refusal != nullptr) return *found->second->refusal;
   const bool has_game =
       program->bindings.types.game->kind == TypeKind::json || program->bindings.types.game == type_of<NoGame>();
   Agent blank = blank_agent(*program);
@@ -209,7 +208,7 @@ Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, con
     give(give, program->root);
     if (!behavior.empty()) give(give, *found->second);
     each_member(data_of(overrides, run), [&](std::string_view key, Cell value) {
-      const Refusal refusal = run.access().write(program->entity_shape, entity, {&key, 1}, value, true);
+      const Refusal refusal = run.access().write(program->entity_shape, entity, {&key, 1}, {value});
       if (!refusal.empty())
         run.fail({}, cat("cannot write to ", in_quotes(key), ": ", refusal), "give it a value that fits");
       return true;

@@ -50,7 +50,7 @@ Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& opti
   if (program) check_declared_data(*program, report);
   if (program) engine.listeners->check_data(*program, program->bindings.shapes, report);
   // Rules with errors have gaps, which would look like dead branches.
-  if (program && !report.has_errors()) lint(*program, options.entities, report);
+  if (program && !report.has_errors()) lint(*program, report);
   if (program && !options.entities.empty()) lint_properties(*program, options.entities, report);
   if (program && as_a_game) warn_of_unheard(engine, *program, report);
   if (report.has_errors()) report.silence({"unused"});

@@ -4,25 +4,15 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "compile/fractions.hpp"
 #include "program/walk.hpp"
 
 namespace sutra::detail {
 namespace {
 
-/// The data with a gap, which any type accepts, for each computed value.
-Cell outline(const Term& term, Arena& arena) {
-  if (term.op == TermKind::list) {
-    const auto items = arena.make_array<Cell>(term.parts.size());
-    for (std::size_t i = 0; i < items.size(); ++i) items[i] = outline(term[i], arena);
-    return make_list(items);
-  }
-  if (term.op != TermKind::object) return term.is_constant() ? term.value : make_cell(Tag::bound);
-  const auto members = arena.copy_array(members_of(term.value));
-  for (std::size_t i = 0; i < members.size(); ++i) members[i].value = outline(term[i], arena);
-  return make_object(members);
-}
-
-void check_data(const EventSite& site, const TypeInfo& type, std::string_view whose, Report& report) {
+void check_data(const EventSite& site, const TypeInfo& type, std::string_view whose, Fractions& fractions,
+                Report& report) {
+  fractions.check_data(site, type, report);
   const Refusal refusal = refusal_of(site, type, site.program->bindings.shapes);
   if (refusal.empty()) return;
   report.error(site.where,
@@ -105,13 +95,15 @@ Refusal refusal_of(const EventSite& site, const TypeInfo& type, const Shapes& sh
 
 void check_declared_data(const CompiledProgram& program, Report& report) {
   const Bindings& bindings = program.bindings;
+  Fractions fractions(program, bindings.shapes);
   each_compiled_node(program, [&](const CompiledNode& node) {
-    if (node.task != nullptr && node.task->data != nullptr) check_data(*node.site, *node.task->data, "task", report);
+    if (node.task != nullptr && node.task->data != nullptr)
+      check_data(*node.site, *node.task->data, "task", fractions, report);
     if (node.task != nullptr && node.task->outputs != nullptr)
       check_outputs(node, bindings.shapes[node.task->outputs_shape], report);
     if (node.kind != NodeKind::emit) return;
     if (const auto event = bindings.events.find(node.site->name); event != bindings.events.end())
-      check_data(*node.site, *event->second, "event", report);
+      check_data(*node.site, *event->second, "event", fractions, report);
   });
   if (!bindings.events.empty()) check_event_reads(program, report);
 }

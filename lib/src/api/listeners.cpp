@@ -207,8 +207,9 @@ void Listeners::each_typed(const CompiledProgram& program, Which which, F visit)
 }
 
 void Listeners::check_data(const CompiledProgram& program, const Shapes& shapes, Report& report, Which which) const {
+  Fractions fractions(program, shapes);
   each_typed(program, which, [&](const Registration& each, const EventSite& site) {
-    TypedData::check(site, *each.listener->info.data_type, shapes, report);
+    TypedData::check(site, *each.listener->info.data_type, shapes, fractions, report);
   });
 }
 

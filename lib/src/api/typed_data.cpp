@@ -10,9 +10,11 @@ Diagnostic TypedData::misfit(const EventSite& site, const Refusal& refusal) {
                          "match the struct's bound fields; make a field std::optional if it may be left out");
 }
 
-void TypedData::check(const EventSite& site, const TypeInfo& type, const Shapes& shapes, Report& report) {
+void TypedData::check(const EventSite& site, const TypeInfo& type, const Shapes& shapes, Fractions& fractions,
+                      Report& report) {
   if (site.where.path != nullptr && site.where.path->index < 0) return;  // An attribute's event has no data yet.
   if (const Refusal refusal = refusal_of(site, type, shapes); !refusal.empty()) report.add(misfit(site, refusal));
+  fractions.check_data(site, type, report);
 }
 
 void TypedData::prepare(const EventSite& site, const TypeInfo& type, const Shapes& shapes) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/inside.hpp"
+#include "compile/fractions.hpp"
 #include "program/program.hpp"
 
 namespace sutra::detail {
@@ -10,7 +11,8 @@ namespace sutra::detail {
 class TypedData {
  public:
   /// Reports data that cannot fit, whatever is computed.
-  static void check(const EventSite& site, const TypeInfo& type, const Shapes& shapes, Report& report);
+  static void check(const EventSite& site, const TypeInfo& type, const Shapes& shapes, Fractions& fractions,
+                    Report& report);
   /// The sites of one channel, in their order.
   void prepare(const EventSite& site, const TypeInfo& type, const Shapes& shapes);
 

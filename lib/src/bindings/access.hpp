@@ -69,12 +69,23 @@ using Refusal = std::string;
 /// Which of a struct's fields an object must give.
 enum class Coverage : std::uint8_t {
   some,
+  written,  // All, for a field of the game's that a rule writes.
   all,
   kept,  // All, for an object that outlives the arena.
 };
 
-[[nodiscard]] inline Cell make_absent() { return {Tag::null, Origin::absent}; }
 [[nodiscard]] inline bool is_handle(Cell cell) { return cell.origin == Origin::handle; }
+
+/// A value on its way to the end of a path.
+struct Writing {
+  Cell value;
+  bool commit = true;  // Without it, a write only says whether it could be made.
+  /// How many of the last steps may add a key to JSON. Brackets before those find null, and nothing is inside that.
+  std::size_t may_add = SIZE_MAX;
+};
+
+/// For a write whose path has `step` in it.
+[[nodiscard]] Refusal leads_through_null(std::string_view step);
 
 class Access {
  public:
@@ -83,12 +94,12 @@ class Access {
   Access(const Shapes& shapes, Arena& arena, void* game = nullptr) : shapes_(shapes), arena_(arena), game_(game) {}
 
   [[nodiscard]] Cell load(ShapeId shape, const void* address) const;
-  [[nodiscard]] Cell field(const Field& field, const void* owner) const;
-  /// The object that a handle stands for, or absent if it is dead.
+  [[nodiscard]] Cell field(const Field& field, const void* owner, bool only_base = false) const;
+  /// The object that a handle stands for, or null if it is dead.
   [[nodiscard]] SUTRA_INLINE Cell follow(Cell handle) const {
     const Shape& shape = shapes_[handle.size];
     const void* object = game_ != nullptr ? shape.handle.find(game_, handle.bits) : nullptr;
-    if (object == nullptr) return make_absent();
+    if (object == nullptr) return make_null();
     Cell cell = shapes_[shape.element].kind == TypeKind::record ? make_reference(Tag::bound, object, shape.element)
                                                                 : load(shape.element, object);
     if (cell.tag == Tag::bound) cell.origin = Origin::pointed;
@@ -102,7 +113,11 @@ class Access {
 
   /// A deep copy in the arena that points at nothing of the game's. Nothing if it is deeper than the limit, or
   /// larger than `bytes`.
-  [[nodiscard]] std::optional<Cell> freeze(Cell cell, std::size_t bytes = limits::value_bytes) const;
+  [[nodiscard]] std::optional<Cell> freeze(Cell cell, std::size_t bytes = limits::value_bytes) const {
+    return freeze_within(cell, bytes);
+  }
+  /// The same, and it takes what the copy needs from `bytes`.
+  [[nodiscard]] std::optional<Cell> freeze_within(Cell cell, std::size_t& bytes) const;
 
   enum class Pointers : std::uint8_t { as_null, as_addresses };
   /// The same with no limit on bytes. It follows no pointer, and leaves out the getters that take the game state.
@@ -113,18 +128,17 @@ class Access {
   void assign(ShapeId shape, void* address, Cell value) const;
   /// `check` for all fields and `assign` in one pass, for an object that is thrown away if this says no.
   [[nodiscard]] bool fill(ShapeId shape, void* address, Cell value) const;
-  /// Writes at the end of a path, or without `commit` only says whether it could.
-  [[nodiscard]] Refusal write(ShapeId shape, void* address, PropertyPath steps, Cell value, bool commit) const;
+  /// Writes at the end of a path.
+  [[nodiscard]] Refusal write(ShapeId shape, void* address, PropertyPath steps, const Writing& writing) const;
 
   /// The same, where the path goes on from a handle.
-  [[nodiscard]] Refusal write_through(Cell handle, PropertyPath steps, Cell value, bool commit) const;
+  [[nodiscard]] Refusal write_through(Cell handle, PropertyPath steps, const Writing& writing) const;
   /// A value-initialised object that lives as long as the arena's present scope. Null if the type has no way to make
   /// one.
   [[nodiscard]] void* construct(const TypeInfo& type) const;
 
  private:
   struct Budget;
-  struct Writing;
 
   /// Fields and members are both sorted, so the usual object needs no search. False leaves the question open.
   [[nodiscard]] bool fill_in_order(const Shape& shape, void* address, std::span<const Member> members) const;

@@ -34,7 +34,7 @@ Given read_items(const TypeInfo& type, const void* list, const Shapes& shapes, A
 Given read_given(AnyValue given, const Shapes& shapes, Arena& arena, void* game) {
   const void* const object = given.address;
   if (given.type == nullptr)
-    return {object != nullptr ? view_of(*static_cast<const Literal*>(object), arena) : make_absent()};
+    return {object != nullptr ? view_of(*static_cast<const Literal*>(object), arena) : make_null()};
   const TypeInfo& type = *given.type;
   if (const ShapeId shape = shapes.id_of(&type); shape != no_shape)
     return read_known(shape, object, shapes, arena, game);
@@ -45,7 +45,7 @@ Given read_given(AnyValue given, const Shapes& shapes, Arena& arena, void* game)
     case TypeKind::text: return {make_string(type.view(object))};
     case TypeKind::list: return read_items(type, object, shapes, arena, game);
     case TypeKind::optional:
-      if (type.count(object) == 0) return {make_absent()};
+      if (type.count(object) == 0) return {make_null()};
       return read_given({type.element, type.item(object, 0)}, shapes, arena, game);
     default: break;
   }

@@ -45,14 +45,14 @@ Cell Access::load(ShapeId shape_id, const void* address) const {
     case TypeKind::string_view: return make_string(*static_cast<const std::string_view*>(address));
     case TypeKind::c_string: {
       const auto* text = load_as<const char*>(address);
-      return text != nullptr ? make_string(text) : make_absent();
+      return text != nullptr ? make_string(text) : make_null();
     }
     case TypeKind::json: return view_of(*static_cast<const nlohmann::json*>(address));
     case TypeKind::value: return Inside::cell(*static_cast<const Value*>(address));
     case TypeKind::text: return make_string(shape.type->view(address));
     case TypeKind::handle: return make_handle(shape_id, handle_bytes(address, shape.type->size));
     case TypeKind::optional:
-      if (shape.type->count(address) == 0) return make_absent();
+      if (shape.type->count(address) == 0) return make_null();
       cell = load(shape.element, shape.type->item(address, 0));
       if (cell.tag == Tag::bound && shape.is_pointer()) cell.origin = Origin::pointed;
       return cell;
@@ -60,14 +60,14 @@ Cell Access::load(ShapeId shape_id, const void* address) const {
   }
 }
 
-Cell Access::field(const Field& field, const void* owner) const {
+Cell Access::field(const Field& field, const void* owner, bool only_base) const {
   if (!field.get) return load(field.shape, at_offset(owner, field.offset));
   if (field.wants_game && game_ == nullptr) return {};
   const TypeInfo& type = *field.type;
   alignas(8) std::array<std::byte, 8> small{};
   void* storage =
       is_numeric(type.kind) || type.points == Points::raw ? small.data() : arena_.allocate(type.size, type.align);
-  const void* value = field.get(owner, game_, storage, false);
+  const void* value = field.get(owner, game_, storage, only_base && field.has_base);
   if (value == storage) arena_.on_release(type.destroy, storage);
   // A pointer with fields of its own is looked at later, so it must outlive this call.
   if (value == small.data() && shapes_[field.shape].kind == TypeKind::record)
@@ -155,16 +155,18 @@ bool Access::freeze_into(Cell& cell, Budget& budget, std::size_t depth) const {
     if (!budget.spend(cell.size)) return false;
     cell = make_string(arena_.copy(cell.text()));
   }
-  if (budget.own_part && cell.origin == Origin::pointed)
-    cell = budget.own_part == Pointers::as_null ? make_absent() : make_unsigned(cell.bits);
-  cell = or_zero(cell);
+  if (budget.own_part && cell.tag == Tag::bound && cell.origin == Origin::pointed)
+    cell = budget.own_part == Pointers::as_null ? make_null() : make_unsigned(cell.bits);
+  if (cell.tag == Tag::missing) cell = make_null();
   if (is_scalar(cell)) return true;
   if (depth >= limits::depth) return false;
 
   Original original;
   if (cell.tag == Tag::bound && !shapes_[cell.size].gaps.empty()) original = {shapes_[cell.size].type, cell.address()};
   if (const Original* kept = original_of(cell)) original = *kept;
+  original.pointed = was_pointed_at(cell);
   if (!freeze_parts(cell, budget, depth)) return false;
+  if (original.pointed) cell.origin = Origin::pointed;
   if (original.bytes != nullptr && budget.own_part != Pointers::as_null) cell = with_original(cell, original, arena_);
   return true;
 }
@@ -204,9 +206,11 @@ bool Access::freeze_parts(Cell& cell, Budget& budget, std::size_t depth) const {
   return true;
 }
 
-std::optional<Cell> Access::freeze(Cell cell, std::size_t bytes) const {
+std::optional<Cell> Access::freeze_within(Cell cell, std::size_t& bytes) const {
   Budget budget{bytes};
-  return freeze_into(cell, budget, 0) ? std::optional(cell) : std::nullopt;
+  const bool fits = freeze_into(cell, budget, 0);
+  bytes = budget.bytes;
+  return fits ? std::optional(cell) : std::nullopt;
 }
 
 std::optional<Cell> Access::freeze_own_part(Cell cell, Pointers pointers) const {

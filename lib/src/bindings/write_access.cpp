@@ -107,7 +107,8 @@ Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) 
   });
   for (const Field& field : shape.fields) {
     const bool needed = coverage != Coverage::some && field.writable && !field.refers && !field.inherited &&
-                        field.type->kind != TypeKind::optional;
+                        (field.type->kind != TypeKind::optional ||
+                         (coverage == Coverage::written && !shapes_[field.shape].is_pointer()));
     if (refusal.empty() && needed && member_of(value, field.name).tag == Tag::missing)
       refusal = cat(in_quotes(field.name), " is missing");
   }
@@ -152,7 +153,7 @@ Refusal Access::check(ShapeId shape_id, Cell value, Coverage coverage) const {
     case TypeKind::json: return {};
     // A view of the value would outlive it in an entity, but not in a listener's or a function's argument.
     case TypeKind::string_view:
-    case TypeKind::value: return coverage != Coverage::some ? "" : "it is a view, which is read-only";
+    case TypeKind::value: return coverage > Coverage::written ? "" : "it is a view, which is read-only";
     case TypeKind::c_string: return coverage == Coverage::all ? "" : "it is a view, which is read-only";
     case TypeKind::text:
       return value.size <= shape.type->capacity

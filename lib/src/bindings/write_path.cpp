@@ -12,24 +12,25 @@ namespace sutra::detail {
 
 namespace {
 
-Refusal check_json_path(const nlohmann::json* json, PropertyPath steps) {
-  for (const std::string_view step : steps) {
-    if (json == nullptr || json->is_null()) break;
-    if (json->is_object()) {
-      json = find_key(*json, step);
-      continue;
-    }
+Refusal check_json_path(const nlohmann::json* json, PropertyPath steps, const Writing& writing) {
+  // JSON that was never given a key is null as a whole, and takes its first.
+  for (; !steps.empty() && json != nullptr && !json->is_null(); steps = steps.subspan(1)) {
+    const std::string_view step = steps.front();
     const auto index = parse_index(step);
-    if (!json->is_array() || !index) return cat(describe(cell_of(*json)), " has no key ", in_quotes(step));
-    if (*index > json->size()) return cat("the list has ", grouped(json->size()), " items, so there is no item ", step);
-    json = *index < json->size() ? &(*json)[*index] : nullptr;
+    if (!json->is_object() && (!json->is_array() || !index))
+      return cat(describe(cell_of(*json)), " has no key ", in_quotes(step));
+    if (json->is_array() && *index + (steps.size() > 1 ? 1 : 0) > json->size())
+      return cat("the list has ", grouped(json->size()), " items, so there is no item ", step);
+    json = json->is_object() ? find_key(*json, step) : (*index < json->size() ? &(*json)[*index] : nullptr);
+    if (steps.size() > 1 && json != nullptr && json->is_null()) return leads_through_null(step);
+    if (json == nullptr && steps.size() > writing.may_add) return leads_through_null(step);
   }
   return {};
 }
 
-Refusal write_json(nlohmann::json& root, PropertyPath steps, Cell value, bool commit) {
-  Refusal refusal = check_json_path(&root, steps);
-  if (!commit || !refusal.empty()) return refusal;
+Refusal write_json(nlohmann::json& root, PropertyPath steps, const Writing& writing) {
+  Refusal refusal = check_json_path(&root, steps, writing);
+  if (!writing.commit || !refusal.empty()) return refusal;
   nlohmann::json* json = &root;
   for (const std::string_view step : steps) {
     if (json->is_array())
@@ -39,30 +40,29 @@ Refusal write_json(nlohmann::json& root, PropertyPath steps, Cell value, bool co
     else
       json = &(*json)[std::string(step)];
   }
-  assign_json(*json, value);
+  assign_json(*json, writing.value);
   return {};
 }
 
 }  // namespace
 
-struct Access::Writing {
-  Cell value;
-  bool commit;
-};
-
-Refusal Access::write(ShapeId shape, void* address, PropertyPath steps, Cell value, bool commit) const {
-  return write_at(shape, address, steps, {value, commit}, {});
+Refusal leads_through_null(std::string_view step) {
+  return cat("it leads through ", in_quotes(step), ", which is null");
 }
 
-Refusal Access::write_through(Cell handle, PropertyPath steps, Cell value, bool commit) const {
-  return write_at(handle.size, &handle.bits, steps, {value, commit}, {});
+Refusal Access::write(ShapeId shape, void* address, PropertyPath steps, const Writing& writing) const {
+  return write_at(shape, address, steps, writing, {});
+}
+
+Refusal Access::write_through(Cell handle, PropertyPath steps, const Writing& writing) const {
+  return write_at(handle.size, &handle.bits, steps, writing, {});
 }
 
 Refusal Access::write_in_list(const Shape& shape, void* address, PropertyPath steps, const Writing& writing,
                               std::string_view locked) const {
   const auto index = parse_index(steps.front());
   const std::size_t count = shape.type->count(address);
-  if (index == count && shape.type->resize != nullptr && locked.empty()) {
+  if (index == count && steps.size() == 1 && shape.type->resize != nullptr && locked.empty()) {
     Refusal refusal =
         write_at(shape.element, construct(*shape.type->element), steps.subspan(1), {writing.value, false}, {});
     if (!writing.commit || !refusal.empty()) return refusal;
@@ -80,6 +80,7 @@ Refusal Access::write_in_map(const Shape& shape, void* address, PropertyPath ste
   if (!key) return cat("a key is ", describe(shapes_[shape.key]), ", not ", in_quotes(steps.front()));
   void* item = const_cast<void*>(shape.type->find(address, *key));
   if (item == nullptr) {
+    if (steps.size() > 1) return leads_through_null(steps.front());
     if (shape.type->insert == nullptr)
       return cat("there is no key ", in_quotes(steps.front()), ", and its values have no default constructor");
     Refusal refusal =
@@ -108,20 +109,14 @@ Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, co
   }
   if (!locked.empty() && (steps.empty() || shape.kind == TypeKind::json))
     return cat(in_quotes(locked), " is read-only");
-  if (shape.kind == TypeKind::json)
-    return write_json(*static_cast<nlohmann::json*>(address), steps, writing.value, writing.commit);
+  if (shape.kind == TypeKind::json) return write_json(*static_cast<nlohmann::json*>(address), steps, writing);
   if (steps.empty()) {
-    Refusal refusal = check(shape_id, writing.value);
+    Refusal refusal = check(shape_id, writing.value, Coverage::written);
     if (writing.commit && refusal.empty()) assign(shape_id, address, writing.value);
     return refusal;
   }
   if (shape.kind == TypeKind::optional) {
-    if (shape.type->count(address) == 0) {
-      if (shape.type->resize == nullptr) return "it is empty";
-      Refusal refusal = write_at(shape.element, construct(*shape.type->element), steps, {writing.value, false}, locked);
-      if (!writing.commit || !refusal.empty()) return refusal;
-      shape.type->resize(address, 1);
-    }
+    if (shape.type->count(address) == 0) return "it leads through an empty optional, which is null";
     return write_at(shape.element, const_cast<void*>(shape.type->item(address, 0)), steps, writing, locked);
   }
   if (shape.kind == TypeKind::list) return write_in_list(shape, address, steps, writing, locked);

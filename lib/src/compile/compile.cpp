@@ -2,7 +2,9 @@
 
 #include "compile/batch_plan.hpp"
 #include "compile/check/checker.hpp"
+#include "compile/effect_checks.hpp"
 #include "compile/emit/emit.hpp"
+#include "compile/fractions.hpp"
 #include "compile/resolve/blocks.hpp"
 
 namespace sutra::detail {
@@ -23,6 +25,10 @@ std::unique_ptr<CompiledProgram> resolve(const CompileInput& input, Report& repo
   if (input.warn_of_unused) warn_of_unused(scopes, checked, report);
   ResolveContext context(*program, scopes, input.channels, report, input.only_checking);
   BlockResolver(context).resolve_root();
+  check_effects(*program, report);
+  Fractions fractions(*program, program->bindings.shapes);
+  for (const Handover& each : context.handovers)
+    fractions.check(*each.value, each.shape, each.path, each.taker, each.repair, report);
   program->channels = input.channels;
   return program;
 }

@@ -50,6 +50,7 @@ enum class Builtin : std::uint8_t {
   upper,
   starts_with,
   ends_with,
+  trunc,
 };
 
 enum class Takes : std::uint8_t {
@@ -81,7 +82,7 @@ constexpr std::optional<BuiltinDescriptor> describe_builtin(Builtin builtin) {
   // clang-format off
   switch (builtin) {
     case Builtin::has:
-      return Is{"has", "path", 1, 1, Takes::path, Gives::flag, "has(target)",
+      return Is{"has", "value", 1, 1, Takes::anything, Gives::flag, "has(target)",
                 {"{0} exists", "{0} 存在", "{0} が存在する"}};
     case Builtin::abs:
       return Is{"abs", "x", 1, 1, Takes::numbers, Gives::number, "abs(x)",
@@ -104,6 +105,9 @@ constexpr std::optional<BuiltinDescriptor> describe_builtin(Builtin builtin) {
     case Builtin::round:
       return Is{"round", "x", 1, 1, Takes::numbers, Gives::number, "round(x)",
                 {"{0} rounded", "{0} 四舍五入", "{0} の四捨五入"}};
+    case Builtin::trunc:
+      return Is{"trunc", "x", 1, 1, Takes::numbers, Gives::number, "trunc(x)",
+                {"the whole part of {0}", "{0} 的整数部分", "{0} の整数部分"}};
     case Builtin::sqrt:
       return Is{"sqrt", "x", 1, 1, Takes::numbers, Gives::number, "sqrt(x)",
                 {"the square root of {0}", "{0} 的平方根", "{0} の平方根"}};

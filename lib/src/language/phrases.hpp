@@ -34,6 +34,7 @@ inline constexpr Phrase out_of_state{"not in the state {0}", "不处于状态 {0
 inline constexpr Phrase chance{"a {0}% chance comes up", "{0}% 的概率事件发生", "{0}% の確率に当たる"};
 inline constexpr Phrase choice{"{1} when {0}, otherwise {2}", "当 {0} 时为 {1}，否则为 {2}",
                                "{0} なら {1}、そうでなければ {2}"};
+inline constexpr Phrase fallback{"{0}, or else {1}", "{0}，没有则为 {1}", "{0}、なければ {1}"};
 inline constexpr Phrase always{"always", "总是成立", "常に成立"};
 inline constexpr Phrase never{"never", "从不成立", "常に不成立"};
 

@@ -38,7 +38,6 @@ Cell with_each_scalar(Cell value, Arena& arena, F& change) {
 
 char letter_of(Cell scalar) {
   if (is_handle(scalar)) return handle_letter;
-  if (scalar.origin == Origin::absent) return absent_letter;
   if (!scalar.is_number()) return '.';
   return (scalar.tag == Tag::real ? real_letters : whole_letters)[static_cast<std::size_t>(scalar.origin)];
 }
@@ -101,7 +100,7 @@ std::optional<Cell> read_exact(const Syntax& saved, const Shapes& shapes, Arena&
     } else if (const std::size_t real = real_letters.find(letter); real != std::string_view::npos) {
       made = real_from(scalar, static_cast<Origin>(real));
     } else if (letter == absent_letter) {
-      made = make_absent();
+      made = make_null();
     } else if (letter == handle_letter && !handles.empty()) {
       made = handle_from(scalar, handles.front().text(), shapes);
       handles = handles.subspan(1);

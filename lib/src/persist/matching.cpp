@@ -1,6 +1,7 @@
 #include "persist/matching.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "document/json_writer.hpp"
 #include "persist/save_format.hpp"
@@ -8,18 +9,13 @@
 namespace sutra::detail {
 namespace {
 
-NodeKey key_of(const Syntax& entry) {
-  return {text_at(entry, "kind"), text_at(entry, "name"), text_at(entry, "id"), std::string(text_at(entry, "if")),
-          text_at(entry, "label")};
-}
-
 template <class ById>
 void add_ids(CompiledNodes nodes, Matcher::Chain& chain, ById& all) {
   for (const CompiledNode& node : nodes) {
     chain.push_back(&node);
     if (!node.written->id().empty()) {
       const NodeKey key = key_of(node, false);
-      all.try_emplace({key.id, key.kind, key.name}, chain);
+      all.try_emplace({key.id, key.own.first, key.own.second}, chain);
     }
     if (node.remembers) add_ids(node.children, chain, all);
     chain.pop_back();
@@ -35,6 +31,29 @@ std::string_view name_in_save(const CompiledNode& node) {
   return node.kind == NodeKind::finally ? info(kind).word : "";
 }
 
+NodeKey::Identity identity_of(const CompiledNode& node) {
+  return {node.kind == NodeKind::none ? "list" : info(node.kind).word, name_in_save(node)};
+}
+
+std::uint64_t content_of(const Syntax& entry) {
+  const std::string_view digits = text_at(entry, "content");
+  std::uint64_t content = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), content, 16);
+  return content;
+}
+
+/// What tells a node from the others of its kind and name, from the surest to the least sure.
+enum class Clue : std::uint8_t { id, label, content, condition, order };
+
+/// Nothing if the node has no such clue.
+std::optional<std::pair<std::string_view, std::uint64_t>> clue_in(const NodeKey& key, Clue clue) {
+  if (clue == Clue::order) return {{"", 0}};
+  if (clue == Clue::content)
+    return key.content != 0 ? std::optional(std::pair(std::string_view(), key.content)) : std::nullopt;
+  const std::string_view text = clue == Clue::id ? key.id : (clue == Clue::label ? key.label : key.condition);
+  return !text.empty() ? std::optional(std::pair(text, std::uint64_t{0})) : std::nullopt;
+}
+
 bool same_variables(CompiledVariables old, CompiledVariables variables) {
   const auto place_of = [](const CompiledVariable& each) {
     return std::tuple(each.name, each.type, each.learns_type, each.word, each.store);
@@ -45,8 +64,22 @@ bool same_variables(CompiledVariables old, CompiledVariables variables) {
 
 }  // namespace
 
+NodeKey key_of(const Syntax& entry) {
+  const NodeKey::Identity own{text_at(entry, "kind"), text_at(entry, "name")};
+  const Syntax* core = entry.find("around");
+  return {own,
+          core != nullptr ? NodeKey::Identity{text_at(*core, "kind"), text_at(*core, "name")} : own,
+          text_at(entry, "id"),
+          std::string(text_at(entry, "if")),
+          text_at(entry, "label"),
+          content_of(entry)};
+}
+
 SUTRA_NOINLINE NodeKey key_of(const CompiledNode& node, bool with_condition) {
-  NodeKey key{node.kind == NodeKind::none ? "list" : info(node.kind).word, name_in_save(node), node.written->id()};
+  const CompiledNode* core = &node;
+  while (is_wrapper(*core)) core = core->children.data();
+  NodeKey key{identity_of(node), identity_of(*core), node.written->id()};
+  key.content = node.content;
   key.label = node.written->text(Key::name);
   if (!with_condition || node.kind != NodeKind::branch) return key;
   const Condition& condition = *node.written->condition;
@@ -71,7 +104,7 @@ const Matcher::Chain* Matcher::find_by_id(const SavedNode& entry, CompiledNodes 
   const NodeKey key = entry.live != nullptr ? key_of(*entry.live, false) : key_of(*entry.json);
   if (key.id.empty()) return nullptr;
   const ById& all = ids_in(top);
-  const auto found = all.find({key.id, key.kind, key.name});
+  const auto found = all.find({key.id, key.own.first, key.own.second});
   return found == all.end() ? nullptr : &found->second;
 }
 
@@ -80,27 +113,31 @@ SUTRA_NOINLINE std::vector<const CompiledNode*> Matcher::match(const std::vector
   std::vector<const CompiledNode*> successors(keys.size());
   std::vector<bool> taken(nodes.size());
   const ById& ids = ids_in(top);
-  for (std::size_t pass = 0; pass < 4; ++pass) {
-    const auto mark_of = [pass](const NodeKey& key) {
-      return std::string(std::array<std::string_view, 4>{key.id, key.label, key.condition, "-"}[pass]);
-    };
-    std::map<std::pair<std::pair<std::string_view, std::string_view>, std::string>, std::deque<std::size_t>> waiting;
+  std::vector<NodeKey> node_keys;
+  node_keys.reserve(nodes.size());
+  for (const CompiledNode& node : nodes) node_keys.push_back(key_of(node));
+  const auto pair_up = [&](Clue clue, NodeKey::Identity NodeKey::*identity) {
+    // Equal keys stay in the order that they were added.
+    std::multimap<std::pair<NodeKey::Identity, std::pair<std::string_view, std::uint64_t>>, std::size_t> waiting;
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      const bool moved = pass > 0 && ids.contains({keys[i].id, keys[i].kind, keys[i].name});
-      if (successors[i] == nullptr && !moved && !mark_of(keys[i]).empty())
-        waiting[{keys[i].identity(), mark_of(keys[i])}].push_back(i);
+      const auto mark = successors[i] == nullptr ? clue_in(keys[i], clue) : std::nullopt;
+      if (mark && (clue == Clue::id || !ids.contains({keys[i].id, keys[i].own.first, keys[i].own.second})))
+        waiting.emplace(std::pair(keys[i].*identity, *mark), i);
     }
     for (std::size_t i = 0; i < nodes.size() && !waiting.empty(); ++i) {
-      if (taken[i]) continue;
-      const NodeKey key = key_of(nodes[i], pass == 2);
-      const auto found = waiting.find({key.identity(), mark_of(key)});
-      if (found == waiting.end() || found->second.empty()) continue;
-      const std::size_t entry = found->second.front();
-      found->second.pop_front();
-      if (pass > 0 && !key.id.empty() && !keys[entry].id.empty()) continue;
+      const auto mark = !taken[i] ? clue_in(node_keys[i], clue) : std::nullopt;
+      const auto found = mark ? waiting.lower_bound({node_keys[i].*identity, *mark}) : waiting.end();
+      if (found == waiting.end() || found->first != std::pair(node_keys[i].*identity, *mark)) continue;
+      const std::size_t entry = found->second;
+      waiting.erase(found);
+      if (clue != Clue::id && !node_keys[i].id.empty() && !keys[entry].id.empty()) continue;
       successors[entry] = &nodes[i];
       taken[i] = true;
     }
+  };
+  for (const Clue clue : {Clue::id, Clue::label, Clue::content, Clue::condition, Clue::order}) {
+    pair_up(clue, &NodeKey::own);
+    pair_up(clue, &NodeKey::core);
   }
   return successors;
 }
@@ -134,8 +171,7 @@ SUTRA_NOINLINE void Matcher::match(std::span<SavedNode> entries, CompiledNodes o
 const CompiledBlock* Matcher::attachable_named(std::string_view name, std::string_view path) const {
   const CompiledBlock* found = nullptr;
   for (const CompiledBlock& each : target_.attachable) {
-    if (each.name == name && each.refusal == nullptr && (found == nullptr || to_string(each.path) == path))
-      found = &each;
+    if (each.name == name && (found == nullptr || to_string(each.path) == path)) found = &each;
   }
   return found;
 }
@@ -168,7 +204,8 @@ bool Matcher::same_nodes(CompiledNodes old, CompiledNodes nodes, CompiledNodes t
 bool Matcher::same_node(const CompiledNode& old, const CompiledNode& node, CompiledNodes top) {
   const bool counts = std::any_of(info(old.kind).state.begin(), info(old.kind).state.end(),
                                   [](const StateField& field) { return field.holds == StateField::Holds::limit; });
-  if (!node.remembers || old.word != node.word || old.can_run != node.can_run || old.shuffled != node.shuffled ||
+  if (!node.remembers || old.kind != node.kind || old.word != node.word || old.then_word != node.then_word ||
+      old.leads_then != node.leads_then || old.can_run != node.can_run || old.shuffled != node.shuffled ||
       old.scored != node.scored || !same_variables(old.variables, node.variables) ||
       old.task_state() != node.task_state() || (counts && (old.term == nullptr) != (node.term == nullptr)))
     return false;

@@ -8,16 +8,23 @@ namespace sutra::detail {
 
 /// How a save knows a node.
 struct NodeKey {
-  std::string_view kind;
-  std::string_view name;
-  std::string_view id{};
-  std::string condition{};   // Of an `if`.
-  std::string_view label{};  // Its `name` key.
+  using Identity = std::pair<std::string_view, std::string_view>;  // A kind and a name.
 
-  [[nodiscard]] std::pair<std::string_view, std::string_view> identity() const { return {kind, name}; }
+  Identity own;
+  /// That of the node which was written. It differs for the nodes that a `finally` or a `then` puts around that.
+  Identity core;
+  std::string_view id{};
+  std::string condition{};    // Of an `if`.
+  std::string_view label{};   // Its `name` key.
+  std::uint64_t content = 0;  // 0 in a save that has none.
 };
 
 [[nodiscard]] NodeKey key_of(const CompiledNode& node, bool with_condition = true);
+[[nodiscard]] NodeKey key_of(const Syntax& entry);
+/// Whether it is only there for a `finally` or a `then` beside its first child.
+[[nodiscard]] inline bool is_wrapper(const CompiledNode& node) {
+  return node.kind == NodeKind::finally || (node.kind == NodeKind::none && node.leads_then);
+}
 
 class Matcher {
  public:
@@ -27,9 +34,9 @@ class Matcher {
   /// `old` is null for a save.
   Matcher(const CompiledProgram* old, const CompiledProgram& target);
 
-  /// Sets the `successor` of each entry among `nodes`: by id, then by label, then an `if` by its condition,
-  /// then the n-th of a kind and name. `old` is the list that live entries are from, and `top` the block's list that
-  /// `nodes` are in.
+  /// Sets the `successor` of each entry among `nodes`: by id, then by label, then by its whole content, then an `if` by
+  /// its condition, and last the n-th of a kind and name. `old` is the list that live entries are from, and `top` the
+  /// block's list that `nodes` are in.
   void match(std::span<SavedNode> entries, CompiledNodes old, CompiledNodes nodes, CompiledNodes top);
   /// The first node in `top` with this entry's id, kind and name, or null.
   [[nodiscard]] const Chain* find_by_id(const SavedNode& entry, CompiledNodes top);

@@ -19,7 +19,8 @@ bool keep_variable(const RestoreContext& context, const SavedVariable& saved, co
   const std::optional<Cell> value = context.exact(*saved.json, arena);
   if (!value) return false;
   const StaticType kept = saved.json->find("any") != nullptr ? StaticType::unknown : usual_kept_type(*value);
-  if (!can_be(kept) || !check_variable(kept, *value).empty()) return false;
+  const bool is_declared = variable.role != CompiledVariable::Role::kept;
+  if (is_declared && (!can_be(kept) || !check_variable(kept, *value).empty())) return false;
   store_variable(context.agent, context.instance, variable, *value, kept);
   return true;
 }
@@ -47,7 +48,8 @@ SUTRA_NOINLINE void RestoreContext::keep_variables(std::span<const SavedVariable
                                                    CompiledVariables variables) const {
   for (const SavedVariable& saved : entries) {
     const CompiledVariable* variable = find_variable(variables, saved.name);
-    if (variable == nullptr || !keep_variable(*this, saved, *variable)) lost(saved.json, "variable");
+    const bool stands = variable != nullptr && keep_variable(*this, saved, *variable);
+    if (!stands && !saved.name.starts_with(CompiledVariable::kept_sign)) lost(saved.json, "variable");
   }
 }
 

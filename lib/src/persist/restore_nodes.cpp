@@ -140,8 +140,22 @@ class NodeRestorer {
     return resume_fields(entry, node);
   }
 
+  static bool follows_in_then(const CompiledNode& parent, const CompiledNode& child) {
+    const std::uint32_t index = index_in(parent, child);
+    return parent.leads_then && index > 0 && (parent.kind != NodeKind::branch || index < parent.then_count);
+  }
+
+  [[nodiscard]] bool is_running(const CompiledNode& node) const {
+    if (!node.can_run) return false;
+    if (node.has_mark()) return context_.words[node.word] != 0;
+    return std::any_of(node.children.begin(), node.children.end(),
+                       [this](const CompiledNode& child) { return is_running(child); });
+  }
+
   /// Whether a running parent leaves room for this child to be running.
   [[nodiscard]] bool leads_to(const CompiledNode& parent, const CompiledNode& child) const {
+    // In a save from before a `then` waited for its node, both may be running.
+    if (follows_in_then(parent, child) && is_running(parent.children.front())) return false;
     if (!parent.has_mark()) return true;
     if (!parent.can_run || context_.words[parent.word] == 0) return false;
     const std::uint32_t* own = context_.words + parent.word;
@@ -158,6 +172,23 @@ class NodeRestorer {
     return true;
   }
 
+  static NodeKey key_in(const SavedNode& entry) {
+    return entry.live != nullptr ? key_of(*entry.live, false) : key_of(*entry.json);
+  }
+
+  /// The `finally` of an `if`, where the saved one had none and the `then` side is now a list inside it.
+  static const CompiledNode* finally_added(const SavedNode& entry, const CompiledNode& branch) {
+    if (branch.kind != NodeKind::branch || branch.then_count != 1 || entry.children.empty()) return nullptr;
+    const CompiledNode& only = branch.children.front();
+    if (only.kind != NodeKind::finally || only.written != branch.written ||
+        only.children.front().kind != NodeKind::none)
+      return nullptr;
+    const bool had_one = entry.live != nullptr ? entry.children.front().live->kind == NodeKind::finally &&
+                                                     entry.children.front().live->written == entry.live->written
+                                               : key_in(entry.children.front()).own == key_of(only, false).own;
+    return had_one ? nullptr : &only;
+  }
+
   SUTRA_NOINLINE void own_state(SavedNode& entry, const CompiledNode& node, bool may_run) {
     entry.seen = true;
     const auto fields = info(node.kind).state;
@@ -166,7 +197,9 @@ class NodeRestorer {
     }
     const CompiledNode& old = entry.live != nullptr ? *entry.live : node;
     if (info(node.kind).children == Children::sides) {
-      context_.matcher.match(entry.children, old.then_side(), node.then_side(), top_);
+      const CompiledNode* added = finally_added(entry, node);
+      context_.matcher.match(entry.children, old.then_side(),
+                             added != nullptr ? added->children.front().children : node.then_side(), top_);
       context_.matcher.match(entry.otherwise, old.else_side(), node.else_side(), top_);
     } else {
       context_.matcher.match(entry.children, old.children, node.children, top_);
@@ -200,22 +233,59 @@ class NodeRestorer {
       context_.from.carried->nodes.push_back({context_.old_instance, entry.live->word});
   }
 
+  /// For an entry and a node that differ in a `finally` or a `then` beside what was written. False if they do not.
+  SUTRA_NOINLINE bool carry_across_wrapper(SavedNode& entry, const CompiledNode& node, bool may_run) {
+    const NodeKey saved = key_in(entry);
+    if (saved.own.first == key_of(node, false).own.first) return false;
+    const bool had_finally = saved.own.first == info(NodeKind::finally).word;
+    const std::size_t before = resumed_count_;
+    if (!had_finally && is_wrapper(node)) {
+      carry_on(entry, node.children.front(), may_run);
+      if (node.kind == NodeKind::finally) context_.words[node.word] = resumed_count_ > before ? 1 : 0;
+      return true;
+    }
+    // A `finally` that is gone cleans up now, so what it covered cannot run on.
+    entry.seen = true;
+    SavedNode* first = entry.children.empty() ? nullptr : entry.children.data();
+    const bool is_covered = first != nullptr && (entry.live != nullptr ? first->live == entry.live->children.data()
+                                                                       : key_in(*first).core == saved.core);
+    if (is_covered) carry_on(*first, node, may_run && !had_finally);
+    return true;
+  }
+
   void carry_on(SavedNode& entry, const CompiledNode& node, bool may_run) {
+    if (carry_across_wrapper(entry, node, may_run)) return;
     own_state(entry, node, may_run);
     const std::size_t before = resumed_count_;
+    carry_children(entry.children, node, finally_added(entry, node), may_run);
+    carry_children(entry.otherwise, node, nullptr, may_run);
+    after_children(entry, node, resumed_count_ > before);
+  }
+
+  /// With `added`, they stand in the list inside that new `finally`.
+  void carry_children(SavedNodes children, const CompiledNode& node, const CompiledNode* added, bool may_run) {
     // An exception can leave a child running before its parent has noted that. It is still owed its halt.
     const bool interrupted = was_interrupted(Inside::core(context_.agent).phase);
-    for (const SavedNodes children : {entry.children, entry.otherwise}) {
-      for (SavedNode& child : children) {
-        if (child.successor != nullptr)
-          carry_on(child, *child.successor, may_run && (interrupted || leads_to(node, *child.successor)));
-      }
+    const CompiledNode& parent = added != nullptr ? added->children.front() : node;
+    if (added != nullptr) may_run = may_run && leads_to(node, *added);
+    for (SavedNode& child : children) {
+      if (child.successor == nullptr) continue;
+      const std::size_t before = resumed_count_;
+      carry_on(child, *child.successor, may_run && (interrupted || leads_to(parent, *child.successor)));
+      if (resumed_count_ == before) continue;
+      note_then(parent, *child.successor);
+      if (added != nullptr) context_.words[added->word] = 1;
     }
-    after_children(entry, node, resumed_count_ > before);
+  }
+
+  /// For a child that is running.
+  void note_then(const CompiledNode& parent, const CompiledNode& child) {
+    if (parent.then_word != no_word && follows_in_then(parent, child)) context_.words[parent.then_word] = 1;
   }
 
   /// Makes an idle node lead to its child, for a running node that has moved there.
   void lead(const CompiledNode& parent, const CompiledNode& child) {
+    note_then(parent, child);
     if (!parent.has_mark() || context_.words[parent.word] != 0) return;
     std::uint32_t* own = context_.words + parent.word;
     const std::uint32_t index = index_in(parent, child);

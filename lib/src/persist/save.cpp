@@ -29,7 +29,7 @@ class SaveWriter {
   Literal write() {
     const AgentCore& core = Inside::core(agent_);
     Literal out = Literal::object();
-    out.add("version", 1)
+    out.add("version", save_format_version)
         .add("time", core.time)
         .add("ticks", core.ticks)
         .add("dt", core.dt)
@@ -60,20 +60,13 @@ class SaveWriter {
     add_if_any(out, "attributes", std::move(attributes));
     Literal cooldowns;
     for (const Snapshot::Cooldown& cooldown : snapshot.cooldowns) cooldowns.add(cooldown.name, cooldown.ready);
-    add_later(out, "cooldowns", std::move(cooldowns));
-    if (is_later_) Inside::scalar(Inside::items(out).front()) = make_integer(save_format_version);
+    add_if_any(out, "cooldowns", std::move(cooldowns));
     return out;
   }
 
  private:
   SUTRA_NOINLINE static void add_if_any(Literal& out, std::string_view key, Literal&& value) {
     if (value.exists()) out.add(key, std::move(value));
-  }
-
-  /// For what format version 1 did not have.
-  SUTRA_NOINLINE void add_later(Literal& out, std::string_view key, Literal&& value) {
-    is_later_ = is_later_ || value.exists();
-    add_if_any(out, key, std::move(value));
   }
 
   void warn_of_unbound(Cell value, Where at, std::string_view holder) {
@@ -92,7 +85,7 @@ class SaveWriter {
       if (kept_type(agent_, instance_, *variable.live) != usual_kept_type(value)) entry.add("any", true);
       all.add(variable.name, std::move(entry));
     }
-    add_later(out, "variables", std::move(all));
+    add_if_any(out, "variables", std::move(all));
   }
 
   SUTRA_NOINLINE void add_value(Literal& out, std::string_view key, Literal value, Where at) {
@@ -114,7 +107,7 @@ class SaveWriter {
                       std::string(outputs.fix));
       warn_of_unbound(outputs.value, node.site->where, "this task's result");
       if (outputs.value.tag != Tag::missing)
-        add_later(out, "outputs", write_exact(outputs.value, program_.bindings.shapes));
+        add_if_any(out, "outputs", write_exact(outputs.value, program_.bindings.shapes));
     }
     const TypeInfo* type = node.task_state();
     if (type == nullptr) return;
@@ -142,7 +135,6 @@ class SaveWriter {
           out.add(fields[i].name, saved.fields[i]);
       }
     };
-    is_later_ = is_later_ || is_later(saved.live->kind) || saved.live->scored;
     add_variables(out, saved.variables);
     add_fields(true);
     if (!saved.running) return;
@@ -152,21 +144,28 @@ class SaveWriter {
     add_fields(false);
   }
 
+  static Literal named(NodeKey::Identity identity) {
+    Literal out = Literal::object().add("kind", identity.first);
+    if (!identity.second.empty()) out.add("name", identity.second);
+    return out;
+  }
+
   /// Lists the entries, and the nodes of the same kinds and names, which tell the n-th from the rest. Gives where each
   /// entry is in that list.
   SUTRA_NOINLINE std::vector<std::size_t> name_nodes(std::span<const SavedNode> entries, CompiledNodes nodes,
                                                      Literal& out, std::string_view key) {
     std::set<std::pair<std::string_view, std::string_view>> wanted;
-    for (const SavedNode& entry : entries) wanted.insert(key_of(*entry.live, false).identity());
+    for (const SavedNode& entry : entries) wanted.insert(key_of(*entry.live, false).core);
     std::vector<std::size_t> places;
     Literal listed;
     for (const CompiledNode& node : nodes) {
-      if (!wanted.contains(key_of(node, false).identity())) continue;
+      if (!wanted.contains(key_of(node, false).core)) continue;
       const NodeKey names = key_of(node);
-      Literal item = Literal::object().add("kind", names.kind);
-      if (!names.name.empty()) item.add("name", names.name);
+      Literal item = named(names.own);
+      if (names.core != names.own) item.add("around", named(names.core));
+      item.add("content", hex(names.content, 16));
       if (!names.id.empty()) item.add("id", names.id);
-      if (!names.label.empty()) add_later(item, "label", names.label);
+      if (!names.label.empty()) add_if_any(item, "label", names.label);
       if (node.kind == NodeKind::branch) item.add("if", names.condition);
       if (places.size() < entries.size() && entries[places.size()].live == &node) {
         const SavedNode& entry = entries[places.size()];
@@ -201,7 +200,7 @@ class SaveWriter {
     if (const Held* held = find_held(agent_, {instance_, saved.live->word})) {
       const Where at = where(saved.live->written->at, saved.live->path);
       if (holds_handle(held->options.cell()))
-        add_later(out, "exactOptions", write_exact(held->options.cell(), program_.bindings.shapes));
+        add_if_any(out, "exactOptions", write_exact(held->options.cell(), program_.bindings.shapes));
       else
         add_value(out, "options", Value(held->options.cell()), at);
       if (held->behavior.get() != nullptr) add_value(out, "own", held->behavior.get()->save(), at);
@@ -239,7 +238,7 @@ class SaveWriter {
     add_variables(out, saved.variables);
     Literal history;
     for (const SavedBlock::History& each : saved.history) history.add(each.machine, each.state);
-    add_later(out, "history", std::move(history));
+    add_if_any(out, "history", std::move(history));
     Literal handlers;
     for (std::size_t i = 0; i < saved.handlers.size(); ++i)
       list(saved.handlers[i].nodes, saved.live->handlers[i].nodes, handlers, saved.handlers[i].event);
@@ -252,7 +251,7 @@ class SaveWriter {
     for (const SavedBlock::Time& time : state.after)
       times.add(Literal::object().add("to", time.to).add("duration", time.duration));
     add_if_any(entry, "after", std::move(times));
-    if (state.ended != 0) add_later(entry, "ended", to_string(static_cast<Status>(state.ended - 1)));
+    if (state.ended != 0) add_if_any(entry, "ended", to_string(static_cast<Status>(state.ended - 1)));
     out.add("state", std::move(entry));
   }
 
@@ -260,7 +259,6 @@ class SaveWriter {
   const CompiledProgram& program_;
   Report& report_;
   std::uint32_t instance_ = 0;
-  bool is_later_ = false;
 };
 
 }  // namespace

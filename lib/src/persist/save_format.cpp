@@ -94,7 +94,7 @@ KeyRules node_rules() {
         {"current", Contains::flag},    {"turn", Contains::word},           {"result", Contains::result},
         {"finished", Contains::result}, {"state", Contains::anything},      {"children", Contains::nodes},
         {"else", Contains::nodes},      {"variables", Contains::variables}, {"outputs", Contains::exact},
-        {"label", Contains::text}};
+        {"label", Contains::text},      {"content", Contains::text},        {"around", Contains::object}};
     for (const NodeDescriptor& kind : node_descriptors) {
       for (const StateField& field : kind.state) all.push_back({field.name, contents_of(field)});
     }
@@ -223,8 +223,8 @@ void report_damage(const JsonRef& at, std::string_view what, Report& report) {
 
 bool check_save(const JsonRef& save, Report& report) {
   const Syntax* version = save->find("version");
-  if (version != nullptr && version->cell.is_number() && version->cell.to_double() != 1 &&
-      version->cell.to_double() != save_format_version) {
+  if (version != nullptr && version->cell.is_number() &&
+      (version->cell.to_double() < 1 || version->cell.to_double() > save_format_version)) {
     if (version->cell.to_double() < save_format_version)
       report_damage(save.with(*version), "there is no such version", report);
     else

@@ -17,8 +17,10 @@ struct CompiledBlock;
 struct DebugInfo {
   const Term* term = nullptr;
   const Path* path = nullptr;
-  std::int32_t on_error = 0;  // In bytes from the instruction.
-  Register live_end = 0;      // No register from here on holds anything that is still needed.
+  std::int32_t on_error = 0;   // In bytes from the instruction.
+  std::int32_t on_null = 0;    // Where to go if it has no answer because of null. 0 makes that an error.
+  bool takes_missing = false;  // A key that is not there leads to `on_null` too.
+  Register live_end = 0;       // No register from here on holds anything that is still needed.
 };
 
 struct Routine {
@@ -37,7 +39,7 @@ struct Routine {
   [[nodiscard]] const DebugInfo& debug_at(const Instruction* instruction) const { return debug[instruction - code]; }
 };
 
-/// A reactive composite above a task, and the index of its child that leads there.
+/// A reactive composite above a task that has a guard, and the index of its child that leads there.
 struct ReactiveAncestor {
   const ReactiveAncestor* outer = nullptr;
   const CompiledNode* composite = nullptr;
@@ -62,6 +64,7 @@ struct EventPlan {
   Status (*update)(void* target, void* entity, void* game, const Task& task, void* state) = nullptr;
   void* update_target = nullptr;
   std::uint32_t state_word = 0;
+  bool keeps_data = false;  // Its `halt` is told its computed data.
   const ReactiveAncestor* reactive = nullptr;
   Register outputs = no_register;  // One for each that the node asks for.
   // Of a request:

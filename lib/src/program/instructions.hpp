@@ -9,7 +9,8 @@
 //   "test"      to `next` if it holds, and else to `other`
 //   "leap"      to `next`, after adding `raise` to the status
 //   "table"     by one of the `jump`s that follow it
-// One marked "!" may instead report a run-time error, and go where its DebugInfo says.
+// One marked "!" may instead report a run-time error, or have no answer because an operand is null or missing. It then
+// goes where its DebugInfo says.
 //
 // The status is that of the innermost list that is being gathered, as bits: 1 if a node succeeded, 2 if one is running.
 #pragma once
@@ -57,7 +58,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(call_condition)    /* ! Test: the [Routine] succeeds. */ \
   X(give)              /* Makes A the routine's value. */ \
   X(take)              /* A = the value that the routine was given. */ \
-  X(begin_values)      /* A node starts on its values: frees the scratch memory since mark A, and resets the work done. */ \
+  X(begin_values)      /* A node starts on its values: frees the scratch memory since mark A. */ \
   X(mark_scratch)      /* A = a mark of the scratch memory. */ \
   X(release_scratch)   /* Frees the scratch memory since mark A. */ \
   X(probe)             /* Tells the tracer: see ProbeKind. */ \
@@ -69,7 +70,7 @@ inline constexpr std::uint8_t is_running = 2;
   X(short_range)       /* Test: the same of `kind` bytes, where the whole struct has fewer than four. */ \
   X(wide_range)        /* Test: the KeyRange in the operands holds of the 64 bits, of type `kind`, at offset a of B. */ \
   X(text_is)           /* Test: the std::string at offset a of B is the constant [Term]. */ \
-  X(json_ranges)       /* Test: both KeyRanges in the operands hold, of the keys in cache slots a and b [JsonTests]. */ \
+  X(json_ranges)       /* ! Test: both KeyRanges in the operands hold, of the keys in cache slots a and b [JsonTests]. */ \
   /* Loads */ \
   X(constant)          /* A = the Cell whose first half is b and c, and whose bits are k. */ \
   X(move)              /* A = B. */ \
@@ -83,12 +84,11 @@ inline constexpr std::uint8_t is_running = 2;
   X(event)             /* A = the event's data. */ \
   X(event_member)      /* A = the member of it that the [Term] names. */ \
   X(option)            /* Test: the behavior was given the option [Term]. If so, A = that. */ \
-  X(member)            /* A = the member of B that the [Term] names. */ \
+  X(member)            /* ! A = the member of B that the [Term] names. */ \
   X(index)             /* A = B[C]. */ \
   X(length)            /* A = how many items B has, which is a list of the [TypeInfo]. */ \
-  X(watch)             /* ! Warns or fails if A is missing. */ \
   X(load_variable)     /* A = the [CompiledVariable], at word b unless `kind` is 1. A point goes in room c. */ \
-  X(live)               /* A = B, or an empty optional if that is a dead handle. */ \
+  X(live)               /* A = B, or null if that is a dead handle. */ \
   /* Typed arithmetic. Each has a form for each place that its operands x and y can be in: see OperandForm. */ \
   SUTRA_REAL_FORMS(X, add)            /* ! A = x + y, of reals. */ \
   SUTRA_REAL_FORMS(X, subtract) \
@@ -115,9 +115,8 @@ inline constexpr std::uint8_t is_running = 2;
   X(distance_2f)       /* The same for two axes of float. */ \
   X(distance_apart)    /* The same for c axes, whose ends are pairs of numbers in the registers from B on. */ \
   /* Values of any type */ \
-  X(or_zero)           /* A = B, or 0 if that is missing. */ \
-  X(need_number)       /* ! The same, but it must be a number, as the [string_view] needs one. */ \
-  X(need_ordered)       /* ! A must not be null. */ \
+  X(need_number)       /* ! A = B, which must be a number, as the [string_view] needs one. */ \
+  X(need_value)        /* ! A must not be missing. */ \
   X(freeze)            /* ! A = a copy of B that stays as it is. If `kind` is 1, only of what needs that to be compared. */ \
   X(arithmetic)        /* ! A = B and C joined by the Arithmetic `kind`. A point goes in the room at k. */ \
   X(number_function)   /* ! A = the NumberFunction `kind` of the number B. */ \
@@ -127,13 +126,13 @@ inline constexpr std::uint8_t is_running = 2;
   X(random) \
   X(random_int)        /* ! A = an integer from B to C. */ \
   X(call_builtin)       /* ! A = the Builtin `kind` of the c registers from B on. A point goes in the room at k. */ \
-  X(collect)           /* A = the list or object [Term], whose parts are in the registers from B on. */ \
+  X(collect)           /* ! A = the list or object [Term], whose parts are in the registers from B on. */ \
   X(pass)              /* ! Puts at c the address of B as argument k. A plain number of type `kind` is kept in A. */ \
   X(call_game)         /* A = the [Callback] of the addresses at b. `kind` is its type if that is a plain number. */ \
   X(compare)           /* ! Test: A and B stand as the Comparator `kind` says. */ \
   X(compare_variable)  /* Test: the number variable at word a and the Cell of `constant` stand so. */ \
-  X(truthy)            /* Test. */ \
-  X(present)            /* Test: A is neither missing nor an empty optional, nor null if `kind` is 1. */ \
+  X(truthy)            /* ! Test. */ \
+  X(present)            /* Test: A is neither missing nor null. If `kind` is 1, null will do. */ \
   X(contains)          /* ! Test: A is in B. */ \
   X(in_state)          /* Test: the [StateQuery] holds. */ \
   X(begin_loop)        /* ! A and the register after it = a LoopState for the list B. */ \
@@ -181,7 +180,8 @@ inline constexpr std::uint8_t is_running = 2;
   X(pick_child)        /* Table, by the child of the shuffled [CompiledNode] whose turn A is; the last entry is for none. */ \
   X(settle_turn)       /* Leap. As `settle`, for turn A. If `kind` is 1 that child is running. */ \
   X(count_children)    /* A and B = how many of a parallel [CompiledNode] have failed and have succeeded. */ \
-  X(next_round)         /* ! Test: the `each` [CompiledNode] has another item of the list A. C counts the rounds. */ \
+  X(take_items)         /* ! A = the list B for the `each` [CompiledNode], or if `kind` is 1 a copy of that. */ \
+  X(next_round)         /* ! Test: the `each` [CompiledNode] has another item of the list A. */ \
   X(every)              /* Table: the last Status, at word c, until the time at word b; then 2. It is 3 if mark a is set. */ \
   X(next_period)        /* Starts the next, which is B flicks long. If `kind` is 1, a first one is a random share of that. */ \
   X(measure)           /* ! A = the number B as a time in flicks, or if `kind` is 1 as a count. */ \
@@ -262,6 +262,7 @@ enum class ProbeKind : std::uint8_t {
   end_node,          // With Status a.
   begin_condition,   // [Term]
   end_condition,     // a is 1 if it held.
+  no_answer,         // The condition has none, for the reason that the Run has.
   operand,           // A is a value that the condition is decided by.
   scalar_operand,    // The same, unless it is a list or an object.
   wrote,             // A went to the [PropertyWrite].
@@ -303,6 +304,11 @@ struct Instruction {
   }
 };
 static_assert(sizeof(Instruction) == 32);
+
+/// What a `present` tests.
+[[nodiscard]] SUTRA_INLINE bool is_present(const Instruction& test, Tag tag) {
+  return tag > (test.kind != 0 ? Tag::missing : Tag::null);
+}
 
 /// The register that the instruction takes from the last real, if there is one.
 [[nodiscard]] inline Register last_real_of(const Instruction& instruction) {

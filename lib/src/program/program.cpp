@@ -32,6 +32,20 @@ Way find_way(const CompiledBlock* from, std::string_view name) {
   return {};
 }
 
+void find_locals(const Term& term, std::set<const void*>& found) {
+  if (term.op == TermKind::local) found.insert(term.detail);
+  for (const Term* part : term.shared ? std::span<const Term* const>() : term.parts) find_locals(*part, found);
+}
+
+std::set<const void*> locals_read_by(const CompiledNode& node) {
+  std::set<const void*> found;
+  auto visit = [&found](const CompiledNode& each) {
+    each.each_term([&found](const Term& term) { find_locals(term, found); });
+  };
+  each_compiled_node({&node, 1}, visit);
+  return found;
+}
+
 const CompiledVariable* find_variable(CompiledVariables variables, std::string_view name) {
   const auto found = std::partition_point(variables.begin(), variables.end(),
                                           [name](const CompiledVariable& each) { return each.name < name; });

@@ -55,7 +55,16 @@ struct PropertyWrite {
 /// Its words hold a Cell, which is missing until it has begun. A text, a list or an object is in a store of the
 /// agent's. But a point is in the words, as a store is another wait for memory: see runtime/variables.hpp.
 struct CompiledVariable {
+  enum class Role : std::uint8_t {
+    declared,
+    item,  // Of an `each`.
+    kept,  // No rule names it. It is a task's data, the options of a `finally`, or the list of an `each`.
+  };
+  /// What the name of a kept one starts with in a save. No rule could name that.
+  static constexpr char kept_sign = '$';
+
   std::string_view name{};
+  Role role = Role::declared;
   StaticType type = StaticType::unknown;  // What it always is, if that is known now.
   bool learns_type = false;               // Its first value decides that, and one more word holds the answer.
   std::uint32_t word = 0;
@@ -79,10 +88,13 @@ struct CompiledNode {
   bool reactive = false;  // Of a branch: it is tested again while it runs.
   bool shuffled = false;
   bool scored = false;
+  bool leads_then = false;              // Its first child has a `then` beside it, which is the rest of that list.
   bool cleans_up = false;               // It or a node in it is a `finally`.
   std::uint8_t cooled_by = 0;           // Of a cooldown: a bit for each Status that starts it.
   std::uint32_t word = no_word;         // Its mark, if it needs one: see Children.
   std::uint32_t number = 0;             // Nodes, blocks, handlers and transitions are numbered together.
+  std::uint32_t then_word = no_word;    // If it `leads_then` and that `then` can be running: 1 while it is.
+  std::uint64_t content = 0;            // A hash of all that is written in it, by which a save knows it.
   std::uint32_t then_count = 0;         // Of a branch: the children before its `else` side.
   std::uint32_t quorum = 0;             // Of a parallel: the successes that it needs.
   std::uint32_t shared_word = no_word;  // Of a cooldown: where the root keeps its deadline, if it shares one.
@@ -97,7 +109,7 @@ struct CompiledNode {
   std::span<const PropertyWrite> writes{};  // Of a task or a subtree: its outputs.
   /// Of a selector: each child's score, and its bias. Of an attach or a detach: its name and its id. Some may be null.
   std::span<const Term* const> terms{};
-  CompiledVariables variables{};         // Of a subtree, or the item of an `each`.
+  CompiledVariables variables{};         // Of a subtree; the item of an `each`; and those that are kept. By name.
   const Term* const* options = nullptr;  // Of a subtree: the local that stands for each part of `term`.
   const Node* written = nullptr;
   const Path* path = nullptr;
@@ -120,6 +132,12 @@ struct CompiledNode {
     }
   }
 
+  /// Of an `each`.
+  [[nodiscard]] const CompiledVariable& item() const { return variables.back(); }
+  /// Of a task, its data; of an `each`, its list. Null if that needs no keeping.
+  [[nodiscard]] const CompiledVariable* kept() const {
+    return !variables.empty() && variables.front().role == CompiledVariable::Role::kept ? variables.data() : nullptr;
+  }
   [[nodiscard]] std::span<const CompiledNode> then_side() const { return children.first(then_count); }
   [[nodiscard]] std::span<const CompiledNode> else_side() const { return children.subspan(then_count); }
   [[nodiscard]] bool has_mark() const { return info(kind).children != Children::list || !variables.empty(); }
@@ -241,7 +259,6 @@ struct CompiledBlock {
   const Term* given_options = nullptr;
   const Term* default_options = nullptr;
   const BehaviorInfo* native = nullptr;
-  const Diagnostics* refusal = nullptr;  // Why a behavior that no rule attaches cannot be attached by the game either.
 
   [[nodiscard]] bool is_state() const { return site != nullptr; }
   [[nodiscard]] bool computes_options() const { return given_options != nullptr && !given_options->is_constant(); }
@@ -294,7 +311,6 @@ struct CompiledProgram {
   Document overrides;
   Bindings bindings;
   Channels channels;
-  std::deque<Diagnostics> refusals;
   Arena arena;
   std::shared_ptr<const void> lineage;  // The same for every program of one RuleSet.
   std::uint64_t serial = 0;             // Different for each of those.

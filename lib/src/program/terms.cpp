@@ -17,13 +17,25 @@ StaticType static_type_of(Cell cell) {
 Cell blank_value(StaticType type) {
   if (type == StaticType::number) return make_integer(0);
   if (type == StaticType::flag) return make_boolean(false);
-  return type == StaticType::text ? make_string("") : make_absent();
+  return type == StaticType::text ? make_string("") : make_null();
 }
 
 std::string_view describe(StaticType type) {
   constexpr std::array<std::string_view, 6> types{"a value", "true or false", "a number",
                                                   "text",    "a list",        "an object"};
   return types[static_cast<std::size_t>(type)];
+}
+
+Cell outline(const Term& term, Arena& arena) {
+  if (term.op == TermKind::list) {
+    const auto items = arena.make_array<Cell>(term.parts.size());
+    for (std::size_t i = 0; i < items.size(); ++i) items[i] = outline(term[i], arena);
+    return make_list(items);
+  }
+  if (term.op != TermKind::object) return term.is_constant() ? term.value : make_cell(Tag::bound);
+  const auto members = arena.copy_array(members_of(term.value));
+  for (std::size_t i = 0; i < members.size(); ++i) members[i].value = outline(term[i], arena);
+  return make_object(members);
 }
 
 StaticType certain_type(const Term& term) {

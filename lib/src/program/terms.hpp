@@ -21,6 +21,7 @@ struct PropertyRead {
   std::uint32_t slot = cache_slots;  // Where a call remembers what it found, if there is room.
   std::string_view whole{};          // A key spelt like the whole path, which wins.
   PropertyPath steps{};
+  std::string_view name{};  // The steps with dots between them, after any `game.`.
 };
 
 struct GameCall {
@@ -34,7 +35,7 @@ enum class TermKind : std::uint8_t {
   constant,
   number,  // A plain numeric field [PropertyRead].
   read,    // Any other property [PropertyRead].
-  member,  // `value` is the key [the Field that it is, or is likely to be].
+  member,  // `value` is the key, and `which` its KeyForm [the Field that it is, or is likely to be].
   index,
   local,     // A loop's item, a modifier's `value`, or a subtree's computed option [what identifies it].
   variable,  // [CompiledVariable]
@@ -48,6 +49,7 @@ enum class TermKind : std::uint8_t {
   minus,
   arithmetic,  // If its type is `number`, it refuses points.
   choice,
+  fallback,  // `??`
   builtin,
   loop,   // [what identifies its item]
   call,   // `value` is the node's id [GameCall].
@@ -56,12 +58,20 @@ enum class TermKind : std::uint8_t {
   test,  // Its part is the comparison that it stands for [FieldTest].
   comparison,
   contains,  // [the `any` of comparisons that does the same, if there is one]
-  has,       // `which` is 1 if null counts as absent.
+  has,       // `which` is 1 for `== null`, which holds where `has` does not.
   in_state,  // [StateQuery]
   all,
   any,
   negation,
   named,
+};
+
+/// How the key of a `member` is written, which decides what it gives if that key is not there.
+enum class KeyForm : std::uint8_t {
+  dot,       // Null in a list or a C++ map, and else missing.
+  brackets,  // Null.
+  property,  // Missing, which Sutra.js's comparisons read as 0.
+  base,      // As `dot`, but it reads a `sutra::Attribute` without its modifiers.
 };
 
 enum class Clock : std::uint8_t { time, dt, tick };
@@ -74,7 +84,7 @@ struct Term {
   std::uint8_t which = 0;  // Which comparator, operation, function or clock.
   StaticType type = StaticType::unknown;
   bool typed = false;     // Its type comes from C++, so a clash is an error when the rules compile.
-  bool watched = false;   // It ends a path whose absence the game wants to hear of.
+  bool loose = false;     // A comparison in Sutra.js's form, which converts its sides.
   bool shared = false;    // A named condition that means the same wherever it is used.
   bool optional = false;  // It is, or is read through, an optional or a pointer.
   std::uint16_t height = 1;
@@ -83,6 +93,7 @@ struct Term {
   std::span<const Term* const> parts{};
   Cell value{};
   const void* detail = nullptr;
+  const Term* source = nullptr;  // Of the local for an argument or an option: what it is given.
   SourcePos place{};
   std::string_view text{};  // As written; of `named`, the name.
 
@@ -95,6 +106,7 @@ struct Term {
   [[nodiscard]] bool is_condition() const { return op >= TermKind::test; }
   [[nodiscard]] Comparator comparator() const { return static_cast<Comparator>(which); }
   [[nodiscard]] Arithmetic arithmetic() const { return static_cast<Arithmetic>(which); }
+  [[nodiscard]] KeyForm key_form() const { return static_cast<KeyForm>(which); }
   [[nodiscard]] Builtin builtin() const { return static_cast<Builtin>(which); }
 };
 
@@ -106,6 +118,8 @@ struct Term {
 
 /// The type that it is sure to have on every tick, if that is a number, a boolean or text.
 [[nodiscard]] StaticType certain_type(const Term& term);
+/// The value with a gap, which any type accepts, for each part that is computed.
+[[nodiscard]] Cell outline(const Term& term, Arena& arena);
 [[nodiscard]] StaticType static_type_of(Cell cell);
 /// What a variable of the type holds if it has no first value.
 [[nodiscard]] Cell blank_value(StaticType type);

@@ -1,6 +1,8 @@
 // Walks over a Program, for the tools that describe or judge one.
 #pragma once
 
+#include <set>
+
 #include "program/program.hpp"
 
 namespace sutra::detail {
@@ -39,6 +41,11 @@ void each_compiled_node(const CompiledProgram& program, F visit) {
     each_own_list(block, [&](CompiledNodes nodes) { each_compiled_node(nodes, visit); });
   });
 }
+
+/// Adds what identifies each local that the term reads.
+void find_locals(const Term& term, std::set<const void*>& found);
+/// The same of a node and all that is in it.
+[[nodiscard]] std::set<const void*> locals_read_by(const CompiledNode& node);
 
 /// The attachable behaviors worth showing: those that a rule attaches, or that no `use` list shows already.
 [[nodiscard]] std::vector<const CompiledBlock*> attachables_to_show(const CompiledProgram& program);

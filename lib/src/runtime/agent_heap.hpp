@@ -86,6 +86,13 @@ struct ActiveModifier {
   std::int64_t order = 0;
 };
 
+/// How many ticks in a row a task has halted a later branch and then ended at once.
+struct Streak {
+  Slot task{};
+  std::uint64_t last_tick = 0;
+  std::uint32_t ticks = 0;
+};
+
 class Watcher;
 
 /// It belongs to one agent, and is no part of what a copy takes.
@@ -107,6 +114,7 @@ struct AgentHeap {
   std::vector<Held> held{};          // By slot.
 
   std::vector<ActiveModifier> modifiers{};  // Of the listed attributes, in the order that they apply.
+  std::vector<Streak> streaks{};            // They lead only to an error, so a save leaves them out.
   WatcherLink watcher{};
 
   /// It keeps its memory.
@@ -115,6 +123,7 @@ struct AgentHeap {
     held.clear();
     attached.clear();
     modifiers.clear();
+    streaks.clear();
   }
 };
 

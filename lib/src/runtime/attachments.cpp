@@ -68,10 +68,6 @@ const CompiledBlock* find_behavior(Run& run, const Request& request) {
     run.report(unknown_behavior(*run.program, request.name, at));
     return nullptr;
   }
-  if (found->refusal != nullptr) {
-    for (const Diagnostic& reason : *found->refusal) run.report(reason);
-    return nullptr;
-  }
   const auto declared = found->option_names;
   const bool fine =
       (found->native != nullptr && declared.empty()) || each_member(request.data, [&](std::string_view key, Cell) {

@@ -10,19 +10,10 @@
 namespace sutra::detail {
 namespace {
 
-SUTRA_NOINLINE void refuse_work(Run& run, const CompiledAttribute& attribute) {
-  run.fail(attribute.changed->where.place,
-           cat("reading the attributes here takes more than the limit of ", grouped(limits::loop_items), " steps"),
-           "derive them more directly, or attach fewer modifiers");
-}
-
 /// A behavior can be attached many times over, so only a running count can bound the work of attributes that read
 /// others.
 SUTRA_INLINE bool count_work(Run& run, const CompiledAttribute& attribute, std::uint32_t terms) {
-  run.work += terms;
-  if (run.work <= limits::loop_items) return true;
-  refuse_work(run, attribute);
-  return false;
+  return (run.work += terms) <= limits::loop_items || run.refuse_work(attribute.changed->where.place);
 }
 
 /// False if the modifier's routine must do it.
@@ -91,6 +82,7 @@ void remove_modifiers(Agent& agent, Slot owner) {
 }
 
 void announce(Run& run, const CompiledAttribute& attribute, Cell value) {
+  if (value.tag == Tag::missing) value = make_null();
   value.origin = Origin::other;
   const Cell previous = load_announced(run.words + attribute.word);
   const bool both_nan =

@@ -42,13 +42,13 @@ Cell sign(Run& run, const Term& term, Arguments arguments) {
 
 Cell pick(Run& run, const Term& term, Cell list) {
   const std::size_t length = list_length(run, term[0], list, "pick");
-  if (length == 0) return make_absent();
+  if (length == 0) return make_null();
   return run.access().item(list, static_cast<std::size_t>(next_up_to(run.core().random, length - 1)));
 }
 
 Cell as_text(Run& run, const Term& term, Cell value) {
   if (value.tag == Tag::string) return value;
-  value = frozen(run, value, term.place);
+  value = frozen(run, value, term);
   Digits digits;
   return make_string(value.tag == Tag::integer ? run.scratch.copy(digits.of(value)) : run.scratch.copy(to_text(value)));
 }
@@ -62,6 +62,7 @@ Cell text_function(Run& run, const Term& term, Arguments arguments) {
   const std::string_view text = arguments[0].text();
   if (term.builtin() == Builtin::starts_with) return make_boolean(text.starts_with(arguments[1].text()));
   if (term.builtin() == Builtin::ends_with) return make_boolean(text.ends_with(arguments[1].text()));
+  if (!run.spend(text.size() / sizeof(Cell), term.place)) return {};
   const auto changed = run.scratch.make_array<char>(text.size());
   const bool lower = term.builtin() == Builtin::lower;
   std::transform(text.begin(), text.end(), changed.begin(), [lower](char c) {
@@ -77,6 +78,9 @@ Cell call_builtin(Run& run, const Term& term, Registers registers, Register firs
   for (std::size_t i = 0; i < term.parts.size(); ++i)
     given[i] = registers.cell(first + static_cast<Register>(i) * register_size);
   const Arguments arguments(given.data(), term.parts.size());
+  for (std::size_t i = 0; i < arguments.size() && term.builtin() != Builtin::pick; ++i) {
+    if (is_nothing(arguments[i])) return run.give_up(term[i], arguments[i]);
+  }
   switch (term.builtin()) {
     case Builtin::lerp: return lerp(run, term, arguments);
     case Builtin::sign: return sign(run, term, arguments);

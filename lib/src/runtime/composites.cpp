@@ -82,21 +82,29 @@ void rank_children(Run& run, const CompiledNode& selector, const void* scores) {
   if (current != count) mark = static_cast<std::uint32_t>(std::find(order, order + ranked, current) - order) + 1;
 }
 
-bool next_round(Run& run, const CompiledNode& each, Cell list, std::int64_t rounds) {
+Cell take_items(Run& run, const CompiledNode& each, Cell list, bool copies) {
+  const Term& term = *each.term;
+  const std::size_t length = list_length(run, term, list, R"("in")");
+  if (length == 0) list = make_list({});
+  if (run.failed || !copies || !run.spend(length, term.place)) return list;
+  // Each item has the limit on a value to itself.
+  const auto items = run.scratch.make_array<Cell>(length);
+  for (std::size_t i = 0; i < length && !run.failed; ++i) items[i] = frozen(run, run.access().item(list, i), term);
+  if (each.kept() != nullptr && !run.failed)
+    store_variable(*run.agent, run.instance, *each.kept(), make_list(items), StaticType::list);
+  return make_list(items);
+}
+
+bool next_round(Run& run, const CompiledNode& each, Cell list) {
   const Term& term = *each.term;
   std::uint32_t& count = run.words[each.word_for(StateField::Holds::count)];
-  const std::size_t length = list_length(run, term, list, R"("in")");
-  if (count == 0)
-    run.words[each.word_for(StateField::Holds::limit)] =
-        static_cast<std::uint32_t>(std::min<std::size_t>(length, UINT32_MAX));
-  if (count >= length) return false;
-  if (rounds > static_cast<std::int64_t>(limits::loop_items)) {
-    refuse_work(run, term);
-    return false;
-  }
+  const std::size_t length = run.access().length(list).value_or(0);
+  run.words[each.word_for(StateField::Holds::limit)] =
+      static_cast<std::uint32_t>(std::min<std::size_t>(length, UINT32_MAX));
+  if (count >= length || !run.spend(1, term.place)) return false;
   const ArenaScope scope(run.scratch);
-  const Cell item = frozen(run, run.access().item(list, count++), term.place);
-  if (!run.failed) write_property(run, each.variables.front().first, item, true);
+  const Cell item = frozen(run, run.access().item(list, count++), term);
+  if (!run.failed) write_property(run, each.item().first, item, true);
   return !run.failed;
 }
 

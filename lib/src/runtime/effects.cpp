@@ -23,28 +23,44 @@ Refusal compute_steps(Run& run, const PropertyWrite& write, const void* keys, Pr
   return {};
 }
 
+/// The last step may always add its key, even if it is in brackets.
+std::size_t steps_after_brackets(const PropertyWrite& write) {
+  const auto last =
+      std::find_if(write.keys.rbegin(), write.keys.rend(), [](const Term* key) { return key != nullptr; });
+  return last == write.keys.rend() ? SIZE_MAX
+                                   : std::max<std::size_t>(1, static_cast<std::size_t>(last - write.keys.rbegin()));
+}
+
 Refusal write_by_path(Run& run, const PropertyWrite& write, Cell value, bool commit, const void* keys) {
   const ArenaScope scope(run.scratch);
   PropertyPath steps = write.steps;
   if (!write.keys.empty()) {
     if (Refusal refusal = compute_steps(run, write, keys, steps); !refusal.empty()) return refusal;
   }
-  if (write.root == Root::variable) return write_variable(run, write, steps, value, commit);
+  const Writing writing{value, commit, steps_after_brackets(write)};
+  if (write.root == Root::variable) return write_variable(run, write, steps, writing);
   if (write.root == Root::event) {
+    Cell owner = run.queue.event;
+    PropertyPath rest = steps;
+    if (Refusal refusal = walk_inside(owner, rest, writing); !refusal.empty()) return refusal;
+    if (!rest.empty()) {
+      run.json.forget();
+      return run.access().write_through(owner, rest, writing);
+    }
     if (commit) run.queue.change_event(run, steps, value, write.keys.empty());
     return {};
   }
   void* base = run.base(write.root);
   if (write.shape != no_shape) {
     run.json.forget();
-    return run.access().write(write.shape, at_offset(base, write.offset), {}, value, commit);
+    return run.access().write(write.shape, at_offset(base, write.offset), {}, writing);
   }
   const ShapeId shape = write.root == Root::entity ? run.program->entity_shape : run.program->game_shape;
   const Access access = run.access();
   const bool one_key = write.steps.size() > 1 && !write.whole.empty() &&
                        member_of(access.load(shape, base), write.whole).tag != Tag::missing;
   run.json.forget();
-  return access.write(shape, base, one_key ? PropertyPath(&write.whole, 1) : steps, value, commit);
+  return access.write(shape, base, one_key ? PropertyPath(&write.whole, 1) : steps, writing);
 }
 
 /// False, with nothing written, unless it is an optional number and the value fits.
@@ -56,6 +72,16 @@ bool store_optional_number(Run& run, const PropertyWrite& write, Cell value, boo
   void* optional = at_offset(run.base(write.root), write.offset);
   type.resize(optional, 1);
   return quick_store(type.element->kind, const_cast<void*>(type.item(optional, 0)), value);
+}
+
+std::string_view advice_for(const PropertyWrite& write, Cell value) {
+  if (write.root == Root::variable && write.steps.empty())
+    return "give it a value that fits; a variable that begins as null takes any type";
+  if (has_fraction(value) && write.shape != no_shape && write.kind < TypeKind::f32)
+    return "make it whole with round(), floor() or trunc()";
+  return write.steps.size() > 1 || write.root == Root::variable
+             ? "test has() of what it leads through, and give it a value that fits, perhaps with round() or clamp()"
+             : "give it a value that fits, perhaps with round() or clamp()";
 }
 
 }  // namespace
@@ -85,15 +111,13 @@ void write_property(Run& run, const PropertyWrite& write, Cell value, bool commi
   if (refusal.empty()) return;
   const std::string member = write.member.empty() ? "" : in_quotes(write.member) + ": ";
   run.fail(write.place, cat("cannot write to ", in_quotes(write.written), ": ", member, refusal),
-           write.root == Root::variable && write.steps.empty()
-               ? "give it a value that fits; a variable that begins as null takes any type"
-               : "give it a value that fits, perhaps with clamp()");
+           advice_for(write, value));
 }
 
 bool lacks_field(Run& run, const PropertyWrite& write) {
   const ArenaScope scope(run.scratch);
   const Cell held = run.access().member(run.access().load(run.program->entity_shape, run.entity), write.whole);
-  return held.tag == Tag::missing || held.origin == Origin::absent;
+  return is_nothing(held);
 }
 
 }  // namespace sutra::detail

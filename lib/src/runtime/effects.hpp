@@ -17,7 +17,7 @@ SUTRA_NOINLINE void notify_now(Run& run, const EventSite& site, EventKind kind, 
 
 /// Tells of a task or a state, if anything is watching.
 SUTRA_INLINE void notify(Run& run, const EventSite& site, EventKind kind, const Cell& data) {
-  if (run.sink->lifecycle.call != nullptr || run.observer != nullptr) notify_now(run, site, kind, data);
+  if (run.tells_lifecycle()) notify_now(run, site, kind, data);
 }
 
 /// Without `commit`, it only finds out whether the value fits. If not, that is a run-time error.

@@ -84,7 +84,7 @@ void Task::give_outputs(const void* object, Status status) const {
     const detail::Field& field = *shape.find(write.output->text);
     const detail::Cell value = run_->access().field(field, object);
     const bool is_optional = field.type->kind == detail::TypeKind::optional;
-    if (is_optional ? value.origin != detail::Origin::absent : status == success)
+    if (is_optional ? value.tag != detail::Tag::null : status == success)
       detail::give_output(*run_, *node_, outputs_, field.name, value);
   }
 }

@@ -11,7 +11,13 @@ void* pass_argument(Run& run, const Term& call, std::size_t index, Cell value) {
   const bool takes_pointer = wanted.is_pointer() && wanted.type->points == Points::raw;
   if (is_handle(value) && (takes_pointer || run.program->bindings.shapes[value.size].element == shape))
     value = run.access().follow(value);
-  if (takes_pointer && (value.tag <= Tag::null || (value.tag == Tag::bound && value.size == wanted.element)))
+  const bool takes_null = wanted.kind == TypeKind::optional || wanted.kind == TypeKind::json ||
+                          wanted.kind == TypeKind::value || (wanted.kind == TypeKind::handle && wanted.handle.none);
+  if (value.tag == Tag::missing || (value.tag == Tag::null && !takes_null)) {
+    run.give_up(call[index], value);
+    return nullptr;
+  }
+  if (takes_pointer && (value.tag == Tag::null || (value.tag == Tag::bound && value.size == wanted.element)))
     return run.scratch.make(value.tag == Tag::bound ? value.address() : nullptr);
   if (value.tag == Tag::bound && value.size == shape) return const_cast<void*>(value.address());
   if (value.tag == Tag::string && value.size <= limits::value_bytes) {
@@ -28,7 +34,7 @@ void* pass_argument(Run& run, const Term& call, std::size_t index, Cell value) {
   const Finally clear_up([&] {
     if (run.failed) run.scratch.release(before);
   });
-  if (!is_flat(value)) value = frozen(run, value, call[index].place);
+  if (!is_flat(value)) value = frozen(run, value, call[index]);
   if (run.failed) return nullptr;
   if (wanted.kind == TypeKind::value) return run.scratch.make(Value(value, &run.program->own_site));
   const Access access = run.access();

@@ -51,9 +51,18 @@ SUTRA_NOINLINE void find_distances_again(const Routine& routine, Registers r) {
   for (const auto& distance : routine.distances) find_distance(distance.front(), r);
 }
 
-const Instruction* recover(const Routine& routine, const Instruction* pc, Registers r) {
+/// Where to go on after an instruction has failed, or has had no answer.
+SUTRA_NOINLINE const Instruction* recover(Run& run, const Routine& routine, const Instruction* pc, Registers r) {
+  const DebugInfo& debug = routine.debug_at(pc);
+  if (std::exchange(run.lacking.is_new, false)) {
+    if (debug.on_null != 0 && (debug.takes_missing || comes_of_null(run.lacking.nothing))) {
+      run.failed = false;
+      return pc->moved(debug.on_null);
+    }
+    refuse_lacking(run);
+  }
   find_distances_again(routine, r);
-  return pc->moved(routine.debug_at(pc).on_error);
+  return pc->moved(debug.on_error);
 }
 
 SUTRA_NOINLINE void leave_side(Run& run, const Routine& routine, const CompiledNode& branch, Registers r) {
@@ -83,7 +92,7 @@ SUTRA_NOINLINE const Instruction* no_plain_answer(Run& run, const Routine& routi
   const Cell x = operand(form.x, pc->b);
   const Cell y = operand(form.y, pc->c);
   r.set(pc->a, form.family == Opcode::subtract_from ? arithmetic(run, term, y, x) : arithmetic(run, term, x, y));
-  return run.failed ? recover(routine, pc, r) : pc + 1;
+  return run.failed ? recover(run, routine, pc, r) : pc + 1;
 }
 
 /// Builds an event's data from the registers. The plan must have items.
@@ -115,7 +124,8 @@ SUTRA_NOINLINE void with_data(Run& run, const EventPlan& plan, Registers r, F us
   const ArenaScope scope(run.scratch);
   const Cell data = gather(plan, r);
   if (plan.needs_copy && !is_flat(data)) {
-    const Cell copy = frozen(run, data, plan.site->computed->place);
+    if (!are_answers(run, *plan.site->computed, members_of(data))) return;
+    const Cell copy = frozen(run, data, *plan.site->computed);
     if (run.failed) return;
     // Only the values are taken from the copy. The queue and the buffer count on the keys being the rules' own.
     auto* const members = static_cast<Member*>(r.at(plan.space));
@@ -145,6 +155,7 @@ SUTRA_NOINLINE void tell_observer(Run& run, const Instruction& probe, Registers 
     case ProbeKind::end_node: return observer.end(probe.get<CompiledNode>(), static_cast<Status>(probe.a));
     case ProbeKind::begin_condition: return observer.begin(probe.get<Term>());
     case ProbeKind::end_condition: return observer.end(probe.get<Term>(), probe.a != 0);
+    case ProbeKind::no_answer: return observer.no_answer(run.lacking.cause());
     case ProbeKind::operand: return observer.operand(r.cell(probe.a));
     case ProbeKind::scalar_operand: return is_scalar(r.cell(probe.a)) ? observer.operand(r.cell(probe.a)) : void();
     case ProbeKind::wrote: return observer.wrote(probe.get<PropertyWrite>(), r.cell(probe.a));
@@ -305,7 +316,6 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(give) { run.value = r.cell(pc->a); NEXT(ANY) }
       CASE(take) { r.set(pc->a, run.value); NEXT(ANY) }
       CASE(begin_values) {
-        run.work = 0;
         run.scratch.release(load_as<Arena::Mark>(r.at(pc->a)));
         NEXT(MAYBE(load_value))
       }
@@ -330,7 +340,11 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(wide_range) TEST(pc->operand<KeyRange>().holds(wide_key(pc->kind_as<TypeKind>(), r.field(pc->b, pc->a))), ANY)
       CASE(text_is) TEST(*static_cast<const std::string*>(r.field(pc->b, pc->a)) == pc->get<Term>().value.text(), ANY)
       CASE(json_ranges) {
-        if (!has_json_key(run, pc->a) || !has_json_key(run, pc->b)) TEST(json_tests_hold(run, pc->get<JsonTests>()), MAYBE(json_ranges))
+        if (!has_json_key(run, pc->a) || !has_json_key(run, pc->b)) {
+          bool held = false;
+          TRY(held = json_tests_hold(run, pc->get<JsonTests>()))
+          TEST(held, MAYBE(json_ranges))
+        }
         TEST((past(run.json.key(pc->a), pc->operand<KeyRange>(0)) | past(run.json.key(pc->b), pc->operand<KeyRange>(1))) == 0, MAYBE(json_ranges))
       }
 
@@ -366,14 +380,14 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         r.set(pc->a, run.agent != nullptr ? given_option(*run.agent, run.instance, pc->get<Term>()) : Cell());
         TEST(r.tag(pc->a) != Tag::missing, ANY)
       }
-      CASE(member) { r.set(pc->a, member(run, pc->get<Term>(), r.cell(pc->b))); NEXT(ANY) }
-      CASE(index) { r.set(pc->a, index(run, pc->get<Term>(), r.cell(pc->b), r.cell(pc->c))); NEXT(ANY) }
-      CASE(length) { r.set(pc->a, make_unsigned(pc->get<TypeInfo>().count(r.field(pc->b, 0)))); NEXT(ANY) }
-      CASE(watch) {
-        if (r.tag(pc->a) == Tag::missing) TRY(report_missing(run, *term))
+      CASE(member) {
+        const Cell found = member(run, pc->get<Term>(), r.cell(pc->b));
+        if (found.origin == Origin::unbound) [[unlikely]] TRY(refuse_field(run, *term, r.cell(pc->b)))
+        r.set(pc->a, found);
         NEXT(ANY)
       }
-
+      CASE(index) { r.set(pc->a, index(run, pc->get<Term>(), r.cell(pc->b), r.cell(pc->c))); NEXT(ANY) }
+      CASE(length) { r.set(pc->a, make_unsigned(pc->get<TypeInfo>().count(r.field(pc->b, 0)))); NEXT(ANY) }
       CASE(load_variable) {
         // A missing one has not begun, and a larger one is in a store.
         if (pc->kind == 0 && (run.words[pc->b] & 0xFFFFU) - 1 < static_cast<unsigned>(Tag::real)) [[likely]] copy_cell(run.words + pc->b, r.at(pc->a));
@@ -385,7 +399,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       }
       CASE(live) {
         const Cell value = r.cell(pc->b);
-        r.set(pc->a, is_handle(value) && run.access().follow(value).tag == Tag::null ? make_absent() : value);
+        r.set(pc->a, is_handle(value) && run.access().follow(value).tag == Tag::null ? make_null() : value);
         NEXT(MAYBE(present))
       }
 
@@ -421,18 +435,17 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
 
       // Values of any type
 
-      CASE(or_zero) { r.set(pc->a, or_zero(r.cell(pc->b))); NEXT(ANY) }
       CASE(need_number) {
-        const Cell value = or_zero(r.cell(pc->b));
+        const Cell value = r.cell(pc->b);
         if (!value.is_number()) TRY(refuse_number(run, *term, value, pc->get<std::string_view>()))
         r.set(pc->a, value);
         NEXT(ANY)
       }
-      CASE(need_ordered) { if (r.tag(pc->a) == Tag::null) TRY(refuse_order(run, *term)) NEXT(ANY) }
+      CASE(need_value) { if (r.tag(pc->a) == Tag::missing) TRY(run.give_up(*term, r.cell(pc->a))) NEXT(ANY) }
       CASE(freeze) {
         const Cell value = r.cell(pc->b);
         if (value.tag != Tag::missing && value.tag < Tag::string) { r.set(pc->a, value); NEXT(MAYBE(store_variable)) }
-        TRY(r.set(pc->a, pc->kind != 0 ? comparable(run, value, *term) : frozen(run, value, term->place)))
+        TRY(r.set(pc->a, pc->kind != 0 ? comparable(run, value, *term) : frozen(run, value, *term)))
         NEXT(ANY)
       }
       CASE(arithmetic) {
@@ -455,7 +468,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(random) { r.set_real(pc->a, next_fraction(run.core().random)); NEXT(ANY) }
       CASE(random_int) { TRY(r.set(pc->a, random_integer(run, *term, r.cell(pc->b), r.cell(pc->c)))) NEXT(ANY) }
       CASE(call_builtin) { TRY(r.set(pc->a, call_builtin(run, *term, r, pc->b, r.at(static_cast<Register>(pc->k))))) NEXT(ANY) }
-      CASE(collect) { r.set(pc->a, collect(run, pc->get<Term>(), r, pc->b)); NEXT(ANY) }
+      CASE(collect) { TRY(r.set(pc->a, collect(run, *term, r, pc->b))) NEXT(ANY) }
       CASE(pass) {
         void* argument = r.bits_at(pc->a);
         if (!is_numeric(pc->kind_as<TypeKind>()) || !quick_store(pc->kind_as<TypeKind>(), argument, r.cell(pc->b)))
@@ -478,19 +491,26 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
           TEST(compare_reals(x, pc->kind_as<Comparator>(), y), MAYBE(fire) MAYBE(constant))
         const Cell a = r.cell(pc->a);
         const Cell b = r.cell(pc->b);
-        if (is_scalar(a) && is_scalar(b)) TEST(quick_compare(a, pc->kind_as<Comparator>(), b), MAYBE(fire))
+        if (compare_plainly(a, pc->kind_as<Comparator>(), b)) TEST(quick_compare(a, pc->kind_as<Comparator>(), b), MAYBE(fire))
+        // An attribute's limits have no term, and compare a boolean as a number.
+        if (routine.debug_at(pc).term == nullptr) TEST(compare(a, pc->kind_as<Comparator>(), b), ANY)
         bool held = false;
-        TRY(held = compare_any(run, (*term)[0], a, term->comparator(), (*term)[1], b))
+        TRY(held = comparison_holds(run, *term, a, b))
         TEST(held, ANY)
       }
       CASE(compare_variable) {
         const Cell value = Registers(run.words + pc->a).cell(0);
         if (value.tag == Tag::real && value.origin != Origin::single ) [[likely]]
           TEST(compare_reals(value.real(), pc->kind_as<Comparator>(), cell_from(head_in(*pc), pc->k).to_double()), MAYBE(compare_variable))
-        TEST(quick_compare(or_zero(value), pc->kind_as<Comparator>(), cell_from(head_in(*pc), pc->k)), MAYBE(compare_variable))
+        TEST(quick_compare(value.tag == Tag::missing ? blank_value(StaticType::number) : value, pc->kind_as<Comparator>(), cell_from(head_in(*pc), pc->k)), MAYBE(compare_variable))
       }
-      CASE(truthy) TEST(truthy(r.cell(pc->a)), ANY)
-      CASE(present) TEST(r.tag(pc->a) != Tag::missing && r.cell(pc->a).origin != Origin::absent && (pc->kind == 0 || r.tag(pc->a) != Tag::null), ANY)
+      CASE(truthy) {
+        if (is_plain_condition(r.cell(pc->a))) TEST(truthy(r.cell(pc->a)), ANY)
+        bool held = false;
+        TRY(held = condition_holds(run, *term, r.cell(pc->a)))
+        TEST(held, ANY)
+      }
+      CASE(present) TEST(is_present(*pc, r.tag(pc->a)), ANY)
       CASE(contains) {
         bool held = false;
         TRY(held = contains(run, *term, r.cell(pc->a), r.cell(pc->b)))
@@ -501,7 +521,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(next_item) {
         LoopState& loop = loop_at(r, pc->a);
         if (loop.next == loop.length) GO(pc->moved(pc->other), MAYBE(load_f32) MAYBE(range_at))
-        if (++run.work > limits::loop_items) TRY(refuse_work(run, *term))
+        if (++run.work > limits::loop_items) TRY(run.refuse_work(term->place))
         const std::size_t item = loop.next++;
         if (pc->kind_as<TypeKind>() == TypeKind::record)
           r.set(pc->c, make_reference(Tag::bound, at_offset(loop.first, item * loop.stride), loop.shape));
@@ -523,7 +543,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         NEXT(MAYBE(jump))
       }
       CASE(best_item) {
-        r.set(pc->a, r.integer(pc->c) < 0 ? make_absent() : run.access().item(r.cell(pc->b), static_cast<std::size_t>(r.integer(pc->c))));
+        r.set(pc->a, r.integer(pc->c) < 0 ? make_null() : run.access().item(r.cell(pc->b), static_cast<std::size_t>(r.integer(pc->c))));
         NEXT(ANY)
       }
       CASE(begin_gathering) { TRY(r.set(pc->a, begin_gathering(run, *term, loop_at(r, pc->c).length))) NEXT(ANY) }
@@ -541,7 +561,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(call_attribute) { TRY(r.set(pc->a, read_attribute(run, pc->get<CompiledAttribute>(), pc->kind != 0))) NEXT(ANY) }
       CASE(apply_modifiers) { TRY(r.set(pc->a, apply_modifiers(run, pc->get<CompiledAttribute>(), r.cell(pc->a)))) NEXT(ANY) }
       CASE(need_attribute) {
-        if (r.tag(pc->a) >= Tag::string) TRY(refuse_attribute(run, pc->get<CompiledAttribute>(), r.cell(pc->a)))
+        if (r.tag(pc->a) >= Tag::string || r.tag(pc->a) == Tag::null) TRY(refuse_attribute(run, pc->get<CompiledAttribute>(), r.cell(pc->a)))
         NEXT(ANY)
       }
       CASE(announce) {
@@ -578,7 +598,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       }
       CASE(store_variable) {
         if (((pc->c >> static_cast<unsigned>(r.tag(pc->a))) & 1U) == 0) goto label_write;
-        Registers(run.words + pc->b).set(0, r.tag(pc->a) == Tag::null ? make_absent() : r.cell(pc->a));
+        Registers(run.words + pc->b).set(0, r.cell(pc->a));
         LEAP(ANY)
       }
       CASE(write) { TRY(write_property(run, pc->get<PropertyWrite>(), r.cell(pc->a), true, keys_of(*pc, r))) LEAP(ANY) }
@@ -627,9 +647,9 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         const auto& plan = pc->get<EventPlan>();
         if (run.words[pc->a] == task_running) [[likely]] {
           if (pc->kind_as<TaskData>() == TaskData::fixed) UPDATE_TASK(plan.site->data)
-          if (pc->kind_as<TaskData>() == TaskData::computed) UPDATE_TASK(gather(plan, r))
+          if (pc->kind_as<TaskData>() == TaskData::computed) UPDATE_TASK(kept_for_halt(run, plan, gather(plan, r)))
           if (pc->kind_as<TaskData>() == TaskData::remembered) {
-            if (const Cell gathered = gather(plan, r); is_own(gathered)) UPDATE_TASK(gathered)
+            if (const Cell gathered = gather(plan, r); is_own(gathered)) UPDATE_TASK(kept_for_halt(run, plan, gathered))
           }
         }
         Status stepped = running;
@@ -688,10 +708,10 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
         r.set_integer(pc->b, ended[1]);
         NEXT(ANY)
       }
+      CASE(take_items) { TRY(r.set(pc->a, take_items(run, pc->get<CompiledNode>(), r.cell(pc->b), pc->kind != 0))) NEXT(ANY) }
       CASE(next_round) {
         bool more = false;
-        r.set_integer(pc->c, r.integer(pc->c) + 1);
-        TRY(more = next_round(run, pc->get<CompiledNode>(), r.cell(pc->a), r.integer(pc->c)))
+        TRY(more = next_round(run, pc->get<CompiledNode>(), r.cell(pc->a)))
         TEST(more, ANY)
       }
       CASE(every) {
@@ -759,7 +779,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
     last = r.real(from->a);
     DISPATCH;
   failed:
-    GO(recover(routine, pc, r), ANY)
+    GO(recover(run, routine, pc, r), ANY)
   }
 }
 // clang-format on

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "value/json.hpp"
+#include "value/nothing.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -12,7 +13,14 @@ SUTRA_NOINLINE Cell walk_json(const PropertyRead& property, const nlohmann::json
   if (const nlohmann::json* whole = property.whole.empty() ? nullptr : find_key(root, property.whole))
     return cell_of(*whole);
   Cell value = cell_of(root);
-  for (const std::string_view step : property.steps) value = plain_member(value, step);
+  std::size_t end = property.root == Root::game ? std::string_view("game.").size() : 0;
+  for (const std::string_view& step : property.steps) {
+    value = plain_member(value, step);
+    const std::string_view name = property.name.substr(0, end += step.size());
+    if (value.tag == Tag::missing) value = make_missing(name);
+    if (is_nothing(value) && &step != &property.steps.back()) return inside_of(value, name);
+    ++end;
+  }
   return value;
 }
 
@@ -20,7 +28,7 @@ SUTRA_INLINE Cell look_up(const PropertyRead& property, const void* json) {
   const auto& root = *static_cast<const nlohmann::json*>(json);
   if (property.steps.size() > 1 || !property.whole.empty() || !root.is_object()) return walk_json(property, root);
   const nlohmann::json* found = find_key(root, property.steps.front());
-  return found != nullptr ? cell_of(*found) : Cell();
+  return found != nullptr ? cell_of(*found) : make_missing(property.name);
 }
 
 }  // namespace

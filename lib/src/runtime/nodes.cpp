@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "runtime/effects.hpp"
 #include "runtime/interpreter.hpp"
 #include "runtime/values.hpp"
+#include "runtime/variables.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -22,8 +24,10 @@ void end_task(Run& run, const CompiledNode& task) {
 
 SUTRA_NOINLINE void halt_task(Run& run, const CompiledNode& task) {
   end_task(run, task);
-  notify(run, *task.site, EventKind::halt, task.site->data);
-  if (task.task->halt) call_task(run, task, task.task->halt, task.site->data, false, nullptr);
+  const bool is_kept = task.kept() != nullptr && has_begun(*run.agent, run.instance, *task.kept());
+  const Cell data = is_kept ? read_variable(*run.agent, run.instance, *task.kept(), nullptr) : task.site->data;
+  notify(run, *task.site, EventKind::halt, data);
+  if (task.task->halt) call_task(run, task, task.task->halt, data, false, nullptr);
 }
 
 SUTRA_NOINLINE void clean_up(Run& run, const CompiledNode& node) {
@@ -44,6 +48,7 @@ void halt_node(Run& run, const CompiledNode& node, bool thorough) {
   for (const CompiledNode& child : node.children) {
     if (may_be_open(child, thorough)) halt_node(run, child, thorough);
   }
+  if (node.then_word != no_word) run.words[node.then_word] = 0;
   if (!marked || std::exchange(run.words[node.word], 0) == 0) return;
   if (node.kind == NodeKind::every) store_time(run.words + node.word_for(StateField::Holds::due), 0);
   if (node.kind == NodeKind::finally) clean_up(run, node);
@@ -64,31 +69,60 @@ SUTRA_NOINLINE Status take_promised(Run& run, const CompiledNode& task, Cell* ou
 }
 
 /// A reactive node's mark names its running child until its turn is over, so a child before that is being tried.
-void halt_later_child(Run& run, const ReactiveAncestor& around) {
+/// Says whether there was a later child to halt.
+bool halt_later_child(Run& run, const ReactiveAncestor& around) {
   const CompiledNode& composite = *around.composite;
   const std::uint32_t mark = run.words[composite.word];
   const std::uint32_t* order = run.words + composite.word + words::children;
-  if (mark > 1 &&
-      (composite.has_order() ? std::count(order, order + mark - 1, around.child) > 0 : around.child < mark - 1))
-    halt_running_child(run, composite);
+  const bool is_earlier = mark > 1 && (composite.has_order() ? std::count(order, order + mark - 1, around.child) > 0
+                                                             : around.child < mark - 1);
+  if (is_earlier) halt_running_child(run, composite);
+  return is_earlier;
 }
 
-void start_task(Run& run, const EventPlan& plan, const Cell& data) {
+/// Of a task that has halted a later child, and ended on the same tick. That child may never get anywhere.
+SUTRA_NOINLINE void note_interruption(Run& run, const CompiledNode& task) {
+  const std::uint64_t tick = run.core().ticks;
+  std::vector<Streak>& streaks = heap_of(*run.agent).streaks;
+  std::erase_if(streaks, [tick](const Streak& each) { return each.last_tick + 1 < tick; });
+  auto own = std::find_if(streaks.begin(), streaks.end(),
+                          [&](const Streak& each) { return each.task == run.slot(task.word); });
+  if (own == streaks.end())
+    own = streaks.insert(own, {run.slot(task.word), tick});
+  else if (std::exchange(own->last_tick, tick) == tick)
+    return;
+  if (++own->ticks % limits::interruptions != 0) return;
+  run.report(make_diagnostic(
+      task.site->where,
+      cat("on ", grouped(limits::interruptions), " ticks in a row, the task ", in_quotes(task.site->name),
+          " has halted a later branch and then ended at once, so that branch starts again for ever"),
+      R"(make its "if" or its score say when it can work, put it under a "cooldown", or give the reactive node "halt": "after")"));
+}
+
+/// Says whether it has halted a later child of a reactive node.
+bool start_task(Run& run, const EventPlan& plan, const Cell& data) {
   const CompiledNode& task = *plan.node;
   // The old ends before the new starts, so that its clean-up cannot undo this start.
+  bool interrupts = false;
   for (const ReactiveAncestor* around = plan.reactive; around != nullptr; around = around->outer)
-    halt_later_child(run, *around);
+    interrupts = halt_later_child(run, *around) || interrupts;
+  if (task.kept() != nullptr) run.words[task.kept()->word] = 0;
+  static_cast<void>(kept_for_halt(run, plan, data));
   if (const TypeInfo* state = task.task_state()) state->construct(run.words + plan.state_word);
   run.words[task.word] = task_running;
   notify(run, *task.site, EventKind::start, data);
+  return interrupts;
 }
 
 }  // namespace
 
+void keep_data(Run& run, const CompiledNode& task, const Cell& data) {
+  if (task.kept() != nullptr) store_variable(*run.agent, run.instance, *task.kept(), data, StaticType::object);
+}
+
 void give_output(Run& run, const CompiledNode& task, Cell* outputs, std::string_view name, Cell value) {
   for (std::size_t i = 0; outputs != nullptr && i < task.writes.size(); ++i) {
     if (task.writes[i].output->text != name) continue;
-    if (value.tag == Tag::null) value = make_cell(Tag::null);
     store_as(outputs + i,
              value.tag < Tag::string ? value : run.queue.keep(run, value, task.site->where).value_or(Cell()));
   }
@@ -111,10 +145,12 @@ Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* output
   const CompiledNode& task = *plan.node;
   const std::uint32_t mark = run.words[task.word];
   const TaskFunction& hook = mark == 0 && task.task->start ? task.task->start : task.task->update;
-  if (mark == 0) start_task(run, plan, data);
+  const bool interrupts = mark == 0 && start_task(run, plan, data);
+  if (mark != 0) static_cast<void>(kept_for_halt(run, plan, data));
   Status status = mark == task_promised ? take_promised(run, task, outputs) : running;
   if (status == running && hook) status = call_task(run, task, hook, data, mark == 0, outputs);
   if (status != running) finish_task(run, task, status, data);
+  if (status != running && interrupts) note_interruption(run, task);
   return status;
 }
 

@@ -8,6 +8,13 @@ namespace sutra::detail {
 // nodes.cpp
 /// The task's step, whatever its mark says.
 Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* outputs);
+void keep_data(Run& run, const CompiledNode& task, const Cell& data);
+/// A halt is told the data of the task's last tick. Copying that takes time, so it is kept only if something will hear.
+SUTRA_INLINE Cell kept_for_halt(Run& run, const EventPlan& plan, const Cell& data) {
+  if (plan.keeps_data || run.tells_lifecycle()) [[unlikely]]
+    keep_data(run, *plan.node, data);
+  return data;
+}
 /// Puts a copy among the outputs, if the node asks for one of that name.
 void give_output(Run& run, const CompiledNode& task, Cell* outputs, std::string_view name, Cell value);
 /// Marks each running `await` of the event.
@@ -27,8 +34,10 @@ void halt_running_child(Run& run, const CompiledNode& composite);
 void draw_order(Run& run, const CompiledNode& composite, Cell weights);
 /// The scores are Cells, with the bias after them. It halts a running child that has none left.
 void rank_children(Run& run, const CompiledNode& selector, const void* scores);
+/// The list that an `each` goes through. If its rounds can take time, the agent keeps the copy.
+[[nodiscard]] Cell take_items(Run& run, const CompiledNode& each, Cell list, bool copies);
 /// Gives the `each` its next item. False if there is none, or after a run-time error.
-[[nodiscard]] bool next_round(Run& run, const CompiledNode& each, Cell list, std::int64_t rounds);
+[[nodiscard]] bool next_round(Run& run, const CompiledNode& each, Cell list);
 /// `due` is the node's time.
 void next_period(Run& run, std::uint32_t* due, std::int64_t period, bool staggers);
 /// Starts a parallel unless it is running, and gives how many children have failed and how many have succeeded.

@@ -16,6 +16,7 @@ Cell joined_text(Run& run, const Term& term, Cell a, Cell b) {
                     "look for a value that grows on every tick");
   }
   const std::size_t size = std::size_t{a.size} + b.size;
+  if (!run.spend(size / sizeof(Cell), term.place)) return {};
   char* chars = static_cast<char*>(run.scratch.allocate(size, 1));
   b.text().copy(chars + a.text().copy(chars, a.size), b.size);
   return make_string({chars, size});
@@ -24,12 +25,12 @@ Cell joined_text(Run& run, const Term& term, Cell a, Cell b) {
 }  // namespace
 
 void refuse_number(Run& run, const Term& term, Cell value, std::string_view needed_by) {
+  if (is_nothing(value)) return static_cast<void>(run.give_up(term, value));
   run.fail(term.place, cat(needed_by, " needs a number, not ", describe(value)), "give it a number");
 }
 
 Cell arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
-  a = or_zero(a);
-  b = or_zero(b);
+  if (is_nothing(a) || is_nothing(b)) return is_nothing(a) ? run.give_up(term[0], a) : run.give_up(term[1], b);
   if (term.arithmetic() == Arithmetic::add && a.tag == Tag::string && b.tag == Tag::string)
     return joined_text(run, term, a, b);
   if (term.arithmetic() == Arithmetic::add && run.access().length(a) && run.access().length(b))

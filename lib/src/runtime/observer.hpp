@@ -27,6 +27,8 @@ class Observer {
   virtual void end(const Term& /*condition*/, bool /*held*/) {}
   /// A value that the condition which has begun is decided by.
   virtual void operand(Cell /*value*/) {}
+  /// The condition that has begun has no answer, for a cause such as `"foe" is null`.
+  virtual void no_answer(const std::string& /*cause*/) {}
   virtual void event(const Event& /*event*/) {}
   virtual void wrote(const PropertyWrite& /*write*/, Cell /*value*/) {}
   /// Of a `cooldown` or an `every`.

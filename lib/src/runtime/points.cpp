@@ -12,7 +12,6 @@ namespace {
 struct Coordinates {
   std::array<Cell, 3> axes{make_integer(0), make_integer(0), make_integer(0)};
   std::size_t count = 2;
-  bool is_whole = false;  // It has an x and a y.
 };
 
 constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
@@ -37,15 +36,14 @@ SUTRA_INLINE bool read_plane(const Run& run, const Cell& point, double* into) {
   return true;
 }
 
-/// An axis that it lacks is 0. Gives what is in the way if it is no point, and else a missing value.
-SUTRA_INLINE Cell read_point(Run& run, Cell point, Coordinates& into) {
+/// A point with no z has 0 there. Gives what is in the way if it is no point: itself, or the axis that is no number.
+SUTRA_INLINE std::optional<Cell> read_point(Run& run, Cell point, Coordinates& into) {
   if (point.tag == Tag::bound) {
     if (const Axes& axes = run.program->bindings.shapes[point.size].axes; axes.count > 0) {
       for (std::size_t i = 0; i < axes.count; ++i)
         into.axes[i] = load_number(axes.kind, at_offset(point.address(), axes.offsets[i]));
       into.count = axes.count;
-      into.is_whole = true;
-      return {};
+      return std::nullopt;
     }
   } else if (point.tag == Tag::object && point.size == 2) {
     const Member* members = members_of(point).data();
@@ -53,26 +51,25 @@ SUTRA_INLINE Cell read_point(Run& run, Cell point, Coordinates& into) {
         members[1].value.is_number()) {
       into.axes[0] = members[0].value;
       into.axes[1] = members[1].value;
-      into.is_whole = true;
-      return {};
+      return std::nullopt;
     }
   }
   const ArenaScope scope(run.scratch);
-  if (point.tag == Tag::missing || is_scalar(point) || run.access().length(point)) return point;
-  into.is_whole = true;
+  if (is_handle(point) && run.access().follow(point).tag == Tag::null) return make_null();
+  if (is_scalar(point) || run.access().length(point)) return point;
   for (std::size_t i = 0; i < axis_names.size(); ++i) {
     const Cell coordinate = run.access().member(point, axis_names[i]);
+    if (coordinate.tag == Tag::missing) return i < 2 ? std::optional(point) : std::nullopt;
     // Only its kind is kept, as a text may be gone with the scope.
-    if (coordinate.tag != Tag::missing && !coordinate.is_number())
-      return coordinate.tag == Tag::string ? make_string("...") : coordinate;
-    into.axes[i] = or_zero(coordinate);
-    if (i < 2 && coordinate.tag == Tag::missing) into.is_whole = false;
-    if (i == 2 && coordinate.tag != Tag::missing) into.count = 3;
+    if (!coordinate.is_number()) return coordinate.tag == Tag::string ? make_string("...") : coordinate;
+    into.axes[i] = coordinate;
+    into.count = std::max(into.count, i + 1);
   }
-  return {};
+  return std::nullopt;
 }
 
 SUTRA_NOINLINE bool refuse_point(Run& run, const Term& term, std::size_t argument, Cell obstacle) {
+  if (is_nothing(obstacle)) return truthy(run.give_up(term[argument], obstacle));
   run.fail(term[argument].place,
            cat(info(term.builtin()).name, " needs points with a numeric x and y, not ", describe(obstacle)),
            R"(give it an object such as {"x": 1, "y": 2})");
@@ -80,11 +77,8 @@ SUTRA_NOINLINE bool refuse_point(Run& run, const Term& term, std::size_t argumen
 }
 
 SUTRA_INLINE bool read_argument(Run& run, const Term& term, std::size_t argument, Cell point, Coordinates& into) {
-  const Cell obstacle = read_point(run, point, into);
-  if (obstacle.tag != Tag::missing) return refuse_point(run, term, argument, obstacle);
-  // To strict rules, an axis that it lacks is a missing property.
-  return into.is_whole || run.program->bindings.missing != MissingProperty::fail ||
-         refuse_point(run, term, argument, point);
+  const std::optional<Cell> obstacle = read_point(run, point, into);
+  return !obstacle || refuse_point(run, term, argument, *obstacle);
 }
 
 Cell make_point(const Coordinates& point, void* room) {
@@ -119,8 +113,8 @@ Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
     const Cell side = i == 0 ? a : b;
     if (side.is_number())
       sides[i].axes.fill(side);
-    else if (read_point(run, side, sides[i]).tag != Tag::missing || !sides[i].is_whole)
-      return {};
+    else if (const std::optional<Cell> obstacle = read_point(run, side, sides[i]))
+      return obstacle->tag == Tag::null ? run.give_up(term[i], *obstacle) : Cell();
   }
   const bool fits =
       is_sum ? !a.is_number() && !b.is_number() : b.is_number() || (a.is_number() && operation == Arithmetic::multiply);

@@ -40,6 +40,16 @@ struct EventSink {
   Run* innermost = nullptr;  // Of the runs that it serves.
 };
 
+/// Why an expression has no answer.
+struct Lacking {
+  const Term* term = nullptr;
+  Cell nothing{};
+  bool is_new = false;  // The interpreter has still to deal with it.
+
+  /// Such as `"foe" is null`.
+  [[nodiscard]] std::string cause() const;
+};
+
 struct Run {
   // The buffer is written before it is read.
   explicit Run(EventSink& to, Subject subject = {}, Observer* watcher = nullptr)
@@ -63,8 +73,10 @@ struct Run {
     entity = subject.entity;
     SUTRA_KEEP_STORES_APART;
     game = subject.game;
+    work = 0;
   }
 
+  [[nodiscard]] bool tells_lifecycle() const { return sink->lifecycle.call != nullptr || observer != nullptr; }
   [[nodiscard]] Access access() { return {program->bindings.shapes, scratch, game}; }
   [[nodiscard]] void* base(Root root) const { return root == Root::entity ? entity : game; }
   [[nodiscard]] AgentCore& core() const { return Inside::core(*agent); }
@@ -75,6 +87,18 @@ struct Run {
   /// Reports a run-time error at the present node. Whatever is being computed is then given up.
   SUTRA_NOINLINE Cell fail(SourcePos place, std::string_view message, std::string_view fix);
   void report(Diagnostic diagnostic);
+  /// Gives up the present instruction, as `nothing`, which the term gave, is null or missing. The interpreter knows
+  /// whether that is an error where the instruction stands.
+  Cell give_up(const Term& term, Cell nothing) {
+    failed = true;
+    lacking = {&term, nothing, true};
+    return {};
+  }
+  /// Counts steps toward the limit on one call. False after a run-time error.
+  SUTRA_INLINE bool spend(std::size_t steps, SourcePos place) {
+    return (work += steps) <= limits::loop_items || refuse_work(place);
+  }
+  SUTRA_NOINLINE bool refuse_work(SourcePos place);
 
   void* entity;
   void* game;
@@ -85,9 +109,10 @@ struct Run {
   Agent* agent = nullptr;
   std::uint32_t* words = nullptr;  // Of the root, or of the attached behavior that is running.
   std::uint32_t instance = 0;
-  std::uint32_t work = 0;      // List items and attributes' terms, for the present node.
+  std::uint64_t work = 0;      // List items, copied values and attributes' terms, in the present call.
   const Path* path = nullptr;  // Of the present node. It is set only before what may report an error.
   bool failed = false;
+  Lacking lacking{};
   Cell value{};                   // What a routine is given, or gives.
   std::uintptr_t last_words = 0;  // Of the agent before, as a hint.
   Run* outer;

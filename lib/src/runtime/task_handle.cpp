@@ -11,7 +11,7 @@ detail::Given detail::Promise::read_outputs(const Shapes& shapes, Arena& arena) 
   if (given.value.tag != Tag::object) return {{}, given.problem, given.fix};
   const auto members = arena.copy_array(members_of(given.value));
   const auto end = std::remove_if(members.begin(), members.end(),
-                                  [](const Member& member) { return member.value.origin == Origin::absent; });
+                                  [](const Member& member) { return member.value.tag == Tag::null; });
   return {make_object(members.first(static_cast<std::size_t>(end - members.begin())))};
 }
 

@@ -1,11 +1,12 @@
 // The instructions on values whose types are not known, where they are too long for the interpreter's loop or have an
-// error to report. After an error `run.failed` is set, and the result means nothing. A result may point into the entity
-// or the scratch memory.
+// error to report. After an error, or if there is no answer, `run.failed` is set, and the result means nothing. A
+// result may point into the entity or the scratch memory.
 #pragma once
 
 #include <charconv>
 #include "runtime/registers.hpp"
 #include "runtime/run.hpp"
+#include "value/nothing.hpp"
 
 namespace sutra::detail {
 
@@ -29,7 +30,14 @@ class Digits {
 [[nodiscard]] Cell index(Run& run, const Term& term, Cell owner, Cell key);
 /// Missing if the behavior was not given it.
 [[nodiscard]] Cell given_option(const Agent& agent, std::uint32_t instance, const Term& term);
-void report_missing(Run& run, const Term& term);
+/// For a `member` that has given `Origin::unbound`.
+void refuse_field(Run& run, const Term& term, Cell handle);
+/// Reports `run.lacking`, for a place that needs an answer.
+void refuse_lacking(Run& run);
+/// For a place that may ask about a key that is not there. It is null then, unless the rules are strict.
+[[nodiscard]] Cell asked(Run& run, const Term& term, Cell missing);
+/// Whether no member is missing. They are the parts of `object`.
+[[nodiscard]] bool are_answers(Run& run, const Term& object, std::span<const Member> members);
 
 /// `what` and `name` say what it was given for: the event "noise".
 void report_given(Run& run, const Given& given, std::string_view what, std::string_view name);
@@ -41,15 +49,19 @@ void with_given(Run& run, AnyValue value, std::string_view what, std::string_vie
   given.problem.empty() ? use(given.value) : report_given(run, given, what, name);
 }
 /// A copy that stays as it is whatever happens to the entity.
-[[nodiscard]] Cell frozen(Run& run, Cell value, SourcePos place);
+[[nodiscard]] Cell frozen(Run& run, Cell value, const Term& term);
+[[nodiscard]] bool in_state(const Run& run, const StateQuery& query);
+
+// comparing.cpp
 /// A struct has to be copied out before it can be compared or shown.
 [[nodiscard]] Cell comparable(Run& run, Cell value, const Term& term,
                               Access::Pointers pointers = Access::Pointers::as_null);
-[[nodiscard]] bool compare_any(Run& run, const Term& left, Cell a, Comparator comparator, const Term& right, Cell b);
+/// Neither value is missing.
+[[nodiscard]] bool are_equal(Run& run, const Term& left, Cell a, const Term& right, Cell b);
+[[nodiscard]] bool comparison_holds(Run& run, const Term& comparison, Cell a, Cell b);
 [[nodiscard]] bool json_tests_hold(Run& run, const JsonTests& tests);
-[[nodiscard]] bool in_state(const Run& run, const StateQuery& query);
-
-void refuse_order(Run& run, const Term& term);
+[[nodiscard]] bool condition_holds(Run& run, const Term& term, Cell value);
+[[nodiscard]] bool contains(Run& run, const Term& term, Cell needle, Cell haystack);
 
 // points.cpp
 /// It is made in `room`. Missing, with no error, if the sides are not those of arithmetic on points.
@@ -84,7 +96,8 @@ static_assert(sizeof(LoopState) <= 2 * register_size);
 /// Its parts are in the registers from `first` on.
 [[nodiscard]] Cell collect(Run& run, const Term& term, Registers registers, Register first);
 [[nodiscard]] LoopState begin_loop(Run& run, const Term& term, Cell list);
-void refuse_work(Run& run, const Term& term);
+/// `needed_by` is for the error if it is no list.
+[[nodiscard]] LoopState items_in(Run& run, const Term& term, Cell list, std::string_view needed_by);
 /// 0 for a missing list or null, and after an error for anything else that is no list.
 [[nodiscard]] std::size_t list_length(Run& run, const Term& term, Cell list, std::string_view needed_by);
 [[nodiscard]] Cell joined_lists(Run& run, const Term& term, Cell a, Cell b);
@@ -93,7 +106,6 @@ void refuse_work(Run& run, const Term& term);
 [[nodiscard]] Cell gather_item(Run& run, const Term& term, Cell list, Cell item);
 void fetch_items(Run& run, Cell indices, Cell list);
 void refuse_nan(Run& run, const Term& score);
-[[nodiscard]] bool contains(Run& run, const Term& term, Cell needle, Cell haystack);
 
 // functions.cpp
 /// The address of the value as the function's parameter takes it.

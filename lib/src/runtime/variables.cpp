@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "runtime/values.hpp"
+#include "value/original.hpp"
 
 namespace sutra::detail {
 
@@ -31,7 +32,7 @@ const Cell& put_in_store(Agent& agent, std::uint32_t instance, const CompiledVar
 
 /// Says whether it is a point that the words can hold.
 bool store_point(std::uint32_t* words, Cell value) {
-  if (value.tag != Tag::object || value.origin == Origin::whole || value.size < 2 || value.size > 3) return false;
+  if (value.tag != Tag::object || value.origin != Origin::other || value.size < 2 || value.size > 3) return false;
   const auto axes = members_of(value);
   const Cell& first = axes.front().value;
   for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -44,20 +45,25 @@ bool store_point(std::uint32_t* words, Cell value) {
   return true;
 }
 
-/// Follows the path through a plain value as a write to JSON would. It stops at a handle, and leaves the rest.
-Refusal walk_inside(Cell& owner, PropertyPath& steps) {
+}  // namespace
+
+Refusal walk_inside(Cell& owner, PropertyPath& steps, const Writing& writing) {
+  bool is_copy = false;
   for (; !steps.empty() && !is_handle(owner); steps = steps.subspan(1)) {
+    is_copy = is_copy || was_pointed_at(owner);
     const auto index = owner.tag == Tag::list ? parse_index(steps.front()) : std::nullopt;
-    if (index && *index > owner.size)
+    if (index && *index + (steps.size() > 1 ? 1 : 0) > owner.size)
       return cat("the list has ", grouped(owner.size), " items, so there is no item ", steps.front());
-    if (!index && owner.tag > Tag::null && owner.tag != Tag::object)
+    if (!index && owner.tag != Tag::missing && owner.tag != Tag::object)
       return cat(describe(owner), " has no key ", in_quotes(steps.front()));
     owner = index ? item_of(owner, *index) : member_of(owner, steps.front());
+    if (owner.tag == Tag::null ? steps.size() > 1 : owner.tag == Tag::missing && steps.size() > writing.may_add)
+      return leads_through_null(steps.front());
   }
-  return {};
+  return is_copy && steps.empty()
+             ? "it is inside a copy of what a pointer led to; write through the pointer, or use a handle"
+             : "";
 }
-
-}  // namespace
 
 bool has_begun(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
   return *own_words(agent, instance, variable) != 0;
@@ -93,7 +99,7 @@ void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable
   std::uint32_t* words = own_words(agent, instance, variable);
   if (variable.type != StaticType::unknown || !store_point(words, value)) {
     if (value.tag >= Tag::string) value = make_cell(put_in_store(agent, instance, variable, value).tag);
-    store_as(words, value.tag == Tag::null ? make_absent() : value);
+    store_as(words, value);
   }
   if (variable.learns_type) words[words::kept_type] = static_cast<std::uint32_t>(kept);
 }
@@ -106,8 +112,10 @@ Refusal check_variable(StaticType kept, Cell value) {
   return {};
 }
 
-Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps, Cell value, bool commit) {
+Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps, const Writing& writing) {
   const CompiledVariable& variable = *write.variable;
+  const bool commit = writing.commit;
+  Cell value = writing.value;
   if (commit && steps.empty() && variable.type == StaticType::unknown && !variable.learns_type &&
       store_point(own_words(*run.agent, run.instance, variable), value))
     return {};
@@ -118,11 +126,14 @@ Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps,
     if (whole.tag == Tag::null) return "the variable is null; test has() first, or let it begin as {}";
     Cell owner = whole;
     PropertyPath rest = steps;
-    if (Refusal refusal = walk_inside(owner, rest); !refusal.empty()) return refusal;
+    if (Refusal refusal = walk_inside(owner, rest, writing); !refusal.empty()) return refusal;
     if (!rest.empty()) {
       run.json.forget();
-      return run.access().write_through(owner, rest, value, commit);
+      return run.access().write_through(owner, rest, writing);
     }
+    if (variable.role == CompiledVariable::Role::item)
+      return "it is inside the copy that \"each\" made of the item; loop over handles or ids, or write to the list by "
+             "index";
     const auto copy = run.access().freeze(with_value(whole, steps, value, run.scratch));
     if (!copy)
       return cat("it would pass the limit of ", grouped(limits::variable_bytes), " bytes or ", grouped(limits::depth),
@@ -131,7 +142,7 @@ Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps,
   }
   const StaticType kept =
       write.begins && variable.learns_type ? type_kept_from(value) : kept_type(*run.agent, run.instance, variable);
-  Refusal refusal = check_variable(kept, value);
+  Refusal refusal = variable.role == CompiledVariable::Role::kept ? Refusal() : check_variable(kept, value);
   if (commit && refusal.empty()) store_variable(*run.agent, run.instance, variable, value, kept);
   return refusal;
 }
@@ -152,7 +163,7 @@ bool set_root_variable(Run& run, std::string_view name, Cell value) {
   const ArenaScope scope(run.scratch);
   const auto copy = run.access().freeze(value);
   const Refusal refusal =
-      copy ? write_variable(run, {.variable = variable}, {}, *copy, true) : "it is too large or too deep";
+      copy ? write_variable(run, {.variable = variable}, {}, {*copy}) : "it is too large or too deep";
   if (!refusal.empty())
     run.report(
         {.message = cat("cannot write to ", in_quotes(name), ": ", refusal), .fix = "give it a value that fits"});

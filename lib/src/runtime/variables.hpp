@@ -41,8 +41,10 @@ void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable
 
 /// Why the variable cannot have this value, which has been frozen. Empty if it can.
 [[nodiscard]] Refusal check_variable(StaticType kept, Cell value);
-/// At the end of a path from the variable. Without `commit`, it only finds out whether it could.
-[[nodiscard]] Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps, Cell value, bool commit);
+/// Follows the path through a plain value as a write to JSON would. It stops at a handle, and leaves the rest.
+[[nodiscard]] Refusal walk_inside(Cell& owner, PropertyPath& steps, const Writing& writing);
+/// At the end of a path from the variable.
+[[nodiscard]] Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps, const Writing& writing);
 [[nodiscard]] Diagnostic unknown_variable(const CompiledProgram& program, std::string_view name);
 /// Of the root, for the game. Says whether it could, and else reports why.
 bool set_root_variable(Run& run, std::string_view name, Cell value);

@@ -16,7 +16,7 @@ namespace {
 
 using Form = Expression::Form;
 
-enum Level : std::uint8_t { choice = 1, any, all, negation, comparison, sum, product, unary };
+enum Level : std::uint8_t { choice = 1, any, all, negation, comparison, fallback, sum, product, unary };
 
 struct Infix {
   Level level{};
@@ -29,6 +29,7 @@ Infix infix_of(const Token& token) {
   if (token.is("or") || token.is("||")) return {any, Form::any};
   if (token.is("and") || token.is("&&")) return {all, Form::all};
   if (token.is("in")) return {comparison, Form::contains};
+  if (token.is("??")) return {fallback, Form::fallback};
   if (token.type != Token::Type::symbol) return {};
   for (std::size_t i = 0; i < comparator_symbols.size(); ++i) {
     if (token.spelling == comparator_symbols[i]) return {comparison, Form::comparison, i};
@@ -36,6 +37,12 @@ Infix infix_of(const Token& token) {
   const std::size_t which = std::string_view("+-*/%").find(token.spelling);
   if (which == std::string_view::npos) return {};
   return {which < 2 ? sum : product, Form::arithmetic, which};
+}
+
+/// The loosest operator that the right side of an operator may have.
+Level right_side_of(Level level) {
+  if (level == choice) return choice;
+  return level == fallback ? unary : static_cast<Level>(level + 1);
 }
 
 class ExpressionParser {
@@ -121,14 +128,15 @@ class ExpressionParser {
       if (infix.level < loosest) return true;
       if (infix.level == comparison && last == comparison)
         return fail(token_.begin, "comparisons do not chain", "join them with and: 0 < x and x < 50");
+      if (std::min(infix.level, last) == fallback && std::max(infix.level, last) >= sum)
+        return fail(token_.begin, "?? beside arithmetic needs brackets", "write (a ?? 0) + b, or a ?? (0 + b)");
       // A run of `and`s or `or`s is one list, so that a long one is not a deep one.
       if (infix.level != last || (last != all && last != any)) wrap(out, infix.form);
       if (infix.form == Form::arithmetic) out.arithmetic = static_cast<Arithmetic>(infix.which);
       if (infix.form == Form::comparison) out.comparator = static_cast<Comparator>(infix.which);
       advance();
       if (infix.level == choice && !(parse_part(out, choice) && expect(":"))) return false;
-      if (!parse_part(out, infix.level == choice ? choice : static_cast<Level>(infix.level + 1)) || !finish(out))
-        return false;
+      if (!parse_part(out, right_side_of(infix.level)) || !finish(out)) return false;
       last = infix.level;
     }
   }

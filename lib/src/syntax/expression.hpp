@@ -23,6 +23,7 @@ struct Expression {
     all,
     any,
     choice,
+    fallback,  // parts[0] ?? parts[1]
   };
 
   Form form = Form::literal;

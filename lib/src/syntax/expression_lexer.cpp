@@ -98,7 +98,7 @@ void read_string(std::string_view rest, Token& token) {
 
 void read_symbol(std::string_view rest, Token& token) {
   token.type = Token::Type::symbol;
-  for (const std::string_view pair : {"==", "!=", "<=", ">=", "&&", "||", "=>"}) {
+  for (const std::string_view pair : {"==", "!=", "<=", ">=", "&&", "||", "=>", "??"}) {
     if (!rest.starts_with(pair)) continue;
     token.spelling = rest.substr(0, 2);
     return;

@@ -83,6 +83,7 @@ Cell calculate(NumberFunction function, Cell number) {
     case NumberFunction::sqrt: return x < 0 ? Cell() : make_real(std::sqrt(x));
     case NumberFunction::floor: return whole ? number : narrowed(std::floor(x));
     case NumberFunction::ceil: return whole ? number : narrowed(std::ceil(x));
+    case NumberFunction::trunc: return whole ? number : narrowed(std::trunc(x));
     case NumberFunction::round: break;
   }
   return whole ? number : narrowed(std::round(x));

@@ -43,7 +43,7 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
   return calculate(a, operation, b);
 }
 
-enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round };
+enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round, trunc };
 
 /// Missing for the root of a negative number.
 [[nodiscard]] Cell calculate(NumberFunction function, Cell number);
@@ -67,10 +67,10 @@ enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round };
 /// An integer if the number is whole and fits.
 [[nodiscard]] Cell narrowed(double number);
 
-/// The number cut toward zero, as two's complement bits, if it is a number and lies in the range.
+/// The number as two's complement bits, if it is whole and lies in the range.
 [[nodiscard]] SUTRA_INLINE std::optional<std::uint64_t> fit_integer(Cell cell, std::int64_t lowest,
                                                                     std::uint64_t highest) {
-  if (cell.tag == Tag::real) cell = narrowed(std::trunc(cell.real()));
+  if (cell.tag == Tag::real) cell = narrowed(cell.real());
   if (cell.tag == Tag::big) return cell.bits <= highest ? std::optional(cell.bits) : std::nullopt;
   if (cell.tag != Tag::integer || cell.integer() < lowest) return std::nullopt;
   const auto bits = static_cast<std::uint64_t>(cell.integer());

@@ -37,14 +37,13 @@ std::partial_ordering order_numbers(Cell a, Cell b) {
 std::optional<Cell> as_ordered_number(Cell cell) {
   if (cell.is_number()) return cell;
   if (cell.tag == Tag::string) return parse_number(cell.text());
-  if (cell.tag <= Tag::boolean) return make_integer(cell.integer());
+  if (cell.tag == Tag::null || cell.tag == Tag::boolean) return make_integer(cell.integer());
   return std::nullopt;
 }
 
 // The game's own JSON can be nested without limit, so both walks below stop at a depth that no file can reach.
 bool equal_within(Cell a, Cell b, std::size_t depth) {
-  a = or_zero(a);
-  b = or_zero(b);
+  if (a.tag <= Tag::null || b.tag <= Tag::null) return a.tag <= Tag::null && b.tag <= Tag::null;
   if (a.is_number()) return b.is_number() && order_numbers(a, b) == 0 && !are_unlike_handles(a, b);
   if (a.tag == Tag::string) return b.tag == Tag::string && a.text() == b.text();
   if (is_scalar(a) || is_scalar(b)) return a.tag == b.tag && a.integer() == b.integer();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <compare>
 #include <concepts>
 #include <optional>
@@ -34,7 +35,6 @@ inline constexpr std::array<std::string_view, 6> comparator_symbols{"==", "!=", 
 [[nodiscard]] inline std::span<const Member> members_of(Cell object) {
   return {static_cast<const Member*>(object.address()), object.size};
 }
-[[nodiscard]] inline Cell or_zero(Cell cell) { return cell.tag == Tag::missing ? make_integer(0) : cell; }
 [[nodiscard]] inline bool is_scalar(Cell cell) { return cell.tag <= Tag::string; }
 
 /// Of texts that are from one to two Parts long.
@@ -71,6 +71,10 @@ template <class Part>
   return cell.tag == Tag::big || (cell.tag == Tag::integer && cell.integer() >= 0);
 }
 
+[[nodiscard]] inline bool has_fraction(Cell cell) {
+  return cell.tag == Tag::real && std::isfinite(cell.real()) && cell.real() != std::trunc(cell.real());
+}
+
 /// An object whose members are all there and point at nothing, so that a copy of them is a deep one.
 [[nodiscard]] inline bool is_flat(Cell cell) {
   if (cell.tag != Tag::object || cell.origin == Origin::whole) return false;
@@ -95,12 +99,17 @@ bool each_member(Cell object, F visit) {
 }
 
 [[nodiscard]] inline bool truthy(Cell cell) {
+  if (cell.tag == Tag::missing) return false;
   if (cell.tag <= Tag::big) return cell.integer() != 0 || cell.origin == Origin::handle;
   if (cell.tag == Tag::real) return cell.real() != 0;
   return cell.tag != Tag::string || cell.size != 0;
 }
 
+/// Whether `truthy` is all there is to say of it. A list or a missing value may be an error as a condition.
+[[nodiscard]] SUTRA_INLINE bool is_plain_condition(Cell cell) { return cell.tag != Tag::missing && is_scalar(cell); }
+
 [[nodiscard]] bool equal(Cell a, Cell b);
+/// As in Sutra.js: beside a number, null, a boolean and a text that spells a number all count as numbers.
 [[nodiscard]] std::partial_ordering order(Cell a, Cell b);
 [[nodiscard]] bool compare(Cell a, Comparator comparator, Cell b);
 
@@ -132,6 +141,15 @@ bool each_member(Cell object, F visit) {
   // Four bits for each comparator, which say whether it holds of: unordered, less, greater, equal.
   const unsigned relation = (x <= y ? 1U : 0U) + (x >= y ? 2U : 0U);
   return ((0xC4A278U >> (4 * static_cast<unsigned>(comparator) + relation)) & 1U) != 0;
+}
+
+/// Whether two values are numbers or texts alike, or are plain values that are only asked whether they are equal.
+/// Comparing any others may be an error, or may need to know whether a handle is dead.
+[[nodiscard]] SUTRA_INLINE bool compare_plainly(Cell a, Comparator comparator, Cell b) {
+  if (a.origin == Origin::handle || b.origin == Origin::handle) return false;
+  if ((a.is_number() && b.is_number()) || (a.tag == Tag::string && b.tag == Tag::string)) return true;
+  const auto is_plain = [](Cell cell) { return cell.tag != Tag::missing && is_scalar(cell); };
+  return comparator <= Comparator::not_equal && is_plain(a) && is_plain(b);
 }
 
 /// `compare`, inline for the usual numbers and names.

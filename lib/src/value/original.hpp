@@ -12,6 +12,7 @@ namespace sutra::detail {
 struct Original {
   const TypeInfo* type = nullptr;
   const void* bytes = nullptr;  // Of a type that does not copy as bytes, none are kept.
+  bool pointed = false;         // It stands in for the Origin that the object would otherwise have.
 
   /// What a copy needs, ahead of the members.
   [[nodiscard]] std::size_t room() const {
@@ -28,6 +29,10 @@ static_assert(sizeof(Original) % alignof(Member) == 0);
   return object.origin == Origin::whole ? static_cast<const Original*>(object.address()) - 1 : nullptr;
 }
 
+/// Whether it was reached through a pointer, or is a copy of what was.
+[[nodiscard]] inline bool was_pointed_at(Cell cell) {
+  return cell.origin == Origin::pointed || (cell.origin == Origin::whole && original_of(cell)->pointed);
+}
 /// The same object, which now keeps a copy of the struct's bytes.
 [[nodiscard]] Cell with_original(Cell object, const Original& original, Arena& arena);
 

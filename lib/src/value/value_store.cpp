@@ -49,7 +49,8 @@ struct Packer {
     if (value.tag == Tag::list) {
       Cell* const items = take<Cell>(value.size);
       for (std::size_t i = 0; i < value.size; ++i) ::new (items + i) Cell(pack(items_of(value)[i]));
-      return make_list({items, value.size});
+      value.bits = make_list({items, value.size}).bits;
+      return value;
     }
     if (value.tag != Tag::object) return value;
     if (const Original* original = original_of(value)) original->copy_to(take<std::byte>(original->room()));
@@ -70,7 +71,7 @@ std::size_t counted_bytes(Cell value) {
 }
 
 bool ValueStore::assign_alike(Cell value) {
-  if (cell_.tag != Tag::object || cell_.origin == Origin::whole || cell_.size != value.size || !is_flat(value))
+  if (cell_.tag != Tag::object || cell_.origin != value.origin || cell_.size != value.size || !is_flat(value))
     return false;
   const auto from = members_of(value);
   auto* const own = const_cast<Member*>(members_of(cell_).data());  // They are in the buffer.

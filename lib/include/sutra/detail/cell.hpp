@@ -12,7 +12,7 @@ namespace sutra::detail {
 
 // These two are as wide as they are so that a Cell has no padding, and its first half is one store.
 enum class Tag : std::uint16_t {
-  missing,
+  missing,  // What a path gives where it finds no value. It is never stored: see value/nothing.hpp.
   null,
   boolean,
   integer,
@@ -26,22 +26,24 @@ enum class Tag : std::uint16_t {
 };
 
 /// Where a number came from. One written in a rule is rounded when it meets one read from a `float`.
-/// The null of an empty optional is `absent`, so that `has` is false for it.
 enum class Origin : std::uint16_t {
   other,
   rule,
   single,
-  absent,
   handle,   // A whole number that stands for an object of the game's. `size` is the index of the handle's Shape.
-  pointed,  // A bound value that was reached through a pointer, and so is equal only to itself.
+  pointed,  // A bound value that was reached through a pointer, and so is equal only to itself. Or a copy of one.
   whole,    // An object that was made from a struct, and keeps that struct's unbound bytes: see value/original.hpp.
+  // Of a missing value:
+  inside_null,     // The path went on from null.
+  inside_missing,  // The path went on from a key that is not there.
+  unbound,         // What a handle leads to has no such field.
 };
 
 struct Cell {
   Tag tag = Tag::missing;
   Origin origin = Origin::other;
   std::uint32_t size = 0;
-  /// The number, or the address of what it points at. 0 for `missing` and `null`, and 0 or 1 for `boolean`.
+  /// The number, or the address of what it points at. 0 for `null`, and 0 or 1 for `boolean`.
   std::uint64_t bits = 0;
 
   [[nodiscard]] std::int64_t integer() const { return static_cast<std::int64_t>(bits); }
@@ -78,6 +80,7 @@ inline Cell make_reference(Tag tag, const void* address, std::size_t size = 0) {
   return {tag, Origin::other, static_cast<std::uint32_t>(size), reinterpret_cast<std::uintptr_t>(address)};
 }
 
+inline Cell make_null() { return {Tag::null}; }
 inline Cell make_boolean(bool value) { return {Tag::boolean, Origin::other, 0, value ? 1U : 0U}; }
 inline Cell make_integer(std::int64_t value) {
   return {Tag::integer, Origin::other, 0, static_cast<std::uint64_t>(value)};

@@ -12,7 +12,8 @@ struct FieldInfo {
   const TypeInfo* type = nullptr;
   bool writable = false;
   bool wants_game = false;
-  bool refers = false;  // Its getter gives a reference that can be written through.
+  bool refers = false;    // Its getter gives a reference that can be written through.
+  bool has_base = false;  // It is an `Attribute`, and the copy that `get` builds is of its base.
   std::size_t offset = 0;
   /// Gives the value's address. It builds a copy in `storage` if it must, or if `copy` asks for one.
   Function<const void*(const void* owner, void* game, void* storage, bool copy)> get{};
@@ -40,6 +41,21 @@ template <class Owner, class T>
 FieldInfo member_field(std::string_view name, T Owner::*member) {
   return {
       .name = std::string(name), .type = type_of<T>(), .writable = !std::is_const_v<T>, .offset = offset_of(member)};
+}
+
+/// Rules read an `Attribute` as its value, and write its base.
+template <class Owner, class T>
+FieldInfo attribute_field(std::string_view name, T Owner::*member) {
+  using Number = typename T::AttributeValue;
+  FieldInfo field{.name = std::string(name), .type = type_of<Number>(), .writable = true, .has_base = true};
+  field.get = [member](const void* owner, void* /*game*/, void* storage, bool copy) -> const void* {
+    const T& attribute = static_cast<const Owner*>(owner)->*member;
+    return ::new (storage) Number(copy ? attribute.base() : attribute.value());
+  };
+  field.set = [member](void* owner, void* base) {
+    (static_cast<Owner*>(owner)->*member).set_base(std::move(*static_cast<Number*>(base)));
+  };
+  return field;
 }
 
 template <class Get, class Owner, class Game>

@@ -43,6 +43,7 @@ void thread_jumps(Slots slots) {
     }
     slot->other = follow(slots, slot->other, nullptr);
     slot->on_error = follow(slots, slot->on_error, nullptr);
+    slot->on_null = follow(slots, slot->on_null, nullptr);
   }
   for (AssemblerSlot& slot : slots) {
     if (!is_jump(slot) || slots[slot.next].flow != Flow::end) continue;
@@ -89,7 +90,7 @@ std::vector<bool> find_reached(Slots slots) {
     open.pop_back();
     for (std::uint32_t i = 1; i <= slot.extra; ++i) reach(index + i);
     if (slot.flow == Flow::nothing || slot.flow == Flow::straight) reach(index + 1 + slot.extra);
-    for (const std::uint32_t target : {slot.next, slot.other, slot.on_error}) reach(target);
+    for (const std::uint32_t target : {slot.next, slot.other, slot.on_error, slot.on_null}) reach(target);
   }
   return reached;
 }
@@ -134,6 +135,7 @@ void Assembler::use(std::uint32_t label, std::uint8_t good) {
 void Assembler::add(const AssemblerSlot& slot) {
   use(slot.next, distances);
   use(slot.other, distances);
+  use(slot.on_null, distances);
   use(slot.on_error, UINT8_MAX);  // The interpreter finds them all again after an error.
   last_ = slots_.size();
   label_since_last_ = false;
@@ -183,7 +185,7 @@ void Assembler::place_rooms(Register first) {
 
 void Assembler::link(Routine& routine, Arena& arena, bool has_agent) {
   for (AssemblerSlot& slot : slots_) {
-    for (std::uint32_t* target : {&slot.next, &slot.other, &slot.on_error}) {
+    for (std::uint32_t* target : {&slot.next, &slot.other, &slot.on_error, &slot.on_null}) {
       if (*target != nowhere) *target = labels_[*target].slot;
     }
   }
@@ -214,7 +216,8 @@ void Assembler::link(Routine& routine, Arena& arena, bool has_agent) {
     if (slot.flow == Flow::operands) continue;
     instruction->next = bytes_to(slot.next);
     instruction->other = bytes_to(slot.other);
-    debug[places[i]] = {slot.term, slot.path, bytes_to(slot.on_error), slot.live_end};
+    debug[places[i]] = {slot.term,          slot.path,    bytes_to(slot.on_error), bytes_to(slot.on_null),
+                        slot.takes_missing, slot.live_end};
   }
   routine.code = code;
   routine.debug = debug.data();

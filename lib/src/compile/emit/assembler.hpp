@@ -29,6 +29,8 @@ struct AssemblerSlot {
   std::uint32_t next = UINT32_MAX;
   std::uint32_t other = UINT32_MAX;
   std::uint32_t on_error = UINT32_MAX;
+  std::uint32_t on_null = UINT32_MAX;
+  bool takes_missing = false;
   Register live_end = 0;
   const Term* term = nullptr;
   const Path* path = nullptr;

@@ -55,14 +55,26 @@ std::optional<std::vector<const CompiledBlock*>> marks_to_ask(const RoutineBuild
 ValueType type_of_modified(RoutineBuilder& out, const CompiledModifier& modifier, const ValueType& before) {
   const Local so_far{out.locals, &out.program().attributes[modifier.attribute], no_register, before};
   const Override locals(out.locals, &so_far);
-  return or_zero(type_of(out, *modifier.apply));
+  return without(type_of(out, *modifier.apply), ValueType::missing);
 }
 
 /// The type that is left after the run-time check that an attribute is a number or a boolean.
 ValueType as_attribute(ValueType type) {
-  type.tags &= ValueType::null | ValueType::boolean | ValueType::number;
   type.shape = no_shape;
-  return type.tags == 0 ? ValueType::only(ValueType::number) : type;
+  return without(type, ValueType::nothing | ValueType::larger);
+}
+
+/// Whether null can leave the term with no answer. It errs toward no, which makes that an error.
+bool can_meet_null(RoutineBuilder& out, const Term& term) {
+  return !term.is_condition() && std::any_of(term.parts.begin(), term.parts.end(), [&out](const Term* part) {
+    return type_of(out, *part).can_be(ValueType::nothing) || can_meet_null(out, *part);
+  });
+}
+
+/// Where its base is null or missing, so is the attribute.
+unsigned tags_with_no_base(RoutineBuilder& out, const CompiledAttribute& attribute) {
+  return (type_of(out, *attribute.base).tags & ValueType::nothing) |
+         (can_meet_null(out, *attribute.base) ? unsigned{ValueType::null} : 0U);
 }
 
 SUTRA_NOINLINE void apply_in_line(RoutineBuilder& out, const CompiledModifier& modifier, Register value,
@@ -108,8 +120,11 @@ SUTRA_NOINLINE void clamp(RoutineBuilder& out, const Term& limit, Comparator pas
 }  // namespace
 
 ValueType type_of(RoutineBuilder& out, const CompiledAttribute& attribute) {
-  if (attribute.listed || !goes_in_line(out, attribute)) return as_attribute({});
-  ValueType type = or_zero(type_of(out, *attribute.base));
+  if (attribute.listed || !goes_in_line(out, attribute)) {
+    const bool is_sure = attribute.base->op == TermKind::number;
+    return either(as_attribute({}), ValueType::only(is_sure ? 0U : unsigned{ValueType::nothing}));
+  }
+  ValueType type = without(type_of(out, *attribute.base), ValueType::nothing);
   for (const CompiledModifier* modifier : attribute.modifiers) {
     const auto marks = marks_to_ask(out, *modifier->owner);
     if (!marks) continue;
@@ -120,35 +135,47 @@ ValueType type_of(RoutineBuilder& out, const CompiledAttribute& attribute) {
   for (const Term* limit : {attribute.min, attribute.max}) {
     if (limit != nullptr) type = either(type, as_number(type_of(out, *limit)));
   }
+  type.tags |= tags_with_no_base(out, attribute);
   return type;
 }
 
 Register emit_modifier(RoutineBuilder& out, const CompiledModifier& modifier, Register value, const ValueType& type) {
   const Local so_far{out.locals, &out.program().attributes[modifier.attribute], value, type};
   const Override locals(out.locals, &so_far);
-  const Register start = out.next_free();
-  const Register result = emit_value(out, *modifier.apply);
-  return type_of(out, *modifier.apply).can_be(ValueType::missing)
-             ? out.compute(start, {.op = Opcode::or_zero, .b = result})
-             : result;
+  return emit_answer(out, *modifier.apply);
 }
 
 Register emit_resolving(RoutineBuilder& out, const CompiledAttribute& attribute) {
+  const Label no_answer = out.label();
+  const Label done = out.label();
+  const Override on_null(out.on_null, can_meet_null(out, *attribute.base) ? NullExit{no_answer} : NullExit());
   const Register value = emit_own_value(out, *attribute.base);
+  out.on_null = {};
   ValueType type = type_of(out, *attribute.base);
-  if (type.can_be(ValueType::missing)) out.compute(value, {.op = Opcode::or_zero, .b = value});
-  type = or_zero(type);
+  if (type.can_be(ValueType::nothing)) {
+    const Label there = out.label();
+    out.test({.op = Opcode::present, .a = value}, there, done);
+    out.bind(there);
+    type = without(type, ValueType::nothing);
+  }
   for (const CompiledModifier* modifier : attribute.modifiers) apply_in_line(out, *modifier, value, type);
   if (attribute.listed) {
     out.need_scratch();
     out.add({.op = Opcode::apply_modifiers, .a = value, .k = address_bits(attribute)}, attribute.base);
-    type = {};
+    type = without({}, ValueType::missing);
   }
-  if (type.can_be(ValueType::larger))
+  if (type.can_be(ValueType::larger | ValueType::null))
     out.add({.op = Opcode::need_attribute, .a = value, .k = address_bits(attribute)}, attribute.base);
   type = as_attribute(type);
   if (attribute.min != nullptr) clamp(out, *attribute.min, Comparator::less, value, type);
   if (attribute.max != nullptr) clamp(out, *attribute.max, Comparator::greater, value, type);
+  if (out.assembler.is_used(no_answer)) {
+    out.jump(done);
+    out.bind(no_answer);
+    out.free_from(value);
+    out.constant(make_null());
+  }
+  out.bind(done);
   return value;
 }
 

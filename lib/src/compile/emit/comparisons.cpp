@@ -39,7 +39,7 @@ SUTRA_NOINLINE bool emit_property_test(RoutineBuilder& out, const Term& term, La
              yes, no);
     return true;
   }
-  if (property.slot >= PropertyRead::cache_slots || term[0].watched || out.program().strict) return false;
+  if (property.slot >= PropertyRead::cache_slots) return false;
   std::vector<JsonKey>& keys = out.emission.code.json_keys;
   keys.resize(std::max<std::size_t>(keys.size(), property.slot + 1));
   JsonKey& key = keys[property.slot];
@@ -48,12 +48,13 @@ SUTRA_NOINLINE bool emit_property_test(RoutineBuilder& out, const Term& term, La
   if (!range) return false;
   key.read = &property;
   key.type = term[1].type;
+  const bool can_fail = !term.loose || out.program().bindings.missing == MissingProperty::fail;
   out.test({.op = Opcode::json_ranges,
             .kind = 1,
             .a = property.slot,
             .b = property.slot,
             .k = address_bits(*out.arena().make(JsonTests{{&term, nullptr}}))},
-           yes, no);
+           yes, no, can_fail ? &term : nullptr);
   out.assembler.operands(*range);
   return true;
 }
@@ -126,21 +127,6 @@ SUTRA_NOINLINE void emit_typed_comparison(RoutineBuilder& out, const Term& term,
   test_reals(out, x, term.comparator(), y, yes, no);
 }
 
-/// A trace shows a struct as its copy. The struct itself is what is compared, as one behind a pointer has an identity.
-SUTRA_NOINLINE void show(RoutineBuilder& out, const Term& side, Register value) {
-  if (!out.traced()) return;
-  const RegisterScope scope(out);
-  if (type_of(out, side).can_be(ValueType::larger)) {
-    out.need_scratch();
-    value = out.compute(out.next_free(), {.op = Opcode::freeze, .kind = 1, .b = value}, &side);
-  }
-  out.probe(ProbeKind::operand, nullptr, value);
-}
-
-SUTRA_NOINLINE void need_ordered(RoutineBuilder& out, const Term& side, Register value) {
-  if (type_of(out, side).can_be(ValueType::null)) out.add({.op = Opcode::need_ordered, .a = value}, &side);
-}
-
 /// Says whether it is a number variable against a constant, and so has been emitted.
 SUTRA_NOINLINE bool emit_variable_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   if (term[0].op != TermKind::variable || !term[1].is_constant() || !ValueType::of(term[1].value).fits_double())
@@ -158,19 +144,25 @@ SUTRA_NOINLINE bool emit_variable_test(RoutineBuilder& out, const Term& term, La
 }
 
 SUTRA_NOINLINE void emit_any_comparison(RoutineBuilder& out, const Term& term, Label yes, Label no) {
-  const bool with_null = term[1].is_constant() && term[1].value.tag == Tag::null;
-  const Register left = with_null ? emit_live(out, term[0]) : emit_value(out, term[0]);
+  const Register left = emit_value(out, term[0]);
   const Register right = emit_value(out, term[1]);
-  if (out.program().strict && !is_equality(term.comparator())) {
-    need_ordered(out, term[0], left);
-    need_ordered(out, term[1], right);
-  }
-  show(out, term[0], left);
-  show(out, term[1], right);
+  emit_shown(out, term[0], left);
+  emit_shown(out, term[1], right);
   out.test({.op = Opcode::compare, .kind = term.which, .a = left, .b = right}, yes, no, &term);
 }
 
 }  // namespace
+
+/// A trace shows a struct as its copy. The struct itself is what is compared, as one behind a pointer has an identity.
+SUTRA_NOINLINE void emit_shown(RoutineBuilder& out, const Term& side, Register value) {
+  if (!out.traced()) return;
+  const RegisterScope scope(out);
+  if (type_of(out, side).can_be(ValueType::larger)) {
+    out.need_scratch();
+    value = out.compute(out.next_free(), {.op = Opcode::freeze, .kind = 1, .b = value}, &side);
+  }
+  out.probe(ProbeKind::operand, nullptr, value);
+}
 
 void emit_field_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   const auto& test = term.as<FieldTest>();

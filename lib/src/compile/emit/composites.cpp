@@ -1,6 +1,7 @@
 // Nodes that choose among their children.
 #include "compile/emit/expressions.hpp"
 #include "compile/emit/nodes.hpp"
+#include "program/walk.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -20,10 +21,9 @@ SUTRA_NOINLINE void emit_side(RoutineBuilder& out, const CompiledNode& node, std
   const bool runs = can_run(nodes);
   if (node.can_run) mark(out, Opcode::take_side, node, runs ? side : 0);
   if (side == 2 && !node.has_else) return out.jump(to.on_failure);
-  if (!runs) return emit_list(out, nodes, to);
-  const Outcomes inner = endings(out, to);
-  emit_list(out, nodes, inner);
-  emit_endings(out, node, inner, to);
+  const Outcomes inner = runs ? endings(out, to) : to;
+  side == 1 ? emit_then(out, node, nodes, inner) : emit_list(out, nodes, inner);
+  if (runs) emit_endings(out, node, inner, to);
 }
 
 SUTRA_NOINLINE void emit_instant(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
@@ -64,8 +64,9 @@ SUTRA_NOINLINE void emit_resuming(RoutineBuilder& out, const CompiledNode& node,
 /// Emits a child of a reactive composite, so that a task which starts in it knows what to halt first.
 void emit_child(RoutineBuilder& out, const CompiledNode& node, std::uint32_t index, const Outcomes& to) {
   const bool interrupts = node.reactive && node.children[index].can_run && !node.written->halts_after();
-  const Override reactive(out.reactive,
-                          interrupts ? out.arena().make(ReactiveAncestor{out.reactive, &node, index}) : out.reactive);
+  const OpenChild child{out.reactive, &node, index, out.guards};
+  const Override reactive(out.reactive, interrupts ? &child : out.reactive);
+  if (node.scored) ++out.guards;
   emit_node(out, node.children[index], to);
 }
 
@@ -91,6 +92,23 @@ SUTRA_NOINLINE void emit_reactive(RoutineBuilder& out, const CompiledNode& node,
   emit_ending(out, node, to.of(goes_on));
 }
 
+/// Into the next free register. A score with no answer is 0, which leaves its child out. A bias needs one.
+SUTRA_NOINLINE void emit_score(RoutineBuilder& out, const Term& term, bool is_bias) {
+  static constexpr std::string_view needed_by = "a score";
+  const Register own = out.next_free();
+  const Label no_answer = out.label();
+  const Override on_null(out.on_null, is_bias ? NullExit() : NullExit{no_answer});
+  if (const Register score = emit_number(out, term, needed_by); score != own)
+    out.compute(own, {.op = Opcode::move, .b = score});
+  if (!out.assembler.is_used(no_answer)) return;
+  const Label done = out.label();
+  out.jump(done);
+  out.bind(no_answer);
+  out.free_from(own);
+  out.constant(make_integer(0));
+  out.bind(done);
+}
+
 /// Draws or ranks the order unless that stands, and leaves the turn to go on from in the register.
 SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick) {
   const RegisterScope scope(out);
@@ -109,12 +127,7 @@ SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node,
   out.begin_values(node.path);
   if (node.scored) {
     const Register scores = out.next_free();
-    for (const Term* term : node.terms) {
-      static constexpr std::string_view needed_by = "a score";
-      const Register own = out.next_free();
-      if (const Register score = emit_number(out, *term, needed_by); score != own)
-        out.compute(own, {.op = Opcode::move, .b = score});
-    }
+    for (const Term* const& term : node.terms) emit_score(out, *term, &term == &node.terms.back());
     out.add({.op = Opcode::rank_children, .a = scores, .k = address_bits(node)}, node.terms.front());
   } else {
     const Register weights = node.term != nullptr ? emit_frozen(out, *node.term) : no_register;
@@ -201,30 +214,63 @@ SUTRA_NOINLINE void resume_side(RoutineBuilder& out, const CompiledNode& node, L
   out.bind(test);
 }
 
+/// Whether a round could change the list, which must then be copied first.
+bool may_change_list(const CompiledNode& each) {
+  bool may = false;
+  auto visit = [&may](const CompiledNode& node) {
+    may = may || !node.writes.empty() || node.map != nullptr || node.kind == NodeKind::action ||
+          node.kind == NodeKind::task;
+  };
+  each_compiled_node(each.children, visit);
+  return may;
+}
+
+/// The items that the list had when the node started. They are computed here if it is starting.
+SUTRA_NOINLINE Register emit_items(RoutineBuilder& out, const CompiledNode& node) {
+  out.begin_values(node.path);
+  const Register list = out.next_free();
+  const CompiledVariable* kept = node.kept();
+  const Label done = out.label();
+  if (node.term->is_constant()) return emit_value(out, *node.term);
+  // A node that has been restored from rules that kept no list computes one now.
+  if (kept != nullptr) {
+    const Label compute = out.label();
+    const Label running = out.label();
+    const Label is_kept = out.label();
+    out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, compute, running);
+    out.bind(running);
+    out.test({.op = Opcode::word_is, .a = kept->word, .b = 0}, compute, is_kept);
+    out.bind(is_kept);
+    emit_value(out, *out.arena().make(Term{.op = TermKind::variable, .detail = kept}));
+    out.free_from(list);
+    out.jump(done);
+    out.bind(compute);
+  }
+  const Register items = emit_value(out, *node.term);
+  out.need_scratch();
+  out.compute(list,
+              {.op = Opcode::take_items,
+               .kind = as_kind(kept != nullptr || may_change_list(node)),
+               .b = items,
+               .k = address_bits(node)},
+              node.term);
+  out.bind(done);
+  return list;
+}
+
 /// Goes on with the item of a round that is running or has just begun. Gives the label that begins another.
-SUTRA_NOINLINE Label begin_round(RoutineBuilder& out, const CompiledNode& node, Label finished) {
-  const RegisterScope scope(out);
+SUTRA_NOINLINE Label begin_round(RoutineBuilder& out, const CompiledNode& node, Register list, Label finished) {
   const Label fetch = out.label();
   const Label body = if_idle(out, node);
   out.step({.op = Opcode::set_word, .a = node.word_for(StateField::Holds::count), .b = 0});
   out.bind(fetch);
   out.forget_distances();
-  out.begin_values(node.path);
-  const Register list = emit_value(out, *node.term);
+  out.path = node.path;
   const Label fetched = out.label();
-  out.test({.op = Opcode::next_round, .a = list, .c = out.rounds, .k = address_bits(node)}, fetched, finished,
-           node.term);
+  out.test({.op = Opcode::next_round, .a = list, .k = address_bits(node)}, fetched, finished, node.term);
   out.bind(fetched);
   set_running(out, node, body);
   return fetch;
-}
-
-SUTRA_NOINLINE void end_round(RoutineBuilder& out, const CompiledNode& node, Label fetch, Label finished) {
-  const Register count =
-      out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(StateField::Holds::count)});
-  const Register limit =
-      out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.word_for(StateField::Holds::limit)});
-  out.test({.op = Opcode::less_int, .b = count, .c = limit}, fetch, finished);
 }
 
 }  // namespace
@@ -233,6 +279,7 @@ void emit_branch(RoutineBuilder& out, const CompiledNode& node, const Outcomes& 
   const Label yes = out.label();
   const Label no = out.label();
   if (!node.reactive && node.can_run) resume_side(out, node, yes, no);
+  ++out.guards;
   out.begin_values(node.path);
   emit_condition(out, *node.term, yes, no);
   out.bind(yes);
@@ -267,13 +314,13 @@ void emit_parallel(RoutineBuilder& out, const CompiledNode& node, const Outcomes
 }
 
 void emit_each(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
-  const Override rounds(out.rounds, out.rounds == no_register ? out.constant(make_integer(0)) : out.rounds);
+  const std::size_t uses = out.scratch_uses();
+  const Register list = emit_items(out, node);
+  const Override rooms(out.room_floor, out.rooms_in_use());
+  const Override floor(out.scratch_floor, out.scratch_uses() != uses ? out.mark_scratch() : out.scratch_floor);
   const Outcomes inner = endings(out, to);
-  const Label fetch = begin_round(out, node, inner.on_success.label);
-  const Label next = out.label();
-  emit_list(out, node.children, {next, inner.on_failure, to.on_running});
-  out.bind(next);
-  end_round(out, node, fetch, inner.on_success.label);
+  const Label fetch = begin_round(out, node, list, inner.on_success.label);
+  emit_list(out, node.children, {fetch, inner.on_failure, to.on_running});
   emit_endings(out, node, inner, to);
 }
 

@@ -37,10 +37,9 @@ SUTRA_NOINLINE void emit_junction(RoutineBuilder& out, const Term& term, Label y
 SUTRA_NOINLINE void emit_contains(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   if (term.detail != nullptr && !out.traced()) return emit_junction(out, term.as<Term>(), yes, no);
   const RegisterScope scope(out);
-  // A struct may be looked for among pointers and handles, and a copy of it is not among them.
-  const Register needle = out.emission.has_links ? emit_value(out, term[0]) : emit_frozen(out, term[0]);
+  const Register needle = emit_value(out, term[0]);
   const Register haystack = emit_value(out, term[1]);
-  out.probe(out.emission.has_links ? ProbeKind::scalar_operand : ProbeKind::operand, nullptr, needle);
+  emit_shown(out, term[0], needle);
   if (!is_short_list(term[1])) out.need_scratch();
   out.test({.op = Opcode::contains, .a = needle, .b = haystack}, yes, no, &term);
 }
@@ -50,13 +49,14 @@ SUTRA_NOINLINE void emit_value_test(RoutineBuilder& out, const Term& term, Label
     return out.test({.op = Opcode::in_state, .k = address_bits(term.as<StateQuery>())}, yes, no);
   if (term.is_constant() && !out.traced()) return out.jump(truthy(term.value) ? yes : no);
   const RegisterScope scope(out);
-  const bool asks_has = term.op == TermKind::has;
-  const Register value = emit_live(out, asks_has ? term[0] : term);
-  if (!asks_has) out.probe(ProbeKind::scalar_operand, nullptr, value);
-
-  out.test(
-      {.op = asks_has ? Opcode::present : Opcode::truthy, .kind = as_kind(asks_has && term.which != 0), .a = value},
-      yes, no);
+  if (term.op == TermKind::has) {
+    if (term.which != 0) std::swap(yes, no);
+    emit_present(out, term[0], no);
+    return out.jump(yes);
+  }
+  const Register value = emit_live(out, term);
+  out.probe(ProbeKind::scalar_operand, nullptr, value);
+  out.test({.op = Opcode::truthy, .a = value}, yes, no, &term);
 }
 
 void emit_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {
@@ -85,10 +85,16 @@ SUTRA_NOINLINE void emit_traced(RoutineBuilder& out, const Term& term, Label yes
   const Label held = out.label();
   const Label did_not = out.label();
   const Label failed = out.label();
+  const Label no_answer = out.on_null.label = out.label();
   const Label on_error = std::exchange(out.on_error, failed);
   out.probe(ProbeKind::begin_condition, &term);
   emit_test(out, term, held, did_not);
   out.on_error = on_error;
+  if (out.assembler.is_used(no_answer)) {
+    out.bind(no_answer);
+    out.probe(ProbeKind::no_answer, nullptr);
+    out.jump(did_not);
+  }
   end_traced(out, term, held, true, yes);
   end_traced(out, term, did_not, false, no);
   end_traced(out, term, failed, false, on_error);
@@ -97,6 +103,7 @@ SUTRA_NOINLINE void emit_traced(RoutineBuilder& out, const Term& term, Label yes
 }  // namespace
 
 void emit_condition(RoutineBuilder& out, const Term& term, Label yes, Label no) {
+  const Override on_null(out.on_null, NullExit{no});
   if (!out.traced()) return emit_test(out, term, yes, no);
   // The general form of a test has the values that it compares.
   emit_traced(out, term.op == TermKind::test ? term[0] : term, yes, no);

@@ -27,7 +27,7 @@ EventPlan& emit_data(RoutineBuilder& out, const CompiledNode& node) {
   return plan;
 }
 
-/// Not null if the data can be too large.
+/// Not null if the data can be too large, or have no answer.
 const Term* risk_in(const EventPlan& plan) { return plan.needs_copy ? plan.site->computed : nullptr; }
 
 }  // namespace
@@ -56,6 +56,14 @@ bool is_remembered(RoutineBuilder& out, const Term& data) {
   });
 }
 
+/// A task with no guard is tried on every tick, so it is no news that it starts. It halts nothing until it has run.
+const ReactiveAncestor* interrupted_by_task(RoutineBuilder& out, const OpenChild* child) {
+  if (child == nullptr) return nullptr;
+  const ReactiveAncestor* outer = interrupted_by_task(out, child->outer);
+  return out.guards > child->guards_before ? out.arena().make(ReactiveAncestor{outer, child->composite, child->index})
+                                           : outer;
+}
+
 void emit_step(RoutineBuilder& out, const CompiledNode& node, Register outputs, const Outcomes& to) {
   const RegisterScope scope(out);
   EventPlan& plan = emit_data(out, node);
@@ -64,7 +72,8 @@ void emit_step(RoutineBuilder& out, const CompiledNode& node, Register outputs, 
   plan.update = update ? Inside::pointer(update) : [](void*, void*, void*, const Task&, void*) { return running; };
   plan.update_target = Inside::target(update);
   plan.state_word = node.task_state_word();
-  plan.reactive = out.reactive;
+  plan.reactive = interrupted_by_task(out, out.reactive);
+  plan.keeps_data = node.kept() != nullptr && node.task->halt;
   out.forget_distances();
   const TaskData computed = !plan.needs_copy
                                 ? TaskData::computed
@@ -112,7 +121,7 @@ void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kin
   const Register duration = node.term != nullptr ? emit_measure(out, *node.term, false) : no_register;
   const Term* risk = risk_in(plan);
   for (std::size_t i = 0; i < node.terms.size(); ++i) {
-    if (node.terms[i] != nullptr) plan.names[i] = emit_value(out, *(risk = node.terms[i]));
+    if (node.terms[i] != nullptr) plan.names[i] = emit_answer(out, *(risk = node.terms[i]));
   }
   // A queue that is too full tells the error handler.
   out.forget_distances();

@@ -56,9 +56,7 @@ class ProgramEmitter {
 
   void emit() {
     std::vector<const CompiledBlock*> tops{&root_};
-    for (const CompiledBlock& behavior : program_.attachable) {
-      if (behavior.refusal == nullptr) tops.push_back(&behavior);
-    }
+    for (const CompiledBlock& behavior : program_.attachable) tops.push_back(&behavior);
     code_.tick = root_tick();
     auto visit = [this](const CompiledBlock& block) { own_routines(block); };
     for (const CompiledBlock* top : tops) {
@@ -181,7 +179,8 @@ class ProgramEmitter {
 
   ModifierCode modifier_code(const CompiledModifier& modifier) {
     const Routine routine = shared(value_routine(anywhere(), [&](RoutineBuilder& out) {
-      return emit_modifier(out, modifier, out.compute(out.next_free(), {.op = Opcode::take}), {});
+      return emit_modifier(out, modifier, out.compute(out.next_free(), {.op = Opcode::take}),
+                           without({}, ValueType::missing));
     }));
     const Term& apply = *modifier.apply;
     const bool is_simple = apply.op == TermKind::arithmetic && apply[0].op == TermKind::local &&
@@ -251,7 +250,7 @@ std::optional<Cell> evaluate_constant(const CompiledProgram& program, const Term
   Bytecode code;
   Emission emission{program, code};
   const Routine routine =
-      value_routine({emission, nullptr, nullptr}, [&](RoutineBuilder& out) { return emit_value(out, term); });
+      value_routine({emission, nullptr, nullptr}, [&](RoutineBuilder& out) { return emit_answer(out, term); });
   EventSink unheard;
   Run run(unheard);
   run.program = &program;

@@ -1,5 +1,5 @@
 // Emits Terms. Each that gives a register gives either the one that was next free, or one that must not be written to.
-// An error goes to `out.on_error`.
+// An error goes to `out.on_error`, and an expression that has no answer to `out.on_null`.
 #pragma once
 
 #include <bit>
@@ -20,11 +20,16 @@ namespace sutra::detail {
 }
 
 // values.cpp
+/// The value may be missing, if its type says so.
 Register emit_value(RoutineBuilder& out, const Term& term);
+/// The same, but it is never missing.
+Register emit_answer(RoutineBuilder& out, const Term& term);
 /// Always into the next free register, so that the caller may keep it or write to it.
 Register emit_own_value(RoutineBuilder& out, const Term& term);
 /// A condition, or `any` or `all`, as a value.
 Register emit_boolean(RoutineBuilder& out, const Term& term);
+/// Goes on if the value is there, and else to `absent`. No part of a path in it is an error.
+Register emit_present(RoutineBuilder& out, const Term& term, Label absent);
 /// The value, or null if it is a dead handle.
 Register emit_live(RoutineBuilder& out, const Term& term);
 /// A copy that stays as it is whatever happens to the entity.
@@ -96,7 +101,7 @@ Operand emit_y(RoutineBuilder& out, const Term& term, Numbers numbers);
 [[nodiscard]] Instruction typed(Opcode family, Operand x, Operand y);
 
 // arithmetic.cpp
-/// A missing value counts as 0. Anything else that is not a number is a run-time error.
+/// Null has no answer. Anything else that is not a number is a run-time error.
 Register emit_number(RoutineBuilder& out, const Term& term, const std::string_view& needed_by);
 /// The double of a term that is certain to be a number, for a user that does not mind what kind it was.
 Register emit_real(RoutineBuilder& out, const Term& term);
@@ -130,6 +135,8 @@ Register emit_gathered(RoutineBuilder& out, const Term& term);
 void emit_condition(RoutineBuilder& out, const Term& term, Label yes, Label no);
 
 // comparisons.cpp
+/// Tells a trace of a value that a condition is decided by.
+void emit_shown(RoutineBuilder& out, const Term& side, Register value);
 void emit_field_test(RoutineBuilder& out, const Term& test, Label yes, Label no);
 void emit_comparison(RoutineBuilder& out, const Term& comparison, Label yes, Label no);
 /// Of a value that is no list or object, with a number. A trace does not show it.

@@ -89,8 +89,6 @@ SUTRA_NOINLINE void pass(RoutineBuilder& out, const Term& call, std::size_t inde
   const ShapeId shape = call.as<GameCall>().parameters[index];
   const TypeKind kind = is_enum_number ? out.shapes()[shape].kind : plain_kind(out.shapes()[shape]);
   const ValueType type = type_of(out, call[index]);
-  if (is_numeric(kind) && type.can_be(ValueType::missing))
-    value = out.compute(start, {.op = Opcode::or_zero, .b = value});
   if (!is_numeric(kind) && type.shape != shape) out.need_scratch();
   out.compute(start,
               {.op = Opcode::pass,
@@ -119,6 +117,7 @@ Register emit_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::floor: return emit_function(out, term, NumberFunction::floor);
     case Builtin::ceil: return emit_function(out, term, NumberFunction::ceil);
     case Builtin::round: return emit_function(out, term, NumberFunction::round);
+    case Builtin::trunc: return emit_function(out, term, NumberFunction::trunc);
     case Builtin::sqrt: return emit_function(out, term, NumberFunction::sqrt);
     case Builtin::min:
     case Builtin::max:
@@ -177,7 +176,7 @@ SUTRA_NOINLINE Register emit_apply(RoutineBuilder& out, const Term& term) {
   std::forward_list<Local> arguments;
   for (std::size_t i = 0; i + 1 < term.parts.size(); ++i)
     arguments.push_front({arguments.empty() ? out.locals : &arguments.front(), parameter_of(term, i),
-                          emit_value(out, term[i]), type_of(out, term[i])});
+                          emit_answer(out, term[i]), without(type_of(out, term[i]), ValueType::missing)});
   const Override locals(out.locals, &arguments.front());
   const Register result = emit_value(out, *term.parts.back());
   return result == start && out.next_free() == start + register_size

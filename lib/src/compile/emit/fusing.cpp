@@ -36,6 +36,10 @@ void fuse(std::span<AssemblerSlot> slots, std::size_t index, Arena& arena) {
     Single<R> second(slots, first.slot.next);
     if (second.slot.other != first.slot.other) second.turn();
     if (second.slot.other != first.slot.other) continue;
+    // An error in the second test would fail the first one's node.
+    if (second.slot.term != nullptr &&
+        (second.slot.on_error != first.slot.on_error || second.slot.path != first.slot.path))
+      continue;
 
     Instruction& both = first.slot.instruction;
     const Instruction& later = second.slot.instruction;

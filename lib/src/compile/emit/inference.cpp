@@ -39,6 +39,7 @@ ValueType type_of_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::floor: return type_of_function(out, term, NumberFunction::floor);
     case Builtin::ceil: return type_of_function(out, term, NumberFunction::ceil);
     case Builtin::round: return type_of_function(out, term, NumberFunction::round);
+    case Builtin::trunc: return type_of_function(out, term, NumberFunction::trunc);
     case Builtin::min:
     case Builtin::max:
     case Builtin::clamp: return type_of_extremes(out, term);
@@ -87,6 +88,7 @@ SUTRA_NOINLINE ValueType type_of_two(RoutineBuilder& out, const Term& term) {
   const ValueType a = type_of(out, term[is_choice ? 1 : 0]);
   const ValueType b = type_of(out, term[is_choice ? 2 : 1]);
   if (is_choice) return either(a, b);
+  if (term.op == TermKind::fallback) return a.is(ValueType::nothing) ? b : either(without(a, ValueType::nothing), b);
   const ValueType result = type_of_result(a, term.arithmetic(), b);
   if (term.type == StaticType::object) return ValueType::kept();
   return may_make_point(term, a, b) ? either(result, ValueType::kept()) : result;
@@ -96,7 +98,7 @@ SUTRA_NOINLINE ValueType type_of_applied(RoutineBuilder& out, const Term& term) 
   std::forward_list<Local> arguments;
   for (std::size_t i = 0; i + 1 < term.parts.size(); ++i)
     arguments.push_front({arguments.empty() ? out.locals : &arguments.front(), parameter_of(term, i), no_register,
-                          type_of(out, term[i])});
+                          without(type_of(out, term[i]), ValueType::missing)});
   const Override locals(out.locals, &arguments.front());
   return type_of(out, *term.parts.back());
 }
@@ -127,6 +129,7 @@ ValueType infer(RoutineBuilder& out, const Term& term) {
     case TermKind::object: return type_of_collection(out, term);
     case TermKind::minus: return type_of_minus(out, term);
     case TermKind::arithmetic:
+    case TermKind::fallback:
     case TermKind::choice: return type_of_two(out, term);
     case TermKind::builtin:
     case TermKind::loop: return type_of_builtin(out, term);

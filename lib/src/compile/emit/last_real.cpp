@@ -53,7 +53,7 @@ bool take_over(const Instruction& load, Instruction& instruction) {
 void pass_on_reals(std::span<AssemblerSlot> slots, std::vector<bool>& kept) {
   std::vector<bool> is_target(slots.size());
   for (std::size_t i = 0; i < slots.size(); ++i) {
-    for (const std::uint32_t target : {slots[i].next, slots[i].other, slots[i].on_error}) {
+    for (const std::uint32_t target : {slots[i].next, slots[i].other, slots[i].on_error, slots[i].on_null}) {
       if (kept[i] && target < slots.size()) is_target[target] = true;
     }
   }

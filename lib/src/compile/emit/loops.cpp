@@ -66,6 +66,15 @@ class Loop {
   std::size_t scratch_uses_ = 0;
 };
 
+/// An item that has no answer is left out. `use` emits what is done with one that has.
+template <class F>
+void for_those_with_answers(RoutineBuilder& out, Loop& loop, F use, bool keeps = false) {
+  const Override on_null(out.on_null, NullExit{out.label()});
+  use();
+  out.bind(out.on_null.label);
+  loop.close(keeps);
+}
+
 /// Does `instruction` for each item that the loop's condition holds of.
 void for_those_that_hold(RoutineBuilder& out, const Term& term, Loop& loop, const Instruction& instruction) {
   const Label held = out.label();
@@ -105,13 +114,10 @@ SUTRA_NOINLINE Register emit_sum(RoutineBuilder& out, const Term& term) {
   Loop loop(out, term, emit_value(out, term[0]), done);
   Term* addition = out.arena().make(term);
   addition->which = as_kind(Arithmetic::add);
-  out.add({.op = Opcode::arithmetic,
-           .kind = addition->which,
-           .a = sum,
-           .b = sum,
-           .c = emit_number(out, term[1], info(term.builtin()).name)},
-          addition);
-  loop.close();
+  for_those_with_answers(out, loop, [&] {
+    const Register number = emit_number(out, term[1], info(term.builtin()).name);
+    out.add({.op = Opcode::arithmetic, .kind = addition->which, .a = sum, .b = sum, .c = number}, addition);
+  });
   out.bind(done);
   return sum;
 }
@@ -121,13 +127,10 @@ SUTRA_NOINLINE Register emit_best(RoutineBuilder& out, const Term& term) {
   const Register index = out.constant(make_integer(-1));
   const Label done = out.label();
   Loop loop(out, term, emit_value(out, term[0]), done);
-  out.add({.op = Opcode::keep_best,
-           .kind = term.which,
-           .a = best,
-           .b = emit_number(out, term[1], info(term.builtin()).name),
-           .c = loop.state},
-          &term);
-  loop.close();
+  for_those_with_answers(out, loop, [&] {
+    const Register score = emit_number(out, term[1], info(term.builtin()).name);
+    out.add({.op = Opcode::keep_best, .kind = term.which, .a = best, .b = score, .c = loop.state}, &term);
+  });
   out.bind(done);
   return out.compute(best, {.op = Opcode::best_item, .b = loop.list, .c = index});
 }
@@ -138,8 +141,10 @@ SUTRA_NOINLINE Register emit_gathered(RoutineBuilder& out, const Term& term) {
   const Label done = out.label();
   Loop loop(out, term, emit_value(out, term[0]), done, result);
   if (term.builtin() == Builtin::map) {
-    out.add({.op = Opcode::gather_item, .a = result, .b = emit_value(out, term[1])}, &term);
-    loop.close(true);
+    const auto gather = [&] {
+      out.add({.op = Opcode::gather_item, .a = result, .b = emit_value(out, term[1])}, &term);
+    };
+    for_those_with_answers(out, loop, gather, true);
     out.bind(done);
   } else {
     // An item may be in the memory that its round frees, so only its index is kept.

@@ -11,7 +11,7 @@ namespace {
 bool cannot_fail(const CompiledNode& node) {
   bool computes = false;
   node.each_term([&computes](const Term&) { computes = true; });
-  return !node.can_run && info(node.kind).fails == Ends::never && !computes;
+  return !node.can_run && !node.leads_then && info(node.kind).fails == Ends::never && !computes;
 }
 
 SUTRA_NOINLINE void emit_members(RoutineBuilder& out, CompiledNodes nodes, Outcomes (*outcomes)(Label)) {
@@ -73,7 +73,7 @@ SUTRA_NOINLINE void emit_consume(RoutineBuilder& out, const Outcomes& to) {
 
 SUTRA_INLINE void emit_kind(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   switch (node.kind) {
-    case NodeKind::none:
+    case NodeKind::none: return emit_then(out, node, node.children, to);
     case NodeKind::slot: return emit_list(out, node.children, to);
     case NodeKind::subtree:
       return node.term != nullptr || !node.variables.empty() ? emit_subtree(out, node, to)
@@ -158,6 +158,27 @@ void emit_list(RoutineBuilder& out, CompiledNodes nodes, const Outcomes& to) {
   const Register saved = out.compute(out.next_free(), {.op = Opcode::begin_list});
   emit_members(out, nodes, Outcomes::gathered);
   end_list(out, saved, to);
+}
+
+SUTRA_NOINLINE void emit_then(RoutineBuilder& out, const CompiledNode& owner, CompiledNodes nodes, const Outcomes& to) {
+  if (!owner.leads_then) return emit_list(out, nodes, to);
+  const Label first = out.label();
+  const Label succeeds = out.label();
+  const Label then = out.label();
+  const bool resumes = owner.then_word != no_word;
+  if (resumes) out.test({.op = Opcode::word_is, .a = owner.then_word, .b = 0}, first, then);
+  out.bind(first);
+  emit_node(out, nodes.front(), {succeeds, to.on_failure, to.on_running});
+  out.bind(succeeds);
+  if (resumes) out.step({.op = Opcode::set_word, .a = owner.then_word, .b = 1});
+  out.bind(then);
+  const Outcomes inner = resumes ? endings(out, to) : to;
+  emit_list(out, nodes.subspan(1), inner);
+  if (!resumes) return;
+  for (const Status status : {success, failure}) {
+    out.bind(inner.of(status).label);
+    out.leap({.op = Opcode::set_word, .a = owner.then_word, .b = 0}, to.of(status));
+  }
 }
 
 Outcomes endings(RoutineBuilder& out, const Outcomes& to) { return {out.label(), out.label(), to.on_running}; }

@@ -24,6 +24,8 @@ struct Outcomes {
 // nodes.cpp
 void emit_node(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
 void emit_list(RoutineBuilder& out, CompiledNodes nodes, const Outcomes& to);
+/// The children of a list or the `then` side of an `if`, of which the first may lead the rest.
+void emit_then(RoutineBuilder& out, const CompiledNode& owner, CompiledNodes nodes, const Outcomes& to);
 
 // composites.cpp
 void emit_branch(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
@@ -59,9 +61,8 @@ void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kin
 /// Computes a subtree's options, and binds each to its registers. The innermost is in front.
 [[nodiscard]] std::forward_list<Local> emit_options(RoutineBuilder& out, const CompiledNode& node);
 
-/// The same for the options of all these calls that the nodes read, with no tick around them.
-[[nodiscard]] std::forward_list<Local> emit_options_anew(RoutineBuilder& out, const OpenCall* calls,
-                                                         const CompiledNode& nodes);
+/// The same for the options that a `finally` reads when it is halted, with no tick around it.
+[[nodiscard]] std::forward_list<Local> emit_kept_options(RoutineBuilder& out, const Cleanup& cleanup);
 
 // writes.cpp
 /// Computes every value, then writes them all or none.

@@ -15,7 +15,7 @@ const Local* innermost(const RoutineBuilder& out, const std::forward_list<Local>
 void bind_value(RoutineBuilder& out, std::forward_list<Local>& bound, const void* id, const Term& term) {
   const Register home = out.next_free();
   if (const Register value = emit_frozen(out, term); value != home) out.compute(home, {.op = Opcode::move, .b = value});
-  ValueType type = or_zero(type_of(out, term));
+  ValueType type = without(type_of(out, term), ValueType::missing);
   type.shape = no_shape;
   bound.push_front({innermost(out, bound), id, home, type});
 }
@@ -32,9 +32,13 @@ void bind_parts(RoutineBuilder& out, std::forward_list<Local>& bound, const void
   bound.push_front({innermost(out, bound), id, no_register, ValueType::kept(), spelt});
 }
 
-void find_locals(const Term& term, std::set<const void*>& found) {
-  if (term.op == TermKind::local) found.insert(term.detail);
-  for (const Term* part : term.shared ? std::span<const Term* const>() : term.parts) find_locals(*part, found);
+void emit_if_all_kept(RoutineBuilder& out, CompiledVariables options, Label yes, Label no) {
+  for (const CompiledVariable& option : options) {
+    const Label is_kept = out.label();
+    out.test({.op = Opcode::word_is, .a = option.word, .b = 0}, no, is_kept);
+    out.bind(is_kept);
+  }
+  out.jump(yes);
 }
 
 }  // namespace
@@ -52,14 +56,11 @@ SUTRA_NOINLINE std::forward_list<Local> emit_options(RoutineBuilder& out, const 
   return bound;
 }
 
-std::forward_list<Local> emit_options_anew(RoutineBuilder& out, const OpenCall* calls, const CompiledNode& nodes) {
-  std::set<const void*> needed;
-  auto visit = [&needed](const CompiledNode& node) {
-    node.each_term([&needed](const Term& term) { find_locals(term, needed); });
-  };
-  each_compiled_node({&nodes, 1}, visit);
+std::forward_list<Local> emit_kept_options(RoutineBuilder& out, const Cleanup& cleanup) {
+  const CompiledNode& nodes = cleanup.node->children[1];
+  std::set<const void*> needed = locals_read_by(nodes);
   std::forward_list<std::pair<const void*, const Term*>> outermost_first;
-  for (; calls != nullptr; calls = calls->outer) {
+  for (const OpenCall* calls = cleanup.calls; calls != nullptr; calls = calls->outer) {
     const CompiledNode& call = *calls->subtree;
     for (std::size_t i = call.term->parts.size(); i-- > 0;) {
       if (!needed.contains(call.options[i])) continue;
@@ -71,11 +72,29 @@ std::forward_list<Local> emit_options_anew(RoutineBuilder& out, const OpenCall* 
   std::forward_list<Local> bound;
   out.begin_values(nodes.path);
   for (const auto& [id, term] : outermost_first) {
-    // The clean-up must still run, so an option that has no answer is 0.
-    const Register home = out.constant(make_integer(0));
-    const Override on_error(out.on_error, out.label());
+    const CompiledVariables all = cleanup.node->variables;
+    const auto kept = std::find_if(all.begin(), all.end(),
+                                   [id = id](const CompiledVariable& each) { return each.first.value->detail == id; });
+    const Register home = out.constant(make_null());
+    const Label anew = out.label();
+    const Label done = out.label();
+    if (kept == all.end()) {
+      // Only other options read this one.
+      emit_if_all_kept(out, all, done, anew);
+    } else {
+      const Label is_kept = out.label();
+      emit_if_all_kept(out, {&*kept, 1}, is_kept, anew);
+      out.bind(is_kept);
+      out.move(home, emit_value(out, *out.arena().make(Term{.op = TermKind::variable, .detail = &*kept})));
+      out.jump(done);
+    }
+    // A `finally` that a reload or a restore has brought may have had no tick yet. It must still run, so an option
+    // that has no answer is null.
+    out.bind(anew);
+    const Override on_error(out.on_error, done);
+    const Override on_null(out.on_null, NullExit{done, true});
     out.move(home, emit_frozen(out, *term));
-    out.bind(out.on_error);
+    out.bind(done);
     out.free_from(home + register_size);
     out.locals = &bound.emplace_front(
         Local{out.locals, id, home, {.tags = ValueType::any & ~unsigned{ValueType::missing}, .lasting = true}});

@@ -43,10 +43,12 @@ Register emit_look_up(RoutineBuilder& out, const Term& term) {
   const bool gives_number = term.detail != nullptr && term[0].shape != no_shape && term[0].op != TermKind::variable &&
                             is_numeric(term.as<Field>().type->kind);
   if (out.emission.has_getters && !gives_number) out.need_scratch();
-  return out.compute(start, {.op = term.op == TermKind::index ? Opcode::index : Opcode::member,
-                             .b = owner,
-                             .c = key,
-                             .k = address_bits(term)});
+  return out.compute(start,
+                     {.op = term.op == TermKind::index ? Opcode::index : Opcode::member,
+                      .b = owner,
+                      .c = key,
+                      .k = address_bits(term)},
+                     term.op == TermKind::member && term.detail == nullptr ? &term : nullptr);
 }
 
 }  // namespace
@@ -64,12 +66,7 @@ Address emit_address(RoutineBuilder& out, const Term& term) {
 }
 
 Register emit_property(RoutineBuilder& out, const Term& term) {
-  const bool at_an_offset = is_at_an_offset(out, term);
-  const Register value = at_an_offset ? emit_load(out, term) : emit_look_up(out, term);
-  const bool whole_subject = at_an_offset && term.op != TermKind::member;
-  if (term.watched && !whole_subject && type_of(out, term).can_be(ValueType::missing))
-    out.add({.op = Opcode::watch, .a = value}, &term);
-  return value;
+  return is_at_an_offset(out, term) ? emit_load(out, term) : emit_look_up(out, term);
 }
 
 }  // namespace sutra::detail

@@ -7,9 +7,12 @@
 namespace sutra::detail {
 
 AssemblerSlot RoutineBuilder::slot(const Instruction& instruction, AssemblerSlot::Flow flow, const Term* term) const {
+  const bool meets_null = term != nullptr && !OperandForm::is_typed(instruction.op);
   return {.instruction = instruction,
           .flow = flow,
           .on_error = static_cast<std::uint32_t>(term != nullptr ? on_error : Label::none),
+          .on_null = static_cast<std::uint32_t>(meets_null ? on_null.label : Label::none),
+          .takes_missing = on_null.takes_missing,
           .live_end = next_free_,
           .term = term,
           .path = path};

@@ -13,6 +13,14 @@ struct OpenCall {
   const CompiledNode* subtree;
 };
 
+/// A child of a reactive composite around the present place.
+struct OpenChild {
+  const OpenChild* outer;
+  const CompiledNode* composite;
+  std::uint32_t index;
+  std::size_t guards_before;
+};
+
 /// A `finally` whose routine is still to be emitted.
 struct Cleanup {
   const CompiledNode* node;
@@ -47,6 +55,12 @@ struct Local {
   ValueType type;
   const Term* spelt = nullptr;  // An option that is a small object has no home, and is this object of other locals.
   mutable KnownTypes known{};   // Of terms for which it is the innermost.
+};
+
+/// Where an expression goes when it has no answer because of null. With no label, that is a run-time error.
+struct NullExit {
+  Label label = Label::none;
+  bool takes_missing = false;  // Under `has` and `??`, so does any path with a key that is not there.
 };
 
 class RoutineBuilder {
@@ -91,7 +105,7 @@ class RoutineBuilder {
 
   /// A node starts on its values. What earlier ones left in the scratch memory is freed here, if these need any.
   void begin_values(const Path* node);
-  /// The next instruction may take scratch memory, or counts toward the limit on a node's work.
+  /// The next instruction may take scratch memory.
   void need_scratch();
   /// How often that has been called.
   [[nodiscard]] std::size_t scratch_uses() const { return scratch_uses_; }
@@ -119,13 +133,14 @@ class RoutineBuilder {
   const CompiledBlock* inside;
   const Path* path = nullptr;
   Label on_error = Label::none;
+  NullExit on_null;
   Register scratch_floor = registers::scratch_mark;
   std::uint32_t room_floor = 0;
-  Register rounds = no_register;  // It counts those of the outermost `each` and all in it.
   const OpenCall* calls = nullptr;
   const Local* locals = nullptr;
-  const ReactiveAncestor* reactive = nullptr;
-  KnownTypes known;  // The types found for terms that depend on no local.
+  const OpenChild* reactive = nullptr;
+  std::size_t guards = 0;  // How many `if`s and scores have been emitted.
+  KnownTypes known;        // The types found for terms that depend on no local.
 
  private:
   struct KeptDistance {

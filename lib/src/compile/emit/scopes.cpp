@@ -49,6 +49,7 @@ SUTRA_NOINLINE void emit_finally(RoutineBuilder& out, const CompiledNode& node, 
   if (out.emission.code.cleanups.try_emplace(&node).second)
     out.emission.cleanups.push_back({&node, out.inside, out.calls});
   Join join(out);
+  for (const CompiledVariable& option : node.variables) emit_beginning(out, option, node.path, false);
   out.step({.op = Opcode::set_word, .a = node.word, .b = 1});
   emit_node(out, node.children[0], {join.outcomes.on_success, join.outcomes.on_failure, to.on_running});
   join.gather({success, failure});
@@ -62,7 +63,7 @@ SUTRA_NOINLINE void emit_finally(RoutineBuilder& out, const CompiledNode& node, 
 
 void emit_cleanup(RoutineBuilder& out, const Cleanup& cleanup) {
   const CompiledNode& nodes = cleanup.node->children[1];
-  const std::forward_list<Local> options = emit_options_anew(out, cleanup.calls, nodes);
+  const std::forward_list<Local> options = emit_kept_options(out, cleanup);
   out.calls = cleanup.calls;
   out.room_floor = out.rooms_in_use();
   if (out.scratch_uses() > 0) out.scratch_floor = out.mark_scratch();

@@ -97,18 +97,15 @@ Type either(const Type& a, const Type& b) {
           .shape = a.shape == b.shape ? a.shape : no_shape};
 }
 
-Type or_zero(Type type) {
-  if (!type.can_be(Type::missing)) return type;
-  type.tags &= ~unsigned{Type::missing};
-  return either(type, Type::integers(0, 0));
+Type without(Type type, unsigned tags) {
+  type.tags &= ~tags;
+  // If it can be nothing else, what follows never runs, and any type will do.
+  return type.tags == 0 ? Type::only(Type::number) : type;
 }
 
 Type as_number(Type type) {
-  type = or_zero(type);
-  type.tags &= Type::number;
   type.shape = no_shape;
-  // If it can be no number, what follows never runs, and any type will do.
-  return type.tags == 0 ? Type::only(Type::number) : type;
+  return without(type, Type::any & ~unsigned{Type::number});
 }
 
 Type type_of_result(Type a, Arithmetic operation, Type b) {
@@ -143,6 +140,7 @@ Type type_of_result(NumberFunction function, const Type& number) {
     }
     case NumberFunction::floor:
     case NumberFunction::ceil:
+    case NumberFunction::trunc:
     case NumberFunction::round: break;
   }
   if (!number.can_be(Type::real)) return number;

@@ -15,6 +15,7 @@ struct ValueType {
     big = 16,
     real = 32,
     larger = 64,  // Text, a list or an object.
+    nothing = missing | null,
     whole = integer | big,
     number = whole | real,
     any = 127,
@@ -57,7 +58,8 @@ struct ValueType {
 };
 
 [[nodiscard]] ValueType either(const ValueType& a, const ValueType& b);
-[[nodiscard]] ValueType or_zero(ValueType type);
+/// The type that is left after the run-time check that a value is none of these.
+[[nodiscard]] ValueType without(ValueType type, unsigned tags);
 /// The type that is left after the run-time check that a value is a number.
 [[nodiscard]] ValueType as_number(ValueType type);
 

@@ -24,7 +24,21 @@ SUTRA_NOINLINE Register emit_collection(RoutineBuilder& out, const Term& term) {
   const Register first = out.next_free();
   for (const Term* part : term.parts) emit_own_value(out, *part);
   out.need_scratch();
-  return out.compute(first, {.op = Opcode::collect, .b = first, .k = address_bits(term)});
+  return out.compute(first, {.op = Opcode::collect, .b = first, .k = address_bits(term)}, &term);
+}
+
+SUTRA_NOINLINE Register emit_fallback(RoutineBuilder& out, const Term& term) {
+  const Register result = out.allocate();
+  const Label absent = out.label();
+  const Label done = out.label();
+  out.move(result, emit_present(out, term[0], absent));
+  out.free_from(result + register_size);
+  out.jump(done);
+  out.bind(absent);
+  out.move(result, emit_value(out, term[1]));
+  out.free_from(result + register_size);
+  out.bind(done);
+  return result;
 }
 
 SUTRA_NOINLINE Register emit_leaf(RoutineBuilder& out, const Term& term) {
@@ -41,7 +55,7 @@ SUTRA_NOINLINE Register emit_leaf(RoutineBuilder& out, const Term& term) {
   }
   if (term.op == TermKind::local) {
     const Local* local = find_local(out, term);
-    if (local == nullptr) return out.constant({});
+    if (local == nullptr) return out.constant(make_null());
     return local->spelt != nullptr ? emit_collection(out, *local->spelt) : local->home;
   }
   out.need_scratch();
@@ -78,6 +92,15 @@ Register emit_live(RoutineBuilder& out, const Term& term) {
   return may_be_handle ? out.compute(start, {.op = Opcode::live, .b = value}) : value;
 }
 
+SUTRA_NOINLINE Register emit_present(RoutineBuilder& out, const Term& term, Label absent) {
+  const Override on_null(out.on_null, NullExit{absent, true});
+  const Register value = emit_live(out, term);
+  const Label there = out.label();
+  out.test({.op = Opcode::present, .a = value}, there, absent);
+  out.bind(there);
+  return value;
+}
+
 Register emit_value(RoutineBuilder& out, const Term& term) {
   switch (term.op) {
     case TermKind::constant: return out.constant(term.value);
@@ -97,6 +120,7 @@ Register emit_value(RoutineBuilder& out, const Term& term) {
     case TermKind::minus: return emit_minus(out, term);
     case TermKind::arithmetic: return emit_arithmetic(out, term);
     case TermKind::choice: return emit_choice(out, term, emit_value);
+    case TermKind::fallback: return emit_fallback(out, term);
     case TermKind::builtin:
     case TermKind::loop: return emit_builtin(out, term);
     case TermKind::call: return emit_call(out, term);
@@ -112,6 +136,12 @@ Register emit_value(RoutineBuilder& out, const Term& term) {
     case TermKind::named: break;
   }
   return emit_boolean(out, term);
+}
+
+Register emit_answer(RoutineBuilder& out, const Term& term) {
+  const Register value = emit_value(out, term);
+  if (type_of(out, term).can_be(ValueType::missing)) out.add({.op = Opcode::need_value, .a = value}, &term);
+  return value;
 }
 
 Register emit_own_value(RoutineBuilder& out, const Term& term) {

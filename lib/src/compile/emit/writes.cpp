@@ -38,11 +38,11 @@ Opcode store_for(RoutineBuilder& out, const PropertyWrite& write) {
   return is_i32 ? Opcode::store_i32 : Opcode::store_number;
 }
 
-/// A write for each number of a small object. Nothing if the struct does not have them all as plain members.
+/// A write for each number of a small object. Nothing unless those are just the struct's fields, as plain members.
 std::optional<std::vector<PropertyWrite>> by_member(RoutineBuilder& out, const PropertyWrite& whole) {
   const Shape& shape = out.shapes()[whole.shape];
   const Term* object = shape.kind == TypeKind::record ? spelt_out(out, *whole.value) : nullptr;
-  if (object == nullptr) return std::nullopt;
+  if (object == nullptr || object->parts.size() != shape.fields.size()) return std::nullopt;
   std::vector<PropertyWrite> writes;
   for (const Member& member : members_of(object->value)) {
     const Field* field = shape.find(member.key);
@@ -107,7 +107,7 @@ Label if_given(RoutineBuilder& out, const PropertyWrite& write) {
   const Label past = out.label();
   if (write.output == nullptr) return past;
   const Label given = out.label();
-  out.test({.op = Opcode::present, .a = find_local(out, *write.output)->home}, given, past);
+  out.test({.op = Opcode::present, .kind = 1, .a = find_local(out, *write.output)->home}, given, past);
   out.bind(given);
   return past;
 }

@@ -19,10 +19,10 @@ void AttributeResolver::define() {
     const Override attribute(context_.attribute, index++);
     const Override path(context_.path, context_.arena.make(Path{table, name}));
     const SourcePos place = place_of(written.at);
-    made.base = made.derived
-                    ? expressions_.formula(written.get(Key::derive))
-                    : terms_.labelled(properties_.stored_property(Root::entity, std::array{made.name}, {}, place), name,
-                                      place, true);
+    made.base =
+        made.derived
+            ? expressions_.formula(written.get(Key::derive))
+            : terms_.labelled(properties_.stored_property(Root::entity, std::array{made.name}, {}, place), name, place);
     if (written.get(Key::min)) made.min = expressions_.value(written.get(Key::min), context_.path);
     if (written.get(Key::max)) made.max = expressions_.value(written.get(Key::max), context_.path);
     made.word = context_.allocate_words(words::attribute_size);
@@ -89,6 +89,7 @@ SUTRA_NOINLINE std::span<const CompiledModifier> AttributeResolver::modifiers(co
       continue;
     }
     Term* so_far = terms_.make(TermKind::local, StaticType::unknown, place_of(written.at));
+    so_far->text = "value";
     so_far->detail = &context_.program.attributes[*context_.attribute];
     const Alias alias{nullptr, "value", so_far};
     const Override aliases(context_.aliases, &alias);
@@ -110,7 +111,7 @@ void AttributeResolver::order_modifiers() {
     for (const CompiledBlock* each = block; !block->modifiers.empty() && each->parent != nullptr; each = each->parent)
       in_behavior = in_behavior || !each->is_state();
     for (const CompiledModifier& modifier : block->modifiers) {
-      if (block->top->refusal != nullptr || modifier.apply == nullptr) continue;
+      if (modifier.apply == nullptr) continue;
       CompiledAttribute& attribute = context_.program.attributes[modifier.attribute];
       attribute.listed = attribute.listed || in_behavior || attribute.modifiers.size() == most_asked;
       auto& ordered = attribute.modifiers;

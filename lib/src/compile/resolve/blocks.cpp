@@ -32,20 +32,11 @@ void BlockResolver::resolve_root() {
   context_.program.word_count = root.end_word;
   resolve_pending();
 
-  // The game may attach the rest, and only then does it matter if they lack something.
+  // The game may attach the rest, and only then do they need an agent.
   const std::string reason = context_.program.agent_reason;
   for (const auto& [name, entry] : behaviors) {
-    Report own;
-    const Override report(context_.report, &own);
-    const Entry* found = context_.find(Table::behaviors, name);
-    const std::size_t known = context_.program.attachable.size();
-    context_.program.behaviors[name] = context_.attachable(*found);
+    context_.program.behaviors[name] = context_.attachable(*context_.find(Table::behaviors, name));
     resolve_pending();
-    if (!own.has_errors()) continue;
-    const Diagnostics& refusal = context_.program.refusals.emplace_back(own.take());
-    for (std::size_t i = known; i < context_.program.attachable.size(); ++i)
-      context_.program.attachable[i].refusal = &refusal;
-    expressions_.forget_conditions();
   }
   context_.program.agent_reason = reason;
   attributes_.check_cycles();

@@ -22,7 +22,8 @@ StaticType type_given_by(Builtin builtin) {
 
 /// Whether reading it twice, or not at all, is as quick as keeping it and does just the same.
 bool is_free_to_read(const Term& term) {
-  return term.parts.empty() && !term.watched && term.op != TermKind::builtin && term.op != TermKind::call &&
+  const bool may_be_missing = term.op == TermKind::read && term.shape == no_shape;
+  return term.parts.empty() && !may_be_missing && term.op != TermKind::builtin && term.op != TermKind::call &&
          term.op != TermKind::attribute && term.op != TermKind::attribute_base;
 }
 
@@ -34,19 +35,19 @@ const Term* ExpressionResolver::call(const Expression& written) {
   if (builtin && is_loop(*builtin)) return loop(written, *builtin);
   if (builtin == Builtin::base) return attribute_base(written);
   if (builtin == Builtin::pick) return builtin_call(written, *builtin, {list_argument(written, *builtin)});
-  const bool takes_path = builtin && info(*builtin).takes == Takes::path;
   Terms arguments;
   for (const Expression& argument : written.parts) {
-    if (takes_path && argument.form == Form::name)
-      arguments.push_back(path_from_name(argument, {}, written));
-    else
-      arguments.push_back(takes_path ? maybe_missing(argument) : expression(argument));
+    // A condition is always there, so in `has` its name means the field.
+    const bool names_field = builtin == Builtin::has && argument.form == Form::name;
+    arguments.push_back(names_field
+                            ? terms_.labelled(path_from_name(argument, {}, written), argument.text, place_in(argument))
+                            : expression(argument));
   }
   return builtin ? builtin_call(written, *builtin, arguments) : function_call(written, arguments);
 }
 
 SUTRA_NOINLINE const Term* ExpressionResolver::list_argument(const Expression& call, Builtin builtin) {
-  const Term* list = context_.program.strict ? expression(call.parts[0]) : maybe_missing(call.parts[0]);
+  const Term* list = expression(call.parts[0]);
   if (list->typed && list->type != StaticType::unknown && list->type != StaticType::list) {
     context_.error(list->place, cat(call.text, " needs a list, and ", in_quotes(list->text), " is not one"),
                    cat("for example ", info(builtin).example));
@@ -56,12 +57,14 @@ SUTRA_NOINLINE const Term* ExpressionResolver::list_argument(const Expression& c
 
 SUTRA_NOINLINE const Term* ExpressionResolver::loop(const Expression& written, Builtin builtin) {
   const Term* list = list_argument(written, builtin);
-  Term* item = terms_.local(place_in(written.parts[1]));
+  Term* item = terms_.local(place_in(written.parts[1]), written.parts[1].text, list);
   if (list->shape != no_shape) terms_.give_shape(*item, context_.shapes[list->shape].element);
   const Alias alias{context_.aliases, written.parts[1].text, item};
   const Override inner(context_.aliases, &alias);
   const Term* body = expression(written.parts[1].parts[0]);
   if (info(builtin).gives == Gives::item || builtin == Builtin::sum) body = terms_.need_number(*body, written.text);
+  if (info(builtin).gives == Gives::flag || builtin == Builtin::count || builtin == Builtin::filter)
+    terms_.need_condition(*body);
   Term* term = terms_.make(TermKind::loop, type_given_by(builtin), place_in(written), std::array{list, body});
   term->which = static_cast<std::uint8_t>(builtin);
   term->detail = item;
@@ -71,18 +74,35 @@ SUTRA_NOINLINE const Term* ExpressionResolver::loop(const Expression& written, B
   return term;
 }
 
+/// Of a `sutra::Attribute`. JSON stands in for one in a test, with no modifiers.
+SUTRA_NOINLINE const Term* ExpressionResolver::game_attribute_base(const Expression& written) {
+  const Expression& path = written.parts[0];
+  Names attributes;
+  for (const CompiledAttribute& each : context_.program.attributes) attributes.push_back(each.name);
+  const bool is_misspelt = path.form == Form::name && near_miss(path.text, attributes);
+  const Term* read = is_misspelt ? nullptr : expression(path);
+  const Field* field =
+      read != nullptr && read->op == TermKind::member ? static_cast<const Field*>(read->detail) : nullptr;
+  const bool is_untyped =
+      read != nullptr && !read->typed && (read->op == TermKind::read || read->op == TermKind::member);
+  if (!is_untyped && (field == nullptr || !field->has_base)) {
+    context_.error(place_in(path), cat("there is no attribute named ", in_quotes(text_of(path))),
+                   suggest(path.text, attributes, R"(define it under "attributes", or read the field by its name)"));
+    return terms_.unknown(place_in(written));
+  }
+  Term* base = context_.arena.make(*read);
+  if (base->op == TermKind::member) base->which = static_cast<std::uint8_t>(KeyForm::base);
+  return base;
+}
+
 SUTRA_NOINLINE const Term* ExpressionResolver::attribute_base(const Expression& written) {
   const SourcePos place = place_in(written);
   const std::string_view name = written.parts[0].text;
-  const auto attribute = context_.find_attribute(name);
-  if (!attribute) {
-    context_.error(place_in(written.parts[0]), cat("there is no attribute named ", in_quotes(name)),
-                   R"(define it under "attributes", or read the field by its name)");
-    return terms_.unknown(place);
-  }
+  const auto attribute = written.parts[0].form == Form::name ? context_.find_attribute(name) : std::nullopt;
+  if (!attribute) return game_attribute_base(written);
   if (!context_.program.attributes[*attribute].derived)
     return terms_.labelled(properties_.stored_property(Root::entity, std::array{name}, {}, place), text_of(written),
-                           place, true);
+                           place);
   Term* base = context_.arena.make(*properties_.property(Root::entity, std::array{name}, {}, place));
   base->op = TermKind::attribute_base;
   return base;
@@ -91,6 +111,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::attribute_base(const Expression& 
 SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& written, Builtin builtin,
                                                             const Terms& arguments) {
   const SourcePos place = place_in(written);
+  if (builtin == Builtin::has) return terms_.has(arguments[0], true, place, text_of(written));
   const BuiltinDescriptor& described = info(builtin);
   Terms checked = arguments;
   for (const Term*& argument : checked) {
@@ -106,16 +127,6 @@ SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& wr
   Term* term = terms_.make(TermKind::builtin, type_given_by(builtin), place, checked);
   term->which = static_cast<std::uint8_t>(builtin);
   term->text = text_of(written);
-  if (builtin == Builtin::has) {
-    term->op = TermKind::has;
-    if (!checked[0]->optional) terms_.need_visible(*checked[0]);
-    const Expression& asked = written.parts[0];
-    term->which = asked.form == Form::name && context_.find_alias(asked.text) == nullptr &&
-                          context_.find(Table::values, asked.text) != nullptr
-                      ? 1
-                      : 0;
-    return term;
-  }
   if (builtin == Builtin::in_state) {
     auto* query = context_.arena.make(StateQuery{});
     term->op = TermKind::in_state;
@@ -150,7 +161,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::file_function(const Entry& entry,
   for (std::size_t i = 0; i < aliases.size(); ++i) {
     aliases[i] = {i > 0 ? &aliases[i - 1] : nullptr, parameters[i], arguments[i]};
     if (is_free_to_read(*arguments[i])) continue;
-    Term* local = terms_.local(arguments[i]->place);
+    Term* local = terms_.local(arguments[i]->place, arguments[i]->text, arguments[i]);
     local->type = arguments[i]->type;
     local->typed = arguments[i]->typed;
     local->shape = arguments[i]->shape;
@@ -160,7 +171,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::file_function(const Entry& entry,
   const std::string_view text = text_of(written);
   const InDefinition inside(*this, entry, aliases.empty() ? nullptr : &aliases.back());
   const Term* body = parts.emplace_back(formula(entry.definition->returns()));
-  if (locals.empty()) return body;
+  if (locals.empty()) return terms_.labelled(body, text, place);
   Term* term = terms_.make(TermKind::apply, body->type, place, parts);
   term->typed = body->typed;
   term->shape = body->shape;
@@ -189,8 +200,11 @@ SUTRA_NOINLINE const Term* ExpressionResolver::function_call(const Expression& w
     Term wanted;
     terms_.give_shape(wanted, shape);
     if (wanted.type == StaticType::number) passed[i] = terms_.numeric(&argument);
+    context_.hand_over(argument, shape, cat("argument ", grouped(i + 1), " of ", written.text),
+                       repair::wrap_part_in_call("trunc"));
     Refusal refusal;
-    if (argument.is_constant() && !(argument.value.tag == Tag::null && context_.shapes[shape].is_pointer()))
+    if (argument.is_constant() && !(has_fraction(argument.value) && wanted.type == StaticType::number) &&
+        !(argument.value.tag == Tag::null && context_.shapes[shape].is_pointer()))
       refusal = Access(context_.shapes, context_.arena).check(shape, argument.value, Coverage::all);
     else if (argument.type != StaticType::unknown && wanted.type != StaticType::unknown && argument.type != wanted.type)
       refusal = cat("it takes ", describe(context_.shapes[wanted.shape]));

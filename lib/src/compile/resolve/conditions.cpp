@@ -65,12 +65,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::named_value(const Entry& entry, S
     return terms_.unknown(place);
   }
   const InDefinition inside(*this, entry);
-  const JsonRef text = formula_text(definition.at);
-  const Expression* parsed = text ? expression_of(text) : nullptr;
-  if (parsed == nullptr) return formula(definition.at);
-  // A missing value is not reported here, as the expression that reads it may be a `has`.
-  const Override string(string_, text);
-  return maybe_missing(*parsed);
+  return formula(definition.at);
 }
 
 SUTRA_NOINLINE const Term* ExpressionResolver::comparison_object(const Condition& written) {
@@ -88,10 +83,11 @@ SUTRA_NOINLINE const Term* ExpressionResolver::comparison_object(const Condition
                           comparator_symbols[static_cast<std::size_t>(written.comparator)], " ...")),
             "; for the key itself, write .", step));
   }
+  const Term* right = value(written.value, context_.path);
+  const Override key_form(context_.key_form, KeyForm::property);
   const Term* read = properties_.property(written.of_game ? Root::game : Root::entity, steps, whole, place);
-  const Term* left =
-      terms_.labelled(read, written.of_game ? context_.arena.copy(cat("game.", whole)) : whole, place, true);
-  return terms_.comparison(left, written.comparator, value(written.value, context_.path), place_of(written.at), {});
+  const Term* left = terms_.labelled(read, written.of_game ? context_.arena.copy(cat("game.", whole)) : whole, place);
+  return terms_.loose_comparison(left, written.comparator, right, place_of(written.at));
 }
 
 const Term* ExpressionResolver::formula(const JsonRef& written) {

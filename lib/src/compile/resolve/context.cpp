@@ -64,6 +64,12 @@ SUTRA_NOINLINE void ResolveContext::unsupplied(std::string_view what, std::strin
         std::string(how));
 }
 
+void ResolveContext::hand_over(const Term& value, ShapeId shape, std::string taker, Repair repair) {
+  const TypeKind kind = shapes[shapes.unwrapped(shape)].kind;
+  if (kind != TypeKind::f32 && kind != TypeKind::f64 && (!value.is_constant() || has_fraction(value.value)))
+    handovers.push_back({&value, shape, path, std::move(taker), std::move(repair)});
+}
+
 SUTRA_NOINLINE void ResolveContext::need_agent(std::string_view what, SourcePos place) const {
   if (program.needs_agent()) return;
   const std::string line = short_place(place);

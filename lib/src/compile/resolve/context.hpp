@@ -45,6 +45,15 @@ struct Caller {
   const void* audience;
 };
 
+/// A value that goes to the game as one of its types.
+struct Handover {
+  const Term* value;
+  ShapeId shape;
+  const Path* path;
+  std::string taker;  // Such as `"health"`.
+  Repair repair;      // Cuts the value to a whole number.
+};
+
 enum class Within : std::uint8_t { tree, hook, handler };
 
 /// Of all the expressions that reading one attribute computes.
@@ -77,6 +86,8 @@ struct ResolveContext {
   /// Where some other part of the rules declares a variable of this name, or null.
   [[nodiscard]] const Scope* foreign_owner(std::string_view name);
   void unsupplied(std::string_view what, std::string_view name, SourcePos place, std::string_view how) const;
+  /// Notes that the value must be whole where the shape is, which is checked once all that it can come from is known.
+  void hand_over(const Term& value, ShapeId shape, std::string taker, Repair repair);
   void need_agent(std::string_view what, SourcePos place) const;
   [[nodiscard]] std::uint32_t allocate_words(std::size_t count) {
     return std::exchange(next_word, next_word + static_cast<std::uint32_t>(count));
@@ -104,6 +115,7 @@ struct ResolveContext {
   const void* audience = nullptr;
   std::string_view id;  // Of the node.
   Within within = Within::tree;
+  KeyForm key_form = KeyForm::dot;
   std::optional<std::uint32_t> attribute;  // The one whose value is being defined.
   bool depends_on_caller = false;          // The condition so far would differ somewhere else, so it cannot be shared.
   std::uint32_t next_word = 0;
@@ -113,6 +125,7 @@ struct ResolveContext {
   std::deque<std::pair<const Entry*, CompiledBlock*>> pending;
   std::vector<std::pair<StateQuery*, const Term*>> state_queries;
   std::vector<Formulas> formulas;
+  std::vector<Handover> handovers;
 
  private:
   std::map<const Entry*, CompiledBlock*> attachables_;

@@ -23,18 +23,28 @@ SUTRA_NOINLINE const Term* ExpressionResolver::expression_text(const JsonRef& te
 }
 
 const Term* ExpressionResolver::expression(const Expression& written) {
-  if (is_path(written)) return path_expression(written, true);
+  if (is_path(written)) return path_expression(written);
   if (written.form == Form::call) return call(written);
   Terms parts;
-  for (const Expression& part : written.parts) {
-    parts.push_back(written.form == Form::contains && !parts.empty() && !context_.program.strict ? maybe_missing(part)
-                                                                                                 : expression(part));
-  }
+  for (const Expression& part : written.parts) parts.push_back(expression(part));
   return operation(written, parts);
 }
 
-const Term* ExpressionResolver::maybe_missing(const Expression& written) {
-  return is_path(written) ? path_expression(written, false) : expression(written);
+/// In other languages `nick or 'anon'` gives a fallback, and `kind == 'a' or 'b'` reads like English.
+SUTRA_NOINLINE void ExpressionResolver::refuse_or_of_values(const Expression& written) {
+  const auto is_value = [](const Expression& part) {
+    const Expression& bare = part.form == Form::minus ? part.parts[0] : part;
+    return bare.form == Form::literal && (bare.value.is_number() || bare.value.tag == Tag::string);
+  };
+  const auto value = std::find_if(written.parts.begin(), written.parts.end(), is_value);
+  if (value == written.parts.end()) return;
+  const bool is_fallback =
+      written.parts.size() == 2 && (is_path(written.parts[0]) || written.parts[0].form == Form::call);
+  context_.error(
+      place_in(written), cat("\"or\" gives only true or false, and ", text_of(*value), " is no condition"),
+      is_fallback
+          ? Advice("for a value to fall back on, write ??").changing(repair::replace_token("??"))
+          : Advice("to test for several values, write kind in ['a', 'b']; for a value to fall back on, write ??"));
 }
 
 SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& written, const Terms& parts) {
@@ -45,8 +55,9 @@ SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& writt
       return terms_.constant(
           written.value.tag == Tag::string ? make_string(context_.arena.copy(written.text)) : written.value, place);
     case Form::all: return terms_.junction(TermKind::all, parts, place);
-    case Form::any: return terms_.junction(TermKind::any, parts, place);
+    case Form::any: refuse_or_of_values(written); return terms_.junction(TermKind::any, parts, place);
     case Form::comparison: return terms_.comparison(parts[0], written.comparator, parts[1], place, text_of(written));
+    case Form::fallback: return terms_.fallback(parts[0], parts[1], place, text_of(written));
     case Form::list: term = terms_.make(TermKind::list, StaticType::list, place, parts); break;
     case Form::negation:
       term = terms_.make(TermKind::negation, StaticType::flag, place, std::array{terms_.as_condition(parts[0])});
@@ -75,7 +86,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& writt
       term->detail = terms_.equals_any(*parts[0], *parts[1], place);
       break;
     case Form::choice:
-      if (!parts[0]->optional) terms_.need_visible(*parts[0]);
+      terms_.need_condition(*parts[0]);
       if (parts[0]->is_constant()) return parts[truthy(parts[0]->value) ? 1 : 2];
       term = terms_.make(TermKind::choice, parts[1]->type == parts[2]->type ? parts[1]->type : StaticType::unknown,
                          place, parts);
@@ -90,36 +101,37 @@ SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& writt
   return terms_.fold(term);
 }
 
-SUTRA_NOINLINE const Term* ExpressionResolver::path_expression(const Expression& written, bool watched) {
+SUTRA_NOINLINE const Term* ExpressionResolver::path_expression(const Expression& written) {
+  const auto has_text_key = [](const Expression& step) {
+    return step.form == Form::index && step.parts[1].form == Form::literal && step.parts[1].value.tag == Tag::string;
+  };
   Names steps;
   const Expression* first = &written;
-  for (;; first = first->parts.data()) {
-    if (first->form == Form::member)
-      steps.push_back(first->text);
-    else if (first->form == Form::index && first->parts[1].form == Form::literal &&
-             first->parts[1].value.tag == Tag::string)
-      steps.push_back(first->parts[1].text);
-    else
-      break;
-  }
+  // After a root word, as in `entity['a.b']`, brackets only spell an odd name.
+  for (; first->form == Form::member ||
+         (has_text_key(*first) && first->parts[0].form == Form::name && is_root_word(first->parts[0].text));
+       first = first->parts.data())
+    steps.push_back(first->form == Form::member ? first->text : first->parts[1].text);
   std::reverse(steps.begin(), steps.end());
   const SourcePos place = place_in(written);
-  const Term* term = nullptr;
-  if (first->form == Form::name) {
-    term = path_from_name(*first, steps, written);
-  } else if (first->form == Form::index) {
-    const Expression& owner = first->parts[0];
-    const Term* list = owner.form == Form::name ? path_from_name(owner, {}, *first) : maybe_missing(owner);
-    Term* item =
-        terms_.make(TermKind::index, StaticType::unknown, place, std::array{list, expression(first->parts[1])});
-    if (list->shape != no_shape) terms_.need_visible(*list);
-    if (list->shape != no_shape && context_.shapes[list->shape].kind != TypeKind::handle)
-      terms_.give_shape(*item, context_.shapes[list->shape].element);
-    term = properties_.members(item, steps, place);
+  if (first->form == Form::name)
+    return terms_.labelled(path_from_name(*first, steps, written), text_of(written), place);
+  const Term* owner = nullptr;
+  if (first->form != Form::index) {
+    owner = expression(*first);
   } else {
-    term = properties_.members(expression(*first), steps, place);
+    const Expression& name = first->parts[0];
+    const Term* list = name.form == Form::name
+                           ? terms_.labelled(path_from_name(name, {}, *first), name.text, place_in(name))
+                           : expression(name);
+    if (has_text_key(*first)) {
+      const Override key_form(context_.key_form, KeyForm::brackets);
+      owner = properties_.members(list, std::array<std::string_view, 1>{first->parts[1].text}, place);
+    } else {
+      owner = terms_.item(list, expression(first->parts[1]), place, text_of(*first));
+    }
   }
-  return terms_.labelled(term, text_of(written), place, watched);
+  return terms_.labelled(properties_.members(owner, steps, place), text_of(written), place);
 }
 
 SUTRA_NOINLINE const Term* ExpressionResolver::path_from_name(const Expression& name, PropertyPath steps,
@@ -135,7 +147,9 @@ SUTRA_NOINLINE const Term* ExpressionResolver::path_from_name(const Expression& 
     if (context_.within == Within::tree)
       context_.error(place, "there is no event here",
                      "event.x belongs in handlers, hooks and guards; a field of that name is entity.event");
-    return properties_.members(terms_.make(TermKind::event, StaticType::unknown, place), steps, place);
+    Term* event = terms_.make(TermKind::event, StaticType::unknown, place);
+    event->text = "event";
+    return properties_.members(event, steps, place);
   }
   if (variable_owner(context_.scope, name.text) != nullptr) {
     const auto variable = context_.find_variable(name.text, place);
@@ -144,7 +158,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::path_from_name(const Expression& 
                                 : terms_.unknown(place);
   }
   if (const Entry* entry = context_.find(Table::values, name.text))
-    return properties_.members(named_value(*entry, place), steps, place);
+    return properties_.members(terms_.labelled(named_value(*entry, place), entry->name, place), steps, place);
   if (&name == &whole && name.text != own_name_) {
     if (const Entry* entry = context_.find(Table::conditions, name.text)) return named_condition(*entry, place);
   }

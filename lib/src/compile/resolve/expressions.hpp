@@ -26,9 +26,8 @@ class ExpressionResolver {
   [[nodiscard]] Amount amount(const JsonRef& written, std::string_view key, bool is_time);
   // targets.cpp
   [[nodiscard]] PropertyWrite write(const Target& target, const Term* value);
-
-  /// Drops the cached conditions, which may hold errors that were never reported.
-  void forget_conditions() { conditions_.clear(); }
+  /// One member of a `set`.
+  [[nodiscard]] PropertyWrite write(const JsonRef& member, const Path* path);
 
  private:
   [[nodiscard]] const Term* named_condition(const Entry& entry, SourcePos place);
@@ -41,27 +40,29 @@ class ExpressionResolver {
   [[nodiscard]] const Term* expression_text(const JsonRef& text);
   [[nodiscard]] const Term* expression(const Expression& written);
   [[nodiscard]] const Term* operation(const Expression& written, const Terms& parts);
-  [[nodiscard]] const Term* path_expression(const Expression& written, bool watched);
+  [[nodiscard]] const Term* path_expression(const Expression& written);
   [[nodiscard]] const Term* path_from_name(const Expression& name, PropertyPath steps, const Expression& whole);
-  [[nodiscard]] const Term* maybe_missing(const Expression& written);
+  void refuse_or_of_values(const Expression& written);
   [[nodiscard]] SourcePos place_in(const Expression& written) const;
   [[nodiscard]] std::string_view text_of(const Expression& written) const;
 
   [[nodiscard]] const Term* field_named(std::string_view name, PropertyPath steps, SourcePos place);
 
   void warn_if_foreign(std::string_view name, SourcePos place);
-  void warn_if_copy(const Term& item, const Destination& to);
+  void refuse_if_copy(const Term& item, const Destination& to);
+  void refuse_if_near_variable(std::string_view name, SourcePos place);
 
   // targets.cpp
   /// Sets the root of the destination, and the steps that the name stands for. False if it is a field's.
   bool start_at_name(std::string_view name, Destination& to);
   void follow_path(const Expression& path, Destination& to);
-  [[nodiscard]] const Term* clamped(const Record& attribute, const Term* value);
+  [[nodiscard]] const Term* clamped(const Record& attribute, const PropertyWrite& write);
 
   // calls.cpp
   [[nodiscard]] const Term* call(const Expression& written);
   [[nodiscard]] const Term* loop(const Expression& written, Builtin builtin);
   [[nodiscard]] const Term* attribute_base(const Expression& written);
+  [[nodiscard]] const Term* game_attribute_base(const Expression& written);
   [[nodiscard]] const Term* builtin_call(const Expression& written, Builtin builtin, const Terms& arguments);
   [[nodiscard]] const Term* function_call(const Expression& written, const Terms& arguments);
 

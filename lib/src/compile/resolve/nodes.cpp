@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "compile/resolve/nodes.hpp"
+#include "program/walk.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -76,8 +77,7 @@ SUTRA_NOINLINE std::span<const PropertyWrite> NodeResolver::writes(const JsonRef
   const Path set{context_.path, "set"};
   for (std::size_t i = 0; i < members.size(); ++i) {
     const Path path{&set, members[i].key};
-    made[i] =
-        expressions_.write(target_in_key(object.with(members[i])), expressions_.value(object.with(members[i]), &path));
+    made[i] = expressions_.write(object.with(members[i]), &path);
   }
   return made;
 }
@@ -101,6 +101,7 @@ void NodeResolver::fill(std::span<CompiledNode> made, const Nodes& nodes, const 
 void NodeResolver::start(CompiledNode& made, NodeKind kind, const Node& node) {
   made.kind = kind;
   made.written = &node;
+  made.content = contents_.of(node);
   made.path = context_.path;
   made.number = context_.program.numbers++;
 }
@@ -144,7 +145,38 @@ void NodeResolver::guarded(CompiledNode& made, const Node& node, bool with_kind)
   finish(children[1]);
   check_cleanup(children[1]);
   made.children = children;
+  keep_options(made);
   finish(made);
+}
+
+/// A halt comes with no tick around it, so a `finally` keeps the options that it reads from its last tick.
+SUTRA_NOINLINE void NodeResolver::keep_options(CompiledNode& finally) {
+  const std::set<const void*> read = locals_read_by(finally.children[1]);
+  std::map<std::string, const Term*> by_name;
+  for (const Options* around = context_.options; around != nullptr; around = around->outer) {
+    for (const auto& [name, term] : around->terms) {
+      if (term->op != TermKind::local || !read.contains(term->detail)) continue;
+      std::string key(name);
+      while (!by_name.try_emplace(key, term).second) key += CompiledVariable::kept_sign;
+    }
+  }
+  const auto kept = context_.arena.make_array<CompiledVariable>(by_name.size());
+  auto next = kept.begin();
+  for (const auto& [name, term] : by_name) {
+    variables_.keep(*next, name, StaticType::unknown, term->place);
+    next++->first.value = term;
+  }
+  finally.variables = kept;
+}
+
+void NodeResolver::own_kind_and_then(CompiledNode& made, std::span<CompiledNode> children, const Node& node,
+                                     bool with_kind) {
+  if (with_kind) own_kind(children.front(), node);
+  const auto then = children.subspan(with_kind ? 1 : 0);
+  fill(then, node.then, context_.path, "then");
+  made.leads_then = with_kind && !then.empty();
+  if (made.leads_then && std::any_of(then.begin(), then.end(), [](const CompiledNode& each) { return each.can_run; }))
+    made.then_word = context_.allocate_words(1);
 }
 
 SUTRA_NOINLINE void NodeResolver::check_cleanup(const CompiledNode& cleanup) {
@@ -167,8 +199,7 @@ void NodeResolver::unguarded(CompiledNode& made, const Node& node, bool with_kin
     start(made, NodeKind::none, node);
     const std::size_t own = with_kind ? 1 : 0;
     const auto children = context_.arena.make_array<CompiledNode>(own + count_real(node.then));
-    if (with_kind) own_kind(children.front(), node);
-    fill(children.subspan(own), node.then, context_.path, "then");
+    own_kind_and_then(made, children, node, with_kind);
     made.children = children;
   }
   finish(made);
@@ -186,8 +217,7 @@ void NodeResolver::branch(CompiledNode& made, const Node& node, bool with_kind) 
   if (is_guarded) {
     guarded(children.front(), node, with_kind);
   } else {
-    if (with_kind) own_kind(children.front(), node);
-    fill(children.subspan(own, made.then_count - own), node.then, context_.path, "then");
+    own_kind_and_then(made, children.first(made.then_count), node, with_kind);
   }
   fill(children.subspan(made.then_count), node.otherwise, context_.path, "else");
   made.children = children;
@@ -215,8 +245,8 @@ SUTRA_NOINLINE void NodeResolver::each(CompiledNode& made, const Node& node) {
   if (items->type != StaticType::unknown && items->type != StaticType::list && (items->typed || items->is_constant()))
     context_.error(items->place, cat(R"("in" needs a list, not )", describe(items->type)),
                    R"(for example "in": "route")");
-  made.variables = variables_.item(node);
-  Term* item = context_.arena.make(*terms_.variable(made.variables.front(), place_of(node.subject)));
+  const std::span<CompiledVariable> variables = variables_.item(node);
+  Term* item = context_.arena.make(*terms_.variable(variables.back(), place_of(node.subject)));
   // The item is a copy, and may be set to anything. The shape is only for finding misspelt fields.
   const ShapeId shape =
       items->shape != no_shape ? context_.shapes.unwrapped(context_.shapes[items->shape].element) : no_shape;
@@ -224,6 +254,11 @@ SUTRA_NOINLINE void NodeResolver::each(CompiledNode& made, const Node& node) {
     item->shape = shape;
   const Override aliases(context_.aliases, context_.arena.make(Alias{context_.aliases, node.name(), item}));
   made.children = list(node.children, context_.path, "do");
+  const bool outlasts_tick =
+      !items->is_constant() &&
+      std::any_of(made.children.begin(), made.children.end(), [](const CompiledNode& child) { return child.can_run; });
+  if (outlasts_tick) variables_.keep(variables.front(), "list", StaticType::list, items->place);
+  made.variables = variables.subspan(outlasts_tick ? 0 : 1);
 }
 
 SUTRA_NOINLINE void NodeResolver::slot(CompiledNode& made, const Node& node) {
@@ -282,9 +317,9 @@ void NodeResolver::outputs(CompiledNode& made, const Node& node) {
   std::vector<PropertyWrite> writes;
   for (const Syntax& output : written->items()) {
     const SourcePos place = where_key(written.with(output), nullptr).place;
-    const CompiledVariable* variable = find_variable(made.variables, output.key);
-    Term* given = variable == nullptr ? terms_.local(place) : nullptr;
-    if (given != nullptr) given->text = output.key;
+    const CompiledVariable* variable =
+        made.kind == NodeKind::subtree ? find_variable(made.variables, output.key) : nullptr;
+    Term* given = variable == nullptr ? terms_.local(place, output.key) : nullptr;
     writes.push_back(expressions_.write(target_in_string(written.with(output)),
                                         given != nullptr ? given : terms_.variable(*variable, place)));
     writes.back().output = given;
@@ -349,6 +384,11 @@ void NodeResolver::task(CompiledNode& made, const Node& node) {
   EventSite* site = site_of(EventKind::start, node);
   site->owner = made.number;
   made.site = site;
+  if (site->computed != nullptr) {
+    const auto data = context_.arena.make_array<CompiledVariable>(1);
+    variables_.keep(data.front(), "data", StaticType::object, site->computed->place);
+    made.variables = data;
+  }
   const auto& tasks = context_.program.bindings.tasks;
   auto found = tasks.find(node.name());
   if (found == tasks.end()) found = tasks.find(any_task);
@@ -389,7 +429,7 @@ SUTRA_NOINLINE void NodeResolver::bind_options(CompiledNode& made, const Entry& 
     const Term* term = expressions_.value(chosen != nullptr ? given.with(*chosen) : fallback, &path);
     if (!term->is_constant()) {
       computed.emplace_back(name, term);
-      term = locals.emplace_back(terms_.local(term->place));
+      term = locals.emplace_back(terms_.local(term->place, context_.arena.copy(cat("options.", name)), term));
     }
     options.terms.emplace_back(name, term);
   }

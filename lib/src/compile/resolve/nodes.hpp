@@ -1,6 +1,7 @@
 // Nodes, with each subtree written out, and their words in the agent.
 #pragma once
 
+#include "compile/resolve/content.hpp"
 #include "compile/resolve/expressions.hpp"
 #include "compile/resolve/variables.hpp"
 
@@ -26,6 +27,9 @@ class NodeResolver {
   /// The node's kind and its `then`, under its `finally`.
   void guarded(CompiledNode& made, const Node& node, bool with_kind);
   void unguarded(CompiledNode& made, const Node& node, bool with_kind);
+  void keep_options(CompiledNode& finally);
+  /// The node's own kind, if it has one, and then its `then`.
+  void own_kind_and_then(CompiledNode& made, std::span<CompiledNode> children, const Node& node, bool with_kind);
   void check_cleanup(const CompiledNode& cleanup);
   void each(CompiledNode& made, const Node& node);
   void slot(CompiledNode& made, const Node& node);
@@ -52,6 +56,7 @@ class NodeResolver {
   TermBuilder& terms_;
 
   ExpressionResolver& expressions_;
+  ContentHasher contents_;
   VariableResolver variables_{context_, expressions_};
 };
 

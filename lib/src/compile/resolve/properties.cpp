@@ -25,6 +25,11 @@ PropertyPath PropertyResolver::keep(const Names& steps) {
   return kept;
 }
 
+std::string_view PropertyResolver::name_of(Root root, PropertyPath steps) {
+  if (steps.empty()) return root == Root::game ? "game" : "entity";
+  return context_.arena.copy(cat(root == Root::game ? "game." : "", join(steps, ".")));
+}
+
 const Term* PropertyResolver::property(Root root, PropertyPath steps, std::string_view whole, SourcePos place) {
   const auto attribute = root == Root::entity && !steps.empty()
                              ? context_.find_attribute(whole.empty() ? steps.front() : whole)
@@ -33,6 +38,7 @@ const Term* PropertyResolver::property(Root root, PropertyPath steps, std::strin
   if (context_.attribute) context_.formulas[*context_.attribute].needs.push_back(*attribute);
   Term* term = terms_.make(TermKind::attribute, StaticType::unknown, place);
   term->detail = &context_.program.attributes[*attribute];
+  term->text = context_.program.attributes[*attribute].name;
   return whole.empty() ? members(term, steps.subspan(1), place) : term;
 }
 
@@ -46,11 +52,16 @@ const Term* PropertyResolver::stored_property(Root root, PropertyPath steps, std
     const auto slot =
         static_cast<std::uint32_t>(std::min<std::size_t>(json_reads_.size() - 1, PropertyRead::cache_slots));
     if (root == Root::game && slot < PropertyRead::cache_slots) context_.program.game_slots |= std::uint64_t{1} << slot;
-    read = context_.arena.make(PropertyRead{
-        .root = root, .shape = shape, .slot = slot, .whole = whole, .steps = keep({steps.begin(), steps.end()})});
+    read = context_.arena.make(PropertyRead{.root = root,
+                                            .shape = shape,
+                                            .slot = slot,
+                                            .whole = whole,
+                                            .steps = keep({steps.begin(), steps.end()}),
+                                            .name = name_of(root, steps)});
   }
   Term* term = terms_.make(TermKind::read, StaticType::unknown, place);
   term->detail = read;
+  term->text = read->name;
   return term;
 }
 
@@ -71,7 +82,8 @@ const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, 
                    "remove that part of the path");
   } else if (owner == context_.program.entity_shape &&
              context_.shapes[context_.program.game_shape].find(name) != nullptr) {
-    context_.error(place, cat("no field ", in_quotes(name), " is bound in the entity"), cat("write game.", name));
+    context_.error(place, cat("no field ", in_quotes(name), " is bound in the entity"),
+                   Advice(cat("write game.", name)).offering(repair::respell(name, cat("game.", name))));
   } else if (owner != context_.program.entity_shape && owner != context_.program.game_shape &&
              context_.shapes.binds(name)) {
     context_.error(place, cat("no field ", in_quotes(name), " is bound in this struct, only in another"),
@@ -79,7 +91,8 @@ const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, 
                        in_quotes(name), ", &Base::member)"));
   } else if (owner == context_.program.entity_shape && context_.program.bindings.values.contains(name)) {
     context_.error(place, cat("the game supplies the value ", in_quotes(name), ", but the rules do not declare it"),
-                   cat(R"(add "values": {)", in_quotes(name), R"(: {"type": "customFunction"}})"));
+                   Advice(cat(R"(add "values": {)", in_quotes(name), R"(: {"type": "customFunction"}})"))
+                       .offering(repair::define("values", name, R"({ "type": "customFunction" })")));
   } else if (owner == context_.program.entity_shape && context_.shapes.binds(name)) {
     context_.error(
         place, cat("no field ", in_quotes(name), " is bound in the entity, only in another struct"),
@@ -119,6 +132,7 @@ const Term* PropertyResolver::struct_property(Root root, PropertyPath steps, std
   for (const Field& field : top.fields) {
     if (root == Root::entity && (steps.empty() || field.name == steps.front())) use_field(field, false);
   }
+  const PropertyPath all = steps;
   for (; !steps.empty(); steps = steps.subspan(1)) {
     const Field* field = context_.shapes[read.shape].find(steps.front());
     if (field == nullptr || field->get) break;
@@ -128,6 +142,7 @@ const Term* PropertyResolver::struct_property(Root root, PropertyPath steps, std
   const Shape& shape = context_.shapes[read.shape];
   Term* term = terms_.make(shape.is_plain_number() ? TermKind::number : TermKind::read, StaticType::unknown, place);
   term->detail = context_.arena.make(read);
+  if (!steps.empty()) term->text = name_of(root, all.first(all.size() - steps.size()));
   terms_.give_shape(*term, read.shape);
   return members(term, steps, place);
 }
@@ -150,6 +165,8 @@ const Term* PropertyResolver::members(const Term* owner, PropertyPath steps, Sou
     }
     Term* term = terms_.make(TermKind::member, StaticType::unknown, place, {&owner, 1});
     term->value = make_string(context_.arena.copy(step));
+    term->text = context_.arena.copy(cat(owner->text, owner->text.empty() ? "" : ".", step));
+    term->which = static_cast<std::uint8_t>(context_.key_form);
     term->optional = owner->optional;
     if (const ShapeId owner_shape = context_.shapes.followed(owner->shape);
         owner_shape == no_shape || context_.shapes[owner_shape].kind == TypeKind::json) {
@@ -161,6 +178,7 @@ const Term* PropertyResolver::members(const Term* owner, PropertyPath steps, Sou
         term->typed = true;
       } else if (shape.kind == TypeKind::map || (shape.kind == TypeKind::list && parse_index(step))) {
         terms_.give_shape(*term, shape.element);
+        term->optional = true;
       } else if (const Field* field = find_field(owner_shape, step, place)) {
         term->detail = field;
         terms_.give_shape(*term, field->shape);

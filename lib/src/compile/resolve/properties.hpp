@@ -42,8 +42,10 @@ class PropertyResolver {
   /// Of an owner whose type is not known: the field of that name in what a handle leads to, which saves a search.
   [[nodiscard]] const Field* likely_field(std::string_view name) const;
   void use_field(const Field& field, bool written);
+  [[nodiscard]] std::string_view name_of(Root root, PropertyPath steps);
   [[nodiscard]] PropertyPath keep(const Names& steps);
   void check_struct_write(PropertyWrite& made, bool is_default);
+  void check_struct_value(const PropertyWrite& made, ShapeId shape);
   void check_variable_write(PropertyWrite& made);
 
   ResolveContext& context_;

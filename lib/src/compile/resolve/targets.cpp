@@ -20,6 +20,7 @@ bool ExpressionResolver::start_at_name(std::string_view name, Destination& to) {
   const Entry* entry = context_.find(Table::values, name);
   if (entry == nullptr) {
     warn_if_foreign(name, to.place);
+    refuse_if_near_variable(name, to.place);
     return false;
   }
   const JsonRef text =
@@ -53,20 +54,27 @@ void ExpressionResolver::follow_path(const Expression& path, Destination& to) {
   }
 }
 
-const Term* ExpressionResolver::clamped(const Record& attribute, const Term* value) {
+const Term* ExpressionResolver::clamped(const Record& attribute, const PropertyWrite& write) {
+  const Term* value = write.value;
+  const auto call = [&](Builtin builtin, std::span<const Term* const> arguments) {
+    Term* term = terms_.make(TermKind::builtin, StaticType::number, value->place, arguments);
+    term->which = static_cast<std::uint8_t>(builtin);
+    term->text = value->text;
+    return terms_.fold(term);
+  };
+  const bool is_whole = write.direct && write.kind != TypeKind::f32 && write.kind != TypeKind::f64;
   const Override scope(context_.scope, &context_.scopes.root());
   const Override aliases(context_.aliases, nullptr);
   for (const auto& [key, builtin] : {std::pair(Key::min, Builtin::max), std::pair(Key::max, Builtin::min)}) {
     if (!attribute.get(key)) continue;
-    Term* term = terms_.make(TermKind::builtin, StaticType::number, value->place,
-                             std::array{terms_.numeric(value), this->value(attribute.get(key), context_.path)});
-    term->which = static_cast<std::uint8_t>(builtin);
-    value = terms_.fold(term);
+    const Term* limit = this->value(attribute.get(key), context_.path);
+    if (is_whole) limit = call(key == Key::min ? Builtin::ceil : Builtin::floor, {&limit, 1});
+    value = call(builtin, std::array{terms_.numeric(value), limit});
   }
   return value;
 }
 
-SUTRA_NOINLINE void ExpressionResolver::warn_if_copy(const Term& item, const Destination& to) {
+SUTRA_NOINLINE void ExpressionResolver::refuse_if_copy(const Term& item, const Destination& to) {
   const Shapes& shapes = context_.shapes;
   ShapeId shape = to.steps.empty() ? no_shape : item.shape;
   for (const std::string_view step : to.steps) {
@@ -75,9 +83,43 @@ SUTRA_NOINLINE void ExpressionResolver::warn_if_copy(const Term& item, const Des
     shape = shapes.unwrapped(field != nullptr ? field->shape : shapes[shape].element);
   }
   if (shape == no_shape) return;
-  context_.report->warning("writes-copy", {to.place, context_.path},
-                           cat(in_quotes(to.written), " changes only the copy that \"each\" made of the item"),
-                           "loop over handles, or write to the list by index");
+  context_.error(to.place, cat(in_quotes(to.written), " would change only the copy that \"each\" made of the item"),
+                 "loop over handles, or write to the list by index");
+}
+
+/// A `set` adds any key to JSON, so nothing else would notice. In a struct, such a name is no bound field.
+SUTRA_NOINLINE void ExpressionResolver::refuse_if_near_variable(std::string_view name, SourcePos place) {
+  if (context_.shapes[context_.program.entity_shape].kind != TypeKind::json || context_.find_attribute(name)) return;
+  Names variables;
+  for (const Scope* around = context_.scope; around != nullptr; around = around->parent) {
+    if (around->block->defaults.contains(name)) return;
+    for (const auto& variable : around->block->variables) variables.push_back(variable.first);
+  }
+  const auto meant = context_.report->full() ? std::nullopt : near_miss(name, variables);
+  if (!meant) return;
+  context_.error(place, cat("there is no variable named ", in_quotes(name)),
+                 Advice(cat("did you mean ", in_quotes(*meant), "? For a field of the entity, write entity.", name))
+                     .offering(repair::respell(name, *meant))
+                     .offering(repair::respell(name, cat("entity.", name))));
+}
+
+SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const JsonRef& member, const Path* path) {
+  const Target target = target_in_key(member);
+  // `"ammo": "ammo - 1"` would write that very text. A text such as "state.idle" or "icon/sword" is meant as it stands.
+  const Expression* sum =
+      member->is(Tag::string) && member->text().find(target.steps.front().text) != std::string_view::npos
+          ? expression_of(member)
+          : nullptr;
+  const bool is_word = sum != nullptr && std::all_of(member->text().begin(), member->text().end(), [](char c) {
+                         return is_letter(c) || c == '_' || c == '.' || c == '/';
+                       });
+  if (sum == nullptr || is_word || is_path(*sum) || !mentions(*sum, target.steps.front().text))
+    return write(target, value(member, path));
+  context_.error(place_of(member), cat("this would write the text ", in_quotes(member->text()), ", and not compute it"),
+                 Advice(cat(R"(write {"$expr": )", in_quotes(member->text()),
+                            R"(}; for the text itself, write {"$expr": "'...'"})"))
+                     .changing(repair::wrap_value("$expr")));
+  return write(target, terms_.unknown(place_of(member)));
 }
 
 SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const Target& target, const Term* value) {
@@ -102,9 +144,9 @@ SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const Target& target, con
   for (const Options* options = context_.options; first == "options" && has_more && options != nullptr;
        options = options->outer) {
     if (!is_option(options)) continue;
-    context_.report->warning("writes-option", {to.place, context_.path},
-                             R"(an option cannot be written, so this goes to the entity's own field "options")",
-                             R"(copy the option to a variable, in "variables", and set that)");
+    context_.error(to.place, cat("the option ", in_quotes(target.steps[1].text), " cannot be written"),
+                   R"(copy the option to a variable, in "variables", and set that)");
+    to.root = Root::variable;
   }
   if (to.root != Root::variable && to.steps.empty()) {
     context_.error(to.place,
@@ -113,14 +155,16 @@ SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const Target& target, con
     to.root = Root::variable;
   }
 
-  if (const Term* item = context_.find_alias(first)) warn_if_copy(*item, to);
+  if (const Term* item = context_.find_alias(first)) refuse_if_copy(*item, to);
 
   const auto& attributes = context_.program.document->attributes;
   const auto attribute =
       to.root == Root::entity && to.steps.size() == 1 ? attributes.find(to.steps.front()) : attributes.end();
-  if (attribute != attributes.end() && attribute->second.flag(Key::clamp_base))
-    value = clamped(attribute->second, value);
-  return properties_.write(to, value);
+  PropertyWrite made = properties_.write(to, value);
+  if (attribute != attributes.end() &&
+      (!attribute->second.get(Key::clamp_base) || attribute->second.flag(Key::clamp_base)))
+    made.value = clamped(attribute->second, made);
+  return made;
 }
 
 }  // namespace sutra::detail

@@ -64,8 +64,16 @@ void TermBuilder::need_visible(const Term& term) {
                  "bind its members with field(), or bind a getter that gives a bool, a number, text or a list");
 }
 
+void TermBuilder::need_condition(const Term& term) {
+  if (!term.optional) need_visible(term);
+  if (term.type != StaticType::list) return;
+  context_.error(term.place,
+                 cat(term.text.empty() ? "this" : in_quotes(term.text), " is a list, which is no condition"),
+                 "test its length, as in foes.length > 0, or use any()");
+}
+
 const Term* TermBuilder::as_condition(const Term* term) {
-  if (!term->optional) need_visible(*term);
+  need_condition(*term);
   if (term->op != TermKind::number || term->type != StaticType::flag) return term;
   return comparison(term, Comparator::equal, constant(make_boolean(true)), term->place, term->text);
 }
@@ -73,6 +81,7 @@ const Term* TermBuilder::as_condition(const Term* term) {
 SUTRA_NOINLINE const Term* TermBuilder::junction(TermKind op, const Terms& parts, SourcePos place) {
   Terms kept;
   for (const Term* part : parts) {
+    if (part->is_constant()) need_condition(*part);
     const bool decides = part->is_constant() && truthy(part->value) == (op == TermKind::any);
     if (!part->is_constant() || decides) kept.push_back(as_condition(part));
     if (decides) break;
@@ -176,6 +185,15 @@ void TermBuilder::check_comparable(const Term& left, Comparator comparator, cons
 
 SUTRA_NOINLINE const Term* TermBuilder::comparison(const Term* left, Comparator comparator, const Term* right,
                                                    SourcePos place, std::string_view text) {
+  const auto is_null = [](const Term* side) { return side->is_constant() && side->value.tag == Tag::null; };
+  if (comparator <= Comparator::not_equal && (is_null(left) || is_null(right)))
+    return has(is_null(left) ? right : left, comparator == Comparator::not_equal, place, text);
+  const bool are_known = left->type != StaticType::unknown && right->type != StaticType::unknown;
+  if (comparator > Comparator::not_equal && are_known && (left->type != right->type || left->type > StaticType::text)) {
+    context_.error(place, cat("this cannot order ", describe_side(*left), " and ", describe_side(*right)),
+                   "compare two numbers, or two texts");
+    return unknown(place);
+  }
   if (comparator > Comparator::not_equal || left->type == StaticType::number || right->type == StaticType::number) {
     left = numeric(left);
     right = numeric(right);
@@ -184,11 +202,51 @@ SUTRA_NOINLINE const Term* TermBuilder::comparison(const Term* left, Comparator 
   return checked_comparison(left, comparator, right, place, text);
 }
 
+SUTRA_NOINLINE const Term* TermBuilder::loose_comparison(const Term* left, Comparator comparator, const Term* right,
+                                                         SourcePos place) {
+  check_comparable(*left, comparator, *right, place);
+  return checked_comparison(left, comparator, comparator > Comparator::not_equal ? numeric(right) : right, place, {},
+                            true);
+}
+
+SUTRA_NOINLINE const Term* TermBuilder::has(const Term* value, bool wanted, SourcePos place, std::string_view text) {
+  if (!value->optional) need_visible(*value);
+  Term* term = make(TermKind::has, StaticType::flag, place, {&value, 1});
+  term->which = wanted ? 0 : 1;
+  term->text = text;
+  return fold(term);
+}
+
+SUTRA_NOINLINE const Term* TermBuilder::fallback(const Term* value, const Term* otherwise, SourcePos place,
+                                                 std::string_view text) {
+  if (value->is_constant()) return value->value.tag == Tag::null ? otherwise : value;
+  const bool are_alike =
+      value->type == otherwise->type || (otherwise->is_constant() && otherwise->value.tag == Tag::null);
+  Term* term =
+      make(TermKind::fallback, are_alike ? value->type : StaticType::unknown, place, std::array{value, otherwise});
+  term->typed = are_alike && value->typed;
+  term->optional = value->optional;
+  term->shape = value->shape == otherwise->shape ? value->shape : no_shape;
+  term->text = text;
+  return term;
+}
+
+SUTRA_NOINLINE const Term* TermBuilder::item(const Term* list, const Term* key, SourcePos place,
+                                             std::string_view text) {
+  Term* term = make(TermKind::index, StaticType::unknown, place, std::array{list, key});
+  term->text = text;
+  if (list->shape == no_shape) return term;
+  need_visible(*list);
+  if (context_.shapes[list->shape].kind != TypeKind::handle) give_shape(*term, context_.shapes[list->shape].element);
+  term->optional = true;
+  return term;
+}
+
 SUTRA_NOINLINE const Term* TermBuilder::equals_any(const Term& value, const Term& list, SourcePos place) {
   // It is read once for each item, so reading it must neither warn nor copy.
+  const bool may_warn = value.shape == no_shape && context_.program.bindings.missing == MissingProperty::warn;
   const bool is_copied = value.type == StaticType::list || value.type == StaticType::object;
-  if ((value.op != TermKind::number && value.op != TermKind::read) || value.watched || is_copied ||
-      !is_short_list(list))
+  if ((value.op != TermKind::number && value.op != TermKind::read) || may_warn || is_copied || !is_short_list(list))
     return nullptr;
   // These terms are not the author's, so they do not count toward an attribute's depth.
   const Override uncounted(context_.attribute, std::optional<std::uint32_t>());
@@ -202,14 +260,15 @@ SUTRA_NOINLINE const Term* TermBuilder::equals_any(const Term& value, const Term
 }
 
 const Term* TermBuilder::checked_comparison(const Term* left, Comparator comparator, const Term* right, SourcePos place,
-                                            std::string_view text) {
-  if (left->is_constant() && !right->is_constant()) {
+                                            std::string_view text, bool loose) {
+  if (left->is_constant() && !right->is_constant() && !loose) {
     std::swap(left, right);
     comparator = mirrored(comparator);
   }
   Term* general = make(TermKind::comparison, StaticType::flag, place, std::array{left, right});
   general->which = static_cast<std::uint8_t>(comparator);
   general->text = text;
+  general->loose = loose;
   const auto fast = right->is_constant() ? make_test(*left, comparator, right->value, context_.shapes) : std::nullopt;
   if (!fast) return fold(general);
 
@@ -261,20 +320,19 @@ void TermBuilder::give_shape(Term& term, ShapeId shape_id) const {
     term.type = shape.kind == TypeKind::list ? StaticType::list : StaticType::object;
 }
 
-const Term* TermBuilder::labelled(const Term* term, std::string_view text, SourcePos place, bool watched) {
+const Term* TermBuilder::labelled(const Term* term, std::string_view text, SourcePos place) {
   if (term->op == TermKind::named) return term;
   Term* copy = context_.arena.make(*term);
   copy->text = text;
   copy->place = place;
-  const bool may_be_missing = term->op == TermKind::member || term->op == TermKind::index ||
-                              (term->op == TermKind::read && term->shape == no_shape);
-  copy->watched = watched && may_be_missing && context_.program.bindings.missing != MissingProperty::allow;
   return copy;
 }
 
-Term* TermBuilder::local(SourcePos place) {
+Term* TermBuilder::local(SourcePos place, std::string_view name, const Term* source) {
   Term* term = make(TermKind::local, StaticType::unknown, place);
   term->detail = term;
+  term->text = name;
+  term->source = source;
   return term;
 }
 

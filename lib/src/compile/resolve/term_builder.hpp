@@ -14,19 +14,27 @@ class TermBuilder {
   /// Stands for what could not be compiled. Nothing is known of it, so it causes no further diagnostics.
   [[nodiscard]] Term* unknown(SourcePos place) { return make(TermKind::local, StaticType::unknown, place); }
   /// A new local. Its identity is its own address.
-  [[nodiscard]] Term* local(SourcePos place);
+  [[nodiscard]] Term* local(SourcePos place, std::string_view name = {}, const Term* source = nullptr);
   [[nodiscard]] const Term* fold(Term* term);
-  /// A bound `bool` that stands alone as a condition gets the fast form of `flag == true`.
+  /// For a term that stands where a condition does.
+  void need_condition(const Term& term);
+  /// The same. A bound `bool` that stands alone as a condition gets the fast form of `flag == true`.
   [[nodiscard]] const Term* as_condition(const Term* term);
   [[nodiscard]] const Term* junction(TermKind op, const Terms& parts, SourcePos place);
   [[nodiscard]] const Term* comparison(const Term* left, Comparator comparator, const Term* right, SourcePos place,
                                        std::string_view text);
+  /// One in Sutra.js's form.
+  [[nodiscard]] const Term* loose_comparison(const Term* left, Comparator comparator, const Term* right,
+                                             SourcePos place);
+  [[nodiscard]] const Term* has(const Term* value, bool wanted, SourcePos place, std::string_view text);
+  [[nodiscard]] const Term* fallback(const Term* value, const Term* otherwise, SourcePos place, std::string_view text);
+  [[nodiscard]] const Term* item(const Term* list, const Term* key, SourcePos place, std::string_view text);
   /// `kind in ['a', 'b']` as `kind == 'a' or kind == 'b'`. Null unless it is a property and a short list.
   [[nodiscard]] const Term* equals_any(const Term& value, const Term& list, SourcePos place);
   [[nodiscard]] const Term* object(const NamedTerms& members, SourcePos place);
   [[nodiscard]] const Term* callback_term(const Callback& callback, const Terms& arguments, SourcePos place,
                                           std::string_view name);
-  [[nodiscard]] const Term* labelled(const Term* term, std::string_view text, SourcePos place, bool watched);
+  [[nodiscard]] const Term* labelled(const Term* term, std::string_view text, SourcePos place);
   void give_shape(Term& term, ShapeId shape) const;
   void check_comparable(const Term& left, Comparator comparator, const Term& right, SourcePos place);
   /// For a place that asks what the value is: an error if rules can see nothing of it.
@@ -43,7 +51,7 @@ class TermBuilder {
 
  private:
   [[nodiscard]] const Term* checked_comparison(const Term* left, Comparator comparator, const Term* right,
-                                               SourcePos place, std::string_view text);
+                                               SourcePos place, std::string_view text, bool loose = false);
 
   ResolveContext& context_;
 };

@@ -14,7 +14,7 @@ void VariableResolver::place(CompiledVariable& variable) {
   variable.first.variable = &variable;
   variable.first.written = variable.name;
   variable.first.begins = true;
-  context_.need_agent("have variables", variable.first.place);
+  if (variable.role != CompiledVariable::Role::kept) context_.need_agent("have variables", variable.first.place);
 }
 
 SUTRA_NOINLINE const OpenVariables* VariableResolver::declare() {
@@ -40,11 +40,20 @@ SUTRA_NOINLINE const OpenVariables* VariableResolver::declare() {
   return opened;
 }
 
-SUTRA_NOINLINE CompiledVariables VariableResolver::item(const Node& each) {
-  CompiledVariable* made =
-      context_.arena.make(CompiledVariable{.name = each.name(), .first = {.place = place_of(each.subject)}});
-  place(*made);
-  return {made, 1};
+SUTRA_NOINLINE std::span<CompiledVariable> VariableResolver::item(const Node& each) {
+  const auto made = context_.arena.make_array<CompiledVariable>(2);
+  made[1] = {.name = each.name(), .role = CompiledVariable::Role::item, .first = {.place = place_of(each.subject)}};
+  place(made[1]);
+  return made;
+}
+
+SUTRA_NOINLINE void VariableResolver::keep(CompiledVariable& variable, std::string_view name, StaticType type,
+                                           SourcePos at) {
+  variable = {.name = context_.arena.copy(cat(std::string_view(&CompiledVariable::kept_sign, 1), name)),
+              .role = CompiledVariable::Role::kept,
+              .type = type,
+              .first = {.place = at}};
+  place(variable);
 }
 
 }  // namespace sutra::detail

@@ -13,8 +13,10 @@ class VariableResolver {
 
   /// Those of the present scope. They are open once the context points at the result.
   [[nodiscard]] const OpenVariables* declare();
-  /// The item of an `each`.
-  [[nodiscard]] CompiledVariables item(const Node& each);
+  /// The item of an `each`, after room for a variable that keeps its list.
+  [[nodiscard]] std::span<CompiledVariable> item(const Node& each);
+  /// Makes a variable in which a node keeps something from one tick for a later one.
+  void keep(CompiledVariable& variable, std::string_view name, StaticType type, SourcePos at);
 
  private:
   void place(CompiledVariable& variable);

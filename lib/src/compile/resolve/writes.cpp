@@ -3,6 +3,19 @@
 
 namespace sutra::detail {
 
+namespace {
+
+Advice advice_for(const Term& given, const Term& target) {
+  if (given.type == StaticType::object && target.type == StaticType::object)
+    return R"(give every field of the struct, or set one by its path, as in "position.x")";
+  if (!given.is_constant() || given.type != StaticType::text || target.type == StaticType::text)
+    return "give it a value of its type";
+  return Advice(R"(give it a value of its type; to compute one, write {"$expr": "..."})")
+      .offering(repair::wrap_value("$expr"));
+}
+
+}  // namespace
+
 PropertyWrite PropertyResolver::write(const Destination& to, const Term* value, bool is_default) {
   const std::string_view key = to.written;
   const SourcePos place = to.place;
@@ -51,8 +64,8 @@ void PropertyResolver::check_variable_write(PropertyWrite& made) {
                                                                                   : std::string(describe(given)))
                              : "has no parts"),
       made.value->is_constant() && given == StaticType::text
-          ? R"(to compute a value, write {"$expr": "..."})"
-          : "give it a value of its type, or let it begin as null to take any");
+          ? Advice(R"(to compute a value, write {"$expr": "..."})").offering(repair::wrap_value("$expr"))
+          : Advice("give it a value of its type, or let it begin as null to take any"));
 }
 
 void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) {
@@ -105,38 +118,35 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
   if (at_an_offset && locked.empty()) made.shape = shape;
   made.direct = at_an_offset && shapes[shape].is_plain_number();
   if (is_numeric(made.kind)) made.value = terms_.numeric(made.value);
-  if (shapes[shapes.unwrapped(shape)].kind == TypeKind::handle && made.value->shape == no_shape &&
-      (made.value->op == TermKind::member || made.value->op == TermKind::index)) {
-    // Telling the term that a handle is wanted makes a missing path give null, and not the handle 0.
-    Term* wanted = context_.arena.make(*made.value);
-    wanted->shape = shapes.unwrapped(shape);
-    made.value = wanted;
-  }
+  check_struct_value(made, shape);
+}
 
+void PropertyResolver::check_struct_value(const PropertyWrite& made, ShapeId shape) {
+  const Shapes& shapes = context_.shapes;
   const Term* source = made.value;
   while (source->op == TermKind::member || source->op == TermKind::index) source = source->parts[0];
   if (source->op == TermKind::option && shapes[shapes.unwrapped(shape)].has_unbound)
-    context_.report->warning("half-copy", {made.value->place, context_.path},
-                             cat("a behavior's options hold only a struct's bound fields, so ", in_quotes(made.written),
-                                 " keeps its other members"),
-                             "bind all of its members, or make it a handle");
+    return context_.error(made.value->place,
+                          cat("a behavior's options hold only a struct's bound fields, so ", in_quotes(made.written),
+                              " would keep its other members"),
+                          "bind all of its members, or make it a handle");
+  context_.hand_over(*made.value, shape, in_quotes(made.written), repair::wrap_in_call("trunc").at(made.place));
 
   // A number that is out of range is a run-time error, as the format says. Only a wrong type is one now.
   Term target;
   terms_.give_shape(target, shape);
   const Term& given = *made.value;
   Refusal refusal;
-  if (given.is_constant() && (given.type != StaticType::number || target.type != StaticType::number))
-    refusal = Access(context_.shapes, context_.arena).check(shape, given.value);
+  const bool is_spelt_out = given.is_constant() || given.op == TermKind::object || given.op == TermKind::list;
+  if (is_spelt_out && (given.type != StaticType::number || target.type != StaticType::number))
+    refusal = Access(context_.shapes, context_.arena).check(shape, outline(given, context_.arena), Coverage::written);
   else if (given.type != StaticType::unknown && target.type != StaticType::unknown && given.type != target.type)
     refusal = cat("it takes ", describe(context_.shapes[target.shape]));
   else if (given.shape == target.shape && given.shape != no_shape && shapes[given.shape].copy_loses_members())
     return context_.error(given.place, std::string(cannot_copy_whole), "bind them, or copy its fields one by one");
   if (!refusal.empty())
     context_.error(given.place, cat("this cannot be written to ", in_quotes(made.written), ": ", refusal),
-                   given.is_constant() && given.type == StaticType::text && target.type != StaticType::text
-                       ? R"(give it a value of its type; to compute one, write {"$expr": "..."})"
-                       : "give it a value of its type");
+                   advice_for(given, target));
 }
 
 }  // namespace sutra::detail

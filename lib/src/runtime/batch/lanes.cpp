@@ -486,7 +486,6 @@ class BlockOfRows {
           return make_real(distance_apart(i, [&](Register at) { return cell_in(lane(at), row).to_double(); }));
         });
 
-      case Opcode::or_zero: return set_each([&](std::size_t row) { return or_zero(b(row)); });
       case Opcode::need_number: return set_each([&](std::size_t row) { return b(row).is_number() ? b(row) : Cell(); });
       case Opcode::freeze: return set_each([&](std::size_t row) { return b(row).tag < Tag::string ? b(row) : Cell(); });
       case Opcode::arithmetic:
@@ -496,15 +495,15 @@ class BlockOfRows {
       case Opcode::negate: return set_each([&](std::size_t row) { return negated(b(row)); });
       case Opcode::extreme: return set_each([&](std::size_t row) { return extreme(b(row), c(row), i.kind != 0); });
       case Opcode::compare:
-        hand_over(rows_where(active_, [&](std::size_t row) { return !is_scalar(a(row)) || !is_scalar(b(row)); }));
+        hand_over(rows_where(
+            active_, [&](std::size_t row) { return !compare_plainly(a(row), i.kind_as<Comparator>(), b(row)); }));
         return branch(rows_where(
             active_, [&](std::size_t row) { return quick_compare(a(row), i.kind_as<Comparator>(), b(row)); }));
-      case Opcode::truthy: return branch(rows_where(active_, [&](std::size_t row) { return truthy(a(row)); }));
+      case Opcode::truthy:
+        hand_over(rows_where(active_, [&](std::size_t row) { return !is_plain_condition(a(row)); }));
+        return branch(rows_where(active_, [&](std::size_t row) { return truthy(a(row)); }));
       case Opcode::present:
-        return branch(rows_where(active_, [&](std::size_t row) {
-          return a(row).tag != Tag::missing && a(row).origin != Origin::absent &&
-                 (i.kind == 0 || a(row).tag != Tag::null);
-        }));
+        return branch(rows_where(active_, [&](std::size_t row) { return is_present(i, a(row).tag); }));
 
       case Opcode::store_f32:
       case Opcode::store_last_f32:

@@ -217,7 +217,8 @@ SUTRA_NOINLINE Wording::Words Wording::as_written(const Expression& written, std
 SUTRA_NOINLINE bool Wording::stays_formula(const Expression& written) const {
   const auto& parts = written.parts;
   if (written.form == Form::arithmetic || written.form == Form::minus) return !is_short_sum(written);
-  if (written.form == Form::choice) return std::any_of(parts.begin(), parts.end(), has_clause);
+  if (written.form == Form::choice || written.form == Form::fallback)
+    return std::any_of(parts.begin(), parts.end(), has_clause);
   if (written.form != Form::call) return is_path(written) && !is_plain(written);
   const auto builtin = scopes_.builtin(scopes_.root(), written.text);
   if (!builtin || !well_formed(written, builtin)) return true;
@@ -291,6 +292,8 @@ SUTRA_NOINLINE Wording::Words Wording::operation(const Expression& written, cons
       return {say(phrases::choice, parts[0].within(Grip::any), parts[1].within(Grip::phrase),
                   parts[2].within(Grip::phrase)),
               Grip::clause};
+    case Form::fallback:
+      return {say(phrases::fallback, parts[0].within(Grip::phrase), parts[1].within(Grip::phrase)), Grip::clause};
     case Form::arithmetic: break;
   }
   if (written.arithmetic == Arithmetic::remainder)

@@ -28,14 +28,21 @@ bool list_can_end_in(CompiledNodes nodes, Status status) {
   return !nodes.empty() && std::all_of(nodes.begin(), nodes.end(), can);
 }
 
+/// Of a list or a `then` side, whose first node may lead the rest.
+bool then_can_end_in(const CompiledNode& owner, CompiledNodes nodes, Status status) {
+  if (!owner.leads_then) return list_can_end_in(nodes, status);
+  return (status == failure && can_end_in(nodes.front(), failure)) ||
+         (can_end_in(nodes.front(), success) && list_can_end_in(nodes.subspan(1), status));
+}
+
 bool can_end_in(const CompiledNode& node, Status status) {
   if (status == failure && (node.scored || may_err(node))) return true;
   const auto can = [status](const CompiledNode& child) { return can_end_in(child, status); };
   switch (status == success ? info(node.kind).succeeds : info(node.kind).fails) {
     case Ends::never: break;
     case Ends::may: return true;
-    case Ends::if_list_succeeds: return list_can_end_in(node.children, success);
-    case Ends::if_list_fails: return list_can_end_in(node.children, failure);
+    case Ends::if_list_succeeds: return then_can_end_in(node, node.children, success);
+    case Ends::if_list_fails: return then_can_end_in(node, node.children, failure);
     case Ends::if_every_child_does: return std::all_of(node.children.begin(), node.children.end(), can);
     case Ends::if_any_child_does: return std::any_of(node.children.begin(), node.children.end(), can);
     case Ends::as_first_child: return can(node.children.front());
@@ -44,7 +51,8 @@ bool can_end_in(const CompiledNode& node, Status status) {
     case Ends::as_a_side: {
       const Term& term = unnamed(*node.term);
       const bool by_else = node.has_else ? list_can_end_in(node.else_side(), status) : status == failure;
-      return (by_else && !(term.is_constant() && truthy(term.value))) || list_can_end_in(node.then_side(), status);
+      return (by_else && !(term.is_constant() && truthy(term.value))) ||
+             then_can_end_in(node, node.then_side(), status);
     }
   }
   return false;
@@ -130,10 +138,11 @@ class BranchLint {
     const Facts failed = with(facts, node.term, false);
     const bool can_hold = can_all_hold(held, Values::any);
     const bool can_fail = can_all_hold(failed, Values::any);
-    if (!can_hold) find(node, "never-runs", "this branch never runs, as its condition cannot hold here");
+    const bool deliberate = node.written->condition->form == Condition::Form::constant;
+    if (!can_hold && !(deliberate && node.then_side().empty()))
+      find(node, "never-runs", "this branch never runs, as its condition cannot hold here");
     if (!can_fail && !node.else_side().empty())
       find(node, "never-runs", "the else of this node never runs, as its condition always holds here");
-    const bool deliberate = node.written->condition->form == Condition::Form::constant;
     if (can_hold && !deliberate && !can_all_hold(failed, Values::expected))
       find(node, "always-true", "this condition is always true here");
     // What is already dead needs no warnings of its own, but still counts as a caller of its subtrees.

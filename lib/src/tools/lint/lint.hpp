@@ -35,13 +35,12 @@ void each_condition(const CompiledTransition& transition, const F& visit) {
   }
 }
 
-/// `entities` are samples, and there may be none.
-void lint(const CompiledProgram& program, std::span<const Value> entities, Report& report);
+void lint(const CompiledProgram& program, Report& report);
 void lint_branches(const CompiledProgram& program, Report& report);
 void lint_timing(const CompiledProgram& program, Report& report);
 void lint_guards(const CompiledProgram& program, Report& report);
 void lint_machines(const CompiledProgram& program, Report& report);
-void lint_absence(const CompiledProgram& program, std::span<const Value> entities, Report& report);
+/// `entities` are samples.
 void lint_properties(const CompiledProgram& program, std::span<const Value> entities, Report& report);
 
 }  // namespace sutra::detail

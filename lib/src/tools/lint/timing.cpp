@@ -48,52 +48,34 @@ void lint_restarts(const CompiledNode& sequence, Report& report) {
   }
 }
 
-void lint_starving(const CompiledNode& selector, Report& report) {
-  for (const CompiledNode& child : selector.written->halts_after() ? CompiledNodes() : tried_again(selector)) {
-    const CompiledNode* task = unguarded_task(child);
-    if (task == nullptr) continue;
-    report.warning("starves-branch", where(child.written->at, child.path),
-                   cat("the reactive selector starts ", in_quotes(task->site->name),
-                       " on every tick, and that halts the running branch below, even if the task then fails"),
-                   R"(guard it with an "if", or give the selector "halt": "after")");
-  }
-}
-
-/// `under` is the decorator that holds the list, if one does.
-void lint_list(CompiledNodes list, const CompiledNode* under, Report& report) {
+/// Tasks side by side are the usual way to do two things at once, but a wait beside a step is meant to follow it.
+void lint_list(CompiledNodes list, Report& report) {
   const auto is_step = [](const CompiledNode& node) { return is_instant_step(node) || always_takes_time(node); };
-  // Outside a decorator, tasks side by side are the usual way to do two things at once.
-  const auto is_pause = [under](const CompiledNode& node) {
-    const bool has_then = node.kind != NodeKind::none && !node.written->then.empty();
-    return (under != nullptr || has_then || node.kind == NodeKind::wait || node.kind == NodeKind::await) &&
-           always_takes_time(node);
+  const auto is_pause = [](const CompiledNode& node) {
+    return (node.kind == NodeKind::wait || node.kind == NodeKind::await) && always_takes_time(node);
   };
   const auto pause = std::find_if(list.begin(), list.end(), is_pause);
   if (pause == list.end() || std::count_if(list.begin(), list.end(), is_step) < 2) return;
   report.warning("not-a-sequence", where(pause->written->at, pause->path),
-                 pause->written->then.empty()
-                     ? "a list runs all of its nodes on every tick, so the others do not wait for this one"
-                     : R"("then" runs on every tick that this node does, and does not wait for it to end)",
-                 under != nullptr ? cat("write {", in_quotes(children_word(under->kind)),
-                                        R"(: {"sequence": [...]}}, or "parallel" if they belong together)")
-                                  : R"(write {"sequence": [...]}, or "parallel" if they belong together)");
+                 "a list runs all of its nodes on every tick, so the others do not wait for this one",
+                 R"(write {"sequence": [...]}, or "parallel" if they belong together)");
 }
 
 }  // namespace
 
 void lint_timing(const CompiledProgram& program, Report& report) {
   each_block(program, [&report](const CompiledBlock& block) {
-    each_own_list(block, [&report](CompiledNodes nodes) { lint_list(nodes, nullptr, report); });
+    each_own_list(block, [&report](CompiledNodes nodes) { lint_list(nodes, report); });
   });
   each_compiled_node(program, [&report](const CompiledNode& node) {
     const Children children = info(node.kind).children;
     if (node.kind == NodeKind::sequence) lint_restarts(node, report);
-    if (node.kind == NodeKind::selector) lint_starving(node, report);
+    const std::size_t leader = node.leads_then ? 1 : 0;
     if (children == Children::list || children == Children::watched_list)
-      lint_list(node.children, holds_nodes(node.kind) ? &node : nullptr, report);
+      lint_list(node.children.subspan(leader), report);
     if (children != Children::sides) return;
-    lint_list(node.then_side(), nullptr, report);
-    lint_list(node.else_side(), nullptr, report);
+    lint_list(node.then_side().subspan(leader), report);
+    lint_list(node.else_side(), report);
   });
 }
 

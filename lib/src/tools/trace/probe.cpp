@@ -8,13 +8,16 @@
 #include "compile/compile.hpp"
 #include "runtime/agent_heap.hpp"
 #include "runtime/queue.hpp"
+#include "value/nothing.hpp"
 
 namespace sutra::detail {
 namespace {
 
 std::string shown(Cell value) {
   constexpr std::size_t longest = 80;
-  if (value.tag == Tag::missing) return "missing (read as 0)";
+  if (is_missing_key(value)) return "missing";
+  if (value.tag == Tag::missing)
+    return cat("unknown (", printable(value.text()), comes_of_null(value) ? " is null)" : " is missing)");
   if (value.tag == Tag::real && !std::isfinite(value.real())) return describe(value);
   const std::string text = to_text(value);
   return text.size() <= longest ? text : printable(describe(value));
@@ -39,6 +42,7 @@ class Values {
 struct Pending {
   std::vector<std::string> operands{};
   std::vector<std::string> reasons{};  // Of its parts.
+  std::string lacking{};               // Why it has no answer, if it has none.
   SourcePos place{};
 };
 
@@ -57,6 +61,8 @@ std::string comparison_reason(const Term& term, const std::vector<std::string>& 
 
 std::string reason_for(const Term& term, const Pending& pending, bool held, Values& values) {
   const std::string_view truth = held ? " is true" : " is false";
+  if (!pending.lacking.empty())
+    return cat(term.text.empty() ? "the condition" : printable(term.text), " has no answer, as ", pending.lacking);
   if (term.op == TermKind::comparison && pending.operands.size() >= 2)
     return comparison_reason(term, pending.operands, held, values);
   if (term.op == TermKind::named) {
@@ -164,6 +170,7 @@ class Recorder final : public Observer {
   }
 
   void begin(const Term& /*condition*/) override { pending_.emplace_back(); }
+  void no_answer(const std::string& cause) override { pending_.back().lacking = printable(cause); }
   void operand(Cell value) override { pending_.back().operands.push_back(shown(value)); }
 
   void end(const Term& condition, bool held) override {
