@@ -35,7 +35,6 @@ enum class NodeKind : std::uint8_t {
   attach,
   detach,
   branch,
-  // These came with format version 2.
   each,
   every,
   limit,
@@ -252,9 +251,6 @@ inline constexpr auto node_descriptors = descriptor_table<NodeKind, describe_nod
 [[nodiscard]] constexpr const NodeDescriptor& info(NodeKind kind) {
   return node_descriptors[static_cast<std::size_t>(kind)];
 }
-
-/// Whether format version 1 did not have it. A file of that version may use its word for a note of its own.
-[[nodiscard]] constexpr bool is_later(NodeKind kind) { return kind > NodeKind::branch; }
 
 [[nodiscard]] constexpr bool holds_nodes(NodeKind kind) {
   return info(kind).expects == Expects::nodes || kind == NodeKind::each;

@@ -118,8 +118,7 @@ SUTRA_NOINLINE void NodeResolver::finish(CompiledNode& made) {
   made.remembers = true;
   made.word = context_.allocate_words(1 + words_after_mark(made));
   if (!context_.program.needs_agent())
-    context_.need_agent(cat(is_later(made.kind) ? "use " : "have a ", what_needs_words(made)),
-                        place_of(made.written->at));
+    context_.need_agent(cat("use ", what_needs_words(made)), place_of(made.written->at));
 }
 
 void NodeResolver::whole_node(CompiledNode& made, const Node& node) {

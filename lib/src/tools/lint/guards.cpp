@@ -17,7 +17,8 @@ class GuardLint {
   void visit(const CompiledNode& node) {
     if (!node.reactive || !node.can_run) return;
     if (node.kind == NodeKind::branch) {
-      chance(node, R"(add "recheck": false, so that it is drawn once)");
+      chance(node, Advice(R"(add "recheck": false, so that it is drawn once)")
+                       .offering(repair::add_member("recheck", "false").at(place_of(node.written->at))));
       undoing({node, true}, node.then_side(), false);
       return undoing({node, false}, node.else_side(), false);
     }
@@ -38,7 +39,7 @@ class GuardLint {
     bool holds;
   };
 
-  void chance(const CompiledNode& guard, std::string fix) {
+  void chance(const CompiledNode& guard, Advice fix) {
     const Term* draw = find_term(
         *guard.term, [](const Term& term) { return term.op == TermKind::builtin && is_random(term.builtin()); });
     if (draw == nullptr) return;

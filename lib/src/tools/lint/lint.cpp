@@ -32,12 +32,22 @@ void lint_events(const CompiledProgram& program, Report& report) {
   });
 }
 
+/// A name that is near no warning's is usually that of a warning which has become an error, or has gone.
+Advice advise_on_code(std::string_view code, const Names& known) {
+  if (code == "unknown-key") return Advice(R"(write "idle-key")").keeping(repair::respell(code, "idle-key"));
+  return suggest(code, known, Advice("remove it, as it silences nothing").keeping(repair::remove(code)));
+}
+
 void lint_silence(const Block& root, Report& report) {
   const Names known(warning_codes.begin(), warning_codes.end());
-  for (const std::string_view code : silenced_in(root)) {
-    if (std::find(known.begin(), known.end(), code) != known.end()) continue;
-    report.warning("unknown-key", where(root.at, nullptr),
-                   cat("there is no warning named ", in_quotes(code), " to silence"), suggest_or_list(code, known));
+  for (const JsonRef& note : root.notes) {
+    if (!equal_ignoring_case(note->key, "silence")) continue;
+    for (const Syntax& code : one_or_many(*note)) {
+      if (std::find(known.begin(), known.end(), code.text()) != known.end()) continue;
+      report.warning("idle-key", where(note.with(code), nullptr),
+                     cat("there is no warning named ", in_quotes(code.text()), " to silence"),
+                     advise_on_code(code.text(), known));
+    }
   }
 }
 

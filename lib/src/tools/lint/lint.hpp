@@ -7,13 +7,11 @@ namespace sutra::detail {
 
 /// The code of every warning that the library gives. A file's `silence` may name any of them.
 inline constexpr auto warning_codes = std::to_array<std::string_view>({
-    "never-runs",      "always-true",      "unused",           "unreachable-state", "restarts-task",
-    "forgotten-expr",  "event-near-miss",  "unknown-property", "unheard-action",    "unknown-key",
-    "key-case",        "else-without-if",  "undefined-name",   "missing-property",  "no-longer-stands",
-    "nodes-replaced",  "definitions-only", "too-many",         "out-of-scope",      "writes-copy",
-    "starves-branch",  "not-a-sequence",   "random-guard",     "guard-undone",      "bakes-modifier",
-    "writes-option",   "name-as-index",    "may-be-absent",    "lost-condition",    "never-taken",
-    "unhandled-event", "half-copy",
+    "never-runs",       "always-true",      "unused",           "unreachable-state", "restarts-task",
+    "event-near-miss",  "unknown-property", "unheard-action",   "idle-key",          "key-case",
+    "else-without-if",  "undefined-name",   "missing-property", "no-longer-stands",  "nodes-replaced",
+    "definitions-only", "too-many",         "out-of-scope",     "not-a-sequence",    "random-guard",
+    "guard-undone",     "name-as-index",    "never-taken",      "unhandled-event",   "half-copy",
 });
 
 /// The nodes up to the last that can be running, with that one.
