@@ -72,7 +72,7 @@ class Verdicts(CliTest):
         self.cli("test", "t.json")
 
     def test_a_scenario_that_fails_shows_the_warnings_of_its_ticks(self):
-        failed = self.scenario([{"if": "helth > 5", "action": "flee"}], {"expect": ["flee"]}, status=1)
+        failed = self.scenario([{"if": "helth == 'low'", "action": "flee"}], {"expect": ["flee"]}, status=1)
         self.assertIn("missing-property", failed.stdout)
 
     def test_a_scenario_that_passes_shows_its_warnings(self):

@@ -333,14 +333,11 @@ class Checker {
     if (builtin && is_later(*builtin) && unknown_ == Unknown::allowed && well_formed(called, std::nullopt))
       return false;
     const bool takes_path =
-        builtin && (info(*builtin).takes == Takes::path || info(*builtin).takes == Takes::attribute_name);
+        builtin && info(*builtin).takes == Takes::attribute_name;
     if (!well_formed(called, builtin)) {
       if (builtin)
         report_.error(inside(called), cat("these are not the arguments that ", called.text, " takes"),
-                      cat("for example ", info(*builtin).example,
-                          info(*builtin).takes == Takes::path
-                              ? "; it takes a name or a path, so compare a computed value with null"
-                              : ""));
+                      cat("for example ", info(*builtin).example));
       else
         report_.error(inside(called), "only any, all, count, maxBy, minBy, filter, map and sum take a =>",
                       "pass a value");
