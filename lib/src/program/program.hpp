@@ -249,6 +249,7 @@ struct CompiledBlock {
   CompiledVariables variables{};         // By name.
   std::span<const CompiledBlock* const> with_history{};  // Of a top: the machines in it that have one.
   bool notes_endings = false;
+  bool looks_up_options = false;  // Its options are in the agent, so they can change while it is active.
   bool lists_modifiers = false;                              // One of its modifiers is of a listed attribute.
   bool has_gaps_to_fill = false;                             // A default here or in `use` can meet a missing field.
   std::span<const CompiledTransition* const> transitions{};  // Out of this state, in file order.

@@ -81,6 +81,31 @@ const CompiledBlock* find_behavior(Run& run, const Request& request) {
   return fine ? found : nullptr;
 }
 
+/// Gives an active behavior the time and the options of a second `attach`. False if it cannot take new options as it
+/// is, as a C++ behavior cannot. The request then has all that its replacement needs, in the scratch memory.
+bool renew(Run& run, const CompiledBlock& present, Request& request) {
+  const Held* held = find_held(*run.agent, run.slot(present.word));
+  Cell options = held != nullptr ? held->options.cell() : Cell();
+  if (!is_object(options) && present.given_options != nullptr && present.given_options->is_constant())
+    options = present.given_options->value;
+  bool changed = false;
+  each_member(request.data, [&](std::string_view key, Cell value) {
+    const Cell before = member_of(options, key);
+    if (before.tag == value.tag && equal(before, value)) return true;
+    options = with_value(options, {&key, 1}, value, run.scratch);
+    return changed = true;
+  });
+  // One that the rules `use` is there for good.
+  if (present.top != &present) request.duration = -1;
+  if (changed && (present.native != nullptr || !present.looks_up_options)) {
+    request.data = run.access().freeze(options, SIZE_MAX).value_or(request.data);
+    return false;
+  }
+  if (changed) hold(*run.agent, run.slot(present.word)).options = KeptValue(options);
+  if (present.top == &present) set_deadline(run, present, request.duration);
+  return true;
+}
+
 }  // namespace
 
 Diagnostic unknown_behavior(const CompiledProgram& program, std::string_view name, Where at) {
@@ -100,19 +125,26 @@ void attach(Run& run, const Request& request) {
   const CompiledBlock& root = run.program->root;
   if (behavior == nullptr || !is_active(root, run.words)) return;
   const std::string_view id = request.id.empty() ? request.name : request.id;
-  const bool is_new = each_behavior(run, root, [&](const CompiledBlock& present, std::string_view own) {
-    // One that the rules `use` is there for good.
-    if (own == id && present.top == &present) set_deadline(run, present, request.duration);
-    return own != id;
+  const ArenaScope scope(run.scratch);
+  Request rest = request;
+  bool carries_on = false;
+  bool replaces = false;
+  each_behavior(run, root, [&](const CompiledBlock& present, std::string_view own) {
+    if (own != id) return true;
+    carries_on = present.name == behavior->name && present.written == behavior->written && renew(run, present, rest);
+    replaces = !carries_on;
+    if (replaces) remove(run, present);
+    return false;
   });
-  if (!is_new) return;
+  if (carries_on) return;
+  if (replaces) forget_detached(run);
 
   auto& attached = heap_of(*run.agent).attached;
   const std::uint32_t key = attached.empty() ? 1 : attached.back().key + 1;
   const InstanceScope inside(run, attached.emplace_back(Instance{key, behavior, std::string(id),
                                                                  std::vector<std::uint32_t>(behavior->end_word)}));
-  if (size_of(request.data) > 0) hold(*run.agent, run.slot(behavior->word)).options = KeptValue(request.data);
-  set_deadline(run, *behavior, request.duration);
+  if (size_of(rest.data) > 0) hold(*run.agent, run.slot(behavior->word)).options = KeptValue(rest.data);
+  set_deadline(run, *behavior, rest.duration);
   enter_block(run, *behavior);
 }
 

@@ -22,7 +22,7 @@ void BlockResolver::resolve_root() {
   for (const auto& [name, fallback] : written.options)
     options.terms.emplace_back(name, expressions_.value(fallback, nullptr));
   context_.options = &options;
-  share_cooldowns();
+  survey_nodes();
   block(root, context_.scopes.root());
   context_.open = root_variables_;
   // The root's own words come last, so that rules with only a tree need none.
@@ -45,11 +45,12 @@ void BlockResolver::resolve_root() {
   context_.options = nullptr;
 }
 
-void BlockResolver::share_cooldowns() {
+void BlockResolver::survey_nodes() {
   auto& shared = context_.program.shared_cooldowns;
   for (const Document& document : {context_.program.document, context_.program.overrides}) {
     if (!document) continue;
     each_node(*document, [&](const Node& node, const Path&) {
+      if (node.kind == NodeKind::attach && node.get(Key::options)) attached_with_options_.insert(node.name());
       if (node.get(Key::shared) && !shared.contains(node.text(Key::shared)))
         shared[node.text(Key::shared)] = context_.allocate_words(2);
     });
@@ -83,19 +84,20 @@ SUTRA_NOINLINE void BlockResolver::behavior_options(CompiledBlock& made, const E
   const JsonRef given = use != nullptr ? use->get(Key::options) : JsonRef();
   if (given) made.given_options = expressions_.value(given, context_.path);
   const bool fixed = use != nullptr && (!given || made.given_options->is_constant());
+  made.looks_up_options = !fixed || (made.parent->parent == nullptr && (attached_with_options_.contains(entry.name) || attached_with_options_.contains("")));
   const Override scope(context_.scope, entry.inner);
   NamedTerms defaults;
   Names names;
   for (const auto& [name, fallback] : entry.inner->block->options) {
     const Term* term = defaults.emplace_back(name, expressions_.value(fallback, entry.path)).second;
-    if (!fixed) {
+    if (const Cell chosen = fixed && given ? member_of(made.given_options->value, name) : Cell(); chosen.tag != Tag::missing)
+      term = terms_.constant(chosen, term->place);
+    if (made.looks_up_options) {
       Term* kept = terms_.make(TermKind::option, StaticType::unknown, term->place, {&term, 1});
       kept->value = make_string(name);
       kept->detail = &made;
+      kept->text = context_.arena.copy(cat("options.", name));
       term = kept;
-    } else if (const Cell chosen = given ? member_of(made.given_options->value, name) : Cell();
-               chosen.tag != Tag::missing) {
-      term = terms_.constant(chosen, term->place);
     }
     options.terms.emplace_back(name, term);
     names.push_back(name);

@@ -1,6 +1,8 @@
 // Blocks: the root, its behaviors, and their states.
 #pragma once
 
+#include <set>
+
 #include "compile/resolve/attributes.hpp"
 #include "compile/resolve/nodes.hpp"
 
@@ -23,7 +25,8 @@ class BlockResolver {
   void transitions(std::span<CompiledBlock> states, const CompiledBlock& machine);
   void defaults(CompiledBlock& made);
   void resolve_pending();
-  void share_cooldowns();
+  /// Finds the shared cooldowns, and what is attached with options.
+  void survey_nodes();
   /// Gives out the words that outlast the states around them, after all the others of the top.
   void close_top(CompiledBlock& top);
   void resolve_state_queries();
@@ -38,6 +41,7 @@ class BlockResolver {
   std::vector<CompiledBlock*> with_history_;
   const OpenVariables* root_variables_ = nullptr;
   std::size_t transition_count_ = 0;  // With each "*" written out.
+  std::set<std::string_view> attached_with_options_;  // A computed name is empty.
 };
 
 }  // namespace sutra::detail
