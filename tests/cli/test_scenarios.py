@@ -43,7 +43,7 @@ class Scenarios(CliTest):
             ({"rules": {"strict": True, "tree": {"if": "distance(entity, at) > 1"}}, "entities": [{"at": {"x": 1, "y": 1}}]}, "needs points"),
             ({"steps": [{"states": ["b"]}]}, 'the state "b" is not active; these are: ["a"]'),
             ({"entities": [{}, {}], "steps": [{"states": ["a", "b"]}]}, '"b" is not active in entity 0'),
-            ({"rules": [{"if": "has(minBy(foes, f => f.hp))"}]}, "compare a computed value with null"),
+            ({"rules": [{"if": "has(foe, ally)"}]}, "has(target)"),
             ({"final": {"variables": [{"v": 2}]}}, "is 1, not 2"),
             ({"final": {"variables": [{"w": None}]}}, "is missing"),
             ({"with": "absent.json"}, "absent.json"),

@@ -67,6 +67,7 @@ class ExpressionParser {
   }
 
   SUTRA_NOINLINE bool unexpected(std::string_view wanted) {
+    result_.meant = token_.is("=>") ? ">=" : token_.meant;
     if (token_.type == Token::Type::mistake) return fail(token_.begin, token_.text, token_.fix);
     if (token_.type == Token::Type::end)
       return fail(token_.begin, cat("the expression ends where ", wanted, " should be"), "finish the expression");
@@ -255,7 +256,9 @@ const Expression* expression_of(const JsonRef& string) {
 const Expression* expression_of(const JsonRef& string, const Path* path, Report& report) {
   const ParsedExpression& parsed = parsed_once(string);
   if (parsed.mistake.empty()) return &parsed.tree;
-  report.error({place_in_string(place_of(string), parsed.mistake_at), path}, parsed.mistake, parsed.fix);
+  Advice advice = parsed.fix;
+  if (!parsed.meant.empty()) advice.repairs.push_back(repair::replace_token(parsed.meant));
+  report.error({place_in_string(place_of(string), parsed.mistake_at), path}, parsed.mistake, std::move(advice));
   return nullptr;
 }
 

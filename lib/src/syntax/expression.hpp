@@ -44,6 +44,7 @@ struct ParsedExpression {
   Expression tree;      // After a mistake, as far as it was read. What is unfinished has an `end` of 0.
   std::string mistake;  // Empty if there is none.
   std::string fix;
+  std::string_view meant;  // The sign to write in the place of the token at fault, if that is clear.
   std::size_t mistake_at = 0;
 };
 

@@ -11,14 +11,15 @@ namespace {
 struct Slip {
   std::string_view spelling;
   std::string_view fix;
+  std::string_view meant{};
 };
 
 // A longer spelling comes before any that it starts with.
 constexpr std::array<Slip, 19> slips{{
-    {"===", "write ==, which is already strict"},
-    {"!==", "write !=, which is already strict"},
-    {"<>", "write !="},
-    {"=<", "write <="},
+    {"===", "write ==, which is already strict", "=="},
+    {"!==", "write !=, which is already strict", "!="},
+    {"<>", "write !=", "!="},
+    {"=<", "write <=", "<="},
     {"**", "multiply instead: x * x"},
     {"+=", "an expression only reads; use a set node"},
     {"\xE2\x80\x98", "use straight quotes: 'text'"},
@@ -27,13 +28,13 @@ constexpr std::array<Slip, 19> slips{{
     {"\xE2\x80\x9D", "use straight quotes: 'text'"},
     {"\xC2\xA0", "replace this non-breaking space with a plain one"},
     {"\xE3\x80\x80", "replace this wide space with a plain one"},
-    {"\xC3\x97", "write *"},
-    {"\xC3\xB7", "write /"},
-    {"\xE2\x89\xA4", "write <="},
-    {"\xE2\x89\xA5", "write >="},
-    {"\xE2\x89\xA0", "write !="},
-    {"\xE2\x88\x92", "write -"},
-    {"\xE2\x80\x93", "write -"},
+    {"\xC3\x97", "write *", "*"},
+    {"\xC3\xB7", "write /", "/"},
+    {"\xE2\x89\xA4", "write <=", "<="},
+    {"\xE2\x89\xA5", "write >=", ">="},
+    {"\xE2\x89\xA0", "write !=", "!="},
+    {"\xE2\x88\x92", "write -", "-"},
+    {"\xE2\x80\x93", "write -", "-"},
 }};
 
 const Slip* slip_at(std::string_view text) {
@@ -43,10 +44,11 @@ const Slip* slip_at(std::string_view text) {
   return nullptr;
 }
 
-void mistake(Token& token, std::string message, std::string_view fix) {
+void mistake(Token& token, std::string message, std::string_view fix, std::string_view meant = {}) {
   token.type = Token::Type::mistake;
   token.text = std::move(message);
   token.fix = fix;
+  token.meant = meant;
 }
 
 std::size_t word_end(std::string_view text, std::size_t end) {
@@ -106,7 +108,7 @@ void read_symbol(std::string_view rest, Token& token) {
   token.spelling = rest.substr(0, 1);
   const char c = rest.front();
   if (std::string_view("+-*/%<>!?:,.()[]").find(c) != std::string_view::npos) return;
-  if (c == '=') return mistake(token, "a single = does not compare", "write ==");
+  if (c == '=') return mistake(token, "a single = does not compare", "write ==", "==");
   mistake(token, cat(in_quotes(token.spelling), " is not an operator"),
           c == '&' || c == '|' ? "write \"and\" or \"or\"" : "remove it, or put text in quotes");
 }
@@ -122,7 +124,7 @@ Token next_token(std::string_view text, std::size_t from, bool after_dot) {
                         (from == 0 || !(is_word(text[from - 1]) || text[from - 1] == ']'));
   if (const Slip* slip = slip_at(rest)) {
     token.spelling = rest.substr(0, slip->spelling.size());
-    mistake(token, cat(in_quotes(slip->spelling), " is not part of an expression"), slip->fix);
+    mistake(token, cat(in_quotes(slip->spelling), " is not part of an expression"), slip->fix, slip->meant);
   } else if (!after_dot && (is_digit(rest.front()) || fraction)) {
     read_number(rest, token);
   } else if (is_word(rest.front())) {

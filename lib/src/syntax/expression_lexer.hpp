@@ -15,6 +15,7 @@ struct Token {
   Cell number{};
   std::string text{};  // A string's value, or what the mistake is.
   std::string_view fix{};
+  std::string_view meant{};  // The sign that a mistake stands for, if that is clear.
 
   [[nodiscard]] bool is(std::string_view wanted) const {
     return (type == Type::word || type == Type::symbol) && spelling == wanted;
