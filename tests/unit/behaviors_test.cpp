@@ -172,7 +172,7 @@ TEST_CASE("one mood is active at a time, each with a machine of its own") {
 TEST_CASE("a C++ attribute is a bound field, and a rule's attribute can be read") {
   Rules rules(
       R"({"attributes": {"health": {"max": 50}}, "modifiers": {"attribute": "health", "apply": "value + speed"}, "tree": {"if": "speed == 20", "set": {"speed": 3}}})");
-  prepare(rules);
+  rules.field("health", &Hero::health).field("speed", &Hero::speed);
   Log log;
   Hero hero{.health = 40};
   hero.speed.add_modifier("haste", 0, [](double value) { return 2 * value; });

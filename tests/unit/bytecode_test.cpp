@@ -81,19 +81,19 @@ TEST_CASE_TEMPLATE("a batch does as a loop does when the game state holds the ro
         Strings{"0", "5"});
 }
 
-TEST_CASE("data that is kept for later keeps its keys when a value in it was missing") {
+TEST_CASE("data that is kept for later keeps its keys when a value in it is copied") {
   const std::string later = R"({"action": "later", "data": {"other": {"$expr": "'a text that takes ' + name"}}})";
   std::vector<json> entities{{{"name", "scratch memory"}}};
   SUBCASE("in a buffer") {
-    Recorded rules(R"([{"action": "a", "data": {"amount": {"$expr": "absent"}}}, )" + later + "]");
+    Recorded rules(R"([{"action": "a", "data": {"amount": {"$expr": "[absent ?? 'none']"}}}, )" + later + "]");
     sutra::EventBuffer events;
     must(rules.tick_all(entities, events));
-    CHECK(events.data(*events.begin()).to_string() == R"({"amount":0})");
+    CHECK(events.data(*events.begin()).to_string() == R"({"amount":["none"]})");
   }
   SUBCASE("in the queue") {
-    Recorded rules(R"([{"emit": "e", "data": {"amount": {"$expr": "absent"}}}, )" + later + "]");
+    Recorded rules(R"([{"emit": "e", "data": {"amount": {"$expr": "[absent ?? 'none']"}}}, )" + later + "]");
     sutra::Agent agent = rules.spawn(entities[0], 0);
-    CHECK(rules.fired(agent, entities[0], 1.0).back() == R"(emit e {"amount":0})");
+    CHECK(rules.fired(agent, entities[0], 1.0).back() == R"(emit e {"amount":["none"]})");
   }
 }
 
@@ -101,7 +101,7 @@ TEST_CASE("a loop reads its list as the handler of a warning has left it") {
   EnemyRules rules;
   rules.set_missing_property(sutra::MissingProperty::warn);
   rules.add_function("nothing", [] { return json::object(); });
-  must(rules.load_text(R"([{"if": "count(items, i => nothing().bonus == 1 or i == 7) == 2", "action": "found"}])"));
+  must(rules.load_text(R"([{"if": "count(items, i => nothing().bonus == true or i == 7) == 2", "action": "found"}])"));
   Enemy enemy{.items = {7, 0}};
   rules.on_error([&](const sutra::Diagnostic&) { enemy.items = std::vector<int>(100, 7); });
   CHECK(rules.fired(enemy, rules.world) == Strings{"found"});
@@ -165,7 +165,7 @@ TEST_CASE("a point that is given as an option stays as it was, and is whole wher
     "subtrees": {"go": {"options": {"to": null}, "tree": [
       {"action": "jump"},
       {"action": "see", "data": {"far": {"$expr": "distance(position, options.to)"}, "to": {"$expr": "options.to"},
-                                 "x": {"$expr": "options.to.x"}, "z": {"$expr": "options.to.z"}}},
+                                 "x": {"$expr": "options.to.x"}, "z": {"$expr": "options.to.z ?? 0"}}},
       {"set": {"position": {"$expr": "options.to"}}}]}},
     "tree": [{"subtree": "go", "options": {"to": {"$expr": "home"}}}]})j");
   rules.on("jump", [](Walker& walker) { walker.home = {100, 100}; });

@@ -108,7 +108,9 @@ json RandomMemoryRules::nodes(int depth) {
 }
 
 json RandomMemoryRules::guarded(const json& child) {
-  return {{"sequence", {{{"action", "open"}}, child}}, {"finally", {{"action", "close"}}}};
+  // No other node is this map. A reload could otherwise take this for one that has gained a `finally`.
+  return {
+      {"map", "opening"}, {"then", {{"sequence", {{{"action", "open"}}, child}}}}, {"finally", {{"action", "close"}}}};
 }
 
 json RandomMemoryRules::scored(int depth) {
@@ -178,6 +180,7 @@ json RandomMemoryRules::rules() {
   json made = json::parse(R"json({
     "variables": {"count": 0, "foe": null, "spot": {"x": 1, "y": 2}, "word": "k0"},
     "values": {"boss": "leader.leader", "gap": "has(leader) ? distance(position, leader.position) : 0"},
+    "maps": {"opening": {}},
     "functions": {"twice": {"parameters": ["a"], "returns": "a * 2 + count"}},
     "on": {"ping": [{"set": {"foe": {"$expr": "event.who"}}}, {"attach": {"$expr": "count < 3 ? 'busy' : 'idle'"}, "for": 3}]},
     "behaviors": {"idle": {}, "busy": {"variables": {"home": {"$expr": "position"}}}},
@@ -208,7 +211,7 @@ void RandomMemoryRules::edit(json& list) {
   else if (how == 2)
     *at = guarded(*at);
   else if (how == 3 && at->contains("finally"))
-    *at = json((*at)["sequence"][1]);
+    *at = json((*at)["then"]["sequence"][1]);
   else
     std::reverse(list.begin(), list.end());
 }

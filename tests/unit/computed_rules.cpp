@@ -86,22 +86,22 @@ std::pair<std::string, json> ComputedRules::write() {
   if (what == 1) return one_in(2) ? to({"name"}, {"@t"}) : to({"kind"}, {"@b ? 'BOSS' : 'ARCHER'"});
   if (what == 2) return {random_.pick({"u8", "ammo", "i64", "target", "rage"}), 3};
   if (what < 6 && shared_) {
-    if (what == 3) return to({"game.score", "game.tally"}, {full ? "@v" : "@i", "(game.score + @i) % 50"});
+    if (what == 3) return to({"game.score", "game.tally"}, {full ? "trunc(@v)" : "@i", "(game.score + @i) % 50"});
     if (what == 4) return to({"game.difficulty", "game.player.x", "game.heat"}, {full ? "@v" : "@i * 0.25"});
     return one_in(2) ? to({"game.running"}, {"@b"}) : to({"game.phase"}, {"@t"});
   }
   if (what < 10) {
     return to({"i8", "u8", "i16", "u16", "ammo", "u32", "i64", "u64", "tile.x", "rage", "armour", "target"},
-              {full ? "@v" : "@i", "@i"});
+              {full ? "round(@v)" : "@i", "@i"});
   }
   if ((what == 10 || what == 11) && full) {
     switch (random_.below(7)) {
       case 0: return {shared_ && one_in(3) ? "game.player" : "position", point()};
-      case 4: return {random_.pick({"aim", "home", "tile"}), point()};
+      case 4: return {"home", point()};
       case 5: return {"kind", "GRUNT"};
-      case 1: return to({"items"}, {"[@i, @v]"});
-      case 2: return to({"items[0]", "allies[0].health"}, {"@v"});
-      case 3: return to({"target", "shield"}, {"@b ? null : @v"});
+      case 1: return to({"items"}, {"[@i, floor(@v)]"});
+      case 2: return to({"items[0]", "allies[0].health"}, {"ceil(@v)"});
+      case 3: return to({"target", "shield"}, {"@b ? null : trunc(@v)"});
       default: return to({"kind"}, {"name"});
     }
   }

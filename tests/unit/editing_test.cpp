@@ -28,7 +28,7 @@ TEST_CASE("nodes are added, updated and removed") {
   must(rules.add_node("escape", {{"action", "scream"}}));
   must(rules.add_node("tree[0].else", {{"action", "idle"}}));
   must(rules.update_node("tree[1]", {{"sequence", nullptr}, {"action", "last"}}));
-  CHECK(rules.fired(json{{"type", "BOSS"}}) == Strings{"scream", R"(flee {"speed":2})", "last"});
+  CHECK(rules.fired(json{{"type", "BOSS"}, {"health", 0}}) == Strings{"scream", R"(flee {"speed":2})", "last"});
   CHECK(rules.fired(json::object()) == Strings{"idle", "last"});
 }
 

@@ -28,7 +28,7 @@ sutra::Result<> compile(const std::string& node) { return EnemyRules("[" + node 
 TEST_CASE("every kind of field can be read and written") {
   EnemyRules rules(
       R"j([{"if": "not has(target) and target == null and health == 0.1 and health in [0.1] and items.length == 2 and items[ammo] == 6", "action": "read"},
-    {"set": {"kind": "ARCHER", "name": {"$expr": "name + '!'"}, "position": {"y": 2}, "target": 4, "items[0]": {"$expr": "-7.9"}, "u64": 18446744073709551615}}])j");
+    {"set": {"kind": "ARCHER", "name": {"$expr": "name + '!'"}, "position.y": 2, "target": 4, "items[0]": {"$expr": "trunc(-7.9)"}, "u64": 18446744073709551615}}])j");
   Enemy e{.ammo = 1, .health = 0.1F, .name = "Bo", .position = {1, 0}, .items = {5, 6}};
   CHECK(rules.fired(e, rules.world) == Strings{"read"});
   CHECK(rules.errors == Strings{});
@@ -65,7 +65,8 @@ TEST_CASE("over structs, a wrong name or type is found when the rules compile") 
   refused(compile(R"({"if": "score < 5"})"), {"write game.score"});
   refused(compile(R"({"if": "x < 5"})"), {"no field \"x\" is bound in the entity, only in another struct"});
   refused(compile(R"({"if": "helth < 5"})"), {"no field \"helth\"", "did you mean \"health\"", "test.json:1:10"});
-  refused(compile(R"({"if": "armed and \"x\" < ammo"})"), {"compares the text \"x\" with \"ammo\"", "test.json:1:26"});
+  refused(compile(R"({"if": "armed and \"x\" < ammo"})"),
+          {"cannot order the text \"x\" and \"ammo\"", "test.json:1:26"});
   refused(compile(R"({"if": {"op": "eq", "property": "name", "value": 5}})"), {"compares"});
   refused(compile(R"({"if": "kind == 'BOS'"})"), {"did you mean \"BOSS\""});
   refused(compile(R"({"if": "position.z > game.scor"})"), {"\"z\"", "did you mean \"score\""});
@@ -74,8 +75,8 @@ TEST_CASE("over structs, a wrong name or type is found when the rules compile") 
 }
 
 TEST_CASE("a write that does not fit is a run-time error, and leaves the entity as it was") {
-  for (const char* write :
-       {R"("u8": 300)", R"("u32": -1)", R"("i8": {"$expr": "f64"})", R"("health": 1e300)", R"("items[5]": 1)"}) {
+  for (const char* write : {R"("u8": 300)", R"("u32": -1)", R"j("i8": {"$expr": "round(f64)"})j", R"("health": 1e300)",
+                            R"("items[5]": 1)"}) {
     EnemyRules rules(R"([{"set": {"ammo": 5, "u64": 5, )" + std::string(write) + R"(}}, {"action": "goes on"}])");
     Enemy e{.f64 = NAN};
     CHECK(rules.fired(e, rules.world) == Strings{"goes on"});
@@ -85,7 +86,7 @@ TEST_CASE("a write that does not fit is a run-time error, and leaves the entity 
 }
 
 TEST_CASE("the game's functions are typed") {
-  EnemyRules rules(R"j([{"action": "a", "data": {"v": {"$expr": "label(kind, position, 2.9) + wounded()"}}}])j");
+  EnemyRules rules(R"j([{"action": "a", "data": {"v": {"$expr": "label(kind, position, trunc(2.9)) + wounded()"}}}])j");
   rules.add_function("label", [](Kind kind, const Vec2& at, int n) {
     return std::to_string(static_cast<int>(kind) + static_cast<int>(at.x) + n);
   });
@@ -107,7 +108,7 @@ TEST_CASE("arithmetic is exact while it can be") {
   CHECK(value("big * 4") == "36893488147419103232");
   CHECK(value("least % -1") == "0");
   CHECK(value("abs(least)") == "9223372036854775808");
-  CHECK(value("list.1 + list[2.0 - 2] + list[-1]") == "3");
+  CHECK(value("list.1 + list[2.0 - 2] + (list[-1] ?? 0)") == "3");
   CHECK(contains(value("5 % 0"), "division by zero"));
   CHECK(contains(value("1e308 * 10"), "too large"));
   CHECK(contains(value("sqrt(-1)"), "negative"));
@@ -125,16 +126,6 @@ TEST_CASE("values that grow on every tick, and loops that multiply, stop at a li
   rules.when(repeated("any([1, 2], v => ", 40) + "false" + repeated(")", 40)).then("a");
   rules.tick(json::object());
   CHECK(contains(rules.errors.at(0), "10,000,000"));
-}
-
-TEST_CASE("a missing property reads as 0, and the game can hear of it") {
-  Recorded<> rules(R"j([{"if": "health < 50", "action": "low"}, {"if": "has(other) or 1 in others"}])j");
-  rules.set_missing_property(sutra::MissingProperty::warn);
-  CHECK(rules.fired(json::object()) == Strings{"low"});
-  CHECK(rules.fired(json(3)) == Strings{"low"});
-  CHECK(rules.errors == Strings{"the property \"health\" is missing, so it reads as 0"});
-  rules.set_missing_property(sutra::MissingProperty::fail);
-  CHECK(rules.fired(json::object()) == Strings{});
 }
 
 TEST_CASE("columns must have what the rules use, and get what the rules write") {

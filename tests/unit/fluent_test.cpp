@@ -177,7 +177,7 @@ TEST_CASE("a subtree takes options, and can be edited in place") {
   rules.at("subtrees.say.tree").action("say", {{"word", sutra::expr("options.word")}});
   rules.then("say")
       .then("say", {{"word", sutra::expr("name + '!'")}})
-      .set({{"game.count", sutra::expr("game.count + 1")}});
+      .set({{"game.count", sutra::expr("(game.count ?? 0) + 1")}});
   json game = json::object();
   CHECK(rules.fired(json{{"name", "Bo"}}, game) == Strings{R"(say {"word":"hi"})", R"(say {"word":"Bo!"})"});
   CHECK(game["count"] == 1);

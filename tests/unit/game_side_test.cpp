@@ -3,6 +3,8 @@
 #include <memory_resource>
 #include <span>
 
+#include <sutra/version.hpp>
+
 #include "camp.hpp"
 
 namespace {
@@ -55,12 +57,12 @@ struct Noise {
 
 TEST_CASE("rules read and write through a handle and a getter's pointer, and find the dead absent") {
   Scene scene(R"json([{"if": "has(leader)", "set": {"leader.n": {"$expr": "leader.leader.n + 10"}, "chief.n": 7},
-                   "else": {"action": "alone", "data": {"n": {"$expr": "leader.n"}}}}])json");
+                   "else": {"action": "alone", "data": {"n": {"$expr": "leader.n ?? -1"}}}}])json");
   scene.step();
   CHECK(scene.camp.units[1].n == 12);
   CHECK(scene.camp.units[0].n == 7);
   scene.camp.units[1].dead = true;
-  CHECK(scene.step() == Strings{R"(alone {"n":0})"});
+  CHECK(scene.step() == Strings{R"(alone {"n":-1})"});
   CHECK(scene.errors == Strings{});
   refused(scene.reload_text(R"([{"if": "leader.m > 1"}])"), {"\"m\"", "fix"});
 }
@@ -80,10 +82,10 @@ TEST_CASE("a variable keeps a handle through a save, and takes a copy of what a 
   CHECK(scene.variable(scene.agent, "foe")->as<UnitId>() == UnitId{2});
 }
 
-TEST_CASE("a save with nothing new in it keeps version 1") {
+TEST_CASE("a save is written at the newest version") {
   Scene scene(R"([{"wait": 5}])");
   scene.step();
-  CHECK(json::parse(*scene.save(scene.agent)).at("version") == 1);
+  CHECK(json::parse(*scene.save(scene.agent)).at("version") == sutra::save_format_version);
 }
 
 TEST_CASE("the game reads and writes the root's variables, which keep their types") {
@@ -200,7 +202,7 @@ TEST_CASE("maps, deques, spans, character arrays, other strings and smart pointe
     std::unique_ptr<Vec2> none{};
   };
   Recorded<Pack> rules(R"json([
-    {"set": {"stock[name]": {"$expr": "stock.nail + byRank[7] * 2"}, "queue[1]": {"$expr": "sum(window, w => w)"}, "window[0]": 9,
+    {"set": {"stock[name]": {"$expr": "stock.nail + round(byRank[7] * 2)"}, "queue[1]": {"$expr": "sum(window, w => w)"}, "window[0]": 9,
              "tag": {"$expr": "upper(name)"}, "name": {"$expr": "tag + 'er'"}, "anchor.y": {"$expr": "has(none) ? 1 : 2"}}},
     {"set": {"tag": {"$expr": "name + name"}}}, {"set": {"none.x": 1}}])json");
   rules.field("stock", &Pack::stock)

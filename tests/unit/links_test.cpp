@@ -67,7 +67,7 @@ TEST_CASE("a handle that a path does not reach is null, and never the handle 0")
     CAPTURE(path);
     Voyage voyage(R"({"variables": {"held": {"$expr": "foe"}, "empty": null, "list": {"$expr": "seen"}},
                       "tree": {"set": {"foe": {"$expr": ")" +
-                  path + R"("}}}})");
+                  path + R"( ?? null"}}}})");
     voyage.self().foe = CrewId{7};
     voyage.step();
     CHECK(voyage.self().foe == nobody);
@@ -76,7 +76,7 @@ TEST_CASE("a handle that a path does not reach is null, and never the handle 0")
   Voyage voyage(R"({"variables": {"v": null}, "tree": {"set": {"v": {"$expr": "foe.foe"}}}})");
   voyage.self().foe = CrewId{7};
   voyage.step();
-  CHECK(voyage.read("v") == "null");
+  CHECK(voyage.errors == Strings{R"(this has no answer, as "foe" is null)"});
 }
 
 TEST_CASE("null fits a handle only if the game has said which one stands for it") {
@@ -166,7 +166,7 @@ TEST_CASE("a write that would go nowhere is reported") {
     Voyage voyage(R"([{"each": "item", "in": ")" + list + R"(", "do": {"set": {")" + path + R"(": 1}}}])");
     return voyage.compile().diagnostics().to_string();
   };
-  CHECK(contains(warnings("route", "item.x"), "changes only the copy"));
+  CHECK(contains(warnings("route", "item.x"), "would change only the copy"));
   CHECK(warnings("seen", "item.door.x").empty());
 }
 

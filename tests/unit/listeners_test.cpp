@@ -144,7 +144,8 @@ TEST_CASE("a steady tick over structs allocates nothing") {
     return 2 * x;
   });
   rules.when("asks", "kind == 'GRUNT' and name != 'x' and any(items, i => i > 1)")
-      .then("hit", {{"amount", sutra::expr("twice(ammo) + 1")}, {"by", "a name that is too long for any small string"}})
+      .then("hit",
+            {{"amount", sutra::expr("round(twice(ammo)) + 1")}, {"by", "a name that is too long for any small string"}})
       .set({{"ammo", sutra::expr("(ammo + 1) % 5")}, {"game.score", 3}});
   int total = 0;
   rules.on<Hit>("hit", [&total](const Enemy&, const Hit& hit) { total += hit.amount; });

@@ -161,7 +161,7 @@ TEST_CASE("a batch with no agents equals the loop when entities read and write e
     for (int i = 0; i < 3; ++i) {
       json& rule = text.emplace_back(json{{"if", place() + " % 3 != 1"}});
       rule["set"][place()]["$expr"] = "1";
-      rule["set"].front()["$expr"] = "(" + place() + " + 1) % 11";
+      rule["set"].front()["$expr"] = "round(" + place() + " + 1) % 11";
       rule["else"] = {{"action", "tell"}, {"data", {{"value", {{"$expr", place()}}}}}};
     }
     CAPTURE(text.dump());

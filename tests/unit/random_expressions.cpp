@@ -81,7 +81,7 @@ std::string RandomExpressions::variable(int depth) {
                         "clamp(@n, @v, @n)", "max(@v, @n, @n)"},
                        depth);
   }
-  if (what == 19) return fill("distance(@p, @p)", depth);
+  if (what == 19) return fill_one_of({"distance(@p, @p)", "distance(@p, @p)", "(@v ?? @n)", "(target ?? @v)"}, depth);
   if (what == 20) return fill("(@b ? @v : @n)", depth);
   if (what == 21) return random_.below(2) == 0 ? over_list("count", depth) : small_integer(depth + 1);
   if (what == 22 && scope.agent)
@@ -119,9 +119,9 @@ std::string RandomExpressions::truth(int depth) {
         depth);
   }
   if (what == 14) {
-    // JSON has a key that holds null, where a struct has no value.
-    if (dialect_ == Dialect::full && random_.below(2) == 0) return random_.pick({"has(target)", "has(shield)"});
-    return random_.pick({"has(items[1])", "has(allies[1].level)", "(target == null)", "(shield != null)"});
+    return fill_one_of({"has(target)", "has(shield)", "has(items[1])", "has(allies[1].level)", "has(@v)",
+                        "(target == null)", "(shield != null)"},
+                       depth);
   }
   return fill_one_of({"(@b ? @b : @b)", "(armed == @b)", "(not @v)", "above(position, game.player)",
                       dialect_ == Dialect::full && !scope.points.empty() ? "above(options.at, position)" : "armed"},

@@ -147,11 +147,11 @@ json RandomRules::timed_node(int depth) {
 }
 
 json RandomRules::request() {
-  return json::parse(
-      pick({R"({"emit": "e0"})", R"({"emit": "e1"})",
-            R"({"attach": "boost", "for": 2, "options": {"by": {"$expr": "ammo + 1"}}})",
-            R"({"attach": "b0", "id": "extra"})", R"({"detach": "boost"})", R"({"detach": "b0"})",
-            R"({"detach": "extra"})", R"({"consume": true})", R"({"set": {"i16": {"$expr": "(i16 + 1) % 5"}}})"}));
+  return json::parse(pick({R"({"emit": "e0"})", R"({"emit": "e1"})",
+                           R"({"attach": "boost", "for": 2, "options": {"by": {"$expr": "ammo + 1"}}})",
+                           R"({"attach": "b0", "id": "extra"})", R"({"detach": "boost"})", R"({"detach": "b0"})",
+                           R"({"detach": "extra"})", R"({"consume": true})",
+                           R"({"set": {"i16": {"$expr": "(base(i16) + 1) % 5"}}})"}));
 }
 
 json RandomRules::block(const std::string& name, int depth, bool may_use) {

@@ -41,7 +41,7 @@ TEST_CASE("a handle finishes the task of one agent, and a copy asks again") {
   CHECK(!handles[2].waiting());
 }
 
-TEST_CASE("a halt has the fixed part of the data, at any depth") {
+TEST_CASE("a halt has the data of its task's last tick, at any depth") {
   Recorded<> rules(R"([{"task": "hold", "data": {"side": "left", "at": {"x": 1, "y": {"$expr": "y"}},
                                                 "all": {"y": {"$expr": "y"}}, "list": [1, {"$expr": "y"}]}}])");
   std::string halted_with;
@@ -51,8 +51,15 @@ TEST_CASE("a halt has the fixed part of the data, at any depth") {
   sutra::Agent agent = rules.spawn(entity, 0);
   CHECK(rules.fired(agent, entity, 1) ==
         Strings{R"(start hold {"all":{"y":2},"at":{"x":1,"y":2},"list":[1,2],"side":"left"})"});
+  entity["y"] = 3;
+  rules.tick(agent, entity, 1);
+  entity["y"] = 4;
+  SUBCASE("as it is") {}
+  SUBCASE("in a copy") { agent = sutra::Agent(agent); }
+  SUBCASE("after a restore") { agent = *rules.restore_text(*rules.save(agent)); }
+  SUBCASE("after a reload") { must(rules.add_node("tree", {{"wait", 1}})); }
   rules.stop(agent, entity);
-  CHECK(halted_with == R"({"at":{"x":1},"side":"left"})");
+  CHECK(halted_with == R"({"all":{"y":3},"at":{"x":1,"y":3},"list":[1,3],"side":"left"})");
   CHECK(rules.take() == Strings{"halt hold " + halted_with});
 }
 
@@ -94,7 +101,7 @@ TEST_CASE("a damaged save of a scene is refused, and leaves the scene empty") {
   scene.add(json::object());
   const json good = json::parse(*scene.save());
   sutra::Scene<json> later(rules);
-  for (const auto& [place, value] : std::map<std::string, json>{{"/version", 2},
+  for (const auto& [place, value] : std::map<std::string, json>{{"/version", 99},
                                                                 {"/seed", 1},
                                                                 {"/lastId", 1},
                                                                 {"/actors/1/id", 1},

@@ -71,7 +71,7 @@ TEST_CASE("random rules give the same events and status over structs, over JSON,
   CHECK(fired > 5000);
 }
 
-TEST_CASE("a comparison object and its expression give the manual's answer for every kind of value") {
+TEST_CASE("a comparison object gives Sutra.js's answer for every kind of value") {
   const json values = json::parse(
       R"([null, true, false, 0, 1, -1, 1.0, 0.5, 9007199254740993, 9007199254740992.0, "", "1", "0.5", "a", "b", [], [1], [1.0, "a"]])");
   // A row for each value that is held, and a column for each that it is compared with; the last row is a missing one.
@@ -105,13 +105,12 @@ TEST_CASE("a comparison object and its expression give the manual's answer for e
       const json& value = values[column];
       Recorded<> rules;
       rules.when(json{{"op", op}, {"property", "v"}, {"value", value}}).then("yes");
-      rules.when("v " + op + " " + value.dump()).then("yes");
-      rules.when("v " + op + " game.v").then("yes");
+      rules.when(json{{"op", op}, {"property", "v"}, {"value", {{"$expr", "game.v"}}}}).then("yes");
       json game{{"v", value}};
       for (std::size_t row = 0; row <= values.size(); ++row) {
         json entity = row < values.size() ? json{{"v", values[row]}} : json::object();
         const bool holds = entry.second.find(table.at(row).at(column)) != std::string::npos;
-        CHECK_MESSAGE(rules.fired(entity, game).size() == (holds ? 3 : 0), entity.dump(), op, value.dump());
+        CHECK_MESSAGE(rules.fired(entity, game).size() == (holds ? 2 : 0), entity.dump(), op, value.dump());
       }
       CHECK(rules.errors == Strings{});
     }

@@ -44,8 +44,8 @@ TEST_CASE("why_not names the condition, its values and its line") {
 TEST_CASE("why_not knows every way for a node to be passed over") {
   CHECK(
       why_not(
-          R"([{"if": "type == 'BOSS' or health < max * 0.25", "action": "x"}, {"if": "armour < 1", "else": {"action": "x"}}])") ==
-      R"(type is "GRUNT", not "BOSS" and health is 100, not less than max * 0.25 (50);armour is missing (read as 0), less than 1;)");
+          R"([{"if": "type == 'BOSS' or health < max * 0.25", "action": "x"}, {"if": {"op": "lt", "property": "armour", "value": 1}, "else": {"action": "x"}}])") ==
+      R"(type is "GRUNT", not "BOSS" and health is 100, not less than max * 0.25 (50);armour is missing, less than 1;)");
   CHECK(why_not(R"([{"selector": [{"action": "a"}, {"action": "x"}]}])") == "an earlier branch of the selector won;");
   CHECK(why_not(R"([{"cooldown": {"action": "x"}, "seconds": 2}])", 3) == "on cooldown for 1.2 s;");
   CHECK(why_not(R"({"initial": "idle", "states": {"idle": {}, "chase": [{"action": "x"}]}})") ==
@@ -96,7 +96,6 @@ TEST_CASE("the lint finds what cannot be meant") {
   CHECK(warnings(R"([{"sequence": [{"task": "walk"}, {"task": "open"}], "reactive": true}])") ==
         Strings{"restarts-task"});
   CHECK(warnings(R"({"tree": {"emit": "damge"}, "on": {"damage": {"action": "a"}}})") == Strings{"event-near-miss"});
-  CHECK(warnings(R"j({"set": {"ammo": "ammo - 1", "game.n": "min(game.n, 2)"}})j") == Strings(2, "forgotten-expr"));
   CHECK(warnings(R"({"set": {"mood": "mood", "name": "half-elf", "news": "no news - good"}})") == Strings{});
   const json entity{{"health", 1}};
   CHECK(warnings(R"([{"set": {"mood": 1}}, {"if": "helth < mood and has(target) and target > health"}])",

@@ -22,20 +22,6 @@ std::string machine(const std::string& transition, const std::string& idle = "{}
 
 }  // namespace
 
-TEST_CASE("a task with no guard starves the branch below it") {
-  const auto above_roam = [](const std::string& first, const std::string& keys = "") {
-    return R"([{"reactive": true, )" + keys + R"("selector": [)" + first + R"(, {"task": "roam"}]}])";
-  };
-  trap("starves-branch",
-       {above_roam(R"({"task": "equip"})"), above_roam(R"({"timeout": {"task": "equip"}, "seconds": 1})"),
-        above_roam(R"({"sequence": [{"action": "say"}, {"task": "equip"}]})")},
-       {above_roam(R"({"task": "equip"})", R"("halt": "after", )"), above_roam(R"({"if": "n > 0", "task": "equip"})"),
-        above_roam(R"({"sequence": [{"if": "n > 0"}, {"task": "equip"}]})"),
-        R"([{"selector": [{"task": "equip"}, {"task": "roam"}]}])",
-        R"([{"reactive": true, "selector": [{"task": "equip"}, {"action": "shrug"}]}])",
-        R"([{"reactive": true, "halt": "after", "sequence": [{"task": "see"}, {"task": "chase"}]}])"});
-}
-
 TEST_CASE("a list that reads like a sequence") {
   trap("not-a-sequence",
        {R"([{"repeat": [{"action": "fire"}, {"wait": 2}]}])", R"([{"retry": [{"task": "aim"}, {"task": "fire"}]}])",
@@ -75,55 +61,11 @@ TEST_CASE("a guard that its own branch makes false") {
   CHECK(contains(in_a_struct[0].message, "position.y"));
 }
 
-TEST_CASE("writes that do not go where they seem to") {
-  const auto wound = [](const std::string& sum, const std::string& modifiers) {
-    return R"({"attributes": {"hp": {"base": 100}}, "modifiers": [)" + modifiers +
-           R"(], "on": {"wound": {"set": {"hp": {"$expr": ")" + sum + R"("}}}}})";
-  };
-  const std::string bonus = R"({"attribute": "hp", "apply": "value + 50"})";
-  trap("bakes-modifier", {wound("max(hp - 10, 0)", bonus)},
-       {wound("base(hp) - 10", bonus), wound("hp - 10", ""), wound("hp > 10 ? base(hp) - 10 : 0", bonus)});
-  trap("writes-option",
-       {R"({"subtrees": {"go": {"options": {"n": 0}, "tree": {"set": {"options.n": 1}}}}, "tree": {"subtree": "go"}})"},
-       {R"([{"set": {"options.n": 1}}])"});
-}
-
 TEST_CASE("a name as an index in a property") {
   const auto test_of = [](const std::string& path) {
     return R"([{"if": {"op": "equals", "property": ")" + path + R"(", "value": 1}, "action": "a"}])";
   };
   trap("name-as-index", {test_of("bag[slot].n")}, {test_of("bag[0].n"), test_of("bag['slot']"), test_of("bag.slot")});
-}
-
-TEST_CASE("a condition that holds of something absent") {
-  const auto beside_a_has = [](const std::string& node) {
-    return R"j([{"if": "has(target)", "action": "a"}, )j" + node + "]";
-  };
-  const auto when = [&](const std::string& condition) {
-    return beside_a_has(R"({"if": ")" + condition + R"(", "action": "b"})");
-  };
-  trap("may-be-absent",
-       {when("target.health < 25"), when("not (target.health > 25)"), when("distance(at, target.at) < 5"),
-        R"({"variables": {"foe": null}, "tree": {"if": "foe.health < 25", "action": "b"}})"},
-       {when("has(target) and target.health < 25"), when("has(target.health) and target.health < 25"),
-        when("target != null and target.health < 25"), when("target.health > 25"), when("position.x < 25"),
-        beside_a_has(R"j({"sequence": [{"if": "has(target)"}, {"if": "target.health < 25", "action": "b"}]})j"),
-        beside_a_has(R"j({"if": "has(target)", "then": {"if": "target.health < 25", "action": "b"}})j")});
-
-  const json hunter{{"target", {{"health", 5}}}};
-  const json idler = json::object();
-  const std::string finish = R"([{"if": "target.health < 25", "action": "finish"}])";
-  CHECK(findings(finish, {.entities = {hunter}}).empty());
-  CHECK(contains(findings(finish, {.entities = {hunter, idler}}).to_string(), R"("target" may be absent)"));
-
-  struct Hunter {
-    int ammo = 0;
-    const Enemy* target = nullptr;
-  };
-  sutra::Sutra<Hunter> typed;
-  typed.field("ammo", &Hunter::ammo).field("target", &Hunter::target).field("health", &Enemy::health);
-  CHECK(contains(typed.check(parsed(finish)).diagnostics().to_string(), "has(target.health)"));
-  CHECK(contains(findings(finish, {.vocabulary = parsed(typed.vocabulary())}).to_string(), "has(target.health)"));
 }
 
 TEST_CASE("an export of Sutra.js that has lost a condition") {
@@ -171,8 +113,6 @@ TEST_CASE("hints know the words of other engines") {
 }
 
 TEST_CASE("the same traps in other forms") {
-  trap("not-a-sequence", {R"([{"task": "walk", "then": {"action": "arrived"}}])"},
-       {R"([{"action": "look", "then": {"task": "walk"}}])"});
   trap("random-guard",
        {R"j([{"reactive": true, "selector": [{"if": "random() < 0.3", "action": "taunt"}, {"task": "walk"}]}])j"},
        {R"j([{"selector": [{"if": "random() < 0.3", "action": "taunt"}, {"task": "walk"}]}])j"});
@@ -187,14 +127,6 @@ TEST_CASE("the same traps in other forms") {
       {casting("mana + 5"),
        R"([{"if": "fuel > 0", "then": [{"set": {"fuel": {"$expr": "fuel - 1"}}}, {"task": "fly"}]}])",
        R"([{"if": "not busy", "sequence": [{"set": {"busy": true}}, {"set": {"busy": false}}, {"task": "work"}]}])"});
-  const auto with_foe = [](const std::string& node) { return R"({"variables": {"t": null}, "tree": )" + node + "}"; };
-  trap("may-be-absent",
-       {with_foe(R"j({"if": "has(t) or t.hp < 3", "action": "a"})j"),
-        with_foe(R"j({"if": "has(t)", "else": {"if": "t.hp < 3", "action": "a"}})j")},
-       {with_foe(R"j({"if": "not has(t) or t.hp < 3", "action": "a"})j"),
-        with_foe(R"j({"sequence": [{"invert": {"if": "not has(t)"}}, {"if": "t.hp < 3", "action": "a"}]})j"),
-        with_foe(R"j({"if": "(has(t) ? t.hp : 9) < 3", "action": "a"})j"),
-        with_foe(R"j({"if": "t == null", "else": {"if": "t.hp < 3", "action": "a"}})j")});
   const auto two_edges = [](const std::string& first, const std::string& second) {
     return machine(first + R"(}, {"from": "a", "to": "b", )" + second);
   };

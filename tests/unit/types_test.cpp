@@ -157,7 +157,7 @@ TEST_CASE("a variable holds a struct whole, in copies too, and a save says what 
   const auto from_options = rules.reload_text(
       R"({"behaviors": {"b": {"options": {"who": null}, "tree": {"set": {"target": {"$expr": "options.who"}}}}},
           "tree": {"attach": "b", "options": {"who": {"$expr": "attacker"}}}})");
-  CHECK(contains(from_options.diagnostics().to_string(), "half-copy"));
+  refused(from_options, {"would keep its other members"});
 }
 
 TEST_CASE("comparisons count the members that are not bound") {

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <sutra/detail/scene_save.hpp>
 
+#include <sutra/version.hpp>
+
 #include "base/inside.hpp"
 #include "base/random.hpp"
 #include "base/report.hpp"
@@ -29,8 +31,9 @@ std::optional<std::uint64_t> seed_in(const JsonText& json) {
 }  // namespace
 
 Result<std::string> write_scene(const RuleSet& rules, const SavedScene& scene) {
-  std::string text = cat(R"({"version":1,"seed":")", std::to_string(scene.seed), R"(","lastId":)",
-                         std::to_string(scene.last_id), R"(,"takenStreams":[)");
+  std::string text =
+      cat(R"({"version":)", std::to_string(save_format_version), R"(,"seed":")", std::to_string(scene.seed),
+          R"(","lastId":)", std::to_string(scene.last_id), R"(,"takenStreams":[)");
   for (const std::uint64_t& stream : scene.restored_streams)
     text += cat(&stream == scene.restored_streams.data() ? "\"" : ",\"", std::to_string(stream), "\"");
   text += R"(],"actors":[)";
@@ -53,12 +56,13 @@ Result<SavedScene> read_scene(RuleSet& rules, const JsonText& save) {
   if (!save.exists())
     return Diagnostic{.message = "there is no save to restore", .fix = "check the result that it came from"};
   const auto version = whole_number(save["version"]);
-  if (version > 1U) return save["version"].error("this save is newer than this Sutra knows", "update Sutra");
+  if (version > std::uint64_t{save_format_version})
+    return save["version"].error("this save is newer than this Sutra knows", "update Sutra");
   const auto seed = seed_in(save["seed"]);
   const auto last_id = whole_number(save["lastId"]);
   const JsonText streams = save["takenStreams"];
   const JsonText actors = save["actors"];
-  if (version != 1U || !seed || !last_id || actors.kind() != Value::Kind::list || streams.kind() != Value::Kind::list ||
+  if (version < 1U || !seed || !last_id || actors.kind() != Value::Kind::list || streams.kind() != Value::Kind::list ||
       save.size() != 5)
     return damage(save, R"(it has just "version", "seed", "lastId", "takenStreams" and "actors")");
 

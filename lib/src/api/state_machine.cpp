@@ -5,6 +5,8 @@
 #include <sutra/state_machine.hpp>
 #include <sutra/sutra.hpp>
 
+#include <sutra/version.hpp>
+
 #include "api/engine.hpp"
 #include "base/clock.hpp"
 #include "base/text.hpp"
@@ -173,8 +175,10 @@ Result<std::string> Machine::save() const {
     Literal entry = Literal::object().add("due", each.due).add("to", each.to);
     scheduled.add(each.context.exists() ? entry.add("context", each.context) : entry);
   }
-  return to_compact_text(
-      {{"version", 1}, {"state", inner_->current}, {"agent", *JsonText::parse(*agent)}, {"scheduled", scheduled}});
+  return to_compact_text({{"version", save_format_version},
+                          {"state", inner_->current},
+                          {"agent", *JsonText::parse(*agent)},
+                          {"scheduled", scheduled}});
 }
 
 Result<> Machine::restore_text(std::string text, std::string_view name) {
@@ -185,8 +189,8 @@ Result<> Machine::restore_text(std::string text, std::string_view name) {
 Result<> Machine::restore(const JsonText& save) {
   Inner& inner = *inner_;
   const auto state = save["state"].scalar().as<std::string>();
-  bool whole = save["version"].scalar() == 1 && inner.states.contains(state) &&
-               save["agent"]["root"]["state"]["name"].scalar() == state;
+  bool whole = save["version"].scalar() >= 1 && save["version"].scalar() <= save_format_version &&
+               inner.states.contains(state) && save["agent"]["root"]["state"]["name"].scalar() == state;
   std::vector<Inner::Scheduled> scheduled;
   for (std::size_t i = 0; i < save["scheduled"].size(); ++i) {
     const JsonText entry = save["scheduled"][i];

@@ -127,6 +127,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::path_expression(const Expression&
     if (has_text_key(*first)) {
       const Override key_form(context_.key_form, KeyForm::brackets);
       owner = properties_.members(list, std::array<std::string_view, 1>{first->parts[1].text}, place);
+      if (!steps.empty()) owner = terms_.labelled(owner, text_of(*first), place);
     } else {
       owner = terms_.item(list, expression(first->parts[1]), place, text_of(*first));
     }
