@@ -14,6 +14,14 @@ namespace {
 /// A check shows only so many errors, so a large file takes many rounds. Repairs that undo each other would never end.
 constexpr int most_rounds = 1000;
 
+bool names_json_files(const Syntax& value) {
+  const auto names = one_or_many(value);
+  return std::any_of(names.begin(), names.end(), [](const Syntax& name) {
+    const std::string_view path = name.is(Tag::string) ? name.text() : "";
+    return (path.ends_with(".json") || path.ends_with(".jsonc")) && path.find('*') == std::string_view::npos;
+  });
+}
+
 /// `check --fix *.json` also meets saves and other programs' files, whose every key would be taken for a note.
 bool holds_rules_or_scenarios(const File& file) {
   const Piece root = file.root();
@@ -21,6 +29,9 @@ bool holds_rules_or_scenarios(const File& file) {
   const auto members = root->items();
   return std::any_of(members.begin(), members.end(), [root](const Syntax& member) {
     const Construct is = root.expects(member.key);
+    if (is == Construct::included_file) return names_json_files(member);
+    // A save has attributes too.
+    if (is == Construct::attributes) return root->find("ticks") == nullptr;
     return is == Construct::node || is == Construct::handlers || is == Construct::use || member.key == "initial" ||
            (table_of(is) && member.is(Tag::object));
   });

@@ -23,6 +23,7 @@ MENDED = [
     ('[{"set": {"n": "n - 1"}}]', '[{"set": {"n": { "$expr": "n - 1" }}}]', CHANGES),
     ('{"attributes": {"hp": {}}, "modifiers": {"attribute": "hp", "apply": "value + 5"}, "tree": {"set": {"hp": {"$expr": "hp - 1"}}}}',
      '{"attributes": {"hp": {}}, "modifiers": {"attribute": "hp", "apply": "value + 5"}, "tree": {"set": {"hp": {"$expr": "base(hp) - 1"}}}}', CHANGES),
+    ('{"attributes": {"hp": {}}, "author": 1}', '{"attributes": {"hp": {}}, "x-author": 1}', SAME),
     ('[{"Action": "a"}]', '[{"action": "a"}]', SAME),
     ('[{"repeat": [{"action": "a"}, {"task": "t"}]}]', '[{"repeat": { "then": [{"action": "a"}, {"task": "t"}] }}]', SAME),
     ('[{"each": "i", "in": "l", "do": [{"task": "a"}, {"task": "b"}]}]', '[{"each": "i", "in": "l", "do": { "then": [{"task": "a"}, {"task": "b"}] }}]', SAME),
@@ -86,6 +87,8 @@ class Fix(CliTest):
         self.write("parts/s.json", '[{"retry": [{"task": "t"}, {"action": "a"}]}]')
         os.symlink("parts/s.json", self.folder / "link.json")
         self.write("lib.json", '{"conditions": {"c": true}, "owner": 1}')
+        self.cli("check", "--fix", self.write("all.json", {"include": "parts/../lib.json", "owner": 1}))
+        self.write("lib.json", '{"conditions": {"c": true}, "owner": 1}')
         self.write("r.json", {"include": "lib.json", "subtrees": {"s": "parts/s.json", "t": "link.json"}, "tree": [{"if": "c", "subtree": "s"}, {"subtree": "t"}]})
         self.cli("check", "--fix", "r.json", "./r.json")
         self.assertEqual(self.text("parts/s.json"), '[{"retry": { "then": [{"task": "t"}, {"action": "a"}] }}]')
@@ -112,7 +115,7 @@ class Fix(CliTest):
 
     def test_other_json_is_left_alone(self):
         names = [self.write("package.json", {"name": "game", "version": "1.0.0", "scripts": {}}),
-                 self.write("tsconfig.json", {"include": ["src"], "compilerOptions": {}}), self.write("entities.json", [{"id": 1, "hp": 3}])]
+                 self.write("tsconfig.json", {"include": ["src", "data/*.json"], "compilerOptions": {}}), self.write("entities.json", [{"id": 1, "hp": 3}])]
         before = contents(self.folder)
         self.cli("check", "--fix", *names, status=1)
         self.assertEqual(contents(self.folder), before)

@@ -194,7 +194,7 @@ TEST_CASE("nesting is allowed up to its limit, and refused past it") {
     return repeated(R"([{"if": "n < 1", "then": )", levels - 1) + R"([{"action": "a"}])" + repeated("}]", levels - 1);
   };
   Recorded<> deepest(nodes(sutra::limits::depth));
-  CHECK(deepest.fired(json::object()) == Strings{"a"});
+  CHECK(deepest.fired(json{{"n", 0}}) == Strings{"a"});
   CHECK(Recorded<>(deepest.to_json()).to_english() == deepest.to_english());
   refused(load(nodes(sutra::limits::depth + 1)), {"limit of 256"});
   refused(load(repeated("[", 100'000)), {"limit of 600"});
