@@ -53,6 +53,16 @@ TEST_CASE("a then waits for its node, and its node does not start again while it
         Strings{"start try", "failure try", "next"});
 }
 
+TEST_CASE("prose and traces say that a then waits") {
+  Story story(
+      R"([{"task": "a", "then": {"action": "cheer"}}, {"if": true, "task": "try", "then": {"action": "boast"}}])");
+  CHECK(contains(story.to_english(), "once that has succeeded\n  cheer"));
+  sutra::Tracer tracer;
+  story.tick(story.agent, story.entity, 1, tracer);
+  CHECK(contains(tracer.why_not("cheer").at(0), "is still running"));
+  CHECK(contains(tracer.why_not("boast").at(0), "failed"));
+}
+
 TEST_CASE("a then that is halted starts with its node again") {
   Story story(R"([{"if": "on == true", "then": {"task": "a", "then": {"task": "b"}}}])", {{"on", true}, {"done", "a"}});
   story.step();

@@ -68,6 +68,7 @@ inline constexpr Phrase subtract{"subtract {1} from {0}", "将 {0} 减少 {1}", 
 inline constexpr Phrase multiply{"multiply {0} by {1}", "将 {0} 乘以 {1}", "{0} を {1} 倍にする"};
 inline constexpr Phrase at_once{"all at once, from the values as they were", "根据原有的值同时执行",
                                 "元の値をもとに同時に行う"};
+inline constexpr Phrase afterwards{"once that has succeeded", "成功之后", "それが成功したら"};
 inline constexpr Phrase meanwhile{"meanwhile, {0}", "与此同时，{0}", "同時に、{0}"};
 inline constexpr Phrase once{"do this once", "执行一次", "1 回行う"};
 inline constexpr Phrase only_once{"only until this has succeeded once", "最多成功一次", "1 回成功するまでに限る"};

@@ -113,7 +113,7 @@ class Outliner {
 
   SUTRA_NOINLINE std::uint32_t node_item(const CompiledNode& node, std::uint32_t parent, std::string_view side) {
     const Node& written = *node.written;
-    std::string text = words_.say(info(NodeKind::none).phrase);
+    std::string text = words_.say(info(node.leads_then ? NodeKind::sequence : NodeKind::none).phrase);
     if (node.kind == NodeKind::branch)
       text = words_.test(written, scopes_.root());
     else if (node.kind == NodeKind::finally)

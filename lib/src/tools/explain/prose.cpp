@@ -160,7 +160,8 @@ class ProseWriter {
   }
 
   /// A list does not wait for a node to end, and lines one below another would say that it does.
-  void nodes(const Nodes& list, std::size_t level, bool follows_slow = false) {
+  void nodes(const Nodes& list, std::size_t level) {
+    bool follows_slow = false;
     for (const Node& each : list) {
       is_meanwhile_ = is_meanwhile_ || (follows_slow && !each.is_passed_over());
       titled_node(each, level);
@@ -218,7 +219,10 @@ class ProseWriter {
         written.kind == NodeKind::none && !is_check(written) &&
         std::all_of(written.then.begin(), written.then.end(), [](const Node& each) { return each.is_remark(); });
     if (is_empty) say(level, phrases::nothing);
-    nodes(written.then, level, !written.then.empty() && slow_.own_work_takes_time(written, *scope_));
+    const bool waits = !written.then.empty() && written.kind != NodeKind::none && written.kind != NodeKind::map &&
+                       (info(written.kind).fails != Ends::never || slow_.own_work_takes_time(written, *scope_));
+    if (waits) say(level, phrases::afterwards);
+    nodes(written.then, waits ? level + 1 : level);
     if (!written.finally.empty()) say(level, info(NodeKind::finally).phrase);
     nodes(written.finally, level + 1);
   }

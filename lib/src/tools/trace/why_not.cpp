@@ -114,11 +114,23 @@ class Inquiry {
     return at(cat("an earlier step of the sequence failed", mark.text.empty() ? "" : ": ", mark.text), *last);
   }
 
+  /// Why one of a node and its `then` did not run, where the other did.
+  SUTRA_NOINLINE std::string then_reason(const CompiledNode& both) const {
+    const CompiledNode& first = both.children.front();
+    const Mark* mark = mark_of(first.number);
+    if (mark == nullptr) return at(R"(it has succeeded, and its "then" is still running)", first);
+    return at(mark->status == running ? R"(the node before this "then" is still running)"
+                                      : R"(the node before this "then" failed)",
+              first);
+  }
+
   /// Why a node that ran did not go on to this child, or did not fire.
   SUTRA_NOINLINE std::string reason(const CompiledNode& node, const CompiledNode* child) const {
     const Mark& mark = *mark_of(node.number);
     if (const auto error = errors_.find(node.number); error != errors_.end())
       return at("a run-time error stopped it: " + error->second->text, node);
+    const bool is_on_then_side = child != nullptr && (node.kind != NodeKind::branch || child < node.else_side().data());
+    if (node.leads_then && is_on_then_side && mark.held.value_or(true)) return then_reason(node);
     if (node.kind == NodeKind::branch) return at(mark.text, node, mark.place);
     if (child != nullptr && (node.kind == NodeKind::sequence || node.kind == NodeKind::selector))
       return sibling_reason(node, *child);
