@@ -157,7 +157,7 @@ TEST_CASE("a save of format 1 opens, and a damaged or newer one is refused") {
     changed[json::json_pointer(pointer)] = value;
     return changed.dump();
   };
-  refused(guard.restore_text(with("/version", 3)), {"newer"});
+  refused(guard.restore_text(with("/version", 4)), {"newer"});
   refused(guard.restore_text(with("/time", -1)), {"damaged", "\"time\""});
   refused(guard.restore_text(with("/root/tree/0/children", 3)), {"damaged"});
   refused(guard.restore_text(kept.substr(0, kept.size() / 2)), {"truncated"});

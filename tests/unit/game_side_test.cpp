@@ -74,7 +74,7 @@ TEST_CASE("a variable keeps a handle through a save, and takes a copy of what a 
   scene.field<Vec2>("n", [](const Vec2& point) { return point.x; });
   scene.begin();
   const std::string saved = *scene.save(scene.agent);
-  CHECK(json::parse(saved).at("version") == 2);
+  CHECK(json::parse(saved).at("version") == 3);
   scene.agent = *scene.restore_text(saved);
   scene.camp.units[1].n = 50;
   scene.camp.units[2].position.x = 60;
@@ -274,7 +274,7 @@ TEST_CASE("the fluent API builds what a file can say of memory, choice and reuse
              {"every": {"action": "look"}, "seconds": 2, "stagger": true}]})json");
   must(built.compile());
   CHECK(built.to_json() == loaded.to_json());
-  CHECK(json::parse(built.to_json()).at("version") == 2);
+  CHECK(json::parse(built.to_json()).at("version") == 3);
 }
 
 TEST_CASE("each mistake with memory and reuse has a place and a fix") {

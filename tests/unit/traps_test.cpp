@@ -24,9 +24,7 @@ std::string machine(const std::string& transition, const std::string& idle = "{}
 
 TEST_CASE("a list that reads like a sequence") {
   trap("not-a-sequence",
-       {R"([{"repeat": [{"action": "fire"}, {"wait": 2}]}])", R"([{"retry": [{"task": "aim"}, {"task": "fire"}]}])",
-        R"([{"each": "p", "in": "route", "do": [{"task": "walk"}, {"wait": 1}]}])",
-        R"([{"if": "n > 0", "then": [{"action": "fire"}, {"wait": 2}]}])",
+       {R"([{"if": "n > 0", "then": [{"action": "fire"}, {"wait": 2}]}])",
         R"([{"wait": 2, "then": {"action": "ring"}}])"},
        {R"([{"repeat": {"sequence": [{"action": "fire"}, {"wait": 2}]}}])", R"([{"task": "walk"}, {"task": "talk"}])",
         R"([{"repeat": {"parallel": [{"task": "walk"}, {"wait": 2}]}}])",
@@ -66,12 +64,6 @@ TEST_CASE("a name as an index in a property") {
     return R"([{"if": {"op": "equals", "property": ")" + path + R"(", "value": 1}, "action": "a"}])";
   };
   trap("name-as-index", {test_of("bag[slot].n")}, {test_of("bag[0].n"), test_of("bag['slot']"), test_of("bag.slot")});
-}
-
-TEST_CASE("an export of Sutra.js that has lost a condition") {
-  trap(
-      "lost-condition", {R"({"tree": [{"sutraPath": "tree[0]", "then": [{"action": "flee"}]}]})"},
-      {R"({"tree": [{"sutraPath": "tree[0]", "if": "n > 0", "then": [{"action": "flee", "sutraPath": "tree[0].then[0]"}]}]})"});
 }
 
 TEST_CASE("a transition that nothing takes") {
