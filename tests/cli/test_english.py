@@ -23,7 +23,7 @@ class English(CliTest):
              "do these steps in order\n  1. check that near\n  note: now\n  2. set x to 1\n     set y to 2\n  - switched off:\n      a\n  3. b"),
             ({"parallel": [A, B]}, "do these at the same time, until all succeed\n  - a\n  - b"),
             ({"if": "p", **A, "else": {"if": "q", **B, "else": {"if": True, **A}}}, "if p\n  a\nelse if q\n  b\nelse\n  a"),
-            ({"task": "t", "then": [A, B]}, "do the task t\nmeanwhile, a\nmeanwhile, b"),
+            ({"task": "t", "then": [A, B]}, "do the task t\nonce that has succeeded\n  a\n  b"),
             ({"then": [A, {"wait": 2}, B]}, "a\nwait 2 seconds\nmeanwhile, b"),
             ({"set": {"a": computed("b"), "b": computed("a")}}, "all at once, from the values as they were\n  set a to b\n  set b to a"),
             ({"cooldown": A, "seconds": 3}, "once this succeeds, do not try it again for 3 seconds\n  a"),
