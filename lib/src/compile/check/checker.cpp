@@ -332,8 +332,7 @@ class Checker {
     // The game may yet supply a function of this name.
     if (builtin && is_later(*builtin) && unknown_ == Unknown::allowed && well_formed(called, std::nullopt))
       return false;
-    const bool takes_path =
-        builtin && info(*builtin).takes == Takes::attribute_name;
+    const bool takes_path = builtin && info(*builtin).takes == Takes::attribute_name;
     if (!well_formed(called, builtin)) {
       if (builtin)
         report_.error(inside(called), cat("these are not the arguments that ", called.text, " takes"),
