@@ -96,7 +96,7 @@ void detail::Front::define(Table table, std::string_view name, const Literal& de
 }
 
 void detail::Front::define(Table table, std::string_view name, Callback callback) {
-  if (const auto builtin = find_builtin(name); table == Table::functions && builtin && !is_later(*builtin)) {
+  if (const auto builtin = find_builtin(name); table == Table::functions && builtin && !can_be_replaced(*builtin)) {
     engine_->source.mistakes.add(
         Diagnostic{.message = cat("the function ", in_quotes(name), " is built in"), .fix = "give yours another name"});
   }

@@ -183,6 +183,10 @@ using Document = std::shared_ptr<const Block>;
 /// The block for changing. It is copied first if anything else holds it, or made if there is none.
 Block& writable(std::shared_ptr<const Block>& block);
 
+[[nodiscard]] inline bool clamps_base(const Record& attribute) {
+  return !attribute.get(Key::clamp_base) || attribute.flag(Key::clamp_base);
+}
+
 /// The `id` of a `use` entry or an `attach`, which defaults to the behavior's name.
 [[nodiscard]] inline std::string_view id_or(const Record& record, std::string_view name) {
   return record.text(Key::id).empty() ? name : record.text(Key::id);

@@ -115,7 +115,7 @@ Lookup Scopes::find_in_rules(const Scope& from, Table table, std::string_view na
 
 std::optional<Builtin> Scopes::builtin(const Scope& from, std::string_view name) const {
   const auto found = find_builtin(name);
-  return found && is_later(*found) && find(from, Table::functions, name).entry != nullptr ? std::nullopt : found;
+  return found && can_be_replaced(*found) && find(from, Table::functions, name).entry != nullptr ? std::nullopt : found;
 }
 
 const Scope* variable_owner(const Scope* from, std::string_view name) {

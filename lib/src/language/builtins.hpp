@@ -26,7 +26,7 @@ enum class Builtin : std::uint8_t {
   count,
   in_state,
   base,
-  // These came with format version 2.
+  // These can be replaced.
   max_by,
   min_by,
   filter,
@@ -53,17 +53,7 @@ enum class Builtin : std::uint8_t {
   trunc,
 };
 
-enum class Takes : std::uint8_t {
-  numbers,
-  points,
-  path,
-  list_and_lambda,
-  state_name,
-  attribute_name,
-  list,
-  texts,
-  anything
-};
+enum class Takes : std::uint8_t { numbers, points, list_and_lambda, state_name, attribute_name, list, texts, anything };
 enum class Gives : std::uint8_t { flag, number, random_number, text, point, list, item, random_item };
 
 struct BuiltinDescriptor {
@@ -218,8 +208,8 @@ inline constexpr auto builtin_descriptors = descriptor_table<Builtin, describe_b
 [[nodiscard]] constexpr bool is_random(Builtin builtin) {
   return info(builtin).gives == Gives::random_number || info(builtin).gives == Gives::random_item;
 }
-/// Whether format version 1 did not have it. Such a one yields to a function of the game's or the file's with its name.
-[[nodiscard]] constexpr bool is_later(Builtin builtin) { return builtin > Builtin::base; }
+/// Whether a function of the game's or the file's with its name takes its place. So a new built-in breaks no rules.
+[[nodiscard]] constexpr bool can_be_replaced(Builtin builtin) { return builtin > Builtin::base; }
 
 [[nodiscard]] std::optional<Builtin> find_builtin(std::string_view name);
 

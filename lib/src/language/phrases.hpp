@@ -146,7 +146,8 @@ inline constexpr Phrase variables{"variables, with their first values", "变量�
 inline constexpr Phrase strict{"reading a missing property is an error", "读取不存在的属性即为错误",
                                "存在しないプロパティの読み取りはエラー"};
 inline constexpr Phrase history{"go back to the state that this was last in", "回到上次所处的状态", "前回の状態に戻る"};
-inline constexpr Phrase clamped_base{"{0}, and its base too", "{0}，基础值同样受限", "{0}（基本値も同様）"};
+inline constexpr Phrase unclamped_base{"{0}, though its base may pass those limits", "{0}，但基础值可超出此范围",
+                                       "{0}（基本値はこの範囲を超えてもよい）"};
 inline constexpr Phrase attribute{"attribute {0}", "属性 {0}", "属性 {0}"};
 inline constexpr Phrase with_base{"{0}, with a base of {1}", "{0}，基础值为 {1}", "{0}、基本値は {1}"};
 inline constexpr Phrase derived{"{0}, derived as {1}", "{0}，由 {1} 得出", "{0}、{1} から算出"};

@@ -76,22 +76,23 @@ void refuse_field(Run& run, const Term& term, Cell handle) {
 
 void refuse_lacking(Run& run) {
   const Lacking lacking = run.lacking;
-  if (comes_of_null(lacking.nothing)) {
-    run.fail(lacking.term->place, cat("this has no answer, as ", lacking.cause()),
-             "test has() first, or give a value for that case with ??, as in (foe.health ?? 0)");
-  } else {
-    run.fail(
-        lacking.term->place, cat("the property ", lacking.cause()),
-        "check its spelling; if it may be missing, test has() first, or give it a value with ??, as in (kills ?? 0)");
-  }
+  // After null, it is the whole path that needs a value.
+  const std::string_view path = lacking.term->text.empty() ? "x" : lacking.term->text;
+  const std::string cure = cat("test has(", path, ") first, or give it a value, as in (", path, " ?? 0)");
+  if (comes_of_null(lacking.nothing))
+    run.fail(lacking.term->place, cat("this has no answer, as ", lacking.cause()), cure);
+  else
+    run.fail(lacking.term->place, cat("the property ", lacking.cause()),
+             cat("check its spelling; if it may be missing, ", cure));
 }
 
 Cell asked(Run& run, const Term& term, Cell missing) {
   const MissingProperty policy = run.program->bindings.missing;
   if (!is_missing_key(missing) || policy == MissingProperty::fail) return run.give_up(term, missing);
   if (policy == MissingProperty::warn) {
-    Diagnostic warning = make_diagnostic({term.place, run.path}, cat("the property ", Lacking{&term, missing}.cause()),
-                                         "check its spelling, give it a value, or test has() first");
+    Diagnostic warning =
+        make_diagnostic({term.place, run.path}, cat("the property ", Lacking{&term, missing}.cause()),
+                        cat("check its spelling, give it a value, or test has(", term.text, ") first"));
     warning.severity = Severity::warning;
     warning.code = "missing-property";
     run.report(std::move(warning));

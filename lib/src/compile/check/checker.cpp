@@ -330,9 +330,9 @@ class Checker {
     else if (!builtin && unknown_ == Unknown::refused)
       not_found(Table::functions, called.text, inside(called));
     // The game may yet supply a function of this name.
-    if (builtin && is_later(*builtin) && unknown_ == Unknown::allowed && well_formed(called, std::nullopt))
+    if (builtin && can_be_replaced(*builtin) && unknown_ == Unknown::allowed && well_formed(called, std::nullopt))
       return false;
-    const bool takes_path = builtin && info(*builtin).takes == Takes::attribute_name;
+    const bool takes_path = builtin == Builtin::has || builtin == Builtin::base;
     if (!well_formed(called, builtin)) {
       if (builtin)
         report_.error(inside(called), cat("these are not the arguments that ", called.text, " takes"),

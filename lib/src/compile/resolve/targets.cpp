@@ -161,9 +161,7 @@ SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const Target& target, con
   const auto attribute =
       to.root == Root::entity && to.steps.size() == 1 ? attributes.find(to.steps.front()) : attributes.end();
   PropertyWrite made = properties_.write(to, value);
-  if (attribute != attributes.end() &&
-      (!attribute->second.get(Key::clamp_base) || attribute->second.flag(Key::clamp_base)))
-    made.value = clamped(attribute->second, made);
+  if (attribute != attributes.end() && clamps_base(attribute->second)) made.value = clamped(attribute->second, made);
   return made;
 }
 

@@ -280,7 +280,7 @@ class ProseWriter {
             std::pair(Key::min, &phrases::at_least), std::pair(Key::max, &phrases::at_most)}) {
         if (attribute.get(key)) text = words_.say(*phrase, text, words_.formula(attribute.get(key)));
       }
-      line(level, attribute.flag(Key::clamp_base) ? words_.say(phrases::clamped_base, text) : text);
+      line(level, clamps_base(attribute) ? text : words_.say(phrases::unclamped_base, text));
     }
     for (const Record& use : written.use) {
       if (lines_ && !use.get(Key::options)) continue;

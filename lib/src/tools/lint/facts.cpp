@@ -82,6 +82,9 @@ class Search {
     const auto fits = [&claims](Cell value) {
       return std::all_of(claims.begin(), claims.end(), [value](const Claim& claim) { return claim.allows(value); });
     };
+    // No comparison holds of a path that goes through null.
+    const bool none_holds = std::none_of(claims.begin(), claims.end(), [](const Claim& each) { return each.holds; });
+    if (none_holds && added.read->steps.size() > 1) return true;
     const bool numbers_only = values_ == Values::expected &&
                               std::any_of(claims.begin(), claims.end(),
                                           [](const Claim& each) { return each.comparator > Comparator::not_equal; });

@@ -56,7 +56,7 @@ class PropertyLint {
       if (report.full("unknown-property")) return;
       const std::string name = join(read.steps, ".");
       report.warning("unknown-property", {term->place, path},
-                     cat("no entity of the fixture has the property ", in_quotes(name), ", so it reads as 0"),
+                     cat("no entity of the fixture has the property ", in_quotes(name)),
                      suggest(name, {keys.begin(), keys.end()}, "check its spelling, or add it to the fixture"));
     }
   }

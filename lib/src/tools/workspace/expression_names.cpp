@@ -149,7 +149,8 @@ Type* ExpressionNames::call(const Expression& written) {
   Rulebook& rules = *context_.rules;
   Symbol* function = rules.definition(Table::functions, written.text, *context_.scope);
   const auto found = find_builtin(written.text);
-  const BuiltinDescriptor* builtin = found && (!is_later(*found) || function == nullptr) ? &info(*found) : nullptr;
+  const BuiltinDescriptor* builtin =
+      found && (!can_be_replaced(*found) || function == nullptr) ? &info(*found) : nullptr;
   if (builtin != nullptr || function == nullptr)
     function = &rules.named(builtin != nullptr ? SymbolKind::builtin : SymbolKind::function, written.text);
   mention(*function, written.at, written.at + written.text.size());
@@ -190,7 +191,9 @@ Type* ExpressionNames::operation(const Expression& written) {
   }
   const bool compares = written.form == Form::comparison || written.form == Form::contains;
   if (compares && at_cursor.is == AtCursor::Is::text && at_cursor.type == nullptr) at_cursor.type = first;
-  if (written.form == Form::arithmetic || written.form == Form::minus || written.form == Form::choice) return known;
+  if (written.form == Form::arithmetic || written.form == Form::minus || written.form == Form::choice ||
+      written.form == Form::fallback)
+    return known;
   return plain(written.form == Form::list ? "list" : "boolean");
 }
 
