@@ -25,6 +25,9 @@ std::unique_ptr<CompiledProgram> resolve(const CompileInput& input, Report& repo
   if (input.warn_of_unused) warn_of_unused(scopes, checked, report);
   ResolveContext context(*program, scopes, input.channels, report, input.only_checking);
   BlockResolver(context).resolve_root();
+  for (const auto& [name, error] : context.near_variables) {
+    if (!context.json_fields_read.contains(name)) report.add(error);
+  }
   check_effects(*program, report);
   Fractions fractions(*program, program->bindings.shapes);
   for (const Handover& each : context.handovers)

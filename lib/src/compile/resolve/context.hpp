@@ -126,6 +126,9 @@ struct ResolveContext {
   std::vector<std::pair<StateQuery*, const Term*>> state_queries;
   std::vector<Formulas> formulas;
   std::vector<Handover> handovers;
+  /// By name, each write to JSON that may be a misspelt variable. It is not, if the rules read such a field.
+  std::multimap<std::string_view, Diagnostic> near_variables;
+  std::set<std::string_view> json_fields_read;
 
  private:
   std::map<const Entry*, CompiledBlock*> attachables_;

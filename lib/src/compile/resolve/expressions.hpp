@@ -50,7 +50,7 @@ class ExpressionResolver {
 
   void warn_if_foreign(std::string_view name, SourcePos place);
   void refuse_if_copy(const Term& item, const Destination& to);
-  void refuse_if_near_variable(std::string_view name, SourcePos place);
+  void note_if_near_variable(std::string_view name, SourcePos place);
 
   // targets.cpp
   /// Sets the root of the destination, and the steps that the name stands for. False if it is a field's.

@@ -59,6 +59,7 @@ const Term* PropertyResolver::stored_property(Root root, PropertyPath steps, std
                                             .steps = keep({steps.begin(), steps.end()}),
                                             .name = name_of(root, steps)});
   }
+  if (root == Root::entity && !steps.empty()) context_.json_fields_read.insert(read->steps.front());
   Term* term = terms_.make(TermKind::read, StaticType::unknown, place);
   term->detail = read;
   term->text = read->name;

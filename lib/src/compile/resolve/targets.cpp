@@ -20,7 +20,7 @@ bool ExpressionResolver::start_at_name(std::string_view name, Destination& to) {
   const Entry* entry = context_.find(Table::values, name);
   if (entry == nullptr) {
     warn_if_foreign(name, to.place);
-    refuse_if_near_variable(name, to.place);
+    note_if_near_variable(name, to.place);
     return false;
   }
   const JsonRef text =
@@ -88,7 +88,7 @@ SUTRA_NOINLINE void ExpressionResolver::refuse_if_copy(const Term& item, const D
 }
 
 /// A `set` adds any key to JSON, so nothing else would notice. In a struct, such a name is no bound field.
-SUTRA_NOINLINE void ExpressionResolver::refuse_if_near_variable(std::string_view name, SourcePos place) {
+SUTRA_NOINLINE void ExpressionResolver::note_if_near_variable(std::string_view name, SourcePos place) {
   if (context_.shapes[context_.program.entity_shape].kind != TypeKind::json || context_.find_attribute(name)) return;
   Names variables;
   for (const Scope* around = context_.scope; around != nullptr; around = around->parent) {
@@ -97,10 +97,12 @@ SUTRA_NOINLINE void ExpressionResolver::refuse_if_near_variable(std::string_view
   }
   const auto meant = context_.report->full() ? std::nullopt : near_miss(name, variables);
   if (!meant) return;
-  context_.error(place, cat("there is no variable named ", in_quotes(name)),
-                 Advice(cat("did you mean ", in_quotes(*meant), "? For a field of the entity, write entity.", name))
-                     .offering(repair::respell(name, *meant))
-                     .offering(repair::respell(name, cat("entity.", name))));
+  context_.near_variables.emplace(
+      name, make_diagnostic(
+                {place, context_.path}, cat("there is no variable named ", in_quotes(name)),
+                Advice(cat("did you mean ", in_quotes(*meant), "? For a field of the entity, write entity.", name))
+                    .changing(repair::respell(name, *meant))
+                    .offering(repair::respell(name, cat("entity.", name)))));
 }
 
 SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const JsonRef& member, const Path* path) {
