@@ -59,6 +59,8 @@ std::string Diagnostic::to_string(bool colour) const {
     text += cat("\n  | ", printable(excerpt), "\n  | ", std::string(indent, ' '), paint(tint, "^"));
   }
   if (!path.empty()) text += cat("\n  at ", printable(path));
+  if (rows > 0)
+    text += cat("\n  in row ", std::to_string(row), rows > 1 ? cat(" and ", detail::grouped(rows - 1), " more") : "");
   if (!fix.empty()) text += cat("\n  fix: ", printable(fix));
   return text + "\n";
 }

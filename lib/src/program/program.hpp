@@ -250,8 +250,8 @@ struct CompiledBlock {
   std::span<const CompiledBlock* const> with_history{};  // Of a top: the machines in it that have one.
   bool notes_endings = false;
   bool looks_up_options = false;  // Its options are in the agent, so they can change while it is active.
-  bool lists_modifiers = false;                              // One of its modifiers is of a listed attribute.
-  bool has_gaps_to_fill = false;                             // A default here or in `use` can meet a missing field.
+  bool lists_modifiers = false;   // One of its modifiers is of a listed attribute.
+  bool has_gaps_to_fill = false;  // A default here or in `use` can meet a missing field.
   std::span<const CompiledTransition* const> transitions{};  // Out of this state, in file order.
   std::span<const CompiledModifier> modifiers{};
   std::span<const PropertyWrite> defaults{};
@@ -307,14 +307,15 @@ struct CompiledProgram {
   std::uint32_t modifier_count = 0;
   std::uint32_t numbers = 0;
   std::vector<FieldUse> fields_used;
+  bool shows_entity = false;  // The game's code is given the entity, and so may read any field.
 
   Document document;
   Document overrides;
   Bindings bindings;
   Channels channels;
   Arena arena;
-  std::shared_ptr<const void> lineage;  // The same for every program of one RuleSet.
-  std::uint64_t serial = 0;             // Different for each of those.
+  std::shared_ptr<const Lineage> lineage;  // The same for every program of one RuleSet.
+  std::uint64_t serial = 0;                // Higher for each of those than for the one before.
   mutable std::atomic<std::size_t> references{0};
 
   [[nodiscard]] bool needs_agent() const { return !agent_reason.empty(); }

@@ -36,7 +36,7 @@ void* pass_argument(Run& run, const Term& call, std::size_t index, Cell value) {
   });
   if (!is_flat(value)) value = frozen(run, value, call[index]);
   if (run.failed) return nullptr;
-  if (wanted.kind == TypeKind::value) return run.scratch.make(Value(value, &run.program->own_site));
+  if (wanted.kind == TypeKind::value) return run.scratch.make(Value(value, nullptr, &run));
   const Access access = run.access();
   void* argument = access.construct(*called.callback->parameters[index]);
   const Refusal refusal =
@@ -57,7 +57,7 @@ Cell call_game(Run& run, const Term& call, void* const* arguments) {
   void* const only_node = &node;
   const TypeInfo& type = *called.callback->result;
   void* result = run.scratch.allocate(type.size, type.align);
-  called.callback->call(run.entity, run.game, called.callback->wants_node ? &only_node : arguments, result);
+  called.callback->call(run.entity, run.game, called.callback->wants_node ? &only_node : arguments, result, &run);
   run.scratch.on_release(type.destroy, result);
   return run.access().load(called.result, result);
 }
@@ -65,7 +65,7 @@ Cell call_game(Run& run, const Term& call, void* const* arguments) {
 void* call_map(Run& run, const Callback& map) {
   void* seen = map.result != nullptr ? run.scratch.allocate(map.result->size, map.result->align) : run.entity;
   run.json.forget();
-  map.call(run.entity, run.game, nullptr, seen);
+  map.call(run.entity, run.game, nullptr, seen, &run);
   if (map.result != nullptr) run.scratch.on_release(map.result->destroy, seen);
   return seen;
 }

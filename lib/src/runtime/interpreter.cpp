@@ -479,7 +479,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(call_game) {
         const auto* arguments = static_cast<void* const*>(r.at(pc->b));
         if (is_numeric(pc->kind_as<TypeKind>())) {
-          pc->get<Callback>().call(run.entity, run.game, arguments, r.bits_at(pc->a));
+          pc->get<Callback>().call(run.entity, run.game, arguments, r.bits_at(pc->a), &run);
           r.set(pc->a, load_number(pc->kind_as<TypeKind>(), r.bits_at(pc->a)));
         } else {
           r.set(pc->a, call_game(run, *locate(run, routine, pc), arguments));

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "bindings/unbound.hpp"
 #include "compile/emit/emit.hpp"
 #include "compile/field_tests.hpp"
 #include "compile/resolve/term_builder.hpp"
@@ -161,10 +162,10 @@ void TermBuilder::check_handle_types(ShapeId left, ShapeId right, SourcePos plac
 
 void TermBuilder::check_comparable(const Term& left, Comparator comparator, const Term& right, SourcePos place) {
   check_handle_types(left.shape, right.shape, place);
-  // Two pointers compare by what they point at. Two structs need fields, or bytes that all count.
+  // Two pointers compare by what they point at. Two structs compare whole or not at all.
   if (left.shape == right.shape && left.shape != no_shape && !left.optional && !right.optional) {
-    const TypeInfo& type = *context_.shapes[left.shape].type;
-    if (!type.has_no_padding || !type.copies_as_bytes) need_visible(left);
+    if (!context_.shapes[left.shape].compares_whole())
+      context_.error(place, std::string(cannot_compare_whole), how_to_compare_whole);
   }
   if ((!left.typed && !right.typed) || left.type == StaticType::unknown || right.type == StaticType::unknown) return;
   const bool equality = comparator == Comparator::equal || comparator == Comparator::not_equal;
@@ -296,6 +297,7 @@ SUTRA_NOINLINE const Term* TermBuilder::callback_term(const Callback& callback, 
   const auto parameters = context_.arena.make_array<ShapeId>(callback.parameters.size());
   for (std::size_t i = 0; i < parameters.size(); ++i) parameters[i] = context_.shapes.id_of(callback.parameters[i]);
   term->detail = context_.arena.make(GameCall{&callback, context_.shapes.id_of(callback.result), parameters});
+  context_.program.shows_entity = context_.program.shows_entity || callback.takes_entity;
   term->text = name;
   term->value = make_string(context_.id);
   give_shape(*term, context_.shapes.id_of(callback.result));

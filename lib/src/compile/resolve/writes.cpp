@@ -123,13 +123,6 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
 
 void PropertyResolver::check_struct_value(const PropertyWrite& made, ShapeId shape) {
   const Shapes& shapes = context_.shapes;
-  const Term* source = made.value;
-  while (source->op == TermKind::member || source->op == TermKind::index) source = source->parts[0];
-  if (source->op == TermKind::option && shapes[shapes.unwrapped(shape)].has_unbound)
-    return context_.error(made.value->place,
-                          cat("a behavior's options hold only a struct's bound fields, so ", in_quotes(made.written),
-                              " would keep its other members"),
-                          "bind all of its members, or make it a handle");
   context_.hand_over(*made.value, shape, in_quotes(made.written), repair::wrap_in_call("trunc").at(made.place));
 
   // A number that is out of range is a run-time error, as the format says. Only a wrong type is one now.

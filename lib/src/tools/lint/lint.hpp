@@ -7,11 +7,10 @@ namespace sutra::detail {
 
 /// The code of every warning that the library gives. A file's `silence` may name any of them.
 inline constexpr auto warning_codes = std::to_array<std::string_view>({
-    "never-runs",       "always-true",      "unused",           "unreachable-state", "restarts-task",
-    "event-near-miss",  "unknown-property", "unheard-action",   "idle-key",          "key-case",
-    "else-without-if",  "undefined-name",   "missing-property", "no-longer-stands",  "nodes-replaced",
-    "definitions-only", "too-many",         "out-of-scope",     "not-a-sequence",    "random-guard",
-    "guard-undone",     "name-as-index",    "never-taken",      "unhandled-event",   "half-copy",
+    "never-runs",       "always-true",      "unused",         "unreachable-state", "restarts-task",   "event-near-miss",
+    "unknown-property", "unheard-action",   "idle-key",       "key-case",          "else-without-if", "undefined-name",
+    "missing-property", "no-longer-stands", "nodes-replaced", "definitions-only",  "too-many",        "out-of-scope",
+    "not-a-sequence",   "random-guard",     "guard-undone",   "name-as-index",     "never-taken",     "unhandled-event",
 });
 
 /// The nodes up to the last that can be running, with that one.
