@@ -68,7 +68,9 @@ Result<> BreakCondition::check(const CompiledProgram& rules) {
   if (trimmed(text_).empty()) return {};
   std::map<std::string_view, Cell> values{{verdict, Cell()}};
   const auto add = [&values](const auto& named) {
-    for (const auto& each : named) values[each.name];
+    for (const auto& each : named) {
+      if (!each.name.starts_with(CompiledVariable::kept_sign)) values[each.name];
+    }
   };
   add(rules.attributes);
   for (const CompiledBlock* block : rules.blocks) add(block->variables);

@@ -22,7 +22,7 @@ class ValueRows {
         is_scalar(value) && !is_handle(value) && (value.tag != Tag::string || value.size <= longest_text);
     std::string text = length ? cat("a list of ", grouped(*length)) : "";
     if (is_handle(value))
-      text = cat("#", to_text(value), shown.origin == Origin::absent ? " (gone)" : "");
+      text = cat("#", to_text(value), shown.tag == Tag::null ? " (gone)" : "");
     else if (is_scalar(value))
       text = is_whole ? to_text(value) : describe(value);
     append_json_string(out_ += cat(out_.empty() ? "[" : ",[", std::to_string(depth), ","), key);
@@ -74,8 +74,10 @@ void add_of_running(CompiledNodes nodes, const std::uint32_t* words, std::uint32
                     std::vector<LiveVariable>& into) {
   for (const CompiledNode& node : nodes) {
     if (!node.can_run || (node.word != no_word && words[node.word] == 0)) continue;
-    for (const CompiledVariable& variable : node.variables)
+    for (const CompiledVariable& variable : node.variables) {
+      if (variable.role == CompiledVariable::Role::kept) continue;
       into.push_back({&variable, instance, node.number, node.kind == NodeKind::each ? "each" : node.written->name()});
+    }
     add_of_running(node.children, words, instance, into);
   }
 }
@@ -138,7 +140,7 @@ Result<> change_value(Agent& agent, Subject subject, const JsonText& change) {
       const SubjectTypes& types = program.bindings.types;
       const auto write = [&](bool commit) {
         return run.access().write(of_game ? program.game_shape : program.entity_shape,
-                                  of_game ? subject.game : subject.entity, keys, value, commit);
+                                  of_game ? subject.game : subject.entity, keys, {value, commit});
       };
       refusal = (of_game ? types.game_writable : types.entity_writable) ? write(false) : "the game has made it const";
       if (refusal.empty()) refusal = write(true);
@@ -148,7 +150,7 @@ Result<> change_value(Agent& agent, Subject subject, const JsonText& change) {
       if (each.variable->name != keys.front() || change["owner"].scalar() != each.owner) continue;
       run.agent = &agent;
       const InstanceScope inside(run, each.instance);
-      refusal = write_variable(run, {.variable = each.variable}, PropertyPath(keys).subspan(1), value, true);
+      refusal = write_variable(run, {.variable = each.variable}, PropertyPath(keys).subspan(1), {value});
       return;
     }
   }));
