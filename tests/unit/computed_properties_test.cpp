@@ -60,6 +60,7 @@ Strings play(LoggedRules<Entity, Game>& rules, const std::string& text, std::uin
   auto game = converted<Game>(random_arena(random));
   auto entity = converted<Entity>(random_fighter(random));
   const bool timed = rules.needs_agents();
+  static_cast<void>(rules.create());  // The fighters differ from the rules' bases on purpose.
   sutra::Agent agent;
   if (timed) rules.spawn(agent, entity, game, seed, probe);
   for (int step = 0; step < 12; ++step) {
@@ -81,9 +82,9 @@ Strings play(LoggedRules<Entity, Game>& rules, const std::string& text, std::uin
   return rules.take();
 }
 
-/// A batch tells only once of one message at one place in the file, whichever nodes lead there.
-std::string place_and_message(const sutra::Diagnostic& error) {
-  return std::to_string(error.line) + ":" + std::to_string(error.column) + " " + error.message;
+/// A batch tells only once of one mistake, whichever rows and nodes lead there.
+std::string place_and_fix(const sutra::Diagnostic& error) {
+  return std::to_string(error.line) + ":" + std::to_string(error.column) + " " + error.fix;
 }
 
 /// What comes of some frames of a crowd.
@@ -108,7 +109,7 @@ Outcome run_crowd(FighterRules& rules, std::vector<Fighter> crowd, Arena arena, 
   for (std::size_t row = 0; timed && row < crowd.size(); ++row) agents.push_back(rules.spawn(crowd[row], arena, row));
 
   const auto add_error = [&](const sutra::Diagnostic& error) {
-    if (error.severity == sutra::Severity::error) outcome.errors.insert(place_and_message(error));
+    if (error.severity == sutra::Severity::error) outcome.errors.insert(place_and_fix(error));
   };
   rules.on_error(add_error);
   const auto batch = [&](auto& rows, sutra::EventStore& store) {

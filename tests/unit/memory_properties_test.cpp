@@ -135,11 +135,7 @@ TEST_CASE("a batch equals the loop when entities read and write each other") {
     Play loop(text);
     Play batch(text);
     sutra::EventBuffer buffer;
-    const auto actions_of = [](Play& play) {
-      std::erase_if(play.rules.events, [](const std::string& event) {
-        return !event.starts_with("tell") && !event.starts_with("open") && !event.starts_with("close") &&
-               !event.starts_with("emit");
-      });
+    const auto without_errors = [](Play& play) {
       play.rules.errors.clear();
       return play.everything();
     };
@@ -147,7 +143,7 @@ TEST_CASE("a batch equals the loop when entities read and write each other") {
       loop.tick();
       static_cast<void>(batch.rules.tick_all(batch.agents, batch.camp.units, batch.camp, 1, buffer));
       batch.rules.deliver(buffer, batch.camp.units, batch.camp);
-      REQUIRE(actions_of(loop) == actions_of(batch));
+      REQUIRE(without_errors(loop) == without_errors(batch));
     }
   }
 }

@@ -81,10 +81,11 @@ struct Door {
 struct DoorMachine : sutra::StateMachine<Door> {
   explicit DoorMachine(Door& door) : StateMachine(door) {
     for (const std::string name : {"closed", "open", "broken"}) {
-      add_state(name, {.enter = [name](Door& d,
-                                       sutra::Value context) { d.log += "+" + name + context["by"].as<std::string>(); },
-                       .exit = [name](Door& d) { d.log += "-" + name; },
-                       .update = [](Door& d, double dt) { d.log += dt > 0 ? "." : ""; }});
+      add_state(
+          name,
+          {.enter = [name](Door& d, sutra::Value context) { d.log += "+" + name + context["by"].as<std::string>(""); },
+           .exit = [name](Door& d) { d.log += "-" + name; },
+           .update = [](Door& d, double dt) { d.log += dt > 0 ? "." : ""; }});
     }
     permit("closed", "open", [](const Door& d, sutra::Value context) {
       return !d.locked || context["key"] == true;

@@ -31,10 +31,10 @@ struct Arrays {
       columns.add(member, items);
       kept.push_back(array);
     };
-    std::apply(
-        [&](auto... members) { (add(members), ...); },
-        std::tuple(&Enemy::armed, &Enemy::i8, &Enemy::u8, &Enemy::kind, &Enemy::i16, &Enemy::u16, &Enemy::ammo,
-                   &Enemy::u32, &Enemy::health, &Enemy::f64, &Enemy::i64, &Enemy::u64, &Enemy::name, &Enemy::position));
+    std::apply([&](auto... members) { (add(members), ...); },
+               std::tuple(&Enemy::armed, &Enemy::i8, &Enemy::u8, &Enemy::kind, &Enemy::i16, &Enemy::u16, &Enemy::ammo,
+                          &Enemy::u32, &Enemy::health, &Enemy::f64, &Enemy::i64, &Enemy::u64, &Enemy::name,
+                          &Enemy::position, &Enemy::target, &Enemy::items));
   }
 
   sutra::Columns<Enemy> columns;

@@ -23,10 +23,9 @@ std::string machine(const std::string& transition, const std::string& idle = "{}
 }  // namespace
 
 TEST_CASE("a list that reads like a sequence") {
-  trap("not-a-sequence",
-       {R"([{"if": "n > 0", "then": [{"action": "fire"}, {"wait": 2}]}])",
-        R"([{"wait": 2, "then": {"action": "ring"}}])"},
-       {R"([{"repeat": {"sequence": [{"action": "fire"}, {"wait": 2}]}}])", R"([{"task": "walk"}, {"task": "talk"}])",
+  trap("not-a-sequence", {R"([{"if": "n > 0", "then": [{"action": "fire"}, {"wait": 2}]}])"},
+       {R"([{"wait": 2, "then": {"action": "ring"}}])",
+        R"([{"repeat": {"sequence": [{"action": "fire"}, {"wait": 2}]}}])", R"([{"task": "walk"}, {"task": "talk"}])",
         R"([{"repeat": {"parallel": [{"task": "walk"}, {"wait": 2}]}}])",
         R"([{"cooldown": [{"action": "fire"}, {"action": "flash"}], "seconds": 1}])"});
 }
@@ -77,7 +76,7 @@ TEST_CASE("on request, an event that nothing handles gets a warning") {
       R"({"behaviors": {"b": {"on": {"heal": {"action": "a"}}}}, "on": {"damage": {"action": "a"}}, "tree": {"await": "go"}})");
   json entity;
   sutra::Agent agent = rules.spawn(entity, 0);
-  rules.send(agent, entity, "damge");
+  rules.send(agent, entity, "rain");
   rules.warn_of_unhandled_events();
   for (const char* name : {"damage", "heal", "go", "dmage"}) rules.send(agent, entity, name);
   rules.send(agent, entity, rules.action_id("a"));

@@ -134,7 +134,7 @@ TEST_CASE("a struct that cannot be copied whole is refused, and stays as it was"
   CHECK(rules.guard.held.name == "bow");
 }
 
-TEST_CASE("a variable holds a struct whole, in copies too, and a save says what it leaves out") {
+TEST_CASE("a variable holds a struct whole, in copies too, and a save says that it cannot") {
   GuardRules rules;
   std::vector<unsigned> generations;
   rules.on<Seen>("saw", [&](Guard&, const Seen& seen) { generations.push_back(seen.who.generation); });
@@ -149,23 +149,15 @@ TEST_CASE("a variable holds a struct whole, in copies too, and a save says what 
   CHECK(rules.guard.last.value_or(Id()).index == 4);
   CHECK(rules.guard.last.value_or(Id()).generation == 7);
   CHECK(rules.guard.here.age == 3);
-  const auto save = rules.save(copy);
-  must(save);
-  REQUIRE(save.diagnostics().size() == 2);
-  CHECK(save.diagnostics()[0].code == "half-copy");
-
-  const auto from_options = rules.reload_text(
-      R"({"behaviors": {"b": {"options": {"who": null}, "tree": {"set": {"target": {"$expr": "options.who"}}}}},
-          "tree": {"attach": "b", "options": {"who": {"$expr": "attacker"}}}})");
-  refused(from_options, {"would keep its other members"});
+  refused(rules.save(copy), {"\"kept\"", "\"all\"", "unbound members"});
 }
 
 TEST_CASE("comparisons count the members that are not bound") {
   GuardRules rules;
   CHECK(rules.holds("target != attacker and attacker == attacker and attacker in known and not (target in known)"));
-  CHECK(rules.holds("held != dropped and held == held"));
+  refused(rules.evaluate_condition("held != dropped", rules.guard), {"unbound members", "operator=="});
   refused(rules.evaluate_condition("here == there", rules.guard), {"unbound members", "compare a field"});
-  refused(rules.evaluate_condition("a == b", rules.guard), {"no bound fields"});
+  refused(rules.evaluate_condition("a == b", rules.guard), {"unbound members"});
 
   std::memset(static_cast<void*>(&rules.guard.left), 0xff, sizeof(Padded));
   rules.guard.left.n = 1;
@@ -214,7 +206,7 @@ TEST_CASE("a nested struct has the members that it inherits") {
   CHECK(rules.guard.lord.name == "knight");
 }
 
-TEST_CASE("a whole copy touches no owner, no neighbour and nothing that a setter guards") {
+TEST_CASE("a whole copy touches no owner and no neighbour, and adds nothing by a setter") {
   struct alignas(16) Wide {
     float x = 0;
   };
@@ -242,8 +234,7 @@ TEST_CASE("a whole copy touches no owner, no neighbour and nothing that a setter
     Dial dial{}, other_dial{9, 0};
     std::variant<Idle, Dial> mode{};  // It claims an == that does not compile.
   };
-  Recorded<Holder> rules(
-      R"([{"set": {"body": {"$expr": "otherBody"}, "own": {"$expr": "theirs"}, "dial": {"$expr": "otherDial"}}}])");
+  Recorded<Holder> rules(R"([{"set": {"own": {"$expr": "theirs"}, "dial": {"$expr": "otherDial"}}}])");
   rules.field("body", &Holder::body)
       .field("otherBody", &Holder::other_body)
       .field("mass", &Body::mass)
@@ -261,8 +252,8 @@ TEST_CASE("a whole copy touches no owner, no neighbour and nothing that a setter
   holder.theirs.rank = 'z';
   rules.tick(holder);
   CHECK(rules.errors == Strings{});
-  CHECK(holder.body.shape != holder.other_body.shape);
   CHECK(holder.own.rank == 'z');
   CHECK(holder.own_tag == 'A');
-  CHECK(holder.dial.turns == 1);
+  CHECK((holder.dial.value == 9 && holder.dial.turns == 0));
+  refused(rules.reload_text(R"([{"set": {"body": {"$expr": "otherBody"}}}])"), {"unbound members"});
 }

@@ -61,7 +61,8 @@ class Behavior : public detail::BehaviorBase {
   /// Called for the events that were named when the behavior was added.
   virtual void on_event(const Context& /*self*/, Message& /*message*/) {}
 
-  /// State of the behavior's own for a save, and the same on the way back. By default there is none.
+  /// State of the behavior's own for a save, and the same on the way back. An agent cannot be saved while it
+  /// has a behavior with members that does not override both. If those need no saving, let `save` return `{}`.
   [[nodiscard]] Literal save() const override { return {}; }
   void restore(Value /*saved*/) override {}
 

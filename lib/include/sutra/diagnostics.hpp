@@ -31,6 +31,8 @@ struct Diagnostic {
   std::string path{};      ///< The node, such as `tree[0].then[1]`.
   std::string excerpt{};   ///< The source line, cut short if it is long.
   std::size_t caret = 0;   ///< The byte of `excerpt` that is at fault.
+  std::size_t row = 0;     ///< From `tick_all`: the first entity that had it,
+  std::size_t rows = 0;    ///< and how many did. 0 for any other diagnostic.
   /// The edits that would mend it, or null. `sutra-cli check` applies or prints them, and the editors offer them.
   std::shared_ptr<const detail::Repairs> repairs{};
 

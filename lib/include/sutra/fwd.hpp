@@ -51,6 +51,7 @@ class Front;
 struct BufferState;
 struct CompiledProgram;
 struct Inside;  // The library's key to the private parts of public classes.
+struct Lineage;
 struct Promise;
 struct Run;
 struct EventSite;

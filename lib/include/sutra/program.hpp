@@ -11,6 +11,7 @@ Result<> tick_batch(const CompiledProgram* program, const BatchInput& input, Eve
 
 /// Compiled rules, from `Sutra::program`. A Program never changes, so any number of threads may use one at once, each
 /// with its own entities, agents and buffer. It keeps working after its `Sutra` is edited, reloaded or destroyed.
+/// It refuses an agent that has moved on to newer rules.
 template <class Entity, class Game>
 class Program {
   using Entities = detail::Entities<Entity>;

@@ -15,7 +15,8 @@ Result<Language> language_from_code(std::string_view code);
 /// Whether an export names the files that the rules take in, or holds their contents.
 enum class Files : std::uint8_t { as_written, bundled };
 
-/// What happens, besides the 0, when a rule reads a key that is not there: of a JSON entity, or of an event's data.
+/// What happens when a rule asks about a key that a JSON entity or an event's data lacks, as in `state == 'idle'`.
+/// To compute with such a key is an error whatever this says.
 enum class MissingProperty : std::uint8_t { allow, warn, fail };
 
 /// Where a child runs if no node names it, and whether its events reach any listeners but its own.
@@ -87,8 +88,8 @@ class RuleSet : protected detail::Front {
 
   // Compiling
 
-  /// Resolves every name and checks every type. A tick does this when it is needed, and reports to `on_error`.
-  /// If it fails, the last rules that compiled go on.
+  /// Resolves every name and checks every type, and gives the same warnings as `check`. A tick does this when it is
+  /// needed, and reports errors to `on_error`. If it fails, the last rules that compiled go on.
   Result<> compile();
 
   /// All that can be known without running, with the lint's warnings. A `customFunction` that nothing supplies is fine
@@ -106,7 +107,8 @@ class RuleSet : protected detail::Front {
   /// standard error.
   void on_error(Function<void(const Diagnostic&)> handler);
   void set_missing_property(MissingProperty policy);
-  /// Warns `on_error` of each `send` whose event no handler, transition or `await` of the rules names.
+  /// Warns `on_error` of each `send` whose event no handler, transition or `await` of the rules names. Without this, it
+  /// warns once of each that is nearly the name of one.
   void warn_of_unhandled_events(bool warn = true);
 
   /// Whether the rules take time, keep state or draw random numbers, so that each entity needs an `Agent`.
@@ -159,10 +161,10 @@ class RuleSet : protected detail::Front {
 
   // Saving. The entity and the game state are the game's to save.
 
-  /// An agent's whole state, as versioned JSON.
+  /// An agent's whole state, as versioned JSON, or an error that says what a save cannot hold.
   Result<std::string> save(const Agent& agent) const;
   /// An agent from what `save` gave. It carries on from there, and no `enter` or task is run again. Each part of the
-  /// save that these rules no longer have gets a warning.
+  /// save that these rules no longer have gets a warning, and such a task is halted on the agent's next call.
   Result<Agent> restore(const JsonText& save);
   Result<Agent> restore_text(std::string text, std::string_view name = {});
 

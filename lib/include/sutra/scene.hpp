@@ -127,7 +127,10 @@ class Scene {
       for (std::size_t left = actor.list.size(); left > 0 && !actor.list.empty(); --left) {
         const std::string last = std::move(actor.list.back());
         actor.list.pop_back();
-        rules_.detach(actor.agent, actor.entity, game_, last, actor.probe);
+        // One that has gone by itself could be taken for a misspelling. Inside a call, it may still be in the queue.
+        if (const auto active = actor.agent.behaviors();
+            depth_ > 1 || std::count(active.begin(), active.end(), last) > 0)
+          rules_.detach(actor.agent, actor.entity, game_, last, actor.probe);
       }
       for (const Use& use : behaviors) {
         actor.list.push_back(use.id.empty() ? use.name : use.id);

@@ -193,7 +193,8 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
     static_assert(fits,
                   "sutra: a behavior derives from sutra::Behavior<Entity, Game>, can be copied, and is made from "
                   "nothing or from a sutra::Value");
-    if constexpr (fits) bind_behavior(name, detail::describe_behavior<B>(std::move(events)), keys);
+    if constexpr (fits)
+      bind_behavior(name, detail::describe_behavior<B, Behavior<Entity, Game>>(std::move(events)), keys);
     return *this;
   }
 
@@ -298,8 +299,8 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
     return run_batch(entities.with(nullptr, probe, &agents, dt), events);
   }
 
-  /// Runs the listeners for each event in the buffer. They may add to a container that is passed as itself, but
-  /// not to one behind a view, and may remove nothing.
+  /// Runs the listeners for each event in the buffer, and `on_lifecycle` for each task and state. They may add to a
+  /// container that is passed as itself, but not to one behind a view, and may remove nothing.
   void deliver(const EventStore& events, const Entities& entities, Game& game) {
     deliver_events(events, entities.with(detail::untyped(game)));
   }
@@ -315,7 +316,8 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
 
   // Agents, for rules that take time, keep state or draw random numbers
 
-  /// Gives the entity its `defaults` and runs the `enter` hooks. Give each entity a seed of its own.
+  /// Gives the entity the `defaults` that it lacks, and runs the `enter` hooks. A struct lacks only its empty
+  /// optionals, so make one with `create`. Give each entity a seed of its own.
   [[nodiscard]] Agent spawn(Entity& entity, Game& game, std::uint64_t seed, Probe probe = {}) {
     Agent agent;
     spawn_agent(agent, on_both(entity, game), seed, probe);

@@ -42,8 +42,8 @@ class Task {
 
   [[nodiscard]] std::string_view name() const;
   [[nodiscard]] NodeRef node() const;
-  /// The node's data. Computed values are those of this tick. A halt gets only those that are written out in the rule.
-  [[nodiscard]] Value data() const { return Value(*data_, site_); }
+  /// The node's data, as it was computed on this tick. A halt gets that of the task's last tick.
+  [[nodiscard]] Value data() const { return Value(*data_, site_, run_); }
   [[nodiscard]] double dt() const { return dt_; }
   /// True on the tick that starts the task.
   [[nodiscard]] bool starting() const { return starting_; }
@@ -58,6 +58,7 @@ class Task {
   /// A handle that finishes this run of the task later. The first call allocates.
   [[nodiscard]] TaskHandle handle() const;
   /// Whether `handle` has been called for this run. It is false in a copy of the agent and after a restore.
+  /// A task that had a handle must then take a new one or end. To run on without one is a run-time error.
   [[nodiscard]] bool has_handle() const;
 
  private:

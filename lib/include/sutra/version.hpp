@@ -12,6 +12,6 @@ inline constexpr int rule_format_version = 3;
 inline constexpr int scenario_format_version = 3;
 inline constexpr int save_format_version = 3;
 inline constexpr int trace_format_version = 1;
-inline constexpr int vocabulary_format_version = 2;
+inline constexpr int vocabulary_format_version = 3;
 
 }  // namespace sutra

@@ -32,18 +32,26 @@ SUTRA_INLINE Channel channel_of(const EventName& name, const Run& run) {
   return name.id ? static_cast<Channel>(*name.id) : run.program->channels.find(name.text);
 }
 
-void warn_if_unhandled(const Engine& engine, Run& run, const EventName& name, Channel channel) {
-  const auto& events = run.code->events;
-  if (!engine.warns_of_unhandled || (channel < events.size() && events[channel] != nullptr)) return;
-  const std::string_view sent = name.id ? engine.channels[channel].name : name.text;
-  Names handled;
-  for (Channel each = 0; each < events.size(); ++each) {
-    if (events[each] != nullptr) handled.push_back(engine.channels[each].name);
-  }
-  run.report({.severity = Severity::warning,
-              .message = cat("nothing in the rules handles the event ", in_quotes(sent)),
-              .fix = suggest(sent, handled, R"(handle it under "on")").text,
-              .code = "unhandled-event"});
+SUTRA_INLINE bool is_handled(const Run& run, Channel channel) {
+  return channel < run.code->events.size() && run.code->events[channel] != nullptr;
+}
+
+std::string_view text_of(const Engine& engine, const EventName& name) {
+  return name.id ? engine.channels[static_cast<Channel>(*name.id)].name : name.text;
+}
+
+/// Of an event that nothing handles.
+SUTRA_NOINLINE bool may_need_warning(const Engine& engine, const EventName& name) {
+  return engine.warns_of_unhandled || !engine.judged_sends.contains(text_of(engine, name));
+}
+
+void warn_if_unhandled(Engine& engine, Run& run, const EventName& name, Channel channel) {
+  if (is_handled(run, channel) || !may_need_warning(engine, name)) return;
+  engine.judged_sends.add(text_of(engine, name));
+  auto warning = warning_of_send(*run.program, text_of(engine, name), engine.warns_of_unhandled);
+  if (!warning) return;
+  const Names silenced = silenced_in(*run.program->document);
+  if (std::find(silenced.begin(), silenced.end(), warning->code) == silenced.end()) run.report(std::move(*warning));
 }
 
 Result<> admit_reader(Engine& engine, const Agent& agent) {
@@ -56,7 +64,10 @@ Result<> admit_reader(Engine& engine, const Agent& agent) {
 }  // namespace
 
 void detail::Front::spawn_agent(Agent& agent, Subject subject, std::uint64_t seed, Probe probe) {
-  with_agent(*engine_, agent, subject, probe, CallKind::spawn, [&](Run& run) { spawn(run, agent, seed); });
+  with_agent(*engine_, agent, subject, probe, CallKind::spawn, [&](Run& run) {
+    if (!agent.alive()) engine_->ignored_defaults.check(run);
+    spawn(run, agent, seed);
+  });
 }
 
 SUTRA_NOINLINE Status detail::Front::tick_with_care(Agent& agent, Subject subject, double dt, Probe probe) {
@@ -108,18 +119,21 @@ SUTRA_NOINLINE void detail::Front::send_with_care(Agent& agent, Subject subject,
 void detail::Front::send_if_steady(Agent& agent, Subject subject, const EventName& name, const Literal& data) {
   Engine& engine = *engine_;
   FlatView flat;
-  if (!needs_no_care(engine, agent) || engine.warns_of_unhandled || !flat.look_at(data)) [[unlikely]]
+  if (!needs_no_care(engine, agent) || !flat.look_at(data)) [[unlikely]]
+    return send_with_care(agent, subject, name, data, {});
+  const Channel channel = channel_of(name, engine.run);
+  if (!is_handled(engine.run, channel) && may_need_warning(engine, name)) [[unlikely]]
     return send_with_care(agent, subject, name, data, {});
   const Engine::InCall call(engine);
   engine.run.turn_to(engine.complete(subject));
-  send_steady(engine.run, agent, channel_of(name, engine.run), flat.cell());
+  send_steady(engine.run, agent, channel, flat.cell());
 }
 
 void detail::Front::send_to_agent(Agent& agent, Subject subject, const EventName& name, AnyValue data, Probe probe) {
   with_agent(*engine_, agent, subject, probe, CallKind::send, [&](Run& run) {
     const Channel channel = channel_of(name, run);
     warn_if_unhandled(*engine_, run, name, channel);
-    with_given(run, data, "event", name.id ? engine_->channels[channel].name : name.text, [&](Cell cell) {
+    with_given(run, data, "event", text_of(*engine_, name), [&](Cell cell) {
       if (cell.tag == Tag::null) cell = make_object({});
       ask(run, agent, {.does = Request::Does::send, .channel = channel, .name = name.text, .data = cell});
     });
@@ -189,6 +203,7 @@ Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, con
   if (program == nullptr) return engine_->compile();
   if (Result<> admitted = engine_->admit(); !admitted) return admitted;
   const Engine::InCall call(*engine_);
+  engine_->ignored_defaults.game_creates = true;
   const auto found = program->behaviors.find(behavior);
   if (!behavior.empty() && found == program->behaviors.end()) return unknown_behavior(*program, behavior);
   const bool has_game =
@@ -222,9 +237,8 @@ Result<std::string> RuleSet::save(const Agent& agent) const {
     return Diagnostic{.message = "this agent is in the middle of a call", .fix = "save it after the tick"};
   const Engine::InCall call(*engine_);
   Report report;
-  std::string text = to_compact_text(write_save(agent, report));
-  check_readable(text, report);
-  return {report.has_errors() ? std::string() : std::move(text), report.take()};
+  std::string text = text_of_save(write_save(agent, report), report);
+  return {std::move(text), report.take()};
 }
 
 Result<Agent> RuleSet::restore(const JsonText& save) {

@@ -15,16 +15,18 @@ namespace {
 Items by_address(const Items& rows, BufferState& buffer) {
   std::vector<void*>& addresses = buffer.addresses;
   addresses.resize(std::max(addresses.size(), rows.count));
-  buffer.each(
-      [&](Fired event) { return event.row < rows.count && (addresses[event.row] = rows[event.row]) != nullptr; });
+  buffer.each([&](std::uint32_t row, const EventSite&, const Cell&) {
+    return row < rows.count && (addresses[row] = rows[row]) != nullptr;
+  });
   return {.count = rows.count, .first = &addresses, .find = [](void* all, std::size_t row) {
             return (*static_cast<std::vector<void*>*>(all))[row];
           }};
 }
 
 Result<> tick_rows(const CompiledProgram& program, const Channels& channels, const BatchInput& input,
-                   EventStore& events) {
+                   EventStore& events, bool on_rules_thread) {
   BufferState& buffer = Inside::state(events);
+  buffer.on_rules_thread = on_rules_thread;
   if (input.agents != nullptr && !buffer.migrator) buffer.sink.migrator = (buffer.migrator = make_migrator()).get();
   const std::size_t row = input.probe.row;
   const ProbeScope probing(row < input.rows.count ? input.probe.probe : Probe(), program, CallKind::tick);
@@ -41,7 +43,7 @@ Result<> detail::tick_batch(const CompiledProgram* program, const BatchInput& in
   if (program == nullptr)
     return Diagnostic{.message = "there are no compiled rules to run",
                       .fix = "see what compile() or program() reported"};
-  return tick_rows(*program, program->channels, input, events);
+  return tick_rows(*program, program->channels, input, events, false);
 }
 
 Result<> detail::Front::run_batch(BatchInput input, EventStore& events) {
@@ -50,7 +52,7 @@ Result<> detail::Front::run_batch(BatchInput input, EventStore& events) {
   if (Result<> admitted = engine_->admit(); !admitted) return admitted;
   const Engine::InCall call(*engine_);
   input.game = engine_->complete({nullptr, input.game}).game;
-  return tick_rows(*program, engine_->channels, input, events);
+  return tick_rows(*program, engine_->channels, input, events, true);
 }
 
 void detail::Front::deliver_events(const EventStore& events, BatchInput input) {
@@ -62,19 +64,19 @@ void detail::Front::deliver_events(const EventStore& events, BatchInput input) {
           {.message = "these events come from other rules", .fix = "deliver them with the rules that made them"});
     const Override in_use(buffer.in_use, true);
     const Rows rows(*buffer.program.get(), input, run.scratch);
-    if (auto refusal = rows.check()) return run.report(std::move(*refusal));
+    if (auto refusal = rows.check(true)) return run.report(std::move(*refusal));
     if (input.rows.find != nullptr) input.rows = by_address(input.rows, buffer);
-    buffer.each([&](Fired event) {
+    buffer.each([&](std::uint32_t row, const EventSite& site, const Cell& data) {
       if (input.rows.follow != nullptr) input.rows.follow(input.rows);
-      if (event.row >= input.rows.count) {
+      if (row >= input.rows.count) {
         run.report({.message = "an event is for an entity past the end of those given",
                     .fix = "pass the entities that were ticked, and remove none until deliver() has returned"});
         return false;
       }
-      rows.with(event.row, [&](void* entity) {
+      rows.with(row, [&](void* entity) {
         run.entity = entity;
-        const EventSite& site = buffer.site_of(event);
-        tell_listeners(run, run.sink->routes[site.channel], Event(site, buffer.data_of(event), entity));
+        const Route route = site.kind <= EventKind::emit ? run.sink->routes[site.channel] : run.sink->lifecycle;
+        if (route.call != nullptr) tell_listeners(run, route, Event(site, data, entity));
       });
       return true;
     });

@@ -1,12 +1,9 @@
 // RuleSet: all that can be known without running.
 #include "api/checking.hpp"
 
-#include <algorithm>
-
-#include "api/declared_data.hpp"
+#include "api/judging.hpp"
 #include "api/vocabulary.hpp"
 #include "base/text.hpp"
-#include "compile/compile.hpp"
 #include "tools/lint/lint.hpp"
 
 namespace sutra {
@@ -16,11 +13,9 @@ using namespace detail;  // NOLINT(google-build-using-namespace): this file is t
 namespace {
 
 void warn_of_unheard(const Engine& game, const CompiledProgram& program, Report& report) {
-  const std::vector<std::string> unheard = game.listeners->unheard(program);
-  Names heard;
-  for (const ListenerInfo* listener : game.listeners->all()) heard.push_back(listener->name);
+  const Names heard = game.listeners->names();
   for (const EventSite* site : program.sites) {
-    if (site->kind != EventKind::action || !std::binary_search(unheard.begin(), unheard.end(), site->name)) continue;
+    if (site->kind != EventKind::action || game.listeners->hears(*site)) continue;
     if (report.full("unheard-action")) return;
     report.warning("unheard-action", site->where, cat("the game has no listener for ", in_quotes(site->name)),
                    suggest(site->name, heard, "add one with on() in C++"));
@@ -42,18 +37,9 @@ Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& opti
   const Document document = json != nullptr ? engine.source.read(reader, report, {}, json)
                                             : engine.source.with_supplied(own.source.settled());
   Channels channels;
-  const auto program =
-      document
-          ? resolve({document, engine.source.overrides, engine.bindings, channels, !as_a_game, !report.has_errors()},
-                    report)
-          : nullptr;
-  if (program) check_declared_data(*program, report);
-  if (program) engine.listeners->check_data(*program, program->bindings.shapes, report);
-  // Rules with errors have gaps, which would look like dead branches.
-  if (program && !report.has_errors()) lint(*program, report);
+  const auto program = document ? judge(document, engine, channels, !as_a_game, report) : nullptr;
   if (program && !options.entities.empty()) lint_properties(*program, options.entities, report);
   if (program && as_a_game) warn_of_unheard(engine, *program, report);
-  if (report.has_errors()) report.silence({"unused"});
   if (document) report.silence(silenced_in(*document));
   return report.take();
 }

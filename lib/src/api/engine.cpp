@@ -2,10 +2,11 @@
 
 #include <sutra/detail/misuse.hpp>
 
-#include "api/declared_data.hpp"
+#include "api/judging.hpp"
 #include "base/text.hpp"
 #include "compile/compile.hpp"
 #include "persist/reload.hpp"
+#include "runtime/batch/rows.hpp"
 #include "value/json.hpp"
 
 namespace sutra::detail {
@@ -29,6 +30,7 @@ Engine::Engine(const SubjectTypes& types) : bindings{types}, listeners(std::make
   sink.migrator = migrator_.get();
   sink.channels = &channels;
   sink.error = [this](const Diagnostic& diagnostic) { report(diagnostic); };
+  lineage->on_error = [this](const Diagnostic& diagnostic) { report(diagnostic); };
 }
 
 Result<> Engine::admit() {
@@ -59,20 +61,22 @@ void Engine::report(const Diagnostic& diagnostic) {
 }
 
 ProgramRef Engine::try_compile(const Document& candidate, Report& report) {
-  std::unique_ptr<CompiledProgram> compiled = resolve({candidate, source.overrides, bindings, channels}, report);
+  std::unique_ptr<CompiledProgram> compiled = judge(candidate, *this, channels, false, report);
   listeners->route();
-  if (compiled) check_declared_data(*compiled, report);
-  if (compiled) listeners->check_data(*compiled, bindings.shapes, report);
   if (report.has_errors()) return {};
   make_runnable(*compiled);
-  compiled->lineage = lineage_;
+  note_needed_columns(*compiled);
+  compiled->lineage = lineage;
   compiled->serial = ++programs_made_;
   return ProgramRef(compiled.release());
 }
 
-void Engine::install(ProgramRef compiled) {
+void Engine::install(ProgramRef compiled, Diagnostics warnings) {
   next_ = std::move(compiled);
-  last_compile_ = {};
+  last_compile_ = std::move(warnings);
+  judged_sends.clear();
+  judged_listeners_.clear();
+  new_listeners_.clear();
   errors.forget();
   stale_ = ready = data_unchecked_ = false;
 }
@@ -86,16 +90,32 @@ void Engine::check_new_listeners() {
   if (report.has_errors()) changed();
 }
 
+void Engine::listener_named(std::string_view name) {
+  if (newest() == nullptr || !judged_listeners_.add(name)) return;
+  new_listeners_.emplace_back(name);
+  ready = false;
+}
+
+void Engine::judge_new_listeners() {
+  const std::vector<std::string> names = std::exchange(new_listeners_, {});
+  if (names.empty()) return;
+  Report found;
+  warn_of_misspelt_actions(*newest(), *listeners, {names.begin(), names.end()}, found);
+  found.silence(silenced_in(*newest()->document));
+  for (const Diagnostic& warning : found.take()) report(warning);
+}
+
 Result<> Engine::compile() {
   check_new_listeners();
   if (!stale_) return last_compile_;
   Report report;
   report.add(std::exchange(source.mistakes, {}));
-  if (ProgramRef compiled = try_compile(source.settled(), report); compiled.get() != nullptr)
-    install(std::move(compiled));
+  ProgramRef compiled = try_compile(source.settled(), report);
   stale_ = false;
   report.silence(silenced_in(*source.document));
-  return last_compile_ = report.take();
+  last_compile_ = report.take();
+  if (compiled.get() != nullptr) install(std::move(compiled), last_compile_);
+  return last_compile_;
 }
 
 const CompiledProgram* Engine::prepare() {
@@ -103,11 +123,14 @@ const CompiledProgram* Engine::prepare() {
   runaway_ = false;
   check_new_listeners();
   if (stale_) {
-    if (const Result<> result = compile(); !result) {
-      errors.forget();
-      for (const Diagnostic& diagnostic : result.diagnostics()) report(diagnostic);
+    const Result<> result = compile();
+    errors.forget();
+    // No other tool can see an action that misses its listener, so that warning must not go unseen.
+    for (const Diagnostic& diagnostic : result.diagnostics()) {
+      if (!result || diagnostic.code == "unheard-action") report(diagnostic);
     }
   }
+  judge_new_listeners();
   if (const bool is_new = next_.get() != nullptr;
       (std::exchange(data_unconverted_, false) || is_new) && newest() != nullptr) {
     listeners->convert_data(*newest(), is_new ? Listeners::Which::all : Listeners::Which::added);
@@ -115,7 +138,7 @@ const CompiledProgram* Engine::prepare() {
     run.use(*program.get());
     needs_agent = program->needs_agent();
   }
-  ready = !stale_ && !data_unchecked_ && program.get() != nullptr;
+  ready = !stale_ && !data_unchecked_ && new_listeners_.empty() && program.get() != nullptr;
   listeners->drop_removed();
   return program.get();
 }

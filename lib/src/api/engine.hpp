@@ -4,7 +4,9 @@
 #include <sutra/rule_set.hpp>
 
 #include "api/error_log.hpp"
+#include "api/ignored_defaults.hpp"
 #include "api/listeners.hpp"
+#include "api/misspellings.hpp"
 #include "api/rule_source.hpp"
 #include "runtime/agent_calls.hpp"
 
@@ -15,6 +17,7 @@ class Engine {
   explicit Engine(const SubjectTypes& types);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
+  ~Engine() { lineage->on_error = {}; }
 
   /// Counts a call that may reach the game's callbacks.
   class InCall {
@@ -52,15 +55,17 @@ class Engine {
     data_unchecked_ = data_unconverted_ = true;
     ready = false;
   }
+  /// The name is judged before the next call, when the listeners that come with it are there too.
+  void listener_named(std::string_view name);
   Result<> compile();
   /// Compiles a document that is not yet the rules. Null if it has errors.
   [[nodiscard]] ProgramRef try_compile(const Document& candidate, Report& report);
   /// The program takes over once no call is under way.
-  void install(ProgramRef compiled);
+  void install(ProgramRef compiled, Diagnostics warnings);
   /// What the last compile made, even if it has not taken over yet.
   [[nodiscard]] const CompiledProgram* newest() const { return next_.get() != nullptr ? next_.get() : program.get(); }
   [[nodiscard]] bool has_spawned(const Agent& agent) const {
-    return Inside::program(agent) != nullptr && Inside::program(agent)->lineage == lineage_;
+    return Inside::program(agent) != nullptr && Inside::program(agent)->lineage == lineage;
   }
   /// The rules as far as they resolve, to be drawn and never run.
   [[nodiscard]] ProgramRef draft();
@@ -83,11 +88,15 @@ class Engine {
   Bindings bindings;
   Channels channels;
   ErrorLog errors;
+  std::shared_ptr<Lineage> lineage = std::make_shared<Lineage>();
   std::unique_ptr<Listeners> listeners;
+  JudgedNames judged_sends;
+  IgnoredDefaults ignored_defaults;
 
  private:
   const CompiledProgram* prepare();
   void check_new_listeners();
+  void judge_new_listeners();
 
   bool stale_ = true;
   bool data_unchecked_ = false;
@@ -97,7 +106,8 @@ class Engine {
   Diagnostics last_compile_;
   std::shared_ptr<void> own_game_;
   std::unique_ptr<Migrator> migrator_;
-  std::shared_ptr<const void> lineage_ = std::make_shared<char>();
+  JudgedNames judged_listeners_;
+  std::vector<std::string> new_listeners_;
   std::uint64_t programs_made_ = 0;
 };
 

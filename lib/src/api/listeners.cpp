@@ -46,6 +46,7 @@ void Listeners::add(const std::shared_ptr<Listener>& listener, const std::shared
   all_.add(registration);
   roster_of(*registration).add(registration);
   reroute(*registration);
+  if (listener->info.hears == Hears::one) engine_.listener_named(listener->info.name);
   if (listener->info.data_type == nullptr) return;
   added_typed_.push_back(registration);
   engine_.bindings.shapes.intern(listener->info.data_type);
@@ -109,6 +110,7 @@ void Listeners::reroute(const Registration& changed) {
   const ListenerInfo& info = changed.listener->info;
   if (info.hears == Hears::lifecycle) {
     engine_.sink.lifecycle = watchers_.own.live > 0 ? route_to(watchers_) : Route();
+    engine_.lineage->hears_lifecycle = watchers_.own.live > 0;
   } else if (info.hears == Hears::one) {
     Hearers& hearers = hearers_of({changed.audience.get(), info.name});
     if (hearers.channel != other_channel) routes_[hearers.channel] = route_to(hearers);
@@ -223,13 +225,23 @@ void Listeners::convert_data(const CompiledProgram& program, Which which) {
   added_typed_.clear();
 }
 
+bool Listeners::hears(const EventSite& site) const {
+  const auto named = named_.find(ByAudienceAndName::View(site.program->channels[site.channel].audience, site.name));
+  return named != named_.end() && named->second.own.live > 0;
+}
+
+Names Listeners::names() const {
+  Names names;
+  for (const auto& [name, hearers] : named_) {
+    if (hearers.own.live > 0) names.push_back(name.second);
+  }
+  return names;
+}
+
 std::vector<std::string> Listeners::unheard(const CompiledProgram& program) const {
-  std::set<std::pair<const void*, std::string_view>> heard;
-  all_.each_live([&heard](const Registration& each) { heard.emplace(each.audience.get(), each.listener->info.name); });
   std::set<std::string_view> names;
   for (const EventSite* site : program.sites) {
-    if (site->kind == EventKind::action && !heard.contains({program.channels[site->channel].audience, site->name}))
-      names.insert(site->name);
+    if (site->kind == EventKind::action && !hears(*site)) names.insert(site->name);
   }
   return sorted(names);
 }

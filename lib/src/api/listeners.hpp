@@ -28,6 +28,10 @@ class Listeners {
   /// Converts each action's fixed data to its listeners' structs.
   void convert_data(const CompiledProgram& program, Which which);
 
+  /// Whether it has a listener of its own.
+  [[nodiscard]] bool hears(const EventSite& site) const;
+  /// Those that the listeners have asked for.
+  [[nodiscard]] Names names() const;
   [[nodiscard]] std::vector<std::string> unheard(const CompiledProgram& program) const;
   [[nodiscard]] std::vector<std::string> unreached(const CompiledProgram& program) const;
   [[nodiscard]] std::vector<const ListenerInfo*> all() const;

@@ -1,9 +1,9 @@
 // RuleSet: loading and reloading.
 #include <algorithm>
-#include "compile/check/checker.hpp"
 
 #include "api/engine.hpp"
 #include "base/text.hpp"
+#include "compile/check/checker.hpp"
 
 namespace sutra {
 
@@ -45,8 +45,9 @@ Result<> replace_rules(Engine& engine, std::string_view path, const JsonText* js
   engine.source.document = std::move(loaded);
   engine.source.mistakes = {};
   engine.changed();
-  if (program.get() != nullptr) engine.install(std::move(program));
-  return report.take();
+  Diagnostics warnings = report.take();
+  if (program.get() != nullptr) engine.install(std::move(program), warnings);
+  return warnings;
 }
 
 }  // namespace

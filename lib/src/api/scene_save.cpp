@@ -42,10 +42,9 @@ Result<std::string> write_scene(const RuleSet& rules, const SavedScene& scene) {
     const Result<std::string> agent = rules.save(actor.agent);
     if (!agent) return agent.diagnostics();
     report.add(agent.diagnostics());
-    std::vector<Cell> list;
-    for (const std::string& id : actor.list) list.push_back(make_string(id));
-    text += cat(&actor == scene.actors.data() ? "" : ",", R"({"id":)", std::to_string(actor.id), R"(,"list":)",
-                to_text(make_list(list)), R"(,"agent":)", *agent, "}");
+    const std::string list = text_of_save(Literal::list({actor.list.begin(), actor.list.end()}), report);
+    text += cat(&actor == scene.actors.data() ? "" : ",", R"({"id":)", std::to_string(actor.id), R"(,"list":)", list,
+                R"(,"agent":)", *agent, "}");
   }
   text += "]}";
   check_readable(text, report);

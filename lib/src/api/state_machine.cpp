@@ -10,6 +10,8 @@
 #include "api/engine.hpp"
 #include "base/clock.hpp"
 #include "base/text.hpp"
+#include "persist/exact_value.hpp"
+#include "persist/save_format.hpp"
 
 namespace sutra {
 
@@ -70,7 +72,8 @@ struct Machine::Inner {
                                                   {"on", {{"update", {{"action", "update"}}}}}});
     Result<> result = document ? rules.reload(json_text_of(*document)) : document.diagnostics();
     stale = false;
-    return result;
+    // The lint speaks of rule files, and a machine has none.
+    return result ? Result<>() : result;
   }
 
   /// States and edges may be added while it runs.
@@ -170,15 +173,20 @@ void Machine::dispose() {
 Result<std::string> Machine::save() const {
   const Result<std::string> agent = inner_->rules.save(inner_->agent);
   if (!agent) return agent.diagnostics();
+  Arena arena;
   Literal scheduled = Literal::list();
   for (const Inner::Scheduled& each : inner_->scheduled) {
     Literal entry = Literal::object().add("due", each.due).add("to", each.to);
-    scheduled.add(each.context.exists() ? entry.add("context", each.context) : entry);
+    if (each.context.exists()) entry.add("exactContext", write_exact(view_of(each.context, arena), {}));
+    scheduled.add(std::move(entry));
   }
-  return to_compact_text({{"version", save_format_version},
-                          {"state", inner_->current},
-                          {"agent", *JsonText::parse(*agent)},
-                          {"scheduled", scheduled}});
+  Report report;
+  std::string text = text_of_save({{"version", save_format_version},
+                                   {"state", inner_->current},
+                                   {"agent", *JsonText::parse(*agent)},
+                                   {"scheduled", scheduled}},
+                                  report);
+  return {std::move(text), report.take()};
 }
 
 Result<> Machine::restore_text(std::string text, std::string_view name) {
@@ -196,6 +204,12 @@ Result<> Machine::restore(const JsonText& save) {
     const JsonText entry = save["scheduled"][i];
     scheduled.push_back(
         {entry["due"].scalar().as<std::int64_t>(-1), entry["to"].scalar().as<std::string>(), entry["context"]});
+    if (const JsonText exact = entry["exactContext"]; exact.exists()) {
+      Arena arena;
+      const auto context = exact["value"].exists() ? read_exact(*json_ref_of(exact), {}, arena) : std::nullopt;
+      scheduled.back().context = Value(context.value_or(Cell()));
+      whole = whole && context;
+    }
     whole = whole && scheduled.back().due >= 0;
   }
   if (!whole)

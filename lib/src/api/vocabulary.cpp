@@ -28,6 +28,10 @@ void add_declarations(Literal& out, const Bindings& bindings, TypeWriter& writer
   Literal events;
   for (const auto& [name, data] : bindings.events) events.add(name, writer.type(data));
   add_if_any("events", std::move(events));
+  Literal values;
+  for (const auto& [name, value] : bindings.values)
+    values.add(name, Literal::object().add("result", writer.type(value->result)));
+  add_if_any("valueTypes", std::move(values));
   Literal descriptions;
   for (const auto& [name, text] : bindings.descriptions) descriptions.add(name, text);
   add_if_any("descriptions", std::move(descriptions));
@@ -77,7 +81,7 @@ std::string write_vocabulary(const Engine& engine) {
 
 StandInGame read_vocabulary(const JsonText& json, const Engine& like, Report& report) {
   StandInGame game;
-  if (json["vocabulary"].scalar() != 1 && json["vocabulary"].scalar() != vocabulary_format_version) {
+  if (const int version = json["vocabulary"].scalar().as<int>(0); version < 1 || version > vocabulary_format_version) {
     report.add(
         json.error("this is not a vocabulary, or is one of a newer Sutra", "write it with vocabulary() in the game"));
     return game;
@@ -109,8 +113,10 @@ StandInGame read_vocabulary(const JsonText& json, const Engine& like, Report& re
       engine->source.supplied[table][std::string(written.key())] = std::move(definition);
     });
   }
-  each_item(json["values"],
-            [&](const JsonText& name) { engine->bindings.values[name.scalar().as<std::string>()] = callback({}); });
+  each_item(json["values"], [&](const JsonText& value) {
+    const auto name = value.scalar().as<std::string>();
+    engine->bindings.values[name] = callback(json["valueTypes"][name]);
+  });
   const auto type_if_any = [&types](const JsonText& type) { return type.exists() ? types.type(type) : nullptr; };
   each_item(json["tasks"], [&](const JsonText& task) {
     const auto name = task.scalar().as<std::string_view>();

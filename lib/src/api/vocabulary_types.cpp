@@ -35,12 +35,19 @@ Literal TypeWriter::record(const Shape& shape) {
   open_.push_back(shape.type);
   Literal fields = Literal::object();
   Literal read_only = Literal::list();
+  Literal attributes;
   for (const Field& field : shape.fields) {
     fields.add(field.name, type(field.type));
     if (!field.writable) read_only.add(field.name);
+    if (field.has_base) attributes.add(field.name);
   }
   open_.pop_back();
-  return Literal::object().add("fields", std::move(fields)).add("readOnly", std::move(read_only));
+  Literal out = Literal::object().add("fields", std::move(fields)).add("readOnly", std::move(read_only));
+  if (attributes.exists()) out.add("attributes", std::move(attributes));
+  if (shape.has_unbound())
+    out.add("unbound",
+            Literal::object().add("copies", !shape.copy_loses_members()).add("compares", shape.compares_whole()));
+  return out;
 }
 
 Literal TypeWriter::link(const Shape& shape) {
@@ -57,6 +64,7 @@ Literal TypeWriter::link(const Shape& shape) {
   }
   Literal out = Literal::object().add(shape.is_pointer() ? "pointer" : "handle", std::move(to));
   if (!shape.is_pointer()) out.add("name", shape.handle.name);
+  if (shape.handle.none) out.add("takesNull", true);
   return shape.has_const_items() ? out.add("const", true) : out;
 }
 
@@ -113,17 +121,33 @@ const TypeInfo* TypeReader::handle(const JsonText& json) {
   const auto name = json["name"].scalar().as<std::string>();
   if (const auto known = handles_.find(name); known != handles_.end()) return known->second;
   const TypeInfo* made = handles_[name] = &types_.emplace_back(TypeInfo{.size = sizeof(std::uint64_t)});
-  shapes.add_handle(made, {name, type(json["handle"]), static_cast<bool>(json["const"].scalar())});
+  HandleInfo info{name, type(json["handle"]), static_cast<bool>(json["const"].scalar())};
+  if (json["takesNull"].scalar()) info.none = 0;
+  shapes.add_handle(made, std::move(info));
   return made;
 }
 
-void TypeReader::fields(const TypeInfo& owner, const JsonText& json) {
+void TypeReader::fields(TypeInfo& owner, const JsonText& json) {
+  // One gap at its start stands for its unbound members, so no field's offset or size adds another.
+  const JsonText unbound = json["unbound"];
+  owner.members_begin = unbound.exists() ? 0 : SIZE_MAX;
+  owner.members_end = unbound.exists() ? 1 : 0;
+  owner.copies_as_bytes = static_cast<bool>(unbound["copies"].scalar());
+  if (unbound["compares"].scalar()) owner.equals = [](const void*, const void*) { return false; };
   each_item(json["fields"], [&](const JsonText& field) {
-    bool writable = true;
-    each_item(json["readOnly"], [&](const JsonText& name) { writable = writable && name.scalar() != field.key(); });
+    const auto is_among = [&](std::string_view key) {
+      bool found = false;
+      each_item(json[key], [&](const JsonText& name) { found = found || name.scalar() == field.key(); });
+      return found;
+    };
     // The offsets only have to differ, along any path.
-    shapes.add_field(
-        &owner, {.name = std::string(field.key()), .type = type(field), .writable = writable, .offset = offset_ += 8});
+    FieldInfo info{.name = std::string(field.key()),
+                   .type = type(field),
+                   .writable = !is_among("readOnly"),
+                   .has_base = is_among("attributes"),
+                   .offset = offset_ += 8};
+    if (info.has_base) info.get = [](const void*, void*, void* storage, bool) { return storage; };
+    shapes.add_field(&owner, std::move(info));
   });
 }
 

@@ -47,11 +47,11 @@ class TypeReader {
  private:
   TypeInfo& make() { return types_.emplace_back(TypeInfo{.size = std::size_t{1} << 30U}); }
   const TypeInfo* handle(const JsonText& json);
-  void fields(const TypeInfo& owner, const JsonText& json);
+  void fields(TypeInfo& owner, const JsonText& json);
 
   std::deque<TypeInfo>& types_;
   Report& report_;
-  std::vector<const TypeInfo*> listed_;
+  std::vector<TypeInfo*> listed_;
   std::map<std::string, const TypeInfo*, std::less<>> handles_;
   std::size_t offset_ = 0;
 };

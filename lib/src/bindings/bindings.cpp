@@ -128,7 +128,7 @@ void Shapes::inherit(ShapeId heir, std::size_t base_offset, Field field) {
   const Field* own = shapes_[heir].find(field.name);
   if (shapes_[heir].kind != TypeKind::record || (own != nullptr && !own->inherited)) return;
   field.inherited = true;
-  if (!field.get) field.offset += base_offset;
+  field.offset += base_offset;
   if (field.get && base_offset != 0) {
     field.get = [get = field.get, base_offset](const void* owner, void* game, void* storage, bool copy) {
       return get(at_offset(owner, base_offset), game, storage, copy);

@@ -29,7 +29,6 @@ struct Axes {
 struct Gap {
   std::size_t offset = 0;
   std::size_t size = 0;
-  bool may_be_padding = false;
 };
 
 /// A C++ type with the names that these rules know its parts by.
@@ -39,9 +38,8 @@ struct Shape {
   ShapeId element = no_shape;  // Also what a pointer or a handle leads to.
   ShapeId key = no_shape;
   Axes axes{};
-  bool is_flat = false;      // A struct whose fields are all plain numbers that can be written at an offset.
-  bool has_unbound = false;  // One of its gaps is sure to hold a member.
-  std::vector<Gap> gaps{};
+  bool is_flat = false;     // A struct whose fields are all plain numbers that can be written at an offset.
+  std::vector<Gap> gaps{};  // None if it is certain that every member is bound.
   HandleInfo handle{};
   std::vector<Field> fields{};  // By name.
   std::vector<std::pair<std::string, Cell>> enumerators{};
@@ -52,7 +50,11 @@ struct Shape {
   [[nodiscard]] bool is_plain_number() const { return kind <= TypeKind::f64 && enumerators.empty(); }
   /// A type that rules can see nothing of, such as a `std::variant` or a `std::set`.
   [[nodiscard]] bool is_opaque() const { return kind == TypeKind::record && fields.empty(); }
-  [[nodiscard]] bool copy_loses_members() const { return has_unbound && !type->copies_as_bytes; }
+  [[nodiscard]] bool has_unbound() const { return !gaps.empty(); }
+  [[nodiscard]] bool copy_loses_members() const { return has_unbound() && !type->copies_as_bytes; }
+  [[nodiscard]] bool compares_whole() const {
+    return !has_unbound() || type->equals != nullptr || (type->copies_as_bytes && type->has_no_padding);
+  }
   [[nodiscard]] bool is_pointer() const { return kind == TypeKind::optional && type->points != Points::no; }
   /// Whether what it holds is another object, and no part of its owner.
   [[nodiscard]] bool leads_away() const { return is_pointer() || kind == TypeKind::handle; }

@@ -162,7 +162,7 @@ bool Access::freeze_into(Cell& cell, Budget& budget, std::size_t depth) const {
   if (depth >= limits::depth) return false;
 
   Original original;
-  if (cell.tag == Tag::bound && !shapes_[cell.size].gaps.empty()) original = {shapes_[cell.size].type, cell.address()};
+  if (cell.tag == Tag::bound && shapes_[cell.size].has_unbound()) original = {shapes_[cell.size].type, cell.address()};
   if (const Original* kept = original_of(cell)) original = *kept;
   original.pointed = was_pointed_at(cell);
   if (!freeze_parts(cell, budget, depth)) return false;

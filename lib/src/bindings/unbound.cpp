@@ -5,14 +5,29 @@
 namespace sutra::detail {
 namespace {
 
-std::optional<bool> gaps_equal(const Shape& shape, const void* a, const void* b) {
-  if (!shape.has_unbound && !shape.type->has_no_padding) return true;
-  if (!shape.type->copies_as_bytes) return shape.has_unbound ? std::nullopt : std::optional(true);
-  const auto differs = [&](const Gap& gap) {
-    return !gap.may_be_padding && std::memcmp(at_offset(a, gap.offset), at_offset(b, gap.offset), gap.size) != 0;
-  };
-  if (std::none_of(shape.gaps.begin(), shape.gaps.end(), differs)) return true;
-  return shape.type->has_no_padding ? std::optional(false) : std::nullopt;
+/// The type's own == can be asked only of bytes that are still those of the whole object.
+bool can_ask_type(const Original& original) {
+  const TypeInfo& type = *original.type;
+  return type.equals != nullptr && type.copies_as_bytes && type.align <= alignof(Member) && !original.edited;
+}
+
+/// Of two objects whose bound fields are equal.
+std::optional<bool> gaps_equal(const Shapes& shapes, const Original& a, const Original& b) {
+  if (a.type == partial_type() || b.type == partial_type()) return std::nullopt;
+  if (a.type != b.type || shapes.id_of(a.type) == no_shape) return true;
+  if (!a.type->copies_as_bytes || !a.type->has_no_padding) return std::nullopt;
+  const Shape& shape = shapes[shapes.id_of(a.type)];
+  const bool same = std::all_of(shape.gaps.begin(), shape.gaps.end(), [&](const Gap& gap) {
+    return std::memcmp(at_offset(a.bytes, gap.offset), at_offset(b.bytes, gap.offset), gap.size) == 0;
+  });
+  // What a setter stands for is in the gaps, and a write to a copy leaves those as they were.
+  const bool may_be_stale = (a.edited || b.edited) && std::any_of(shape.fields.begin(), shape.fields.end(),
+                                                                  [](const Field& field) { return bool(field.get); });
+  return same || !may_be_stale ? std::optional(same) : std::nullopt;
+}
+
+Cell part_of(Cell whole, std::size_t index) {
+  return whole.tag == Tag::list ? items_of(whole)[index] : members_of(whole)[index].value;
 }
 
 }  // namespace
@@ -20,66 +35,63 @@ std::optional<bool> gaps_equal(const Shape& shape, const void* a, const void* b)
 void find_gaps(Shape& shape) {
   const TypeInfo& type = *shape.type;
   shape.gaps.clear();
-  shape.has_unbound = false;
-  if (shape.kind != TypeKind::record || type.kind != TypeKind::record || type.points != Points::no || type.size == 0)
-    return;
-  std::vector<const Field*> in_place;
+  if (shape.kind != TypeKind::record || type.kind != TypeKind::record || type.points != Points::no) return;
+  std::map<std::size_t, const TypeInfo*> in_place;  // A member may be bound under two names.
   for (const Field& field : shape.fields) {
-    // Nothing tells which bytes a setter stands for, so the setters are what a copy of it means.
-    if (field.set || field.refers) return;
-    if (!field.get) in_place.push_back(&field);
+    if (!field.get) in_place.emplace(field.offset, field.type);
   }
-  const bool has_getters = in_place.size() < shape.fields.size();
-  std::sort(in_place.begin(), in_place.end(), [](const Field* a, const Field* b) { return a->offset < b->offset; });
   std::size_t end = type.members_begin;
-  const auto add_gap = [&](std::size_t until, bool may_be_padding) {
-    if (until <= end || (may_be_padding && !type.copies_as_bytes)) return;
-    shape.gaps.push_back({end, until - end, may_be_padding});
-    shape.has_unbound = shape.has_unbound || (!may_be_padding && !has_getters);
-  };
-  const auto only_aligns = [&](std::size_t next, std::size_t align) {
-    return next < end + align && !type.has_no_padding;
-  };
-  for (const Field* field : in_place) {
-    add_gap(field->offset, only_aligns(field->offset, field->type->align));
-    end = std::max(end, field->offset + field->type->size);
+  std::size_t members = 0;
+  for (const auto& [offset, member] : in_place) {
+    if (offset > end) shape.gaps.push_back({end, offset - end});
+    end = std::max(end, offset + member->size);
+    members += member->counts_as;
   }
-  add_gap(type.members_end, only_aligns(type.size, type.align));
+  if (type.members_end > end) shape.gaps.push_back({end, type.members_end - end});
+  if (members == type.member_count) shape.gaps.clear();
 }
 
-bool holds_unbound(const Shapes& shapes, Cell value) {
-  if (value.tag != Tag::list && value.tag != Tag::object) return false;
-  const Original* original = original_of(value);
-  const ShapeId shape = original != nullptr ? shapes.id_of(original->type) : no_shape;
-  bool found = shape != no_shape && shapes[shape].has_unbound;
-  for (std::size_t i = 0; i < value.size && !found; ++i)
-    found = holds_unbound(shapes, value.tag == Tag::list ? items_of(value)[i] : members_of(value)[i].value);
+const TypeInfo* partial_type() {
+  static constexpr TypeInfo partial{};
+  return &partial;
+}
+
+Cell find_unbound(Cell value) {
+  if (value.tag != Tag::list && value.tag != Tag::object) return {};
+  if (const Original* original = original_of(value); original != nullptr && original->type->copies_as_bytes)
+    return value;
+  Cell found;
+  for (std::size_t i = 0; i < value.size && found.tag == Tag::missing; ++i) found = find_unbound(part_of(value, i));
   return found;
 }
 
 bool would_lose_members(const Shape& shape, Cell object) {
   const Original* original = original_of(object);
-  return original != nullptr && original->type == shape.type && shape.copy_loses_members();
+  if (original == nullptr) return false;
+  return original->type == shape.type ? shape.copy_loses_members()
+                                      : original->type == partial_type() && shape.has_unbound();
 }
 
-void copy_unbound(const Shape& shape, void* address, Cell object) {
+bool copy_unbound(const Shape& shape, void* address, Cell object) {
   const Original* original = original_of(object);
-  if (original == nullptr || original->type != shape.type || !shape.type->copies_as_bytes) return;
+  if (original == nullptr || original->type != shape.type || !shape.type->copies_as_bytes) return false;
   for (const Gap& gap : shape.gaps)
     std::memcpy(at_offset(address, gap.offset), at_offset(original->bytes, gap.offset), gap.size);
+  return true;
 }
 
-std::optional<bool> unbound_parts_equal(const Shapes& shapes, Cell a, Cell b) {
-  if (a.tag != b.tag || (a.tag != Tag::list && a.tag != Tag::object)) return true;
-  std::optional<bool> all = true;
+std::optional<bool> equal_whole(const Shapes& shapes, Cell a, Cell b) {
+  if (a.tag != b.tag || (a.tag != Tag::list && a.tag != Tag::object)) return equal(a, b);
   const Original* first = original_of(a);
   const Original* second = original_of(b);
-  if (first != nullptr && second != nullptr && first->type == second->type && shapes.id_of(first->type) != no_shape)
-    all = gaps_equal(shapes[shapes.id_of(first->type)], first->bytes, second->bytes);
+  const bool are_structs = first != nullptr && second != nullptr;
+  if (are_structs && first->type == second->type && can_ask_type(*first) && can_ask_type(*second))
+    return first->type->equals(first->bytes, second->bytes);
+  if (a.size != b.size) return false;
+  std::optional<bool> all = are_structs ? gaps_equal(shapes, *first, *second) : true;
   for (std::size_t i = 0; i < a.size && all != false; ++i) {
-    const auto same = a.tag == Tag::list ? unbound_parts_equal(shapes, items_of(a)[i], items_of(b)[i])
-                                         : unbound_parts_equal(shapes, members_of(a)[i].value, members_of(b)[i].value);
-    if (same != true) all = same;
+    if (a.tag == Tag::object && members_of(a)[i].key != members_of(b)[i].key) return false;
+    if (const auto same = equal_whole(shapes, part_of(a, i), part_of(b, i)); same != true) all = same;
   }
   return all;
 }

@@ -8,18 +8,25 @@
 namespace sutra::detail {
 
 inline constexpr std::string_view cannot_copy_whole =
-    "a copy would lose this struct's unbound members, as it is large or not trivially copyable";
+    "a copy could lose this struct's unbound members, as it is large or not trivially copyable";
+inline constexpr std::string_view cannot_compare_whole =
+    "these structs may have unbound members, which cannot be compared";
+inline constexpr std::string_view how_to_compare_whole =
+    "give the struct an operator==, bind each of its members, or compare a field such as an id";
 
-/// Sets the shape's `gaps` and `has_unbound` from its fields.
+/// Sets the shape's `gaps` from its fields.
 void find_gaps(Shape& shape);
 
-/// Whether any part of a frozen value came from a struct that is sure to have unbound members.
-[[nodiscard]] bool holds_unbound(const Shapes& shapes, Cell value);
-/// Whether the object came from a struct of this shape whose unbound members cannot be copied.
+/// The type in the Original of an object that has come back from a save without its unbound members.
+[[nodiscard]] const TypeInfo* partial_type();
+
+/// The first part of a frozen value that keeps the bytes of unbound members. Missing if there is none.
+[[nodiscard]] Cell find_unbound(Cell value);
+/// Whether the object came from a struct of this shape, and lacks that struct's unbound members.
 [[nodiscard]] bool would_lose_members(const Shape& shape, Cell object);
-/// Does nothing unless the object came from a struct of this shape.
-void copy_unbound(const Shape& shape, void* address, Cell object);
-/// Of two frozen values whose bound parts are equal. Nothing if there is no telling.
-[[nodiscard]] std::optional<bool> unbound_parts_equal(const Shapes& shapes, Cell a, Cell b);
+/// False, with nothing written, unless the object came from a struct of this shape and has its unbound members.
+bool copy_unbound(const Shape& shape, void* address, Cell object);
+/// Of two frozen values. Nothing if they differ at most in unbound members, and there is no telling.
+[[nodiscard]] std::optional<bool> equal_whole(const Shapes& shapes, Cell a, Cell b);
 
 }  // namespace sutra::detail

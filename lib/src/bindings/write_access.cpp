@@ -92,7 +92,9 @@ Refusal Access::check_list(const Shape& shape, Cell value, Coverage coverage) co
 
 Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) const {
   if (!is_object(value)) return misfit(shape, value);
-  if (would_lose_members(shape, value)) return cat(cannot_copy_whole, "; bind them");
+  if (would_lose_members(shape, value))
+    return cat(shape.copy_loses_members() ? cannot_copy_whole : "a save has left out this struct's unbound members",
+               "; bind them");
   Refusal refusal;
   each_member(value, [&](std::string_view key, Cell member) {
     const Field* field = shape.find(key);
@@ -209,16 +211,19 @@ void Access::assign(ShapeId shape_id, void* address, Cell value) const {
       for (std::size_t i = 0, size = std::min(size_of(value), shape.type->count(address)); i < size; ++i)
         assign(shape.element, item_at(i), item_of(value, i));
       break;
-    case TypeKind::record:
-      copy_unbound(shape, address, value);
+    case TypeKind::record: {
+      const bool is_whole = copy_unbound(shape, address, value);
       each_member(value, [&](std::string_view key, Cell member) {
         const Field& field = *shape.find(key);
         void* target = open(field, address);
+        // The bytes have brought the value along, and a setter might change more than that.
+        if (is_whole && field.set && is_scalar(member) && equal(load(field.shape, target), member)) return true;
         assign(field.shape, target, member);
         if (field.set) field.set(address, target);
         return true;
       });
       break;
+    }
     default: store_number(shape.kind, address, as_stored(shape, value));
   }
 }

@@ -151,7 +151,8 @@ Cell with_value(Cell owner, PropertyPath steps, Cell value, Arena& arena) {
   *changed = {steps.front(), with_value(there ? place->value : Cell(), steps.subspan(1), value, arena)};
   std::copy(place + (there ? 1 : 0), old.end(), changed + 1);
   const Original* original = original_of(owner);
-  return original != nullptr ? with_original(make_object(members), *original, arena) : make_object(members);
+  if (original == nullptr) return make_object(members);
+  return with_original(make_object(members), {original->type, original->bytes, original->pointed, true}, arena);
 }
 
 }  // namespace sutra::detail

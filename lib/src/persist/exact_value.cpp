@@ -5,7 +5,9 @@
 #include <cmath>
 #include <limits>
 
+#include "base/text.hpp"
 #include "bindings/access.hpp"
+#include "bindings/unbound.hpp"
 #include "persist/save_format.hpp"
 #include "value/cells.hpp"
 
@@ -15,25 +17,74 @@ namespace {
 // By Origin. A dot is a scalar that JSON holds as it is.
 constexpr std::string_view whole_letters = ".WF";
 constexpr std::string_view real_letters = "rwf";
-constexpr char absent_letter = 'a';
+// By whether it is a copy of what a pointer led to (1), and of a struct with unbound members (2).
+constexpr std::string_view part_letters = ".puU";
+constexpr char absent_letter = 'a';  // Only in saves of version 2.
 constexpr char handle_letter = 'h';
 
 using Reals = std::numeric_limits<double>;
 constexpr std::array<std::pair<std::string_view, double>, 4> spelt_reals{
     {{"nan", Reals::quiet_NaN()}, {"inf", Reals::infinity()}, {"-inf", -Reals::infinity()}, {"-0", -0.0}}};
 
-/// A copy of a plain value in which `change` has had each scalar, in order.
-template <class F>
-Cell with_each_scalar(Cell value, Arena& arena, F& change) {
+/// A copy of a plain value in which `change` has had each scalar in order, and each list or object after its parts.
+template <class Change, class ChangeKey>
+Cell changed_copy(Cell value, Arena& arena, Change& change, ChangeKey& change_key) {
+  Cell copy = value;
   if (value.tag == Tag::list) {
     const auto items = arena.copy_array(items_of(value));
-    for (Cell& item : items) item = with_each_scalar(item, arena, change);
-    return make_list(items);
+    for (Cell& item : items) item = changed_copy(item, arena, change, change_key);
+    copy = make_list(items);
+  } else if (value.tag == Tag::object) {
+    const auto members = arena.copy_array(members_of(value));
+    for (Member& member : members)
+      member = {change_key(member.key), changed_copy(member.value, arena, change, change_key)};
+    copy = make_object(members);
   }
-  if (value.tag != Tag::object) return change(value);
-  const auto members = arena.copy_array(members_of(value));
-  for (Member& member : members) member.value = with_each_scalar(member.value, arena, change);
-  return make_object(members);
+  return change(copy, value);
+}
+
+bool has_only_utf8(Cell value) {
+  if (value.tag == Tag::list) return std::all_of(items_of(value).begin(), items_of(value).end(), has_only_utf8);
+  if (value.tag == Tag::string) return is_utf8(value.text());
+  return each_member(value, [](std::string_view key, Cell member) { return is_utf8(key) && has_only_utf8(member); });
+}
+
+/// Keys stay in their order.
+std::string_view bytes_as_characters(std::string_view bytes, Arena& arena) {
+  std::string text;
+  for (const char byte : bytes) append_utf8(text, static_cast<unsigned char>(byte));
+  return arena.copy(text);
+}
+
+std::optional<std::string_view> characters_as_bytes(std::string_view text, Arena& arena) {
+  std::string bytes;
+  while (!text.empty()) {
+    const auto [code, size] = decode_utf8(text);
+    if (size == 0 || code > UINT8_MAX) return std::nullopt;
+    bytes += static_cast<char>(code);
+    text.remove_prefix(size);
+  }
+  return arena.copy(bytes);
+}
+
+char take_letter(std::string_view& letters) {
+  const char letter = letters.empty() ? '.' : letters.front();
+  letters.remove_prefix(letters.empty() ? 0 : 1);
+  return letter;
+}
+
+void add_letters(Literal& out, std::string_view key, std::string_view letters) {
+  letters = letters.substr(0, letters.find_last_not_of('.') + 1);
+  if (!letters.empty()) out.add(key, letters);
+}
+
+std::optional<Cell> part_from(Cell saved, char letter, Arena& arena) {
+  const std::size_t marks = part_letters.find(letter);
+  const bool pointed = (marks & 1U) != 0;
+  if (marks == std::string_view::npos || (marks >= 2 && saved.tag != Tag::object)) return std::nullopt;
+  if (marks >= 2) return with_original(saved, {partial_type(), nullptr, pointed}, arena);
+  if (pointed) saved.origin = Origin::pointed;
+  return saved;
 }
 
 char letter_of(Cell scalar) {
@@ -73,50 +124,67 @@ std::optional<Cell> handle_from(Cell saved, std::string_view name, const Shapes&
 Literal write_exact(Cell value, const Shapes& shapes) {
   Arena arena;
   std::string kinds;
+  std::string parts;
   Literal handles;
-  const auto note = [&](Cell scalar) {
-    kinds += letter_of(scalar);
-    if (is_handle(scalar)) handles.add(shapes[scalar.size].handle.name);
-    return as_json(scalar);
+  const bool as_bytes = !has_only_utf8(value);
+  const auto spell = [&](std::string_view text) { return as_bytes ? bytes_as_characters(text, arena) : text; };
+  const auto note = [&](Cell copy, Cell own) {
+    if (!is_scalar(own)) {
+      parts += part_letters[(was_pointed_at(own) ? 1U : 0U) + (original_of(own) != nullptr ? 2U : 0U)];
+      return copy;
+    }
+    kinds += letter_of(own);
+    if (is_handle(own)) handles.add(shapes[own.size].handle.name);
+    return own.tag == Tag::string ? make_string(spell(own.text())) : as_json(own);
   };
-  Literal out = Literal::object().add("value", Value(with_each_scalar(value, arena, note)));
-  kinds.erase(kinds.find_last_not_of('.') + 1);
-  if (!kinds.empty()) out.add("kinds", kinds);
+  Literal out = Literal::object().add("value", Value(changed_copy(value, arena, note, spell)));
+  add_letters(out, "kinds", kinds);
+  add_letters(out, "parts", parts);
   if (handles.exists()) out.add("handles", std::move(handles));
+  if (as_bytes) out.add("bytes", true);
   return out;
 }
 
 std::optional<Cell> read_exact(const Syntax& saved, const Shapes& shapes, Arena& arena) {
   std::string_view kinds = text_at(saved, "kinds");
+  std::string_view parts = text_at(saved, "parts");
   auto handles = entries_at(saved, "handles");
+  const bool as_bytes = saved.find("bytes") != nullptr;
   bool fits = true;
-  const auto mend = [&](Cell scalar) {
-    const char letter = kinds.empty() ? '.' : kinds.front();
-    kinds.remove_prefix(kinds.empty() ? 0 : 1);
-    std::optional<Cell> made;
+  const auto unspell = [&](std::string_view text) {
+    const auto own = as_bytes ? characters_as_bytes(text, arena) : text;
+    fits = fits && own;
+    return own.value_or(text);
+  };
+  const auto scalar_from = [&](Cell scalar, char letter) -> std::optional<Cell> {
+    if (letter == '.') return scalar.tag == Tag::string ? make_string(unspell(scalar.text())) : as_json(scalar);
     if (const std::size_t whole = whole_letters.find(letter); whole != std::string_view::npos) {
       scalar.origin = static_cast<Origin>(whole);
-      if (whole == 0 || scalar.is_number()) made = scalar;
-    } else if (const std::size_t real = real_letters.find(letter); real != std::string_view::npos) {
-      made = real_from(scalar, static_cast<Origin>(real));
-    } else if (letter == absent_letter) {
-      made = make_null();
-    } else if (letter == handle_letter && !handles.empty()) {
-      made = handle_from(scalar, handles.front().text(), shapes);
-      handles = handles.subspan(1);
+      return scalar.is_number() ? std::optional(scalar) : std::nullopt;
     }
+    if (const std::size_t real = real_letters.find(letter); real != std::string_view::npos)
+      return real_from(scalar, static_cast<Origin>(real));
+    if (letter == absent_letter) return make_null();
+    if (letter != handle_letter || handles.empty()) return std::nullopt;
+    return handle_from(scalar, std::exchange(handles, handles.subspan(1)).front().text(), shapes);
+  };
+  const auto mend = [&](Cell copy, Cell /*saved*/) {
+    const auto made =
+        is_scalar(copy) ? scalar_from(copy, take_letter(kinds)) : part_from(copy, take_letter(parts), arena);
     fits = fits && made;
     return made.value_or(Cell());
   };
-  const Cell value = with_each_scalar(constant_of(*saved.find("value"), arena), arena, mend);
-  return fits && kinds.empty() ? std::optional(value) : std::nullopt;
+  const Cell value = changed_copy(constant_of(*saved.find("value"), arena), arena, mend, unspell);
+  return fits && kinds.empty() && parts.empty() ? std::optional(value) : std::nullopt;
 }
 
-bool holds_handle(Cell value) {
-  if (value.tag == Tag::list) return std::any_of(items_of(value).begin(), items_of(value).end(), holds_handle);
-  return value.tag == Tag::object ? std::any_of(members_of(value).begin(), members_of(value).end(),
-                                                [](const Member& member) { return holds_handle(member.value); })
-                                  : is_handle(value);
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t size = decode_utf8(text).bytes;
+    if (size == 0) return false;
+    text.remove_prefix(size);
+  }
+  return true;
 }
 
 }  // namespace sutra::detail

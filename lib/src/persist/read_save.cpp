@@ -104,9 +104,6 @@ Snapshot read_snapshot(const Syntax& save, Arena& arena) {
   snapshot.cooldowns = arena.make_array<Snapshot::Cooldown>(cooldowns.size());
   for (std::size_t i = 0; i < cooldowns.size(); ++i)
     snapshot.cooldowns[i] = {cooldowns[i].key, cooldowns[i].cell.integer()};
-  const auto attributes = entries_at(save, "attributes");
-  snapshot.attributes = arena.make_array<Member>(attributes.size());
-  for (std::size_t i = 0; i < attributes.size(); ++i) snapshot.attributes[i] = {attributes[i].key, attributes[i].cell};
   return snapshot;
 }
 

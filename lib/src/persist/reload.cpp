@@ -64,7 +64,7 @@ class Reloader final : public Migrator {
 
  private:
   struct Known {
-    std::shared_ptr<const void> lineage;
+    std::shared_ptr<const Lineage> lineage;
     std::uint64_t from;
     std::uint64_t to;
     std::unique_ptr<Matcher> matcher;

@@ -28,9 +28,16 @@ class BlockRestorer {
     for (const SavedBlock& entry : snapshot.attached) attached(entry);
     for (const Snapshot::Cooldown& cooldown : snapshot.cooldowns)
       share_cooldown(context_.agent, cooldown.name, cooldown.ready);
-    for (const CompiledAttribute& attribute : context_.program.attributes)
-      store_announced(context_.words + attribute.word,
-                      quick_member_of(make_object(snapshot.attributes), attribute.name));
+    Arena arena;
+    Cell announced = make_object(snapshot.attributes);
+    if (context_.from.save != nullptr) {
+      note_dropped_tasks(context_, snapshot);
+      announced = context_.value_at(**context_.from.save, "exactAttributes", "attributes", arena).value_or(Cell());
+    }
+    for (const CompiledAttribute& attribute : context_.program.attributes) {
+      const Cell value = quick_member_of(announced, attribute.name);
+      store_announced(context_.words + attribute.word, value.tag < Tag::string ? value : Cell());
+    }
     if (!context_.program.plain)
       context_.words[context_.program.root.word + words::entries] = relist_modifiers(context_.agent);
   }
@@ -68,19 +75,23 @@ class BlockRestorer {
       return;
     }
     Arena arena;
-    std::optional<Cell> options;
-    if (const Syntax* plain = entry.json->find("options")) options = constant_of(*plain, arena);
-    if (const Syntax* with_handles = entry.json->find("exactOptions");
-        with_handles != nullptr && !(options = context_.exact(*with_handles, arena)))
-      report_damage(context_.from.save->with(*with_handles), "these options hold a handle that the game has not bound",
-                    *context_.from.report);
-    if (options) {
-      Held& held = hold(context_.agent, slot);
-      held.options = KeptValue(*options);
-      if (restored.native != nullptr) held.behavior = OwnedBehavior(*restored.native, Value(held.options.cell()));
-      if (const Syntax* own = restored.native != nullptr ? entry.json->find("own") : nullptr)
-        held.behavior.get()->restore(Value(constant_of(*own, arena)));
-    }
+    const auto options = context_.value_at(*entry.json, "exactOptions", "options", arena);
+    const auto own = context_.value_at(*entry.json, "exactOwn", "own", arena);
+    if (!options || !own)
+      return report_damage(context_.from.save->with(*entry.json),
+                           "this behavior holds a handle that the game has not bound", *context_.from.report);
+    if (options->tag == Tag::missing) return;
+    Held& held = hold(context_.agent, slot);
+    held.options = KeptValue(*options);
+    if (restored.native == nullptr) return;
+    // What the class cannot read is an error of the restore.
+    EventSink sink{.error = [this](Diagnostic error) { context_.from.report->add(std::move(error)); }};
+    Run run(sink);
+    const EventSite site{.program = &context_.program,
+                         .name = entry.name,
+                         .where = where(context_.from.save->with(*entry.json), nullptr)};
+    held.behavior = OwnedBehavior(*restored.native, Value(held.options.cell(), &site, &run));
+    if (own->tag != Tag::missing) held.behavior.get()->restore(Value(*own, &site, &run));
   }
 
   void behavior(const SavedBlock& entry, const CompiledBlock& restored) {

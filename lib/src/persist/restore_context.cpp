@@ -30,9 +30,10 @@ bool keep_variable(const RestoreContext& context, const SavedVariable& saved, co
 SUTRA_NOINLINE void RestoreContext::lost(const Syntax* entry, std::string_view kind) const {
   if (entry == nullptr) return;
   const std::string_view name = kind == "variable" ? entry->key : text_at(*entry, "name");
-  from.report->warning("no-longer-stands", where(from.save->with(*entry), nullptr),
-                       cat("the saved ", kind, name.empty() ? "" : " " + in_quotes(name),
-                           " no longer stands in these rules, and ends with no hook run"));
+  from.report->warning(
+      "no-longer-stands", where(from.save->with(*entry), nullptr),
+      cat("the saved ", kind, name.empty() ? "" : " " + in_quotes(name), " no longer stands in these rules, and ",
+          kind == "task" ? "is halted on the agent's next call" : "ends with none of its nodes run"));
 }
 
 SUTRA_NOINLINE std::int64_t RestoreContext::missing(const Syntax* entry, std::string_view key) const {
@@ -42,6 +43,13 @@ SUTRA_NOINLINE std::int64_t RestoreContext::missing(const Syntax* entry, std::st
 
 std::optional<Cell> RestoreContext::exact(const Syntax& saved, Arena& arena) const {
   return read_exact(saved, program.bindings.shapes, arena);
+}
+
+std::optional<Cell> RestoreContext::value_at(const Syntax& entry, std::string_view key, std::string_view plain_key,
+                                             Arena& arena) const {
+  if (const Syntax* saved = entry.find(key)) return exact(*saved, arena);
+  const Syntax* plain = entry.find(plain_key);
+  return plain != nullptr ? constant_of(*plain, arena) : Cell();
 }
 
 SUTRA_NOINLINE void RestoreContext::keep_variables(std::span<const SavedVariable> entries,

@@ -37,21 +37,23 @@ class NodeRestorer {
   }
 
   SUTRA_NOINLINE bool read_task(const Syntax& entry, const CompiledNode& task) {
+    Arena arena;
+    const Syntax* given = entry.find("outputs");
+    const std::optional<Cell> outputs = given != nullptr ? context_.exact(*given, arena) : Cell();
+    if (!outputs) return false;
     if (const TypeInfo* type = task.task_state()) {
-      const Syntax* state = entry.find("state");
-      Arena arena;
+      const Cell state = context_.value_at(entry, "exactState", "state", arena).value_or(Cell());
       const Access access(context_.program.bindings.shapes, arena);
       const ShapeId shape = context_.program.bindings.shapes.id_of(type);
-      if (state == nullptr || !access.check(shape, constant_of(*state, arena)).empty()) return false;
+      if (state.tag == Tag::missing || !access.check(shape, state).empty()) return false;
       type->construct(context_.words + task.task_state_word());
-      access.assign(shape, context_.words + task.task_state_word(), constant_of(*state, arena));
+      access.assign(shape, context_.words + task.task_state_word(), state);
     }
-    context_.words[task.word] = entry.find("finished") != nullptr ? task_promised : task_running;
-    if (context_.words[task.word] != task_promised) return true;
+    context_.words[task.word] = entry.find("handle") != nullptr ? task_orphaned : task_running;
+    if (entry.find("finished") == nullptr) return true;
+    context_.words[task.word] = task_promised;
     Promise& promise = *(hold(context_.agent, {context_.instance, task.word}).promise = std::make_shared<Promise>());
-    Arena arena;
-    if (const Syntax* outputs = entry.find("outputs"))
-      promise.outputs = KeptValue(context_.exact(*outputs, arena).value_or(Cell()));
+    promise.outputs = KeptValue(*outputs);
     promise.claimed = true;
     promise.result = status_named(text_at(entry, "finished"));
     return true;

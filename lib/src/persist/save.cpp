@@ -1,26 +1,15 @@
 #include "persist/save.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <sutra/version.hpp>
 
 #include "base/text.hpp"
-#include "bindings/unbound.hpp"
 #include "persist/exact_value.hpp"
 #include "persist/matching.hpp"
+#include "persist/unsaved.hpp"
 #include "runtime/variables.hpp"
 
 namespace sutra::detail {
 namespace {
-
-/// A float is written as the double that it is, so that it comes back to the bit. NaN and infinity cannot be.
-bool make_exact(Literal& literal) {
-  Cell& scalar = Inside::scalar(literal);
-  scalar.origin = Origin::other;
-  auto& items = Inside::items(literal);
-  return (scalar.tag != Tag::real || std::isfinite(scalar.real())) &&
-         std::all_of(items.begin(), items.end(), make_exact);
-}
 
 class SaveWriter {
  public:
@@ -52,12 +41,10 @@ class SaveWriter {
       if (each.live != nullptr) entry.add("path", to_string(each.live->path));
     }
     add_if_any(out, "attached", std::move(attached));
-    Literal attributes;
-    for (const Member& attribute : snapshot.attributes) {
-      Literal announced = Value(attribute.value);
-      if (announced.exists() && make_exact(announced)) attributes.add(attribute.key, std::move(announced));
-    }
-    add_if_any(out, "attributes", std::move(attributes));
+    std::vector<Member> announced(snapshot.attributes.begin(), snapshot.attributes.end());
+    std::erase_if(announced, [](const Member& each) { return each.value.tag == Tag::missing; });
+    if (!announced.empty()) add_value(out, "exactAttributes", make_object(announced));
+    add_dropped(out);
     Literal cooldowns;
     for (const Snapshot::Cooldown& cooldown : snapshot.cooldowns) cooldowns.add(cooldown.name, cooldown.ready);
     add_if_any(out, "cooldowns", std::move(cooldowns));
@@ -69,18 +56,43 @@ class SaveWriter {
     if (value.exists()) out.add(key, std::move(value));
   }
 
-  void warn_of_unbound(Cell value, Where at, std::string_view holder) {
-    if (!holds_unbound(program_.bindings.shapes, value)) return;
-    report_.warning("half-copy", at, cat(holder, " holds a struct with unbound members, which the save leaves out"),
-                    "bind each member that must survive, or keep a handle");
+  /// A missing value is left out.
+  SUTRA_NOINLINE void add_value(Literal& out, std::string_view key, Cell value) const {
+    if (value.tag != Tag::missing) out.add(key, write_exact(value, program_.bindings.shapes));
   }
 
-  SUTRA_NOINLINE void add_variables(Literal& out, std::span<const SavedVariable> variables) {
+  void add_dropped(Literal& out) const {
+    const AgentHeap* heap = Inside::heap(agent_);
+    if (heap == nullptr) return;
+    Literal all;
+    for (const DroppedTask& task : heap->dropped) {
+      Literal entry = Literal::object().add("name", task.name).add("id", task.id);
+      add_value(entry, "data", task.data.cell());
+      add_value(entry, "exactState", task.state.cell());
+      all.add(std::move(entry));
+    }
+    add_if_any(out, "dropped", std::move(all));
+  }
+
+  /// `node` is null for a variable of a block.
+  void check_holdable(const CompiledVariable& variable, Cell value, const CompiledNode* node) {
+    const bool is_kept = variable.role == CompiledVariable::Role::kept;
+    // Only a halt before the task's next tick sees its kept data, and that is told if it asks for the whole struct.
+    if (node != nullptr && node->task != nullptr) return;
+    if (node != nullptr && node->kind == NodeKind::each)
+      return refuse_unbound_items(*node, is_kept ? items_of(value) : std::span<const Cell>(&value, 1), report_);
+    refuse_unbound(value, {variable.first.place, nullptr},
+                   is_kept ? cat(R"(what a "finally" keeps as )", in_quotes(variable.name.substr(1)))
+                           : cat("the variable ", in_quotes(variable.name)),
+                   report_);
+  }
+
+  SUTRA_NOINLINE void add_variables(Literal& out, std::span<const SavedVariable> variables, const CompiledNode* node) {
     Literal all;
     for (const SavedVariable& variable : variables) {
       PointRoom room;
       const Cell value = read_variable(agent_, instance_, *variable.live, &room);
-      warn_of_unbound(value, {variable.live->first.place, nullptr}, cat("the variable ", in_quotes(variable.name)));
+      check_holdable(*variable.live, value, node);
       Literal entry = write_exact(value, program_.bindings.shapes);
       if (kept_type(agent_, instance_, *variable.live) != usual_kept_type(value)) entry.add("any", true);
       all.add(variable.name, std::move(entry));
@@ -88,43 +100,28 @@ class SaveWriter {
     add_if_any(out, "variables", std::move(all));
   }
 
-  SUTRA_NOINLINE void add_value(Literal& out, std::string_view key, Literal value, Where at) {
-    if (make_exact(value))
-      add_if_any(out, key, std::move(value));
-    else
-      report_.error(at, "the state here holds NaN or infinity, which a save cannot",
-                    "keep such numbers out of task state and options");
-  }
-
   void task(const CompiledNode& node, Literal& out) {
-    if (const Held* held = find_held(agent_, {instance_, node.word});
-        held != nullptr && held->promise->result != running) {
-      out.add("finished", to_string(held->promise->result.load()));
-      Arena arena;
+    Arena arena;
+    const std::uint32_t* words = words_of(agent_, instance_);
+    const Held* held = find_held(agent_, {instance_, node.word});
+    if (const Status result = held != nullptr ? held->promise->result.load() : running; result != running) {
+      out.add("finished", to_string(result));
       const Given outputs = held->promise->read_outputs(program_.bindings.shapes, arena);
       if (!outputs.problem.empty())
         report_.error(node.site->where, cat("what this task was finished with ", outputs.problem),
                       std::string(outputs.fix));
-      warn_of_unbound(outputs.value, node.site->where, "this task's result");
-      if (outputs.value.tag != Tag::missing)
-        add_if_any(out, "outputs", write_exact(outputs.value, program_.bindings.shapes));
+      for (const PropertyWrite& write : node.writes)
+        refuse_unbound(member_of(outputs.value, write.output->text), node.site->where, "this task's result", report_);
+      add_value(out, "outputs", outputs.value);
+    } else if (words[node.word] != task_running) {
+      out.add("handle", true);
     }
-    const TypeInfo* type = node.task_state();
-    if (type == nullptr) return;
-    const Shapes& shapes = program_.bindings.shapes;
-    const ShapeId shape = shapes.id_of(type);
-    if (type->kind == TypeKind::record && shapes[shape].fields.empty()) {
-      return report_.error(
-          node.site->where,
-          cat("the state of the task ", in_quotes(node.site->name), " has no bound fields, so it cannot be saved"),
-          R"(bind each member that must survive: rules.field("left", &State::left))");
-    }
-    Arena arena;
-    const Access access(shapes, arena);
-    const Cell state =
-        access.freeze(access.load(shape, words_of(agent_, instance_) + node.task_state_word())).value_or(Cell());
-    warn_of_unbound(state, node.site->where, "this task's state");
-    add_value(out, "state", Value(state), node.site->where);
+    // For its halt, should the rules that restore it no longer have it.
+    const bool is_kept = node.kept() != nullptr && has_begun(agent_, instance_, *node.kept());
+    if (!is_kept && size_of(node.site->data) > 0) add_value(out, "data", node.site->data);
+    if (node.task_state() == nullptr) return;
+    const Literal state = state_to_save(node, words + node.task_state_word(), report_);
+    add_value(out, "exactState", view_of(state, arena));
   }
 
   SUTRA_NOINLINE void own_state(const SavedNode& saved, Literal& out) {
@@ -135,7 +132,7 @@ class SaveWriter {
           out.add(fields[i].name, saved.fields[i]);
       }
     };
-    add_variables(out, saved.variables);
+    add_variables(out, saved.variables, saved.live);
     add_fields(true);
     if (!saved.running) return;
     out.add("running", true);
@@ -193,17 +190,26 @@ class SaveWriter {
     }
   }
 
+  void add_own_state(Literal& out, const SavedBlock& saved, const BehaviorBase& behavior, Where at) {
+    if (!saved.live->native->can_be_saved) {
+      report_.error(
+          at, cat("the C++ behavior ", in_quotes(saved.name), " has members, and no save() and restore() for them"),
+          "override both; if its members need no saving, let save() return {}");
+    }
+    Arena arena;
+    const Literal own = behavior.save();
+    add_value(out, "exactOwn", view_of(own, arena));
+  }
+
   SUTRA_NOINLINE void add_behavior(Literal& list, const SavedBlock& saved) {
     Literal out = Literal::object().add("id", saved.id).add("name", saved.name);
     if (saved.detached) return static_cast<void>(list.add(out.add("detached", true)));
     if (saved.until != SavedNode::absent) out.add("until", saved.until);
     if (const Held* held = find_held(agent_, {instance_, saved.live->word})) {
       const Where at = where(saved.live->written->at, saved.live->path);
-      if (holds_handle(held->options.cell()))
-        add_if_any(out, "exactOptions", write_exact(held->options.cell(), program_.bindings.shapes));
-      else
-        add_value(out, "options", Value(held->options.cell()), at);
-      if (held->behavior.get() != nullptr) add_value(out, "own", held->behavior.get()->save(), at);
+      refuse_unbound(held->options.cell(), at, cat("an option of the behavior ", in_quotes(saved.name)), report_);
+      add_value(out, "exactOptions", held->options.cell());
+      if (held->behavior.get() != nullptr) add_own_state(out, saved, *held->behavior.get(), at);
     }
     if (saved.native) out.add("native", true);
     if (!saved.options_text.empty()) out.add("given", saved.options_text);
@@ -235,7 +241,7 @@ class SaveWriter {
   SUTRA_NOINLINE void own_state(const SavedBlock& saved, Literal& out) {
     for (const Phase phase : all_phases) list(saved.lists[phase], saved.live->lists[phase], out, word(phase));
     if (saved.entry) out.add("entry", *saved.entry);
-    add_variables(out, saved.variables);
+    add_variables(out, saved.variables, nullptr);
     Literal history;
     for (const SavedBlock::History& each : saved.history) history.add(each.machine, each.state);
     add_if_any(out, "history", std::move(history));

@@ -7,6 +7,8 @@
 #include "base/clock.hpp"
 #include "base/text.hpp"
 #include "language/nodes.hpp"
+#include "persist/exact_value.hpp"
+#include "value/literal.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -34,7 +36,8 @@ enum class Contains : std::uint8_t {
   nodes,
   handlers,
   variables,
-  times
+  times,
+  dropped
 };
 
 struct KeyRule {
@@ -45,6 +48,7 @@ struct KeyRule {
 
 using KeyRules = std::span<const KeyRule>;
 
+// Versions 1 and 2 have "attributes", "options", "own" and a task's "state" as plain JSON.
 constexpr auto save_rules = std::to_array<KeyRule>({
     {"version", Contains::word, true},
     {"time", Contains::time, true},
@@ -57,6 +61,8 @@ constexpr auto save_rules = std::to_array<KeyRule>({
     {"root", Contains::block},
     {"attached", Contains::blocks},
     {"attributes", Contains::scalars},
+    {"exactAttributes", Contains::exact},
+    {"dropped", Contains::dropped},
     {"cooldowns", Contains::deadlines},
 });
 
@@ -68,7 +74,7 @@ constexpr auto block_rules = std::to_array<KeyRule>({
     {"tree", Contains::nodes},     {"fixed", Contains::nodes},         {"exit", Contains::nodes},
     {"on", Contains::handlers},    {"use", Contains::blocks},          {"state", Contains::block},
     {"after", Contains::times},    {"variables", Contains::variables}, {"history", Contains::texts},
-    {"ended", Contains::result},   {"exactOptions", Contains::exact},
+    {"ended", Contains::result},   {"exactOptions", Contains::exact},  {"exactOwn", Contains::exact},
 });
 
 Contains contents_of(const StateField& field) {
@@ -89,12 +95,13 @@ Contains contents_of(const StateField& field) {
 KeyRules node_rules() {
   static const std::vector<KeyRule> rules = [] {
     std::vector<KeyRule> all{
-        {"kind", Contains::kind, true}, {"name", Contains::text},           {"id", Contains::text},
-        {"if", Contains::text},         {"running", Contains::flag},        {"held", Contains::flag},
-        {"current", Contains::flag},    {"turn", Contains::word},           {"result", Contains::result},
-        {"finished", Contains::result}, {"state", Contains::anything},      {"children", Contains::nodes},
-        {"else", Contains::nodes},      {"variables", Contains::variables}, {"outputs", Contains::exact},
-        {"label", Contains::text},      {"content", Contains::text},        {"around", Contains::object}};
+        {"kind", Contains::kind, true},  {"name", Contains::text},           {"id", Contains::text},
+        {"if", Contains::text},          {"running", Contains::flag},        {"held", Contains::flag},
+        {"current", Contains::flag},     {"turn", Contains::word},           {"result", Contains::result},
+        {"finished", Contains::result},  {"state", Contains::anything},      {"children", Contains::nodes},
+        {"else", Contains::nodes},       {"variables", Contains::variables}, {"outputs", Contains::exact},
+        {"label", Contains::text},       {"content", Contains::text},        {"around", Contains::object},
+        {"exactState", Contains::exact}, {"data", Contains::exact},          {"handle", Contains::flag}};
     for (const NodeDescriptor& kind : node_descriptors) {
       for (const StateField& field : kind.state) all.push_back({field.name, contents_of(field)});
     }
@@ -105,8 +112,15 @@ KeyRules node_rules() {
 
 constexpr auto time_rules = std::to_array<KeyRule>({{"to", Contains::text, true}, {"duration", Contains::time, true}});
 
+constexpr auto dropped_rules = std::to_array<KeyRule>({{"name", Contains::text, true},
+                                                       {"id", Contains::text},
+                                                       {"data", Contains::exact},
+                                                       {"exactState", Contains::exact}});
+
 constexpr auto exact_rules = std::to_array<KeyRule>({{"value", Contains::anything, true},
                                                      {"kinds", Contains::text},
+                                                     {"parts", Contains::text},
+                                                     {"bytes", Contains::flag},
                                                      {"handles", Contains::names},
                                                      {"any", Contains::flag}});
 
@@ -149,6 +163,7 @@ bool fits(const Syntax& value, Contains holds) {
     case Contains::handlers: return value.is(Tag::object);
     case Contains::blocks:
     case Contains::nodes:
+    case Contains::dropped:
     case Contains::times: break;
   }
   return value.is(Tag::list);
@@ -163,6 +178,7 @@ bool check_inside(const JsonRef& value, Contains holds, Report& report) {
   return std::all_of(items.begin(), items.end(), [&](const Syntax& item) {
     if (holds == Contains::handlers) return check_inside(value.with(item), Contains::nodes, report);
     if (holds == Contains::variables) return check_object(value.with(item), exact_rules, report);
+    if (holds == Contains::dropped) return check_object(value.with(item), dropped_rules, report);
     if (holds == Contains::times) return check_object(value.with(item), time_rules, report);
     return check_object(value.with(item), holds == Contains::blocks ? KeyRules(block_rules) : node_rules(), report);
   });
@@ -204,7 +220,28 @@ std::size_t levels_of_brackets(std::string_view json) {
   return deepest;
 }
 
+/// Values are written exactly, so any text that is still not UTF-8 is a name.
+void check_names(const Literal& save, Report& report) {
+  for (std::vector open{&save}; !open.empty();) {
+    const Literal& each = *open.back();
+    open.pop_back();
+    for (const std::string_view name : {std::string_view(Inside::key(each)), std::string_view(Inside::text(each))}) {
+      if (!is_utf8(name))
+        report.error({}, cat("a save cannot hold the name ", in_quotes(name), ", which is not UTF-8"),
+                     "give behaviors and states names and ids in UTF-8");
+    }
+    for (const Literal& item : Inside::items(each)) open.push_back(&item);
+  }
+}
+
 }  // namespace
+
+std::string text_of_save(const Literal& save, Report& report) {
+  check_names(save, report);
+  std::string text = to_compact_text(save);
+  check_readable(text, report);
+  return report.has_errors() ? std::string() : std::move(text);
+}
 
 void check_readable(std::string_view save, Report& report) {
   const auto refuse = [&report](std::size_t limit, std::string_view unit, const char* fix) {

@@ -87,7 +87,7 @@ struct Snapshot {
   SavedBlock* root = nullptr;
   std::span<SavedBlock> attached{};
   std::span<Cooldown> cooldowns{};  // The shared ones that are not up.
-  std::span<Member> attributes{};   // The values that were last announced, by name.
+  std::span<Member> attributes{};   // Of a live agent: the values that were last announced, by name.
 };
 
 /// How a save knows a machine inside its top: `/states/battle/use/aim`.

@@ -35,13 +35,13 @@ void point_at_own_words(Agent& agent) {
   if (core.spilled) store_as(core.words.data(), Inside::heap(agent)->words.data());
 }
 
-/// A handle finishes the task of one agent. In a copy, as in a restored save, the task has none and may ask again.
+/// A handle finishes the task of one agent. In a copy, as in a restored save, the task has none and must ask again.
 void let_go_of_handles(Agent& copy) {
   AgentHeap* heap = Inside::heap(copy);
   if (heap == nullptr) return;
   std::erase_if(heap->held, [&copy](const Held& held) {
     if (!held.promise || held.promise->result != running) return false;
-    words_of(copy, held.slot.instance)[held.slot.word] = task_running;
+    words_of(copy, held.slot.instance)[held.slot.word] = task_orphaned;
     return true;
   });
 }

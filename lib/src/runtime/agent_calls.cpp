@@ -20,6 +20,9 @@ void follow_agent(Run& run, const CompiledProgram& current) {
 SUTRA_NOINLINE void refuse(Run& run, const Agent& agent) {
   if (Inside::core(agent).phase == AgentPhase::stopped) return;
   Diagnostic error{.message = "this agent belongs to other rules", .fix = "use it with the rules that spawned it"};
+  if (Inside::program(agent) != nullptr && Inside::program(agent)->lineage == run.program->lineage)
+    error = {.message = "this agent has moved on to newer rules than this Program's",
+             .fix = "call program() again after each edit or reload"};
   if (Inside::program(agent) == nullptr)
     error = {.message = "this agent was never spawned, or was moved from",
              .fix = "get one from spawn(), once the rules compile"};
@@ -35,7 +38,8 @@ template <class F>
 void call(Run& run, Agent& agent, bool stopping, F work) {
   const CompiledProgram& current = *run.program;
   const CompiledProgram* own = Inside::program(agent);
-  if (!agent.alive() || is_busy(agent) || own->lineage != current.lineage) return refuse(run, agent);
+  if (!agent.alive() || is_busy(agent) || own->lineage != current.lineage || own->serial > current.serial)
+    return refuse(run, agent);
   const AgentPhase before = Inside::core(agent).phase;
   // Requests from the old rules' exit hooks point into those rules, so they must last until the drain.
   const ProgramRef old(own != &current ? own : nullptr);
@@ -43,6 +47,7 @@ void call(Run& run, Agent& agent, bool stopping, F work) {
   stopping = stopping || before == AgentPhase::half_stopped;
   AgentCall scope(run, agent, stopping ? AgentPhase::stopping : AgentPhase::busy);
   follow_agent(run, current);
+  if (before != AgentPhase::idle) halt_dropped(run);
   if (was_interrupted(before)) sweep_root(run);
   if (!stopping) {
     if (own != &current) {

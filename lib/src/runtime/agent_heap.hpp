@@ -28,6 +28,7 @@ struct Promise {
 /// The marks in the first word of a task, and of a block.
 inline constexpr std::uint32_t task_running = 1;
 inline constexpr std::uint32_t task_promised = 2;
+inline constexpr std::uint32_t task_orphaned = 3;  // It had a handle, which a copy or a restore has left behind.
 inline constexpr std::uint32_t block_detached = 1;
 inline constexpr std::uint32_t block_first_entry = 2;
 inline constexpr std::uint32_t block_last_entry = UINT32_MAX - 2;  // The count stops here, short of the next mark.
@@ -93,6 +94,14 @@ struct Streak {
   std::uint32_t ticks = 0;
 };
 
+/// A task that a save had running, and that the rules no longer have. It is still owed its halt.
+struct DroppedTask {
+  std::string name{};
+  std::string id{};
+  KeptValue data{};
+  KeptValue state{};  // Missing if it had none, or that cannot be read.
+};
+
 class Watcher;
 
 /// It belongs to one agent, and is no part of what a copy takes.
@@ -115,6 +124,7 @@ struct AgentHeap {
 
   std::vector<ActiveModifier> modifiers{};  // Of the listed attributes, in the order that they apply.
   std::vector<Streak> streaks{};            // They lead only to an error, so a save leaves them out.
+  std::vector<DroppedTask> dropped{};       // In the order of their halts.
   WatcherLink watcher{};
 
   /// It keeps its memory.
@@ -124,6 +134,7 @@ struct AgentHeap {
     attached.clear();
     modifiers.clear();
     streaks.clear();
+    dropped.clear();
   }
 };
 

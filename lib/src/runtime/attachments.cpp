@@ -4,8 +4,10 @@
 
 #include "base/clock.hpp"
 #include "base/text.hpp"
+#include "bindings/unbound.hpp"
 #include "runtime/blocks.hpp"
 #include "runtime/interpreter.hpp"
+#include "runtime/slips.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -57,6 +59,21 @@ bool detach_within(Run& run, const CompiledBlock& block, std::string_view id) {
   return state != nullptr && detach_within(run, *state, id);
 }
 
+/// It is no mistake to detach what is not there, since its time may have run out. But a misspelt id never is there.
+void refuse_slip(Run& run, std::string_view id) {
+  if (run.program->behaviors.contains(id)) return;
+  Names known;
+  for (const Instance& instance : attached_to(*run.agent)) known.push_back(instance.id);
+  for (const CompiledBlock* block : run.program->blocks) {
+    if (block->id == id) return;
+    if (!block->id.empty()) known.push_back(block->id);
+  }
+  if (const auto meant = slip_for(id, known)) {
+    run.report(
+        {.message = cat("there is no behavior ", in_quotes(id), " to detach"), .fix = did_you_mean(id, *meant).text});
+  }
+}
+
 const CompiledBlock* find_behavior(Run& run, const Request& request) {
   const Where at = request.site != nullptr ? request.site->where : Where();
   const auto& behaviors = run.program->behaviors;
@@ -91,7 +108,7 @@ bool renew(Run& run, const CompiledBlock& present, Request& request) {
   bool changed = false;
   each_member(request.data, [&](std::string_view key, Cell value) {
     const Cell before = member_of(options, key);
-    if (before.tag == value.tag && equal(before, value)) return true;
+    if (before.tag == value.tag && equal_whole(run.program->bindings.shapes, before, value) == true) return true;
     options = with_value(options, {&key, 1}, value, run.scratch);
     return changed = true;
   });
@@ -148,8 +165,12 @@ void attach(Run& run, const Request& request) {
   enter_block(run, *behavior);
 }
 
-void detach(Run& run, std::string_view id) {
-  if (!run.program->plain && detach_within(run, run.program->root, id)) forget_detached(run);
+void detach(Run& run, const Request& request) {
+  if (run.program->plain) return;
+  if (detach_within(run, run.program->root, request.name))
+    forget_detached(run);
+  else if (request.site == nullptr)  // The compiler has judged those of the rules.
+    refuse_slip(run, request.name);
 }
 
 void detach_expired(Run& run) {

@@ -31,11 +31,13 @@ SUTRA_NOINLINE void prepare_behavior(Run& run, const CompiledBlock& block) {
   if (held != nullptr && held->behavior.get() != nullptr) return;
   const auto defaults =
       given ? compute_options(run, block.default_options, run.code_of(block).default_options) : std::nullopt;
-  Literal options = defaults && is_object(*defaults) ? Literal(Value(*defaults)) : Literal::object();
-  each_member(given.value_or(Cell()),
-              [&options](std::string_view key, Cell value) { return options.add(key, Value(value)).exists(); });
-  const KeptValue merged(view_of(options, run.scratch));
-  OwnedBehavior made(*block.native, Value(merged.cell()));
+  Cell options = defaults && is_object(*defaults) ? *defaults : make_object({});
+  each_member(given.value_or(Cell()), [&](std::string_view key, Cell value) {
+    options = with_value(options, {&key, 1}, value, run.scratch);
+    return true;
+  });
+  const KeptValue merged(options);
+  OwnedBehavior made(*block.native, Value(merged.cell(), nullptr, &run));
   hold(*run.agent, slot) = {.slot = slot, .options = merged, .behavior = std::move(made)};
 }
 

@@ -32,7 +32,7 @@ Transition go_to(Run& run, const Request& request);
 
 // attachments.cpp
 void attach(Run& run, const Request& request);
-void detach(Run& run, std::string_view id);
+void detach(Run& run, const Request& request);
 void detach_expired(Run& run);
 /// Gives their statuses as the interpreter gathers them.
 [[nodiscard]] unsigned tick_attached(Run& run, Phase phase);

@@ -74,15 +74,17 @@ bool are_equal(Run& run, const Term& left, Cell a, const Term& right, Cell b) {
   if (const auto same = same_object(run, a, b)) return *same;
   // No struct is equal to a number, a text or null, so it needs no copy.
   if (is_scalar(a) || is_scalar(b)) return is_scalar(a) && is_scalar(b) && equal(a, b);
-  const bool is_one_object = a.tag == Tag::bound && b.tag == Tag::bound && a.size == b.size && a.bits == b.bits;
+  const Shapes& shapes = run.program->bindings.shapes;
+  const bool are_alike = a.tag == Tag::bound && b.tag == Tag::bound && a.size == b.size;
+  if (are_alike && shapes[a.size].has_unbound() && shapes[a.size].type->equals != nullptr)
+    return shapes[a.size].type->equals(a.address(), b.address());
+  const bool is_one_object = are_alike && a.bits == b.bits;
   const ArenaScope scope(run.scratch);
   a = comparable(run, a, left, Access::Pointers::as_addresses);
   if (!run.failed) b = comparable(run, b, right, Access::Pointers::as_addresses);
-  if (run.failed || !run.spend(size_of(a), left.place) || !equal(a, b)) return false;
-  const auto same = is_one_object ? true : unbound_parts_equal(run.program->bindings.shapes, a, b);
-  if (!same)
-    run.fail(left.place, "these structs differ at most in unbound members, which cannot be compared",
-             "bind those members, or compare a field such as an id");
+  if (run.failed || !run.spend(size_of(a), left.place)) return false;
+  const auto same = is_one_object ? equal(a, b) : equal_whole(shapes, a, b);
+  if (!same) run.fail(left.place, cannot_compare_whole, how_to_compare_whole);
   return same.value_or(false);
 }
 

@@ -25,20 +25,45 @@ bool TickReport::fired(std::string_view action) const {
   return std::find(actions_.begin(), actions_.end(), action) != actions_.end();
 }
 
-void Value::fill(const detail::TypeInfo& type, void* object) const {
-  if (site_ == nullptr) return;
+bool Value::fill(const detail::TypeInfo& type, void* object) const {
+  if (site_ == nullptr && run_ == nullptr) return false;
+  const detail::Cell value = !exists() && type.kind == detail::TypeKind::optional ? detail::make_null() : cell_;
   const auto fill_by = [&](const detail::Shapes& shapes) {
     detail::Arena arena;
     const detail::Access access(shapes, arena);
     const detail::ShapeId shape = shapes.id_of(&type);
-    if (access.check(shape, cell_, detail::Coverage::kept).empty()) access.assign(shape, object, cell_);
+    const bool fits = value.tag != detail::Tag::missing && access.check(shape, value, detail::Coverage::kept).empty();
+    if (fits) access.assign(shape, object, value);
+    return fits;
   };
-  const detail::Shapes& known = site_->program->bindings.shapes;
+  const detail::Shapes& known = (site_ != nullptr ? site_->program : run_->program)->bindings.shapes;
   if (known.id_of(&type) != detail::no_shape) return fill_by(known);
   // Such as a list of a bound struct, where no field is one.
   detail::Shapes more = known;
   more.intern(&type);
-  fill_by(more);
+  return fill_by(more);
+}
+
+void Value::report_misread(detail::Cell cell, const detail::EventSite* site, detail::Run* run) {
+  using detail::cat;
+  if (run == nullptr && (site == nullptr || !site->program->lineage || !site->program->lineage->on_error)) return;
+  const bool is_missing = cell.tag == detail::Tag::missing;
+  std::string_view key(reinterpret_cast<const char*>(&cell.bits), is_missing ? sizeof(cell.bits) : 0);
+  key = key.substr(0, key.find('\0'));
+  const std::string what =
+      key.empty() ? detail::describe(cell)
+                  : cat("the missing key ", detail::in_quotes(cat(key, key.size() == sizeof(cell.bits) ? "..." : "")));
+  Diagnostic error = detail::make_diagnostic(
+      site != nullptr ? site->where : detail::Where(),
+      cat("the game called as<T>() on ", what,
+          site != nullptr && !site->name.empty() ? " in the data of " + detail::in_quotes(site->name) : "",
+          is_missing ? "" : ", which does not fit that type"),
+      is_missing ? "check its spelling; if it may be missing, give as<T>() a fallback"
+                 : "ask for the type that it has, with every member of a struct bound, or give as<T>() a fallback");
+  if (run == nullptr)
+    site->program->lineage->on_error(error);
+  else if (run->sink->error)
+    run->sink->error(std::move(error));
 }
 
 EventKind Event::kind() const { return site_->kind; }

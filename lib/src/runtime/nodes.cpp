@@ -99,6 +99,40 @@ SUTRA_NOINLINE void note_interruption(Run& run, const CompiledNode& task) {
       R"(make its "if" or its score say when it can work, put it under a "cooldown", or give the reactive node "halt": "after")"));
 }
 
+/// For a task that runs on with no new handle. Nothing could finish it, so it is halted and its node fails.
+SUTRA_NOINLINE Status refuse_orphan(Run& run, const CompiledNode& task) {
+  halt_task(run, task);
+  run.report(make_diagnostic(
+      task.site->where,
+      cat("the task ", in_quotes(task.site->name),
+          " lost its handle when the agent was copied or restored, and has taken no new one"),
+      "in the task's update, take the handle whenever has_handle() is false, and not only when it is starting"));
+  return failure;
+}
+
+/// A node stands in for the one that is gone, so that the task's callback and the listeners see what they always do.
+void halt_one_dropped(Run& run, const DroppedTask& dropped) {
+  const Bindings& bindings = run.program->bindings;
+  auto found = bindings.tasks.find(dropped.name);
+  if (found == bindings.tasks.end()) found = bindings.tasks.find(any_task);
+  const EventSite site{.program = run.program, .name = dropped.name, .id = dropped.id};
+  notify(run, site, EventKind::halt, dropped.data.cell());
+  if (found == bindings.tasks.end() || !found->second.halt) return;
+
+  const CompiledNode node{.kind = NodeKind::task, .word = 0, .site = &site, .task = &found->second};
+  alignas(8) std::array<std::uint32_t, 2 + limits::task_state_bytes / sizeof(std::uint32_t)> own_words{};
+  const ArenaScope scope(run.scratch);
+  if (const TypeInfo* type = node.task_state()) {
+    void* state = own_words.data() + node.task_state_word();
+    const ShapeId shape = bindings.shapes.id_of(type);
+    type->construct(state);
+    if (run.access().check(shape, dropped.state.cell()).empty())
+      run.access().assign(shape, state, dropped.state.cell());
+  }
+  const Override words(run.words, own_words.data());
+  call_task(run, node, node.task->halt, dropped.data.cell(), false, nullptr);
+}
+
 /// Says whether it has halted a later child of a reactive node.
 bool start_task(Run& run, const EventPlan& plan, const Cell& data) {
   const CompiledNode& task = *plan.node;
@@ -149,6 +183,7 @@ Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* output
   if (mark != 0) static_cast<void>(kept_for_halt(run, plan, data));
   Status status = mark == task_promised ? take_promised(run, task, outputs) : running;
   if (status == running && hook) status = call_task(run, task, hook, data, mark == 0, outputs);
+  if (status == running && run.words[task.word] == task_orphaned) return refuse_orphan(run, task);
   if (status != running) finish_task(run, task, status, data);
   if (status != running && interrupts) note_interruption(run, task);
   return status;
@@ -170,6 +205,15 @@ void halt(Run& run, CompiledNodes nodes) {
 void sweep(Run& run, CompiledNodes nodes) {
   for (const CompiledNode& node : nodes) {
     if (may_be_open(node, true)) halt_node(run, node, true);
+  }
+}
+
+void halt_dropped(Run& run) {
+  for (AgentHeap* heap = Inside::heap(*run.agent); heap != nullptr && !heap->dropped.empty();) {
+    // It leaves the list first, so that it is not halted again if its callback throws.
+    const DroppedTask next = std::move(heap->dropped.front());
+    heap->dropped.erase(heap->dropped.begin());
+    halt_one_dropped(run, next);
   }
 }
 

@@ -26,6 +26,8 @@ void halt(Run& run, const CompiledNode& node);
 void halt(Run& run, CompiledNodes nodes);
 /// The same, but it trusts no parent's mark, so it also clears up after an exception or a reload.
 void sweep(Run& run, CompiledNodes nodes);
+/// Halts the tasks that a restore has dropped.
+void halt_dropped(Run& run);
 /// Halts the child that a composite's mark says is running.
 void halt_running_child(Run& run, const CompiledNode& composite);
 

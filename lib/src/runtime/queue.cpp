@@ -209,7 +209,7 @@ Transition carry_out(Run& run, const Request& request) {
     case Request::Does::send: deliver(run, request); break;
     case Request::Does::go_to: return go_to(run, request);
     case Request::Does::attach: attach(run, request); break;
-    case Request::Does::detach: detach(run, request.name); break;
+    case Request::Does::detach: detach(run, request); break;
     case Request::Does::set_variable:
       return set_root_variable(run, request.name, request.data) ? Transition::taken : Transition::refused;
     case Request::Does::dropped: break;

@@ -28,7 +28,7 @@ void Requests::attach(std::string_view behavior, const Attachment& how) const {
   ask(*run_, detail::attach_request(behavior, how), how.options);
 }
 
-Value Message::data() const { return Value(run_->queue.event, &run_->program->own_site); }
+Value Message::data() const { return Value(run_->queue.event, nullptr, run_); }
 void Message::consume() { run_->queue.consumed = true; }
 
 void Message::set(std::string_view key, const Literal& value) {

@@ -1,6 +1,7 @@
 #include "runtime/run.hpp"
 
 #include "base/text.hpp"
+#include "runtime/batch/buffer.hpp"
 #include "value/nothing.hpp"
 
 namespace sutra::detail {
@@ -25,7 +26,10 @@ void Run::report(Diagnostic diagnostic) {
 
 Cell Run::fail(SourcePos place, std::string_view message, std::string_view fix) {
   failed = true;
-  if (sink->error) report(make_diagnostic({place, path}, std::string(message), std::string(fix)));
+  RowErrors* const of_batch = sink->buffer != nullptr && observer == nullptr ? &sink->buffer->errors : nullptr;
+  if (!sink->error || (of_batch != nullptr && of_batch->repeats(sink->row, {place, path}, fix))) return {};
+  report(make_diagnostic({place, path}, std::string(message), std::string(fix)));
+  if (of_batch != nullptr) of_batch->place_last({place, path});
   return {};
 }
 

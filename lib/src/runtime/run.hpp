@@ -28,6 +28,12 @@ class Migrator {
   virtual void migrate(Run& run, const CompiledProgram& target) = 0;
 };
 
+/// What all the programs of one RuleSet share.
+struct Lineage {
+  std::atomic<bool> hears_lifecycle{false};      // Any thread may ask.
+  Function<void(const Diagnostic&)> on_error{};  // For the RuleSet's own thread. Empty once the RuleSet is gone.
+};
+
 /// Where events and errors go.
 struct EventSink {
   const Route* routes = nullptr;  // By channel.

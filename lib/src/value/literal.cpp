@@ -217,22 +217,15 @@ SUTRA_NOINLINE bool FlatView::sort() {
 std::string to_pretty_text(const Literal& literal) { return Printer(true).print(literal) + "\n"; }
 std::string to_compact_text(const Literal& literal) { return Printer(false).print(literal); }
 
-struct KeptValue::Store {
-  // A few options fit here. An arena's own first chunk would be several times an agent's size.
-  alignas(Member) std::array<std::byte, 4 * sizeof(Member) + 1> room{};
-  Arena arena{room.data(), room.size()};
-  Literal literal;
-};
-
-KeptValue::KeptValue(Cell plain) : cell_(plain) {
-  if (plain.tag < Tag::string) return;
-  if (plain.tag == Tag::object && plain.size == 0) {
+KeptValue::KeptValue(Cell frozen) : cell_(frozen) {
+  if (frozen.tag < Tag::string) return;
+  if (frozen.tag == Tag::object && frozen.size == 0 && frozen.origin == Origin::other) {
     cell_ = make_object({});
     return;
   }
-  auto store = std::make_shared<Store>();
-  store->literal = Literal(Value(plain));
-  cell_ = view_of(store->literal, store->arena);
+  auto store = std::make_shared<ValueStore>();
+  store->assign(frozen);
+  cell_ = store->cell();
   store_ = std::move(store);
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/arena.hpp"
 #include "base/inside.hpp"
-#include "value/cells.hpp"
+#include "value/value_store.hpp"
 
 namespace sutra::detail {
 
@@ -52,17 +52,16 @@ class FlatView {
 [[nodiscard]] std::string to_pretty_text(const Literal& literal);
 [[nodiscard]] std::string to_compact_text(const Literal& literal);
 
-/// A plain value that outlives the tick that computed it. Copies share it, and it never changes.
+/// A frozen value that outlives the tick that computed it. Copies share it, and it never changes.
 class KeptValue {
  public:
   KeptValue() = default;
-  explicit KeptValue(Cell plain);
+  explicit KeptValue(Cell frozen);
 
   [[nodiscard]] Cell cell() const { return cell_; }
 
  private:
-  struct Store;
-  std::shared_ptr<const Store> store_;
+  std::shared_ptr<const ValueStore> store_;
   Cell cell_;
 };
 

@@ -6,7 +6,8 @@ namespace sutra::detail {
 
 void Original::copy_to(void* start) const {
   void* const header = at_offset(start, room() - sizeof(Original));
-  ::new (header) Original{type, type->copies_as_bytes ? std::memcpy(start, bytes, type->members_end) : start, pointed};
+  ::new (header)
+      Original{type, type->copies_as_bytes ? std::memcpy(start, bytes, type->members_end) : start, pointed, edited};
 }
 
 Cell with_original(Cell object, const Original& original, Arena& arena) {

@@ -13,6 +13,7 @@ struct Original {
   const TypeInfo* type = nullptr;
   const void* bytes = nullptr;  // Of a type that does not copy as bytes, none are kept.
   bool pointed = false;         // It stands in for the Origin that the object would otherwise have.
+  bool edited = false;          // A rule has written inside the object since the bytes were taken.
 
   /// What a copy needs, ahead of the members.
   [[nodiscard]] std::size_t room() const {

@@ -27,9 +27,16 @@ struct BehaviorInfo {
   void (*overwrite)(BehaviorBase& target, const BehaviorBase& original) = nullptr;
   std::size_t size = 0;
   std::vector<std::string> events{};
+  bool can_be_saved = true;
 };
 
-template <class B>
+/// Whether the class has a `save` and a `restore` of its own. One that cannot be named here is its own, and private.
+template <class B, class Base>
+inline constexpr bool saves_itself =
+    !(requires { requires std::is_same_v<decltype(&B::save), decltype(&Base::save)>; }) &&
+    !(requires { requires std::is_same_v<decltype(&B::restore), decltype(&Base::restore)>; });
+
+template <class B, class Base>
 BehaviorInfo describe_behavior(std::vector<std::string> events) {
   const auto create = []([[maybe_unused]] Value options) -> BehaviorBase* {
     if constexpr (std::is_constructible_v<B, Value>)
@@ -38,7 +45,8 @@ BehaviorInfo describe_behavior(std::vector<std::string> events) {
       return new B();
   };
   const auto clone = [](const BehaviorBase& other) -> BehaviorBase* { return new B(static_cast<const B&>(other)); };
-  BehaviorInfo info{create, clone, nullptr, sizeof(B), std::move(events)};
+  BehaviorInfo info{
+      create, clone, nullptr, sizeof(B), std::move(events), sizeof(B) == sizeof(Base) || saves_itself<B, Base>};
   // A behavior need not be assignable, so this uses its constructors.
   if constexpr (std::is_nothrow_move_constructible_v<B>) {
     info.overwrite = [](BehaviorBase& target, const BehaviorBase& original) {

@@ -9,10 +9,11 @@ namespace sutra::detail {
 /// A condition, a map, a computed value or a function.
 struct Callback {
   /// Builds its answer, if it has one, in `result`.
-  Function<void(void* entity, void* game, void* const* arguments, void* result)> call{};
+  Function<void(void* entity, void* game, void* const* arguments, void* result, Run* run)> call{};
   const TypeInfo* result = nullptr;
   std::vector<const TypeInfo*> parameters{};
   std::string name{};
+  bool takes_entity = true;
   bool wants_node = false;     // Its one argument is the NodeRef.
   bool gives_pointer = false;  // As a condition it says "there is one", even if that is 0.
 };
@@ -93,6 +94,21 @@ template <class T>
 using Answer = std::conditional_t<std::is_same_v<T, char*>, const char*,
                                   std::conditional_t<std::is_pointer_v<T> && !PointsToKnown<T>, bool, T>>;
 
+template <std::size_t Index, class Parameters>
+inline constexpr bool takes_view = false;
+template <std::size_t Index, class First, class... Rest>
+inline constexpr bool takes_view<Index, Types<First, Rest...>> =
+    Index == 0 ? std::is_same_v<std::remove_cvref_t<First>, Value> : takes_view<Index - 1, Types<Rest...>>;
+
+/// The entity or the game state. JSON that the callable takes as a Value gets one that can report to the call.
+template <class F, std::size_t Index, class T>
+decltype(auto) as_taken(const T& object, [[maybe_unused]] Run* run) {
+  if constexpr (is_json<T> && takes_view<Index, typename Signature<F>::Parameters>)
+    return Value(view_of(object), nullptr, run);
+  else
+    return object;
+}
+
 /// A condition or a computed value: `(entity)` or `(entity, game)`, and a value may add `(…, node)`.
 template <class E, class G, class F>
 Callback make_query(F callable) {
@@ -102,22 +118,26 @@ Callback make_query(F callable) {
   if constexpr (takes<F, const E, const G, const NodeRef>) {
     // A two-argument generic lambda means (entity, game), so the node is offered only to one that needs it.
     constexpr bool wants_node = !takes<F, const E, const G>;
-    auto ask = [callable = std::move(callable)](const E& entity, const G& game,
-                                                [[maybe_unused]] void* const* arguments) mutable {
+    auto ask = [callable = std::move(callable)](const E& own, const G& shared, [[maybe_unused]] void* const* arguments,
+                                                Run* run) mutable {
+      const auto& entity = as_taken<F, 0>(own, run);
+      const auto& game = as_taken<F, 1>(shared, run);
       if constexpr (wants_node)
         return call(callable, entity, game, *static_cast<const NodeRef*>(arguments[0]));
       else
         return call(callable, entity, game);
     };
-    using Given = std::invoke_result_t<decltype(ask)&, const E&, const G&, void* const*>;
+    using Given = std::invoke_result_t<decltype(ask)&, const E&, const G&, void* const*, Run*>;
     using R = Answer<Given>;
     static_assert(!std::is_void_v<R>, "sutra: a condition or value must return its answer");
     if constexpr (!std::is_void_v<R>) {
       query.result = type_of<R>();
+      query.takes_entity = !std::is_same_v<typename Signature<F>::Parameters, Types<>>;
       query.wants_node = wants_node;
       query.gives_pointer = std::is_pointer_v<R> && !std::is_same_v<Given, const char*>;
-      query.call = [ask = std::move(ask)](void* entity, void* game, void* const* arguments, void* result) mutable {
-        ::new (result) R(ask(*static_cast<const E*>(entity), *static_cast<const G*>(game), arguments));
+      query.call = [ask = std::move(ask)](void* entity, void* game, void* const* arguments, void* result,
+                                          Run* run) mutable {
+        ::new (result) R(ask(*static_cast<const E*>(entity), *static_cast<const G*>(game), arguments, run));
       };
     }
   }
@@ -131,8 +151,8 @@ Callback make_map(F callable) {
                 "sutra: a map returns nothing, or a changed copy of the entity");
   if constexpr (std::is_void_v<R>) refuse_copies<F, E, G>();
   Callback map;
-  map.call = [callable = std::move(callable)](void* entity, void* game, void* const*,
-                                              [[maybe_unused]] void* result) mutable {
+  map.call = [callable = std::move(callable)](void* entity, void* game, void* const*, [[maybe_unused]] void* result,
+                                              Run*) mutable {
     if constexpr (std::is_void_v<R>)
       call(callable, *static_cast<E*>(entity), *static_cast<G*>(game));
     else
@@ -146,10 +166,10 @@ Callback make_map(F callable) {
 template <std::size_t Context, class F, class... A, std::size_t... Index>
 Callback make_function_with(F callable, Types<A...> /*parameters*/, std::index_sequence<Index...> /*indices*/) {
   using R = Answer<std::remove_cvref_t<std::invoke_result_t<F&, std::remove_cvref_t<A>&...>>>;
-  Callback function{.result = type_of<R>(), .parameters = {type_of<A>()...}};
+  Callback function{.result = type_of<R>(), .parameters = {type_of<A>()...}, .takes_entity = Context > 0};
   function.parameters.erase(function.parameters.begin(), function.parameters.begin() + Context);
-  function.call = [callable = std::move(callable)](void* entity, void* game, void* const* arguments,
-                                                   void* result) mutable {
+  function.call = [callable = std::move(callable)](void* entity, void* game, void* const* arguments, void* result,
+                                                   Run*) mutable {
     [[maybe_unused]] const auto pick = [&](std::size_t index) {
       if (index + 1 > Context) return arguments[index - Context];
       return index == 0 ? entity : game;

@@ -47,7 +47,11 @@ FieldInfo member_field(std::string_view name, T Owner::*member) {
 template <class Owner, class T>
 FieldInfo attribute_field(std::string_view name, T Owner::*member) {
   using Number = typename T::AttributeValue;
-  FieldInfo field{.name = std::string(name), .type = type_of<Number>(), .writable = true, .has_base = true};
+  FieldInfo field{.name = std::string(name),
+                  .type = type_of<Number>(),
+                  .writable = true,
+                  .has_base = true,
+                  .offset = offset_of(member)};
   field.get = [member](const void* owner, void* /*game*/, void* storage, bool copy) -> const void* {
     const T& attribute = static_cast<const Owner*>(owner)->*member;
     return ::new (storage) Number(copy ? attribute.base() : attribute.value());

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <sutra/detail/containers.hpp>
+#include <sutra/detail/member_count.hpp>
 #include <sutra/function.hpp>
 #include <sutra/limits.hpp>
 #include <sutra/value.hpp>
@@ -84,6 +85,9 @@ struct TypeInfo {
   bool has_no_padding = false;
   std::size_t members_begin = 0;  // Past a pointer to its virtual functions.
   std::size_t members_end = 0;    // Before any padding that another object may be using.
+  std::size_t member_count = unknown_member_count;
+  std::size_t counts_as = 1;                               // In the `member_count` of a struct that holds it.
+  bool (*equals)(const void* a, const void* b) = nullptr;  // Its own ==.
   std::vector<BaseClass> (*bases)() = nullptr;
 };
 
@@ -316,7 +320,23 @@ struct FollowedByAByte {
   char next;
 };
 
-/// A type's own copy and == are never used, as a template may claim them and then fail to compile.
+template <class T>
+inline constexpr bool is_template = false;
+template <template <class...> class Holder, class... Held>
+inline constexpr bool is_template<Holder<Held...>> = true;
+
+/// A conversion to a number does not count. Nor does a template's ==, as `std::variant` and its like claim one and then
+/// fail to compile.
+template <class T>
+concept OwnEquality = std::is_class_v<T> && !is_template<T> && (
+                                                                   requires(const T& a) {
+                                                                     { a.operator==(a) } -> std::same_as<bool>;
+                                                                   } ||
+                                                                   requires(const T& a) {
+                                                                     { operator==(a, a) } -> std::same_as<bool>;
+                                                                   });
+
+/// A type's own copy is never used, as any struct that holds a container claims one, and it may then fail to compile.
 template <class T>
 void describe_record(TypeInfo& info) {
   constexpr bool is_plain = std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T>;
@@ -324,9 +344,13 @@ void describe_record(TypeInfo& info) {
   info.has_no_padding = std::has_unique_object_representations_v<T>;
   info.members_begin = std::is_empty_v<T> ? sizeof(T) : (std::is_polymorphic_v<T> ? sizeof(void*) : 0);
   info.members_end = sizeof(T);
-  if constexpr (is_plain && !(std::is_aggregate_v<T> && std::is_trivially_default_constructible_v<T> &&
-                              std::is_standard_layout_v<T>))
+  if constexpr (std::is_destructible_v<T> && !std::is_abstract_v<T> &&
+                !(std::is_aggregate_v<T> && std::is_trivially_default_constructible_v<T> &&
+                  std::is_standard_layout_v<T>))
     info.members_end = offset_of(&FollowedByAByte<T>::next);
+  if constexpr (!std::has_unique_object_representations_v<T>) info.member_count = count_members<T>();
+  if constexpr (OwnEquality<T>)
+    info.equals = [](const void* a, const void* b) { return *static_cast<const T*>(a) == *static_cast<const T*>(b); };
   if constexpr (std::is_class_v<T>) info.bases = AllBases<T>::list;
 }
 
@@ -339,6 +363,7 @@ TypeInfo describe() {
   if constexpr (!std::is_trivially_destructible_v<T> && std::is_destructible_v<T> && !std::is_abstract_v<T>) {
     info.destroy = [](void* object) { std::destroy_at(static_cast<T*>(object)); };
   }
+  if constexpr (std::is_array_v<T>) info.counts_as = sizeof(T) / sizeof(std::remove_all_extents_t<T>);
   if constexpr (is_optional<T>)
     describe_optional<T>(info);
   else if constexpr (kind_of<T>() == TypeKind::optional)

@@ -147,7 +147,7 @@ SUTRA_NOINLINE void tick_with_care(Run& run, Agent* agent, TickLength length, Ob
 void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, std::size_t first, std::size_t end,
                     Observer* observer) {
   TickLength length;
-  if (!length.set(input.dt)) return run.sink->error(bad_dt());
+  static_cast<void>(length.set(input.dt));
   const std::size_t observed = observer != nullptr ? input.probe.row : SIZE_MAX;
   for (std::size_t row = first; row < end; ++row) {
     run.sink->row = static_cast<std::uint32_t>(row);
@@ -186,10 +186,12 @@ Result<> run_batch(const CompiledProgram& program, const BatchInput& input, Buff
     return Diagnostic{.message = "this buffer is being filled or delivered",
                       .fix = "give a callback a buffer of its own"};
   const Override in_use(buffer.in_use, true);
+  const Override filling(buffer.filling, true);
   buffer.reset(program);
   const Rows rows(program, input, buffer.arena);
-  if (auto refusal = rows.check()) return std::move(*refusal);
+  if (auto refusal = rows.check(program.shows_entity)) return std::move(*refusal);
   if (input.agents == nullptr && program.needs_agent()) return needs_agent(program);
+  if (!TickLength().set(input.dt)) return bad_dt();
 
   std::optional<nlohmann::json> no_game;
   if (input.game == nullptr) no_game.emplace();

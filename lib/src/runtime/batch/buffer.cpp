@@ -28,7 +28,12 @@ void FiredList::grow(std::size_t more) {
 
 BufferState::BufferState() {
   sink.buffer = this;
-  sink.error = [this](Diagnostic error) { errors.add(std::move(error)); };
+  sink.error = [this](Diagnostic error) {
+    if (filling)
+      errors.add(sink.row, std::move(error));
+    else if (on_rules_thread && program->lineage->on_error)  // The game has misread an event's data.
+      program->lineage->on_error(error);
+  };
 }
 
 BufferState::~BufferState() {
@@ -44,7 +49,12 @@ void BufferState::reset(const CompiledProgram& compiled) {
   if (grouped && groups.size() < compiled.channels.size()) groups.resize(compiled.channels.size());
   for (FiredList& group : groups) group.clear();
   extras.clear();
+  moments.clear();
   older.clear();
+  const auto record = [](void* buffer, void*, void*, const Event& event, const void*) {
+    static_cast<BufferState*>(buffer)->add_moment(event);
+  };
+  sink.lifecycle = compiled.lineage->hears_lifecycle.load(std::memory_order_relaxed) ? Route{record, this} : Route();
   static_cast<void>(errors.take());  // A call that an exception ended may have left some.
   arena.release({});
 }
@@ -67,6 +77,21 @@ void BufferState::add(std::uint32_t row, const EventSite& site, const Cell& data
   extras.emplace_back(*kept, of_the_rules || (site.computed != nullptr && is_flat(data))
                                  ? copy_numbers(data, arena)
                                  : Access(program->bindings.shapes, arena).freeze(data, SIZE_MAX).value_or(Cell()));
+}
+
+void BufferState::add_moment(const Event& event) {
+  EventSite site = Inside::site(event);
+  Cell data = Inside::cell(event.data());
+  if (site.program != program.get() && (older.empty() || older.back().get() != site.program))
+    older.emplace_back(site.program);
+  if (data.bits != site.data.bits)
+    data = Access(site.program->bindings.shapes, arena).freeze(data, SIZE_MAX).value_or(Cell());
+  // A task that a restore has dropped has no node to keep its names.
+  if (site.where.path == nullptr) {
+    site.name = arena.copy(site.name);
+    site.id = arena.copy(site.id);
+  }
+  moments.push_back({sink.row, ordered.all().size(), site, data});
 }
 
 std::pair<std::uint32_t, Member*> BufferState::add_extras(const EventSite& site, std::size_t count, std::size_t size) {
@@ -92,7 +117,9 @@ std::size_t EventStore::size() const {
 
 ActionId EventStore::action(Fired event) const { return static_cast<ActionId>(state_->site_of(event).action); }
 std::string_view EventStore::name(Fired event) const { return state_->site_of(event).name; }
-Value EventStore::data(Fired event) const { return Value(state_->data_of(event), &state_->site_of(event)); }
+Value EventStore::data(Fired event) const {
+  return Value(state_->data_of(event), &state_->site_of(event), &state_->run);
+}
 
 const Fired* EventBuffer::begin() const { return state().ordered.all().data(); }
 const Fired* EventBuffer::end() const { return begin() + state().ordered.all().size(); }

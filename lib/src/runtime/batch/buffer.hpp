@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/batch/lanes.hpp"
+#include "runtime/batch/row_errors.hpp"
 #include "runtime/run.hpp"
 
 namespace sutra::detail {
@@ -40,6 +41,14 @@ struct BufferState {
     Cell data;
   };
 
+  /// A task's start or end, or a state's enter or exit. Only `deliver` gives these.
+  struct Moment {
+    std::uint32_t row;
+    std::size_t events_before;  // Among the ordered ones.
+    EventSite site;
+    Cell data;
+  };
+
   BufferState();
   BufferState(const BufferState&) = delete;
   BufferState& operator=(const BufferState&) = delete;
@@ -48,16 +57,26 @@ struct BufferState {
   void reset(const CompiledProgram& compiled);
   /// `of_the_rules` says that all its keys and texts are the rules' own, as is anything below its second level.
   void add(std::uint32_t row, const EventSite& site, const Cell& data, bool of_the_rules = false);
+  void add_moment(const Event& event);
   /// Makes room for the data of `count` events, of `size` members each. Gives the first one's source, and that room.
   std::pair<std::uint32_t, Member*> add_extras(const EventSite& site, std::size_t count, std::size_t size);
   [[nodiscard]] FiredList& list_for(const EventSite& site) { return grouped ? groups[site.action] : ordered; }
-  /// Calls `visit(event)` for each, until that returns false.
+  /// Calls `visit(row, site, data)` for each event and moment, until that returns false. Groups come after the moments.
   template <class F>
   void each(F visit) const {
-    const auto whole = [&visit](const FiredList& list) {
-      return std::all_of(list.all().begin(), list.all().end(), visit);
-    };
-    if (whole(ordered)) static_cast<void>(std::all_of(groups.begin(), groups.end(), whole));
+    const auto give = [&](Fired event) { return visit(event.row, site_of(event), data_of(event)); };
+    const auto give_all = [&give](std::span<const Fired> some) { return std::all_of(some.begin(), some.end(), give); };
+    std::size_t given = 0;
+    for (const Moment& moment : moments) {
+      if (!give_all(ordered.all().first(moment.events_before).subspan(given)) ||
+          !visit(moment.row, moment.site, moment.data))
+        return;
+      given = moment.events_before;
+    }
+    if (!give_all(ordered.all().subspan(given))) return;
+    for (const FiredList& group : groups) {
+      if (!give_all(group.all())) return;
+    }
   }
   [[nodiscard]] const EventSite& site_of(Fired event) const {
     return event.source < site_count ? *program->sites[event.source] : *extras[event.source - site_count].site;
@@ -68,14 +87,17 @@ struct BufferState {
 
   bool grouped = false;
   bool in_use = false;  // It is being filled or delivered.
+  bool filling = false;
+  bool on_rules_thread = false;  // The RuleSet itself filled it, so its `on_error` may be called.
   ProgramRef program{};
   std::size_t site_count = 0;  // Of the program. The sources after those are the extras.
   FiredList ordered{};
   std::vector<FiredList> groups{};
   std::vector<Extra> extras{};
-  std::vector<ProgramRef> older{};  // Programs that some of the extras point into.
+  std::vector<Moment> moments{};
+  std::vector<ProgramRef> older{};  // Programs that some of the extras and moments point into.
   Arena arena{};
-  Report errors{};
+  RowErrors errors{};
 
   // Working memory, kept here so that a steady call allocates nothing.
   EventSink sink{};

@@ -4,8 +4,25 @@
 #include <functional>
 
 #include "base/text.hpp"
+#include "program/walk.hpp"
 
 namespace sutra::detail {
+
+void note_needed_columns(CompiledProgram& program) {
+  const Shape& entity = program.bindings.shapes[program.entity_shape];
+  bool& shows = program.shows_entity;
+  for (const CompiledBlock* block : program.blocks) {
+    shows = shows || block->native != nullptr;
+    for (const PropertyWrite& write : block->defaults) {
+      const Field* field = entity.find(write.whole);
+      if (block->has_gaps_to_fill && field != nullptr && field->type->kind == TypeKind::optional)
+        program.fields_used.push_back({field, true});
+    }
+  }
+  for (const FieldUse& use : program.fields_used) shows = shows || (use.field->get && !use.field->has_base);
+  each_compiled_node(
+      program, [&shows](const CompiledNode& node) { shows = shows || node.map != nullptr || node.task != nullptr; });
+}
 
 Rows::Rows(const CompiledProgram& program, const BatchInput& input, Arena& arena)
     : program_(program), input_(input), writes_(program.bindings.types.entity_writable) {
@@ -20,7 +37,7 @@ const Column* Rows::column_at(std::size_t offset) const {
   return nullptr;
 }
 
-std::optional<Diagnostic> Rows::check() const {
+std::optional<Diagnostic> Rows::check(bool shows_entity) const {
   const auto refuse = [](std::string message, std::string fix) {
     return Diagnostic{.message = std::move(message), .fix = std::move(fix)};
   };
@@ -36,12 +53,20 @@ std::optional<Diagnostic> Rows::check() const {
     if (column.count != input_.rows.count)
       return refuse("the columns are not equally long", "give each column one item for each entity");
   }
+  const auto has_place = [](const Field& field) { return !field.get || field.has_base; };
   for (const auto& [field, written] : program_.fields_used) {
     const Column* column = column_at(field->offset);
-    if (field->get || (column != nullptr && (column->writable || !written))) continue;
+    if (!has_place(*field) || (column != nullptr && (column->writable || !written))) continue;
     return refuse(cat("the rules ", written ? "write " : "read ", in_quotes(field->name), ", which has no ",
                       written ? "writable " : "", "column"),
                   "add it to the Columns");
+  }
+  for (const Field& field : program_.bindings.shapes[program_.entity_shape].fields) {
+    if (shows_entity && has_place(field) && column_at(field.offset) == nullptr) {
+      return refuse(cat("the game's callbacks are given each entity and may read ", in_quotes(field.name),
+                        ", which has no column"),
+                    "add it to the Columns");
+    }
   }
   return std::nullopt;
 }

@@ -6,12 +6,16 @@
 
 namespace sutra::detail {
 
+/// Adds to the program's `shows_entity` and `fields_used` what its expressions do not tell.
+void note_needed_columns(CompiledProgram& program);
+
 class Rows {
  public:
   Rows(const CompiledProgram& program, const BatchInput& input, Arena& arena);
 
-  /// Why these rules cannot run over this input, if they cannot.
-  [[nodiscard]] std::optional<Diagnostic> check() const;
+  /// Why these rules cannot run over this input, if they cannot. With `shows_entity` the game's code gets each row, and
+  /// may read any field of it.
+  [[nodiscard]] std::optional<Diagnostic> check(bool shows_entity) const;
 
   [[nodiscard]] Strided field(std::size_t offset) const;
   /// Of rows in arrays: whether any is inside the object, or it inside one.
