@@ -85,6 +85,24 @@ TEST_CASE("an each that takes time keeps the items that it began with") {
   }
 }
 
+TEST_CASE("an each over a subtree's variable keeps its items, wherever that variable is written") {
+  const std::string clear = R"({"set": {"l": []}})";
+  const auto each = [](const std::string& step) {
+    return R"({"each": "i", "in": "l", "do": {"sequence": [{"action": "see"}, )" + step + R"(, {"wait": 1}]}})";
+  };
+  const std::string plain = each(R"({"wait": 0})");
+  for (const std::string& tree :
+       {R"({"sequence": [)" + plain + ", " + clear + "]}", each(clear), "[" + plain + ", " + clear + "]",
+        R"({"parallel": [)" + plain + ", " + clear + "]}",
+        R"({"reactive": true, "sequence": [{"if": "clock.tick == 1", "else": )" + clear + "}, " + plain + "]}"}) {
+    CAPTURE(tree);
+    Story story(R"({"subtrees": {"s": {"variables": {"l": [1, 2]}, "tree": )" + tree +
+                R"(}}, "tree": {"subtree": "s"}})");
+    CHECK(story.step() == Strings{"see"});
+    CHECK(story.step() == Strings{"see"});
+  }
+}
+
 TEST_CASE("a finally that is halted has the options of its last tick") {
   for (const bool by_save : {false, true}) {
     const std::string names = R"j({"subtrees": {

@@ -56,7 +56,8 @@ std::optional<std::pair<std::string_view, std::uint64_t>> clue_in(const NodeKey&
 
 bool same_variables(CompiledVariables old, CompiledVariables variables) {
   const auto place_of = [](const CompiledVariable& each) {
-    return std::tuple(each.name, each.type, each.learns_type, each.word, each.store);
+    return std::tuple(each.name, each.type, each.learns_type, each.word, each.store,
+                      each.is_task_data ? each.top->store_count : 0);
   };
   return std::equal(old.begin(), old.end(), variables.begin(), variables.end(),
                     [&](const auto& a, const auto& b) { return place_of(a) == place_of(b); });

@@ -20,7 +20,9 @@ bool keep_variable(const RestoreContext& context, const SavedVariable& saved, co
   if (!value) return false;
   const StaticType kept = saved.json->find("any") != nullptr ? StaticType::unknown : usual_kept_type(*value);
   const bool is_declared = variable.role != CompiledVariable::Role::kept;
-  if (is_declared && (!can_be(kept) || !check_variable(kept, *value).empty())) return false;
+  const bool fits = is_declared ? can_be(kept) && check_variable(kept, *value).empty()
+                                : variable.type == StaticType::unknown || static_type_of(*value) == variable.type;
+  if (!fits) return false;
   store_variable(context.agent, context.instance, variable, *value, kept);
   return true;
 }

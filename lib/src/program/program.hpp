@@ -67,6 +67,7 @@ struct CompiledVariable {
   Role role = Role::declared;
   StaticType type = StaticType::unknown;  // What it always is, if that is known now.
   bool learns_type = false;               // Its first value decides that, and one more word holds the answer.
+  bool is_task_data = false;  // Most games never keep that, so its store counts on from the end of the others.
   std::uint32_t word = 0;
   std::uint32_t store = 0;
   const CompiledBlock* top = nullptr;  // Whose words and stores those are.
@@ -88,15 +89,16 @@ struct CompiledNode {
   bool reactive = false;  // Of a branch: it is tested again while it runs.
   bool shuffled = false;
   bool scored = false;
-  bool leads_then = false;              // Its first child has a `then` beside it, which is the rest of that list.
-  bool cleans_up = false;               // It or a node in it is a `finally`.
-  std::uint8_t cooled_by = 0;           // Of a cooldown: a bit for each Status that starts it.
-  std::uint32_t word = no_word;         // Its mark, if it needs one: see Children.
-  std::uint32_t number = 0;             // Nodes, blocks, handlers and transitions are numbered together.
-  std::uint32_t then_word = no_word;    // If it `leads_then` and that `then` can be running: 1 while it is.
-  std::uint64_t content = 0;            // A hash of all that is written in it, by which a save knows it.
-  std::uint32_t then_count = 0;         // Of a branch: the children before its `else` side.
-  std::uint32_t quorum = 0;             // Of a parallel: the successes that it needs.
+  bool list_stays = false;            // Of an `each`: nothing can change its list while it runs, so that needs no copy.
+  bool leads_then = false;            // Its first child has a `then` beside it, which is the rest of that list.
+  bool cleans_up = false;             // It or a node in it is a `finally`.
+  std::uint8_t cooled_by = 0;         // Of a cooldown: a bit for each Status that starts it.
+  std::uint32_t word = no_word;       // Its mark, if it needs one: see Children.
+  std::uint32_t number = 0;           // Nodes, blocks, handlers and transitions are numbered together.
+  std::uint32_t then_word = no_word;  // If it `leads_then` and that `then` can be running: 1 while it is.
+  std::uint64_t content = 0;          // A hash of all that is written in it, by which a save knows it.
+  std::uint32_t then_count = 0;       // Of a branch: the children before its `else` side.
+  std::uint32_t quorum = 0;           // Of a parallel: the successes that it needs.
   std::uint32_t shared_word = no_word;  // Of a cooldown: where the root keeps its deadline, if it shares one.
   Channel event = other_channel;        // Of an await.
   std::span<const CompiledNode> children{};
@@ -166,7 +168,8 @@ inline constexpr std::uint32_t state = 0;  // Of a machine: the index of its cur
 inline constexpr std::uint32_t entered = 1;
 inline constexpr std::uint32_t machine_size = 3;
 inline constexpr std::uint32_t ended = 3;  // If a transition asks: the Status that the state's tree ended with, plus 1.
-inline constexpr std::uint32_t kept_type = 8;  // Of a variable that learns its type.
+inline constexpr std::uint32_t kept_type = 8;             // Of a variable that learns its type.
+inline constexpr std::uint32_t stored_variable_size = 1;  // Of a list or an object, which has only its Tag there.
 inline constexpr std::uint32_t variable_size = 4;
 inline constexpr std::uint32_t any_variable_size = 8;  // With room for three axes.
 inline constexpr std::uint32_t attribute_size = 3;     // The Tag and the bits of the value that was last announced.
@@ -250,8 +253,8 @@ struct CompiledBlock {
   std::span<const CompiledBlock* const> with_history{};  // Of a top: the machines in it that have one.
   bool notes_endings = false;
   bool looks_up_options = false;  // Its options are in the agent, so they can change while it is active.
-  bool lists_modifiers = false;                              // One of its modifiers is of a listed attribute.
-  bool has_gaps_to_fill = false;                             // A default here or in `use` can meet a missing field.
+  bool lists_modifiers = false;   // One of its modifiers is of a listed attribute.
+  bool has_gaps_to_fill = false;  // A default here or in `use` can meet a missing field.
   std::span<const CompiledTransition* const> transitions{};  // Out of this state, in file order.
   std::span<const CompiledModifier> modifiers{};
   std::span<const PropertyWrite> defaults{};

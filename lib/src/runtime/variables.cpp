@@ -23,11 +23,16 @@ std::vector<ValueStore>& stores_of(AgentHeap& heap, std::uint32_t key) {
       ->stores;
 }
 
+std::size_t store_index(const CompiledVariable& variable) {
+  return variable.store + (variable.is_task_data ? variable.top->store_count : 0);
+}
+
 const Cell& put_in_store(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value) {
   std::vector<ValueStore>& stores = stores_of(heap_of(agent), holder_of(variable, instance));
-  if (stores.size() < variable.top->store_count) stores.resize(variable.top->store_count);
-  if (!stores[variable.store].assign_alike(value)) stores[variable.store].assign(value);
-  return stores[variable.store].cell();
+  const std::size_t index = store_index(variable);
+  if (stores.size() <= index) stores.resize(std::max<std::size_t>(variable.top->store_count, index + 1));
+  if (!stores[index].assign_alike(value)) stores[index].assign(value);
+  return stores[index].cell();
 }
 
 /// Says whether it is a point that the words can hold.
@@ -71,11 +76,12 @@ bool has_begun(const Agent& agent, std::uint32_t instance, const CompiledVariabl
 
 Cell read_variable(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable, void* room) {
   const std::uint32_t* words = own_words(agent, instance, variable);
-  if (holds_point(words)) return load_point(words, room);
-  const auto held = load_as<Cell>(words);
-  if (held.tag == Tag::missing) return blank_value(variable.type);
-  return held.tag < Tag::string ? held
-                                : stores_of(*Inside::heap(agent), holder_of(variable, instance))[variable.store].cell();
+  if (variable.type == StaticType::unknown && holds_point(words)) return load_point(words, room);
+  const auto tag = static_cast<Tag>(words[0]);
+  if (tag == Tag::missing) return blank_value(variable.type);
+  return tag < Tag::string
+             ? load_as<Cell>(words)
+             : stores_of(*Inside::heap(agent), holder_of(variable, instance))[store_index(variable)].cell();
 }
 
 Cell view_variable(const Agent& agent, const CompiledVariable& variable) {
@@ -97,7 +103,9 @@ StaticType type_kept_from(Cell first) { return is_handle(first) ? StaticType::un
 void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value,
                     StaticType kept) {
   std::uint32_t* words = own_words(agent, instance, variable);
-  if (variable.type != StaticType::unknown || !store_point(words, value)) {
+  if (variable.type > StaticType::text) {
+    words[0] = static_cast<std::uint32_t>(put_in_store(agent, instance, variable, value).tag);
+  } else if (variable.type != StaticType::unknown || !store_point(words, value)) {
     if (value.tag >= Tag::string) value = make_cell(put_in_store(agent, instance, variable, value).tag);
     store_as(words, value);
   }

@@ -225,47 +225,40 @@ bool may_change_list(const CompiledNode& each) {
   return may;
 }
 
-/// The items that the list had when the node started. They are computed here if it is starting.
-SUTRA_NOINLINE Register emit_items(RoutineBuilder& out, const CompiledNode& node) {
-  out.begin_values(node.path);
+SUTRA_NOINLINE Register take_items(RoutineBuilder& out, const CompiledNode& each, bool copies) {
+  out.begin_values(each.path);
   const Register list = out.next_free();
-  const CompiledVariable* kept = node.kept();
-  const Label done = out.label();
-  if (node.term->is_constant()) return emit_value(out, *node.term);
-  // A node that has been restored from rules that kept no list computes one now.
-  if (kept != nullptr) {
-    const Label compute = out.label();
-    const Label running = out.label();
-    const Label is_kept = out.label();
-    out.test({.op = Opcode::word_is, .a = node.word, .b = 0}, compute, running);
-    out.bind(running);
-    out.test({.op = Opcode::word_is, .a = kept->word, .b = 0}, compute, is_kept);
-    out.bind(is_kept);
-    emit_value(out, *out.arena().make(Term{.op = TermKind::variable, .detail = kept}));
-    out.free_from(list);
-    out.jump(done);
-    out.bind(compute);
-  }
-  const Register items = emit_value(out, *node.term);
-  out.need_scratch();
-  out.compute(list,
-              {.op = Opcode::take_items,
-               .kind = as_kind(kept != nullptr || may_change_list(node)),
-               .b = items,
-               .k = address_bits(node)},
-              node.term);
-  out.bind(done);
-  return list;
+  const Register items = emit_value(out, *each.term);
+  if (copies) out.need_scratch();
+  return out.compute(list, {.op = Opcode::take_items, .kind = as_kind(copies), .b = items, .k = address_bits(each)},
+                     each.term);
+}
+
+/// The list of an `each` that does not hold it in a register from round to round.
+SUTRA_NOINLINE Register items_for_round(RoutineBuilder& out, const CompiledNode& each) {
+  const CompiledVariable* kept = each.kept();
+  if (kept == nullptr) return take_items(out, each, false);
+  // It is not there in the first round, nor after a restore from rules that kept none.
+  const Label is_kept = out.label();
+  const Label is_not = out.label();
+  out.test({.op = Opcode::word_is, .a = kept->word, .b = 0}, is_not, is_kept);
+  out.bind(is_not);
+  out.free_from(take_items(out, each, true));
+  out.bind(is_kept);
+  out.path = each.path;
+  return emit_value(out, *out.arena().make(Term{.op = TermKind::variable, .detail = kept}));
 }
 
 /// Goes on with the item of a round that is running or has just begun. Gives the label that begins another.
 SUTRA_NOINLINE Label begin_round(RoutineBuilder& out, const CompiledNode& node, Register list, Label finished) {
+  const RegisterScope scope(out);
   const Label fetch = out.label();
   const Label body = if_idle(out, node);
   out.step({.op = Opcode::set_word, .a = node.word_for(StateField::Holds::count), .b = 0});
+  if (node.kept() != nullptr) out.step({.op = Opcode::set_word, .a = node.kept()->word, .b = 0});
   out.bind(fetch);
   out.forget_distances();
-  out.path = node.path;
+  if (list == no_register) list = items_for_round(out, node);
   const Label fetched = out.label();
   out.test({.op = Opcode::next_round, .a = list, .k = address_bits(node)}, fetched, finished, node.term);
   out.bind(fetched);
@@ -315,7 +308,8 @@ void emit_parallel(RoutineBuilder& out, const CompiledNode& node, const Outcomes
 
 void emit_each(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   const std::size_t uses = out.scratch_uses();
-  const Register list = emit_items(out, node);
+  const bool in_register = !node.list_stays && node.kept() == nullptr;
+  const Register list = in_register ? take_items(out, node, may_change_list(node)) : no_register;
   const Override rooms(out.room_floor, out.rooms_in_use());
   const Override floor(out.scratch_floor, out.scratch_uses() != uses ? out.mark_scratch() : out.scratch_floor);
   const Outcomes inner = endings(out, to);

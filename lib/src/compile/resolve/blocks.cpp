@@ -66,6 +66,7 @@ void BlockResolver::close_top(CompiledBlock& top) {
   for (CompiledBlock* machine : std::exchange(with_history_, {})) machine->history_word = context_.allocate_words(1);
   top.end_word = context_.next_word;
   top.store_count = std::exchange(context_.next_store, 0);
+  context_.next_data_store = 0;
 }
 
 void BlockResolver::resolve_pending() {
@@ -84,13 +85,15 @@ SUTRA_NOINLINE void BlockResolver::behavior_options(CompiledBlock& made, const E
   const JsonRef given = use != nullptr ? use->get(Key::options) : JsonRef();
   if (given) made.given_options = expressions_.value(given, context_.path);
   const bool fixed = use != nullptr && (!given || made.given_options->is_constant());
-  made.looks_up_options = !fixed || (made.parent->parent == nullptr && (attached_with_options_.contains(entry.name) || attached_with_options_.contains("")));
+  made.looks_up_options = !fixed || (made.parent->parent == nullptr && (attached_with_options_.contains(entry.name) ||
+                                                                        attached_with_options_.contains("")));
   const Override scope(context_.scope, entry.inner);
   NamedTerms defaults;
   Names names;
   for (const auto& [name, fallback] : entry.inner->block->options) {
     const Term* term = defaults.emplace_back(name, expressions_.value(fallback, entry.path)).second;
-    if (const Cell chosen = fixed && given ? member_of(made.given_options->value, name) : Cell(); chosen.tag != Tag::missing)
+    if (const Cell chosen = fixed && given ? member_of(made.given_options->value, name) : Cell();
+        chosen.tag != Tag::missing)
       term = terms_.constant(chosen, term->place);
     if (made.looks_up_options) {
       Term* kept = terms_.make(TermKind::option, StaticType::unknown, term->place, {&term, 1});

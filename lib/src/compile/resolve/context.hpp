@@ -120,6 +120,7 @@ struct ResolveContext {
   bool depends_on_caller = false;          // The condition so far would differ somewhere else, so it cannot be shared.
   std::uint32_t next_word = 0;
   std::uint32_t next_store = 0;
+  std::uint32_t next_data_store = 0;
 
   // What is left for later
   std::deque<std::pair<const Entry*, CompiledBlock*>> pending;

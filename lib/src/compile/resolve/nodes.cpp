@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "compile/resolve/list_copies.hpp"
 #include "compile/resolve/nodes.hpp"
 #include "program/walk.hpp"
 
@@ -253,9 +254,9 @@ SUTRA_NOINLINE void NodeResolver::each(CompiledNode& made, const Node& node) {
     item->shape = shape;
   const Override aliases(context_.aliases, context_.arena.make(Alias{context_.aliases, node.name(), item}));
   made.children = list(node.children, context_.path, "do");
-  const bool outlasts_tick =
-      !items->is_constant() &&
-      std::any_of(made.children.begin(), made.children.end(), [](const CompiledNode& child) { return child.can_run; });
+  made.list_stays = items->is_constant();
+  const bool outlasts_tick = !made.list_stays && std::any_of(made.children.begin(), made.children.end(),
+                                                             [](const CompiledNode& child) { return child.can_run; });
   if (outlasts_tick) variables_.keep(variables.front(), "list", StaticType::list, items->place);
   made.variables = variables.subspan(outlasts_tick ? 0 : 1);
 }
@@ -453,6 +454,7 @@ void NodeResolver::subtree(CompiledNode& made, const Node& node) {
   const Override open(context_.open, variables_.declare());
   if (!entry->inner->block->variables.empty()) made.variables = context_.open->variables;
   made.children = list(entry->inner->block->lists[Phase::tree], entry->path, "tree");
+  if (!made.variables.empty()) spare_list_copies(made);
 }
 
 void NodeResolver::request(CompiledNode& made, const Node& node) {
