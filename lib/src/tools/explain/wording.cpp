@@ -292,8 +292,10 @@ SUTRA_NOINLINE Wording::Words Wording::operation(const Expression& written, cons
       return {say(phrases::choice, parts[0].within(Grip::any), parts[1].within(Grip::phrase),
                   parts[2].within(Grip::phrase)),
               Grip::clause};
-    case Form::fallback:
-      return {say(phrases::fallback, parts[0].within(Grip::phrase), parts[1].within(Grip::phrase)), Grip::clause};
+    case Form::fallback: {
+      const Grip first = written.parts[0].form == Form::fallback ? Grip::clause : Grip::phrase;
+      return {say(phrases::fallback, parts[0].within(first), parts[1].within(Grip::phrase)), Grip::clause};
+    }
     case Form::arithmetic: break;
   }
   if (written.arithmetic == Arithmetic::remainder)
