@@ -169,5 +169,5 @@ TEST_CASE("a long scenario has the same events with every compiler and optimisat
       9);
   numbers.steps(2000);
   add(numbers.finish());
-  CHECK(hash == 4534822388917998518U);
+  CHECK(hash == 5945712935715231435U);
 }

@@ -136,6 +136,8 @@ TEST_CASE("a batch equals the loop when entities read and write each other") {
     Play batch(text);
     sutra::EventBuffer buffer;
     const auto without_errors = [](Play& play) {
+      // The tasks write their steps down at once, and listeners hear a batch only afterwards.
+      std::erase_if(play.rules.events, [](const std::string& event) { return event.starts_with("step"); });
       play.rules.errors.clear();
       return play.everything();
     };

@@ -24,6 +24,8 @@ Literal TypeWriter::type(const TypeInfo* info) {
     return Literal::object().add("enum", Literal::list({names.begin(), names.end()}));
   }
   if (shape.kind < TypeKind::optional) return type_names[static_cast<std::size_t>(shape.kind)];
+  // Whether two such structs can be compared or copied depends on their being of one type.
+  if (shape.has_unbound() && !open_.empty()) return listed(shape);
   if (shape.kind == TypeKind::record) return record(shape);
   if (shape.leads_away()) return link(shape);
   if (shape.kind != TypeKind::map)
@@ -50,13 +52,17 @@ Literal TypeWriter::record(const Shape& shape) {
   return out;
 }
 
+Literal TypeWriter::listed(const Shape& shape) {
+  auto found = std::find(listed_.begin(), listed_.end(), shape.type);
+  if (found == listed_.end()) found = listed_.insert(found, shape.type);
+  return Literal::object().add("type", found - listed_.begin());
+}
+
 Literal TypeWriter::link(const Shape& shape) {
   const Shape& target = shapes_[shape.element];
-  Literal to = Literal::object();
+  Literal to;
   if (target.kind == TypeKind::record) {
-    auto found = std::find(listed_.begin(), listed_.end(), target.type);
-    if (found == listed_.end()) found = listed_.insert(found, target.type);
-    to.add("type", found - listed_.begin());
+    to = listed(target);
   } else {
     open_.push_back(shape.type);
     to = type(target.type);
@@ -77,7 +83,7 @@ Literal TypeWriter::listed_types() {
 
 TypeReader::TypeReader(const JsonText& listed, std::deque<TypeInfo>& types, Report& report)
     : types_(types), report_(report) {
-  for (std::size_t i = 0; i < listed.size(); ++i) listed_.push_back(&make());
+  for (std::size_t i = 0; i < listed.size(); ++i) listed_.push_back(&make(listed[i]));
   for (std::size_t i = 0; i < listed.size(); ++i) fields(*listed_[i], listed[i]);
 }
 
@@ -86,7 +92,7 @@ const TypeInfo* TypeReader::type(const JsonText& json) {
   if (json.scalar() == "json") return json_type();
   if (const auto index = json["type"].scalar().as<std::size_t>(SIZE_MAX); index < listed_.size()) return listed_[index];
   if (json["handle"].exists()) return handle(json);
-  TypeInfo& info = make();
+  TypeInfo& info = make(json);
   const auto holds = [&](std::string_view key, TypeKind kind) {
     if (!json[key].exists()) return false;
     info.kind = kind;
@@ -127,13 +133,18 @@ const TypeInfo* TypeReader::handle(const JsonText& json) {
   return made;
 }
 
-void TypeReader::fields(TypeInfo& owner, const JsonText& json) {
-  // One gap at its start stands for its unbound members, so no field's offset or size adds another.
+TypeInfo& TypeReader::make(const JsonText& json) {
   const JsonText unbound = json["unbound"];
-  owner.members_begin = unbound.exists() ? 0 : SIZE_MAX;
-  owner.members_end = unbound.exists() ? 1 : 0;
-  owner.copies_as_bytes = static_cast<bool>(unbound["copies"].scalar());
-  if (unbound["compares"].scalar()) owner.equals = [](const void*, const void*) { return false; };
+  // A gap at its start stands for its unbound members. Without one, its members begin past every field.
+  TypeInfo& made = types_.emplace_back(TypeInfo{.size = std::size_t{1} << 30U,
+                                                .copies_as_bytes = static_cast<bool>(unbound["copies"].scalar()),
+                                                .members_begin = unbound.exists() ? 0 : SIZE_MAX,
+                                                .members_end = 1});
+  if (unbound["compares"].scalar()) made.equals = [](const void*, const void*) { return false; };
+  return made;
+}
+
+void TypeReader::fields(const TypeInfo& owner, const JsonText& json) {
   each_item(json["fields"], [&](const JsonText& field) {
     const auto is_among = [&](std::string_view key) {
       bool found = false;

@@ -28,6 +28,7 @@ class TypeWriter {
 
  private:
   Literal record(const Shape& shape);
+  Literal listed(const Shape& shape);
   Literal link(const Shape& shape);
 
   const Shapes& shapes_;
@@ -45,13 +46,13 @@ class TypeReader {
   Shapes shapes;
 
  private:
-  TypeInfo& make() { return types_.emplace_back(TypeInfo{.size = std::size_t{1} << 30U}); }
+  TypeInfo& make(const JsonText& json);
   const TypeInfo* handle(const JsonText& json);
-  void fields(TypeInfo& owner, const JsonText& json);
+  void fields(const TypeInfo& owner, const JsonText& json);
 
   std::deque<TypeInfo>& types_;
   Report& report_;
-  std::vector<TypeInfo*> listed_;
+  std::vector<const TypeInfo*> listed_;
   std::map<std::string, const TypeInfo*, std::less<>> handles_;
   std::size_t offset_ = 0;
 };
