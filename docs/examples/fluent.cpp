@@ -5,7 +5,7 @@
 int main() {
   sutra::Sutra<> rules;  // Entities and game state are nlohmann::json.
   rules.add_condition("isBoss", [](sutra::Value e) { return e["type"] == "BOSS"; });
-  rules.add_condition("isHealthLow", sutra::property("health") < 50);
+  rules.add_condition("isHealthLow", "health < 50");
 
   rules.when("isBoss").when("isHealthLow").then("enrage", {{"color", 0xff0000}}).otherwise("patrol");
   rules.when("isBoss", "game.wave > 3").then([](auto& boss) {

@@ -113,7 +113,7 @@ TEST_CASE("data arrives as the listener's struct, and a misfit is found when the
 }
 
 TEST_CASE("a misspelt action can be found from both ends") {
-  sutra::Sutra<> rules;
+  Recorded<> rules;
   rules.then("atack").then("flee");
   rules.on("attack", [] {});
   rules.on("flee", [] {});

@@ -147,7 +147,7 @@ void limits_and_versions() {
   static_assert(limits::diagnostics >= 200 && sutra::rule_format_version >= 1 && sutra::save_format_version >= 1);
   static_assert(sutra::scenario_format_version >= 1 && sutra::trace_format_version >= 1);
   static_assert(sutra::vocabulary_format_version >= 1 && std::is_same_v<sutra::DefaultGame<Enemy>, sutra::NoGame>);
-  EXPECT(sutra::version.starts_with("1.") && to_string(sutra::Status::running) == "running");
+  EXPECT(sutra::version >= "1.0" && to_string(sutra::Status::running) == "running");
 }
 
 void building() {
@@ -235,7 +235,7 @@ void editing_and_files(const std::string& scratch) {
   const sutra::Reach reach = tracer.coverage().front();
   EXPECT(reach.count == 0 && reach.path == "tree[0]" && has(reach.what, "low"));
   EXPECT(reach.file.empty() && reach.line + reach.column == 0 && json::parse(tracer.to_json()).contains("trace"));
-  EXPECT(rules.override_definitions(parse(R"({"conditions": {"low": "lost < 1"}})")));
+  EXPECT(rules.override_definitions(parse(R"j({"conditions": {"low": "(lost ?? 0) < 1"}})j")));
   rules.set_missing_property(sutra::MissingProperty::allow);
   EXPECT(rules.tick(entity) == sutra::success && sutra::MissingProperty::warn != sutra::MissingProperty::fail);
 

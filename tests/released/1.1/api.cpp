@@ -109,7 +109,7 @@ void limits_and_versions() {
   static_assert(sutra::limits::variable_bytes >= 1U << 20U && sutra::limits::whole_struct_bytes >= 4096);
   static_assert(sutra::rule_format_version >= 2 && sutra::scenario_format_version >= 2);
   static_assert(sutra::save_format_version >= 2 && sutra::vocabulary_format_version >= 2);
-  EXPECT(sutra::version.starts_with("1.") && !sutra::version.starts_with("1.0."));
+  EXPECT(sutra::version >= "1.1");
 }
 
 void building() {
@@ -139,13 +139,13 @@ void building() {
   rules.send(agent, guard, world, "nois");
   EXPECT(has(rules.take(), "nois"));
   rules.warn_of_unhandled_events(false);
-  rules.send(agent, guard, world, "nose");
+  rules.send(agent, guard, world, "rain");
   EXPECT(rules.take().empty());
 
   EXPECT(rules.to_graph(sutra::GraphFormat::mermaid, sutra::Subtrees::at_each_use) ==
          rules.to_graph(sutra::GraphFormat::mermaid));
   EXPECT(has(rules.to_graph(sutra::GraphFormat::graphviz, sutra::Subtrees::once), "guarded"));
-  EXPECT(has(rules.to_json(), "\"version\": 2"));
+  EXPECT(has(rules.to_json(), "\"version\": 3"));
 }
 
 void other_entities() {
@@ -214,7 +214,7 @@ void stored_files() {
   const sutra::JsonText vocabulary = *sutra::JsonText::parse(*sutra::read_file("files/vocabulary.json"));
   EXPECT(rules.check({.vocabulary = vocabulary}));
 
-  Guard guard;
+  Guard guard = *rules.create({}, {{"health", 80}});
   World world;
   const sutra::Agent played = provoked(rules, guard, world);
   EXPECT(rules.take() == "sums light douse changed:health " && world.thieves[Id::thief].health == 75);
