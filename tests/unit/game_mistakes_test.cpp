@@ -108,6 +108,9 @@ TEST_CASE("a send that is nearly a handled event gets one warning, and then cost
 }
 
 TEST_CASE("an action that is nearly a listener's name gets one warning, whichever comes first") {
+  Recorded<> emitting(R"({"on": {"hit": {"emit": "expldoe"}}})");
+  emitting.on("explode", [] {});
+  CHECK(contains(emitting.compile().diagnostics().to_string(), "did you mean \"explode\""));
   const std::string text = R"([{"action": "expldoe"}, {"action": "hit"}, {"action": "hid"}])";
   for (const int order : {0, 1, 2}) {
     Recorded<> rules(text);

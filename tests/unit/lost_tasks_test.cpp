@@ -32,7 +32,7 @@ const std::string everywhere = R"({"tree": {"task": "claim", "data": {"spot": {"
 }  // namespace
 
 TEST_CASE("a task that a restore drops is halted once, as in a reload") {
-  for (const std::string next : {"tick", "copy", "rollback", "save", "stop", "reload", "batch"}) {
+  for (const std::string next : {"tick", "copy", "rollback", "save", "stop", "reload", "batch", "trace"}) {
     CAPTURE(next);
     Claims rules(everywhere);
     const std::string saved = *rules.save(rules.agent);
@@ -50,6 +50,10 @@ TEST_CASE("a task that a restore drops is halted once, as in a reload") {
     if (next == "reload") must(rules.reload_text(R"([{"wait": 8}, {"await": "e"}])"));
     CHECK(rules.halts == Strings{});
     if (next == "stop") rules.stop(agent, rules.entity);
+    if (sutra::Tracer tracer; next == "trace") {
+      rules.tick(agent, rules.entity, 1, tracer);
+      CHECK(contains(tracer.to_json(), "claim"));
+    }
     if (sutra::EventBuffer buffer; next == "batch") {
       must(rules.tick_all(std::span(&agent, 1), std::span(&rules.entity, 1), 1, buffer));
       rules.deliver(buffer, std::span(&rules.entity, 1));

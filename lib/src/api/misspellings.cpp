@@ -12,7 +12,7 @@ void warn_of_misspelt_actions(const CompiledProgram& program, const Listeners& l
   if (unreached.empty()) return;
   const NearMisses near(Names(unreached.begin(), unreached.end()));
   for (const EventSite* site : program.sites) {
-    if (site->kind != EventKind::action || listeners.hears(*site) || report.full("unheard-action")) continue;
+    if (listeners.hears(*site) || report.full("unheard-action")) continue;
     if (const auto meant = near.of(site->name); meant && slip_for(site->name, {*meant})) {
       report.warning("unheard-action", site->where, cat("the game has no listener for ", in_quotes(site->name)),
                      did_you_mean(site->name, *meant));

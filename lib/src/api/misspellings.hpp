@@ -6,7 +6,7 @@
 
 namespace sutra::detail {
 
-/// Warns of each action that has no listener, and is nearly the name of one of these that no action has.
+/// Warns of each action or emit that has no listener, and is nearly the name of one of these that no action has.
 void warn_of_misspelt_actions(const CompiledProgram& program, const Listeners& listeners, const Names& heard,
                               Report& report);
 /// For a `send` that nothing handles. Nothing if it is no near miss, unless `always`.

@@ -157,10 +157,10 @@ std::optional<Cell> read_exact(const Syntax& saved, const Shapes& shapes, Arena&
     return own.value_or(text);
   };
   const auto scalar_from = [&](Cell scalar, char letter) -> std::optional<Cell> {
-    if (letter == '.') return scalar.tag == Tag::string ? make_string(unspell(scalar.text())) : as_json(scalar);
+    if (letter == '.' && scalar.tag == Tag::string) return make_string(unspell(scalar.text()));
     if (const std::size_t whole = whole_letters.find(letter); whole != std::string_view::npos) {
       scalar.origin = static_cast<Origin>(whole);
-      return scalar.is_number() ? std::optional(scalar) : std::nullopt;
+      return whole == 0 || scalar.is_number() ? std::optional(scalar) : std::nullopt;
     }
     if (const std::size_t real = real_letters.find(letter); real != std::string_view::npos)
       return real_from(scalar, static_cast<Origin>(real));
