@@ -21,6 +21,7 @@ class English(CliTest):
         for node, words in [
             ({"sequence": [{"if": "near"}, {"comment": "now"}, {"set": {"x": 1, "y": 2}}, {**A, "disabled": True}, B]},
              "do these steps in order\n  1. check that near\n  note: now\n  2. set x to 1\n     set y to 2\n  - switched off:\n      a\n  3. b"),
+            ({**A, "data": {"v": computed("nick ?? title ?? 'anon'")}}, 'a\n  v: nick, or else title, or else "anon"'),
             ({"parallel": [A, B]}, "do these at the same time, until all succeed\n  - a\n  - b"),
             ({"if": "p", **A, "else": {"if": "q", **B, "else": {"if": True, **A}}}, "if p\n  a\nelse if q\n  b\nelse\n  a"),
             ({"task": "t", "then": [A, B]}, "do the task t\nonce that has succeeded\n  a\n  b"),

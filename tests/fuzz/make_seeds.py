@@ -18,6 +18,8 @@ OVER_STRUCTS = [
      "tree": [{"set": {"kept": {"$expr": "maxBy(filter(foes, t => has(t)), t => t.health)"}}}, {"set": {"spot": {"$expr": "home + kept.position"}}},
               {"task": "mirror", "data": {"x": 1, "y": {"$expr": "spot.y"}}, "out": {"x": "kept.health"}}]},
     [{"each": "t", "in": "foes", "do": {"succeed": {"if": "has(t) and t == foe", "set": {"t.items[0]": 3, "foe": None}}}}],
+    [{"if": "(foe.health ?? trunc(home.x)) < 9 or has(foes[3].health * 2)", "task": "mirror", "data": {"x": {"$expr": "bag[name] ?? 0"}, "y": 1},
+      "then": {"each": "t", "in": "foes", "do": {"wait": 1, "finally": {"set": {"t.health": 1}}}}}],
     [{"if": "foe.health > 30 and f(1, foe.name) != name", "set": {"foe.health": {"$expr": "foe.health - home.y * 3"}}, "then": {"action": "a"}}],
 ]
 
