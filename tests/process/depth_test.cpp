@@ -75,7 +75,9 @@ TEST_CASE("the deepest nodes run on a 256 KB stack") {
   for (const std::string kind : {R"("if":"x > 0","then")", R"("reactive":true,"sequence")", R"("parallel")",
                                  R"("shuffle":true,"selector")", R"("seconds":9,"timeout")", R"("repeat")",
                                  R"("seconds":9,"every")", R"("times":9,"limit")", R"("each":"i","in":[1],"do")"})
-    deepest_is(most - 1, kind, [&](std::size_t n) { return "[" + nest("{" + kind + ":[", leaf, "]}", n) + "]"; });
+    deepest_is(most - 1, kind, [&](std::size_t n) {
+      return "[" + nest("{" + kind + ":[", R"({"parallel":[)" + leaf + "]}", "]}", n - 1) + "]";
+    });
   deepest_is(most - 2, "subtrees", [](std::size_t n) {
     return R"({"tree":{"subtree":"n0"},"subtrees":)" + chain(R"([{"subtree":"@"}])", "[" + leaf + "]", n) + "}";
   });

@@ -11,12 +11,13 @@ std::string all_output() {
   Recorded<> rules;
   std::ostringstream out;
   out << rules
-             .load_text(R"json([{"IF": "n > 1.5e3 and '2.5' < 3", "action": "İ", "data": {"v": {"$expr": "n / 0.25"}}},
+             .load_text(
+                 R"json([{"IF": ["n > 1.5e3", {"op": "<", "property": "text", "value": 3}], "action": "İ", "data": {"v": {"$expr": "n / 0.25"}}},
                                  {"if": {"op": "NOTEQUALS", "property": "n", "value": 1234.5}, "action": "b"},
                                  {"wait": 1234.5}])json")
              .diagnostics();
   out << rules.to_json() << rules.to_english() << rules.to_graph(sutra::GraphFormat::graphviz);
-  json entity{{"n", 1234567.125}};
+  json entity{{"n", 1234567.125}, {"text", "2.5"}};
   sutra::Tracer tracer;
   sutra::Agent agent = rules.spawn(entity, 1);
   rules.tick(agent, entity, 0.125, tracer);

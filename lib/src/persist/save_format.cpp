@@ -171,36 +171,49 @@ bool fits(const Syntax& value, Contains holds) {
 
 bool check_object(const JsonRef& object, KeyRules rules, Report& report);
 
+/// Of the value, or of each of its items.
+KeyRules rules_inside(Contains holds) {
+  if (holds == Contains::exact || holds == Contains::variables) return exact_rules;
+  if (holds == Contains::block || holds == Contains::blocks) return block_rules;
+  if (holds == Contains::dropped) return dropped_rules;
+  return holds == Contains::times ? KeyRules(time_rules) : node_rules();
+}
+
 bool check_inside(const JsonRef& value, Contains holds, Report& report) {
-  if (holds == Contains::exact) return check_object(value, exact_rules, report);
-  if (holds == Contains::block) return check_object(value, block_rules, report);
-  const auto items = holds > Contains::block ? value->items() : std::span<const Syntax>();
-  return std::all_of(items.begin(), items.end(), [&](const Syntax& item) {
-    if (holds == Contains::handlers) return check_inside(value.with(item), Contains::nodes, report);
-    if (holds == Contains::variables) return check_object(value.with(item), exact_rules, report);
-    if (holds == Contains::dropped) return check_object(value.with(item), dropped_rules, report);
-    if (holds == Contains::times) return check_object(value.with(item), time_rules, report);
-    return check_object(value.with(item), holds == Contains::blocks ? KeyRules(block_rules) : node_rules(), report);
-  });
+  if (holds < Contains::exact) return true;
+  if (holds <= Contains::block) return check_object(value, rules_inside(holds), report);
+  for (const Syntax& item : value->items()) {
+    const JsonRef inner = value.with(item);
+    if (holds == Contains::handlers ? !check_inside(inner, Contains::nodes, report)
+                                    : !check_object(inner, rules_inside(holds), report))
+      return false;
+  }
+  return true;
+}
+
+// These two are out of line, so that a deep save needs little stack for each level.
+SUTRA_NOINLINE bool refuse_lack(const JsonRef& object, std::string_view key, Report& report) {
+  report_damage(object, cat(in_quotes(key), " is missing"), report);
+  return false;
+}
+
+SUTRA_NOINLINE bool refuse_member(const JsonRef& member, bool is_known, Report& report) {
+  report_damage(member,
+                cat(in_quotes(member->key), is_known ? cat(" cannot be ", describe(*member)) : " does not belong here"),
+                report);
+  return false;
 }
 
 bool check_object(const JsonRef& object, KeyRules rules, Report& report) {
   for (const KeyRule& rule : rules) {
-    if (!rule.needed || object->find(rule.key) != nullptr) continue;
-    report_damage(object, cat(in_quotes(rule.key), " is missing"), report);
-    return false;
+    if (rule.needed && object->find(rule.key) == nullptr) return refuse_lack(object, rule.key, report);
   }
   for (const Syntax& member : object->items()) {
     const auto rule =
         std::find_if(rules.begin(), rules.end(), [&member](const KeyRule& each) { return each.key == member.key; });
-    if (rule == rules.end() || !fits(member, rule->holds)) {
-      report_damage(object.with(member),
-                    cat(in_quotes(member.key),
-                        rule == rules.end() ? " does not belong here" : cat(" cannot be ", describe(member))),
-                    report);
-      return false;
-    }
-    if (!check_inside(object.with(member), rule->holds, report)) return false;
+    const JsonRef inner = object.with(member);
+    if (rule == rules.end() || !fits(member, rule->holds)) return refuse_member(inner, rule != rules.end(), report);
+    if (!check_inside(inner, rule->holds, report)) return false;
   }
   return true;
 }
