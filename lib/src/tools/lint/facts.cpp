@@ -76,9 +76,11 @@ class Search {
   /// Tries one value from each class that the constants cut all values into.
   SUTRA_NOINLINE bool admits(const Claim& added) {
     claims_.push_back(added);
+    const auto is_alike = [&](const Claim& each) { return same_property(*each.read, *added.read); };
+    // Any one claim can hold, and most properties have no second.
+    if (std::count_if(claims_.begin(), claims_.end(), is_alike) == 1) return true;
     std::vector<Claim> claims;
-    std::copy_if(claims_.begin(), claims_.end(), std::back_inserter(claims),
-                 [&](const Claim& each) { return same_property(*each.read, *added.read); });
+    std::copy_if(claims_.begin(), claims_.end(), std::back_inserter(claims), is_alike);
     const auto fits = [&claims](Cell value) {
       return std::all_of(claims.begin(), claims.end(), [value](const Claim& claim) { return claim.allows(value); });
     };
