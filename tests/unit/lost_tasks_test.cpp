@@ -99,3 +99,32 @@ TEST_CASE("a task that runs on without its handle is an error, and starts afresh
     }
   }
 }
+
+TEST_CASE("a halt is never told the data of an earlier run, or of the agent that a rollback replaced") {
+  sutra::Sutra<> rules;
+  rules.add_task("claim",
+                 [](json& self, const sutra::Task&) { return self["n"] == 1 ? sutra::success : sutra::running; });
+  must(rules.reload_text(R"([{"task": "claim", "data": {"spot": {"$expr": "n"}}}])"));
+  Strings halts;
+  const auto listen = [&] {
+    return rules.on_lifecycle([&](json&, const sutra::Event& event) {
+      if (event.kind() == sutra::EventKind::halt) halts.push_back(event.data().to_string());
+    });
+  };
+  json entity{{"n", 2}};
+  sutra::Agent unheard = rules.spawn(entity, 0);
+  rules.tick(unheard, entity, 1);
+  entity["n"] = 1;
+  const sutra::Subscription listening = listen();
+  sutra::Agent restarted = rules.spawn(entity, 0);
+  rules.tick(restarted, entity, 1);
+  sutra::Agent rolled_back = restarted;
+  listening.off();
+  entity["n"] = 2;
+  rules.tick(restarted, entity, 1);
+  rolled_back = unheard;
+  listen();
+  rules.stop(restarted, entity);
+  rules.stop(rolled_back, entity);
+  CHECK(halts == Strings{"{}", "{}"});
+}

@@ -67,7 +67,7 @@ struct CompiledVariable {
   Role role = Role::declared;
   StaticType type = StaticType::unknown;  // What it always is, if that is known now.
   bool learns_type = false;               // Its first value decides that, and one more word holds the answer.
-  bool is_task_data = false;  // Most games never keep that, so its store counts on from the end of the others.
+  bool is_task_data = false;  // Most games never keep that, so it has no words, and its store comes after the others.
   std::uint32_t word = 0;
   std::uint32_t store = 0;
   const CompiledBlock* top = nullptr;  // Whose words and stores those are.

@@ -117,8 +117,8 @@ struct WatcherLink {
 
 struct AgentHeap {
   std::vector<std::uint32_t> words{};
-  std::vector<ValueStore>
-      stores{};  // For the variables that hold more than a number. A variable's words say if its own is in use.
+  std::vector<ValueStore> stores{};  // For the variables that hold more than a number. A variable's words say if its
+                                     // own is in use, and a task's data is there unless it is missing.
   std::vector<Instance> attached{};  // By key.
   std::vector<Held> held{};          // By slot.
 
@@ -130,6 +130,7 @@ struct AgentHeap {
   /// It keeps its memory.
   void clear() {
     words.clear();
+    for (ValueStore& store : stores) store.clear();
     held.clear();
     attached.clear();
     modifiers.clear();

@@ -140,8 +140,10 @@ bool start_task(Run& run, const EventPlan& plan, const Cell& data) {
   bool interrupts = false;
   for (const ReactiveAncestor* around = plan.reactive; around != nullptr; around = around->outer)
     interrupts = halt_later_child(run, *around) || interrupts;
-  if (task.kept() != nullptr) run.words[task.kept()->word] = 0;
-  static_cast<void>(kept_for_halt(run, plan, data));
+  if (plan.keeps_data || run.tells_lifecycle())
+    keep_data(run, task, data);
+  else if (task.kept() != nullptr)
+    forget_task_data(*run.agent, run.instance, *task.kept());
   if (const TypeInfo* state = task.task_state()) state->construct(run.words + plan.state_word);
   run.words[task.word] = task_running;
   notify(run, *task.site, EventKind::start, data);

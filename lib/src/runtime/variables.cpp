@@ -35,6 +35,13 @@ const Cell& put_in_store(Agent& agent, std::uint32_t instance, const CompiledVar
   return stores[index].cell();
 }
 
+/// Null if the agent has never kept that task's data.
+ValueStore* store_of_task_data(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
+  if (Inside::heap(agent) == nullptr) return nullptr;
+  std::vector<ValueStore>& stores = stores_of(*Inside::heap(agent), holder_of(variable, instance));
+  return store_index(variable) < stores.size() ? &stores[store_index(variable)] : nullptr;
+}
+
 /// Says whether it is a point that the words can hold.
 bool store_point(std::uint32_t* words, Cell value) {
   if (value.tag != Tag::object || value.origin != Origin::other || value.size < 2 || value.size > 3) return false;
@@ -71,10 +78,17 @@ Refusal walk_inside(Cell& owner, PropertyPath& steps, const Writing& writing) {
 }
 
 bool has_begun(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
-  return *own_words(agent, instance, variable) != 0;
+  if (!variable.is_task_data) return *own_words(agent, instance, variable) != 0;
+  const ValueStore* store = store_of_task_data(agent, instance, variable);
+  return store != nullptr && store->cell().tag != Tag::missing;
+}
+
+void forget_task_data(Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
+  if (ValueStore* store = store_of_task_data(agent, instance, variable)) store->clear();
 }
 
 Cell read_variable(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable, void* room) {
+  if (variable.is_task_data) return store_of_task_data(agent, instance, variable)->cell();
   const std::uint32_t* words = own_words(agent, instance, variable);
   if (variable.type == StaticType::unknown && holds_point(words)) return load_point(words, room);
   const auto tag = static_cast<Tag>(words[0]);
@@ -102,6 +116,7 @@ StaticType type_kept_from(Cell first) { return is_handle(first) ? StaticType::un
 
 void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value,
                     StaticType kept) {
+  if (variable.is_task_data) return static_cast<void>(put_in_store(agent, instance, variable, value));
   std::uint32_t* words = own_words(agent, instance, variable);
   if (variable.type > StaticType::text) {
     words[0] = static_cast<std::uint32_t>(put_in_store(agent, instance, variable, value).tag);

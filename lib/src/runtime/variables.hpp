@@ -24,6 +24,8 @@ using PointRoom = std::array<Member, 3>;
 }
 
 [[nodiscard]] bool has_begun(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable);
+/// A task's data can be read only while it has begun.
+void forget_task_data(Agent& agent, std::uint32_t instance, const CompiledVariable& variable);
 /// A text, a list or an object stays good until the variable is next written. A point is made in `room`.
 [[nodiscard]] Cell read_variable(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable,
                                  void* room);

@@ -30,6 +30,7 @@ class ValueStore {
   void assign(Cell value);
   /// Changes only the values, if both are objects of numbers with the same keys. Says whether they are.
   bool assign_alike(Cell value);
+  void clear() { cell_ = {}; }
 
   [[nodiscard]] const Cell& cell() const { return cell_; }
   [[nodiscard]] std::size_t bytes() const { return buffer_.capacity() * sizeof(std::uint64_t); }

@@ -8,8 +8,9 @@ void VariableResolver::place(CompiledVariable& variable) {
   variable.top = context_.block->top;
   const std::uint32_t typed_size =
       variable.type > StaticType::text ? words::stored_variable_size : words::variable_size;
-  variable.word = context_.allocate_words(
-      variable.type != StaticType::unknown ? typed_size : words::any_variable_size + (variable.learns_type ? 1 : 0));
+  if (!variable.is_task_data)
+    variable.word = context_.allocate_words(
+        variable.type != StaticType::unknown ? typed_size : words::any_variable_size + (variable.learns_type ? 1 : 0));
   if (variable.type != StaticType::number && variable.type != StaticType::flag)
     variable.store = (variable.is_task_data ? context_.next_data_store : context_.next_store)++;
   variable.first.root = Root::variable;
