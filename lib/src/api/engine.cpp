@@ -91,7 +91,7 @@ void Engine::check_new_listeners() {
 }
 
 void Engine::listener_named(std::string_view name) {
-  if (newest() == nullptr || !judged_listeners_.add(name)) return;
+  if (newest() == nullptr || judged_listeners_.contains(name)) return;
   new_listeners_.emplace_back(name);
   ready = false;
 }
@@ -99,6 +99,7 @@ void Engine::listener_named(std::string_view name) {
 void Engine::judge_new_listeners() {
   const std::vector<std::string> names = std::exchange(new_listeners_, {});
   if (names.empty()) return;
+  for (const std::string& name : names) judged_listeners_.add(name);
   Report found;
   warn_of_misspelt_actions(*newest(), *listeners, {names.begin(), names.end()}, found);
   found.silence(silenced_in(*newest()->document));

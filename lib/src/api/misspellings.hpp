@@ -16,12 +16,10 @@ void warn_of_misspelt_actions(const CompiledProgram& program, const Listeners& l
 class JudgedNames {
  public:
   [[nodiscard]] bool contains(std::string_view name) const { return names_.contains(name); }
-  /// Says whether it is new.
-  bool add(std::string_view name) {
+  void add(std::string_view name) {
     constexpr std::size_t most = 10'000;  // A game may make up names without end.
-    if (contains(name)) return false;
     if (names_.size() == most) clear();
-    return names_.emplace(name).second;
+    names_.emplace(name);
   }
   void clear() { names_.clear(); }
 

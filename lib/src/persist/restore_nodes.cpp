@@ -237,6 +237,7 @@ class NodeRestorer {
 
   /// For an entry and a node that differ in a `finally` or a `then` beside what was written. False if they do not.
   SUTRA_NOINLINE bool carry_across_wrapper(SavedNode& entry, const CompiledNode& node, bool may_run) {
+    if (entry.live != nullptr && entry.live->kind == node.kind) return false;
     const NodeKey saved = key_in(entry);
     if (saved.own.first == key_of(node, false).own.first) return false;
     const bool had_finally = saved.own.first == info(NodeKind::finally).word;
