@@ -170,9 +170,9 @@ TEST_CASE("a vocabulary gives the game's diagnostics of attributes, fractions an
                                    {R"({"set": {"level": {"type": "customFunction", "name": "roll"}}})", false},
                                    {R"({"set": {"left": {"$expr": "right"}}})", true},
                                    {R"({"if": "left == right", "set": {"level": 1}})", false}}) {
-    CAPTURE(node);
     const sutra::JsonText text = parsed("[" + node + "]");
     const sutra::Result<> own = game.reload(text);
+    INFO(text);
     CHECK(own.ok() == fine);
     CHECK(sutra::Sutra<>().check(text, as_game).diagnostics().to_string() == own.diagnostics().to_string());
   }

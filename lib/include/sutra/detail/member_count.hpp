@@ -14,11 +14,18 @@ inline constexpr std::size_t unknown_member_count = SIZE_MAX;
 // These stand in for a member's value, and are never converted. A body keeps compilers from warning that there is none.
 struct AnyMember {
   template <class U>
-  requires(!std::is_union_v<U>) operator U() const { std::abort(); }
-  /// A union takes one value, and several fields may be bound in it.
+  operator U() const {
+    std::abort();
+  }
+};
+
+/// It cannot be copied, so no member such as a `std::any` takes it as its value.
+struct AnyUnion {
+  AnyUnion() = default;
+  AnyUnion(const AnyUnion&) = delete;
   template <class U>
   requires std::is_union_v<U>
-  operator U() const = delete;
+  operator U() const { std::abort(); }
 };
 
 struct AnyReference {
@@ -48,19 +55,32 @@ constexpr bool has_more(std::index_sequence<Index...> /*values*/) {
   return (requires { T{MemberAt<Index>()..., {}}; }) || (requires { T{MemberAt<Index>()..., AnyReference()}; });
 }
 
+template <class T, std::size_t... Index>
+constexpr bool is_union_next(std::index_sequence<Index...> /*values*/) {
+  return requires { T{MemberAt<Index>()..., AnyUnion()}; };
+}
+
+/// A union takes one value, and a field that is bound in it may cover only a part.
+template <class T, std::size_t... Index>
+constexpr bool has_union(std::index_sequence<Index...> /*members*/) {
+  return (... || is_union_next<T>(std::make_index_sequence<Index>()));
+}
+
 /// It takes `Least` values, and the search goes no further than `Most`.
 template <class T, std::size_t Least, std::size_t Most>
 constexpr std::size_t search_members() {
   constexpr std::size_t middle = (Least + Most + 1) / 2;
   if constexpr (Least == Most)
-    return has_more<T>(std::make_index_sequence<Least>()) ? unknown_member_count : Least;
+    return has_more<T>(std::make_index_sequence<Least>()) || has_union<T>(std::make_index_sequence<Least>())
+               ? unknown_member_count
+               : Least;
   else if constexpr (takes_values<T>(std::make_index_sequence<middle>()))
     return search_members<T, middle, Most>();
   else
     return search_members<T, Least, middle - 1>();
 }
 
-/// Each item of a C array counts as one. A struct with a constructor, a base class or a private member is
+/// Each item of a C array counts as one. A struct with a constructor, a base class, a union or a private member is
 /// `unknown_member_count`.
 template <class T>
 constexpr std::size_t count_members() {
