@@ -93,8 +93,8 @@ class Comparison : public Literal {
   [[nodiscard]] Comparison operator!() const;
 };
 
-/// The left side of a comparison in Sutra.js's `op` form: `sutra::property("health") < 50`. It has Sutra.js's meaning, so
-/// a key that JSON lacks counts as 0. In the expression `"health < 50"`, that is an error.
+/// The left side of a comparison in Sutra.js's `op` form: `sutra::property("health") < 50`. It has Sutra.js's meaning,
+/// so a key that JSON lacks counts as 0. In the expression `"health < 50"`, that is an error.
 class Property {
  public:
   Property(std::string_view key, std::string_view path) : key_(key), path_(path) {}
