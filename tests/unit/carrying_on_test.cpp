@@ -164,6 +164,30 @@ TEST_CASE("a spent limit or a cooldown stays with its node, whatever comes besid
   }
 }
 
+TEST_CASE("a limit and a running task carry on through the usual edits around them") {
+  const std::string reward = R"("limit": {"action": "reward"}, "times": 1)";
+  const std::string both = "{" + reward + R"(}, {"task": "a"})";
+  for (
+      const auto& [before, after] : std::vector<std::pair<std::string, std::string>>{
+          {both, R"({"if": true, )" + reward + R"(}, {"if": true, "task": "a"})"},
+          {R"({"if": true, )" + reward + R"(}, {"if": true, "task": "a"})", both},
+          {both,
+           R"({"limit": {"set": {"n": 1}}, "times": 1}, {"limit": {"action": "reward", "data": {"gold": 9}}, "times": 1}, {"task": "a"})"},
+          {R"({"repeat": {"sequence": [{"wait": 0}, {"succeed": {)" + reward + R"(}}, {"task": "a"}]}})",
+           R"({"repeat": {"then": {"sequence": [{"wait": 0}, {"succeed": {)" + reward + R"(}}, {"task": "a"}]}}})"}}) {
+    for (const bool by_save : {false, true}) {
+      CAPTURE(after);
+      CAPTURE(by_save);
+      Story story("[" + before + "]");
+      CHECK(story.step() == Strings{"reward", "start a"});
+      story.move_to("[" + after + "]", by_save);
+      CHECK(story.step() == Strings{});
+      story.stop(story.agent, story.entity);
+      CHECK(story.take() == Strings{"halt a"});
+    }
+  }
+}
+
 TEST_CASE("adding a finally restarts nothing") {
   for (const std::string keys :
        {R"("task": "a")", R"("if": true, "task": "a")", R"("if": true, "then": [{"action": "tick"}, {"task": "a"}])",

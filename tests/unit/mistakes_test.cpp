@@ -117,7 +117,7 @@ TEST_CASE("a write may not bake modifiers into a base") {
                                           "tree": {"subtree": "s", "options": {"to": {"$expr": "speed - 1"}}}})j")
           .loaded,
       {"base(speed)"});
-  for (const char* value : {"base(speed) - 1", "speed > 1 ? base(speed) - 1 : 0"})
+  for (const char* value : {"base(speed) - 1", "speed > 1 ? base(speed) - 1 : 0", "base(speed) - speed * 0.1"})
     must(KnightRules(setting("speed", value, boosted)).loaded);
 
   refused(KnightRules(setting("might", "might - 1")).loaded, {"base(might)"});
@@ -169,11 +169,32 @@ TEST_CASE("values of the wrong type are refused in conditions") {
   CHECK(contains(json_errors(testing("distance(position, tile) < 5"), entity).at(0), "needs points"));
 }
 
+TEST_CASE("limits the wrong way round, a count with a fraction and a misspelt $expr are refused") {
+  for (const auto& [text, words] : std::vector<std::pair<std::string, std::string>>{
+           {testing("clamp(n, 100, 0) > 1"), "above the upper"},
+           {R"({"attributes": {"n": {"min": 10, "max": 0}}})", "above the upper"},
+           {R"([{"repeat": {"action": "a"}, "times": {"$expr": "n / 2"}}])", "whole number"},
+           {R"([{"limit": {"action": "a"}, "times": {"$expr": "2.5"}}])", "whole number"},
+           {R"([{"action": "a", "data": {"v": {"$Expr": "n"}}}])", R"(did you mean "$expr")"},
+           {R"([{"set": {"v": {"$exp": "n"}}}])", R"(did you mean "$expr")"},
+           {testing("[1, n].lenght > 0"), "is missing"}})
+    CHECK_MESSAGE(contains(json_errors(text, {{"n", 1}}).at(0), words), text);
+  CHECK(contains(sutra::Sutra<>()
+                     .check(parsed(R"({"attributes": {"hp": {}}, "on": {"changed:hpp": {"action": "die"}}})"))
+                     .diagnostics()
+                     .to_string(),
+                 R"(no attribute named "hpp")"));
+}
+
 TEST_CASE("a name that is nearly one that exists is refused") {
   CHECK(contains(json_errors(R"({"variables": {"count": 0}, "tree": {"set": {"cuont": 1}}})", {}).at(0),
                  R"(did you mean "count")"));
   CHECK(json_errors(R"({"variables": {"count": 0}, "tree": {"set": {"entity.cuont": 1, "total": 1}}})", {}) ==
         Strings{});
+  CHECK(
+      json_errors(
+          R"({"variables": {"ammo2": 0, "skills": 0}, "tree": {"set": {"ammo": 1, "kills": {"$expr": "kills + 1"}}}})",
+          {{"kills", 0}}) == Strings{});
   const auto detaching = [](const std::string& id) {
     return json_errors(
         R"({"behaviors": {"poison": {}}, "on": {"bite": {"attach": "poison", "id": "venom"}}, "tree": {"detach": ")" +

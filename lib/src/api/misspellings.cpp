@@ -1,7 +1,5 @@
 #include "api/misspellings.hpp"
 
-#include "runtime/slips.hpp"
-
 namespace sutra::detail {
 
 void warn_of_misspelt_actions(const CompiledProgram& program, const Listeners& listeners, const Names& heard,

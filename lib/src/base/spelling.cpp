@@ -116,5 +116,18 @@ Advice suggest_or_list(std::string_view word, const Names& candidates) {
   return suggest(word, candidates, cat("use one of: ", join(shown, ", "), candidates.size() > most ? ", ..." : ""));
 }
 
+std::optional<std::string> slip_for(std::string_view name, Names known) {
+  const auto without_digits = [](std::string_view text) {
+    std::string rest(text);
+    std::erase_if(rest, is_digit);
+    return rest;
+  };
+  std::optional<std::string> meant = near_miss(name, known);
+  if (!meant || without_digits(*meant) != without_digits(name)) return meant;
+  std::erase_if(known,
+                [&, stem = without_digits(name)](std::string_view each) { return without_digits(each) == stem; });
+  return near_miss(name, known);
+}
+
 }  // namespace detail
 }  // namespace sutra

@@ -9,6 +9,9 @@ using Names = std::vector<std::string_view>;
 /// Stricter than `nearest_spelling`, for deciding that a word is a mistake rather than for helping with one.
 [[nodiscard]] std::optional<std::string> near_miss(std::string_view word, const Names& candidates);
 
+/// The same for a name that users choose. They number their names, so `aura17` is no slip for `aura18`.
+[[nodiscard]] std::optional<std::string> slip_for(std::string_view name, Names known);
+
 /// `near_miss` for many words and many candidates. Words that are near have something in common once a letter or two is
 /// left out of each, so only those candidates are measured.
 class NearMisses {

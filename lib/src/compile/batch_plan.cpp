@@ -38,7 +38,6 @@ Reach reach_of(const CompiledProgram& program) {
   };
   each_compiled_node(program, [&](const CompiledNode& node) {
     reach.may_change_any_row = reach.may_change_any_row || node.map != nullptr;
-    node.each_term([&](const Term& term) { look_at(look_at, &term); });
     for (const PropertyWrite& write : node.writes) {
       reach.writes = true;
       reach.writes_game = reach.writes_game || write.root == Root::game;
@@ -49,6 +48,10 @@ Reach reach_of(const CompiledProgram& program) {
           reach.may_read_any_row || (has_getters && !write.direct && (walks || shapes.reaches_getter(write.shape)));
     }
   });
+  // What the rules read matters only to their stores.
+  if (!reach.writes) return reach;
+  each_compiled_node(
+      program, [&](const CompiledNode& node) { node.each_term([&](const Term& term) { look_at(look_at, &term); }); });
   return reach;
 }
 

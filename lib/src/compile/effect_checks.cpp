@@ -40,10 +40,24 @@ bool reads_modified(const PropertyWrite& write, const Term& term) {
           term[0].text == "entity");
 }
 
+bool reads_base_of(const PropertyWrite& write, const Term& term) {
+  if (write.steps.empty() || (term.op != TermKind::number && term.op != TermKind::read && term.op != TermKind::member))
+    return false;
+  return term.key_form() == KeyForm::base && term.value.text() == write.steps.back();
+}
+
 /// A write goes to an attribute's base, where the modifiers that it was read with would count twice.
+/// A value that starts from the base is meant as it is, as in `base(hp) - hp * 0.1`.
 void check_baking(const PropertyWrite& write, const Path* path, Report& report) {
+  std::vector<const Term*> reads;
+  bool reads_base = false;
   each_ingredient(*write.value, [&](const Term& term) {
-    if (!reads_modified(write, term)) return;
+    if (reads_modified(write, term)) reads.push_back(&term);
+    reads_base = reads_base || reads_base_of(write, term);
+  });
+  if (reads_base) return;
+  for (const Term* read : reads) {
+    const Term& term = *read;
     // The read may stand in a named value or an option, which has other uses.
     const bool is_own = term.text == write.written;
     Advice advice(cat("read it as base(", write.written, ")"));
@@ -51,7 +65,7 @@ void check_baking(const PropertyWrite& write, const Path* path, Report& report) 
                  cat("this reads ", in_quotes(write.written),
                      " with its modifiers and writes that to its base, so they would count twice"),
                  is_own ? std::move(advice).changing(repair::wrap_part_in_call("base")) : std::move(advice));
-  });
+  }
 }
 
 bool gives_pointer(const Term& term, const Shapes& shapes) {
@@ -100,7 +114,7 @@ void check_detaches(const CompiledProgram& program, Report& report) {
     const std::string_view id = detach->written->name();
     if (ids.contains(id)) continue;
     if (!near) near.emplace(Names(ids.begin(), ids.end()));
-    if (const auto meant = near->of(id)) {
+    if (const auto meant = near->of(id); meant && slip_for(id, {*meant})) {
       report.error(where(detach->written->subject, detach->path), cat("no behavior has the id ", in_quotes(id)),
                    Advice(cat("did you mean ", in_quotes(*meant),
                               R"(? For an id that the game gives, write {"$expr": "')", id, R"('"})"))

@@ -43,13 +43,15 @@ std::uint64_t content_of(const Syntax& entry) {
 }
 
 /// What tells a node from the others of its kind and name, from the surest to the least sure.
-enum class Clue : std::uint8_t { id, label, content, condition, order };
+enum class Clue : std::uint8_t { id, label, content, condition, outline, order };
 
 /// Nothing if the node has no such clue.
 std::optional<std::pair<std::string_view, std::uint64_t>> clue_in(const NodeKey& key, Clue clue) {
   if (clue == Clue::order) return {{"", 0}};
-  if (clue == Clue::content)
-    return key.content != 0 ? std::optional(std::pair(std::string_view(), key.content)) : std::nullopt;
+  if (clue == Clue::content || clue == Clue::outline) {
+    if (key.content == 0) return std::nullopt;
+    return {{"", clue == Clue::content ? key.content : key.content >> 32U}};
+  }
   const std::string_view text = clue == Clue::id ? key.id : (clue == Clue::label ? key.label : key.condition);
   return !text.empty() ? std::optional(std::pair(text, std::uint64_t{0})) : std::nullopt;
 }
@@ -136,9 +138,11 @@ SUTRA_NOINLINE std::vector<const CompiledNode*> Matcher::match(const std::vector
       taken[i] = true;
     }
   };
-  for (const Clue clue : {Clue::id, Clue::label, Clue::content, Clue::condition, Clue::order}) {
+  for (const Clue clue : {Clue::id, Clue::label, Clue::content, Clue::condition, Clue::outline, Clue::order}) {
+    // A save with no contents does not say what its wrappers are around.
+    if (keys.front().content != 0) pair_up(clue, &NodeKey::core);
     pair_up(clue, &NodeKey::own);
-    pair_up(clue, &NodeKey::core);
+    if (keys.front().content == 0) pair_up(clue, &NodeKey::core);
   }
   return successors;
 }

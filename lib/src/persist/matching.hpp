@@ -11,7 +11,8 @@ struct NodeKey {
   using Identity = std::pair<std::string_view, std::string_view>;  // A kind and a name.
 
   Identity own;
-  /// That of the node which was written. It differs for the nodes that a `finally` or a `then` puts around that.
+  /// That of the node which was written. It differs for the nodes that an `if`, a `finally` or a `then` puts around
+  /// that.
   Identity core;
   std::string_view id{};
   std::string condition{};    // Of an `if`.
@@ -21,8 +22,10 @@ struct NodeKey {
 
 [[nodiscard]] NodeKey key_of(const CompiledNode& node, bool with_condition = true);
 [[nodiscard]] NodeKey key_of(const Syntax& entry);
-/// Whether it is only there for a `finally` or a `then` beside its first child.
+/// Whether it is only there for an `if`, a `finally` or a `then` beside its first child.
 [[nodiscard]] inline bool is_wrapper(const CompiledNode& node) {
+  const NodeKind written = node.written->kind;
+  if (node.kind == NodeKind::branch) return written != NodeKind::none && written != NodeKind::map;
   return node.kind == NodeKind::finally || (node.kind == NodeKind::none && node.leads_then);
 }
 
@@ -34,9 +37,8 @@ class Matcher {
   /// `old` is null for a save.
   Matcher(const CompiledProgram* old, const CompiledProgram& target);
 
-  /// Sets the `successor` of each entry among `nodes`: by id, then by label, then by its whole content, then an `if` by
-  /// its condition, and last the n-th of a kind and name. `old` is the list that live entries are from, and `top` the
-  /// block's list that `nodes` are in.
+  /// Sets the `successor` of each entry among `nodes`, by each Clue in turn. `old` is the list that live entries are
+  /// from, and `top` the block's list that `nodes` are in.
   void match(std::span<SavedNode> entries, CompiledNodes old, CompiledNodes nodes, CompiledNodes top);
   /// The first node in `top` with this entry's id, kind and name, or null.
   [[nodiscard]] const Chain* find_by_id(const SavedNode& entry, CompiledNodes top);

@@ -178,17 +178,29 @@ class NodeRestorer {
     return entry.live != nullptr ? key_of(*entry.live, false) : key_of(*entry.json);
   }
 
-  /// The `finally` of an `if`, where the saved one had none and the `then` side is now a list inside it.
-  static const CompiledNode* finally_added(const SavedNode& entry, const CompiledNode& branch) {
-    if (branch.kind != NodeKind::branch || branch.then_count != 1 || entry.children.empty()) return nullptr;
-    const CompiledNode& only = branch.children.front();
-    if (only.kind != NodeKind::finally || only.written != branch.written ||
-        only.children.front().kind != NodeKind::none)
+  /// The node that has come between this one and all its saved children, or null. That is the `finally` of an `if`, or
+  /// the `then` that `check --fix` puts around a decorator's list.
+  static const CompiledNode* added_above_children(const SavedNode& entry, const CompiledNode& node) {
+    const CompiledNodes side = node.kind == NodeKind::branch ? node.then_side() : node.children;
+    const Children children = info(node.kind).children;
+    if (side.size() != 1 || entry.children.empty() || children == Children::in_turn || children == Children::together)
       return nullptr;
-    const bool had_one = entry.live != nullptr ? entry.children.front().live->kind == NodeKind::finally &&
-                                                     entry.children.front().live->written == entry.live->written
-                                               : key_in(entry.children.front()).own == key_of(only, false).own;
-    return had_one ? nullptr : &only;
+    const CompiledNode& only = side.front();
+    const bool is_finally =
+        node.kind == NodeKind::branch && only.kind == NodeKind::finally && only.written == node.written;
+    if ((is_finally ? only.children.front() : only).kind != NodeKind::none || only.leads_then ||
+        (is_wrapper(node) && !is_finally))
+      return nullptr;
+    const bool was_alone = entry.live != nullptr ? (node.kind == NodeKind::branch ? entry.live->then_count
+                                                                                  : entry.live->children.size()) == 1
+                                                 : entry.children.size() == 1;
+    const bool was_there = was_alone && key_in(entry.children.front()).own.first == key_of(only, false).own.first;
+    return was_there ? nullptr : &only;
+  }
+
+  /// The list that is, or is in, an added node.
+  static const CompiledNode& list_in(const CompiledNode& added) {
+    return added.kind == NodeKind::finally ? added.children.front() : added;
   }
 
   SUTRA_NOINLINE void own_state(SavedNode& entry, const CompiledNode& node, bool may_run) {
@@ -198,14 +210,12 @@ class NodeRestorer {
       if (fields[i].outlasts()) store_field(node, fields[i], std::max<std::int64_t>(entry.fields[i], 0));
     }
     const CompiledNode& old = entry.live != nullptr ? *entry.live : node;
-    if (info(node.kind).children == Children::sides) {
-      const CompiledNode* added = finally_added(entry, node);
-      context_.matcher.match(entry.children, old.then_side(),
-                             added != nullptr ? added->children.front().children : node.then_side(), top_);
-      context_.matcher.match(entry.otherwise, old.else_side(), node.else_side(), top_);
-    } else {
-      context_.matcher.match(entry.children, old.children, node.children, top_);
-    }
+    const bool has_sides = info(node.kind).children == Children::sides;
+    const CompiledNode* added = added_above_children(entry, node);
+    const CompiledNodes side = has_sides ? node.then_side() : node.children;
+    context_.matcher.match(entry.children, has_sides ? old.then_side() : old.children,
+                           added != nullptr ? list_in(*added).children : side, top_);
+    if (has_sides) context_.matcher.match(entry.otherwise, old.else_side(), node.else_side(), top_);
     const bool may_resume = may_run && node.can_run;
     if (only_wraps(node)) {
       if (may_resume && node.has_mark() && (entry.running || node.kind == NodeKind::subtree))
@@ -235,16 +245,19 @@ class NodeRestorer {
       context_.from.carried->nodes.push_back({context_.old_instance, entry.live->word});
   }
 
-  /// For an entry and a node that differ in a `finally` or a `then` beside what was written. False if they do not.
+  /// For an entry and a node that differ in an `if`, a `finally` or a `then` beside what was written. False if they do
+  /// not.
   SUTRA_NOINLINE bool carry_across_wrapper(SavedNode& entry, const CompiledNode& node, bool may_run) {
     if (entry.live != nullptr && entry.live->kind == node.kind) return false;
     const NodeKey saved = key_in(entry);
     if (saved.own.first == key_of(node, false).own.first) return false;
     const bool had_finally = saved.own.first == info(NodeKind::finally).word;
     const std::size_t before = resumed_count_;
-    if (!had_finally && is_wrapper(node)) {
+    // An `if` goes around a `finally`, and that around a `then`.
+    const bool had_if = saved.own.first == info(NodeKind::branch).word;
+    if (is_wrapper(node) && (node.kind == NodeKind::branch || (!had_finally && !had_if))) {
       carry_on(entry, node.children.front(), may_run);
-      if (node.kind == NodeKind::finally) context_.words[node.word] = resumed_count_ > before ? 1 : 0;
+      if (node.word != no_word) context_.words[node.word] = resumed_count_ > before ? 1 : 0;
       return true;
     }
     // A `finally` that is gone cleans up now, so what it covered cannot run on.
@@ -260,16 +273,16 @@ class NodeRestorer {
     if (carry_across_wrapper(entry, node, may_run)) return;
     own_state(entry, node, may_run);
     const std::size_t before = resumed_count_;
-    carry_children(entry.children, node, finally_added(entry, node), may_run);
+    carry_children(entry.children, node, added_above_children(entry, node), may_run);
     carry_children(entry.otherwise, node, nullptr, may_run);
     after_children(entry, node, resumed_count_ > before);
   }
 
-  /// With `added`, they stand in the list inside that new `finally`.
+  /// With `added`, they stand in its list.
   void carry_children(SavedNodes children, const CompiledNode& node, const CompiledNode* added, bool may_run) {
     // An exception can leave a child running before its parent has noted that. It is still owed its halt.
     const bool interrupted = was_interrupted(Inside::core(context_.agent).phase);
-    const CompiledNode& parent = added != nullptr ? added->children.front() : node;
+    const CompiledNode& parent = added != nullptr ? list_in(*added) : node;
     if (added != nullptr) may_run = may_run && leads_to(node, *added);
     for (SavedNode& child : children) {
       if (child.successor == nullptr) continue;
@@ -277,7 +290,7 @@ class NodeRestorer {
       carry_on(child, *child.successor, may_run && (interrupted || leads_to(parent, *child.successor)));
       if (resumed_count_ == before) continue;
       note_then(parent, *child.successor);
-      if (added != nullptr) context_.words[added->word] = 1;
+      if (added != nullptr && added->kind == NodeKind::finally) context_.words[added->word] = 1;
     }
   }
 

@@ -152,11 +152,15 @@ class SaveWriter {
   SUTRA_NOINLINE std::vector<std::size_t> name_nodes(std::span<const SavedNode> entries, CompiledNodes nodes,
                                                      Literal& out, std::string_view key) {
     std::set<std::pair<std::string_view, std::string_view>> wanted;
-    for (const SavedNode& entry : entries) wanted.insert(key_of(*entry.live, false).core);
+    for (const SavedNode& entry : entries) {
+      const NodeKey names = key_of(*entry.live, false);
+      wanted.insert({names.own, names.core});
+    }
     std::vector<std::size_t> places;
     Literal listed;
     for (const CompiledNode& node : nodes) {
-      if (!wanted.contains(key_of(node, false).core)) continue;
+      if (const NodeKey brief = key_of(node, false); !wanted.contains(brief.core) && !wanted.contains(brief.own))
+        continue;
       const NodeKey names = key_of(node);
       Literal item = named(names.own);
       if (names.core != names.own) item.add("around", named(names.core));

@@ -7,7 +7,6 @@
 #include "bindings/unbound.hpp"
 #include "runtime/blocks.hpp"
 #include "runtime/interpreter.hpp"
-#include "runtime/slips.hpp"
 
 namespace sutra::detail {
 namespace {

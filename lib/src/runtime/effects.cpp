@@ -77,11 +77,11 @@ bool store_optional_number(Run& run, const PropertyWrite& write, Cell value, boo
 std::string_view advice_for(const PropertyWrite& write, Cell value) {
   if (write.root == Root::variable && write.steps.empty())
     return "give it a value that fits; a variable that begins as null takes any type";
-  if (has_fraction(value) && write.shape != no_shape && write.kind < TypeKind::f32)
-    return "make it whole with round(), floor() or trunc()";
-  return write.steps.size() > 1 || write.root == Root::variable
-             ? "test has() of what it leads through, and give it a value that fits, perhaps with round() or clamp()"
-             : "give it a value that fits, perhaps with round() or clamp()";
+  if (write.steps.size() > 1 || write.root == Root::variable)
+    return "check that the path leads to something, with has(), and that the value fits there";
+  if (value.tag == Tag::null) return "test has() first, or give it a value with ??";
+  if (!value.is_number()) return "give it a value of its type";
+  return has_fraction(value) ? "make it fit with round(), trunc() or clamp()" : "make it fit, perhaps with clamp()";
 }
 
 }  // namespace

@@ -74,6 +74,11 @@ Cell random_integer(Run& run, const Term& term, Cell low, Cell high) {
 std::int64_t measure(Run& run, const Term& term, Cell number, bool is_count) {
   const double amount = number.to_double();
   if (std::isnan(amount)) return run.fail(term.place, "a time or a count cannot be NaN", "give it a number").integer();
+  if (is_count && has_fraction(number))
+    return run
+        .fail(term.place, cat("a count is a whole number, not ", to_text(number)),
+              "say how it is rounded, with round(), floor(), ceil() or trunc()")
+        .integer();
   return is_count ? to_count(amount) : to_flicks(amount);
 }
 

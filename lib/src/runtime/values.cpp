@@ -13,8 +13,9 @@ bool is_of_kind(const Run& run, Cell cell, TypeKind kind) {
 }
 
 SUTRA_NOINLINE Cell not_found(const Run& run, const Term& term, Cell owner) {
+  const bool is_of_items = is_list(owner) || is_of_kind(run, owner, TypeKind::list);
   const bool has_any_keys =
-      is_list(owner) || is_of_kind(run, owner, TypeKind::list) || is_of_kind(run, owner, TypeKind::map);
+      is_of_items ? parse_index(term.value.text()).has_value() : is_of_kind(run, owner, TypeKind::map);
   const bool is_null = term.key_form() == KeyForm::brackets || (term.key_form() == KeyForm::dot && has_any_keys);
   return is_null ? make_null() : make_missing(term.text);
 }

@@ -279,7 +279,19 @@ class Checker {
     if (const Syntax* text = expression_in(*checked)) return expression_text(checked.with(*text), path, into);
     const Override deeper(term_depth_, term_depth_ + 1);
     if (!count(into, where(checked, path))) return;
+    if (checked->is(Tag::object) && checked->items().size() == 1)
+      refuse_near_expr(checked.with(checked->items().front()), path);
     for (const Syntax& item : checked->items()) value(checked.with(item), path, into);
+  }
+
+  SUTRA_NOINLINE void refuse_near_expr(const JsonRef& only, const Path* path) {
+    if (!only->key.starts_with('$') || !only->is(Tag::string)) return;
+    if (const std::string key = lowered(only->key);
+        key != "$expr" && key != "$exp" && key != "$expression" && !near_miss(key, {"$expr"}))
+      return;
+    report_.error(where_key(only, path),
+                  cat(in_quotes(only->key), " is only a key of the data, so nothing is computed"),
+                  Advice(R"(did you mean "$expr"?)").changing(repair::replace_key("$expr")));
   }
 
   SUTRA_NOINLINE void expression_text(const JsonRef& text, const Path* path, Extent& into, bool may_be_name = false) {

@@ -25,6 +25,7 @@ void AttributeResolver::define() {
             : terms_.labelled(properties_.stored_property(Root::entity, std::array{made.name}, {}, place), name, place);
     if (written.get(Key::min)) made.min = expressions_.value(written.get(Key::min), context_.path);
     if (written.get(Key::max)) made.max = expressions_.value(written.get(Key::max), context_.path);
+    if (made.min != nullptr && made.max != nullptr) terms_.need_order(*made.min, *made.max, in_quotes(name));
     made.word = context_.allocate_words(words::attribute_size);
     made.changed = context_.site(EventKind::emit, context_.arena.copy(cat("changed:", name)), {place, context_.path});
   }

@@ -100,9 +100,13 @@ SUTRA_NOINLINE const Term* ExpressionResolver::attribute_base(const Expression& 
   const std::string_view name = written.parts[0].text;
   const auto attribute = written.parts[0].form == Form::name ? context_.find_attribute(name) : std::nullopt;
   if (!attribute) return game_attribute_base(written);
-  if (!context_.program.attributes[*attribute].derived)
-    return terms_.labelled(properties_.stored_property(Root::entity, std::array{name}, {}, place), text_of(written),
-                           place);
+  if (!context_.program.attributes[*attribute].derived) {
+    Term* field = context_.arena.make(*terms_.labelled(
+        properties_.stored_property(Root::entity, std::array{name}, {}, place), text_of(written), place));
+    field->which = static_cast<std::uint8_t>(KeyForm::base);
+    field->value = make_string(context_.program.attributes[*attribute].name);
+    return field;
+  }
   Term* base = context_.arena.make(*properties_.property(Root::entity, std::array{name}, {}, place));
   base->op = TermKind::attribute_base;
   return base;
@@ -124,6 +128,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& wr
           cat(written.text, " needs text, and ", in_quotes(argument->text), " is ", describe(argument->type)),
           "turn it into text with text()");
   }
+  if (builtin == Builtin::clamp) terms_.need_order(*checked[1], *checked[2], "clamp");
   Term* term = terms_.make(TermKind::builtin, type_given_by(builtin), place, checked);
   term->which = static_cast<std::uint8_t>(builtin);
   term->text = text_of(written);

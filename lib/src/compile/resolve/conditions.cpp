@@ -138,7 +138,7 @@ Amount ExpressionResolver::amount(const JsonRef& written, std::string_view key, 
   if (!written) return {};
   const Path path{context_.path, key};
   const Term* term = terms_.need_number(*value(written, &path), in_quotes(key));
-  if (!term->is_constant() || !term->value.is_number()) return {term};
+  if (!term->is_constant() || !term->value.is_number() || (!is_time && has_fraction(term->value))) return {term};
   return {nullptr, is_time ? to_flicks(term->value.to_double()) : to_count(term->value.to_double())};
 }
 

@@ -43,7 +43,9 @@ class Digest {
 std::uint64_t ContentHasher::of(const Node& node) {
   if (const auto known = known_.find(&node); known != known_.end()) return known->second;
   Digest digest;
-  digest.add(info(node.kind).word);
+  Digest outline;
+  outline.add(info(node.kind).word);
+  outline.add(node.name());
   if (node.subject && node.children.empty()) digest.add(*node.subject);
   for (const auto& [key, value] : node.settings) {
     if (key == Key::id || key == Key::name) continue;
@@ -57,12 +59,15 @@ std::uint64_t ContentHasher::of(const Node& node) {
     for (const Node& child : nodes) {
       if (child.is_passed_over()) continue;
       digest.add(key);
-      digest.add(of(child));
+      const std::uint64_t own = of(child);
+      digest.add(own);
+      outline.add(own >> 32U);
       has_nodes = true;
     }
   });
-  if (has_nodes) known_.emplace(&node, digest.hash);
-  return digest.hash;
+  const std::uint64_t both = outline.hash >> 32U << 32U | digest.hash >> 32U;
+  if (has_nodes) known_.emplace(&node, both);
+  return both;
 }
 
 }  // namespace sutra::detail

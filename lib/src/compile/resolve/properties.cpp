@@ -177,6 +177,9 @@ const Term* PropertyResolver::members(const Term* owner, PropertyPath steps, Sou
       if ((shape.kind == TypeKind::list || is_text(shape.kind)) && step == "length") {
         term->type = StaticType::number;
         term->typed = true;
+      } else if (shape.kind == TypeKind::map && step == "length" && context_.key_form == KeyForm::dot) {
+        context_.error(place, cat(in_quotes(owner->text), " is a map, which has no length"),
+                       "bind a getter for its size; for a key of that name, write ['length']");
       } else if (shape.kind == TypeKind::map || (shape.kind == TypeKind::list && parse_index(step))) {
         terms_.give_shape(*term, shape.element);
         term->optional = true;

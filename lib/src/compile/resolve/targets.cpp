@@ -95,14 +95,18 @@ SUTRA_NOINLINE void ExpressionResolver::note_if_near_variable(std::string_view n
     if (around->block->defaults.contains(name)) return;
     for (const auto& variable : around->block->variables) variables.push_back(variable.first);
   }
-  const auto meant = context_.report->full() ? std::nullopt : near_miss(name, variables);
+  const auto meant = context_.report->full() ? std::nullopt : slip_for(name, variables);
   if (!meant) return;
+  // `cuont` can only be `count`, but `kills` beside `skills` may well be a field.
+  const std::string own = lowered(name);
+  const std::string other = lowered(*meant);
+  const bool is_sure = std::is_permutation(own.begin(), own.end(), other.begin(), other.end());
+  Advice advice(cat("did you mean ", in_quotes(*meant), "? For a field of the entity, write entity.", name));
+  advice = is_sure ? std::move(advice).changing(repair::respell(name, *meant))
+                   : std::move(advice).offering(repair::respell(name, *meant));
   context_.near_variables.emplace(
-      name, make_diagnostic(
-                {place, context_.path}, cat("there is no variable named ", in_quotes(name)),
-                Advice(cat("did you mean ", in_quotes(*meant), "? For a field of the entity, write entity.", name))
-                    .changing(repair::respell(name, *meant))
-                    .offering(repair::respell(name, cat("entity.", name)))));
+      name, make_diagnostic({place, context_.path}, cat("there is no variable named ", in_quotes(name)),
+                            std::move(advice).offering(repair::respell(name, cat("entity.", name)))));
 }
 
 SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const JsonRef& member, const Path* path) {

@@ -105,6 +105,15 @@ SUTRA_NOINLINE void TermBuilder::need_point(const Term& term, std::string_view w
                  "bind its x and y with field()");
 }
 
+void TermBuilder::need_order(const Term& low, const Term& high, std::string_view what) const {
+  const auto is_number = [](const Term& limit) { return limit.is_constant() && limit.value.is_number(); };
+  if (is_number(low) && is_number(high) && order(low.value, high.value) > 0)
+    context_.error(
+        low.place,
+        cat("the lower limit of ", what, ", ", to_text(low.value), ", is above the upper, ", to_text(high.value)),
+        "swap the two");
+}
+
 const Term* TermBuilder::numeric(const Term* term) {
   // A sum may be of two texts, which can be ordered.
   if (term->op != TermKind::arithmetic || term->type != StaticType::unknown || term->arithmetic() == Arithmetic::add)

@@ -42,6 +42,8 @@ class TermBuilder {
   void check_handle_types(ShapeId left, ShapeId right, SourcePos place) const;
   /// Gives the term, which now refuses to make a point.
   const Term* need_number(const Term& term, std::string_view what);
+  /// Of a lower and an upper limit.
+  void need_order(const Term& low, const Term& high, std::string_view what) const;
   void need_point(const Term& term, std::string_view what);
   /// The same term, for a place where a point would be an error anyway. Knowing that, it gets quicker instructions.
   [[nodiscard]] const Term* numeric(const Term* term);

@@ -137,13 +137,14 @@ class BranchLint {
     const Facts held = with(facts, node.term, true);
     const Facts failed = with(facts, node.term, false);
     const bool can_hold = can_all_hold(held, Values::any);
-    const bool can_fail = can_all_hold(failed, Values::any);
+    const bool can_fail_as_expected = can_all_hold(failed, Values::expected);
+    const bool can_fail = can_fail_as_expected || can_all_hold(failed, Values::any);
     const bool deliberate = node.written->condition->form == Condition::Form::constant;
     if (!can_hold && !(deliberate && node.then_side().empty()))
       find(node, "never-runs", "this branch never runs, as its condition cannot hold here");
     if (!can_fail && !node.else_side().empty())
       find(node, "never-runs", "the else of this node never runs, as its condition always holds here");
-    if (can_hold && !deliberate && !can_all_hold(failed, Values::expected))
+    if (can_hold && !deliberate && !can_fail_as_expected)
       find(node, "always-true", "this condition is always true here");
     // What is already dead needs no warnings of its own, but still counts as a caller of its subtrees.
     side(node, node.then_side(), node.else_side(), can_hold ? held : Facts());

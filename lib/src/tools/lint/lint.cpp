@@ -9,6 +9,31 @@
 namespace sutra::detail {
 namespace {
 
+/// A handler of `changed:hpp` would never run.
+void lint_changes(const CompiledProgram& program, Report& report) {
+  constexpr std::string_view prefix = "changed:";
+  Names attributes;
+  for (const CompiledAttribute& attribute : program.attributes) attributes.push_back(attribute.name);
+  const auto judge = [&](std::string_view event, Where at) {
+    if (!event.starts_with(prefix) || report.full("event-near-miss")) return;
+    const std::string_view name = event.substr(prefix.size());
+    if (std::binary_search(attributes.begin(), attributes.end(), name)) return;
+    report.warning("event-near-miss", at,
+                   cat("there is no attribute named ", in_quotes(name), " to send ", in_quotes(event)),
+                   suggest(name, attributes, R"(declare it under "attributes")").text);
+  };
+  each_block(program, [&](const CompiledBlock& block) {
+    for (const CompiledHandler& handler : block.handlers) {
+      if (!handler.nodes.empty())
+        judge(handler.name, where(handler.nodes.front().written->at, handler.nodes.front().path));
+    }
+    for (const CompiledTransition* transition : block.transitions) {
+      if (transition->on)
+        judge(transition->written->text(Key::on), where(transition->written->get(Key::on), transition->path));
+    }
+  });
+}
+
 void lint_events(const CompiledProgram& program, Report& report) {
   std::set<std::string_view> handled;
   each_block(program, [&](const CompiledBlock& block) {
@@ -59,6 +84,7 @@ void lint(const CompiledProgram& program, Report& report) {
   lint_guards(program, report);
   lint_machines(program, report);
   lint_events(program, report);
+  lint_changes(program, report);
   lint_silence(*program.document, report);
 }
 
