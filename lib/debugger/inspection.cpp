@@ -102,7 +102,7 @@ std::vector<std::pair<std::string_view, Cell>> resolved_attributes(const Agent& 
   const CompiledProgram& program = *Inside::program(agent);
   for (std::size_t i = 0; agent.alive() && i < program.attributes.size(); ++i) {
     if (const Result<Cell> value = peek_attribute(agent, subject, program.attributes[i]))
-      all.emplace_back(program.attributes[i].name, *value);
+      all.emplace_back(program.attributes[i].name, value->tag == Tag::missing ? make_null() : *value);
   }
   return all;
 }

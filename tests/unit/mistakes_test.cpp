@@ -149,10 +149,31 @@ TEST_CASE("a write that would be lost is refused") {
   CHECK(KnightRules(setting("v.x", "1", R"("variables": {"v": {"$expr": "tile"}}, )")).errors_of_a_tick() == Strings{});
 }
 
+TEST_CASE("a struct whose members cannot be counted is copied once the game says that all are bound") {
+  struct Item {
+    explicit Item(int number = 0) : id(number) {}
+    int id;
+    std::string name;
+  };
+  struct Owner {
+    Item held{1};
+    Item spare{2};
+  };
+  Recorded<Owner> rules;
+  rules.field("id", &Item::id).field("name", &Item::name).field("held", &Owner::held).field("spare", &Owner::spare);
+  const std::string text = R"([{"set": {"held": {"$expr": "spare"}}}, {"if": "held == spare", "action": "same"}])";
+  refused(rules.reload_text(text), {"all_bound<T>()"});
+  rules.all_bound<Item>();
+  must(rules.reload_text(text));
+  Owner owner;
+  CHECK(rules.fired(owner) == Strings{"same"});
+  CHECK(owner.held.id == 2);
+}
+
 TEST_CASE("text that was meant to be computed is refused, and other text is not") {
   for (const char* text : {"ammo - 1", "ammo-1", "min(ammo, 2)"})
     CHECK_MESSAGE(contains(json_errors(json{{"set", {{"ammo", text}}}}.dump(), {}).at(0), "$expr"), text);
-  for (const char* text : {"ammo", "ammo.low", "ammo/low", "no ammo - run"})
+  for (const char* text : {"ammo", "ammo.low", "ammo/low", "ammo-low", "no ammo - run"})
     CHECK_MESSAGE(json_errors(json{{"set", {{"ammo", text}}}}.dump(), {}) == Strings{}, text);
 }
 

@@ -126,8 +126,8 @@ TEST_CASE("a key that JSON lacks may be asked about, but not used") {
        {"not has(k)", "k == null", "k != 'x'", "not (k == name)", "not k", "not (k in ['x'])", "not ('x' in k)",
         "count(k, i => i) == 0", "not has(k.a.b)", "(k.a[0] ?? 1) == 1", "k.a == null"})
     CHECK_MESSAGE(of_json(question, entity) == "true", question);
-  for (const char* use : {"k", "[k]", "k == 0", "k != 1", "k < 1", "k < 'a'", "k in [0, 1]", "k + 1", "k.a == 'x'",
-                          "not k.a", "k[0] != 'x'", "name[k] == 'x'", "has(k) or same(k)"})
+  for (const char* use : {"k", "[k]", "k == 0", "k != 1", "k < 1", "k < 'a'", "k in [0, 1]", "k in [name.length]",
+                          "k + 1", "k.a == 'x'", "not k.a", "k[0] != 'x'", "name[k] == 'x'", "has(k) or same(k)"})
     CHECK_MESSAGE(of_json(use, entity) == R"(error: the property "k" is missing)", use);
   CHECK(of_json("game.a.b > 0", entity) == R"(error: the property "game.a" is missing)");
 }
@@ -209,6 +209,34 @@ TEST_CASE("an attribute whose base is null is null") {
   hunt.hunter = {.ammo = 1, .foe = Id{1}};
   CHECK(hunt.play() == Strings{"low", R"(v {"v":[2,9]})"});
   CHECK(hunt.errors == Strings{});
+}
+
+TEST_CASE("the game cannot read an attribute that has no value as a number") {
+  Recorded<> rules(R"({"attributes": {"hp": {"max": 10}}, "tree": {"set": {"hp": null}}})");
+  json entity = json::object();
+  sutra::Agent agent = rules.spawn(entity, 0);
+  refused(rules.attribute(agent, entity, "hp"), {"has no value"});
+  rules.tick(agent, entity, 1);
+  CHECK(entity.at("hp").is_null());
+  refused(rules.attribute(agent, entity, "hp"), {"has no value"});
+}
+
+TEST_CASE("an option that is null is compared in the same way, whether or not it is computed") {
+  for (const char* option : {"null", R"({"$expr": "foe"})"}) {
+    Recorded<> rules(
+        R"({"subtrees": {"s": {"options": {"t": 1}, "tree": {"if": "foe.team == options.t", "action": "a"}}},
+                         "tree": {"subtree": "s", "options": {"t": )" +
+        std::string(option) + "}}}");
+    CHECK(rules.fired(json{{"foe", nullptr}}) == Strings{});
+    CHECK(rules.errors == Strings{});
+  }
+}
+
+TEST_CASE("a write adds the keys that JSON lacks on its way, unless they are in brackets") {
+  Recorded<> rules(R"([{"set": {"seen[k]": 1, "a.b.c": 2}}])");
+  json entity{{"k", "x"}};
+  rules.tick(entity);
+  CHECK(entity == json::parse(R"({"k": "x", "seen": {"x": 1}, "a": {"b": {"c": 2}}})"));
 }
 
 TEST_CASE("a trace says why a condition had no answer") {

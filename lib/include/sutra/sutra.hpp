@@ -73,6 +73,14 @@ class Sutra : public RuleSet, public Builder<Entity, Game> {
     return *this;
   }
 
+  /// Says that `field` binds every member of `T`, so rules may copy, compare and save it by those. Sutra sees that by
+  /// itself, unless `T` has padding and also a constructor, a base class or private members.
+  template <class T>
+  Sutra& all_bound() {
+    bind_as_whole(detail::type_of<T>());
+    return *this;
+  }
+
   /// Rules see an enum by these names. One with no names is a number.
   template <class Enum>
   Sutra& enumeration(std::initializer_list<std::pair<std::string_view, Enum>> names) {

@@ -189,7 +189,11 @@ Result<double> detail::Front::read_attribute(const Agent& agent, Subject subject
   for (const CompiledAttribute& attribute : program->attributes) {
     if (attribute.name != name) continue;
     Result<Cell> value = peek_attribute(agent, engine_->complete(subject), attribute);
-    const double number = value->to_double();
+    if (value.ok() && value->tag <= Tag::null)
+      return Diagnostic{
+          .message = cat("the attribute ", in_quotes(name), " has no value, as its base is null or missing"),
+          .fix = R"(give it a "base", or give the entity that field)"};
+    const double number = value.ok() ? value->to_double() : 0;
     return {number, std::move(value).diagnostics()};
   }
   Names names;

@@ -44,6 +44,11 @@ void detail::Front::bind_field(const TypeInfo* owner, FieldInfo field) {
   engine_->changed();
 }
 
+void detail::Front::bind_as_whole(const TypeInfo* type) {
+  engine_->bindings.shapes.mark_all_bound(type);
+  engine_->changed();
+}
+
 void detail::Front::bind_enumerator(const TypeInfo* type, std::string_view name, Cell value) {
   engine_->bindings.shapes.add_enumerator(type, name, value);
   engine_->changed();

@@ -79,9 +79,14 @@ enum class Coverage : std::uint8_t {
 /// A value on its way to the end of a path.
 struct Writing {
   Cell value;
-  bool commit = true;  // Without it, a write only says whether it could be made.
-  /// How many of the last steps may add a key to JSON. Brackets before those find null, and nothing is inside that.
-  std::size_t may_add = SIZE_MAX;
+  bool commit = true;             // Without it, a write only says whether it could be made.
+  std::uint64_t in_brackets = 0;  // A bit for each step, from the last.
+
+  /// Whether the first of these last steps may add its key on the way. Brackets that find nothing give null, and
+  /// nothing is inside that.
+  [[nodiscard]] bool may_add(PropertyPath rest) const {
+    return rest.size() == 1 || rest.size() > 64 || ((in_brackets >> (rest.size() - 1)) & 1U) == 0;
+  }
 };
 
 /// For a write whose path has `step` in it.

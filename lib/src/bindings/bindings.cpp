@@ -181,6 +181,13 @@ void Shapes::add_handle(const TypeInfo* type, HandleInfo handle) {
   for (Shape& shape : shapes_) find_axes(shape);
 }
 
+void Shapes::mark_all_bound(const TypeInfo* type) {
+  Shape& shape = shapes_[intern(type)];
+  shape.all_bound = true;
+  find_gaps(shape);
+  for (Shape& each : shapes_) find_axes(each);
+}
+
 void Shapes::add_enumerator(const TypeInfo* type, std::string_view name, Cell value) {
   const ShapeId id = intern(type);
   std::erase_if(shapes_[id].enumerators, [name](const auto& enumerator) { return enumerator.first == name; });
@@ -196,6 +203,7 @@ void Shapes::merge(const Shapes& other) {
       const Field* known = shapes_[id].find(field.name);
       if (!field.inherited && (known == nullptr || known->inherited)) add_field(shape.type, field);
     }
+    if (shape.all_bound) mark_all_bound(shape.type);
     for (const auto& [name, value] : shape.enumerators) {
       if (shapes_[id].find_enumerator(name) == nullptr) add_enumerator(shape.type, name, value);
     }

@@ -39,6 +39,7 @@ struct Shape {
   ShapeId key = no_shape;
   Axes axes{};
   bool is_flat = false;     // A struct whose fields are all plain numbers that can be written at an offset.
+  bool all_bound = false;   // The game has said that every member is.
   std::vector<Gap> gaps{};  // None if it is certain that every member is bound.
   HandleInfo handle{};
   std::vector<Field> fields{};  // By name.
@@ -92,6 +93,7 @@ class Shapes {
   [[nodiscard]] bool reaches_list(ShapeId id) const;
 
   void add_field(const TypeInfo* owner, FieldInfo field);
+  void mark_all_bound(const TypeInfo* type);
   void add_enumerator(const TypeInfo* type, std::string_view name, Cell value);
   void add_handle(const TypeInfo* type, HandleInfo handle);
   /// Takes in the other's names, but for those that are bound here already.

@@ -35,7 +35,8 @@ Cell part_of(Cell whole, std::size_t index) {
 void find_gaps(Shape& shape) {
   const TypeInfo& type = *shape.type;
   shape.gaps.clear();
-  if (shape.kind != TypeKind::record || type.kind != TypeKind::record || type.points != Points::no) return;
+  if (shape.all_bound || shape.kind != TypeKind::record || type.kind != TypeKind::record || type.points != Points::no)
+    return;
   std::map<std::size_t, const TypeInfo*> in_place;  // A member may be bound under two names.
   for (const Field& field : shape.fields) {
     if (!field.get) in_place.emplace(field.offset, field.type);

@@ -9,10 +9,13 @@ namespace sutra::detail {
 
 inline constexpr std::string_view cannot_copy_whole =
     "a copy could lose this struct's unbound members, as it is large or not trivially copyable";
+inline constexpr std::string_view how_to_bind_whole =
+    "bind each of its members; if they all are and it has a constructor or a base, say so with rules.all_bound<T>()";
 inline constexpr std::string_view cannot_compare_whole =
     "these structs may have unbound members, which cannot be compared";
 inline constexpr std::string_view how_to_compare_whole =
-    "give the struct an operator==, bind each of its members, or compare a field such as an id";
+    "give the struct an operator==, compare a field such as an id, or bind each of its members and call "
+    "rules.all_bound<T>()";
 
 /// Sets the shape's `gaps` from its fields.
 void find_gaps(Shape& shape);

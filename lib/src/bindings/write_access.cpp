@@ -94,7 +94,7 @@ Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) 
   if (!is_object(value)) return misfit(shape, value);
   if (would_lose_members(shape, value))
     return cat(shape.copy_loses_members() ? cannot_copy_whole : "a save has left out this struct's unbound members",
-               "; bind them");
+               "; ", how_to_bind_whole);
   Refusal refusal;
   each_member(value, [&](std::string_view key, Cell member) {
     const Field* field = shape.find(key);

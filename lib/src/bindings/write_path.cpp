@@ -23,7 +23,7 @@ Refusal check_json_path(const nlohmann::json* json, PropertyPath steps, const Wr
       return cat("the list has ", grouped(json->size()), " items, so there is no item ", step);
     json = json->is_object() ? find_key(*json, step) : (*index < json->size() ? &(*json)[*index] : nullptr);
     if (steps.size() > 1 && json != nullptr && json->is_null()) return leads_through_null(step);
-    if (json == nullptr && steps.size() > writing.may_add) return leads_through_null(step);
+    if (json == nullptr && !writing.may_add(steps)) return leads_through_null(step);
   }
   return {};
 }

@@ -96,6 +96,7 @@ struct StateField {
 inline constexpr std::array<StateField, 1> timer_state{{{"deadline", StateField::Holds::deadline}}};
 inline constexpr std::array<StateField, 2> cooldown_state{
     {{"ready", StateField::Holds::ready}, {"duration", StateField::Holds::duration}}};
+inline constexpr std::array<StateField, 1> position_state{{{"count", StateField::Holds::count}}};
 inline constexpr std::array<StateField, 2> counter_state{
     {{"count", StateField::Holds::count}, {"limit", StateField::Holds::limit}}};
 
@@ -219,7 +220,7 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
                 {"if {0}", "如果 {0}", "もし {0} なら"}};
     case NodeKind::each:
       return Is{"each", Expects::name, {Key::in}, Children::watched_list, Pace::instant,
-                Ends::may, Ends::if_list_fails, counter_state,
+                Ends::may, Ends::if_list_fails, position_state,
                 {"for each {0} in {1}", "对 {1} 中的每个 {0}", "{1} の各 {0} について"}};
     case NodeKind::every:
       return Is{"every", Expects::nodes, {Key::seconds, Key::stagger}, Children::watched_list, Pace::instant,

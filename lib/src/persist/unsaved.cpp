@@ -47,7 +47,7 @@ void refuse_unbound(Cell value, Where at, std::string_view holder, Report& repor
   report.error(at,
                cat(holder, " holds a struct with unbound members, which a save cannot hold (its bound fields are: ",
                    fields.empty() ? "none" : join(fields, ", "), ")"),
-               "bind each of its members with field(), or keep a handle or only the fields that are needed");
+               cat("keep a handle or only the fields that are needed, or ", how_to_bind_whole));
 }
 
 void refuse_unbound_items(const CompiledNode& each, std::span<const Cell> items, Report& report) {
@@ -76,8 +76,7 @@ Literal state_to_save(const CompiledNode& task, const void* state, Report& repor
   const Cell fields = access.freeze(access.load(shape, state)).value_or(Cell());
   const std::string holder = cat("the state of the task ", in_quotes(task.site->name));
   if (shapes[shape].is_opaque() && shapes[shape].has_unbound()) {
-    report.error(task.site->where, cat(holder, " has no bound fields, so it cannot be saved"),
-                 R"(bind each of its members: rules.field("left", &State::left))");
+    report.error(task.site->where, cat(holder, " has no bound fields, so it cannot be saved"), how_to_bind_whole);
   } else if (const Refusal refusal = access.check(shape, fields); !refusal.empty()) {
     report.error(task.site->where, cat(holder, " could not be restored from a save: ", refusal),
                  "keep numbers, enums and handles in it, and bind each so that it can be written");

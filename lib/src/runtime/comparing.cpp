@@ -121,7 +121,7 @@ bool contains(Run& run, const Term& term, Cell needle, Cell haystack) {
   if (needle.tag == Tag::missing) {
     const bool has_numbers = is_short_list(term[1]) && std::any_of(items_of(haystack).begin(), items_of(haystack).end(),
                                                                    [](Cell item) { return item.is_number(); });
-    needle = side_of_equality(run, term[0], needle, has_numbers ? make_integer(0) : Cell());
+    needle = side_of_equality(run, term[0], needle, has_numbers ? make_integer(0) : run.access().item(haystack, 0));
     if (run.failed) return false;
   }
   if (haystack.tag == Tag::string) {

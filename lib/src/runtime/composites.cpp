@@ -99,8 +99,6 @@ bool next_round(Run& run, const CompiledNode& each, Cell list) {
   const Term& term = *each.term;
   std::uint32_t& count = run.words[each.word_for(StateField::Holds::count)];
   const std::size_t length = run.access().length(list).value_or(0);
-  run.words[each.word_for(StateField::Holds::limit)] =
-      static_cast<std::uint32_t>(std::min<std::size_t>(length, UINT32_MAX));
   if (count >= length || !run.spend(1, term.place)) return false;
   const ArenaScope scope(run.scratch);
   const Cell item = frozen(run, run.access().item(list, count++), term);

@@ -23,12 +23,10 @@ Refusal compute_steps(Run& run, const PropertyWrite& write, const void* keys, Pr
   return {};
 }
 
-/// The last step may always add its key, even if it is in brackets.
-std::size_t steps_after_brackets(const PropertyWrite& write) {
-  const auto last =
-      std::find_if(write.keys.rbegin(), write.keys.rend(), [](const Term* key) { return key != nullptr; });
-  return last == write.keys.rend() ? SIZE_MAX
-                                   : std::max<std::size_t>(1, static_cast<std::size_t>(last - write.keys.rbegin()));
+std::uint64_t steps_in_brackets(const PropertyWrite& write) {
+  std::uint64_t bits = 0;
+  for (const Term* key : write.keys) bits = bits << 1U | (key != nullptr ? 1U : 0U);
+  return bits;
 }
 
 Refusal write_by_path(Run& run, const PropertyWrite& write, Cell value, bool commit, const void* keys) {
@@ -37,7 +35,7 @@ Refusal write_by_path(Run& run, const PropertyWrite& write, Cell value, bool com
   if (!write.keys.empty()) {
     if (Refusal refusal = compute_steps(run, write, keys, steps); !refusal.empty()) return refusal;
   }
-  const Writing writing{value, commit, steps_after_brackets(write)};
+  const Writing writing{value, commit, steps_in_brackets(write)};
   if (write.root == Root::variable) return write_variable(run, write, steps, writing);
   if (write.root == Root::event) {
     Cell owner = run.queue.event;

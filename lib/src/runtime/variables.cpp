@@ -69,7 +69,7 @@ Refusal walk_inside(Cell& owner, PropertyPath& steps, const Writing& writing) {
     if (!index && owner.tag != Tag::missing && owner.tag != Tag::object)
       return cat(describe(owner), " has no key ", in_quotes(steps.front()));
     owner = index ? item_of(owner, *index) : member_of(owner, steps.front());
-    if (owner.tag == Tag::null ? steps.size() > 1 : owner.tag == Tag::missing && steps.size() > writing.may_add)
+    if (owner.tag == Tag::null ? steps.size() > 1 : owner.tag == Tag::missing && !writing.may_add(steps))
       return leads_through_null(steps.front());
   }
   return is_copy && steps.empty()

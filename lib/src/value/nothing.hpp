@@ -1,6 +1,7 @@
 // What is not there. `null` is a value. A missing Cell is not: it is what a path gives where a key is not there, or
 // where it would have to look inside nothing. A path passes such a Cell on with no test, and whatever uses the path's
-// value then finds it. Its text names the part of the path that is at fault, for the error.
+// value then finds it. Its text names the part of the path that is at fault, for the error. (A missing
+// `sutra::Value` is apart from this: it keeps the start of its key in its bits, and never enters the rules.)
 #pragma once
 
 #include "value/cells.hpp"

@@ -54,6 +54,7 @@ class Front {
 
   [[nodiscard]] Engine* engine() const { return engine_.get(); }
   void bind_field(const TypeInfo* owner, FieldInfo field);
+  void bind_as_whole(const TypeInfo* type);
   void bind_enumerator(const TypeInfo* type, std::string_view name, Cell value);
   void bind_handle(const TypeInfo* type, HandleInfo handle);
   void bind_event(std::string_view name, const TypeInfo* data);

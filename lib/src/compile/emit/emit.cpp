@@ -46,7 +46,7 @@ class ProgramEmitter {
       : program_(program),
         root_(program.root),
         code_(code),
-        emission_{program, code, traced, program.bindings.shapes.has_getters(), program.bindings.shapes.has_links()} {
+        emission_{program, code, traced, program.bindings.shapes.has_getters()} {
     code.blocks.resize(program.blocks.size());
     code.transitions.resize(program.transitions.size());
     code.attributes.resize(program.attributes.size());

@@ -33,9 +33,7 @@ struct Emission {
   const CompiledProgram& program;
   Bytecode& code;
   bool traced = false;
-  bool has_getters = false;  // Reading a member may then take scratch memory.
-
-  bool has_links = false;
+  bool has_getters = false;                      // Reading a member may then take scratch memory.
   std::map<const Term*, Routine*> conditions{};  // The large ones. Null until one is used a second time.
   std::vector<std::pair<const Term*, Routine*>> unwritten{};
   std::size_t terms_repeated = 0;  // By writing named conditions out.

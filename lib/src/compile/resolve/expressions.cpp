@@ -56,7 +56,13 @@ SUTRA_NOINLINE const Term* ExpressionResolver::operation(const Expression& writt
           written.value.tag == Tag::string ? make_string(context_.arena.copy(written.text)) : written.value, place);
     case Form::all: return terms_.junction(TermKind::all, parts, place);
     case Form::any: refuse_or_of_values(written); return terms_.junction(TermKind::any, parts, place);
-    case Form::comparison: return terms_.comparison(parts[0], written.comparator, parts[1], place, text_of(written));
+    case Form::comparison:
+      // Only a null that is written there asks what `has` does. An option or a named value is compared as any value is.
+      for (std::size_t side = 0; side < 2 && written.comparator <= Comparator::not_equal; ++side) {
+        if (written.parts[side].form == Form::literal && written.parts[side].value.tag == Tag::null)
+          return terms_.has(parts[1 - side], written.comparator == Comparator::not_equal, place, text_of(written));
+      }
+      return terms_.comparison(parts[0], written.comparator, parts[1], place, text_of(written));
     case Form::fallback: return terms_.fallback(parts[0], parts[1], place, text_of(written));
     case Form::list: term = terms_.make(TermKind::list, StaticType::list, place, parts); break;
     case Form::negation:

@@ -386,6 +386,7 @@ void NodeResolver::task(CompiledNode& made, const Node& node) {
   made.site = site;
   if (site->computed != nullptr) {
     const auto data = context_.arena.make_array<CompiledVariable>(1);
+    data.front().is_task_data = true;
     variables_.keep(data.front(), "data", StaticType::object, site->computed->place);
     made.variables = data;
   }

@@ -111,13 +111,13 @@ SUTRA_NOINLINE void ExpressionResolver::note_if_near_variable(std::string_view n
 
 SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const JsonRef& member, const Path* path) {
   const Target target = target_in_key(member);
-  // `"ammo": "ammo - 1"` would write that very text. A text such as "state.idle" or "icon/sword" is meant as it stands.
+  // `"ammo": "ammo - 1"` would write that very text. A text such as "state.idle" or "anim-idle" is meant as it stands.
   const Expression* sum =
       member->is(Tag::string) && member->text().find(target.steps.front().text) != std::string_view::npos
           ? expression_of(member)
           : nullptr;
   const bool is_word = sum != nullptr && std::all_of(member->text().begin(), member->text().end(), [](char c) {
-                         return is_letter(c) || c == '_' || c == '.' || c == '/';
+                         return is_letter(c) || c == '_' || c == '.' || c == '/' || c == '-';
                        });
   if (sum == nullptr || is_word || is_path(*sum) || !mentions(*sum, target.steps.front().text))
     return write(target, value(member, path));
@@ -167,7 +167,9 @@ SUTRA_NOINLINE PropertyWrite ExpressionResolver::write(const Target& target, con
   const auto attribute =
       to.root == Root::entity && to.steps.size() == 1 ? attributes.find(to.steps.front()) : attributes.end();
   PropertyWrite made = properties_.write(to, value);
-  if (attribute != attributes.end() && clamps_base(attribute->second)) made.value = clamped(attribute->second, made);
+  if (attribute != attributes.end() && clamps_base(attribute->second) &&
+      !(value->is_constant() && value->value.tag == Tag::null))
+    made.value = clamped(attribute->second, made);
   return made;
 }
 

@@ -195,9 +195,6 @@ void TermBuilder::check_comparable(const Term& left, Comparator comparator, cons
 
 SUTRA_NOINLINE const Term* TermBuilder::comparison(const Term* left, Comparator comparator, const Term* right,
                                                    SourcePos place, std::string_view text) {
-  const auto is_null = [](const Term* side) { return side->is_constant() && side->value.tag == Tag::null; };
-  if (comparator <= Comparator::not_equal && (is_null(left) || is_null(right)))
-    return has(is_null(left) ? right : left, comparator == Comparator::not_equal, place, text);
   const bool are_known = left->type != StaticType::unknown && right->type != StaticType::unknown;
   if (comparator > Comparator::not_equal && are_known && (left->type != right->type || left->type > StaticType::text)) {
     context_.error(place, cat("this cannot order ", describe_side(*left), " and ", describe_side(*right)),

@@ -55,7 +55,7 @@ SUTRA_NOINLINE void VariableResolver::keep(CompiledVariable& variable, std::stri
   variable = {.name = context_.arena.copy(cat(std::string_view(&CompiledVariable::kept_sign, 1), name)),
               .role = CompiledVariable::Role::kept,
               .type = type,
-              .is_task_data = type == StaticType::object,
+              .is_task_data = variable.is_task_data,
               .first = {.place = at}};
   place(variable);
 }

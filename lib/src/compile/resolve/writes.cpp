@@ -136,7 +136,7 @@ void PropertyResolver::check_struct_value(const PropertyWrite& made, ShapeId sha
   else if (given.type != StaticType::unknown && target.type != StaticType::unknown && given.type != target.type)
     refusal = cat("it takes ", describe(context_.shapes[target.shape]));
   else if (given.shape == target.shape && given.shape != no_shape && shapes[given.shape].copy_loses_members())
-    return context_.error(given.place, std::string(cannot_copy_whole), "bind them, or copy its fields one by one");
+    return context_.error(given.place, std::string(cannot_copy_whole), how_to_bind_whole);
   if (!refusal.empty())
     context_.error(given.place, cat("this cannot be written to ", in_quotes(made.written), ": ", refusal),
                    advice_for(given, target));

@@ -114,7 +114,6 @@ class LaneBatch {
     const Cell* cell = memory_.cells.data() + state.first_cell;
     each_live_register(routine_, *state.from, [&](Register r) { frame_.set(r, *cell++); });
     run_.sink->row = row;
-    run_.work = 0;
     rows_.with(row, [&](void* entity) {
       const ArenaScope scope(run_.scratch);
       run_.turn_to({entity, run_.game});

@@ -1,5 +1,7 @@
 #include "runtime/batch/buffer.hpp"
 
+#include <cstdio>
+
 #include <algorithm>
 #include <sutra/detail/misuse.hpp>
 
@@ -33,6 +35,8 @@ BufferState::BufferState() {
       errors.add(sink.row, std::move(error));
     else if (on_rules_thread && program->lineage->on_error)  // The game has misread an event's data.
       program->lineage->on_error(error);
+    else if (!has_printed.test_and_set())
+      static_cast<void>(std::fputs(("sutra: " + error.to_string()).c_str(), stderr));
   };
 }
 

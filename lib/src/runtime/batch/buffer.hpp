@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <atomic>
+
 #include "runtime/batch/lanes.hpp"
 #include "runtime/batch/row_errors.hpp"
 #include "runtime/run.hpp"
@@ -88,6 +90,7 @@ struct BufferState {
   bool grouped = false;
   bool in_use = false;  // It is being filled or delivered.
   bool filling = false;
+  std::atomic_flag has_printed;  // A Program has no `on_error`, so the first misread of its events is printed.
   bool on_rules_thread = false;  // The RuleSet itself filled it, so its `on_error` may be called.
   ProgramRef program{};
   std::size_t site_count = 0;  // Of the program. The sources after those are the extras.
