@@ -78,8 +78,17 @@ json ComputedRules::data() {
 std::pair<std::string, json> ComputedRules::write() {
   const bool full = dialect_ == Dialect::full;
   const auto to = [this](std::initializer_list<const char*> paths, std::initializer_list<const char*> patterns) {
-    const char* path = random_.pick(paths);
-    return std::pair<std::string, json>(path, computed(random_.pick(patterns)));
+    const std::string path = random_.pick(paths);
+    json value = computed(random_.pick(patterns));
+    // These may be attributes, whose modifiers would count twice.
+    while ((path == "speed" || path == "armour") && value.dump().find(path) != std::string::npos)
+      value = computed(random_.pick(patterns));
+    return std::pair(path, value);
+  };
+  const auto whole_point = [this] {
+    json made = point();
+    if (made.contains("x")) made.emplace("y", 2);
+    return made;
   };
   const std::size_t what = random_.below(16);
   if (what == 0) return to({"armed"}, {"@b"});
@@ -96,8 +105,8 @@ std::pair<std::string, json> ComputedRules::write() {
   }
   if ((what == 10 || what == 11) && full) {
     switch (random_.below(7)) {
-      case 0: return {shared_ && one_in(3) ? "game.player" : "position", point()};
-      case 4: return {"home", point()};
+      case 0: return {shared_ && one_in(3) ? "game.player" : "position", whole_point()};
+      case 4: return {"home", whole_point()};
       case 5: return {"kind", "GRUNT"};
       case 1: return to({"items"}, {"[@i, floor(@v)]"});
       case 2: return to({"items[0]", "allies[0].health"}, {"ceil(@v)"});

@@ -188,6 +188,9 @@ TEST_CASE("values of the wrong type are refused in conditions") {
     CHECK(json_errors(testing(condition), entity).size() == 1);
   }
   CHECK(contains(json_errors(testing("distance(position, tile) < 5"), entity).at(0), "needs points"));
+  const std::string half_a_point = R"j({"tree": {"subtree": "near", "options": {"at": {"x": {"$expr": "health"}}}},
+    "subtrees": {"near": {"options": {"at": null}, "tree": {"if": "distance(tile, options.at) < 5"}}}})j";
+  CHECK(contains(KnightRules(half_a_point).errors_of_a_tick().at(0), "needs points"));
 }
 
 TEST_CASE("limits the wrong way round, a count with a fraction and a misspelt $expr are refused") {

@@ -90,6 +90,8 @@ std::optional<Cell> part_from(Cell saved, char letter, Arena& arena) {
 char letter_of(Cell scalar) {
   if (is_handle(scalar)) return handle_letter;
   if (!scalar.is_number()) return '.';
+  // Rounding to a float leaves it as it is, so where it came from does not matter, and typed code forgets that.
+  if (scalar.tag == Tag::integer && fits_float(scalar.integer())) return '.';
   return (scalar.tag == Tag::real ? real_letters : whole_letters)[static_cast<std::size_t>(scalar.origin)];
 }
 

@@ -17,10 +17,13 @@ SUTRA_NOINLINE Register emit_other_distance(RoutineBuilder& out, const Term& ter
   bool are_numbers = points[0] != nullptr && points[1] != nullptr;
   std::vector<const Term*> ends;
   for (const std::string_view axis : {"x", "y", "z"}) {
-    if (!are_numbers || (part_named(*points[0], axis) == nullptr && part_named(*points[1], axis) == nullptr)) continue;
+    const bool may_lack = axis == "z";
+    if (!are_numbers ||
+        (may_lack && part_named(*points[0], axis) == nullptr && part_named(*points[1], axis) == nullptr))
+      continue;
     for (const Term* point : points) {
       const Term* end = ends.emplace_back(part_named(*point, axis));
-      are_numbers = are_numbers && (end == nullptr || type_of(out, *end).is(ValueType::number));
+      are_numbers = are_numbers && (end == nullptr ? may_lack : type_of(out, *end).is(ValueType::number));
     }
   }
   if (are_numbers) {
