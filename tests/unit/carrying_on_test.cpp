@@ -91,10 +91,11 @@ TEST_CASE("an each over a subtree's variable keeps its items, wherever that vari
     return R"({"each": "i", "in": "l", "do": {"sequence": [{"action": "see"}, )" + step + R"(, {"wait": 1}]}})";
   };
   const std::string plain = each(R"({"wait": 0})");
-  for (const std::string& tree :
-       {R"({"sequence": [)" + plain + ", " + clear + "]}", each(clear), "[" + plain + ", " + clear + "]",
-        R"({"parallel": [)" + plain + ", " + clear + "]}",
-        R"({"reactive": true, "sequence": [{"if": "clock.tick == 1", "else": )" + clear + "}, " + plain + "]}"}) {
+  const Strings trees{
+      R"({"sequence": [)" + plain + ", " + clear + "]}", each(clear), "[" + plain + ", " + clear + "]",
+      R"({"parallel": [)" + plain + ", " + clear + "]}",
+      R"({"reactive": true, "sequence": [{"if": "clock.tick == 1", "else": )" + clear + "}, " + plain + "]}"};
+  for (const std::string& tree : trees) {
     CAPTURE(tree);
     Story story(R"({"subtrees": {"s": {"variables": {"l": [1, 2]}, "tree": )" + tree +
                 R"(}}, "tree": {"subtree": "s"}})");
@@ -114,7 +115,7 @@ TEST_CASE("a finally that is halted has the options of its last tick") {
     story.entity["job"] = "stone";
     story.step();
     story.entity.erase("job");
-    story.move_to(names + R"({"wait": 9}, )" + call, by_save);
+    story.move_to(names + std::string(R"({"wait": 9}, )").append(call), by_save);
     story.stop(story.agent, story.entity);
     CHECK(story.take() == Strings{R"(free {"v":"stone!"})"});
     CHECK(story.errors == Strings{});
@@ -144,7 +145,7 @@ TEST_CASE("a task that ends at once starves the later child only if it has a gua
 TEST_CASE("a spent limit or a cooldown stays with its node, whatever comes beside it") {
   for (const std::string kind : {R"("times": 1, "limit")", R"("seconds": 99, "cooldown")"}) {
     const auto once = [&](const std::string& action, const std::string& more = "") {
-      return "{" + kind + R"(: {"action": ")" + action + R"("})" + more + "}";
+      return ("{" + kind).append(R"(: {"action": ")").append(action).append(R"("})").append(more).append("}");
     };
     for (const bool by_save : {false, true}) {
       CAPTURE(by_save);
@@ -175,12 +176,13 @@ TEST_CASE("a limit and a running task carry on through the usual edits around th
            R"({"limit": {"set": {"n": 1}}, "times": 1}, {"limit": {"action": "reward", "data": {"gold": 9}}, "times": 1}, {"task": "a"})"},
           {R"({"repeat": {"sequence": [{"wait": 0}, {"succeed": {)" + reward + R"(}}, {"task": "a"}]}})",
            R"({"repeat": {"then": {"sequence": [{"wait": 0}, {"succeed": {)" + reward + R"(}}, {"task": "a"}]}}})"}}) {
+    const std::string edited = "[" + after + "]";
     for (const bool by_save : {false, true}) {
-      CAPTURE(after);
+      CAPTURE(edited);
       CAPTURE(by_save);
       Story story("[" + before + "]");
       CHECK(story.step() == Strings{"reward", "start a"});
-      story.move_to("[" + after + "]", by_save);
+      story.move_to(edited, by_save);
       CHECK(story.step() == Strings{});
       story.stop(story.agent, story.entity);
       CHECK(story.take() == Strings{"halt a"});

@@ -201,8 +201,10 @@ TEST_CASE("limits the wrong way round, a count with a fraction and a misspelt $e
            {R"([{"limit": {"action": "a"}, "times": {"$expr": "2.5"}}])", "whole number"},
            {R"([{"action": "a", "data": {"v": {"$Expr": "n"}}}])", R"(did you mean "$expr")"},
            {R"([{"set": {"v": {"$exp": "n"}}}])", R"(did you mean "$expr")"},
-           {testing("[1, n].lenght > 0"), "is missing"}})
-    CHECK_MESSAGE(contains(json_errors(text, {{"n", 1}}).at(0), words), text);
+           {testing("[1, n].lenght > 0"), "is missing"}}) {
+    const std::string error = json_errors(text, {{"n", 1}}).at(0);
+    CHECK_MESSAGE(contains(error, words), error);
+  }
   CHECK(contains(sutra::Sutra<>()
                      .check(parsed(R"({"attributes": {"hp": {}}, "on": {"changed:hpp": {"action": "die"}}})"))
                      .diagnostics()

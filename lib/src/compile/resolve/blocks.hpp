@@ -40,7 +40,7 @@ class BlockResolver {
   AttributeResolver attributes_{context_, terms_, properties_, expressions_};
   std::vector<CompiledBlock*> with_history_;
   const OpenVariables* root_variables_ = nullptr;
-  std::size_t transition_count_ = 0;  // With each "*" written out.
+  std::size_t transition_count_ = 0;                  // With each "*" written out.
   std::set<std::string_view> attached_with_options_;  // A computed name is empty.
 };
 
