@@ -73,8 +73,8 @@ std::forward_list<Local> emit_kept_options(RoutineBuilder& out, const Cleanup& c
   out.begin_values(nodes.path);
   for (const auto& [id, term] : outermost_first) {
     const CompiledVariables all = cleanup.node->variables;
-    const auto kept = std::find_if(all.begin(), all.end(),
-                                   [id = id](const CompiledVariable& each) { return each.first.value->detail == id; });
+    const auto kept = std::find_if(
+        all.begin(), all.end(), [key = id](const CompiledVariable& each) { return each.first.value->detail == key; });
     const Register home = out.constant(make_null());
     const Label anew = out.label();
     const Label done = out.label();
