@@ -4,7 +4,7 @@
 #include <sutra/version.hpp>
 
 #include "commands/commands.hpp"
-#include "terminal.hpp"
+#include "console/terminal.hpp"
 
 #ifdef _WIN32
 #include <windows.h>

@@ -7,15 +7,9 @@ add_library(sutra::sutra ALIAS sutra)
 
 # What editing a file's text needs. No game links it, so it is built only for the command line and the tests.
 add_library(sutra-workspace STATIC EXCLUDE_FROM_ALL ${workspace_sources})
-target_include_directories(sutra-workspace PUBLIC src PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(sutra-workspace PUBLIC src)
 target_link_libraries(sutra-workspace PUBLIC sutra)
 sutra_configure(sutra-workspace)
-if(SUTRA_BUILD_CLI OR SUTRA_BUILD_TESTS)
-  foreach(name rules scenario)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../schema/${name}.schema.json)
-    sutra_embed(${name}_schema ../schema/${name}.schema.json)
-  endforeach()
-endif()
 
 # Each folder is compiled as one file, which spares parsing the same headers again for each of its own.
 if(NOT DEFINED CMAKE_UNITY_BUILD)

@@ -2,12 +2,12 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/commands.hpp"
-#include "fixing.hpp"
-#include "fixture.hpp"
-#include "idle_names.hpp"
-#include "input.hpp"
+#include "commands/fixing.hpp"
+#include "console/input.hpp"
+#include "console/terminal.hpp"
 #include "lsp/scenario_check.hpp"
-#include "terminal.hpp"
+#include "scenario/fixture.hpp"
+#include "scenario/idle_names.hpp"
 #include "tools/workspace/repairs.hpp"
 
 namespace cli {

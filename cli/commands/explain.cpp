@@ -1,6 +1,6 @@
 #include "commands/commands.hpp"
-#include "input.hpp"
-#include "terminal.hpp"
+#include "console/input.hpp"
+#include "console/terminal.hpp"
 
 namespace cli {
 

@@ -1,7 +1,7 @@
 #include "commands/commands.hpp"
-#include "input.hpp"
-#include "outputs.hpp"
-#include "terminal.hpp"
+#include "console/input.hpp"
+#include "console/outputs.hpp"
+#include "console/terminal.hpp"
 
 namespace cli {
 

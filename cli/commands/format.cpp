@@ -1,8 +1,8 @@
 #include "commands/commands.hpp"
-#include "input.hpp"
-#include "outputs.hpp"
+#include "console/input.hpp"
+#include "console/outputs.hpp"
+#include "console/terminal.hpp"
 #include "syntax/encoding.hpp"
-#include "terminal.hpp"
 #include "tools/workspace/formatting.hpp"
 
 namespace cli {

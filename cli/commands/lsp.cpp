@@ -4,9 +4,9 @@
 
 #include "base/text.hpp"
 #include "commands/commands.hpp"
+#include "console/terminal.hpp"
 #include "lsp/disk.hpp"
 #include "lsp/server.hpp"
-#include "terminal.hpp"
 
 namespace cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "commands/commands.hpp"
-#include "outputs.hpp"
-#include "terminal.hpp"
-#include "why.hpp"
+#include "console/outputs.hpp"
+#include "console/terminal.hpp"
+#include "scenario/why.hpp"
 
 namespace cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "commands/commands.hpp"
-#include "input.hpp"
-#include "outputs.hpp"
-#include "terminal.hpp"
+#include "console/input.hpp"
+#include "console/outputs.hpp"
+#include "console/terminal.hpp"
 #include "testing/reports.hpp"
 #include "testing/watched_files.hpp"
 

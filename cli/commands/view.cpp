@@ -1,9 +1,9 @@
 #include <sutra/version.hpp>
 
 #include "commands/commands.hpp"
-#include "input.hpp"
-#include "outputs.hpp"
-#include "terminal.hpp"
+#include "console/input.hpp"
+#include "console/outputs.hpp"
+#include "console/terminal.hpp"
 #include "viewer_page.hpp"
 
 namespace cli {

@@ -1,6 +1,6 @@
 // Stands in for the editor in a build that has no Node.
 #include "commands/commands.hpp"
-#include "terminal.hpp"
+#include "console/terminal.hpp"
 
 namespace cli {
 

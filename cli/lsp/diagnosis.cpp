@@ -1,7 +1,7 @@
 #include "lsp/diagnosis.hpp"
 
 #include "api/checking.hpp"
-#include "input.hpp"
+#include "console/input.hpp"
 #include "lsp/scenario_check.hpp"
 
 namespace cli::lsp {

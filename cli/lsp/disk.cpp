@@ -1,6 +1,6 @@
 #include "lsp/disk.hpp"
 
-#include "input.hpp"
+#include "console/input.hpp"
 
 namespace cli::lsp {
 namespace {

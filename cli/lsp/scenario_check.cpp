@@ -1,8 +1,8 @@
 #include "lsp/scenario_check.hpp"
 
 #include "base/text.hpp"
-#include "idle_names.hpp"
-#include "simulation.hpp"
+#include "scenario/idle_names.hpp"
+#include "scenario/simulation.hpp"
 
 namespace cli::lsp {
 

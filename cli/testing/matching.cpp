@@ -4,7 +4,7 @@
 #include <cmath>
 #include <sutra/value.hpp>
 
-#include "scenario.hpp"
+#include "scenario/scenario.hpp"
 
 namespace cli {
 

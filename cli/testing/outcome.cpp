@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "base/text.hpp"
-#include "simulation.hpp"
+#include "scenario/simulation.hpp"
 #include "testing/matching.hpp"
 #include "testing/pairing.hpp"
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <sutra/tracer.hpp>
 
-#include "input.hpp"
+#include "console/input.hpp"
 #include "testing/update.hpp"
 
 namespace cli {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "scenario.hpp"
+#include "scenario/scenario.hpp"
 #include "testing/matching.hpp"
 
 namespace cli {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "input.hpp"
+#include "console/input.hpp"
 
 namespace cli {
 namespace {

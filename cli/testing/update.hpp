@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "scenario.hpp"
+#include "scenario/scenario.hpp"
 #include "syntax/rewrite/edits.hpp"
 
 namespace cli {

@@ -3,9 +3,9 @@
 
 #include <fstream>
 
+#include "console/terminal.hpp"
 #include "exercise.hpp"
-#include "simulation.hpp"
-#include "terminal.hpp"
+#include "scenario/simulation.hpp"
 
 namespace {
 

@@ -79,12 +79,13 @@ std::string connect(Rewrite& file, const json& change) {
 std::string set_trigger(Rewrite& file, const json& change) {
   std::string way = text_at(change, "address");
   const std::string trigger = text_at(change, "trigger");
-  for (const char* key : {"when", "on", "after", "ended"}) {
-    if (const Syntax* old = file.at(way).member(key); old != nullptr && key != trigger)
-      file.remove(address_in(way, old->key));
+  for (const KeyRow& row : rows_of(Construct::transition)) {
+    const Syntax* old = is_trigger(row) ? file.at(way).member(row.word) : nullptr;
+    if (old != nullptr && row.word != trigger) file.remove(address_in(way, old->key));
   }
-  if (!trigger.empty() && file.at(way).member(trigger) == nullptr)
-    file.set(way, trigger, trigger == "after" ? "1" : trigger == "ended" ? "true" : "\"\"");
+  if (const KeyRow* row = find_row(Construct::transition, trigger);
+      row != nullptr && file.at(way).member(trigger) == nullptr)
+    file.set(way, trigger, row->first_value());
   return way;
 }
 

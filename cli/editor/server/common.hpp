@@ -5,7 +5,7 @@
 #include "addresses.hpp"
 #include "base/inside.hpp"
 #include "base/text.hpp"
-#include "input.hpp"
+#include "console/input.hpp"
 #include "lsp/positions.hpp"
 #include "sentences.hpp"
 #include "tools/workspace/index.hpp"

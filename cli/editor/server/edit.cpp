@@ -5,11 +5,11 @@
 #include "base/scope.hpp"
 #include "browser.hpp"
 #include "commands/commands.hpp"
+#include "console/terminal.hpp"
 #include "games.hpp"
 #include "loopback.hpp"
 #include "page_files.hpp"
 #include "session.hpp"
-#include "terminal.hpp"
 #include "typed_text.hpp"
 
 namespace cli {

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
+#include "console/outputs.hpp"
 #include "lsp/disk.hpp"
-#include "outputs.hpp"
 #include "private_folder.hpp"
 #include "syntax/encoding.hpp"
-#include "tools/workspace/key_help.hpp"
 
 namespace cli::editor {
 namespace {
@@ -53,7 +52,7 @@ std::string_view kind_of(const File& file) {
   const Piece first = root->is(Tag::list) && !root->items().empty() ? root.child(root->items().front()) : root;
   const auto members = first->items();
   const auto known = std::count_if(members.begin(), members.end(), [first](const Syntax& member) {
-    return is_note(member.key) || help_for(first.is, member.key);
+    return is_note(member.key) || first.row(member.key) != nullptr;
   });
   return is_ours(file) || (first->has_items() && 3 * known >= 2 * std::ssize(members)) ? "rules" : "other";
 }

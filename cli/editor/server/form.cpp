@@ -5,7 +5,6 @@
 #include "base/scope.hpp"
 #include "changes.hpp"
 #include "picture.hpp"
-#include "tools/workspace/key_help.hpp"
 #include "tools/workspace/snippets.hpp"
 #include "typed_text.hpp"
 
@@ -50,16 +49,9 @@ class FormMaker {
     const Piece piece = way.back();
     made["offers"] = json::array();
     for (const Completion& offer : key_snippets({.around = way})) {
-      const auto help = help_for(piece.is, offer.label);
-      if (!help || is_drawn(piece.expects(offer.label)) || offer.label == "id" || offer.label == "disabled") continue;
-      const auto is_word = [&offer](const NodeDescriptor& kind) {
-        return kind.word == offer.label && kind.word != "if";
-      };
-      const bool is_kind = std::any_of(node_descriptors.begin(), node_descriptors.end(), is_word) &&
-                           (offer.label != "succeed" || piece.member("parallel") == nullptr);
-      const bool is_trigger =
-          offer.label == "when" || offer.label == "on" || offer.label == "after" || offer.label == "ended";
-      if ((piece.is == Construct::node && is_kind) || (piece.is == Construct::transition && is_trigger)) continue;
+      const KeyRow* row = piece.row(offer.label);
+      if (row == nullptr || is_drawn(row->holds) || offer.label == "id" || offer.label == "disabled") continue;
+      if (row->kind != NodeKind::none || (piece.is == Construct::transition && is_trigger(*row))) continue;
       const bool is_table = piece.is == Construct::block
                                 ? offer.label == "variables" || offer.label == "conditions"
                                 : piece.is == Construct::node && (offer.label == "data" || offer.label == "options");
@@ -68,7 +60,7 @@ class FormMaker {
                             (offer.label == "score" && is_among_scored(way)));
       json absent{{"owner", address},
                   {"key", offer.label},
-                  {"help", help->description},
+                  {"help", row->description},
                   {"address", address_in(address, offer.label)}};
       if (is_table)
         absent.update({{"is", "group"}, {"adds", "name"}, {"fields", json::array()}});
@@ -95,16 +87,13 @@ class FormMaker {
     const Piece value = way.back();
     const Piece owner = way[way.size() - 2];
     const std::string address = address_in(owner_address, *owner.syntax, *value.syntax);
-    const auto help = owner->is(Tag::object) ? help_for(owner.is, value->key) : std::nullopt;
+    const KeyRow* row = owner->is(Tag::object) ? owner.row(value->key) : nullptr;
     json made = is_group(value) ? group(way, address) : json{{"is", "text"}, {"address", address}};
     made["owner"] = owner_address;
     made["key"] = owner->is(Tag::list) ? address.substr(address.rfind('/') + 1) : std::string(value->key);
-    made["help"] = help ? help->description : "";
+    made["help"] = row != nullptr ? row->description : "";
     offsets_.add(made, value->whole_range());
-    const NodeDescriptor* kind = owner.is == Construct::node ? kind_of_node(owner) : nullptr;
-    const bool is_needed = (kind != nullptr && kind->word == value->key) ||
-                           (owner.is == Construct::transition && (value->key == "from" || value->key == "to"));
-    made["removable"] = !is_needed;
+    made["removable"] = row == nullptr || (!row->needed && row->kind == NodeKind::none);
     // The key of a definition is renamed wherever it is used.
     if (owner->is(Tag::object) && !has_fixed_keys(owner.is))
       made["renames"] =
@@ -120,10 +109,10 @@ class FormMaker {
     made["hint"] = hint_for(expected);
     if (value.is == Construct::declaration) made.update({{"is", "fixed"}, {"typed", "supplied by the game"}});
     if (value->is(Tag::boolean) && expected == Construct::note) made["is"] = "flag";
-    if (help && help->choices.size() > 1) {
+    if (row != nullptr && row->shape == Expects::choice) {
       made["is"] = "choice";
       made["typed"] = value->range().of(source_.text);
-      for (const Syntax* choice : help->choices) made["choices"].push_back(to_text(choice->cell));
+      made["choices"] = row->all_choices();
     }
     return made;
   }

@@ -1,7 +1,6 @@
 // What the fields of a form do.
 #include "changes.hpp"
 #include "picture.hpp"
-#include "tools/workspace/key_help.hpp"
 #include "typed_text.hpp"
 
 namespace cli::editor {
@@ -13,15 +12,8 @@ bool goes_first(std::string_view key) {
 
 /// What a new key, entry or item begins as.
 std::string first_value(Piece owner, std::string_view key) {
+  if (const KeyRow* row = owner->is(Tag::object) ? owner.row(key) : nullptr) return row->first_value();
   const Construct expected = owner.expects(key);
-  const auto help = owner->is(Tag::object) ? help_for(owner.is, key) : std::nullopt;
-  if (help && help->type == "boolean") return key == "recheck" ? "false" : "true";
-  if (help && !help->choices.empty()) return to_text(help->choices.back()->cell);
-  if (help && (help->type == "array" || expected == Construct::use || expected == Construct::modifier ||
-               expected == Construct::included_file))
-    return "[]";
-  if (help && (help->type == "number" || help->type == "integer" || expected == Construct::value || key == "succeed"))
-    return "1";
   if (expected == Construct::value) return "0";
   if (expected == Construct::function) return R"({ "parameters": [], "returns": "" })";
   if (expected == Construct::modifier) return R"({ "attribute": "", "apply": "value" })";
@@ -40,12 +32,12 @@ std::string set_field(Rewrite& file, const json& change) {
   std::string address = address_in(owner, key);
   const bool is_optional = has_fixed_keys(object.is) && object->is(Tag::object) && object.is != Construct::use &&
                            (key == "name" || key == "comment" || key == "description" ||
-                            (key == "if" && (object.is != Construct::node || kind_of_node(object) != nullptr)));
+                            (key == "if" && (object.is != Construct::node || object.kind() != NodeKind::none)));
   if (!change.contains("json") && typed.empty() && is_optional) {
     if (file.has(address)) file.remove(address);
     return owner;
   }
-  const Setting setting{object.is, object.expects(object->is(Tag::list) ? "" : key), key,
+  const Setting setting{object.row(key), object.expects(object->is(Tag::list) ? "" : key),
                         file.at("").is != Construct::scenario};
   const std::string value = change.contains("json") ? text_at(change, "json") : json_of_typed(typed, setting);
   // An expression that stays one keeps what stands around it.

@@ -24,7 +24,7 @@ void drop_if_emptied(Rewrite& file, const std::string& list) {
   if (list.empty() || !file.at(list)->items().empty()) return;
   const Piece owner = file.at(owner_of(list));
   const std::string key = lowered(file.at(list)->key);
-  const bool has_other_work = owner.member("if") != nullptr || kind_of_node(owner) != nullptr;
+  const bool has_other_work = owner.member("if") != nullptr || owner.kind() != NodeKind::none;
   if (owner.is == Construct::node && (key == "else" || key == "finally" || (key == "then" && has_other_work)))
     file.remove(list);
 }
@@ -118,45 +118,37 @@ std::string wrap(Rewrite& file, const json& change) {
   return node;
 }
 
-bool takes_key(const NodeDescriptor* kind, std::string_view word) {
-  for (std::size_t i = 0; kind != nullptr && i < key_descriptors.size(); ++i) {
-    if (key_descriptors[i].word == word && kind->keys.has(static_cast<Key>(i))) return true;
-  }
-  return kind != nullptr &&
-         (kind->word == word || (kind->word == "each" && word == "do") || (kind->word == "subtree" && word == "slots"));
+bool has_key(NodeKind kind, std::string_view word) {
+  const KeyRow* row = find_row(Construct::node, word, kind);
+  return kind != NodeKind::none && row != nullptr && row->key != Key::id &&
+         (row->kind == kind || row->beside.has(kind));
 }
 
 /// What the two kinds share stays, and so do the node's children, its `if` and its notes.
 std::string change_kind(Rewrite& file, const json& change) {
   std::string node = text_at(change, "address");
   const Rewrite pattern = pattern_of(change);
-  const NodeDescriptor* from = kind_of_node(file.at(node));
-  const NodeDescriptor* to = kind_of_node(pattern.at("/0"));
-  const auto children_key = [](const NodeDescriptor* kind) -> std::string {
-    return kind == nullptr                   ? "then"
-           : kind->word == "each"            ? "do"
-           : kind->expects == Expects::nodes ? std::string(kind->word)
-                                             : "";
-  };
-  const std::string old_list = children_key(from);
-  const std::string new_list = children_key(to);
+  const NodeKind from = file.at(node).kind();
+  const NodeKind to = pattern.at("/0").kind();
+  const std::string_view old_list = from == NodeKind::none ? "then" : children_word(from);
+  const std::string_view new_list = to == NodeKind::none ? "then" : children_word(to);
   std::vector<std::string> dropped;
   for (const Syntax& member : file.at(node)->items()) {
     const std::string key = lowered(member.key);
     const bool is_carried = key == old_list && !new_list.empty();
-    if (is_carried || !takes_key(from, key) || (takes_key(to, key) && key != new_list && key != from->word)) continue;
+    if (is_carried || !has_key(from, key) || (has_key(to, key) && key != new_list && key != info(from).word)) continue;
     if (is_drawn(file.at(node).child(member).is) && !member.items().empty())
       throw Declined{"that kind of node holds no others; move or remove these first"};
     dropped.push_back(address_in(node, member.key));
   }
   // The new word takes the place of the old one.
-  const Syntax* old_word = file.at(node).member(from != nullptr ? from->word : "");
+  const Syntax* old_word = file.at(node).member(info(from).word);
   const std::string word = old_word != nullptr ? address_in(node, old_word->key) : "";
-  const bool takes_place = to != nullptr && std::erase(dropped, word) > 0;
+  const bool takes_place = to != NodeKind::none && std::erase(dropped, word) > 0;
   for (const std::string& each : dropped) file.remove(each);
   if (takes_place) {
-    file.replace(word, pattern.copy(address_in("/0", to->word), false));
-    file.rename_key(word, to->word);
+    file.replace(word, pattern.copy(address_in("/0", info(to).word), false));
+    file.rename_key(word, info(to).word);
   }
   if (const Syntax* children = old_list.empty() || new_list.empty() ? nullptr : file.at(node).member(old_list))
     file.rename_key(address_in(node, children->key), new_list);

@@ -151,14 +151,16 @@ class Painter {
 
   json node(Piece piece, const std::string& address) {
     json item = start("node", piece, address);
-    const NodeDescriptor* kind = kind_of_node(piece);
+    const NodeKind kind = piece.kind();
     const bool has_if = piece.member("if") != nullptr;
-    item["kind"] = kind != nullptr ? kind->word : has_if ? "if" : piece.member("then") != nullptr ? "then" : "note";
+    item["kind"] = kind != NodeKind::none            ? info(kind).word
+                   : has_if                          ? "if"
+                   : piece.member("then") != nullptr ? "then"
+                                                     : "note";
     item["title"] = piece.text("name");
     json& lists = item["lists"] = json::array();
-    if (kind != nullptr && (kind->expects == Expects::nodes || kind->word == "each"))
-      lists.push_back(kind->word == "each" ? "do" : kind->word);
-    if (kind == nullptr && item["kind"] != "note") lists.push_back("then");
+    if (holds_nodes(kind)) lists.push_back(children_word(kind));
+    if (kind == NodeKind::none && item["kind"] != "note") lists.push_back("then");
     describe_node(item, piece);
     const auto add = [&](Piece nodes, const std::string& at, const std::string& side) {
       if (std::find(lists.begin(), lists.end(), side) == lists.end() && side != "else" && side != "finally" &&
@@ -246,17 +248,6 @@ class Painter {
 };
 
 }  // namespace
-
-const NodeDescriptor* kind_of_node(Piece node) {
-  const NodeDescriptor* found = nullptr;
-  for (const NodeDescriptor& kind : node_descriptors) {
-    // `parallel` comes first, and beside it `succeed` is a count.
-    if (found == nullptr && !kind.word.empty() && kind.word != "if" && kind.word != "finally" &&
-        node.member(kind.word) != nullptr)
-      found = &kind;
-  }
-  return found;
-}
 
 bool is_drawn(Construct member) {
   return member == Construct::node || member == Construct::slots || member == Construct::handlers ||

@@ -4,8 +4,8 @@
 
 #include <map>
 
+#include "scenario/simulation.hpp"
 #include "scenarios.hpp"
-#include "simulation.hpp"
 
 namespace cli::editor {
 

@@ -1,6 +1,5 @@
 #include "typed_text.hpp"
 
-#include "tools/workspace/key_help.hpp"
 #include "value/literal.hpp"
 
 namespace cli::editor {
@@ -46,8 +45,7 @@ std::string json_of_typed(std::string_view typed, const Setting& setting) {
     return as_constant(typed).value_or(cat(R"({ "$expr": )", json_string(typed), " }"));
   }
   const json value = json::parse(typed, nullptr, false);
-  const auto help = help_for(setting.owner, setting.key);
-  const bool counts = setting.key == "succeed" || (help && (help->type == "number" || help->type == "integer"));
+  const bool counts = setting.row != nullptr && setting.row->first_value() == "1";
   const bool is_bare = setting.expected == Construct::condition    ? value.is_boolean()
                        : setting.expected == Construct::expression ? value.is_boolean() || value.is_number()
                                                                    : counts && value.is_number();

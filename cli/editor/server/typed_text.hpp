@@ -9,9 +9,8 @@ namespace cli::editor {
 
 /// Where a value goes.
 struct Setting {
-  Construct owner;
+  const KeyRow* row;  // Null under a name, or in a list.
   Construct expected;
-  std::string key;
   bool takes_expressions;
 };
 

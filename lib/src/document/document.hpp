@@ -5,9 +5,7 @@
 #include <map>
 
 #include "base/spelling.hpp"
-#include "language/nodes.hpp"
-#include "language/words.hpp"
-#include "syntax/json_tree.hpp"
+#include "language/grammar.hpp"
 
 namespace sutra::detail {
 

@@ -30,7 +30,7 @@ SUTRA_NOINLINE void put_notes(Literal& parent, Notes notes) {
 }
 
 /// On a node or a transition these come first, as they say what it is and whether it is tried.
-constexpr Keys leading_keys{Key::name, Key::disabled, Key::score};
+constexpr SetOf<Key> leading_keys{Key::name, Key::disabled, Key::score};
 
 void put_leading(Literal& parent, const Record& record) {
   for (const auto& [key, value] : record.settings) {
@@ -80,7 +80,7 @@ void put_node(Literal& parent, const Node& node) {
   if (node.kind == NodeKind::map) put(out, kind.word, node.subject);
   if (node.condition) put_condition(out, "if", *node.condition);
   put(out, "recheck", node.get(Key::recheck));
-  if (node.kind != NodeKind::none && node.kind != NodeKind::map && kind.expects != Expects::nodes)
+  if (node.kind != NodeKind::none && node.kind != NodeKind::map && row_of(node.kind).shape != Expects::nodes)
     put(out, kind.word, node.subject);
   put_settings(out, node);
   if (holds_nodes(node.kind)) put_nodes(out, children_word(node.kind), node.children);

@@ -1,10 +1,10 @@
-// The kinds of node. Reading, export, prose, the lint, the layout of an agent and its save all follow from a kind's
-// descriptor, so a new kind is a value here, its descriptor, and the cases that the compiler then asks for.
+// The kinds of node. Prose, the lint, the layout of an agent and its save all follow from a kind's descriptor. How a
+// kind is written is in the grammar.
 #pragma once
 
 #include <span>
 
-#include "language/keys.hpp"
+#include "language/descriptors.hpp"
 #include "language/phrases.hpp"
 
 namespace sutra::detail {
@@ -112,8 +112,6 @@ enum class Pace : std::uint8_t {
 
 struct NodeDescriptor {
   std::string_view word;
-  Expects expects;
-  Keys keys;
   Children children;
   Pace pace;
   Ends succeeds;
@@ -127,119 +125,119 @@ constexpr std::optional<NodeDescriptor> describe_node(NodeKind kind) {
   // clang-format off
   switch (kind) {
     case NodeKind::none:
-      return Is{"", Expects::anything, {}, Children::list,
+      return Is{"", Children::list,
                 Pace::instant, Ends::if_list_succeeds, Ends::if_list_fails, {},
                 {"do all of these", "执行以下各项", "以下をすべて行う"}};
     case NodeKind::action:
-      return Is{"action", Expects::name, {Key::data}, Children::none,
+      return Is{"action", Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"{0}", "{0}", "{0}"}};
     case NodeKind::map:
-      return Is{"map", Expects::name, {}, Children::list,
+      return Is{"map", Children::list,
                 Pace::instant, Ends::as_its_if, Ends::as_its_if, {},
                 {"apply the map {0}", "应用映射 {0}", "マップ {0} を適用する"}};
     case NodeKind::subtree:
-      return Is{"subtree", Expects::name, {Key::options, Key::out}, Children::list,
+      return Is{"subtree", Children::list,
                 Pace::instant, Ends::if_list_succeeds, Ends::if_list_fails, {},
                 {"run the subtree {0}", "运行子树 {0}", "サブツリー {0} を実行する"}};
     case NodeKind::set:
-      return Is{"set", Expects::writes, {}, Children::none,
+      return Is{"set", Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"set {0} to {1}", "将 {0} 设为 {1}", "{0} を {1} に設定する"}};
     case NodeKind::task:
-      return Is{"task", Expects::name, {Key::data, Key::out}, Children::none,
+      return Is{"task", Children::none,
                 Pace::takes_time, Ends::may, Ends::may, {},
                 {"do the task {0}", "执行任务 {0}", "タスク {0} を行う"}};
     case NodeKind::sequence:
-      return Is{"sequence", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights, Key::halt}, Children::in_turn,
+      return Is{"sequence", Children::in_turn,
                 Pace::instant, Ends::if_every_child_does, Ends::if_any_child_does, {},
                 {"do these steps in order", "按顺序执行以下步骤", "次の手順を順に行う"}};
     case NodeKind::selector:
-      return Is{"selector", Expects::nodes, {Key::reactive, Key::shuffle, Key::weights, Key::halt, Key::bias}, Children::in_turn,
+      return Is{"selector", Children::in_turn,
                 Pace::instant, Ends::if_any_child_does, Ends::if_every_child_does, {},
                 {"do the first of these that works", "执行以下第一个可行的选项", "次のうち最初に成功するものを行う"}};
     case NodeKind::parallel:
-      return Is{"parallel", Expects::nodes, {Key::succeed}, Children::together,
+      return Is{"parallel", Children::together,
                 Pace::instant, Ends::may, Ends::may, {},
                 {"do these at the same time, until {0}", "同时执行以下各项，直到{0}", "{0}まで、次を同時に行う"}};
     case NodeKind::invert:
-      return Is{"invert", Expects::nodes, {}, Children::list,
+      return Is{"invert", Children::list,
                 Pace::instant, Ends::if_list_fails, Ends::if_list_succeeds, {},
                 {"succeed only if this fails", "仅当以下内容失败时才算成功", "次が失敗したときだけ成功とする"}};
     case NodeKind::succeed:
-      return Is{"succeed", Expects::nodes, {}, Children::list,
+      return Is{"succeed", Children::list,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"try this, and carry on even if it fails", "尝试以下内容，即使失败也继续", "次を試し、失敗しても先へ進む"}};
     case NodeKind::fail:
-      return Is{"fail", Expects::nodes, {}, Children::list,
+      return Is{"fail", Children::list,
                 Pace::instant, Ends::never, Ends::may, {},
                 {"do this, then count it as a failure", "执行以下内容，然后算作失败", "次を行い、失敗として扱う"}};
     case NodeKind::repeat:
-      return Is{"repeat", Expects::nodes, {Key::times}, Children::watched_list,
+      return Is{"repeat", Children::watched_list,
                 Pace::takes_time, Ends::if_counted, Ends::if_list_fails, counter_state,
                 {"repeat {0} times", "重复 {0} 次", "{0} 回繰り返す"}};
     case NodeKind::retry:
-      return Is{"retry", Expects::nodes, {Key::times}, Children::watched_list,
+      return Is{"retry", Children::watched_list,
                 Pace::takes_time, Ends::if_list_succeeds, Ends::if_counted, counter_state,
                 {"try up to {0} times", "最多尝试 {0} 次", "最大 {0} 回試す"}};
     case NodeKind::wait:
-      return Is{"wait", Expects::seconds, {}, Children::none,
+      return Is{"wait", Children::none,
                 Pace::takes_time, Ends::may, Ends::never, timer_state,
                 {"wait {0}", "等待 {0}", "{0}待つ"}};
     case NodeKind::timeout:
-      return Is{"timeout", Expects::nodes, {Key::seconds}, Children::watched_list,
+      return Is{"timeout", Children::watched_list,
                 Pace::takes_time, Ends::if_list_succeeds, Ends::may, timer_state,
                 {"allow {0} for this, then give up", "限时 {0}，超时则放弃", "{0}以内に終わらなければ中止する"}};
     case NodeKind::cooldown:
-      return Is{"cooldown", Expects::nodes, {Key::seconds, Key::shared, Key::started_by}, Children::watched_list,
+      return Is{"cooldown", Children::watched_list,
                 Pace::instant, Ends::if_list_succeeds, Ends::may, cooldown_state,
                 {"once this succeeds, do not try it again for {0}", "以下内容成功后，{0}内不再尝试", "次が成功したら、{0}は再び試さない"}};
     case NodeKind::emit:
-      return Is{"emit", Expects::name, {Key::data}, Children::none,
+      return Is{"emit", Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"send the event {0}", "发送事件 {0}", "イベント {0} を送る"}};
     case NodeKind::consume:
-      return Is{"consume", Expects::yes, {}, Children::none,
+      return Is{"consume", Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"consume the event", "消耗该事件", "イベントを消費する"}};
     case NodeKind::go_to:
-      return Is{"goto", Expects::name, {Key::data}, Children::none,
+      return Is{"goto", Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"go to the state {0}", "转到状态 {0}", "状態 {0} に移る"}};
     case NodeKind::attach:
-      return Is{"attach", Expects::chosen_name, {Key::options, Key::duration}, Children::none,
+      return Is{"attach", Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"attach the behavior {0}", "附加行为 {0}", "ビヘイビア {0} を付ける"}};
     case NodeKind::detach:
-      return Is{"detach", Expects::chosen_name, {}, Children::none,
+      return Is{"detach", Children::none,
                 Pace::instant, Ends::may, Ends::never, {},
                 {"detach the behavior {0}", "移除行为 {0}", "ビヘイビア {0} を外す"}};
     case NodeKind::branch:
-      return Is{"if", Expects::anything, {}, Children::sides,
+      return Is{"if", Children::sides,
                 Pace::instant, Ends::as_a_side, Ends::as_a_side, {},
                 {"if {0}", "如果 {0}", "もし {0} なら"}};
     case NodeKind::each:
-      return Is{"each", Expects::name, {Key::in}, Children::watched_list, Pace::instant,
+      return Is{"each", Children::watched_list, Pace::instant,
                 Ends::may, Ends::if_list_fails, position_state,
                 {"for each {0} in {1}", "对 {1} 中的每个 {0}", "{1} の各 {0} について"}};
     case NodeKind::every:
-      return Is{"every", Expects::nodes, {Key::seconds, Key::stagger}, Children::watched_list, Pace::instant,
+      return Is{"every", Children::watched_list, Pace::instant,
                 Ends::if_list_succeeds, Ends::if_list_fails, period_state,
                 {"every {0}", "每隔 {0}", "{0}ごとに"}};
     case NodeKind::limit:
-      return Is{"limit", Expects::nodes, {Key::times}, Children::watched_list, Pace::instant,
+      return Is{"limit", Children::watched_list, Pace::instant,
                 Ends::if_list_succeeds, Ends::may, tally_state,
                 {"only until this has succeeded {0} times", "最多成功 {0} 次", "{0} 回成功するまでに限る"}};
     case NodeKind::await:
-      return Is{"await", Expects::name, {}, Children::none, Pace::takes_time,
+      return Is{"await", Children::none, Pace::takes_time,
                 Ends::may, Ends::never, await_state,
                 {"wait for the event {0}", "等待事件 {0}", "イベント {0} を待つ"}};
     case NodeKind::slot:
-      return Is{"slot", Expects::name, {}, Children::list, Pace::instant,
+      return Is{"slot", Children::list, Pace::instant,
                 Ends::if_list_succeeds, Ends::if_list_fails, {},
                 {"run the slot {0}, which the caller fills", "运行调用方填入的插槽 {0}", "呼び出し元が渡すスロット {0} を実行する"}};
     case NodeKind::finally:
-      return Is{"finally", Expects::anything, {}, Children::guarded, Pace::instant,
+      return Is{"finally", Children::guarded, Pace::instant,
                 Ends::as_first_child, Ends::as_first_child, {},
                 {"afterwards, however that ends", "之后，无论以何种方式结束", "その後、どのように終わっても"}};
   }
@@ -251,20 +249,6 @@ inline constexpr auto node_descriptors = descriptor_table<NodeKind, describe_nod
 
 [[nodiscard]] constexpr const NodeDescriptor& info(NodeKind kind) {
   return node_descriptors[static_cast<std::size_t>(kind)];
-}
-
-[[nodiscard]] constexpr bool holds_nodes(NodeKind kind) {
-  return info(kind).expects == Expects::nodes || kind == NodeKind::each;
-}
-
-/// Whether it holds one node, or a list that runs as one.
-[[nodiscard]] constexpr bool is_decorator(NodeKind kind) {
-  return holds_nodes(kind) && (info(kind).children == Children::list || info(kind).children == Children::watched_list);
-}
-
-/// The key that its children stand under.
-[[nodiscard]] constexpr std::string_view children_word(NodeKind kind) {
-  return kind == NodeKind::each ? "do" : info(kind).word;
 }
 
 /// How far a field's first word is from the node's mark.

@@ -27,7 +27,7 @@ bool remembers(const CompiledNode& node) { return node.remembers; }
 /// A `finally` is known by what it covers.
 std::string_view name_in_save(const CompiledNode& node) {
   const NodeKind kind = node.kind == NodeKind::finally ? node.written->kind : node.kind;
-  if (info(kind).expects == Expects::name || info(kind).expects == Expects::chosen_name) return node.written->name();
+  if (row_of(kind).shape == Expects::name || row_of(kind).shape == Expects::chosen_name) return node.written->name();
   return node.kind == NodeKind::finally ? info(kind).word : "";
 }
 

@@ -128,17 +128,17 @@ void check_outputs(const Node& call, const Entry& subtree, const Path* path, Rep
 }
 
 void warn_of_idle_keys(const Node& node, const Node* parent, const Path* path, Report& report) {
-  const auto idle = [&](Key key, const char* home) {
-    if (!node.get(key)) return;
-    report.warning("idle-key", where_key(node.get(key), path),
-                   cat("the key ", in_quotes(info(key).word), " means nothing here and is ignored"),
-                   Advice(home).offering(repair::remove(info(key).word)));
-  };
-  if (parent == nullptr || parent->kind != NodeKind::selector)
-    idle(Key::score, "it goes on the children of a selector");
-  if (node.flag(Key::reactive)) return;
-  idle(Key::halt, R"(it goes with "reactive": true)");
-  idle(Key::bias, R"(it goes with "reactive": true)");
+  for (const auto& [key, value] : node.settings) {
+    const KeyRow& row = info(key);
+    std::string home;
+    if (row.under != NodeKind::none && (parent == nullptr || parent->kind != row.under))
+      home = cat("it goes on the children of a ", info(row.under).word);
+    if (row.with == info(Key::reactive).word && !node.flag(Key::reactive)) home = R"(it goes with "reactive": true)";
+    if (home.empty()) continue;
+    report.warning("idle-key", where_key(value, path),
+                   cat("the key ", in_quotes(row.word), " means nothing here and is ignored"),
+                   Advice(home).offering(repair::remove(row.word)));
+  }
 }
 
 void check_subtree_keys(const Entry& subtree, Report& report) {

@@ -363,7 +363,7 @@ class Checker {
     for (const auto& [key, setting] : record.settings) {
       if (key == Key::out) {
         for (const Syntax& output : setting->items()) target(target_in_string(setting.with(output)), path, into);
-      } else if (takes_expression(key)) {
+      } else if (info(key).takes_expression()) {
         if (key != Key::score || scored_) formula(setting, path, into);
       } else if (key != Key::id) {
         value(setting, path, into);
@@ -475,7 +475,7 @@ class Checker {
                     R"(move it under "subtrees", and call that with "slots")");
     if (node.kind == NodeKind::attach && node.get(Key::id) && is_computed(*node.get(Key::id)))
       value(node.get(Key::id), path, into);
-    if (node.kind == NodeKind::wait || (info(node.kind).expects == Expects::chosen_name && node.name().empty())) {
+    if (node.kind == NodeKind::wait || (row_of(node.kind).shape == Expects::chosen_name && node.name().empty())) {
       value(node.subject, path, into);
       return nullptr;
     }

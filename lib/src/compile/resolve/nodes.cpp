@@ -467,7 +467,7 @@ void NodeResolver::request(CompiledNode& made, const Node& node) {
     context_.error(place, "there is no event to consume here", R"(move it to an "on" handler)");
   } else if (node.kind == NodeKind::go_to) {
     go_to(made, node);
-  } else if (info(node.kind).expects == Expects::chosen_name) {
+  } else if (row_of(node.kind).shape == Expects::chosen_name) {
     const JsonRef& id = node.get(Key::id);
     const auto computed = [this](const JsonRef& written) {
       return written && is_computed(*written) ? expressions_.value(written, context_.path) : nullptr;

@@ -13,23 +13,20 @@ namespace {
 
 bool has_key_of_block(const Syntax& object) {
   const auto members = object.items();
-  return std::any_of(members.begin(), members.end(), [](const Syntax& member) {
+  return std::any_of(members.begin(), members.end(), [&object](const Syntax& member) {
     // Other files have these words too, and a lone node may have the last four by mistake.
     constexpr std::array<std::string_view, 8> vague{"name",   "description", "options", "version",
                                                     "values", "variables",   "history", "strict"};
     const bool tells = std::find(vague.begin(), vague.end(), member.key) == vague.end();
-    return tells && std::any_of(words_of_block().begin(), words_of_block().end(),
-                                [&](std::string_view word) { return equal_ignoring_case(word, member.key); });
+    return tells && !is_note(member.key) && find_row(Construct::block, member.key, object) != nullptr;
   });
 }
 
 bool has_key_of_node(const Syntax& object) {
   const auto members = object.items();
   return std::any_of(members.begin(), members.end(), [](const Syntax& member) {
-    const auto is = [&](std::string_view word) { return !word.empty() && equal_ignoring_case(word, member.key); };
-    return is("then") || is("else") ||
-           std::any_of(node_descriptors.begin(), node_descriptors.end(),
-                       [&](const NodeDescriptor& kind) { return is(kind.word); });
+    const auto is = [&](std::string_view word) { return equal_ignoring_case(word, member.key); };
+    return is("if") || is("then") || is("else") || is("finally") || kind_named(member.key) != NodeKind::none;
   });
 }
 
@@ -57,14 +54,6 @@ bool looks_like_entity(const Syntax& json) {
 }
 
 }  // namespace
-
-SUTRA_NOINLINE const Names& words_of_block() {
-  static const Names words{
-      "tree",        "conditions",  "maps",       "functions", "subtrees", "behaviors", "include", "options", "version",
-      "name",        "description", "fixed",      "enter",     "exit",     "on",        "use",     "states",  "initial",
-      "transitions", "modifiers",   "attributes", "defaults",  "silence",  "variables", "values",  "history", "strict"};
-  return words;
-}
 
 SUTRA_NOINLINE bool is_lone_node(const Syntax& json) {
   return has_key_of_node(json) && !has_key_of_block(json) && json.find("version") == nullptr;
@@ -112,13 +101,14 @@ SUTRA_NOINLINE bool Reader::check_block(const JsonRef& json, const Path* path, R
   return true;
 }
 
-SUTRA_NOINLINE bool Reader::allowed_in(Role role, std::string_view key, const JsonRef& value, const Path* path) {
-  const bool allowed =
-      (key != "attributes" || role == Role::root) && (role != Role::state || (key != "defaults" && key != "options"));
-  if (!allowed)
-    report_.error(where_key(value, path), cat(in_quotes(key), " does not belong here"),
-                  "move it to the root of the rules");
-  return allowed;
+SUTRA_NOINLINE bool Reader::admit_block_key(Block& block, const KeyRow& row, const JsonRef& value, const Path* path,
+                                            Role role) {
+  if (row.roles.has(role) || row.astray == Astray::kept) return row.word == "version" || check_value(value, row, path);
+  if (row.astray == Astray::ignored)
+    idle_key(value, row, row.home, block.notes, path);
+  else
+    report_.error(where_key(value, path), cat(in_quotes(row.word), " does not belong here"), std::string(row.home));
+  return false;
 }
 
 void Reader::read_block(Block& block, const JsonRef& json, const Path* path, Role role) {
@@ -126,23 +116,10 @@ void Reader::read_block(Block& block, const JsonRef& json, const Path* path, Rol
   if (!check_block(json, path, role)) return;
   if (json->is(Tag::list) || is_lone_node(*json)) return read_nodes(block.lists[Phase::tree], json, path, "tree");
   for (const Syntax& member : json->items()) {
-    const std::string_view key = known_key(json, member, words_of_block(), block.notes, path, words_of_node());
-    if (key.empty() || member.is(Tag::null)) continue;
-    if (key == "history" || key == "strict")
-      read_flag(block, key, json.with(member), path, role);
-    else if (allowed_in(role, key, json.with(member), path))
-      read_block_key(block, key, json.with(member), path);
+    const KeyRow* row = find_row(Construct::block, known_key(json, member, Construct::block, block.notes, path));
+    if (row != nullptr && !member.is(Tag::null) && admit_block_key(block, *row, json.with(member), path, role))
+      read_block_key(block, *row, json.with(member), path);
   }
-}
-
-SUTRA_NOINLINE void Reader::read_flag(Block& block, std::string_view key, const JsonRef& value, const Path* path,
-                                      Role role) {
-  const bool is_history = key == "history";
-  if (role != (is_history ? Role::state : Role::root))
-    idle_key(value, Expects::flag,
-             is_history ? "it goes on a state that has states" : "it goes at the root of the rules", block.notes, path);
-  else if (check_value(value, Expects::flag, key, path))
-    (is_history ? block.history : block.strict) = truthy(value->cell);
 }
 
 SUTRA_NOINLINE bool Reader::check_names(const JsonRef& table, std::string_view what, const Path* path) {
@@ -160,8 +137,8 @@ SUTRA_NOINLINE bool Reader::check_function(const JsonRef& json, const Path* path
     return false;
   }
   for (const Syntax& member : json->items()) {
-    if (member.key != "parameters" && member.key != "returns" && member.key != "description" && !is_note(member.key))
-      unknown_key(json, member, {"parameters", "returns"}, path);
+    if (find_row(Construct::function, member.key) == nullptr && !is_note(member.key))
+      unknown_key(json, member, Construct::function, path);
   }
   const Syntax* parameters = json->find("parameters");
   if (parameters != nullptr && !parameters->is(Tag::list)) {
@@ -172,7 +149,7 @@ SUTRA_NOINLINE bool Reader::check_function(const JsonRef& json, const Path* path
   std::set<std::string_view> seen;
   for (const Syntax& name : parameters != nullptr ? parameters->items() : std::span<const Syntax>()) {
     const Where at = where(json.with(name), path);
-    if (!check_value(json.with(name), Expects::name, "parameters", path) ||
+    if (!check_value(json.with(name), {"parameters", Expects::name}, path) ||
         !check_name(name.text(), "parameter", at, report_))
       return false;
     if (seen.insert(name.text()).second) continue;
@@ -182,20 +159,14 @@ SUTRA_NOINLINE bool Reader::check_function(const JsonRef& json, const Path* path
   return check_computed(json.with(*returns), path, 0);
 }
 
-void Reader::read_block_key(Block& block, std::string_view key, const JsonRef& value, const Path* path) {
+void Reader::read_block_key(Block& block, const KeyRow& row, const JsonRef& value, const Path* path) {
+  const std::string_view key = row.word;
   for (const Phase phase : all_phases) {
     if (key == word(phase)) return read_nodes(block.lists[phase], value, path, word(phase));
   }
   const Path table_path{path, key};
-  const bool table = std::find(table_words.begin(), table_words.end(), key) != table_words.end();
-  if ((table || key == "on" || key == "states" || key == "attributes") && !value->is(Tag::object)) {
-    return mismatch(value, key, "an object of names", R"(write {"name": ...})", path);
-  }
-  if (key == "values" && !(check_value(value, Expects::object, key, path) && check_names(value, "value", &table_path)))
-    return;
-  for (const Table which : all_tables) {
-    if (key == plural(which)) return read_table(block, which, value, &table_path);
-  }
+  if (row.holds == Construct::values && !check_names(value, "value", &table_path)) return;
+  if (const auto table = table_of(row.holds)) return read_table(block, *table, value, &table_path);
   if (key == "on") {
     for (const Syntax& handler : value->items())
       read_nodes(block.handlers[std::string(handler.key)], value.with(handler), &table_path, handler.key);
@@ -210,8 +181,10 @@ void Reader::read_block_key(Block& block, std::string_view key, const JsonRef& v
       if (Document file = read_other_file(value.with(name), &table_path, Role::root))
         block.includes.push_back({value.with(name), std::move(file)});
     }
+  } else if (row.shape == Expects::some) {
+    read_records(block, row, value, path);
   } else {
-    read_plain_key(block, key, value, path);
+    read_plain_key(block, row, value, path);
   }
 }
 
@@ -230,7 +203,7 @@ void Reader::read_definition(Definition& definition, Table table, const JsonRef&
   } else if (table == Table::conditions) {
     definition.condition = read_condition(json, path);
   } else if (table == Table::maps) {
-    definition.declared = !check_value(json, Expects::writes, "map", path);
+    definition.declared = !check_value(json, {"map", Expects::writes}, path);
   } else if (table == Table::functions) {
     definition.declared = !check_function(json, path);
   } else if (table == Table::values) {
@@ -247,88 +220,70 @@ void Reader::read_definition(Definition& definition, Table table, const JsonRef&
   }
 }
 
-SUTRA_NOINLINE void Reader::read_plain_key(Block& block, std::string_view key, const JsonRef& value, const Path* path) {
-  if (key == "name" || key == "description" || key == "silence") {
-    const bool is_empty_list = value->is(Tag::list) && value->items().empty();
-    if (key == "silence" && !is_empty_list && !check_value(value, Expects::names, key, path)) return;
-    std::erase_if(block.notes, [&](const JsonRef& note) { return note->key == value->key; });
-    block.notes.push_back(value);
-  } else if (key == "initial") {
-    if (check_value(value, Expects::name, key, path)) block.initial = value;
+SUTRA_NOINLINE void Reader::read_plain_key(Block& block, const KeyRow& row, const JsonRef& value, const Path* path) {
+  const std::string_view key = row.word;
+  const Path table{path, key};
+  if (key == "initial") {
+    block.initial = value;
+  } else if (key == "history" || key == "strict") {
+    (key == "history" ? block.history : block.strict) = truthy(value->cell);
   } else if (key == "options" || key == "defaults") {
-    if (!check_value(value, Expects::object, key, path)) return;
     for (const Syntax& member : value->items())
       (key == "options" ? block.options : block.defaults)[std::string(member.key)] = value.with(member);
-  } else if (key == "variables") {
-    const Path table{path, key};
-    if (!check_value(value, Expects::object, key, path) || !check_names(value, "variable", &table)) return;
+  } else if (row.holds == Construct::variables) {
+    if (!check_names(value, "variable", &table)) return;
     for (const Syntax& member : value->items()) block.variables[std::string(member.key)] = value.with(member);
   } else if (key == "attributes") {
-    const Path table{path, key};
     for (const Syntax& member : value->items()) {
       const Path name{&table, member.key};
-      Record attribute;
-      if (read_record(attribute, nullptr, value.with(member),
-                      {Key::base, Key::derive, Key::min, Key::max, Key::clamp_base}, {}, &name))
-        block.attributes[std::string(member.key)] = std::move(attribute);
+      Edge attribute;
+      if (read_record(attribute, Construct::attribute, value.with(member), &name))
+        block.attributes[std::string(member.key)] = attribute;
     }
   } else if (key != "version") {
-    read_records(block, key, value, path);
+    std::erase_if(block.notes, [&](const JsonRef& note) { return note->key == value->key; });
+    block.notes.push_back(value);
   }
 }
 
-void Reader::read_records(Block& block, std::string_view key, const JsonRef& value, const Path* path) {
+SUTRA_NOINLINE void Reader::read_records(Block& block, const KeyRow& row, const JsonRef& value, const Path* path) {
   std::size_t index = 0;
   for (const Syntax& item : one_or_many(*value)) {
-    const Path item_at = item_path(path, key, index++);
+    const Path item_at = item_path(path, row.word, index++);
     const JsonRef json = value.with(item);
     Edge record;
-    if (key == "transitions") {
-      if (read_record(record, &record.when, json,
-                      {Key::name, Key::from, Key::to, Key::on, Key::after, Key::ended, Key::disabled},
-                      {Key::from, Key::to}, &item_at))
-        block.transitions.push_back(std::move(record));
-    } else if (key == "modifiers") {
-      if (read_record(record, nullptr, json, {Key::attribute, Key::id, Key::order, Key::apply},
-                      {Key::attribute, Key::apply}, &item_at))
-        block.modifiers.push_back(record);
-    } else if (item.is(Tag::string)) {
+    if (row.holds == Construct::use && item.is(Tag::string))
       block.use.push_back({.at = json, .settings = {{Key::name, json}}});
-    } else if (read_record(record, nullptr, json, {Key::id, Key::name, Key::options}, {Key::name}, &item_at)) {
-      block.use.push_back(record);
-    }
+    else if (!read_record(record, row.holds, json, &item_at))
+      continue;
+    else if (row.holds == Construct::transition)
+      block.transitions.push_back(std::move(record));
+    else
+      (row.holds == Construct::use ? block.use : block.modifiers).push_back(record);
   }
 }
 
-bool Reader::read_record(Record& record, ConditionPointer* when, const JsonRef& json, Keys allowed, Keys needed,
-                         const Path* path) {
+bool Reader::read_record(Edge& record, Construct is, const JsonRef& json, const Path* path) {
   record.at = json;
-  Names words = when != nullptr ? Names{"if", "when"} : Names();
-  for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
-    if (allowed.has(static_cast<Key>(i))) words.push_back(key_descriptors[i].word);
-  }
   if (!json->is(Tag::object)) {
-    mismatch(json, "this", "an object", cat("its keys are: ", join(words, ", ")), path);
+    mismatch(json, "this", "an object", cat("its keys are: ", join(words_of(is), ", ")), path);
     return false;
   }
   bool fine = true;
   for (const Syntax& member : json->items()) {
-    const std::string_view word = known_key(json, member, words, record.notes, path);
-    if (when != nullptr && (word == "if" || word == "when"))
-      (word == "if" ? record.condition : *when) = read_condition(json.with(member), path);
-    for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
-      if (word != key_descriptors[i].word || !allowed.has(static_cast<Key>(i))) continue;
-      const JsonRef value = json.with(member);
-      if (check_value(value, key_descriptors[i].expects, word, path))
-        record.set(static_cast<Key>(i), value);
-      else
-        fine = false;
-    }
+    const KeyRow* row = find_row(is, known_key(json, member, is, record.notes, path));
+    if (row == nullptr) continue;
+    if (row->holds == Construct::condition)
+      (row->word == "if" ? record.condition : record.when) = read_condition(json.with(member), path);
+    else if (check_value(json.with(member), *row, path))
+      record.set(row->key, json.with(member));
+    else
+      fine = false;
   }
-  for (std::size_t i = 0; i < key_descriptors.size() && fine; ++i) {
-    if (!needed.has(static_cast<Key>(i)) || record.get(static_cast<Key>(i))) continue;
-    report_.error(where(json, path), cat("this has no ", in_quotes(key_descriptors[i].word)),
-                  cat("add it; the keys here are: ", join(words, ", ")));
+  for (const KeyRow& row : rows_of(is)) {
+    if (!fine || !row.needed || record.get(row.key)) continue;
+    report_.error(where(json, path), cat("this has no ", in_quotes(row.word)),
+                  cat("add it; the keys here are: ", join(words_of(is), ", ")));
     fine = false;
   }
   return fine;

@@ -7,12 +7,6 @@ namespace {
 
 using Form = Condition::Form;
 
-const Names& condition_words() {
-  static const Names words{"op",           "property",         "value", "conditions", "condition",
-                           "gameProperty", "gamePropertyPath", "$expr"};
-  return words;
-}
-
 Names operator_names() {
   Names names;
   for (const auto& spellings : operator_spellings) names.push_back(spellings[0]);
@@ -21,7 +15,7 @@ Names operator_names() {
 
 }  // namespace
 
-/// The keys of a condition object, in the order of `condition_words`.
+/// The keys of a condition object.
 struct Reader::ConditionKeys {
   const Syntax* op;
   const Syntax* property;
@@ -30,7 +24,6 @@ struct Reader::ConditionKeys {
   const Syntax* condition;
   const Syntax* game_property;
   const Syntax* game_property_path;
-  const Syntax* expression;
 };
 
 std::optional<Operator> find_operator(std::string_view spelling, const ByName<Operator>& aliases) {
@@ -85,33 +78,32 @@ SUTRA_NOINLINE void Reader::read_simple_condition(Condition& condition, const Js
 
 SUTRA_NOINLINE std::span<const Syntax> Reader::read_condition_object(Condition& condition, const JsonRef& json,
                                                                      const Path* path) {
-  const Names& words = condition_words();
   if (is_supplied(*json)) {
     report_.error(where(json, path), "a customFunction needs a name",
                   R"(declare it under "conditions", and use its name here)");
     return {};
   }
-  std::array<const Syntax*, 8> found{};
-  for (const Syntax& member : json->items()) {
-    const std::string_view word = known_key(json, member, words, condition.notes, path);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      if (word == words[i]) found[i] = &member;
-    }
-  }
-  const ConditionKeys keys{found[0], found[1], found[2], found[3], found[4], found[5], found[6], found[7]};
-  if (keys.expression != nullptr) {
+  if (const Syntax* expression = expression_in(*json)) {
     if (!check_computed(json, path, 0)) return {};
+    for (const Syntax& note : json->items()) {
+      if (&note != expression) condition.notes.push_back(json.with(note));
+    }
     condition.form = Form::expression;
-    condition.text = json.with(*keys.expression);
+    condition.text = json.with(*expression);
     return {};
   }
+  std::map<std::string_view, const Syntax*> found;
+  for (const Syntax& member : json->items())
+    found[known_key(json, member, Construct::operation, condition.notes, path)] = &member;
+  const ConditionKeys keys{found["op"],        found["property"],     found["value"],           found["conditions"],
+                           found["condition"], found["gameProperty"], found["gamePropertyPath"]};
   if (keys.op == nullptr) {
     report_.error(where(json, path), R"(this condition has no "op")",
                   R"(for example {"op": "lessThan", "property": "health", "value": 50})");
     return {};
   }
   const JsonRef spelling = json.with(*keys.op);
-  if (!check_value(spelling, Expects::name, "op", path)) return {};
+  if (!check_value(spelling, {"op", Expects::name}, path)) return {};
   const auto op = find_operator(spelling->text(), settings_.aliases);
   if (!op) {
     const std::string_view text = trimmed(spelling->text());
@@ -158,7 +150,8 @@ void Reader::read_comparison(Condition& condition, const ConditionKeys& keys, co
   if (properties != 1 || keys.conditions != nullptr || keys.condition != nullptr) {
     report_.error(where(json, path), R"(a comparison takes one "property" or "gameProperty", and no "conditions")",
                   R"(for example "property": "health")");
-  } else if (keys.value != nullptr && check_value(json.with(*property), Expects::name, property->key, path) &&
+  } else if (keys.value != nullptr &&
+             check_value(json.with(*property), *find_row(Construct::operation, property->key, *json), path) &&
              check_computed(json.with(*keys.value), path, 0)) {
     condition.form = Form::comparison;
     condition.of_game = property != keys.property;

@@ -75,7 +75,7 @@ Document Reader::read_document(const JsonRef& json) {
 }
 
 Document Reader::read_other_file(const JsonRef& name, const Path* path, Role role) {
-  if (!check_value(name, Expects::name, "include", path)) return nullptr;
+  if (!check_value(name, {name->key.empty() ? "include" : name->key, Expects::name}, path)) return nullptr;
   const auto key = std::make_unique<FileKey>(relative_to(name.source->name, name->text()), role);
   const auto known = loaded_.find(*key);
   const Loaded& file = known != loaded_.end() ? known->second : load(*key, name, path);

@@ -8,45 +8,33 @@
 namespace sutra::detail {
 namespace {
 
-bool is_export_litter(std::string_view key) {
-  return key == "sutraPath" || key == "state" || key == "satisfiedConditions" || key == "satisfiedActions";
+/// Whether the value has the shape that the key takes in such an object. Almost anything would do as a condition or as
+/// a title, so those ask for more here.
+bool suits(Construct is, std::string_view word, const Syntax& value) {
+  const auto rows = rows_of(is);
+  return std::any_of(rows.begin(), rows.end(), [&](const KeyRow& row) {
+    if (row.word != word) return false;
+    if (row.shape == Expects::some) return value.has_items();
+    if (row.shape == Expects::one)
+      return row.holds == Construct::condition && word != "if" ? value.has_items() : value.is(Tag::string);
+    return row.shape == Expects::anything ? value.is(Tag::string) : fit_of(value, row).fits;
+  });
 }
 
-bool is_among(std::string_view word, const Names& words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-const NodeDescriptor* kind_with(std::string_view word) {
-  const auto found = std::find_if(node_descriptors.begin() + 1, node_descriptors.end(),
-                                  [word](const NodeDescriptor& kind) { return kind.word == word; });
-  return found == node_descriptors.end() || word == "if" || word == "finally" ? nullptr : &*found;
-}
-
-/// Whether the value has the shape that this key of the format takes somewhere.
-bool suits(std::string_view word, const Syntax& value) {
-  if (const NodeDescriptor* kind = kind_with(word)) return fit_of(value, kind->expects).fits;
-  if (is_among(word, {"then", "else", "do", "finally", "tree", "fixed", "enter", "exit"}))
-    return fit_of(value, Expects::nodes).fits;
-  if (is_among(word, {"history", "strict"})) return value.is(Tag::boolean);
-  if (is_among(word, {"if", "description", "initial"})) return value.is(Tag::string);
-  if (word == "on" && value.is(Tag::object)) return true;
-  bool is_key = false;
-  for (const KeyDescriptor& key : key_descriptors) {
-    if (key.word == word && fit_of(value, key.expects).fits) return true;
-    is_key = is_key || key.word == word;
-  }
-  return !is_key && value.has_items();
+/// Where the keys belong that are one level further in or out.
+Construct neighbour_of(Construct is) {
+  if (is == Construct::node) return Construct::block;
+  return is == Construct::block ? Construct::node : Construct::note;
 }
 
 /// Whether a key can hardly be anything but a slip for `meant`. A short word is near many others by chance, and free
 /// text suits any key that takes a name, so a note such as "plot": "act two" must not become a slot.
-bool is_sure_slip(const Syntax& object, const Syntax& member, std::string_view meant, Names words) {
+bool is_sure_slip(const Syntax& object, const Syntax& member, std::string_view meant, Construct is) {
+  Names words = words_of(is);
   std::erase(words, meant);
-  if (member.key.size() < 4 || near_miss(member.key, words) || !suits(meant, member)) return false;
-  if (kind_with(meant) == nullptr) return !member.is(Tag::string);
-  const auto members = object.items();
-  return std::none_of(members.begin(), members.end(),
-                      [](const Syntax& other) { return kind_with(other.key) != nullptr; });
+  if (member.key.size() < 4 || near_miss(member.key, words) || !suits(is, meant, member)) return false;
+  if (is != Construct::node || kind_named(meant) == NodeKind::none) return !member.is(Tag::string);
+  return kind_of_node(object) == NodeKind::none;
 }
 
 std::string how_to_note(std::string_view key) { return cat("call it ", in_quotes(cat("x-", key)), " if it is a note"); }
@@ -60,10 +48,15 @@ void keep_note(const JsonRef& member, Notes& notes) {
 
 }  // namespace
 
-std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, const Names& words, Notes& notes,
-                                   const Path* path, const Names& neighbours) {
+bool is_export_litter(std::string_view key) {
+  return std::find(export_litter.begin(), export_litter.end(), key) != export_litter.end();
+}
+
+std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, Construct is, Notes& notes,
+                                   const Path* path) {
   const std::string_view key = member.key;
-  if (is_among(key, words)) return key;
+  const Names& words = words_of(is);
+  if (std::find(words.begin(), words.end(), key) != words.end()) return key;
   if (is_export_litter(key)) return {};
   const JsonRef piece = object.with(member);
   const auto same =
@@ -84,27 +77,28 @@ std::string_view Reader::known_key(const JsonRef& object, const Syntax& member, 
   const bool is_removal = member.is(Tag::null) && object.source->text.empty();
   if (is_note(key) || is_removal)
     keep_note(piece, notes);
-  else if (is_among(key, neighbours) && suits(key, member))
-    idle_key(piece, Expects::anything,
-             is_among("tree", words) ? R"(it goes on a node, such as one in "tree")"
-                                     : R"(it goes beside "tree", in the root, a behavior, a state or a subtree)",
+  else if (suits(neighbour_of(is), key, member))
+    idle_key(piece, {},
+             is == Construct::block ? R"(it goes on a node, such as one in "tree")"
+                                    : R"(it goes beside "tree", in the root, a behavior, a state or a subtree)",
              notes, path);
   else
-    unknown_key(object, member, words, path);
+    unknown_key(object, member, is, path);
   return {};
 }
 
-void Reader::unknown_key(const JsonRef& object, const Syntax& member, const Names& words, const Path* path) {
+void Reader::unknown_key(const JsonRef& object, const Syntax& member, Construct is, const Path* path) {
   const std::string_view key = member.key;
+  const Names& words = words_of(is);
   const auto meant = near_miss(key, words);
   const std::string_view ours =
-      is_among("op", words) || is_among("returns", words)
+      is == Construct::operation || is == Construct::function
           ? ""
-          : our_way_for(key, is_among("to", words) ? WordIn::transition : WordIn::node_or_block);
+          : our_way_for(key, is == Construct::transition ? WordIn::transition : WordIn::node_or_block);
   Advice advice;
   if (meant && (ours.empty() || *meant == "conditions")) {
     advice = did_you_mean(key, *meant).offering(repair::make_note(key));
-    if (is_sure_slip(*object, member, *meant, words)) advice.repairs.front().effect = RepairEffect::changes_result;
+    if (is_sure_slip(*object, member, *meant, is)) advice.repairs.front().effect = RepairEffect::changes_result;
   } else if (!ours.empty()) {
     // Its author counted on it, so making it a note would hide the mistake.
     advice = Advice(ours).offering(repair::make_note(key));
@@ -115,9 +109,9 @@ void Reader::unknown_key(const JsonRef& object, const Syntax& member, const Name
                 std::move(advice).offering(repair::remove(key)));
 }
 
-void Reader::idle_key(const JsonRef& member, Expects expects, std::string_view home, Notes& notes, const Path* path) {
+void Reader::idle_key(const JsonRef& member, const KeyRow& row, std::string_view home, Notes& notes, const Path* path) {
   const std::string_view key = member->key;
-  if (const Fit fit = fit_of(*member, expects); !fit.fits) {
+  if (const Fit fit = fit_of(*member, row); !fit.fits) {
     return report_.error(where_key(member, path),
                          cat("the key ", in_quotes(key), " means nothing here, and is not ", fit.wanted),
                          Advice(cat(how_to_note(key), "; ", home)).keeping(repair::make_note(key)));

@@ -8,66 +8,32 @@
 namespace sutra::detail {
 namespace {
 
-constexpr Keys keys_of_any_node{Key::id, Key::name, Key::disabled, Key::score};
-
-/// Those of any node, and each that some kind takes. `succeed` is also a kind, and is read as one.
-const std::vector<Key>& node_keys() {
-  static const std::vector<Key> keys = [] {
-    std::vector<Key> all{Key::id, Key::name, Key::disabled, Key::score, Key::recheck};
-    for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
-      const auto key = static_cast<Key>(i);
-      const auto takes = [key](const NodeDescriptor& kind) { return kind.keys.has(key); };
-      if (key != Key::succeed && std::any_of(node_descriptors.begin(), node_descriptors.end(), takes))
-        all.push_back(key);
-    }
-    return all;
-  }();
-  return keys;
-}
-
-NodeKind kind_named(std::string_view word) {
-  const auto found = std::find_if(node_descriptors.begin(), node_descriptors.end(),
-                                  [word](const NodeDescriptor& kind) { return kind.word == word; });
-  return found == node_descriptors.end() ? NodeKind::none : static_cast<NodeKind>(found - node_descriptors.begin());
-}
-
-Key key_named(std::string_view word) {
-  return *std::find_if(node_keys().begin(), node_keys().end(), [word](Key key) { return info(key).word == word; });
-}
-
-bool has_use_for(const Node& node, Key key, const Syntax& value) {
-  if (key == Key::recheck) return node.condition != nullptr;
+bool has_use_for(const Node& node, const KeyRow& row, const Syntax& value) {
+  if (row.with == "if") return node.condition != nullptr;
   // Sutra.js writes empty data on every node.
-  const bool is_empty_data = key == Key::data && value.is(Tag::object) && value.items().empty();
-  return keys_of_any_node.has(key) || info(node.kind).keys.has(key) || is_empty_data;
+  return row.suits(node.kind) || (row.key == Key::data && value.is(Tag::object) && value.items().empty());
 }
 
-std::string home_of(Key key) {
-  Names kinds = key == Key::recheck ? Names{"if"} : Names();
-  for (const NodeDescriptor& kind : node_descriptors) {
-    if (kind.keys.has(key)) kinds.push_back(kind.word);
-  }
-  return cat("it goes with: ", join(kinds, ", "),
-             key == Key::options ? R"(; a subtree that declares options has its nodes under "tree")" : "");
+std::string home_of(const KeyRow& row) {
+  return cat("it goes with: ", row.beside.empty() ? std::string(row.with) : kinds_beside(row),
+             row.key == Key::options ? R"(; a subtree that declares options has its nodes under "tree")" : "");
 }
 
 /// Whether a decorator was given its number in the place of its node.
 bool holds_its_number(NodeKind kind, const Syntax& value) {
-  const NodeDescriptor& described = info(kind);
-  return value.cell.is_number() && described.expects == Expects::nodes &&
-         (described.keys.has(Key::seconds) || described.keys.has(Key::times));
+  return value.cell.is_number() && row_of(kind).shape == Expects::nodes &&
+         (takes_key(kind, Key::seconds) || takes_key(kind, Key::times));
 }
 
 /// The rest of the node is what it was meant to hold.
 Advice advise_on_number(NodeKind kind, const JsonRef& node, const Syntax& number) {
   const std::string_view word = info(kind).word;
-  const std::string_view unit = info(kind).keys.has(Key::seconds) ? "seconds" : "times";
+  const std::string_view unit = takes_key(kind, Key::seconds) ? "seconds" : "times";
   const std::string setting = cat(in_quotes(unit), ": ", to_text(number.cell));
   Advice advice = cat("write {", in_quotes(word), R"(: {"action": "..."}, )", setting, "}");
   const auto members = node->items();
   const bool has_work = std::any_of(members.begin(), members.end(), [&number](const Syntax& member) {
-    return &member != &number &&
-           (member.key == "then" || (member.key != "if" && kind_named(member.key) != NodeKind::none));
+    return &member != &number && (member.key == "then" || kind_named(member.key) != NodeKind::none);
   });
   // The parent reads a score from its own child, and an `else` could belong inside the decorator or around it.
   if (!has_work || node->find("score") != nullptr || node->find("else") != nullptr || node->find(unit) != nullptr)
@@ -121,32 +87,23 @@ struct Reader::NodeKeys {
   const Syntax* slots = nullptr;
 };
 
-const Names& words_of_node() {
-  static const Names words = [] {
-    Names all{"then", "else", "do", "slots"};
-    for (const NodeDescriptor& kind : std::span(node_descriptors).subspan(1)) all.push_back(kind.word);
-    for (const Key key : node_keys()) all.push_back(info(key).word);
-    return all;
-  }();
-  return words;
-}
-
 void check_shape(const Node& node, const Path* path, Report& report) {
   const NodeDescriptor& kind = info(node.kind);
   if (!holds_nodes(node.kind)) return;
   if (node.kind == NodeKind::each && (!node.get(Key::in) || node.children.empty()))
     return report.error(where(node.at, path), R"("each" needs "in" and "do")",
                         R"(write {"each": "stop", "in": "route", "do": {"task": "walk"}})");
-  if (node.kind == NodeKind::limit && !node.get(Key::times))
-    report.error(where(node.at, path), R"("limit" needs "times")", adding("times", "3"));
   check_scores(node, path, report);
   const auto children = static_cast<std::size_t>(
       std::count_if(node.children.begin(), node.children.end(), [](const Node& child) { return !child.is_remark(); }));
   if (children == 0)
     return report.error(where(node.subject, path), cat("this ", in_quotes(kind.word), " is empty"),
                         "give it a node, or remove it");
-  if (kind.keys.has(Key::seconds) && !node.get(Key::seconds)) {
-    report.error(where(node.at, path), cat(in_quotes(kind.word), R"( needs "seconds")"), adding("seconds", "1.5"));
+  for (const Key key : {Key::seconds, Key::times}) {
+    const KeyRow& row = info(key);
+    if (row.needed_by.has(node.kind) && !node.get(key))
+      report.error(where(node.at, path), cat(in_quotes(kind.word), " needs ", in_quotes(row.word)),
+                   adding(row.word, row.first_value()));
   }
   if (const JsonRef& quorum = node.get(Key::succeed); quorum && quorum->cell.is_number()) {
     if (quorum->cell.to_double() < 1 || quorum->cell.to_double() > static_cast<double>(children)) {
@@ -206,11 +163,11 @@ SUTRA_NOINLINE void Reader::sort_node_keys(Node& node, const JsonRef& json, cons
     node.has_then = true;  // It stands in as an empty list, so that its parent is not called empty too.
     return not_a_node(json, path);
   }
+  const NodeKind written = fresh ? kind_of_node(*json) : NodeKind::none;
   std::vector<std::pair<NodeKind, const Syntax*>> kinds;
-  std::vector<std::pair<Key, const Syntax*>> settings;
-  const Syntax* body = nullptr;
+  std::vector<std::pair<std::string_view, const Syntax*>> settings;
   for (const Syntax& member : json->items()) {
-    const std::string_view word = known_key(json, member, words_of_node(), node.notes, path, words_of_block());
+    const std::string_view word = known_key(json, member, Construct::node, node.notes, path);
     const bool null = member.is(Tag::null);
     if (word.empty()) continue;
     if (word == "if") {
@@ -220,61 +177,49 @@ SUTRA_NOINLINE void Reader::sort_node_keys(Node& node, const JsonRef& json, cons
       (word == "then" ? node.has_then : node.has_else) = !null;
     } else if (word == "finally") {
       keys.finally = &member;
-    } else if (word == "do" || word == "slots") {
-      (word == "do" ? body : keys.slots) = &member;
-    } else if (const NodeKind kind = kind_named(word); kind == NodeKind::none) {
-      settings.emplace_back(key_named(word), &member);
+    } else if (const NodeKind kind =
+                   find_row(Construct::node, word, node.kind != NodeKind::none ? node.kind : written)->kind;
+               kind == NodeKind::none) {
+      settings.emplace_back(word, &member);
     } else if (!null || fresh) {
       kinds.emplace_back(kind, &member);
     } else if (kind == node.kind) {
       node.kind = NodeKind::none;
       node.subject = {};
       node.children.clear();
-    } else if (kind == NodeKind::succeed) {
-      node.set(Key::succeed, {});
     }
   }
-  // Beside `parallel`, `succeed` is its count and not a decorator.
   std::sort(kinds.begin(), kinds.end());
   for (const auto& [kind, value] : kinds) {
-    if (kind == NodeKind::succeed && node.kind == NodeKind::parallel) {
-      settings.emplace_back(Key::succeed, value);
+    // An edit may have just given the node the kind that makes this word a setting.
+    if (find_row(Construct::node, info(kind).word, node.kind)->kind != kind) {
+      settings.emplace_back(info(kind).word, value);
       continue;
     }
     read_kind(node, kind, json, *value, path);
-    if (node.kind == kind && info(kind).expects == Expects::nodes) keys.children = value;
+    if (node.kind == kind && row_of(kind).shape == Expects::nodes) keys.children = value;
   }
   // A node whose kind was refused has no kind to judge its other keys by.
-  if (node.kind == NodeKind::none && !kinds.empty()) {
-    keys.slots = nullptr;
-    return;
+  if (node.kind == NodeKind::none && !kinds.empty()) return;
+  for (const auto& [word, value] : settings) {
+    const KeyRow& row = *find_row(Construct::node, word, node.kind);
+    if (row.kind == NodeKind::none)
+      read_setting(node, row, json.with(*value), path, keys);
+    else
+      read_kind(node, row.kind, json, *(keys.children = value), path);
   }
-
-  for (const auto& [key, value] : settings) read_setting(node, key, json.with(*value), path);
-  if (node.kind == NodeKind::each && body != nullptr)
-    keys.children = body;
-  else if (body != nullptr && !body->is(Tag::null))
-    idle_key(json.with(*body), Expects::nodes, "it goes with: each", node.notes, path);
-  if (keys.slots != nullptr && !keys.slots->is(Tag::null)) {
-    const JsonRef slots = json.with(*keys.slots);
-    if (node.kind != NodeKind::subtree)
-      idle_key(slots, Expects::object, "it goes with: subtree", node.notes, path);
-    else if (!slots->is(Tag::object))
-      mismatch(slots, R"("slots")", "an object of nodes", R"(for example "slots": {"work": {"task": "shoot"}})", path);
-    if (node.kind != NodeKind::subtree || !slots->is(Tag::object)) keys.slots = nullptr;
-  }
-  finish_node(node, path);
+  finish_node(node, path, keys);
 }
 
-void Reader::read_setting(Node& node, Key key, const JsonRef& value, const Path* path) {
-  const KeyDescriptor& described = info(key);
-  std::erase_if(node.notes, [&described](const JsonRef& note) { return note->key == described.word; });
-  node.set(key, {});
+void Reader::read_setting(Node& node, const KeyRow& row, const JsonRef& value, const Path* path, NodeKeys& keys) {
+  std::erase_if(node.notes, [&row](const JsonRef& note) { return note->key == row.word; });
+  node.set(row.key, {});
+  if (row.shape == Expects::nodes && row.suits(node.kind)) keys.children = value.syntax;
   if (value->is(Tag::null)) return;
-  if (!has_use_for(node, key, *value))
-    idle_key(value, described.expects, home_of(key), node.notes, path);
-  else if (check_value(value, described.expects, described.word, path))
-    node.set(key, value);
+  if (!has_use_for(node, row, *value)) return idle_key(value, row, home_of(row), node.notes, path);
+  if (!check_value(value, row, path)) return;
+  if (row.holds == Construct::slots) keys.slots = value.syntax;
+  if (row.key != Key::none) node.set(row.key, value);
 }
 
 SUTRA_NOINLINE void Reader::read_slots(Node& node, const JsonRef& slots, const Path* path) {
@@ -297,13 +242,13 @@ void Reader::read_kind(Node& node, NodeKind kind, const JsonRef& json, const Syn
   } else if (node.kind != NodeKind::none && node.kind != kind) {
     Advice advice = "make it two nodes";
     // Free text or a flag cannot be a node, so it is a note.
-    if (described.expects == Expects::nodes && !value.has_items())
+    if (row_of(kind).shape == Expects::nodes && !value.has_items())
       advice = Advice(cat("call it ", in_quotes(cat("x-", value.key)), " if it is a note"))
                    .keeping(repair::make_note(value.key));
     report_.error(where_key(subject, path),
                   cat("one node cannot be both ", in_quotes(info(node.kind).word), " and ", in_quotes(described.word)),
                   std::move(advice));
-  } else if (check_value(subject, described.expects, described.word, path)) {
+  } else if (check_value(subject, row_of(kind), path)) {
     if (kind == NodeKind::each) static_cast<void>(check_name(value.text(), "variable", where(subject, path), report_));
     node.kind = kind;
     node.subject = subject;
@@ -313,11 +258,11 @@ void Reader::read_kind(Node& node, NodeKind kind, const JsonRef& json, const Syn
   }
 }
 
-void Reader::finish_node(Node& node, const Path* path) {
+void Reader::finish_node(Node& node, const Path* path, NodeKeys& keys) {
   // An edit that changes a node's kind or removes its `if` can leave older keys with nothing to do.
   for (std::size_t i = node.settings.size(); i-- > 0;) {
     const auto [key, value] = node.settings[i];
-    if (!has_use_for(node, key, *value)) read_setting(node, key, value, path);
+    if (!has_use_for(node, info(key), *value)) read_setting(node, info(key), value, path, keys);
   }
   if (const JsonRef& id = node.get(Key::id); id && node.kind == NodeKind::attach && !check_computed(id, path, 0))
     node.set(Key::id, {});

@@ -31,6 +31,11 @@ using FileHashes = ByName<std::uint64_t>;
 [[nodiscard]] bool is_lone_node(const Syntax& json);
 [[nodiscard]] bool looks_like_fixture(const Syntax& json);
 
+/// The keys that Sutra.js leaves in its exports. They are dropped.
+inline constexpr std::array<std::string_view, 4> export_litter{"sutraPath", "state", "satisfiedConditions",
+                                                               "satisfiedActions"};
+[[nodiscard]] bool is_export_litter(std::string_view key);
+
 /// The rules of a node's shape that an edit below it can break, such as "a sequence is not empty".
 void check_shape(const Node& node, const Path* path, Report& report);
 
@@ -39,17 +44,11 @@ void check_shape(const Node& node, const Path* path, Report& report);
 
 struct Fit {
   bool fits;
-  std::string_view wanted;
-  std::string_view example;
+  std::string wanted{};
+  std::string example{};
 };
 
-[[nodiscard]] Fit fit_of(const Syntax& value, Expects expects);
-
-/// The keys that a node may have, and those that a block may.
-[[nodiscard]] const Names& words_of_node();
-[[nodiscard]] const Names& words_of_block();
-
-enum class Role : std::uint8_t { root, subtree, behavior, state };
+[[nodiscard]] Fit fit_of(const Syntax& value, const KeyRow& row);
 
 class Reader {
  public:
@@ -91,17 +90,16 @@ class Reader {
   struct ConditionKeys;
 
   // keys.cpp
-  /// The one of `words` that the member's key is. Empty for a note or a mistake. `neighbours` are keys of the format
-  /// that belong one level further in or out, and so do nothing here.
-  [[nodiscard]] std::string_view known_key(const JsonRef& object, const Syntax& member, const Names& words,
-                                           Notes& notes, const Path* path, const Names& neighbours = {});
-  void unknown_key(const JsonRef& object, const Syntax& member, const Names& words, const Path* path);
+  /// The word of the grammar that the member's key is. Empty for a note or a mistake.
+  [[nodiscard]] std::string_view known_key(const JsonRef& object, const Syntax& member, Construct is, Notes& notes,
+                                           const Path* path);
+  void unknown_key(const JsonRef& object, const Syntax& member, Construct is, const Path* path);
   /// A key that does nothing where it stands is kept as a note, with a warning. With a value of the wrong shape too, it
   /// can only be somebody's own note, which needs `x-`.
-  void idle_key(const JsonRef& member, Expects expects, std::string_view home, Notes& notes, const Path* path);
+  void idle_key(const JsonRef& member, const KeyRow& row, std::string_view home, Notes& notes, const Path* path);
 
   // values.cpp
-  bool check_value(const JsonRef& value, Expects expects, std::string_view word, const Path* path);
+  bool check_value(const JsonRef& value, const KeyRow& row, const Path* path);
   bool check_computed(const JsonRef& value, const Path* path, std::size_t depth);
   bool check_targets(const JsonRef& object, bool in_keys, const Path* path);
   void mismatch(const JsonRef& value, std::string_view what, std::string_view wanted, Advice fix, const Path* path);
@@ -110,9 +108,9 @@ class Reader {
   // nodes.cpp
   void sort_node_keys(Node& node, const JsonRef& json, const Path* path, NodeKeys& keys);
   void read_kind(Node& node, NodeKind kind, const JsonRef& json, const Syntax& value, const Path* path);
-  void read_setting(Node& node, Key key, const JsonRef& value, const Path* path);
+  void read_setting(Node& node, const KeyRow& row, const JsonRef& value, const Path* path, NodeKeys& keys);
   void read_slots(Node& node, const JsonRef& slots, const Path* path);
-  void finish_node(Node& node, const Path* path);
+  void finish_node(Node& node, const Path* path, NodeKeys& keys);
   void not_a_node(const JsonRef& json, const Path* path);
 
   // conditions.cpp
@@ -124,17 +122,15 @@ class Reader {
   void read_comparison(Condition& condition, const ConditionKeys& keys, const Path* path);
 
   // blocks.cpp
-  void read_block_key(Block& block, std::string_view key, const JsonRef& value, const Path* path);
+  void read_block_key(Block& block, const KeyRow& row, const JsonRef& value, const Path* path);
   bool check_block(const JsonRef& json, const Path* path, Role role);
-  bool allowed_in(Role role, std::string_view key, const JsonRef& value, const Path* path);
+  bool admit_block_key(Block& block, const KeyRow& row, const JsonRef& value, const Path* path, Role role);
   void read_table(Block& block, Table table, const JsonRef& json, const Path* path);
-  void read_plain_key(Block& block, std::string_view key, const JsonRef& value, const Path* path);
-  void read_flag(Block& block, std::string_view key, const JsonRef& value, const Path* path, Role role);
+  void read_plain_key(Block& block, const KeyRow& row, const JsonRef& value, const Path* path);
   bool check_names(const JsonRef& table, std::string_view what, const Path* path);
   bool check_function(const JsonRef& json, const Path* path);
-  void read_records(Block& block, std::string_view key, const JsonRef& value, const Path* path);
-  bool read_record(Record& record, ConditionPointer* when, const JsonRef& json, Keys allowed, Keys needed,
-                   const Path* path);
+  void read_records(Block& block, const KeyRow& row, const JsonRef& value, const Path* path);
+  bool read_record(Edge& record, Construct is, const JsonRef& json, const Path* path);
 
   // files.cpp
   [[nodiscard]] Document read_other_file(const JsonRef& name, const Path* path, Role role);

@@ -27,8 +27,16 @@ bool all_items(const Syntax& value, bool (*test)(const Syntax&)) {
   return value.is(Tag::list) && !items.empty() && std::all_of(items.begin(), items.end(), test);
 }
 
-bool is_one_of(const Syntax& value, std::initializer_list<std::string_view> words) {
-  return value.is(Tag::string) && std::find(words.begin(), words.end(), value.text()) != words.end();
+Fit fit_of_choice(const Syntax& value, const KeyRow& row) {
+  std::vector<std::string> all = row.all_choices();
+  if (!value.has_items() && std::find(all.begin(), all.end(), to_text(value.cell)) != all.end()) return {true};
+  const std::string last = std::move(all.back());
+  all.pop_back();
+  return {false, cat(join(all, ", "), " or ", last), last};
+}
+
+Fit fit_if(bool fits, const char* wanted, const char* example) {
+  return fits ? Fit{true} : Fit{false, wanted, example};
 }
 
 bool is_object(const Syntax& value) { return value.is(Tag::object); }
@@ -47,15 +55,16 @@ std::string describe_misfit(const Syntax& value, std::string_view wanted) {
 }
 
 /// Adds the repair for a flag or a number that is written in another way, such as "true" in quotes.
-Advice with_plain_value(Advice advice, const Syntax& value, Expects expects) {
-  if (expects == Expects::flag && value.cell.is_number() &&
-      (value.cell.to_double() == 0 || value.cell.to_double() == 1))
+Advice with_plain_value(Advice advice, const Syntax& value, const KeyRow& row) {
+  const Expects expects = row.shape;
+  if (value.cell.is_number() && (value.cell.to_double() == 0 || value.cell.to_double() == 1) &&
+      fit_of({.cell = make_boolean(truthy(value.cell)), .key = {}}, row).fits)
     return std::move(advice).changing(repair::replace_value(truthy(value.cell) ? "true" : "false"));
   if (!is_name(value)) return advice;
   std::string word = lowered(trimmed(value.text()));
   if (word == "yes" || word == "no") word = word == "yes" ? "true" : "false";
   if (const auto cell = value_of_word(word);
-      cell && cell->tag != Tag::null && fit_of({.cell = *cell, .key = {}}, expects).fits)
+      cell && cell->tag != Tag::null && fit_of({.cell = *cell, .key = {}}, row).fits)
     return std::move(advice).changing(repair::replace_value(word));
   const bool may_be_computed = expects == Expects::number || expects == Expects::count || expects == Expects::seconds;
   if (may_be_computed && parse_expression(value.text()).mistake.empty())
@@ -65,51 +74,63 @@ Advice with_plain_value(Advice advice, const Syntax& value, Expects expects) {
 
 }  // namespace
 
-Fit fit_of(const Syntax& value, Expects expects) {
-  switch (expects) {
-    case Expects::name: return {is_name(value), "a name", R"("name")"};
+Fit fit_of(const Syntax& value, const KeyRow& row) {
+  const bool is_empty_list = value.is(Tag::list) && value.items().empty();
+  const bool is_plain_object = value.is(Tag::object) && !is_formula(value);
+  const bool is_not_negative = value.cell.is_number() && value.cell.to_double() >= 0;
+  switch (row.shape) {
+    case Expects::text: return fit_if(value.is(Tag::string), "text", R"("text")");
+    case Expects::name: return fit_if(is_name(value), "a name", R"("name")");
     case Expects::names:
-      return {is_name(value) || all_items(value, is_name), "a name or a list of names", R"(["a", "b"])"};
-    case Expects::object: return {value.is(Tag::object) && !is_formula(value), "an object", R"({"speed": 5})"};
-    case Expects::writes:
-      return {value.is(Tag::object) && expression_in(value) == nullptr, "an object of paths and values",
-              R"({"health": 100})"};
-    case Expects::flag: return {value.is(Tag::boolean), "true or false", "true"};
-    case Expects::yes: return {value.is(Tag::boolean) && truthy(value.cell), "true", "true"};
-    case Expects::number:
-      return {value.cell.is_number() || is_formula(value), "a number", R"(5, or {"$expr": "level * 2"})"};
-    case Expects::integer:
-      return {is_whole(value) && std::fabs(value.cell.to_double()) <= INT32_MAX, "a whole number", "10"};
-    case Expects::count:
-      return {is_amount(value) && (is_formula(value) || is_whole(value)), "a whole number, 0 or more",
-              R"(3, or {"$expr": "lives"})"};
-    case Expects::seconds: return {is_amount(value), "a number of seconds, 0 or more", R"(1.5, or {"$expr": "delay"})"};
-    case Expects::weights: return {all_items(value, is_amount), "a list of numbers, 0 or more", "[3, 1]"};
-    case Expects::quorum:
-      return {is_whole(value) || (value.is(Tag::string) && (value.text() == "all" || value.text() == "any")),
-              R"("all", "any" or a count)", R"("any")"};
-    case Expects::formula:
-      return {is_name(value) || is_formula(value) || value.cell.is_number(), "an expression", R"("value * 2")"};
+      return fit_if(is_name(value) || all_items(value, is_name) || (is_empty_list && !row.needed),
+                    "a name or a list of names", R"(["a", "b"])");
     case Expects::chosen_name:
-      return {is_name(value) || is_formula(value), "a name", R"("name", or {"$expr": "kind"})"};
+      return fit_if(is_name(value) || is_formula(value), "a name", R"("name", or {"$expr": "kind"})");
+    case Expects::flag: return fit_if(value.is(Tag::boolean), "true or false", "true");
+    case Expects::yes: return fit_if(value.is(Tag::boolean) && truthy(value.cell), "true", "true");
+    case Expects::choice: return fit_of_choice(value, row);
+    case Expects::integer:
+      return fit_if(is_whole(value) && std::fabs(value.cell.to_double()) <= INT32_MAX, "a whole number", "10");
+    case Expects::whole:
+      return fit_if(is_unsigned(value.cell) || (is_not_negative && is_whole(value) && value.cell.to_double() < 0x1p64),
+                    "a whole number, 0 or more", "3");
+    case Expects::duration: return fit_if(is_not_negative, "a number of seconds, 0 or more", "0.5");
+    case Expects::number:
+      return fit_if(value.cell.is_number() || is_formula(value), "a number", R"(5, or {"$expr": "level * 2"})");
+    case Expects::count:
+      return fit_if(is_amount(value) && (is_formula(value) || is_whole(value)), "a whole number, 0 or more",
+                    R"(3, or {"$expr": "lives"})");
+    case Expects::seconds:
+      return fit_if(is_amount(value), "a number of seconds, 0 or more", R"(1.5, or {"$expr": "delay"})");
+    case Expects::weights: return fit_if(all_items(value, is_amount), "a list of numbers, 0 or more", "[3, 1]");
+    case Expects::quorum:
+      return fit_if(is_whole(value) || (value.is(Tag::string) && (value.text() == "all" || value.text() == "any")),
+                    R"("all", "any" or a count)", R"("any")");
+    case Expects::formula:
+      return fit_if(is_name(value) || is_formula(value) || value.cell.is_number(), "an expression", R"("value * 2")");
     case Expects::items:
-      return {is_name(value) || is_formula(value) || value.is(Tag::list), "an expression or a list", R"("route")"};
+      return fit_if(is_name(value) || is_formula(value) || value.is(Tag::list), "an expression or a list",
+                    R"("route")");
+    case Expects::object: return fit_if(is_plain_object, "an object", R"({"speed": 5})");
+    case Expects::writes:
+      return fit_if(value.is(Tag::object) && expression_in(value) == nullptr, "an object of paths and values",
+                    R"({"health": 100})");
     case Expects::outputs:
-      return {value.is(Tag::object) && !is_formula(value) &&
-                  std::all_of(value.items().begin(), value.items().end(), is_name),
-              "an object of outputs and the paths that they go to", R"({"spot": "cover"})"};
-    case Expects::halt_order: return {is_one_of(value, {"before", "after"}), R"("before" or "after")", R"("after")"};
-    case Expects::outcome:
-      return {is_one_of(value, {"success", "failure", "end"}), R"("success", "failure" or "end")", R"("failure")"};
-    case Expects::ending:
-      return {is_one_of(value, {"success", "failure"}) || (value.is(Tag::boolean) && truthy(value.cell)),
-              R"("success", "failure" or true)", R"("success")"};
+      return fit_if(is_plain_object && std::all_of(value.items().begin(), value.items().end(), is_name),
+                    "an object of outputs and the paths that they go to", R"({"spot": "cover"})");
     case Expects::nodes:
-      return {is_object(value) || all_items(value, is_object) || (value.is(Tag::list) && value.items().empty()),
-              "a node or a list of nodes", R"({"action": "look"})"};
+      return fit_if(is_object(value) || all_items(value, is_object) || is_empty_list, "a node or a list of nodes",
+                    R"({"action": "look"})");
+    case Expects::list: return fit_if(value.is(Tag::list), "a list", "[...]");
+    case Expects::table: return fit_if(is_object(value), "an object of names", R"({"name": ...})");
+    case Expects::one:
+      if (row.holds == Construct::rules)
+        return fit_if(value.cell.tag >= Tag::string, "a path, or what that file would hold", R"("guard.json")");
+      return fit_if(is_object(value) || row.first_value() != "{}", "an object", "{...}");
+    case Expects::some:
     case Expects::anything: break;
   }
-  return {true, "", ""};
+  return {true};
 }
 
 bool check_name(std::string_view name, std::string_view what, Where at, Report& report) {
@@ -137,18 +158,21 @@ bool Reader::too_deep(std::size_t depth, std::string_view what, const JsonRef& a
   return true;
 }
 
-bool Reader::check_value(const JsonRef& value, Expects expects, std::string_view word, const Path* path) {
+bool Reader::check_value(const JsonRef& value, const KeyRow& row, const Path* path) {
+  const Expects expects = row.shape;
+  const std::string_view word = row.word;
   // Nodes are judged one by one as they are read.
   if (expects == Expects::anything || expects == Expects::nodes) return true;
-  if (const Fit fit = fit_of(*value, expects); !fit.fits) {
+  if (const Fit fit = fit_of(*value, row); !fit.fits) {
     Advice advice = expects == Expects::object && is_formula(*value)
                         ? cat("give what is computed a key: ", in_quotes(word), R"(: {"speed": {"$expr": "..."}})")
                         : cat("for example ", in_quotes(word), ": ", fit.example);
     if (word == "name" && value->cell.is_number())
       advice = std::move(advice).keeping(repair::replace_value(json_string(to_text(value->cell))));
-    mismatch(value, in_quotes(word), fit.wanted, with_plain_value(std::move(advice), *value, expects), path);
+    mismatch(value, in_quotes(word), fit.wanted, with_plain_value(std::move(advice), *value, row), path);
     return false;
   }
+  if (expects > Expects::nodes) return true;
   if (!check_computed(value, path, 0)) return false;
   return (expects != Expects::writes && expects != Expects::outputs) ||
          check_targets(value, expects == Expects::writes, path);

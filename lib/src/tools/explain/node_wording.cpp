@@ -152,7 +152,7 @@ std::vector<std::string> Wording::outputs(const Node& written) const {
 
 std::string Wording::node(const Node& written) const {
   const Phrase& phrase = info(written.kind).phrase;
-  std::string text = say(phrase, info(written.kind).expects == Expects::chosen_name ? chosen_name(written.subject)
+  std::string text = say(phrase, row_of(written.kind).shape == Expects::chosen_name ? chosen_name(written.subject)
                                                                                     : printable(written.name()));
   switch (written.kind) {
     case NodeKind::set: {

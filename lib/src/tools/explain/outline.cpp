@@ -121,11 +121,11 @@ class Outliner {
     else if (node.kind != NodeKind::none)
       text = words_.node(written);
     for (const Key key : {Key::data, Key::options}) {
-      if (info(node.kind).keys.has(key) && written.get(key) && !written.get(key)->items().empty())
+      if (takes_key(node.kind, key) && written.get(key) && !written.get(key)->items().empty())
         text += " " + words_.value(written.get(key));
     }
     for (const std::string& output :
-         info(node.kind).keys.has(Key::out) ? words_.outputs(written) : std::vector<std::string>())
+         takes_key(node.kind, Key::out) ? words_.outputs(written) : std::vector<std::string>())
       text += ", and " + output;
     // One written node may be several here, and the outermost has its name.
     const CompiledNode* above = outline[parent].node;

@@ -138,7 +138,7 @@ class ProseWriter {
       note_ = note_.empty() ? described : words_.noted(note_, described);
     line(level, words_.node(node));
     for (const Key key : {Key::data, Key::options}) {
-      if (info(node.kind).keys.has(key)) members(node.get(key), level + 1);
+      if (takes_key(node.kind, key)) members(node.get(key), level + 1);
     }
     for (const std::string& output : words_.outputs(node)) line(level + 1, output);
   }

@@ -6,7 +6,6 @@
 #include "syntax/expression_lexer.hpp"
 #include "tools/lint/lint.hpp"
 #include "tools/workspace/hover.hpp"
-#include "tools/workspace/key_help.hpp"
 #include "tools/workspace/snippets.hpp"
 
 namespace sutra::detail {
@@ -262,16 +261,17 @@ class Completer {
 
   void choices() {
     const Piece container = caret_.around.back();
-    const auto help = container.is == Construct::expectation
-                          ? help_for(Construct::expected_event, caret_.expected == Construct::note ? "kind" : "")
-                          : help_for(container.is, caret_.item != nullptr ? caret_.item->key : "");
-    if (!help) return;
-    if (help->key == "succeed" && caret_.expected == Construct::note) add_words({"all", "any"});
-    for (const Syntax* choice : help->choices) {
-      if (choice->is(Tag::string)) add_words({choice->text()});
-    }
-    for (const char* flag : {"true", "false"}) {
-      if (help->type == "boolean" && !caret_.in_quotes) add_whole({.label = flag, .edit = {{}, flag}});
+    const KeyRow* row = container.is == Construct::expectation
+                            ? find_row(Construct::expected_event, caret_.expected == Construct::note ? "kind" : "")
+                            : container.row(caret_.item != nullptr ? caret_.item->key : "");
+    if (row == nullptr) return;
+    if (row->shape == Expects::quorum) add_words({"all", "any"});
+    const bool is_flag = row->shape == Expects::flag;
+    for (const std::string& choice : is_flag ? std::vector<std::string>{"true", "false"} : row->all_choices()) {
+      if (choice.starts_with('"'))
+        add_words({std::string_view(choice).substr(1, choice.size() - 2)});
+      else if (!caret_.in_quotes)
+        add_whole({.label = choice, .edit = {{}, choice}});
     }
   }
 

@@ -1,7 +1,7 @@
 #include "tools/workspace/formatting.hpp"
 
 #include "syntax/rewrite/formatter.hpp"
-#include "tools/workspace/grammar.hpp"
+#include "tools/workspace/pieces.hpp"
 
 namespace sutra::detail {
 

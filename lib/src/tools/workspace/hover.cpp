@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "tools/explain/prose.hpp"
-#include "tools/workspace/key_help.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -111,8 +110,8 @@ std::optional<Hover> hover_at(Workspace& workspace, const std::string& path, std
     // A task's name is all that there is of most nodes to point at.
     if (symbol.kind < SymbolKind::state || symbol.kind > SymbolKind::action || innermost.is == Construct::condition)
       return hover;
-  } else if (const auto help = is_on_key ? help_for(around.back().is, innermost->key) : std::nullopt) {
-    hover.description = help->description;
+  } else if (const KeyRow* row = is_on_key ? around.back().row(innermost->key) : nullptr) {
+    hover.description = row->description;
   } else if (innermost->has_items() && !is_on_key) {
     if (offset > innermost->offset + 1) return std::nullopt;
     hover.range.end = hover.range.begin + 1;

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "document/locate.hpp"
-#include "tools/workspace/grammar.hpp"
+#include "tools/workspace/pieces.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -1,68 +1,42 @@
 #include "tools/workspace/snippets.hpp"
 
 #include <algorithm>
-#include <sutra/version.hpp>
 
 #include "base/text.hpp"
-#include "tools/workspace/key_help.hpp"
 
 namespace sutra::detail {
 namespace {
 
-const NodeDescriptor* kind_called(std::string_view key) {
-  const auto found = std::find_if(node_descriptors.begin(), node_descriptors.end(),
-                                  [key](const NodeDescriptor& kind) { return kind.word == key; });
-  return found != node_descriptors.end() && key != "if" && key != "finally" && !key.empty() ? &*found : nullptr;
-}
-
-std::string member_snippet(Construct object, const KeyHelp& help) {
-  static const Syntax empty{.cell = make_cell(Tag::object), .key = {}};
-  const Construct expected = Piece{&empty, object}.expects(help.key);
-  const NodeDescriptor* kind = object == Construct::node ? kind_called(help.key) : nullptr;
-  std::string value = help.type == "array" && expected != Construct::entity ? "[$1]" : value_snippet(expected);
-  if (help.type == "array" && (expected == Construct::entity || has_fixed_keys(expected))) value = "[{ $1 }]";
-  if (help.type == "number" || help.type == "integer") value = "${1:1}";
-  if (help.type == "boolean") value = help.key == "recheck" ? "${1:false}" : "${1:true}";
-  if (help.choices.size() == 1) value = "true";
-  if (help.key == "version") value = cat("${1:", std::to_string(rule_format_version), "}");
-  if (expected == Construct::transition || expected == Construct::modifier || expected == Construct::use)
-    value = "[$1]";
-  if (kind != nullptr && kind->keys.has(Key::seconds)) value += R"(, "seconds": ${2:1})";
-  if (kind == &info(NodeKind::limit)) value += R"(, "times": ${2:1})";
-  if (kind == &info(NodeKind::each)) value = R"("${1:item}", "in": "$2", "do": [$3])";
-  return cat("\"", snippet_text(help.key), "\": ", value);
-}
-
-bool suits_node(std::string_view key, Piece node, Piece outer) {
-  const NodeDescriptor* own = nullptr;
-  for (const Syntax& member : node->items()) {
-    if (const NodeDescriptor* kind = kind_called(member.key); kind != nullptr && own != &info(NodeKind::parallel))
-      own = kind;
+/// The key with its first value, in which the cursor stops.
+std::string member_snippet(const KeyRow& row, int stop = 1) {
+  const std::string first = row.first_value();
+  const std::string number = std::to_string(stop);
+  std::string value = cat("${", number, ":", first, "}");
+  if (first.starts_with('"'))
+    value = row.first.empty() ? cat("\"$", number, "\"")
+                              : cat("\"${", number, ":", first.substr(1, first.size() - 2), "}\"");
+  if (first == "{}") value = cat("{ $", number, " }");
+  const bool holds_objects =
+      row.shape == Expects::list && (row.holds == Construct::entity || has_fixed_keys(row.holds));
+  if (first == "[]") value = holds_objects ? cat("[{ $", number, " }]") : cat("[$", number, "]");
+  if (row.shape == Expects::yes) value = first;
+  for (const KeyRow& other : row.kind != NodeKind::none ? rows_of(Construct::node) : std::span<const KeyRow>()) {
+    if (other.needed_by.has(row.kind)) value += ", " + member_snippet(other, ++stop);
   }
-  if (key == "score") return equal_ignoring_case(outer->key, "selector");
-  if (key == "else" || key == "recheck") return node.member("if") != nullptr;
-  if (key == "do" || key == "slots") return own == &info(key == "do" ? NodeKind::each : NodeKind::subtree);
-  const auto takes = [key](const NodeDescriptor& kind) {
-    for (std::size_t i = 0; i < key_descriptors.size(); ++i) {
-      if (key_descriptors[i].word == key && kind.keys.has(static_cast<Key>(i))) return true;
-    }
-    return false;
-  };
-  if (own != nullptr && takes(*own)) return true;
-  return kind_called(key) != nullptr ? own == nullptr
-                                     : std::none_of(node_descriptors.begin(), node_descriptors.end(), takes);
+  return cat("\"", snippet_text(row.word), "\": ", value);
 }
 
-bool suits_block(std::string_view key, Construct table) {
-  const bool has_lifetime = key == "fixed" || key == "enter" || key == "exit" || key == "on" || key == "use" ||
-                            key == "states" || key == "initial" || key == "transitions" || key == "modifiers" ||
-                            key == "defaults";
-  const bool is_inner = table == Construct::subtrees || table == Construct::behaviors || table == Construct::states;
-  if (key == "attributes" || key == "strict" || key == "silence" || key == "version" || key == "$vocabulary")
-    return !is_inner;
-  if (key == "history") return table == Construct::states;
-  if (table == Construct::states) return key != "options" && key != "defaults";
-  return table != Construct::subtrees || !has_lifetime;
+bool suits_node(const KeyRow& row, Piece node, Piece outer) {
+  if (row.under != NodeKind::none) return kind_named(outer->key) == row.under;
+  if (row.with == "if") return node.member("if") != nullptr;
+  return row.kind != NodeKind::none ? node.kind() == NodeKind::none : row.suits(node.kind());
+}
+
+/// Of a block that stands in this table. A file may be the root of some rules and a subtree of others.
+bool suits_block(const KeyRow& row, Construct table) {
+  if (table == Construct::subtrees) return row.roles.has(Role::subtree);
+  if (table == Construct::behaviors) return row.roles.has(Role::behavior);
+  return row.roles.has(table == Construct::states ? Role::state : Role::root);
 }
 
 }  // namespace
@@ -100,18 +74,20 @@ std::vector<Completion> key_snippets(const Caret& caret) {
   const Piece outer = caret.around[caret.around.size() - (caret.around.size() > 1 ? 2 : 1)];
   std::vector<Completion> all;
   const auto add = [&](Construct is) {
-    for (const KeyHelp& help : keys_of(is)) {
-      const Syntax* twin = object.member(help.key);
-      const auto is_offered = [&help](const Completion& each) { return each.label == help.key; };
-      if ((twin != nullptr && twin != caret.item) || std::any_of(all.begin(), all.end(), is_offered)) continue;
-      if (is == Construct::node ? !suits_node(help.key, object, outer)
-                                : is == Construct::block && !suits_block(help.key, outer.is))
-        continue;
+    const auto offer = [&](const KeyRow& row) {
+      const Syntax* twin = object.member(row.word);
+      const auto is_offered = [&row](const Completion& each) { return each.label == row.word; };
+      if ((twin != nullptr && twin != caret.item) || std::any_of(all.begin(), all.end(), is_offered)) return;
+      if (is == Construct::node ? !suits_node(row, object, outer)
+                                : is == Construct::block && !suits_block(row, outer.is))
+        return;
       all.push_back({.is = Completion::Is::key,
-                     .label = std::string(help.key),
-                     .description = std::string(help.description),
-                     .edit = {{}, member_snippet(is, help)}});
-    }
+                     .label = std::string(row.word),
+                     .description = std::string(row.description),
+                     .edit = {{}, member_snippet(row)}});
+    };
+    for (const KeyRow& row : is != Construct::computed ? rows_of(is) : std::span<const KeyRow>()) offer(row);
+    if (has_fixed_keys(is) && is != Construct::computed) offer(comment_row);
   };
   add(object.is);
   // An object with no other key may yet become one node, or a computed value.
@@ -138,15 +114,13 @@ std::vector<Completion> object_snippets(Construct expected) {
                    .description = std::string(description),
                    .edit = {{}, cat("{ ", members, " }")}});
   };
-  if (expected == Construct::rules) add("tree", help_for(Construct::block, "tree")->description, R"("tree": [$1])");
-  for (const KeyHelp& help : keys_of(expected == Construct::rules ? Construct::node : expected)) {
-    const bool is_node = expected == Construct::node || expected == Construct::rules;
-    if (is_node && help.key == "if") add(help.key, help.description, R"("if": "$1", "then": [$2])");
-    if (is_node && kind_called(help.key) != nullptr)
-      add(help.key, help.description, member_snippet(Construct::node, help));
-    if (expected == Construct::transition && (help.key == "when" || help.key == "on" || help.key == "after"))
-      add(help.key, help.description,
-          cat(R"("from": "$1", "to": "$2", ")", help.key, help.key == "after" ? R"(": ${3:1})" : R"(": "$3")"));
+  if (expected == Construct::rules) add("tree", find_row(Construct::block, "tree")->description, R"("tree": [$1])");
+  const bool is_node = expected == Construct::node || expected == Construct::rules;
+  for (const KeyRow& row : rows_of(is_node ? Construct::node : expected)) {
+    if (is_node && row.word == "if") add(row.word, row.description, R"("if": "$1", "then": [$2])");
+    if (row.kind != NodeKind::none) add(row.word, row.description, member_snippet(row));
+    if (expected == Construct::transition && is_trigger(row))
+      add(row.word, row.description, R"("from": "$1", "to": "$2", )" + member_snippet(row, 3));
   }
   if (expected == Construct::modifier)
     add("modifier", "Changes an attribute for as long as this block lasts.",

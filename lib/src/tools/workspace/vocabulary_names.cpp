@@ -1,5 +1,5 @@
 // A vocabulary's names and types as symbols. Whatever is wrong with the file is for `check` to say.
-#include "tools/workspace/grammar.hpp"
+#include "tools/workspace/pieces.hpp"
 #include "tools/workspace/rulebook.hpp"
 
 namespace sutra::detail {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/read/reader.hpp"
 #include "syntax/encoding.hpp"
-#include "tools/workspace/key_help.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -190,7 +190,8 @@ bool is_ours(const File& file) {
   each_piece(root, [&](Piece piece) {
     if (has_fixed_keys(piece.is) && piece.is != Construct::computed && piece->is(Tag::object)) {
       for (const Syntax& member : piece->items())
-        foreign = foreign || (!is_note(member.key) && !help_for(piece.is, member.key));
+        foreign =
+            foreign || (!is_note(member.key) && piece.row(member.key) == nullptr && !is_export_litter(member.key));
       const bool is_plain =
           piece.syntax == first.syntax || (root.is == Construct::node && piece.member("if") == nullptr);
       telling += piece.is != Construct::block && (!is_plain || piece.member("if") != nullptr) ? 1U : 0U;

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "document/read/reader.hpp"
-#include "tools/workspace/grammar.hpp"
+#include "tools/workspace/pieces.hpp"
 
 namespace sutra::detail {
 

@@ -1,9 +1,9 @@
-#include "outputs.hpp"
+#include "console/outputs.hpp"
 
-#include "input.hpp"
+#include "console/input.hpp"
+#include "console/terminal.hpp"
 #include "syntax/encoding.hpp"
 #include "syntax/rewrite/spacing.hpp"
-#include "terminal.hpp"
 
 namespace cli {
 namespace {

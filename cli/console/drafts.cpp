@@ -1,6 +1,6 @@
-#include "drafts.hpp"
+#include "console/drafts.hpp"
 
-#include "outputs.hpp"
+#include "console/outputs.hpp"
 #include "syntax/encoding.hpp"
 
 namespace cli {

@@ -1,4 +1,4 @@
-#include "stand_ins.hpp"
+#include "scenario/stand_ins.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "drafts.hpp"
+#include "console/drafts.hpp"
 
 namespace cli {
 

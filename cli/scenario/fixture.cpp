@@ -1,7 +1,7 @@
-#include "fixture.hpp"
+#include "scenario/fixture.hpp"
 
-#include "input.hpp"
-#include "terminal.hpp"
+#include "console/input.hpp"
+#include "console/terminal.hpp"
 
 namespace cli {
 

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "input.hpp"
-#include "tools/workspace/grammar.hpp"
+#include "console/input.hpp"
+#include "tools/workspace/pieces.hpp"
 
 namespace cli {
 

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "input.hpp"
+#include "console/input.hpp"
 #include "tools/workspace/workspace.hpp"
 
 namespace cli {

@@ -1,4 +1,4 @@
-#include "fixing.hpp"
+#include "commands/fixing.hpp"
 
 #include <algorithm>
 

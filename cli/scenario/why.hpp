@@ -1,7 +1,7 @@
 // `run --why`: the reasons, each said once for as long as it stays the same.
 #pragma once
 
-#include "simulation.hpp"
+#include "scenario/simulation.hpp"
 
 namespace cli {
 

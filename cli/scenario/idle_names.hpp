@@ -1,8 +1,8 @@
 // What a scenario supplies or sends under a name that its rules do not have, so that it does nothing.
 #pragma once
 
-#include "rule_names.hpp"
-#include "scenario.hpp"
+#include "scenario/rule_names.hpp"
+#include "scenario/scenario.hpp"
 
 namespace cli {
 

@@ -1,8 +1,8 @@
-#include "why.hpp"
+#include "scenario/why.hpp"
 
 #include <algorithm>
 
-#include "terminal.hpp"
+#include "console/terminal.hpp"
 
 namespace cli {
 namespace {

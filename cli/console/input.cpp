@@ -1,10 +1,10 @@
-#include "input.hpp"
+#include "console/input.hpp"
 
 #include <fstream>
 #include <iostream>
 
-#include "outputs.hpp"
-#include "terminal.hpp"
+#include "console/outputs.hpp"
+#include "console/terminal.hpp"
 
 namespace cli {
 namespace {

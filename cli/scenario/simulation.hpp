@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <sutra/tracer.hpp>
 
-#include "fixture.hpp"
-#include "input.hpp"
-#include "rule_names.hpp"
-#include "stand_ins.hpp"
+#include "console/input.hpp"
+#include "scenario/fixture.hpp"
+#include "scenario/rule_names.hpp"
+#include "scenario/stand_ins.hpp"
 
 namespace cli {
 

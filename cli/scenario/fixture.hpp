@@ -1,7 +1,7 @@
 // One entity, a list of them, JSON Lines, or a scenario. Each is read as a scenario whose entities come one at a time.
 #pragma once
 
-#include "scenario.hpp"
+#include "scenario/scenario.hpp"
 
 namespace cli {
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sutra/task.hpp>
 
-#include "scenario.hpp"
+#include "scenario/scenario.hpp"
 
 namespace cli {
 

@@ -1,4 +1,4 @@
-#include "idle_names.hpp"
+#include "scenario/idle_names.hpp"
 
 #include <algorithm>
 

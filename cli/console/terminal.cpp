@@ -1,4 +1,4 @@
-#include "terminal.hpp"
+#include "console/terminal.hpp"
 
 #include <cerrno>
 #include <csignal>

@@ -1,10 +1,10 @@
-#include "simulation.hpp"
+#include "scenario/simulation.hpp"
 
 #include <algorithm>
 
 #include "base/scope.hpp"
-#include "idle_names.hpp"
-#include "terminal.hpp"
+#include "console/terminal.hpp"
+#include "scenario/idle_names.hpp"
 
 namespace cli {
 
