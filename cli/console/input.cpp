@@ -5,6 +5,7 @@
 
 #include "console/outputs.hpp"
 #include "console/terminal.hpp"
+#include "document/inheritance.hpp"
 
 namespace cli {
 namespace {
@@ -46,7 +47,10 @@ sutra::Result<sutra::JsonText> peek_json(const std::string& path) {
 }
 
 sutra::Result<sutra::JsonText> read_vocabulary(const sutra::JsonText& rules, const JsonOpener& open) {
-  const sutra::JsonText named = rules["$vocabulary"];
+  const sutra::JsonText named =
+      json_text_of(vocabulary_named_by(sutra::detail::json_ref_of(rules), [&open](const std::string& path) {
+        return sutra::detail::json_ref_of(*open(path));
+      }));
   if (named.kind() != sutra::Value::Kind::string) return sutra::JsonText();
   const std::string file = beside(named.error({}).file, named.scalar().as<std::string_view>());
   sutra::Result<sutra::JsonText> vocabulary = open(file);

@@ -10,6 +10,7 @@ struct Order {
   bool reactive = false;
   bool shuffle = false;
   std::vector<double> weights{};
+  bool resume = false;  ///< Of a sequence.
 };
 
 /// Adds nodes to a list. It is valid while its rules are. A mistake is reported when the rules compile.
@@ -137,6 +138,11 @@ class Builder {
   Builder await(std::string_view event) const { return add("await", event); }
   /// In a subtree: the nodes that its caller gives with `fill_slot`.
   Builder slot(std::string_view name) const { return add("slot", name); }
+  /// The same, with the nodes that run if the caller gives none.
+  template <class Scope>
+  Builder slot(std::string_view name, Scope by_default) const {
+    return fill(cursor_.add("slot", name, "default", Literal::list()), &detail::Cursor::inside, by_default);
+  }
 
   Builder emit(std::string_view name, const Data& data = {}) const { return add("emit", name, "data", data); }
   Builder consume() const { return add("consume", true); }

@@ -237,6 +237,7 @@ Cursor Cursor::add_map(std::string_view name) const {
 Cursor Cursor::add_composite(std::string_view kind, const Order& order) const {
   Literal node = Literal::object().add(kind, Literal::list());
   if (order.reactive) node.add("reactive", true);
+  if (order.resume) node.add("resume", true);
   if (order.shuffle) node.add("shuffle", true);
   if (!order.weights.empty()) node.add("weights", Literal::list({order.weights.begin(), order.weights.end()}));
   return add(node);

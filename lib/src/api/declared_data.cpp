@@ -72,7 +72,7 @@ void check_event_reads(const CompiledProgram& program, Report& report) {
   };
   each_block(program, [&](const CompiledBlock& block) {
     for (const CompiledHandler& handler : block.handlers) {
-      auto reads = reads_of(handler.name);
+      auto reads = reads_of(handler.transition != nullptr ? handler.transition->written->text(Key::on) : handler.name);
       const auto visit = [&reads](const CompiledNode& node) {
         node.each_term([&](const Term& term) { reads->look_at(&term, node.path); });
       };

@@ -194,11 +194,12 @@ Result<> detail::Front::extend(const Literal& keys) {
   if (!piece) return edit.finish();
   // A trial on an empty block finds the mistakes, so the rules need no copy to fall back on.
   Block trial;
-  edit.reader.read_block(trial, piece, nullptr, Role::root);
+  edit.reader.read_whole_file(trial, piece, nullptr, Role::root);
   if (!edit.fine()) return edit.finish();
   edit.rewind();
-  edit.reader.read_block(writable(source.document), piece, nullptr, Role::root);
-  source.unsettled = source.unsettled || !trial.definitions[Table::subtrees].empty() || !trial.includes.empty();
+  edit.reader.read_whole_file(writable(source.document), piece, nullptr, Role::root);
+  source.unsettled =
+      source.unsettled || !trial.definitions[Table::subtrees].empty() || !trial.includes.empty() || trial.base.block;
   source.built_in_code = true;
   return edit.finish();
 }

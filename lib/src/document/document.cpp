@@ -30,6 +30,12 @@ void Record::set(Key key, JsonRef value) {
   settings.emplace(later, key, std::move(value));
 }
 
+const Node* Node::main_child() const {
+  const auto found = std::find_if(children.begin(), children.end(),
+                                  [](const Node& child) { return !child.is_passed_over() && child.flag(Key::main); });
+  return kind == NodeKind::parallel && found != children.end() ? &*found : nullptr;
+}
+
 const Filling* Node::filling(std::string_view slot) const {
   const auto found =
       std::partition_point(slots.begin(), slots.end(), [slot](const Filling& each) { return each.name() < slot; });

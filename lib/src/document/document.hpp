@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "base/spelling.hpp"
 #include "language/grammar.hpp"
@@ -82,7 +83,8 @@ struct Node : Record {
   NodeKind kind = NodeKind::none;
   bool has_then = false;  // An empty list succeeds, so it differs from an absent one.
   bool has_else = false;
-  JsonRef subject{};  // The value of its kind's key: a name, the writes of a `set`, the seconds of a `wait`.
+  bool has_default = false;  // Of a slot. Those nodes are its children.
+  JsonRef subject{};         // The value of its kind's key: a name, the writes of a `set`, the seconds of a `wait`.
   std::vector<Node> children{};
   std::vector<Node> then{};
   std::vector<Node> otherwise{};
@@ -96,6 +98,8 @@ struct Node : Record {
   [[nodiscard]] bool is_remark() const { return kind == NodeKind::none && !condition && !has_then && finally.empty(); }
   [[nodiscard]] bool is_passed_over() const { return is_remark() || is_disabled(); }
   [[nodiscard]] bool halts_after() const { return text(Key::halt) == "after"; }
+  /// Of a parallel: the child that it ends with, or null.
+  [[nodiscard]] const Node* main_child() const;
   [[nodiscard]] const Filling* filling(std::string_view slot) const;
   /// The one for this slot, which is added if there is none.
   Filling& fill(std::string_view slot);
@@ -141,24 +145,29 @@ struct Include {
 
 struct Edge : Record {
   ConditionPointer when{};
+  Nodes actions{};  // Its `do`.
 
   [[nodiscard]] std::span<const Syntax> from() const { return one_or_many(*get(Key::from)); }
 };
 
-/// A file's root, a subtree, a behavior or a state.
+enum class History : std::uint8_t { none, shallow, deep };
+
+/// A file's root, a subtree, a behavior or a state. All that it inherits is in it, as if it were written there.
 struct Block {
   JsonRef at{};
   Notes notes{};
+  Include base{};  // What it `extends`.
   std::vector<Include> includes{};
   PerTable<Definitions> definitions{};
   ByName<JsonRef> options{};
   ByName<JsonRef> variables{};
+  std::set<std::string, std::less<>> memory{};  // Those of the variables that are written under `memory`.
   PerPhase<Nodes> lists{};
   ByName<Nodes> handlers{};
   std::vector<Record> use{};
   ByName<std::shared_ptr<const Block>> states{};
   JsonRef initial{};
-  bool history = false;
+  History history = History::none;
   bool strict = false;
   std::vector<Edge> transitions{};
   std::vector<Record> modifiers{};

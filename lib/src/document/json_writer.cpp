@@ -5,7 +5,11 @@
 
 #include "base/inside.hpp"
 #include "base/scope.hpp"
+#include "base/text.hpp"
+#include "document/inheritance.hpp"
 #include "document/merging.hpp"
+#include "document/read/reader.hpp"
+#include "value/literal.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -30,7 +34,7 @@ SUTRA_NOINLINE void put_notes(Literal& parent, Notes notes) {
 }
 
 /// On a node or a transition these come first, as they say what it is and whether it is tried.
-constexpr SetOf<Key> leading_keys{Key::name, Key::disabled, Key::score};
+constexpr SetOf<Key> leading_keys{Key::name, Key::disabled, Key::score, Key::main};
 
 void put_leading(Literal& parent, const Record& record) {
   for (const auto& [key, value] : record.settings) {
@@ -83,7 +87,8 @@ void put_node(Literal& parent, const Node& node) {
   if (node.kind != NodeKind::none && node.kind != NodeKind::map && row_of(node.kind).shape != Expects::nodes)
     put(out, kind.word, node.subject);
   put_settings(out, node);
-  if (holds_nodes(node.kind)) put_nodes(out, children_word(node.kind), node.children);
+  if (node.kind == NodeKind::slot ? node.has_default : holds_nodes(node.kind))
+    put_nodes(out, children_word(node.kind), node.children);
   if (!node.slots.empty()) {
     Literal& slots = put(out, "slots");
     for (const Filling& slot : node.slots) put_nodes(slots, slot.name(), slot.nodes);
@@ -132,6 +137,7 @@ class BlockWriter {
 
   void put_block(Literal& out, const Block& block, bool root) {
     put_notes(out, block.notes);
+    if (block.base.block) rebase_vocabulary(out, block);
     if (root) put_version(out);
     put_flag(out, "strict", block.strict);
     if (!bundle_)
@@ -139,8 +145,8 @@ class BlockWriter {
                [](Literal& list, const Include& file) { put(list, {}, file.path); });
     put_each(out, "options", Tag::object, block.options,
              [](Literal& to, const auto& option) { put(to, option.first, option.second); });
-    put_each(out, "variables", Tag::object, block.variables,
-             [](Literal& to, const auto& variable) { put(to, variable.first, variable.second); });
+    put_variables(out, "variables", block, false);
+    put_variables(out, "memory", block, true);
     put_each(out, "defaults", Tag::object, block.defaults,
              [](Literal& to, const auto& field) { put(to, field.first, field.second); });
     put_each(out, "attributes", Tag::object, block.attributes,
@@ -158,14 +164,43 @@ class BlockWriter {
     put_each(out, "on", Tag::object, block.handlers,
              [](Literal& to, const auto& handler) { put_nodes(to, handler.first, handler.second); });
     put(out, "initial", block.initial);
-    put_flag(out, "history", block.history);
+    put_flag(out, "history", block.history == History::shallow);
+    if (block.history == History::deep) put(out, "history", "deep");
     put_each(out, "states", Tag::object, block.states,
              [this](Literal& to, const auto& state) { put_block(put(to, state.first), *state.second, false); });
-    put_each(out, "transitions", Tag::list, block.transitions,
-             [](Literal& to, const Edge& edge) { put_record(to, {}, edge, edge.when); });
+    put_each(out, "transitions", Tag::list, block.transitions, [](Literal& to, const Edge& edge) {
+      put_record(to, {}, edge, edge.when);
+      if (!edge.actions.empty()) put_nodes(Inside::items(to).back(), "do", edge.actions);
+    });
   }
 
  private:
+  SUTRA_NOINLINE static void put_variables(Literal& out, std::string_view key, const Block& block, bool of_memory) {
+    Literal all;
+    for (const auto& [name, first] : block.variables) {
+      if (block.memory.contains(name) == of_memory) all.add(name, literal_of(*first));
+    }
+    if (all.exists()) out.add(key, std::move(all));
+  }
+
+  /// An inherited path is relative to the base that has it.
+  SUTRA_NOINLINE static void rebase_vocabulary(Literal& out, const Block& block) {
+    const auto named_in = [](const Block& each) {
+      const auto found = std::find_if(each.notes.begin(), each.notes.end(),
+                                      [](const JsonRef& note) { return note->key == "$vocabulary"; });
+      return found != each.notes.end() ? found->syntax : nullptr;
+    };
+    const Syntax* named = named_in(block);
+    if (named == nullptr) return;
+    std::string file;
+    for (const Block* each = &block; each->base.block && named_in(*each->base.block) == named;
+         each = each->base.block.get())
+      file = relative_to(file, each->base.path->text());
+    for (Literal& member : file.empty() ? std::span<Literal>() : std::span(Inside::items(out))) {
+      if (Inside::key(member) == named->key) Inside::text(member) = relative_to(file, named->text());
+    }
+  }
+
   SUTRA_NOINLINE static void put_version(Literal& out) { out.add("version", rule_format_version); }
 
   SUTRA_NOINLINE static void put_flag(Literal& out, std::string_view key, bool is_set) {
@@ -192,6 +227,50 @@ class BlockWriter {
   std::map<const Block*, PerTable<Entries>> merged_;
 };
 
+Literal* member_in(Literal& object, std::string_view key) {
+  auto& members = Inside::items(object);
+  const auto found =
+      std::find_if(members.begin(), members.end(), [key](const Literal& each) { return Inside::key(each) == key; });
+  return found != members.end() ? &*found : nullptr;
+}
+
+/// Takes out of `whole` what it only inherits. False if C++ has removed an inherited name, which no file can say.
+bool leave_own_keys(Literal& whole, Literal base, const Block& block) {
+  const auto says_the_same = [](const Literal* a, const Literal& b) {
+    return a != nullptr && to_compact_text(*a) == to_compact_text(b);
+  };
+  std::set<std::string_view> dropped;
+  for (Literal& inherited : Inside::items(base)) {
+    const std::string& key = Inside::key(inherited);
+    const KeyRow* row = find_row(Construct::block, key);
+    Literal* own = member_in(whole, key);
+    if (key == "version" || key == "$schema") continue;
+    if (row == nullptr || !is_inherited_by_name(*row)) {
+      const bool is_written = row != nullptr ? replaces(*block.at, *row) : block.at->find(key) != nullptr;
+      if (!is_written && (says_the_same(own, inherited) || key == "$vocabulary")) dropped.insert(key);
+      if (own == nullptr && to_compact_text(inherited) != "[]")
+        whole.add(key, key == "strict" ? Literal(false) : Literal::list());
+      continue;
+    }
+    std::map<std::string_view, const Literal*> entries;
+    for (const Literal& entry : Inside::items(inherited)) entries[Inside::key(entry)] = &entry;
+    if (own != nullptr) {
+      std::erase_if(Inside::items(*own), [&](const Literal& entry) {
+        const auto known = entries.extract(Inside::key(entry));
+        return known && !replaces(*block.at, *row, known.key()) && says_the_same(known.mapped(), entry);
+      });
+      if (Inside::items(*own).empty()) dropped.insert(key);
+    }
+    if (!entries.empty() && row->holds != Construct::variables) return false;
+  }
+  auto& members = Inside::items(whole);
+  std::erase_if(members, [&dropped](const Literal& member) { return dropped.contains(Inside::key(member)); });
+  const auto place = member_in(whole, "version") - members.data() + 1;
+  put(whole, "extends", block.base.path);
+  std::rotate(members.begin() + place, members.end() - 1, members.end());
+  return true;
+}
+
 template <class F>
 Literal only_item(F put_item) {
   Literal holder;
@@ -202,7 +281,12 @@ Literal only_item(F put_item) {
 }  // namespace
 
 Literal write_document(const Block& root, bool bundle) {
-  return only_item([&](Literal& holder) { BlockWriter(bundle).put_block(put(holder, {}), root, true); });
+  const auto whole = [](const Block& block, bool bundled) {
+    return only_item([&](Literal& holder) { BlockWriter(bundled).put_block(put(holder, {}), block, true); });
+  };
+  Literal written = whole(root, bundle);
+  if (bundle || !root.base.block || leave_own_keys(written, whole(*root.base.block, false), root)) return written;
+  return whole(root, true);
 }
 
 Literal write_definition(const Definition& definition, bool bundle) {

@@ -89,6 +89,15 @@ class Locator {
     return &own.block;
   }
 
+  Nodes* transition_list(Block& block) {
+    const std::size_t end = rest_.find(']');
+    const auto index =
+        rest_.starts_with('[') && end != std::string_view::npos ? parse_number(rest_.substr(1, end - 1)) : std::nullopt;
+    if (!index || !is_unsigned(*index) || index->bits >= block.transitions.size()) return nullptr;
+    rest_.remove_prefix(end + 1);
+    return skip(".do") ? &block.transitions[static_cast<std::size_t>(index->bits)].actions : nullptr;
+  }
+
   Nodes* block_list(Document& root) {
     for (Document* holder = &root; found_.depth < limits::depth; ++found_.depth) {
       if (!*holder && intent_ != Intent::build) return nullptr;
@@ -100,6 +109,7 @@ class Locator {
         const auto name = name_in(block.handlers, "[");
         return name ? &block.handlers[*name] : nullptr;
       }
+      if (skip("transitions")) return transition_list(block);
       holder = nullptr;
       if (skip("subtrees."))
         holder = definition(block, Table::subtrees);
@@ -128,6 +138,10 @@ class Walker {
     for (const Phase phase : all_phases) nodes(walked.lists[phase], path, word(phase));
     const Path on{path, "on"};
     for (const auto& [name, list] : walked.handlers) nodes(list, &on, name);
+    for (std::size_t i = 0; i < walked.transitions.size(); ++i) {
+      const Path transition = item_path(path, "transitions", i);
+      nodes(walked.transitions[i].actions, &transition, "do");
+    }
     const Path states{path, "states"};
     for (const auto& [name, state] : walked.states) named_block(*state, states, name);
     const PerTable<Entries> entries = merged_.first_seen_in(walked).entries;
@@ -212,6 +226,7 @@ void Location::note_filled() const {
   Node& parent = *above.back().node;
   parent.has_then = parent.has_then || list == &parent.then;
   parent.has_else = parent.has_else || list == &parent.otherwise;
+  parent.has_default = parent.has_default || (parent.kind == NodeKind::slot && list == &parent.children);
 }
 
 void each_node(const Block& root, const NodeVisitor& visit) { Walker(visit).block(root, nullptr); }

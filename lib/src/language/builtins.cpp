@@ -19,7 +19,7 @@ bool well_formed(const Expression& call, std::optional<Builtin> builtin) {
   if (arguments.size() < info(*builtin).least || arguments.size() > info(*builtin).most) return false;
   if (builtin == Builtin::random && arguments.size() == 1) return false;
   switch (info(*builtin).takes) {
-    case Takes::state_name: return arguments[0].form == Form::literal && arguments[0].value.tag == Tag::string;
+    case Takes::quoted_name: return arguments[0].form == Form::literal && arguments[0].value.tag == Tag::string;
     case Takes::attribute_name: return is_path(arguments[0]);
     case Takes::numbers:
     case Takes::points:

@@ -51,9 +51,20 @@ enum class Builtin : std::uint8_t {
   starts_with,
   ends_with,
   trunc,
+  ready,
+  range,
 };
 
-enum class Takes : std::uint8_t { numbers, points, list_and_lambda, state_name, attribute_name, list, texts, anything };
+enum class Takes : std::uint8_t {
+  numbers,
+  points,
+  list_and_lambda,
+  quoted_name,
+  attribute_name,
+  list,
+  texts,
+  anything
+};
 enum class Gives : std::uint8_t { flag, number, random_number, text, point, list, item, random_item };
 
 struct BuiltinDescriptor {
@@ -120,8 +131,14 @@ constexpr std::optional<BuiltinDescriptor> describe_builtin(Builtin builtin) {
       return Is{"count", "list, item => condition", 2, 2, Takes::list_and_lambda, Gives::number, "count(items, item => item.rare)",
                 {"the count of each {1} in {0} for which {2}", "{0} 中满足 {2} 的 {1} 的数量", "{0} のうち「{2}」を満たす {1} の数"}};
     case Builtin::in_state:
-      return Is{"inState", "state", 1, 1, Takes::state_name, Gives::flag, "inState('idle')",
+      return Is{"inState", "state", 1, 1, Takes::quoted_name, Gives::flag, "inState('idle')",
                 {"in the state {0}", "处于状态 {0}", "状態が {0}"}};
+    case Builtin::ready:
+      return Is{"ready", "cooldown", 1, 1, Takes::quoted_name, Gives::flag, "ready('spell')",
+                {"the cooldown {0} is over", "冷却 {0} 已结束", "クールダウン {0} が終わっている"}};
+    case Builtin::range:
+      return Is{"range", "n", 1, 1, Takes::numbers, Gives::list, "range(3)",
+                {"the whole numbers from 0 to below {0}", "从 0 起小于 {0} 的整数", "0 以上 {0} 未満の整数"}};
     case Builtin::base:
       return Is{"base", "attribute", 1, 1, Takes::attribute_name, Gives::number, "base(speed)",
                 {"the base of {0}", "{0} 的基础值", "{0} の基本値"}};

@@ -64,6 +64,7 @@ enum class Construct : std::uint8_t {
   game_property,
   file,
   included_file,
+  base_file,
   vocabulary_file,
   action_name,
   task_name,

@@ -43,6 +43,8 @@ enum class Key : std::uint8_t {
   started_by,
   ended,
   clamp_base,
+  resume,
+  main,
 };
 
 /// Some values of an enum that has at most 64.

@@ -119,6 +119,13 @@ inline constexpr Phrase after_failure{"if this fails, do not try it again for {0
 inline constexpr Phrase after_end{"once this ends, do not try it again for {0}", "以下内容结束后，{0}内不再尝试",
                                   "次が終わったら、{0}は再び試さない"};
 inline constexpr Phrase output{"set {1} to its output {0}", "将 {1} 设为其输出 {0}", "{1} をその出力 {0} に設定する"};
+inline constexpr Phrase resumed{"{0}, going on from where it was if it is interrupted", "{0}，被打断后从原处继续",
+                                "{0}（中断されたら続きから再開）"};
+inline constexpr Phrase main{"the main one", "主项", "メイン"};
+inline constexpr Phrase until_main{"do these at the same time, and the others over again, until the main one ends",
+                                   "同时执行以下各项，其余各项反复执行，直到主项结束",
+                                   "メインが終わるまで、次を同時に行い、他は繰り返す"};
+inline constexpr Phrase or_default{"{0}, or else this", "{0}，未填入则执行以下内容", "{0}（なければ次を行う）"};
 inline constexpr Phrase filling{"with this in its slot {0}", "在其插槽 {0} 中填入", "スロット {0} に次を渡す"};
 
 // Blocks
@@ -143,6 +150,12 @@ inline constexpr Phrase as_above{"the same file as {0}", "与 {0} 是同一文�
 inline constexpr Phrase options{"options, with their defaults", "选项及其默认值", "オプションと既定値"};
 inline constexpr Phrase defaults{"a new entity starts with", "新实体的初始值", "新しいエンティティの初期値"};
 inline constexpr Phrase variables{"variables, with their first values", "变量及其初始值", "変数と初期値"};
+inline constexpr Phrase memory{"memory, which lasts from run to run", "在多次运行之间保留的记忆",
+                               "実行をまたいで残る記憶"};
+inline constexpr Phrase extends{"based on {0}", "基于 {0}", "{0} を継承"};
+inline constexpr Phrase deep_history{"come back as this was left, at every level",
+                                     "回到离开时的样子（包括各层内部状态）", "すべての階層で、離れたときの様子に戻る"};
+inline constexpr Phrase on_the_way{"on the way from {0} to {1}", "从 {0} 转到 {1} 的途中", "{0} から {1} へ移る途中"};
 inline constexpr Phrase strict{"reading a missing property is an error", "读取不存在的属性即为错误",
                                "存在しないプロパティの読み取りはエラー"};
 inline constexpr Phrase history{"go back to the state that this was last in", "回到上次所处的状态", "前回の状態に戻る"};

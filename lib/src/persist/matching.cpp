@@ -58,7 +58,7 @@ std::optional<std::pair<std::string_view, std::uint64_t>> clue_in(const NodeKey&
 
 bool same_variables(CompiledVariables old, CompiledVariables variables) {
   const auto place_of = [](const CompiledVariable& each) {
-    return std::tuple(each.name, each.type, each.learns_type, each.word, each.store,
+    return std::tuple(each.name, each.role, each.type, each.learns_type, each.word, each.store,
                       each.is_task_data ? each.top->store_count : 0);
   };
   return std::equal(old.begin(), old.end(), variables.begin(), variables.end(),
@@ -210,6 +210,7 @@ bool Matcher::same_node(const CompiledNode& old, const CompiledNode& node, Compi
   const bool counts = std::any_of(info(old.kind).state.begin(), info(old.kind).state.end(),
                                   [](const StateField& field) { return field.holds == StateField::Holds::limit; });
   if (!node.remembers || old.kind != node.kind || old.word != node.word || old.then_word != node.then_word ||
+      old.place_word != node.place_word || (old.main == nullptr) != (node.main == nullptr) ||
       old.leads_then != node.leads_then || old.can_run != node.can_run || old.shuffled != node.shuffled ||
       old.scored != node.scored || !same_variables(old.variables, node.variables) ||
       old.task_state() != node.task_state() || (counts && (old.term == nullptr) != (node.term == nullptr)))
@@ -226,7 +227,7 @@ SUTRA_NOINLINE bool Matcher::same_own_layout(const CompiledBlock& old, const Com
   const auto place_of = [](const CompiledBlock& each) {
     return std::tuple(each.name, each.id, each.options_text, each.native != nullptr, each.word, each.machine_word,
                       each.first_word, each.end_word, each.use.size(), each.states.size(), each.history_word,
-                      each.notes_endings);
+                      each.notes_endings, each.lasts);
   };
   const auto times_of = [](const CompiledBlock& each) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> times;

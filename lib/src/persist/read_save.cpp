@@ -24,6 +24,7 @@ SUTRA_NOINLINE void read_own_state(const Syntax& entry, SavedNode& saved, Arena&
   saved.variables = read_variables(entry, arena);
   saved.json = &entry;
   saved.running = number_at(entry, "running") != 0;
+  saved.paused = number_at(entry, "paused") != 0;
   saved.current = number_at(entry, "current") != 0;
   saved.turn = static_cast<std::uint32_t>(number_at(entry, "turn", UINT32_MAX));
   if (entry.find("held") != nullptr) saved.side = number_at(entry, "held") != 0 ? 1 : 2;
@@ -77,6 +78,7 @@ std::span<SavedBlock> read_blocks(std::span<const Syntax> entries, Arena& arena)
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     read_own_state(entries[i], blocks[i], arena);
     blocks[i].use = read_blocks(entries_at(entries[i], "use"), arena);
+    blocks[i].dormant = read_blocks(entries_at(entries[i], "dormant"), arena);
     if (const Syntax* state = entries[i].find("state")) blocks[i].state = read_blocks({state, 1}, arena).data();
   }
   return blocks;

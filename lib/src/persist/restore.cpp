@@ -104,16 +104,25 @@ class BlockRestorer {
     std::map<std::string_view, std::string_view> last;
     for (const SavedBlock::History& each : entry.history) last[each.machine] = each.state;
     for (const CompiledBlock* machine : top.with_history) {
-      const auto found = last.find(history_key(*machine));
+      const auto found = last.find(path_in_top(*machine));
       if (const CompiledBlock* state = found != last.end() ? find_own_state(*machine, found->second) : nullptr)
         context_.words[machine->history_word] = state->state_index() + 1;
     }
   }
 
-  SUTRA_NOINLINE void own_lists(const SavedBlock& entry, const CompiledBlock& restored) {
+  void restore_dormant(const SavedBlock& entry, const CompiledBlock& top) {
+    std::map<std::string_view, const SavedBlock*> saved;
+    for (const SavedBlock& each : entry.dormant) saved[each.id] = &each;
+    for (const CompiledBlock* lasting : top.lasting) {
+      if (const auto found = saved.find(path_in_top(*lasting)); found != saved.end())
+        own_nodes(*found->second, *lasting, false);
+    }
+  }
+
+  SUTRA_NOINLINE void own_nodes(const SavedBlock& entry, const CompiledBlock& restored, bool may_run) {
     for (const Phase phase : all_phases)
       restore_nodes(context_, entry.lists[phase], entry.live != nullptr ? entry.live->lists[phase] : CompiledNodes(),
-                    restored.lists[phase]);
+                    restored.lists[phase], may_run);
     for (std::size_t i = 0; i < entry.handlers.size(); ++i) {
       if (entry.handlers[i].nodes.empty()) continue;
       const auto found = std::find_if(
@@ -121,8 +130,13 @@ class BlockRestorer {
           [&](const CompiledHandler& each) { return !each.native && each.name == entry.handlers[i].event; });
       if (found != restored.handlers.end())
         restore_nodes(context_, entry.handlers[i].nodes,
-                      entry.live != nullptr ? entry.live->handlers[i].nodes : CompiledNodes(), found->nodes);
+                      entry.live != nullptr ? entry.live->handlers[i].nodes : CompiledNodes(), found->nodes, may_run);
     }
+  }
+
+  SUTRA_NOINLINE void own_lists(const SavedBlock& entry, const CompiledBlock& restored) {
+    if (!entry.dormant.empty()) restore_dormant(entry, restored);
+    own_nodes(entry, restored, true);
     context_.keep_variables(entry.variables, restored.variables);
     if (!entry.history.empty()) restore_history(entry, restored);
     if (context_.program.plain || !entry.entry) return;

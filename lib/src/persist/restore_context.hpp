@@ -41,6 +41,7 @@ struct RestoreContext {
 void note_dropped_tasks(const RestoreContext& context, const Snapshot& snapshot);
 
 /// Restores the nodes of one of a block's lists. `old` is the list that live entries are from.
-void restore_nodes(const RestoreContext& context, std::span<SavedNode> entries, CompiledNodes old, CompiledNodes nodes);
+void restore_nodes(const RestoreContext& context, std::span<SavedNode> entries, CompiledNodes old, CompiledNodes nodes,
+                   bool may_run);
 
 }  // namespace sutra::detail

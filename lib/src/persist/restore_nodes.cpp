@@ -11,12 +11,13 @@ using SavedNodes = std::span<SavedNode>;
 
 class NodeRestorer {
  public:
-  NodeRestorer(const RestoreContext& context, CompiledNodes top) : context_(context), top_(top) {}
+  NodeRestorer(const RestoreContext& context, CompiledNodes top, bool may_run)
+      : context_(context), top_(top), may_run_(may_run) {}
 
   void restore(SavedNodes entries, CompiledNodes old) {
     context_.matcher.match(entries, old, top_, top_);
     for (SavedNode& entry : entries) {
-      if (entry.successor != nullptr) carry_on(entry, *entry.successor, true);
+      if (entry.successor != nullptr) carry_on(entry, *entry.successor, may_run_);
     }
     settle(entries);
   }
@@ -133,7 +134,8 @@ class NodeRestorer {
       case Children::together:
         std::fill_n(own + words::children, node.children.size(), 0);
         for (const SavedNode& child : entry.children) {
-          if (child.successor != nullptr) own[words::children + index_in(node, *child.successor)] = child.result;
+          if (child.successor != nullptr && node.main == nullptr)
+            own[words::children + index_in(node, *child.successor)] = child.result;
         }
         break;
       case Children::none:
@@ -223,10 +225,17 @@ class NodeRestorer {
     } else if (entry.running && may_resume && resume(entry, node)) {
       entry.resumed = true;
       ++resumed_count_;
+      if (node.place_word != no_word) context_.words[node.place_word] = 0;
+    } else if ((entry.running || entry.paused) && node.place_word != no_word) {
+      // One that cannot run on is halted, and so keeps its place too.
+      if (context_.words[node.word] == 0 && resume(entry, node))
+        context_.words[node.place_word] = std::exchange(context_.words[node.word], 0);
     } else if (entry.running && node.kind == NodeKind::every) {
       store_time(context_.words + node.word_for(StateField::Holds::due), 0);
     }
   }
+
+  static bool outlasts_running(const CompiledNode& node) { return node.has_memory || node.place_word != no_word; }
 
   /// Such a node carries on just when something in it does.
   static bool only_wraps(const CompiledNode& node) {
@@ -240,7 +249,7 @@ class NodeRestorer {
       entry.resumed = any_resumed || (owes && entry.running);
       if (node.word != no_word) context_.words[node.word] = entry.resumed ? 1 : 0;
     }
-    if (entry.resumed || owes) context_.keep_variables(entry.variables, node.variables);
+    if (entry.resumed || owes || outlasts_running(node)) context_.keep_variables(entry.variables, node.variables);
     if (entry.resumed && entry.live != nullptr && node.kind == NodeKind::finally)
       context_.from.carried->nodes.push_back({context_.old_instance, entry.live->word});
   }
@@ -308,6 +317,7 @@ class NodeRestorer {
     const Children children = info(parent.kind).children;
     own[0] =
         children == Children::in_turn ? index + 1 : (children == Children::sides && index >= parent.then_count ? 2 : 1);
+    if (parent.place_word != no_word) context_.words[parent.place_word] = 0;
     for (std::uint32_t i = 0; parent.has_order() && i < parent.children.size(); ++i) own[words::children + i] = i;
     for (const StateField& field : info(parent.kind).state) {
       if (field.holds == StateField::Holds::deadline)
@@ -322,7 +332,7 @@ class NodeRestorer {
     if (found == nullptr) return;
     const Matcher::Chain& chain = *found;
     const CompiledNode& node = *chain.back();
-    bool room = node.can_run && (!node.has_mark() || context_.words[node.word] == 0);
+    bool room = may_run_ && node.can_run && (!node.has_mark() || context_.words[node.word] == 0);
     for (std::size_t i = 0; i + 1 < chain.size() && room; ++i) {
       const CompiledNode& parent = *chain[i];
       // A `finally` must not clean up after a start that it did not see.
@@ -330,7 +340,7 @@ class NodeRestorer {
           parent.kind == NodeKind::finally || (parent.term != nullptr && !info(parent.kind).state.empty());
       room = leads_to(parent, *chain[i + 1]) || (parent.can_run && context_.words[parent.word] == 0 && !needs_start);
     }
-    if (node.can_run && !room) return;
+    if (node.can_run && !room && !outlasts_running(node)) return;
     const std::size_t before = resumed_count_;
     carry_on(entry, node, room);
     for (std::size_t i = 0; i + 1 < chain.size() && resumed_count_ > before; ++i) lead(*chain[i], *chain[i + 1]);
@@ -350,13 +360,15 @@ class NodeRestorer {
 
   const RestoreContext& context_;
   CompiledNodes top_;  // The block's list that is being restored.
+  bool may_run_;       // That block is active.
   std::size_t resumed_count_ = 0;
 };
 
 }  // namespace
 
-void restore_nodes(const RestoreContext& context, SavedNodes entries, CompiledNodes old, CompiledNodes nodes) {
-  if (!entries.empty()) NodeRestorer(context, nodes).restore(entries, old);
+void restore_nodes(const RestoreContext& context, SavedNodes entries, CompiledNodes old, CompiledNodes nodes,
+                   bool may_run) {
+  if (!entries.empty()) NodeRestorer(context, nodes, may_run).restore(entries, old);
 }
 
 }  // namespace sutra::detail

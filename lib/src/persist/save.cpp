@@ -134,8 +134,8 @@ class SaveWriter {
     };
     add_variables(out, saved.variables, saved.live);
     add_fields(true);
-    if (!saved.running) return;
-    out.add("running", true);
+    if (!saved.running && !saved.paused) return;
+    out.add(saved.running ? "running" : "paused", true);
     if (saved.live->task != nullptr) task(*saved.live, out);
     if (saved.side != 0) out.add("held", saved.side == 1);
     add_fields(false);
@@ -253,6 +253,13 @@ class SaveWriter {
     for (std::size_t i = 0; i < saved.handlers.size(); ++i)
       list(saved.handlers[i].nodes, saved.live->handlers[i].nodes, handlers, saved.handlers[i].event);
     add_if_any(out, "on", std::move(handlers));
+    Literal dormant;
+    for (const SavedBlock& each : saved.dormant) {
+      Literal entry = Literal::object().add("id", each.id);
+      own_state(each, entry);
+      dormant.add(std::move(entry));
+    }
+    add_if_any(out, "dormant", std::move(dormant));
   }
 
   SUTRA_NOINLINE void add_state(Literal& out, const SavedBlock& state) {

@@ -75,6 +75,7 @@ constexpr auto block_rules = std::to_array<KeyRule>({
     {"on", Contains::handlers},    {"use", Contains::blocks},          {"state", Contains::block},
     {"after", Contains::times},    {"variables", Contains::variables}, {"history", Contains::texts},
     {"ended", Contains::result},   {"exactOptions", Contains::exact},  {"exactOwn", Contains::exact},
+    {"dormant", Contains::blocks},
 });
 
 Contains contents_of(const StateField& field) {
@@ -101,7 +102,8 @@ KeyRules node_rules() {
         {"finished", Contains::result},  {"state", Contains::anything},      {"children", Contains::nodes},
         {"else", Contains::nodes},       {"variables", Contains::variables}, {"outputs", Contains::exact},
         {"label", Contains::text},       {"content", Contains::text},        {"around", Contains::object},
-        {"exactState", Contains::exact}, {"data", Contains::exact},          {"handle", Contains::flag}};
+        {"exactState", Contains::exact}, {"data", Contains::exact},          {"handle", Contains::flag},
+        {"paused", Contains::flag}};
     for (const NodeDescriptor& kind : node_descriptors) {
       for (const StateField& field : kind.state) all.push_back({field.name, contents_of(field)});
     }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "program/walk.hpp"
 #include "runtime/attributes.hpp"
 #include "runtime/variables.hpp"
 
@@ -23,6 +24,9 @@ class NodeState {
   [[nodiscard]] bool is_running(const CompiledNode& node) const {
     return (node.can_run || node.kind == NodeKind::finally) && node.has_mark() && words_[node.word] != 0;
   }
+  [[nodiscard]] bool is_paused(const CompiledNode& node) const {
+    return node.place_word != no_word && words_[node.place_word] != 0;
+  }
   /// It or a node in it.
   [[nodiscard]] bool has_state(const CompiledNode& node) const;
   /// `SavedNode::absent` if it means nothing now.
@@ -33,6 +37,8 @@ class NodeState {
   [[nodiscard]] std::vector<std::uint32_t> turns(const CompiledNode* parent) const;
 
  private:
+  [[nodiscard]] bool has_place(const CompiledNode& node) const { return is_running(node) || is_paused(node); }
+
   const std::uint32_t* words_;
   std::int64_t now_;
 };
@@ -40,7 +46,10 @@ class NodeState {
 bool NodeState::has_state(const CompiledNode& node) const {
   if (!node.remembers) return false;
   const auto fields = info(node.kind).state;
-  return is_running(node) ||
+  const auto is_remembered = [this](const CompiledVariable& variable) {
+    return variable.role == CompiledVariable::Role::memory && words_[variable.word] != 0;
+  };
+  return has_place(node) || std::any_of(node.variables.begin(), node.variables.end(), is_remembered) ||
          std::any_of(fields.begin(), fields.end(),
                      [&](const StateField& each) { return field(node, each) != SavedNode::absent; }) ||
          std::any_of(node.children.begin(), node.children.end(),
@@ -49,7 +58,7 @@ bool NodeState::has_state(const CompiledNode& node) const {
 
 std::int64_t NodeState::field(const CompiledNode& node, const StateField& field) const {
   using Holds = StateField::Holds;
-  if (!field.outlasts() && !is_running(node)) return SavedNode::absent;
+  if (!field.outlasts() && !has_place(node)) return SavedNode::absent;
   const std::uint32_t* own = words_ + node.word_for(field.holds);
   switch (field.holds) {
     case Holds::ready: return load_time(own) > now_ ? load_time(own) : SavedNode::absent;
@@ -66,11 +75,12 @@ std::int64_t NodeState::field(const CompiledNode& node, const StateField& field)
 }
 
 bool NodeState::note_place(const CompiledNode* parent, std::size_t index, SavedNode& child) const {
-  if (parent == nullptr || !is_running(*parent)) return false;
+  if (parent == nullptr || !has_place(*parent)) return false;
   const std::uint32_t* own = words_ + parent->word;
   switch (info(parent->kind).children) {
     case Children::in_turn:
-      child.current = (parent->has_order() ? child.turn : index) == own[0] - 1;
+      child.current =
+          (parent->has_order() ? child.turn : index) == (is_paused(*parent) ? words_[parent->place_word] : own[0]) - 1;
       return child.current || parent->has_order();
     case Children::together: child.result = static_cast<std::uint8_t>(own[words::children + index]); return true;
     case Children::none:
@@ -83,7 +93,7 @@ bool NodeState::note_place(const CompiledNode* parent, std::size_t index, SavedN
 }
 
 std::vector<std::uint32_t> NodeState::turns(const CompiledNode* parent) const {
-  if (parent == nullptr || !parent->has_order() || !is_running(*parent)) return {};
+  if (parent == nullptr || !parent->has_order() || !has_place(*parent)) return {};
   std::vector<std::uint32_t> turns(parent->children.size(), UINT32_MAX);
   const std::uint32_t* order = words_ + parent->word + words::children;
   for (std::uint32_t turn = 0; turn < turns.size() && order[turn] < turns.size(); ++turn) turns[order[turn]] = turn;
@@ -144,11 +154,14 @@ class SnapshotTaker {
     return {first, count};
   }
 
-  SUTRA_NOINLINE std::span<SavedVariable> variables(CompiledVariables all) {
+  SUTRA_NOINLINE std::span<SavedVariable> variables(CompiledVariables all, bool only_lasting = false) {
     const auto saved = arena_.make_array<SavedVariable>(all.size());
     std::size_t count = 0;
     for (const CompiledVariable& variable : all) {
-      if (has_begun(agent_, instance_, variable)) saved[count++] = {variable.name, &variable};
+      const bool lasts =
+          variable.role == CompiledVariable::Role::memory || variable.role == CompiledVariable::Role::kept;
+      if ((lasts || !only_lasting) && has_begun(agent_, instance_, variable))
+        saved[count++] = {variable.name, &variable};
     }
     return saved.first(count);
   }
@@ -158,7 +171,7 @@ class SnapshotTaker {
     std::size_t count = 0;
     for (const CompiledBlock* machine : top.with_history) {
       if (const std::uint32_t last = words_[machine->history_word]; last != 0)
-        saved[count++] = {arena_.copy(history_key(*machine)), machine->states[last - 1].name};
+        saved[count++] = {arena_.copy(path_in_top(*machine)), machine->states[last - 1].name};
     }
     return saved.first(count);
   }
@@ -167,9 +180,12 @@ class SnapshotTaker {
     const CompiledNode& live = *saved.live;
     if (!live.remembers) return;
     saved.running = state_.is_running(live);
+    saved.paused = state_.is_paused(live);
     // The clean-up that an exception has put off may read them.
     if (!live.variables.empty() && (saved.running || (live.cleans_up && was_interrupted(Inside::core(agent_).phase))))
       saved.variables = variables(live.variables);
+    else if (live.has_memory || saved.paused)
+      saved.variables = variables(live.variables, true);
     const auto fields = info(live.kind).state;
     for (std::size_t i = 0; i < fields.size(); ++i) saved.fields[i] = state_.field(live, fields[i]);
     if (info(live.kind).children != Children::sides) {
@@ -181,20 +197,39 @@ class SnapshotTaker {
     saved.otherwise = list(live.else_side(), &live);
   }
 
-  SUTRA_NOINLINE void own_state(const CompiledBlock& live, SavedBlock& saved) {
+  SUTRA_NOINLINE void own_nodes(const CompiledBlock& live, SavedBlock& saved) {
     saved.live = &live;
     saved.instance = instance_;
     for (const Phase phase : all_phases) {
       if (!live.lists[phase].empty()) saved.lists[phase] = list(live.lists[phase], nullptr);
     }
-    if (plain_) return;
-    saved.entry = words_[live.word];
-    if (!live.variables.empty()) saved.variables = variables(live.variables);
-    if (!live.with_history.empty()) saved.history = history(live);
     if (live.handlers.empty()) return;
     saved.handlers = arena_.make_array<SavedBlock::Handler>(live.handlers.size());
     for (std::size_t i = 0; i < live.handlers.size(); ++i)
       saved.handlers[i] = {live.handlers[i].name, list(live.handlers[i].nodes, nullptr)};
+  }
+
+  SUTRA_NOINLINE std::span<SavedBlock> dormant(const CompiledBlock& top) {
+    std::vector<SavedBlock> all;
+    for (const CompiledBlock* each : top.lasting) {
+      bool has_state = false;
+      each_own_list(*each, [&](CompiledNodes nodes) {
+        for (const CompiledNode& node : nodes) has_state = has_state || state_.has_state(node);
+      });
+      if (!has_state || is_active_within(*each, words_)) continue;
+      own_nodes(*each, all.emplace_back());
+      all.back().id = arena_.copy(path_in_top(*each));
+    }
+    return arena_.copy_array(all);
+  }
+
+  SUTRA_NOINLINE void own_state(const CompiledBlock& live, SavedBlock& saved) {
+    own_nodes(live, saved);
+    if (plain_) return;
+    saved.entry = words_[live.word];
+    if (!live.variables.empty()) saved.variables = variables(live.variables);
+    if (!live.with_history.empty()) saved.history = history(live);
+    if (!live.lasting.empty()) saved.dormant = dormant(live);
   }
 
   SUTRA_NOINLINE SavedBlock* state_entry(const CompiledBlock& machine, const CompiledBlock& state) {
@@ -221,9 +256,9 @@ class SnapshotTaker {
 
 }  // namespace
 
-std::string history_key(const CompiledBlock& machine) {
+std::string path_in_top(const CompiledBlock& block) {
   std::string key;
-  for (const CompiledBlock* each = &machine; each != each->top; each = each->parent)
+  for (const CompiledBlock* each = &block; each != each->top; each = each->parent)
     key.insert(0, each->is_state() ? cat("/states/", each->name) : cat("/use/", each->id));
   return key;
 }

@@ -27,6 +27,7 @@ struct SavedNode {
   std::uint8_t result = 0;                             // Under a parallel: as its word there.
   std::uint8_t side = 0;                               // Of an `if`: its mark, or 0 if that is missing.
   bool running = false;
+  bool paused = false;   // It was halted and has kept its place, so it has the rest of a running node's state.
   bool current = false;  // Its parent is at its turn.
 
   // The restorer's notes
@@ -74,6 +75,8 @@ struct SavedBlock {
   std::span<Time> after{};
   std::span<SavedVariable> variables{};
   std::span<History> history{};  // Of a top.
+  std::span<SavedBlock>
+      dormant{};  // Of a top: its lasting blocks that are not active, with their `path_in_top` as `id`.
   SavedBlock* state = nullptr;
 };
 
@@ -90,8 +93,8 @@ struct Snapshot {
   std::span<Member> attributes{};   // Of a live agent: the values that were last announced, by name.
 };
 
-/// How a save knows a machine inside its top: `/states/battle/use/aim`.
-[[nodiscard]] std::string history_key(const CompiledBlock& machine);
+/// How a save knows a block inside its top: `/states/battle/use/aim`.
+[[nodiscard]] std::string path_in_top(const CompiledBlock& block);
 
 /// It lives in the arena, and points into the agent's rules.
 [[nodiscard]] Snapshot take_snapshot(const Agent& agent, Arena& arena);

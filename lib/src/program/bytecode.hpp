@@ -131,6 +131,7 @@ struct TransitionCode {
   Routine allows{};  // Succeeds if its guard holds.
   Routine is_due{};  // And its trigger, for `try_transitions`.
   Routine after{};   // Gives its computed time.
+  Routine actions{};
 };
 
 struct AttributeCode {

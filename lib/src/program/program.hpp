@@ -57,8 +57,9 @@ struct PropertyWrite {
 struct CompiledVariable {
   enum class Role : std::uint8_t {
     declared,
-    item,  // Of an `each`.
-    kept,  // No rule names it. It is a task's data, the options of a `finally`, or the list of an `each`.
+    memory,  // Of a subtree. It lasts from one run to the next.
+    item,    // Of an `each`.
+    kept,    // No rule names it. It is a task's data, the options of a `finally`, or the list of an `each`.
   };
   /// What the name of a kept one starts with in a save. No rule could name that.
   static constexpr char kept_sign = '$';
@@ -91,16 +92,19 @@ struct CompiledNode {
   bool scored = false;
   bool list_stays = false;            // Of an `each`: nothing can change its list while it runs, so that needs no copy.
   bool leads_then = false;            // Its first child has a `then` beside it, which is the rest of that list.
+  bool has_memory = false;            // Of a subtree.
   bool cleans_up = false;             // It or a node in it is a `finally`.
   std::uint8_t cooled_by = 0;         // Of a cooldown: a bit for each Status that starts it.
   std::uint32_t word = no_word;       // Its mark, if it needs one: see Children.
   std::uint32_t number = 0;           // Nodes, blocks, handlers and transitions are numbered together.
   std::uint32_t then_word = no_word;  // If it `leads_then` and that `then` can be running: 1 while it is.
-  std::uint64_t content = 0;          // A hash of all that is written in it, by which a save knows it.
-  std::uint32_t then_count = 0;       // Of a branch: the children before its `else` side.
-  std::uint32_t quorum = 0;           // Of a parallel: the successes that it needs.
+  std::uint32_t place_word = no_word;   // If it resumes: the mark that it was halted with, until it starts again.
+  std::uint64_t content = 0;            // A hash of all that is written in it, by which a save knows it.
+  std::uint32_t then_count = 0;         // Of a branch: the children before its `else` side.
+  std::uint32_t quorum = 0;             // Of a parallel: the successes that it needs.
   std::uint32_t shared_word = no_word;  // Of a cooldown: where the root keeps its deadline, if it shares one.
   Channel event = other_channel;        // Of an await.
+  const CompiledNode* main = nullptr;   // Of a parallel: the child that it ends with.
   std::span<const CompiledNode> children{};
   const Term* term = nullptr;  // Its condition, its time or count if that is computed, its weights, list or options.
   std::int64_t amount = -1;    // Its fixed time or count; -1 for none.
@@ -175,12 +179,16 @@ inline constexpr std::uint32_t any_variable_size = 8;  // With room for three ax
 inline constexpr std::uint32_t attribute_size = 3;     // The Tag and the bits of the value that was last announced.
 }  // namespace words
 
+struct CompiledTransition;
+
+/// The nodes for an event, or the `do` of a transition. That has no event, and a name that only a save knows it by.
 struct CompiledHandler {
   Channel event = other_channel;
   std::string_view name{};
   CompiledNodes nodes{};
   std::uint32_t number = 0;
   bool native = false;  // The block's C++ behavior hears it.
+  const CompiledTransition* transition = nullptr;
 };
 
 struct CompiledTransition {
@@ -226,6 +234,11 @@ struct CompiledAttribute {
   const EventSite* changed = nullptr;
 };
 
+struct WordRange {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+};
+
 /// The root, a behavior or a state. Its mark is 0 if it is not active, 1 if it was detached, and else says when it was
 /// entered. A machine's states share their words, so a mark means something only while the parent is active.
 struct CompiledBlock {
@@ -251,6 +264,9 @@ struct CompiledBlock {
   std::uint32_t store_count = 0;         // Of a top.
   CompiledVariables variables{};         // By name.
   std::span<const CompiledBlock* const> with_history{};  // Of a top: the machines in it that have one.
+  std::span<const CompiledBlock* const> lasting{};       // Of a top: the blocks in it that last.
+  std::span<const WordRange> lasting_words{};  // Of a top: their words, in order. No other block shares those.
+  bool lasts = false;  // It is under a deep history, so its nodes remember while it is not active.
   bool notes_endings = false;
   bool looks_up_options = false;  // Its options are in the agent, so they can change while it is active.
   bool lists_modifiers = false;   // One of its modifiers is of a listed attribute.

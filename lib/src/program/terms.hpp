@@ -50,10 +50,10 @@ enum class TermKind : std::uint8_t {
   arithmetic,  // If its type is `number`, it refuses points.
   choice,
   fallback,  // `??`
-  builtin,
-  loop,   // [what identifies its item]
-  call,   // `value` is the node's id [GameCall].
-  apply,  // A function in the file: its arguments, and last its body [the local that stands for each argument].
+  builtin,   // [of `ready`, the word of its cooldown]
+  loop,      // [what identifies its item]
+  call,      // `value` is the node's id [GameCall].
+  apply,     // A function in the file: its arguments, and last its body [the local that stands for each argument].
   // These give booleans.
   test,  // Its part is the comparison that it stands for [FieldTest].
   comparison,

@@ -41,9 +41,6 @@ SUTRA_NOINLINE void prepare_behavior(Run& run, const CompiledBlock& block) {
   hold(*run.agent, slot) = {.slot = slot, .options = merged, .behavior = std::move(made)};
 }
 
-/// Out of line, so that the blocks above it on the stack have no frame of registers each.
-SUTRA_NOINLINE void run_hook(Run& run, const Routine& routine) { execute_any(run, routine); }
-
 void give_defaults(Run& run, const CompiledBlock& block) {
   run_hook(run, run.code_of(block).fill_gaps);
   for (const CompiledBlock& used : block.use) {
@@ -89,7 +86,25 @@ void sweep_block(Run& run, const CompiledBlock& block) {
       run, block, [&](const CompiledBlock& inner) { sweep_block(run, inner); }, [&] { sweep_lists(run, block); });
 }
 
+/// Of a block that has been left, in rules with a deep history.
+SUTRA_NOINLINE void forget_what_passes(std::uint32_t* words, const CompiledBlock& block) {
+  if (block.lasts) {
+    for (const CompiledVariable& variable : block.variables) words[variable.word] = 0;
+    for (const CompiledBlock& used : block.use) words[used.word] = 0;
+    if (!block.states.empty()) words[block.machine_word + words::state] = 0;
+    return;
+  }
+  const std::span<const WordRange> all = block.top->lasting_words;
+  std::uint32_t from = block.first_word;
+  auto kept = std::partition_point(all.begin(), all.end(), [from](const WordRange& each) { return each.end <= from; });
+  for (; kept != all.end() && kept->first < block.end_word; from = kept++->end)
+    std::fill(words + from, words + std::max(from, kept->first), 0);
+  std::fill(words + std::min(from, block.end_word), words + block.end_word, 0);
+}
+
 }  // namespace
+
+SUTRA_NOINLINE void run_hook(Run& run, const Routine& routine) { execute_any(run, routine); }
 
 void call_behavior(Run& run, const CompiledBlock& block, Hook hook, std::uint32_t handler) {
   const Held* held = find_held(*run.agent, run.slot(block.word));
@@ -144,7 +159,10 @@ void exit_block(Run& run, const CompiledBlock& block) {
   if (!block.is_state()) drop_held(*run.agent, run.slot(block.word));
   // Its timers and cooldowns go with it.
   run.words[block.word] = 0;
-  std::fill(run.words + block.first_word, run.words + block.end_word, 0);
+  if (block.top->lasting_words.empty() || &block == block.top)
+    std::fill(run.words + block.first_word, run.words + block.end_word, 0);
+  else
+    forget_what_passes(run.words, block);
 }
 
 void exit_root(Run& run) {

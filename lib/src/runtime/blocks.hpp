@@ -16,6 +16,8 @@ void exit_root(Run& run);
 void retire_root(Run& run, std::span<const Slot> kept);
 /// Halts every running node, after an exception.
 void sweep_root(Run& run);
+/// Out of line, so that the blocks above it on the stack have no frame of registers each.
+void run_hook(Run& run, const Routine& routine);
 /// `handler` is its index, for an event.
 void call_behavior(Run& run, const CompiledBlock& block, Hook hook, std::uint32_t handler = 0);
 

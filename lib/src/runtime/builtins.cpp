@@ -46,6 +46,21 @@ Cell pick(Run& run, const Term& term, Cell list) {
   return run.access().item(list, static_cast<std::size_t>(next_up_to(run.core().random, length - 1)));
 }
 
+Cell range(Run& run, const Term& term, Cell count) {
+  constexpr std::size_t most = limits::value_bytes / sizeof(Cell);
+  const double wanted = count.to_double();
+  if (wanted != std::floor(wanted))
+    return run.fail(term.place, cat("range needs a whole number, not ", describe(count)),
+                    "round it with floor() or ceil()");
+  if (wanted > static_cast<double>(most))
+    return run.fail(term.place, cat("range gives at most the limit of ", grouped(most), " items"), "ask for fewer");
+  const auto size = static_cast<std::size_t>(std::max(wanted, 0.0));
+  if (!run.spend(size, term.place)) return {};
+  const auto items = run.scratch.make_array<Cell>(size);
+  for (std::size_t i = 0; i < size; ++i) items[i] = make_unsigned(i);
+  return make_list(items);
+}
+
 Cell as_text(Run& run, const Term& term, Cell value) {
   if (value.tag == Tag::string) return value;
   value = frozen(run, value, term);
@@ -95,6 +110,7 @@ Cell call_builtin(Run& run, const Term& term, Registers registers, Register firs
         return low <= high ? low + (high - low) * next_fraction(run.core().random) : HUGE_VAL;
       });
     case Builtin::pick: return pick(run, term, arguments[0]);
+    case Builtin::range: return range(run, term, arguments[0]);
     case Builtin::text: return as_text(run, term, arguments[0]);
     default:
       return info(term.builtin()).takes == Takes::texts ? text_function(run, term, arguments)

@@ -87,6 +87,8 @@ void enter_state(Run& run, const CompiledBlock& machine, const CompiledBlock* go
 
 void take_transition(Run& run, const CompiledTransition& transition) {
   exit_block(run, *current_state(*transition.machine, run.words));
+  if (const Routine& actions = run.code->transitions[transition.index].actions; actions.code != nullptr)
+    run_hook(run, actions);
   enter_state(run, *transition.machine, transition.goal);
 }
 

@@ -49,7 +49,9 @@ void halt_node(Run& run, const CompiledNode& node, bool thorough) {
     if (may_be_open(child, thorough)) halt_node(run, child, thorough);
   }
   if (node.then_word != no_word) run.words[node.then_word] = 0;
-  if (!marked || std::exchange(run.words[node.word], 0) == 0) return;
+  const std::uint32_t mark = marked ? std::exchange(run.words[node.word], 0) : 0;
+  if (mark == 0) return;
+  if (node.place_word != no_word) run.words[node.place_word] = mark;
   if (node.kind == NodeKind::every) store_time(run.words + node.word_for(StateField::Holds::due), 0);
   if (node.kind == NodeKind::finally) clean_up(run, node);
 }

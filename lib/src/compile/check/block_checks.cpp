@@ -163,8 +163,8 @@ void check_dropped_nodes(const Block& root, Report& report) {
       report.error(where(named.path, nullptr),
                    cat(R"(these rules have nothing to run, as "include" takes the definitions of )", name,
                        " and not its nodes or states"),
-                   cat(R"(to run it, write "behaviors": {"base": )", name,
-                       R"(}, "use": ["base"]; to share its definitions, move them to a file of their own)"));
+                   cat(R"(to run it, write "extends": )", name,
+                       R"(; to share its definitions, move them to a file of their own)"));
     }
   }
 }
@@ -173,12 +173,13 @@ void check_decorated_list(const Node& decorator, const Path* path, Report& repor
   const Nodes& list = decorator.children;
   if (std::count_if(list.begin(), list.end(), [](const Node& node) { return !node.is_passed_over(); }) < 2) return;
   const std::string_view word = children_word(decorator.kind);
-  const Syntax* written = decorator.kind == NodeKind::each ? decorator.at->find(word) : decorator.subject.syntax;
+  const bool has_own_key = word != info(decorator.kind).word;
+  const Syntax* written = has_own_key ? decorator.at->find(word) : decorator.subject.syntax;
   Advice advice = cat("for steps in order, write ", in_quotes(word), R"(: {"sequence": [...]}; for all at once, )",
                       in_quotes(word), R"(: {"then": [...]})");
   const bool is_list = written != nullptr && written->is(Tag::list);
   if (is_list) advice = std::move(advice).keeping(repair::wrap_value("then")).offering(repair::wrap_value("sequence"));
-  const JsonRef& owner = decorator.kind == NodeKind::each ? decorator.at : decorator.subject;
+  const JsonRef& owner = has_own_key ? decorator.at : decorator.subject;
   report.error(
       where(is_list ? owner.with(*written) : decorator.at, path),
       cat("the list under ", in_quotes(word),

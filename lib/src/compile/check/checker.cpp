@@ -21,6 +21,7 @@ namespace {
 struct SlotUse {
   std::size_t count = 0;
   std::size_t depth = 0;
+  bool needs_nodes = false;  // It has no default somewhere.
 };
 
 using SlotUses = std::map<std::string_view, SlotUse>;
@@ -409,7 +410,8 @@ class Checker {
 
   void use_slot(std::string_view name, SlotUse use) {
     SlotUse& known = (*slots_)[name];
-    known = {std::min(known.count + use.count, limits::nodes + 1), std::max(known.depth, use.depth)};
+    known = {std::min(known.count + use.count, limits::nodes + 1), std::max(known.depth, use.depth),
+             known.needs_nodes || use.needs_nodes};
   }
 
   /// What a call gives for a slot is written out wherever the subtree has that slot.
@@ -434,7 +436,8 @@ class Checker {
       given.nodes = times(given.nodes, use.count);
       given.terms = times(given.terms, use.count);
       into.add(given);
-      for (const auto& [name, inner] : passed_on) use_slot(name, {times(inner.count, use.count), inner.depth});
+      for (const auto& [name, inner] : passed_on)
+        use_slot(name, {times(inner.count, use.count), inner.depth, inner.needs_nodes});
     }
   }
 
@@ -444,7 +447,7 @@ class Checker {
     for (const auto& [name, use] : slots) {
       names.push_back(name);
       const Filling* given = call.filling(name);
-      if (use.count == 0 || (given != nullptr && !given->nodes.empty())) continue;
+      if (!use.needs_nodes || (given != nullptr && !given->nodes.empty())) continue;
       report_.error(
           where(call.at, path),
           cat("this gives no nodes for the slot ", in_quotes(name), " of the subtree ", in_quotes(subtree.name)),
@@ -468,8 +471,8 @@ class Checker {
     into.pauses = info(node.kind).pace == Pace::takes_time && !holds_nodes(node.kind);
     settings(node, path, into);
     if (node.kind == NodeKind::set) writes(node.subject, path, into);
-    if (node.kind == NodeKind::slot && slots_ != nullptr) use_slot(node.name(), {1, node_depth_});
-    if (node.kind == NodeKind::slot && slots_ == nullptr)
+    if (node.kind == NodeKind::slot && slots_ != nullptr) use_slot(node.name(), {1, node_depth_, !node.has_default});
+    if (node.kind == NodeKind::slot && slots_ == nullptr && !node.has_default)
       report_.error(where(node.at, path),
                     cat("nothing can fill the slot ", in_quotes(node.name()), ", as it is not in a subtree"),
                     R"(move it under "subtrees", and call that with "slots")");
@@ -514,6 +517,11 @@ class Checker {
   SUTRA_NOINLINE void handlers_and_records(const Scope& scope, Extent& into) {
     const Path on{scope.path, "on"};
     for (const auto& [name, list] : scope.block->handlers) hook(list, &on, name, "on", into);
+    for (const Edge& edge : scope.block->transitions) {
+      const Path path =
+          item_path(scope.path, "transitions", static_cast<std::size_t>(&edge - scope.block->transitions.data()));
+      if (!edge.is_disabled()) hook(edge.actions, &path, "do", "do", into);
+    }
     records(scope, into);
   }
 

@@ -45,7 +45,38 @@ SUTRA_NOINLINE Label add_entries(RoutineBuilder& out, std::size_t count) {
 
 Label nth(Label first, std::size_t index) { return static_cast<Label>(static_cast<std::size_t>(first) + index); }
 
-SUTRA_NOINLINE void emit_resuming(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
+/// Goes on only if the node was halted and has kept its place. The label is where all other ticks go.
+Label if_halted(RoutineBuilder& out, const CompiledNode& node) {
+  const Label usual = out.label();
+  const Label halted = out.label();
+  out.test({.op = Opcode::word_is, .a = node.place_word, .b = 0}, usual, halted);
+  out.bind(halted);
+  return usual;
+}
+
+/// With its mark back, a sequence is running at a child that is not, and so starts that child.
+SUTRA_NOINLINE void take_place_again(RoutineBuilder& out, const CompiledNode& node) {
+  const RegisterScope scope(out);
+  const Label usual = if_halted(out, node);
+  const Register place = out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.place_word});
+  out.add({.op = Opcode::store_word, .a = node.word, .b = place});
+  out.leap({.op = Opcode::set_word, .a = node.place_word, .b = 0}, usual);
+  out.bind(usual);
+}
+
+/// An `each` counts an item as it takes it, so it goes back by one.
+SUTRA_NOINLINE void take_item_again(RoutineBuilder& out, const CompiledNode& node, Label fetch) {
+  const RegisterScope scope(out);
+  const Label usual = if_halted(out, node);
+  const std::uint32_t word = node.word_for(StateField::Holds::count);
+  const Register count = out.compute(out.next_free(), {.op = Opcode::load_word, .b = word});
+  out.add({.op = Opcode::add_int_rk, .a = count, .b = count, .k = UINT64_MAX});
+  out.add({.op = Opcode::store_word, .a = word, .b = count});
+  out.leap({.op = Opcode::set_word, .a = node.place_word, .b = 0}, fetch);
+  out.bind(usual);
+}
+
+SUTRA_NOINLINE void emit_turns(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
   const Outcomes inner = endings(out, to);
   out.table({.op = Opcode::resume, .a = node.word});
   const Label entries = add_entries(out, node.children.size() + 1);
@@ -207,6 +238,30 @@ SUTRA_NOINLINE void count_child(RoutineBuilder& out, const CompiledNode& node, s
   }
 }
 
+/// Goes on if the parallel is still running.
+void emit_counted_children(RoutineBuilder& out, const CompiledNode& node, const Outcomes& settled) {
+  const Register counts = begin_parallel(out, node, settled);
+  for (std::uint32_t index = 0; index < node.children.size(); ++index) {
+    const std::uint32_t word = node.word + words::children + index;
+    const Outcomes ended{out.label(), out.label(), out.label()};
+    if (node.can_run) skip_if_ended(out, word, ended.on_running.label);
+    emit_node(out, node.children[index], ended);
+    count_child(out, node, word, counts, ended, settled);
+    out.bind(ended.on_running.label);
+  }
+}
+
+/// The same for one with a main child. It notes no other child's end, so that child starts again.
+void emit_main_and_others(RoutineBuilder& out, const CompiledNode& node, const Outcomes& settled) {
+  if (node.can_run) mark(out, Opcode::set_word, node, 1);
+  for (const CompiledNode& child : node.children) {
+    const Label next = out.label();
+    emit_node(out, child,
+              &child == node.main ? Outcomes{settled.on_success, settled.on_failure, next} : Outcomes::ignored(next));
+    out.bind(next);
+  }
+}
+
 SUTRA_NOINLINE void resume_side(RoutineBuilder& out, const CompiledNode& node, Label yes, Label no) {
   const Label test = out.label();
   out.table({.op = Opcode::resume, .a = node.word});
@@ -254,6 +309,7 @@ SUTRA_NOINLINE Label begin_round(RoutineBuilder& out, const CompiledNode& node, 
   const RegisterScope scope(out);
   const Label fetch = out.label();
   const Label body = if_idle(out, node);
+  if (node.place_word != no_word) take_item_again(out, node, fetch);
   out.step({.op = Opcode::set_word, .a = node.word_for(StateField::Holds::count), .b = 0});
   if (node.kept() != nullptr) out.step({.op = Opcode::set_word, .a = node.kept()->word, .b = 0});
   out.bind(fetch);
@@ -282,22 +338,15 @@ void emit_branch(RoutineBuilder& out, const CompiledNode& node, const Outcomes& 
 }
 
 void emit_in_turn(RoutineBuilder& out, const CompiledNode& node, Status goes_on, const Outcomes& to) {
+  if (node.place_word != no_word) take_place_again(out, node);
   if (node.has_order()) return emit_ordered(out, node, goes_on, to);
   if (!node.can_run) return emit_instant(out, node, goes_on, to);
-  node.reactive ? emit_reactive(out, node, goes_on, to) : emit_resuming(out, node, goes_on, to);
+  node.reactive ? emit_reactive(out, node, goes_on, to) : emit_turns(out, node, goes_on, to);
 }
 
 void emit_parallel(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   const Outcomes settled = endings(out, to);
-  const Register counts = begin_parallel(out, node, settled);
-  for (std::uint32_t index = 0; index < node.children.size(); ++index) {
-    const std::uint32_t word = node.word + words::children + index;
-    const Outcomes ended{out.label(), out.label(), out.label()};
-    if (node.can_run) skip_if_ended(out, word, ended.on_running.label);
-    emit_node(out, node.children[index], ended);
-    count_child(out, node, word, counts, ended, settled);
-    out.bind(ended.on_running.label);
-  }
+  node.main != nullptr ? emit_main_and_others(out, node, settled) : emit_counted_children(out, node, settled);
   out.jump(to.on_running);
   for (const Status status : {success, failure}) {
     out.bind(settled.of(status).label);

@@ -47,6 +47,8 @@ SUTRA_NOINLINE void emit_contains(RoutineBuilder& out, const Term& term, Label y
 SUTRA_NOINLINE void emit_value_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   if (term.op == TermKind::in_state)
     return out.test({.op = Opcode::in_state, .k = address_bits(term.as<StateQuery>())}, yes, no);
+  if (term.op == TermKind::builtin && term.builtin() == Builtin::ready)
+    return out.test({.op = Opcode::shared_is_up, .a = term.as<std::uint32_t>()}, yes, no);
   if (term.is_constant() && !out.traced()) return out.jump(truthy(term.value) ? yes : no);
   const RegisterScope scope(out);
   if (term.op == TermKind::has) {

@@ -174,6 +174,14 @@ class ProgramEmitter {
     for (const CompiledModifier& modifier : block.modifiers) {
       if (program_.attributes[modifier.attribute].listed) code_.modifiers[modifier.index] = modifier_code(modifier);
     }
+    for (const CompiledHandler& handler : block.handlers) {
+      if (handler.transition == nullptr) continue;
+      code_.transitions[handler.transition->index].actions =
+          test_routine(inside(block), [&](RoutineBuilder& out, Label yes, Label) {
+            out.probe(ProbeKind::handling, &handler);
+            emit_list(out, handler.nodes, Outcomes::ignored(yes));
+          });
+    }
     transitions(block);
   }
 

@@ -129,6 +129,7 @@ Register emit_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::random:
     case Builtin::random_int: return emit_random(out, term);
     case Builtin::any:
+    case Builtin::ready:
     case Builtin::all: return emit_boolean(out, term);
     case Builtin::count: return emit_count(out, term);
     case Builtin::sum: return emit_sum(out, term);
@@ -137,6 +138,7 @@ Register emit_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::filter:
     case Builtin::map: return emit_gathered(out, term);
     case Builtin::pick:
+    case Builtin::range:
     case Builtin::lerp:
     case Builtin::sign:
     case Builtin::pow:

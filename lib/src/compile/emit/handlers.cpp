@@ -22,6 +22,7 @@ std::map<Channel, Hearers> find_hearers(const CompiledBlock& top) {
   std::map<Channel, Hearers> all;
   auto visit = [&](const CompiledBlock& block) {
     for (const CompiledHandler& handler : block.handlers) {
+      if (handler.transition != nullptr) continue;
       auto& blocks = all[handler.event].blocks;
       bool is_new = !blocks.contains(&block);
       blocks[&block].handlers.push_back(&handler);

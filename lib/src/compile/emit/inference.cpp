@@ -61,6 +61,7 @@ ValueType type_of_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::all:
     case Builtin::has:
     case Builtin::in_state:
+    case Builtin::ready:
     case Builtin::starts_with:
     case Builtin::ends_with: return ValueType::only(ValueType::boolean);
     case Builtin::sum:
@@ -71,6 +72,7 @@ ValueType type_of_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::point:
     case Builtin::normalize: return ValueType::kept();
     case Builtin::filter:
+    case Builtin::range:
     case Builtin::map:
     case Builtin::text:
     case Builtin::lower:

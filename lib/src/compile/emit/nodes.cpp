@@ -112,6 +112,7 @@ SUTRA_NOINLINE void emit_giving_up(RoutineBuilder& out, const CompiledNode& node
   if (!out.assembler.is_used(failed)) return;
   out.bind(failed);
   emit_halt(out, node);
+  if (node.place_word != no_word) out.step({.op = Opcode::set_word, .a = node.place_word, .b = 0});
   out.jump(then);
 }
 

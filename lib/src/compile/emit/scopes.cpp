@@ -8,14 +8,17 @@ namespace sutra::detail {
 namespace {
 
 SUTRA_NOINLINE void begin_variables(RoutineBuilder& out, const CompiledNode& node) {
+  const auto lasts = [](const CompiledVariable& variable) { return variable.role == CompiledVariable::Role::memory; };
   if (node.can_run) {
     const Label begun = if_idle(out, node);
-    for (const CompiledVariable& variable : node.variables)
-      out.step({.op = Opcode::set_word, .a = variable.word, .b = 0});
+    for (const CompiledVariable& variable : node.variables) {
+      if (!lasts(variable)) out.step({.op = Opcode::set_word, .a = variable.word, .b = 0});
+    }
     set_running(out, node, begun);
   }
   // One that a reload has added begins while the subtree is running.
-  for (const CompiledVariable& variable : node.variables) emit_beginning(out, variable, node.path, node.can_run);
+  for (const CompiledVariable& variable : node.variables)
+    emit_beginning(out, variable, node.path, node.can_run || lasts(variable));
 }
 
 SUTRA_NOINLINE void emit_with_variables(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {

@@ -6,6 +6,20 @@
 
 namespace sutra::detail {
 
+namespace {
+
+/// What a save knows a transition's `do` by. `earlier` counts those that would have had the same name.
+std::string name_in_save(const Edge& edge, std::map<std::string, std::size_t>& earlier) {
+  std::string name = cat("$do ", edge.text(Key::name));
+  if (!edge.get(Key::name)) {
+    for (const Syntax& from : edge.from()) name.append(from.text()) += ' ';
+    name += cat("> ", edge.text(Key::to), " ", edge.text(Key::on));
+  }
+  return cat(name, " ", std::to_string(earlier[name]++));
+}
+
+}  // namespace
+
 void BlockResolver::resolve_root() {
   CompiledBlock& root = context_.program.root;
   const Block& written = *context_.program.document;
@@ -64,7 +78,10 @@ void BlockResolver::close_top(CompiledBlock& top) {
   top.with_history =
       context_.arena.copy_array(std::vector<const CompiledBlock*>(with_history_.begin(), with_history_.end()));
   for (CompiledBlock* machine : std::exchange(with_history_, {})) machine->history_word = context_.allocate_words(1);
+  top.lasting = context_.arena.copy_array(std::exchange(lasting_, {}));
+  top.lasting_words = context_.arena.copy_array(std::exchange(context_.lasting_words, {}));
   top.end_word = context_.next_word;
+  context_.words_used = 0;
   top.store_count = std::exchange(context_.next_store, 0);
   context_.next_data_store = 0;
 }
@@ -157,7 +174,8 @@ void BlockResolver::block(CompiledBlock& made, const Scope& scope) {
   made.notes_endings = std::any_of(edges.begin(), edges.end(),
                                    [](const Edge& edge) { return edge.get(Key::ended) && !edge.is_disabled(); });
   if (!states.empty()) made.machine_word = context_.allocate_words(words::machine_size + (made.notes_endings ? 1 : 0));
-  if (!states.empty() && scope.block->history) with_history_.push_back(&made);
+  if (!states.empty() && (made.lasts || scope.block->history != History::none)) with_history_.push_back(&made);
+  if (made.lasts) lasting_.push_back(&made);
   const Override open(context_.open, own_variables(made));
 
   const auto use = context_.arena.make_array<CompiledBlock>(scope.block->use.size());
@@ -165,6 +183,7 @@ void BlockResolver::block(CompiledBlock& made, const Scope& scope) {
     const Record& entry = scope.block->use[i];
     use[i].parent = &made;
     use[i].top = made.top;
+    use[i].lasts = made.lasts;
     context_.path = context_.arena.make(item_path(scope.path, "use", i));
     if (const Entry* found = context_.find(Table::behaviors, entry.text(Key::name))) behavior(use[i], *found, &entry);
   }
@@ -173,18 +192,27 @@ void BlockResolver::block(CompiledBlock& made, const Scope& scope) {
   own_lists(made);
   made.modifiers = attributes_.modifiers(made);
   defaults(made);
-  // Only one state is active at a time, so apart from their marks they all have the same words.
+  inner_states(states, made, scope);
+  transitions(states, made);
+  made.end_word = context_.next_word;
+}
+
+/// Only one state is active at a time, so apart from their marks they all have the same words. But one that lasts has
+/// words that no state has had, and that later ones step over.
+void BlockResolver::inner_states(std::span<CompiledBlock> states, const CompiledBlock& machine, const Scope& scope) {
   for (CompiledBlock& state : states) state.word = context_.allocate_words(1);
   const std::uint32_t shared = context_.next_word;
   std::uint32_t end = shared;
   for (CompiledBlock& state : states) {
-    state.first_word = context_.next_word = shared;
-    block(state, *scope.states.at(state.name));
+    const Scope& inner = *scope.states.at(state.name);
+    state.lasts = machine.lasts || inner.block->history == History::deep;
+    state.first_word = context_.next_word = state.lasts ? context_.words_used : shared;
+    block(state, inner);
+    if (state.lasts && !machine.lasts && state.end_word > state.first_word)
+      context_.lasting_words.push_back({state.first_word, state.end_word});
     end = std::max(end, context_.next_word);
   }
   context_.next_word = end;
-  transitions(states, made);
-  made.end_word = context_.next_word;
 }
 
 SUTRA_NOINLINE const OpenVariables* BlockResolver::own_variables(CompiledBlock& made) {
@@ -212,12 +240,14 @@ SUTRA_NOINLINE void BlockResolver::own_lists(CompiledBlock& made) {
   made.handlers = handlers;
 }
 
-SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, const CompiledBlock& machine) {
+SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, CompiledBlock& machine) {
   const auto index_of = [&machine](std::string_view name) -> std::optional<std::uint32_t> {
     const CompiledBlock* state = find_own_state(machine, name);
     return state != nullptr ? std::optional(state->state_index()) : std::nullopt;
   };
   std::vector<std::vector<const CompiledTransition*>> leaving(states.size());
+  std::vector<CompiledHandler> handlers(machine.handlers.begin(), machine.handlers.end());
+  std::map<std::string, std::size_t> names;
   for (const Edge& edge : machine.written->transitions) {
     if (edge.is_disabled()) continue;
     const CompiledBlock* goal = find_inner_state(machine, edge.text(Key::to));
@@ -244,6 +274,12 @@ SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, 
     transition->after = timer.fixed;
     transition->computed_after = timer.term;
     if (timer.term != nullptr) transition->after_word = context_.allocate_words(2);
+    if (!edge.actions.empty()) {
+      handlers.push_back({.name = context_.arena.copy(name_in_save(edge, names)),
+                          .nodes = nodes_.list(edge.actions, context_.path, "do"),
+                          .number = context_.program.numbers++,
+                          .transition = transition});
+    }
 
     const auto add = [&](std::size_t from) {
       if (leaving[from].empty() || leaving[from].back() != transition) leaving[from].push_back(transition);
@@ -264,6 +300,7 @@ SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, 
                                  R"(give it a "tree", or let an inner state emit an event for "on")");
     }
   }
+  if (!names.empty()) machine.handlers = context_.arena.copy_array(handlers);
   for (std::size_t i = 0; i < states.size(); ++i) states[i].transitions = context_.arena.copy_array(leaving[i]);
 }
 

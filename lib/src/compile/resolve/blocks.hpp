@@ -22,7 +22,8 @@ class BlockResolver {
   void behavior(CompiledBlock& made, const Entry& entry, const Record* use);
   void behavior_options(CompiledBlock& made, const Entry& entry, const Record* use, Options& options);
   void name_states(std::span<CompiledBlock> states, CompiledBlock& machine, const Scope& scope);
-  void transitions(std::span<CompiledBlock> states, const CompiledBlock& machine);
+  void inner_states(std::span<CompiledBlock> states, const CompiledBlock& machine, const Scope& scope);
+  void transitions(std::span<CompiledBlock> states, CompiledBlock& machine);
   void defaults(CompiledBlock& made);
   void resolve_pending();
   /// Finds the shared cooldowns, and what is attached with options.
@@ -39,6 +40,7 @@ class BlockResolver {
   VariableResolver variables_{context_, expressions_};
   AttributeResolver attributes_{context_, terms_, properties_, expressions_};
   std::vector<CompiledBlock*> with_history_;
+  std::vector<const CompiledBlock*> lasting_;
   const OpenVariables* root_variables_ = nullptr;
   std::size_t transition_count_ = 0;                  // With each "*" written out.
   std::set<std::string_view> attached_with_options_;  // A computed name is empty.

@@ -27,6 +27,21 @@ bool is_free_to_read(const Term& term) {
          term.op != TermKind::attribute && term.op != TermKind::attribute_base;
 }
 
+/// Gives a `ready` the word of the cooldown that it names.
+bool find_cooldown(Term& ready, ResolveContext& context) {
+  const std::string_view name = ready[0].value.text();
+  const auto& shared = context.program.shared_cooldowns;
+  if (const auto found = shared.find(name); found != shared.end()) {
+    ready.detail = &found->second;
+    return true;
+  }
+  Names names;
+  for (const auto& [known, word] : shared) names.push_back(known);
+  context.error(ready[0].place, cat("no cooldown is shared under the name ", in_quotes(name)),
+                suggest(name, names, cat(R"(give a cooldown "shared": )", in_quotes(name))));
+  return false;
+}
+
 }  // namespace
 
 const Term* ExpressionResolver::call(const Expression& written) {
@@ -139,6 +154,7 @@ SUTRA_NOINLINE const Term* ExpressionResolver::builtin_call(const Expression& wr
     context_.state_queries.emplace_back(query, term);
     return term;
   }
+  if (builtin == Builtin::ready) return find_cooldown(*term, context_) ? term : terms_.unknown(place);
   if (!is_random(builtin)) return terms_.fold(term);
   context_.need_agent("draw random numbers", place);
   return term;

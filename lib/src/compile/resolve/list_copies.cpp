@@ -23,7 +23,7 @@ Uses uses_of(const CompiledVariable& variable, const CompiledNode& node) {
     all.writes += own.writes;
   }
   if (node.kind == NodeKind::each && node.term->op == TermKind::variable && node.term->detail == &variable &&
-      all.writes == 0)
+      all.writes == 0 && node.place_word == no_word)
     all.loops.push_back(&node);
   const auto own_writes =
       std::count_if(node.writes.begin(), node.writes.end(),
@@ -50,7 +50,7 @@ void spare_list_copies(const CompiledNode& subtree) {
     for (const CompiledNode* loop : uses_of(variable, subtree).loops) {
       auto& each = const_cast<CompiledNode&>(*loop);  // The program is still being made.
       each.list_stays = true;
-      each.variables = each.variables.last(1);
+      each.variables = each.variables.subspan(each.kept() != nullptr ? 1 : 0);
     }
   }
 }

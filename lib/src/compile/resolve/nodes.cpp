@@ -35,7 +35,7 @@ std::size_t words_after_mark(const CompiledNode& node) {
 /// Whether it has words even if it cannot be running.
 bool always_has_words(const CompiledNode& node) {
   const auto state = info(node.kind).state;
-  return node.has_order() || node.kind == NodeKind::each || node.kind == NodeKind::finally ||
+  return node.has_order() || node.has_memory || node.kind == NodeKind::each || node.kind == NodeKind::finally ||
          std::any_of(state.begin(), state.end(), [](const StateField& field) { return field.outlasts(); });
 }
 
@@ -118,6 +118,8 @@ SUTRA_NOINLINE void NodeResolver::finish(CompiledNode& made) {
   if (!made.has_mark() || !(made.can_run || always_has_words(made))) return;
   made.remembers = true;
   made.word = context_.allocate_words(1 + words_after_mark(made));
+  if (made.can_run && !made.reactive && made.kind == made.written->kind && made.written->flag(Key::resume))
+    made.place_word = context_.allocate_words(1);
   if (!context_.program.needs_agent())
     context_.need_agent(cat("use ", what_needs_words(made)), place_of(made.written->at));
 }
@@ -264,7 +266,10 @@ SUTRA_NOINLINE void NodeResolver::each(CompiledNode& made, const Node& node) {
 SUTRA_NOINLINE void NodeResolver::slot(CompiledNode& made, const Node& node) {
   const Caller* caller = context_.caller;
   const Filling* given = caller != nullptr ? caller->call->filling(node.name()) : nullptr;
-  if (given == nullptr) return;
+  if (given == nullptr || given->nodes.empty()) {
+    made.children = list(node.children, context_.path, children_word(node.kind));
+    return;
+  }
   const Override outer(context_.caller, caller->outer);
   const Override scope(context_.scope, caller->scope);
   const Override options(context_.options, caller->options);
@@ -344,6 +349,9 @@ SUTRA_NOINLINE void NodeResolver::settings(CompiledNode& made, const Node& node)
       if (node.kind == NodeKind::selector && !made.shuffled) scores(made, node);
       break;
     case NodeKind::parallel: {
+      for (const CompiledNode& child : made.children) {
+        if (child.written->flag(Key::main)) made.main = &child;
+      }
       const JsonRef& quorum = node.get(Key::succeed);
       const auto all = static_cast<double>(made.children.size());
       if (quorum && quorum->cell.is_number())
@@ -454,6 +462,7 @@ void NodeResolver::subtree(CompiledNode& made, const Node& node) {
                           entry->definition->audience ? entry->definition->audience.get() : context_.audience);
   const Override open(context_.open, variables_.declare());
   if (!entry->inner->block->variables.empty()) made.variables = context_.open->variables;
+  made.has_memory = !entry->inner->block->memory.empty();
   made.children = list(entry->inner->block->lists[Phase::tree], entry->path, "tree");
   if (!made.variables.empty()) spare_list_copies(made);
 }

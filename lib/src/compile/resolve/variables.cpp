@@ -26,12 +26,14 @@ SUTRA_NOINLINE const OpenVariables* VariableResolver::declare() {
   const auto made = context_.arena.make_array<CompiledVariable>(written.size());
   OpenVariables* opened = context_.arena.make(OpenVariables{context_.open, context_.scope, made});
   const Override open(context_.open, opened);
-  const Path table{context_.scope->path, "variables"};
   auto next = made.begin();
   for (const auto& [name, first] : written) {
     CompiledVariable& variable = *next++;
     variable.name = name;
     opened->beginning = &variable;
+    const bool is_memory = context_.scope->block->memory.contains(name);
+    if (is_memory) variable.role = CompiledVariable::Role::memory;
+    const Path table{context_.scope->path, is_memory ? "memory" : "variables"};
     const Path path{&table, name};
     const Term* value = variable.first.value = expressions_.value(first, &path);
     variable.first.place = place_of(first);

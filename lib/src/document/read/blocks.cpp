@@ -14,8 +14,8 @@ namespace {
 bool has_key_of_block(const Syntax& object) {
   const auto members = object.items();
   return std::any_of(members.begin(), members.end(), [&object](const Syntax& member) {
-    // Other files have these words too, and a lone node may have the last four by mistake.
-    constexpr std::array<std::string_view, 8> vague{"name",   "description", "options", "version",
+    // Other files have these words too, and a lone node may have some of them by mistake.
+    constexpr std::array<std::string_view, 9> vague{"name",   "description", "options", "version", "memory",
                                                     "values", "variables",   "history", "strict"};
     const bool tells = std::find(vague.begin(), vague.end(), member.key) == vague.end();
     return tells && !is_note(member.key) && find_row(Construct::block, member.key, object) != nullptr;
@@ -51,6 +51,11 @@ bool looks_like_entity(const Syntax& json) {
     foreign = true;
   }
   return foreign;
+}
+
+SUTRA_NOINLINE void refuse_inner_base(const JsonRef& member, const Path* path, Report& report) {
+  report.error(where_key(member, path), R"(only a whole file "extends" another)",
+               "move this block to a file of its own, or the key to the top of this file");
 }
 
 }  // namespace
@@ -117,7 +122,10 @@ void Reader::read_block(Block& block, const JsonRef& json, const Path* path, Rol
   if (json->is(Tag::list) || is_lone_node(*json)) return read_nodes(block.lists[Phase::tree], json, path, "tree");
   for (const Syntax& member : json->items()) {
     const KeyRow* row = find_row(Construct::block, known_key(json, member, Construct::block, block.notes, path));
-    if (row != nullptr && !member.is(Tag::null) && admit_block_key(block, *row, json.with(member), path, role))
+    if (row == nullptr || member.is(Tag::null)) continue;
+    if (row->holds == Construct::base_file && json.syntax != whole_file_)
+      refuse_inner_base(json.with(member), path, report_);
+    else if (admit_block_key(block, *row, json.with(member), path, role))
       read_block_key(block, *row, json.with(member), path);
   }
 }
@@ -178,7 +186,7 @@ void Reader::read_block_key(Block& block, const KeyRow& row, const JsonRef& valu
     }
   } else if (key == "include") {
     for (const Syntax& name : one_or_many(*value)) {
-      if (Document file = read_other_file(value.with(name), &table_path, Role::root))
+      if (Document file = read_other_file(value.with(name), path, Role::root, Naming::as_own))
         block.includes.push_back({value.with(name), std::move(file)});
     }
   } else if (row.shape == Expects::some) {
@@ -213,7 +221,7 @@ void Reader::read_definition(Definition& definition, Table table, const JsonRef&
     const Override deeper(depth_, depth_ + 1);
     definition.in_other_file = json->is(Tag::string);
     if (definition.in_other_file)
-      definition.block = read_other_file(json, path, role);
+      definition.block = read_other_file(json, path, role, Naming::as_part);
     else
       read_block(writable(definition.block), json, path, role);
     if (!definition.block) writable(definition.block);
@@ -225,14 +233,17 @@ SUTRA_NOINLINE void Reader::read_plain_key(Block& block, const KeyRow& row, cons
   const Path table{path, key};
   if (key == "initial") {
     block.initial = value;
-  } else if (key == "history" || key == "strict") {
-    (key == "history" ? block.history : block.strict) = truthy(value->cell);
+  } else if (key == "extends") {
+    block.base = {value};
+  } else if (key == "strict") {
+    block.strict = truthy(value->cell);
+  } else if (key == "history") {
+    block.history = value->is(Tag::string) ? History::deep : (truthy(value->cell) ? History::shallow : History::none);
   } else if (key == "options" || key == "defaults") {
     for (const Syntax& member : value->items())
       (key == "options" ? block.options : block.defaults)[std::string(member.key)] = value.with(member);
   } else if (row.holds == Construct::variables) {
-    if (!check_names(value, "variable", &table)) return;
-    for (const Syntax& member : value->items()) block.variables[std::string(member.key)] = value.with(member);
+    if (check_names(value, "variable", &table)) read_variables(block, row, value, &table);
   } else if (key == "attributes") {
     for (const Syntax& member : value->items()) {
       const Path name{&table, member.key};
@@ -243,6 +254,19 @@ SUTRA_NOINLINE void Reader::read_plain_key(Block& block, const KeyRow& row, cons
   } else if (key != "version") {
     std::erase_if(block.notes, [&](const JsonRef& note) { return note->key == value->key; });
     block.notes.push_back(value);
+  }
+}
+
+void Reader::read_variables(Block& block, const KeyRow& row, const JsonRef& value, const Path* path) {
+  for (const Syntax& member : value->items()) {
+    const std::string name(member.key);
+    const bool is_memory = row.word == "memory";
+    JsonRef& first = block.variables[name];
+    if (first && first.source == value.source && block.memory.contains(name) != is_memory)
+      report_.error(where_key(value.with(member), path),
+                    cat(in_quotes(name), R"( stands under both "variables" and "memory")"), "keep one of them");
+    first = value.with(member);
+    is_memory ? static_cast<void>(block.memory.insert(name)) : static_cast<void>(block.memory.erase(name));
   }
 }
 
@@ -275,6 +299,8 @@ bool Reader::read_record(Edge& record, Construct is, const JsonRef& json, const 
     if (row == nullptr) continue;
     if (row->holds == Construct::condition)
       (row->word == "if" ? record.condition : record.when) = read_condition(json.with(member), path);
+    else if (row->holds == Construct::node)
+      read_nodes(record.actions, json.with(member), path, row->word);
     else if (check_value(json.with(member), *row, path))
       record.set(row->key, json.with(member));
     else

@@ -4,6 +4,7 @@
 #include "base/hash.hpp"
 #include "base/scope.hpp"
 #include "base/text.hpp"
+#include "document/inheritance.hpp"
 #include "document/read/reader.hpp"
 #include "syntax/encoding.hpp"
 
@@ -69,30 +70,39 @@ Document Reader::read_document(const JsonRef& json) {
   Document document;
   // Rules that stand inside another file, such as a scenario, are not that file.
   if (json.syntax == &json.source->root) loading_.push_back(normalised(json.source->name));
-  read_block(writable(document), json, nullptr, Role::root);
+  read_whole_file(writable(document), json, nullptr, Role::root);
   loading_.clear();
   return document;
 }
 
-Document Reader::read_other_file(const JsonRef& name, const Path* path, Role role) {
+void Reader::read_whole_file(Block& block, const JsonRef& json, const Path* path, Role role) {
+  const Override whole(whole_file_, json.syntax);
+  read_block(block, json, path, role);
+  // It is read last, as what is inherited only fills the gaps.
+  if (block.base.path && block.base.path.source == json.source && !block.base.block) {
+    if (Document base = read_other_file(block.base.path, path, role, Naming::as_own))
+      inherit(block, {block.base.path, std::move(base)}, *json);
+  }
+}
+
+Document Reader::read_other_file(const JsonRef& name, const Path* path, Role role, Naming naming) {
   if (!check_value(name, {name->key.empty() ? "include" : name->key, Expects::name}, path)) return nullptr;
   const auto key = std::make_unique<FileKey>(relative_to(name.source->name, name->text()), role);
   const auto known = loaded_.find(*key);
-  const Loaded& file = known != loaded_.end() ? known->second : load(*key, name, path);
+  const Loaded& file = known != loaded_.end() ? known->second : load(*key, name, path, naming);
   // A file is read where it is first named, and may be named again further in.
   deepest_ = std::max(deepest_, depth_ + file.levels);
   return too_deep(depth_ + file.levels, "subtrees, states and files", name, path) ? nullptr : file.block;
 }
 
-const Reader::Loaded& Reader::load(const FileKey& key, const JsonRef& name, const Path* path) {
+const Reader::Loaded& Reader::load(const FileKey& key, const JsonRef& name, const Path* path, Naming naming) {
   const Role role = key.second;
   const Override deepest(deepest_, depth_);
   Document block;
   if (const JsonRef json = open(key.first, name, path)) {
-    const Override deeper(depth_, depth_ + (role == Role::root ? 1 : 0));
+    const Override deeper(depth_, depth_ + (naming == Naming::as_own ? 1 : 0));
     loading_.push_back(key.first);
-    // An included file's definitions become the includer's own, so its paths start where the includer's do.
-    read_block(writable(block), json, role == Role::root ? path->parent : path, role);
+    read_whole_file(writable(block), json, path, role);
     loading_.pop_back();
   }
   return loaded_[key] = {block, deepest_ - depth_};

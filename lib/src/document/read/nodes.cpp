@@ -63,6 +63,31 @@ void check_weights(const Node& node, std::size_t children, const Path* path, Rep
   }
 }
 
+void check_main(const Node& node, const Path* path, Report& report) {
+  const Node* main = node.main_child();
+  if (main == nullptr) return;
+  for (const Node& other : node.children) {
+    if (&other == main || other.is_passed_over() || !other.flag(Key::main)) continue;
+    report.error(where_key(other.get(Key::main), path), R"(this parallel has a "main" child already)",
+                 Advice(R"(keep one; to end with either of two, put both in a main parallel with "succeed": "any")")
+                     .offering(repair::remove("main")));
+  }
+  if (const JsonRef& quorum = node.get(Key::succeed))
+    report.error(where_key(quorum, path), R"(a parallel with a "main" child ends as that does, and counts no others)",
+                 Advice(R"(remove "succeed" or "main")").offering(repair::remove("succeed")));
+}
+
+void check_resume(const Node& node, const Path* path, Report& report) {
+  // On a selector it is only a note.
+  JsonRef resume = node.get(Key::resume);
+  for (const JsonRef& note : node.notes) resume = note->key == info(Key::resume).word ? note : resume;
+  if (resume && truthy(resume->cell) && node.flag(Key::reactive))
+    report.error(where_key(resume, path),
+                 R"(a reactive node starts from its first child on every tick, so it has no place to "resume" at)",
+                 Advice(R"(remove one of the two; to keep a guard, put its "if" beside a sequence that resumes)")
+                     .offering(repair::remove("resume")));
+}
+
 void check_scores(const Node& node, const Path* path, Report& report) {
   const auto scored = [](const Node& child) { return !child.is_passed_over() && child.get(Key::score); };
   if (node.kind != NodeKind::selector || std::none_of(node.children.begin(), node.children.end(), scored)) return;
@@ -89,11 +114,13 @@ struct Reader::NodeKeys {
 
 void check_shape(const Node& node, const Path* path, Report& report) {
   const NodeDescriptor& kind = info(node.kind);
-  if (!holds_nodes(node.kind)) return;
+  if (!holds_nodes(node.kind) || node.kind == NodeKind::slot) return;
   if (node.kind == NodeKind::each && (!node.get(Key::in) || node.children.empty()))
     return report.error(where(node.at, path), R"("each" needs "in" and "do")",
                         R"(write {"each": "stop", "in": "route", "do": {"task": "walk"}})");
   check_scores(node, path, report);
+  check_main(node, path, report);
+  check_resume(node, path, report);
   const auto children = static_cast<std::size_t>(
       std::count_if(node.children.begin(), node.children.end(), [](const Node& child) { return !child.is_remark(); }));
   if (children == 0)
@@ -148,6 +175,7 @@ void Reader::read_node(Node& node, const JsonRef& json, const Path* path) {
     nodes.clear();
     if (!value->is(Tag::null)) read_nodes(nodes, json.with(*value), path, key);
   };
+  if (keys.children != nullptr) node.has_default = node.kind == NodeKind::slot && !keys.children->is(Tag::null);
   read_list(keys.children, node.children, children_word(node.kind));
   if (keys.slots != nullptr) read_slots(node, json.with(*keys.slots), path);
   read_list(keys.then, node.then, "then");

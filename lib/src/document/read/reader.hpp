@@ -58,7 +58,8 @@ class Reader {
   [[nodiscard]] Document read_file(std::string_view path);
   [[nodiscard]] Document read_document(const JsonRef& json);
 
-  /// These add to what is there.
+  /// These add to what is there. A block that is a whole file may extend another.
+  void read_whole_file(Block& block, const JsonRef& json, const Path* path, Role role);
   void read_block(Block& block, const JsonRef& json, const Path* path, Role role);
   void read_nodes(Nodes& nodes, const JsonRef& json, const Path* owner, std::string_view key,
                   std::size_t first_index = 0);
@@ -84,7 +85,9 @@ class Reader {
     Document block;
     std::size_t levels = 0;
   };
-  const Loaded& load(const FileKey& key, const JsonRef& name, const Path* path);
+  /// An included file and a base are a level further in, and their paths are those of the block that names them.
+  enum class Naming : std::uint8_t { as_part, as_own };
+  const Loaded& load(const FileKey& key, const JsonRef& name, const Path* path, Naming naming);
 
   struct NodeKeys;
   struct ConditionKeys;
@@ -127,13 +130,14 @@ class Reader {
   bool admit_block_key(Block& block, const KeyRow& row, const JsonRef& value, const Path* path, Role role);
   void read_table(Block& block, Table table, const JsonRef& json, const Path* path);
   void read_plain_key(Block& block, const KeyRow& row, const JsonRef& value, const Path* path);
+  void read_variables(Block& block, const KeyRow& row, const JsonRef& value, const Path* path);
   bool check_names(const JsonRef& table, std::string_view what, const Path* path);
   bool check_function(const JsonRef& json, const Path* path);
   void read_records(Block& block, const KeyRow& row, const JsonRef& value, const Path* path);
   bool read_record(Edge& record, Construct is, const JsonRef& json, const Path* path);
 
   // files.cpp
-  [[nodiscard]] Document read_other_file(const JsonRef& name, const Path* path, Role role);
+  [[nodiscard]] Document read_other_file(const JsonRef& name, const Path* path, Role role, Naming naming);
   [[nodiscard]] JsonRef open(const std::string& file, const JsonRef& named_at, const Path* path);
   Result<JsonRef> parse_file(const std::string& file);
 
@@ -142,6 +146,7 @@ class Reader {
   Function<std::string(std::shared_ptr<const Callback>)> name_callback_;
   std::size_t depth_ = 0;
   std::size_t deepest_ = 0;  // Of the blocks of the file that is being read.
+  const Syntax* whole_file_ = nullptr;
   bool unfinished_ = false;
   bool calls_subtree_ = false;
   FileHashes files_;

@@ -99,6 +99,7 @@ std::string Wording::composite(const Node& written) const {
   std::string text = say(scored ? phrases::by_score : info(written.kind).phrase);
   if (written.flag(Key::shuffle)) text = say(chooses ? phrases::any_that_works : phrases::shuffled);
   if (written.get(Key::weights)) text = say(phrases::weighted, text, value(written.get(Key::weights)));
+  if (written.flag(Key::resume)) text = say(phrases::resumed, text);
   if (!written.flag(Key::reactive)) return text;
   text = say(chooses ? phrases::rechosen : phrases::reactive, text);
   if (scored && written.get(Key::bias)) text = say(phrases::biased, text, value(written.get(Key::bias)));
@@ -131,6 +132,7 @@ std::string Wording::test(const Node& written, const Scope& scope) const {
 std::string Wording::title(const Record& written) const {
   std::vector<Words> parts;
   if (written.get(Key::score)) parts.push_back({say(phrases::score, formula(written.get(Key::score)))});
+  if (written.flag(Key::main)) parts.push_back({say(phrases::main)});
   if (written.is_disabled()) parts.push_back({say(phrases::disabled)});
   const std::string name = printable(written.text(Key::name));
   const std::string rest = listed(parts, Grip::word);
@@ -164,6 +166,7 @@ std::string Wording::node(const Node& written) const {
     case NodeKind::sequence:
     case NodeKind::selector: return composite(written);
     case NodeKind::parallel: {
+      if (written.main_child() != nullptr) return say(phrases::until_main);
       const JsonRef& quorum = written.get(Key::succeed);
       if (quorum && quorum->cell.is_number() && quorum->cell.to_double() != 1)
         return say(phrase, say(phrases::some_succeed, value(quorum)));
@@ -183,7 +186,9 @@ std::string Wording::node(const Node& written) const {
       if (is_one(written.get(Key::times))) return say(phrases::only_once);
       return say(phrase, written.get(Key::times) ? amount(written.get(Key::times)) : "?");
     case NodeKind::each:
-      return say(phrase, printable(written.name()), written.get(Key::in) ? amount(written.get(Key::in)) : "?");
+      text = say(phrase, printable(written.name()), written.get(Key::in) ? amount(written.get(Key::in)) : "?");
+      return written.flag(Key::resume) ? say(phrases::resumed, text) : text;
+    case NodeKind::slot: return written.children.empty() ? text : say(phrases::or_default, text);
     case NodeKind::attach:
       if (!written.id().empty())
         text = say(phrases::as_id, text, printable(written.id()));
@@ -203,7 +208,6 @@ std::string Wording::node(const Node& written) const {
     case NodeKind::go_to:
     case NodeKind::detach:
     case NodeKind::await:
-    case NodeKind::slot:
     case NodeKind::finally:
     case NodeKind::branch: break;
   }
@@ -218,12 +222,20 @@ std::string Wording::trigger(const Edge& edge, const Scope& scope) const {
   return edge.get(Key::on) ? say(phrases::handler, printable(edge.text(Key::on))) : say(phrases::way_asked);
 }
 
-std::string Wording::transition(const Edge& edge, const Scope& scope) const {
+std::string Wording::origins(const Edge& edge) const {
   std::vector<std::string> from;
   for (const Syntax& state : edge.from())
     from.push_back(state.text() == "*" ? say(phrases::any_state) : printable(state.text()));
-  const std::string text = titled(edge, say(phrases::way, join(from, say(phrases::disjunction)),
-                                            printable(edge.text(Key::to)), trigger(edge, scope)));
+  return join(from, say(phrases::disjunction));
+}
+
+std::string Wording::on_the_way(const Edge& edge) const {
+  return say(phrases::on_the_way, origins(edge), printable(edge.text(Key::to)));
+}
+
+std::string Wording::transition(const Edge& edge, const Scope& scope) const {
+  const std::string text =
+      titled(edge, say(phrases::way, origins(edge), printable(edge.text(Key::to)), trigger(edge, scope)));
   return edge.condition ? say(phrases::guarded, text, condition(*edge.condition, scope)) : text;
 }
 

@@ -96,7 +96,9 @@ class Outliner {
       if (shown.written != nullptr) item.note = Wording::comment(shown.written->notes);
       if (shown.site != nullptr && &shown == &shown.parent->states[shown.parent->initial]) item.side = "initial";
     }
-    if (shown.history_word != no_word) item.text += ", with history";
+    const History history = shown.written != nullptr ? shown.written->history : History::none;
+    if (history == History::deep) item.text += ", with deep history";
+    if (history == History::shallow && !shown.states.empty()) item.text += ", with history";
     return add(std::move(item));
   }
 
@@ -107,7 +109,8 @@ class Outliner {
     return add({.number = handler.number,
                 .parent = parent,
                 .kind = "handler",
-                .text = words_.say(phrases::handler, printable(handler.name)),
+                .text = handler.transition != nullptr ? words_.on_the_way(*handler.transition->written)
+                                                      : words_.say(phrases::handler, printable(handler.name)),
                 .where = at});
   }
 

@@ -188,7 +188,7 @@ class ProseWriter {
 
   static bool is_bare(const Node& node) {
     return node.notes.empty() && node.finally.empty() && !node.get(Key::name) && !node.get(Key::score) &&
-           !node.is_disabled();
+           !node.flag(Key::main) && !node.is_disabled();
   }
   static bool always_holds(const Node& node) {
     return node.condition->form == Condition::Form::constant && node.condition->holds;
@@ -265,14 +265,24 @@ class ProseWriter {
   }
 
   SUTRA_NOINLINE void settings(const Block& written, std::size_t level) {
+    if (written.base.path) say(level, phrases::extends, written.base.path->text());
     if (written.strict) say(level, phrases::strict);
-    if (written.history) say(level, phrases::history);
-    for (const auto& [values, heading] :
-         {std::pair(&written.options, &phrases::options), std::pair(&written.variables, &phrases::variables),
-          std::pair(&written.defaults, &phrases::defaults)}) {
-      if (!values->empty()) say(level, *heading);
-      for (const auto& [name, value] : *values) member(name, value, level + 1);
-    }
+    if (written.history != History::none)
+      say(level, written.history == History::deep ? phrases::deep_history : phrases::history);
+    const auto table = [&](const ByName<JsonRef>& values, const Phrase& heading, const auto& belongs) {
+      bool is_first = true;
+      for (const auto& [name, value] : values) {
+        if (!belongs(name)) continue;
+        if (std::exchange(is_first, false)) say(level, heading);
+        member(name, value, level + 1);
+      }
+    };
+    const auto all = [](const std::string& /*name*/) { return true; };
+    table(written.options, phrases::options, all);
+    table(written.variables, phrases::variables,
+          [&](const std::string& name) { return !written.memory.contains(name); });
+    table(written.variables, phrases::memory, [&](const std::string& name) { return written.memory.contains(name); });
+    table(written.defaults, phrases::defaults, all);
     for (const auto& [name, attribute] : written.attributes) {
       std::string text = words_.say(phrases::attribute, printable(name));
       for (const auto& [key, phrase] :
@@ -293,8 +303,10 @@ class ProseWriter {
   }
 
   SUTRA_NOINLINE void transitions(const Block& written, std::size_t level) {
-    for (const Edge& edge : written.transitions)
+    for (const Edge& edge : written.transitions) {
       line(level, words_.noted(words_.transition(edge, *scope_), Wording::comment(edge.notes)));
+      nodes(edge.actions, level + 1);
+    }
   }
 
   SUTRA_NOINLINE void state_line(std::string_view name, const Block& state, bool is_first, std::size_t level) {

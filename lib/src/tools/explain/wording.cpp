@@ -322,7 +322,7 @@ Wording::Words Wording::call(const Expression& written, const std::vector<Words>
             Grip::clause};
   if (info(*builtin).most == SIZE_MAX || builtin == Builtin::point)
     return {say(phrase, listed(parts, Grip::sum)), Grip::phrase};
-  if (info(*builtin).takes == Takes::state_name)
+  if (info(*builtin).takes == Takes::quoted_name)
     return {say(phrase, printable(written.parts[0].text)), Grip::comparison};
   const auto part = [&parts](std::size_t index) { return index < parts.size() ? parts[index].within(Grip::word) : ""; };
   return {say(phrase, part(0), part(1), part(2)),

@@ -61,6 +61,8 @@ class Wording {
   [[nodiscard]] std::string write(const JsonRef& member) const;
   [[nodiscard]] std::string modifier(const Record& written) const;
   [[nodiscard]] std::string transition(const Edge& edge, const Scope& scope) const;
+  /// When its `do` runs.
+  [[nodiscard]] std::string on_the_way(const Edge& edge) const;
   /// One for each of its `out`.
   [[nodiscard]] std::vector<std::string> outputs(const Node& written) const;
   [[nodiscard]] std::string trigger(const Edge& edge, const Scope& scope) const;
@@ -94,6 +96,7 @@ class Wording {
                                 std::string_view source) const;
   [[nodiscard]] Words call(const Expression& written, const std::vector<Words>& parts) const;
   [[nodiscard]] Words joined(const std::vector<Words>& parts, bool all) const;
+  [[nodiscard]] std::string origins(const Edge& edge) const;
   [[nodiscard]] std::string composite(const Node& written) const;
   [[nodiscard]] std::string timed(const Node& written) const;
   [[nodiscard]] std::string chosen_name(const JsonRef& written) const;

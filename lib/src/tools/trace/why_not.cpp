@@ -260,9 +260,11 @@ class Inquiry {
       if (handler.nodes.empty()) continue;
       const CompiledNode& first = handler.nodes.front();
       nodes(handler.nodes, nullptr, nullptr, nullptr,
-            outer.empty() ? at(cat("no event ", printable(handler.name), " reached its handler"),
-                               place_of(first.written->at), first.path)
-                          : outer);
+            outer.empty()
+                ? at(handler.transition != nullptr ? "its transition was not taken"
+                                                   : cat("no event ", printable(handler.name), " reached its handler"),
+                     place_of(first.written->at), first.path)
+                : outer);
     }
     add_ways(block, outer);
     for (const CompiledBlock& used : block.use) add_block(used, outer);

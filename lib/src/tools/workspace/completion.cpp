@@ -139,6 +139,8 @@ class Completer {
     if (at.is == AtCursor::Is::state || at.is == AtCursor::Is::text) {
       narrow([](char c) { return c != '\'' && c != '"' && c != '\\' && c != ')'; });
       if (at.is == AtCursor::Is::state) add_state_paths();
+      if (at.function == &rules().named(SymbolKind::builtin, info(Builtin::ready).name))
+        add_all(rules().all_named(SymbolKind::cooldown));
       if (at.is == AtCursor::Is::text && at.type != nullptr) add_words(at.type->enumerators);
       return;
     }
@@ -194,6 +196,15 @@ class Completer {
       add_declared(table == Construct::outputs ? SymbolKind::variable : SymbolKind::option, inner, false);
   }
 
+  /// What the file may replace.
+  void inherited(Construct table) {
+    if (!context_.scope->block->base.block) return;
+    if (const auto definitions = table_of(table)) add_definitions(*definitions);
+    if (table == Construct::variables) add_declared(SymbolKind::variable, context_.scope, false);
+    if (table == Construct::options) add_declared(SymbolKind::option, context_.scope, false);
+    if (table == Construct::states) add_states(*context_.scope, "", false);
+  }
+
   void keys() {
     for (Completion& key : key_snippets(caret_)) add_whole(std::move(key));
     const Construct is = caret_.around.back().is;
@@ -205,6 +216,7 @@ class Completer {
     if (is == Construct::stand_ins) add_all(rules().all_named(SymbolKind::task));
     if (is == Construct::root_variables) add_declared(SymbolKind::variable, &rules().scopes().root(), false);
     if (is == Construct::given_options || is == Construct::outputs || is == Construct::slots) arguments(is);
+    inherited(is);
     // What is used and not yet defined.
     if (const auto table = table_of(is)) add_all(rules().all_named(symbol_kind(*table)));
     for (const Table table : {Table::conditions, Table::functions, Table::values}) {

@@ -170,6 +170,8 @@ Type* ExpressionNames::call(const Expression& written) {
     if (names_state) {
       for (const std::vector<Symbol*>& path : rules.states_ending(part.text)) dotted(path, part.at + 1);
     }
+    if (builtin == &info(Builtin::ready) && part.form == Form::literal && !part.text.ends_with(cursor_mark))
+      dotted({&rules.named(SymbolKind::cooldown, part.text)}, part.at + 1);
     if (was_met || at_cursor.is == AtCursor::Is::nothing || at_cursor.function != nullptr) continue;
     if (names_state) at_cursor.is = AtCursor::Is::state;
     at_cursor.function = function;

@@ -15,15 +15,22 @@ struct LocalName {
   const LocalName* outer;
 };
 
+/// A file that extends the one which is being indexed, directly or through others.
+struct Heir {
+  const Syntax* written;
+  const Heir* next;
+};
+
 /// What the text around a value tells about it.
 struct Context {
   Rulebook* rules = nullptr;
   const Scope* scope = nullptr;
   const LocalName* locals = nullptr;
-  Symbol* event = nullptr;   // The one that `event.x` reads.
-  Symbol* called = nullptr;  // What the node names, whose data, options, outputs and slots it gives.
-  Symbol* holder = nullptr;  // What has this value.
-  Type* fields = nullptr;    // What the keys of this value are fields of.
+  Symbol* event = nullptr;      // The one that `event.x` reads.
+  Symbol* called = nullptr;     // What the node names, whose data, options, outputs and slots it gives.
+  Symbol* holder = nullptr;     // What has this value.
+  Type* fields = nullptr;       // What the keys of this value are fields of.
+  const Heir* heirs = nullptr;  // In the top object of a base, and in its tables.
   std::string_view own_condition{};
   bool is_included = false;  // Only this block's definitions count.
   bool overrides = false;    // Its definitions beat those of the rules.
@@ -55,6 +62,7 @@ class Index {
   std::vector<Mention> mentions;
   std::vector<JsonRef> expressions;  // The strings that are expressions.
   std::deque<LocalName> locals;
+  std::deque<Heir> heirs;
   bool is_complete = true;
 
  private:

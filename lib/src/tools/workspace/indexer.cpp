@@ -3,6 +3,7 @@
 #include <sutra/limits.hpp>
 
 #include "base/text.hpp"
+#include "document/inheritance.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -60,6 +61,12 @@ void Indexer::visit(const JsonRef& json, Construct is, Context context) {
     }
     if (json->is(Tag::list)) context.holder = &index_.symbols.item(type);
   }
+  // A base that is only nodes is a `tree`.
+  if (is == Construct::node) {
+    for (const Heir* heir = std::exchange(context.heirs, nullptr); heir != nullptr; heir = heir->next) {
+      if (replaces(*heir->written, *find_row(Construct::block, "tree"))) return;
+    }
+  }
   if (json->is(Tag::object) && has_fixed_keys(is)) enter_object(json, piece, context);
   index_.contexts_.try_emplace(json.syntax, context);
   if (json->is(Tag::string)) return visit_string(json, is, context);
@@ -76,8 +83,13 @@ void Indexer::visit(const JsonRef& json, Construct is, Context context) {
 void Indexer::visit_member(const JsonRef& member, Piece object, Context context) {
   const Construct is = object.child(*member).is;
   if (object.is == Construct::block) {
-    if (context.is_included && !table_of(is) && is != Construct::included_file) return;
-    if (is != Construct::included_file) context.is_included = false;
+    const bool leads_on = is == Construct::included_file || is == Construct::base_file;
+    if (context.is_included && !table_of(is) && !leads_on) return;
+    if (!leads_on) context.is_included = false;
+    if (is == Construct::base_file)
+      context.heirs = &index_.heirs.emplace_back(Heir{object.syntax, context.heirs});
+    else if (context.heirs != nullptr)
+      return visit_inherited(member, object, context);
   }
   if (object.is == Construct::step && member->key == "reload") return;
   if (has_fixed_keys(object.is)) {
@@ -91,6 +103,42 @@ void Indexer::visit_member(const JsonRef& member, Piece object, Context context)
     enter_named_key(member, object.is, context);
   }
   visit(member, is, context);
+}
+
+void Indexer::visit_inherited(const JsonRef& member, Piece block, Context context) {
+  const KeyRow* row = block.row(member->key);
+  const auto is_replaced = [row, heirs = std::exchange(context.heirs, nullptr)](std::string_view name) {
+    for (const Heir* heir = heirs; heir != nullptr; heir = heir->next) {
+      if (replaces(*heir->written, *row, name)) return true;
+    }
+    return false;
+  };
+  if (row == nullptr) return;
+  if (!is_inherited_by_name(*row) || !member->is(Tag::object))
+    return is_replaced({}) ? void() : visit_member(member, block, context);
+  const Piece table = block.child(*member);
+  enter_fixed_key(member, block, context);
+  for (const Syntax& entry : member->items()) {
+    if (is_replaced(entry.key))
+      mention_replaced(member.with(entry), table.is, context);
+    else
+      visit_member(member.with(entry), table, context);
+  }
+}
+
+/// What an heir replaces shares its name with the replacement, so a rename must change both.
+void Indexer::mention_replaced(const JsonRef& entry, Construct table, const Context& context) {
+  Rulebook& rules = *context.rules;
+  const Block& whole = *context.scope->block;
+  Symbol* winner = nullptr;
+  if (const auto definitions = table_of(table)) winner = rules.definition(*definitions, entry->key, *context.scope);
+  if (table == Construct::variables) winner = rules.variable(entry->key, *context.scope);
+  if (table == Construct::handlers) winner = &rules.named(SymbolKind::event, entry->key);
+  if (table == Construct::options && whole.options.contains(entry->key))
+    winner = rules.options(entry->key, *context.scope).front();
+  if (table == Construct::states && whole.states.contains(entry->key))
+    winner = rules.states_from(*context.scope, entry->key).front();
+  if (winner != nullptr) ExpressionNames(index_, context, entry, true).mention(*winner);
 }
 
 void Indexer::add_local(Symbol& symbol, Context& context) {

@@ -15,6 +15,9 @@ class Indexer {
  private:
   void visit(const JsonRef& json, Construct is, Context context);
   void visit_member(const JsonRef& member, Piece object, Context context);
+  /// Visits what is left of a key of a base once its heirs have replaced their parts.
+  void visit_inherited(const JsonRef& member, Piece block, Context context);
+  void mention_replaced(const JsonRef& entry, Construct table, const Context& context);
   void visit_file(const JsonRef& root, Context context);
 
   // indexer.cpp: the keys of rules

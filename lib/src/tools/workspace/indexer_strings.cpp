@@ -25,8 +25,8 @@ void Indexer::visit_file_name(const JsonRef& string, Construct is, Context conte
   // Only a file that the reader has followed, as it stops at cycles and at the limit of depth.
   const bool is_part = is == Construct::file && context.holder != nullptr && context.holder->kind != SymbolKind::state;
   if (is_part && !context.is_untraced) visit_file(context.scope->block->at, context);
-  if (is != Construct::included_file) return;
-  context.is_included = true;
+  if (is != Construct::included_file && is != Construct::base_file) return;
+  context.is_included = context.is_included || is == Construct::included_file;
   if (const Block* block = context.rules->included_by(*string)) visit_file(block->at, context);
 }
 

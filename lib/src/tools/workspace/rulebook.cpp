@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/inheritance.hpp"
 #include "document/locate.hpp"
 #include "tools/workspace/pieces.hpp"
 
@@ -39,8 +40,9 @@ Rulebook::Rulebook(JsonRef written, FileOpener open_file, Symbols& symbols)
   document_ = Reader(settings, report_).read_document(root);
   scopes_.emplace(*document_, nullptr, paths_, report_, Scopes::Included::at_once);
   is_whole = !report_.has_errors();
-  if (const std::string_view name = Piece{root.syntax}.text("$vocabulary"); !name.empty()) {
-    if (const JsonRef vocabulary = *settings.open_file(relative_to(root.source->name, name)))
+  if (const JsonRef name =
+          vocabulary_named_by(root, [&](const std::string& path) { return *settings.open_file(path); })) {
+    if (const JsonRef vocabulary = *settings.open_file(relative_to(name.source->name, name->text())))
       learn_vocabulary(vocabulary, *this, symbols);
   }
   for (const Scope& scope : scopes_->all()) {
@@ -49,6 +51,8 @@ Rulebook::Rulebook(JsonRef written, FileOpener open_file, Symbols& symbols)
 }
 
 void Rulebook::gather_includes(const Block& block) {
+  if (block.base.block && includes_.emplace(block.base.path.syntax, block.base.block.get()).second)
+    gather_includes(*block.base.block);
   for (const Include& file : block.includes) {
     if (includes_.emplace(file.path.syntax, file.block.get()).second) gather_includes(*file.block);
   }

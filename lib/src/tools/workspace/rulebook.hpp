@@ -45,7 +45,7 @@ class Rulebook {
   /// The same for every path that ends so, wherever it starts.
   [[nodiscard]] std::span<const std::vector<Symbol*>> states_ending(std::string_view tail);
   void begin_pass() { given_whole_.clear(); }
-  /// The file that this string of an `include` has brought, or null.
+  /// The file that this string of an `include` or an `extends` has brought, or null.
   [[nodiscard]] const Block* included_by(const Syntax& path) const;
   [[nodiscard]] const Node* node_at(const Syntax& written) const;
 

@@ -17,6 +17,7 @@ std::vector<Link> links_in(const Source& source) {
       return piece.is != Construct::note && !is_value(piece.is) &&
              (piece.is != Construct::node || piece.syntax == root.syntax);
     Link::Kind kind = piece.is == Construct::file ? Link::Kind::part : Link::Kind::include;
+    if (piece.is == Construct::base_file) kind = Link::Kind::base;
     if (root.is == Construct::scenario) kind = Link::Kind::scenario;
     if (piece.is == Construct::vocabulary_file) kind = Link::Kind::vocabulary;
     links.push_back({kind, relative_to(source.name, piece->text())});
@@ -29,7 +30,7 @@ std::vector<Link> links_in(const Source& source) {
 bool may_have_links(std::string_view text) {
   const std::string lower = lowered(text);
   const auto has = [&lower](std::string_view key) { return lower.find(key) != std::string::npos; };
-  return has("include") || has("subtrees") || has("behaviors") || has("rules") || has("$vocabulary");
+  return has("include") || has("extends") || has("subtrees") || has("behaviors") || has("rules") || has("$vocabulary");
 }
 
 bool has_nodes(const File& file) {
@@ -37,7 +38,8 @@ bool has_nodes(const File& file) {
   const auto items = root->items();
   return root.is == Construct::node || std::any_of(items.begin(), items.end(), [root](const Syntax& member) {
            const Construct is = root.expects(member.key);
-           return is == Construct::node || is == Construct::handlers || is == Construct::states || is == Construct::use;
+           return is == Construct::node || is == Construct::handlers || is == Construct::states ||
+                  is == Construct::use || is == Construct::base_file;
          });
 }
 
@@ -129,7 +131,9 @@ Paths Workspace::namers_of(const std::string& path, Link::Kind kind) const {
 Paths Workspace::with_users(const std::string& path) const {
   return closure(path, [this](const std::string& used) {
     Paths users = namers_of(used, Link::Kind::part);
-    for (std::string& user : namers_of(used, Link::Kind::include)) users.push_back(std::move(user));
+    for (const Link::Kind kind : {Link::Kind::include, Link::Kind::base}) {
+      for (std::string& user : namers_of(used, kind)) users.push_back(std::move(user));
+    }
     return users;
   });
 }
@@ -137,7 +141,10 @@ Paths Workspace::with_users(const std::string& path) const {
 Paths Workspace::roots_of(const std::string& path) {
   Paths roots = with_users(path);
   std::erase_if(roots, [this](const std::string& each) {
-    if (!namers_of(each, Link::Kind::part).empty()) return true;
+    // The base of a subtree is no more whole than that subtree is.
+    const Paths heirs = closure(each, [this](const std::string& base) { return namers_of(base, Link::Kind::base); });
+    const auto is_part = [this](const std::string& one) { return !namers_of(one, Link::Kind::part).empty(); };
+    if (is_part(each) || (heirs.size() > 1 && std::all_of(heirs.begin() + 1, heirs.end(), is_part))) return true;
     const FilePointer found = file(each);
     return !found->exists() || (!namers_of(each, Link::Kind::include).empty() && !has_nodes(*found));
   });

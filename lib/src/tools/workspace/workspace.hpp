@@ -21,7 +21,7 @@ struct Disk {
 };
 
 struct Link {
-  enum class Kind : std::uint8_t { part, include, scenario, vocabulary };  // A part is a subtree or a behavior.
+  enum class Kind : std::uint8_t { part, include, base, scenario, vocabulary };  // A part is a subtree or a behavior.
 
   Kind kind;
   std::string path;
