@@ -30,6 +30,11 @@ void Record::set(Key key, JsonRef value) {
   settings.emplace(later, key, std::move(value));
 }
 
+std::vector<JsonRef> Node::loop_variables() const {
+  if (kind != NodeKind::each) return {};
+  return get(Key::index) ? std::vector{subject, get(Key::index)} : std::vector{subject};
+}
+
 const Node* Node::main_child() const {
   const auto found = std::find_if(children.begin(), children.end(),
                                   [](const Node& child) { return !child.is_passed_over() && child.flag(Key::main); });

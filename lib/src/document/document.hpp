@@ -98,6 +98,8 @@ struct Node : Record {
   [[nodiscard]] bool is_remark() const { return kind == NodeKind::none && !condition && !has_then && finally.empty(); }
   [[nodiscard]] bool is_passed_over() const { return is_remark() || is_disabled(); }
   [[nodiscard]] bool halts_after() const { return text(Key::halt) == "after"; }
+  /// The variables that it gives its children: the item of an `each`, and its index. Each is a string.
+  [[nodiscard]] std::vector<JsonRef> loop_variables() const;
   /// Of a parallel: the child that it ends with, or null.
   [[nodiscard]] const Node* main_child() const;
   [[nodiscard]] const Filling* filling(std::string_view slot) const;

@@ -166,6 +166,8 @@ inline constexpr auto node_rows = std::to_array<KeyRow>({
     {.word = "each", .shape = As::name, .holds = Is::item_name, .first = R"("item")", .kind = Kind::each,
      .description = R"(Runs "do" for each item that "in" had at the start, while it succeeds. This is the name of)"
                     " the item."},
+    {.word = "index", .shape = As::name, .holds = Is::item_name, .key = Key::index, .first = R"("i")", .beside = {Kind::each},
+     .description = "The name of a variable with the item's position, from 0."},
     {.word = "in", .shape = As::items, .holds = Is::expression, .key = Key::in, .beside = {Kind::each}, .needed_by = {Kind::each},
      .description = "An expression that gives a list, or a list."},
     {.word = "do", .shape = As::nodes, .holds = Is::node, .beside = {Kind::each}, .needed_by = {Kind::each},

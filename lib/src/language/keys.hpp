@@ -34,6 +34,7 @@ enum class Key : std::uint8_t {
   disabled,
   score,
   bias,
+  index,
   in,
   out,
   stagger,

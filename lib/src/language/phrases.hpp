@@ -121,6 +121,7 @@ inline constexpr Phrase after_end{"once this ends, do not try it again for {0}",
 inline constexpr Phrase output{"set {1} to its output {0}", "将 {1} 设为其输出 {0}", "{1} をその出力 {0} に設定する"};
 inline constexpr Phrase resumed{"{0}, going on from where it was if it is interrupted", "{0}，被打断后从原处继续",
                                 "{0}（中断されたら続きから再開）"};
+inline constexpr Phrase indexed{"{0}, at the position {1}", "{0}，其位置为 {1}", "{0}（位置は {1}）"};
 inline constexpr Phrase main{"the main one", "主项", "メイン"};
 inline constexpr Phrase until_main{"do these at the same time, and the others over again, until the main one ends",
                                    "同时执行以下各项，其余各项反复执行，直到主项结束",

@@ -3,6 +3,7 @@
 
 #include "persist/restore_context.hpp"
 #include "persist/save_format.hpp"
+#include "runtime/variables.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -82,6 +83,9 @@ class NodeRestorer {
       store_field(node, fields[i], value);
     }
     context_.words[node.word] = 1;
+    // An edit may have added or renamed it.
+    if (const CompiledVariable* index = node.variable_for(CompiledVariable::Role::index))
+      store_variable(context_.agent, context_.instance, *index, make_integer(entry.fields[0] - 1), StaticType::number);
     return true;
   }
 

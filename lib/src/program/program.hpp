@@ -3,6 +3,7 @@
 // These tables say what the rules are. What they do is in their Bytecode.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <deque>
 
@@ -59,6 +60,7 @@ struct CompiledVariable {
     declared,
     memory,  // Of a subtree. It lasts from one run to the next.
     item,    // Of an `each`.
+    index,   // The same.
     kept,    // No rule names it. It is a task's data, the options of a `finally`, or the list of an `each`.
   };
   /// What the name of a kept one starts with in a save. No rule could name that.
@@ -139,7 +141,13 @@ struct CompiledNode {
   }
 
   /// Of an `each`.
-  [[nodiscard]] const CompiledVariable& item() const { return variables.back(); }
+  [[nodiscard]] const CompiledVariable& item() const { return *variable_for(CompiledVariable::Role::item); }
+  /// Null if it has none.
+  [[nodiscard]] const CompiledVariable* variable_for(CompiledVariable::Role role) const {
+    const auto found =
+        std::find_if(variables.begin(), variables.end(), [role](const auto& each) { return each.role == role; });
+    return found != variables.end() ? &*found : nullptr;
+  }
   /// Of a task, its data; of an `each`, its list. Null if that needs no keeping.
   [[nodiscard]] const CompiledVariable* kept() const {
     return !variables.empty() && variables.front().role == CompiledVariable::Role::kept ? variables.data() : nullptr;

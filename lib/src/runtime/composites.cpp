@@ -103,6 +103,8 @@ bool next_round(Run& run, const CompiledNode& each, Cell list) {
   const ArenaScope scope(run.scratch);
   const Cell item = frozen(run, run.access().item(list, count++), term);
   if (!run.failed) write_property(run, each.item().first, item, true);
+  if (const CompiledVariable* index = each.variable_for(CompiledVariable::Role::index))
+    store_variable(*run.agent, run.instance, *index, make_integer(count - 1), StaticType::number);
   return !run.failed;
 }
 

@@ -388,15 +388,20 @@ class Checker {
         expand(*entry, where(node.subject, &path), into);
         if (node.kind == NodeKind::subtree) fill_slots(node, *entry, &path, into);
       }
-      if (node.kind == NodeKind::each) variables_.push_back(node.name());
+      const std::size_t outer_variables = variables_.size();
+      if (node.kind == NodeKind::each) add_loop_variables(node);
       nodes(node.children, &path, children_word(node.kind), into, &node);
-      if (node.kind == NodeKind::each) variables_.pop_back();
+      variables_.resize(outer_variables);
       if (into.pauses && is_decorator(node.kind)) check_decorated_list(node, &path, report_);
       nodes(node.then, &path, "then", into);
       nodes(node.otherwise, &path, "else", into);
       nodes(node.finally, &path, "finally", into);
       into.pauses = others_pause || (into.pauses && !node.condition);
     }
+  }
+
+  SUTRA_NOINLINE void add_loop_variables(const Node& each) {
+    for (const JsonRef& name : each.loop_variables()) variables_.push_back(name->text());
   }
 
   /// A slot that is disabled may still be given nodes, so that its callers need no change.

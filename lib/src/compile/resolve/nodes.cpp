@@ -247,14 +247,17 @@ SUTRA_NOINLINE void NodeResolver::each(CompiledNode& made, const Node& node) {
   if (items->type != StaticType::unknown && items->type != StaticType::list && (items->typed || items->is_constant()))
     context_.error(items->place, cat(R"("in" needs a list, not )", describe(items->type)),
                    R"(for example "in": "route")");
-  const std::span<CompiledVariable> variables = variables_.item(node);
-  Term* item = context_.arena.make(*terms_.variable(variables.back(), place_of(node.subject)));
+  const std::span<CompiledVariable> variables = variables_.loop(node);
   // The item is a copy, and may be set to anything. The shape is only for finding misspelt fields.
   const ShapeId shape =
       items->shape != no_shape ? context_.shapes.unwrapped(context_.shapes[items->shape].element) : no_shape;
-  if (shape != no_shape && context_.shapes[context_.shapes.followed(shape)].kind == TypeKind::record)
-    item->shape = shape;
-  const Override aliases(context_.aliases, context_.arena.make(Alias{context_.aliases, node.name(), item}));
+  const bool is_struct = shape != no_shape && context_.shapes[context_.shapes.followed(shape)].kind == TypeKind::record;
+  const Override aliases(context_.aliases, context_.aliases);
+  for (const CompiledVariable& variable : variables.subspan(1)) {
+    Term* term = context_.arena.make(*terms_.variable(variable, variable.first.place));
+    if (is_struct && variable.role == CompiledVariable::Role::item) term->shape = shape;
+    context_.aliases = context_.arena.make(Alias{context_.aliases, variable.name, term});
+  }
   made.children = list(node.children, context_.path, "do");
   made.list_stays = items->is_constant();
   const bool outlasts_tick = !made.list_stays && std::any_of(made.children.begin(), made.children.end(),

@@ -45,10 +45,18 @@ SUTRA_NOINLINE const OpenVariables* VariableResolver::declare() {
   return opened;
 }
 
-SUTRA_NOINLINE std::span<CompiledVariable> VariableResolver::item(const Node& each) {
-  const auto made = context_.arena.make_array<CompiledVariable>(2);
-  made[1] = {.name = each.name(), .role = CompiledVariable::Role::item, .first = {.place = place_of(each.subject)}};
-  place(made[1]);
+SUTRA_NOINLINE std::span<CompiledVariable> VariableResolver::loop(const Node& each) {
+  std::vector<JsonRef> names = each.loop_variables();
+  if (names.back()->text() < names.front()->text()) std::swap(names.front(), names.back());
+  const auto made = context_.arena.make_array<CompiledVariable>(1 + names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool is_item = names[i].syntax == each.subject.syntax;
+    made[i + 1] = {.name = names[i]->text(),
+                   .role = is_item ? CompiledVariable::Role::item : CompiledVariable::Role::index,
+                   .type = is_item ? StaticType::unknown : StaticType::number,
+                   .first = {.place = place_of(names[i])}};
+    place(made[i + 1]);
+  }
   return made;
 }
 

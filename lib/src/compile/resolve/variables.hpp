@@ -13,8 +13,8 @@ class VariableResolver {
 
   /// Those of the present scope. They are open once the context points at the result.
   [[nodiscard]] const OpenVariables* declare();
-  /// The item of an `each`, after room for a variable that keeps its list.
-  [[nodiscard]] std::span<CompiledVariable> item(const Node& each);
+  /// The item and the index of an `each`, after room for a variable that keeps its list.
+  [[nodiscard]] std::span<CompiledVariable> loop(const Node& each);
   /// Makes a variable in which a node keeps something from one tick for a later one.
   void keep(CompiledVariable& variable, std::string_view name, StaticType type, SourcePos at);
 

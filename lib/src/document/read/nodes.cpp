@@ -277,7 +277,6 @@ void Reader::read_kind(Node& node, NodeKind kind, const JsonRef& json, const Syn
                   cat("one node cannot be both ", in_quotes(info(node.kind).word), " and ", in_quotes(described.word)),
                   std::move(advice));
   } else if (check_value(subject, row_of(kind), path)) {
-    if (kind == NodeKind::each) static_cast<void>(check_name(value.text(), "variable", where(subject, path), report_));
     node.kind = kind;
     node.subject = subject;
     calls_subtree_ = calls_subtree_ || kind == NodeKind::subtree;
@@ -294,6 +293,13 @@ void Reader::finish_node(Node& node, const Path* path, NodeKeys& keys) {
   }
   if (const JsonRef& id = node.get(Key::id); id && node.kind == NodeKind::attach && !check_computed(id, path, 0))
     node.set(Key::id, {});
+  for (const JsonRef& name : node.loop_variables()) {
+    if (check_name(name->text(), "variable", where(name, path), report_) && name.syntax != node.subject.syntax &&
+        name->text() == node.name()) {
+      report_.error(where(name, path), "the index has the name of the item",
+                    R"(give it its own, such as "index": "i")");
+    }
+  }
   // Sutra.js leaves a condition that is a function out of its export.
   if (node.has_then && !node.condition && node.kind == NodeKind::none && node.at->find("sutraPath") != nullptr) {
     report_.error(where(node.at, path),

@@ -187,6 +187,7 @@ std::string Wording::node(const Node& written) const {
       return say(phrase, written.get(Key::times) ? amount(written.get(Key::times)) : "?");
     case NodeKind::each:
       text = say(phrase, printable(written.name()), written.get(Key::in) ? amount(written.get(Key::in)) : "?");
+      if (written.get(Key::index)) text = say(phrases::indexed, text, printable(written.text(Key::index)));
       return written.flag(Key::resume) ? say(phrases::resumed, text) : text;
     case NodeKind::slot: return written.children.empty() ? text : say(phrases::or_default, text);
     case NodeKind::attach:

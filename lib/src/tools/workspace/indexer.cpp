@@ -186,6 +186,8 @@ void Indexer::enter_fixed_key(const JsonRef& member, Piece object, Context& cont
   if (name == nullptr || !name->is(Tag::string)) return;
   Symbol& item = index_.symbols.declared(SymbolKind::local, name->text(), name);
   if (member->key == "do") add_local(item, context);
+  if (const Syntax* index = object.member("index"); member->key == "do" && index != nullptr && index->is(Tag::string))
+    add_local(index_.symbols.declared(SymbolKind::local, index->text(), index), context);
   if (member->key != "in") return;
   context.holder = &index_.symbols.declared(SymbolKind::local, {}, member.syntax);
   index_.symbols.learn(item, index_.symbols.item(*context.holder->type).type);
