@@ -50,6 +50,8 @@ std::vector<json> entities_of(Fixture& fixture) {
   std::vector<json> entities;
   for (auto entity = fixture.next_entity(); entity.exists(); entity = fixture.next_entity())
     entities.push_back(entity.to_json());
+  for (std::size_t i = 0; i < fixture.scenario.more_entities.size(); ++i)
+    entities.push_back(fixture.scenario.more_entities[i].to_json());
   for (const Step& step : fixture.scenario.steps) {
     for (std::size_t i = 0; i < step.entities.size(); ++i) entities.push_back(step.entities[i].to_json());
   }
@@ -58,7 +60,7 @@ std::vector<json> entities_of(Fixture& fixture) {
 
 bool holds_tests(const sutra::JsonText& root) {
   const sutra::JsonText first = root.kind() == sutra::Value::Kind::list ? root[0] : root;
-  return is_scenario(first) && (first["rules"].exists() || first["steps"].exists());
+  return is_scenario_list(root) || (is_scenario(first) && (first["rules"].exists() || first["steps"].exists()));
 }
 
 /// With the vocabulary that the file names, unless one is given. It adds the rules' names to `names`.

@@ -29,6 +29,7 @@ void apply_flags(const RunOptions& options, Scenario& scenario) {
   }
   if (!options.game.empty()) {
     scenario.game = require(read_json(options.game));
+    scenario.more_game = {};
     require(check_object(scenario.game, "the game state"));
   }
   scenario.seed = options.seed.value_or(scenario.seed);
@@ -40,11 +41,11 @@ void apply_flags(const RunOptions& options, Scenario& scenario) {
   if (options.watch && !options.ticks) scenario.steps.push_back({.ticks = UINT64_MAX});
 }
 
-std::string text_line(const Moment& moment, const sutra::Event& event) {
+std::string text_line(const Moment& moment, const sutra::Event& event, const Simulation& simulation) {
   std::string line = "tick " + std::to_string(moment.tick) + ", entity " + std::to_string(moment.entity) + ": ";
   if (event.kind() != sutra::EventKind::action) line.append(to_string(event.kind())).append(" ");
   line += sutra::printable(event.name());
-  return event.data().size() == 0 ? line : line + " " + event.data().to_string();
+  return event.data().size() == 0 ? line : line + " " + simulation.text_of(event.data());
 }
 
 class Runner {
@@ -63,11 +64,11 @@ class Runner {
     if (streaming_) {
       entities = simulation_.stream(fixture_);
     } else {
-      if (options_.resume.empty())
-        simulation_.spawn_all(fixture_, options_.watch || !options_.save.empty());
-      else
+      if (!options_.resume.empty())
         resume();
-      entities = simulation_.entities.size();
+      else if (!simulation_.spawn_all(fixture_, options_.watch || !options_.save.empty()))
+        return bad_input;
+      entities = simulation_.world.size();
       for (const Step& step : steps) total_ += options_.watch ? 0 : step.ticks * entities;
       for (std::size_t i = 0; i < steps.size() && !interrupted(); ++i) simulation_.play(steps[i], i + 1);
     }
@@ -82,7 +83,7 @@ class Runner {
     Simulation::Hooks hooks;
     hooks.event = [this](const Moment& moment, const sutra::Event& event) {
       ++events_;
-      print((as_text() ? text_line(moment, event) : event_line(moment, event)) + "\n");
+      print((as_text() ? text_line(moment, event, simulation_) : simulation_.event_line(event)) + "\n");
     };
     hooks.error = [this](const Moment& moment, const sutra::Diagnostic& diagnostic) { show_once(moment, diagnostic); };
     hooks.entity_ticked = [this](const Moment& moment) {
@@ -96,13 +97,14 @@ class Runner {
   }
 
   void load() {
-    Rules& rules = simulation_.rules;
+    sutra::RuleSet& rules = simulation_.rules;
     rules.set_missing_property(options_.strict ? sutra::MissingProperty::fail : sutra::MissingProperty::warn);
     std::vector<sutra::JsonText> with;
     with.reserve(options_.with.size());
     for (const std::string& path : options_.with) with.push_back(require(read_json(path)));
-    require(simulation_.supply(with));
-    require(options_.rules == "-" ? simulation_.load(require(read_json("-"))) : simulation_.load_file(options_.rules));
+    require(simulation_.game.supply(with));
+    require(options_.rules == "-" ? simulation_.game.load(require(read_json("-")))
+                                  : simulation_.game.load_file(options_.rules));
     if (options_.watch) catch_interrupt();
     simulation_.note_names();
     if (!options_.why.empty()) why_.require_in(rules);
@@ -112,7 +114,7 @@ class Runner {
   [[nodiscard]] bool can_stream() {
     const bool one_tick = !fixture_.scenario.at.exists() && options_.ticks.value_or(1) == 1 && !options_.watch;
     return one_tick && !options_.final && options_.save.empty() && options_.resume.empty() &&
-           !simulation_.rules.has_blocks();
+           !simulation_.rules.has_blocks() && !fixture_.has_handles();
   }
 
   void show_once(const Moment& moment, sutra::Diagnostic diagnostic) {
@@ -131,7 +133,9 @@ class Runner {
 
   void resume() {
     require(simulation_.resume(require(read_json(options_.resume, "--save"))));
-    if (!options_.game.empty()) simulation_.game.update(fixture_.scenario.game.to_json());
+    World& world = simulation_.world;
+    if (!options_.game.empty()) world.lay_over(world.game(), fixture_.scenario.game, true);
+    require(sutra::Result<>(world.take_errors()));
     if (options_.seed)
       show(sutra::Diagnostic{.severity = sutra::Severity::warning,
                              .message = "--seed does nothing here, as a save holds each entity's random numbers",

@@ -64,9 +64,9 @@ bool is_test(const JsonText& json) {
          (is_scenario(json) && json.text().find("\"expect\"") != std::string_view::npos);
 }
 
-std::vector<JsonText> scenarios_in(const JsonText& json, bool named) {
-  std::vector<JsonText> all(json.kind() == sutra::Value::Kind::list ? 0 : 1, json);
-  for (std::size_t i = 0; json.kind() == sutra::Value::Kind::list && i < json.size(); ++i) all.push_back(json[i]);
+std::vector<JsonText> tests_in(const JsonText& json, bool named) {
+  std::vector<JsonText> all = scenarios_in(json);
+  if (json["scenarios"].kind() == sutra::Value::Kind::list && (named || is_test(json))) return all;
   if (std::none_of(all.begin(), all.end(),
                    [named](const JsonText& each) { return is_test(each) || (named && is_scenario(each)); }))
     all.clear();
@@ -76,8 +76,10 @@ std::vector<JsonText> scenarios_in(const JsonText& json, bool named) {
 std::vector<Outcome> play_file(const TestFile& file, const JsonText& json, const TestOptions& options,
                                Onlookers onlookers) {
   std::vector<Outcome> outcomes;
-  const std::vector<JsonText> scenarios = scenarios_in(json, file.named);
+  const std::vector<JsonText> scenarios = tests_in(json, file.named);
   if (!scenarios.empty()) protect_input(file.path);
+  if (const sutra::Diagnostics repeated = repeated_names(scenarios); !repeated.empty())
+    outcomes.push_back({file.path, file.path, repeated.to_string()});
   for (const JsonText& scenario : scenarios) {
     if (!options.scenario.empty() && scenario["name"].scalar() != options.scenario) continue;
     sutra::Tracer tracer(1);

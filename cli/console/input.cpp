@@ -59,16 +59,6 @@ sutra::Result<sutra::JsonText> read_vocabulary(const sutra::JsonText& rules, con
                      "the path is relative to this file; the game writes it with vocabulary()");
 }
 
-void take_descriptions(Rules& rules, const sutra::JsonText& json, const JsonOpener& open) {
-  const sutra::Result<sutra::JsonText> vocabulary = read_vocabulary(json, open);
-  for (sutra::Diagnostic reason : vocabulary.diagnostics()) {
-    reason.severity = sutra::Severity::warning;
-    show(reason);
-  }
-  const sutra::JsonText all = (*vocabulary)["descriptions"];
-  for (std::size_t i = 0; i < all.size(); ++i) rules.describe(all[i].key(), all[i].scalar().as<std::string>());
-}
-
 sutra::JsonStream open_stream(const std::string& path) {
   protect_input(path);
   if (path == "-")
@@ -83,7 +73,13 @@ sutra::JsonStream open_stream(const std::string& path) {
 void load_for_reading(Rules& rules, const sutra::JsonText& json) {
   rules.set_file_reader(read_text);
   require(rules.load(json));
-  take_descriptions(rules, json);
+  const sutra::Result<sutra::JsonText> vocabulary = read_vocabulary(json);
+  for (sutra::Diagnostic reason : vocabulary.diagnostics()) {
+    reason.severity = sutra::Severity::warning;
+    show(reason);
+  }
+  const sutra::JsonText all = (*vocabulary)["descriptions"];
+  for (std::size_t i = 0; i < all.size(); ++i) rules.describe(all[i].key(), all[i].scalar().as<std::string>());
 }
 
 std::string beside(const std::string& file, std::string_view name) {

@@ -26,12 +26,7 @@ using JsonOpener = std::function<sutra::Result<sutra::JsonText>(const std::strin
 /// The one that the rules name as `$vocabulary`. It does not exist if they name none.
 sutra::Result<sutra::JsonText> read_vocabulary(
     const sutra::JsonText& rules, const JsonOpener& open = [](const std::string& path) { return read_json(path); });
-/// Gives the rules what that says of tasks and actions. One that cannot be read is only a warning.
-void take_descriptions(
-    Rules& rules, const sutra::JsonText& json,
-    const JsonOpener& open = [](const std::string& path) { return read_json(path); });
-
-/// Loads rules whose names may be undefined, or ends the program.
+/// Loads rules whose names may be undefined, with what their vocabulary says of tasks and actions, or ends the program.
 void load_for_reading(Rules& rules, const sutra::JsonText& json);
 
 using sutra::detail::native;

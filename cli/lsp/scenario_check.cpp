@@ -27,8 +27,8 @@ class ScenarioChecker {
     Loaded& rules = known->second;
     if (is_new) found.add(load(*scenario, rules));
     if (!rules.is_sound) return found;
-    found.add(idle_names(*scenario, json["with"].kind() == sutra::Value::Kind::object ? json["with"] : rules.with,
-                         rules.names, sutra::Severity::error));
+    found.add(idle_names(*scenario, rules.names, rules.names_with_definitions, sutra::Severity::error));
+    found.add(misfits(*scenario, rules));
     found.add(impossible_steps(*scenario, rules.names_with_definitions, rules.variables));
     return found;
   }
@@ -39,8 +39,30 @@ class ScenarioChecker {
     RuleNames names;
     RuleNames names_with_definitions;
     std::vector<std::string> variables;
-    sutra::JsonText with;
+    Scenario first;
+    std::optional<Simulation> simulation;
+    sutra::Diagnostics errors;
   };
+
+  /// What does not fit the game's types, or leads nowhere. Only a run can tell what a step's paths and handles lead to.
+  static sutra::Diagnostics misfits(const Scenario& scenario, Loaded& loaded) {
+    Fixture fixture(scenario);
+    static_cast<void>(loaded.simulation->set_up(fixture));
+    World& world = loaded.simulation->world;
+    const auto lay = [&world](const World::Spot& object, const sutra::JsonText& keys) {
+      for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (first_name(keys[i].key()) != keys[i].key()) return;
+      }
+      world.lay_over(object, keys, true);
+    };
+    for (const Step& step : scenario.steps) {
+      lay(world.game(), step.game);
+      for (std::size_t i = 0; i < std::min(step.entities.size(), world.size()); ++i)
+        lay(world.entity(i), step.entities[i]);
+    }
+    loaded.errors.add(world.take_errors(true));
+    return std::exchange(loaded.errors, {});
+  }
 
   /// What is wrong in another file is shown where the scenario names it, as it may be wrong only for this scenario.
   [[nodiscard]] sutra::Diagnostics placed(const sutra::Result<>& result, const sutra::JsonText& named) const {
@@ -57,27 +79,30 @@ class ScenarioChecker {
   }
 
   sutra::Diagnostics load(const Scenario& scenario, Loaded& loaded) const {
-    Simulation simulation(scenario, {.read = [this](std::string_view wanted) -> sutra::Result<std::string> {
-                            const File& file = open_(normalised(std::string(wanted)));
-                            return file.exists() ? sutra::Result<std::string>(file.source().text) : file.json.errors;
-                          }});
+    Simulation& simulation = loaded.simulation.emplace(
+        loaded.first = scenario,
+        Simulation::Hooks{
+            .error = [&loaded](const Moment&, const sutra::Diagnostic& error) { loaded.errors.add(error); },
+            .read = [this](std::string_view wanted) -> sutra::Result<std::string> {
+              const File& file = open_(normalised(std::string(wanted)));
+              return file.exists() ? sutra::Result<std::string>(file.source().text) : file.json.errors;
+            }});
     const auto take = [&](const sutra::JsonText& rules) {
-      sutra::Result<> result = simulation.load(rules);
+      sutra::Result<> result = simulation.game.load(rules);
       loaded.is_sound = loaded.is_sound && result.ok();
       if (!loaded.is_sound) return result;
       loaded.names.add(simulation.rules);
       for (std::string& name : simulation.rules.variables()) loaded.variables.push_back(std::move(name));
       return result;
     };
-    sutra::Diagnostics found = placed(simulation.supply(), scenario.with);
+    sutra::Diagnostics found =
+        placed(simulation.game.supply(), scenario.with.empty() ? scenario.at : scenario.with.back());
     found.add(placed(take(scenario.rules), scenario.rules));
     // A later step's rules may need what that step assumes, so only their names count.
     for (const Step& step : scenario.steps) {
       if (step.reload.exists()) static_cast<void>(take(step.reload));
     }
-    loaded.with = simulation.with();
-    loaded.names_with_definitions = loaded.names;
-    loaded.names_with_definitions.add(loaded.with);
+    loaded.names_with_definitions = simulation.game.with_supplied(loaded.names);
     return found;
   }
 
@@ -90,10 +115,15 @@ class ScenarioChecker {
 
 sutra::Diagnostics check_scenarios(const File& file, const Opener& open) {
   ScenarioChecker checker(file.source().name, open);
-  sutra::Diagnostics found;
-  for (const Syntax& scenario : one_or_many(*file.json.root)) {
-    if (found.size() < sutra::limits::diagnostics)
-      found.add(checker.check(json_text_of(file.json.root.with(scenario))));
+  const std::vector<sutra::JsonText> scenarios = cli::scenarios_in(json_text_of(file.json.root));
+  sutra::Diagnostics found = repeated_names(scenarios);
+  // What is wrong with a shared set-up is wrong for each scenario.
+  std::set<std::string> told;
+  for (const sutra::JsonText& scenario : scenarios) {
+    if (found.size() >= sutra::limits::diagnostics) break;
+    for (const sutra::Diagnostic& each : checker.check(scenario)) {
+      if (told.insert(each.to_string()).second) found.add(each);
+    }
   }
   return found;
 }

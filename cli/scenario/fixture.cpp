@@ -1,5 +1,7 @@
 #include "scenario/fixture.hpp"
 
+#include <algorithm>
+
 #include "console/input.hpp"
 #include "console/terminal.hpp"
 
@@ -25,6 +27,15 @@ Fixture::Fixture(const std::string& path, const std::string& scenario_name) : li
   } else {
     read_ahead_ = {second, first};
   }
+}
+
+bool Fixture::has_handles() const {
+  const auto has = [](const JsonText& json) {
+    return json.exists() && json.text().find("$handle") != std::string_view::npos;
+  };
+  return has(list_) || has(scenario.game) || std::any_of(read_ahead_.begin(), read_ahead_.end(), has) ||
+         std::any_of(scenario.assume.begin(), scenario.assume.end(),
+                     [&](const auto& each) { return has(each.second); });
 }
 
 JsonText Fixture::next_entity() {

@@ -14,6 +14,9 @@ class Fixture {
   /// After the last entity, a value that does not exist.
   [[nodiscard]] sutra::JsonText next_entity();
 
+  /// Whether one of its entities may lead to another, as far as can be told without reading them all.
+  [[nodiscard]] bool has_handles() const;
+
   Scenario scenario;
 
  private:

@@ -11,6 +11,7 @@ namespace {
 using sutra::JsonText;
 using sutra::Severity;
 using sutra::detail::Advice;
+using Use = RuleNames::Use;
 
 /// What a flag gives has no place in a file.
 sutra::Diagnostic error_at_key(const JsonText& member, std::string message, Advice fix) {
@@ -25,13 +26,13 @@ class IdleNames {
       : names_(names), severity_(severity) {}
 
   void sends(const Step& step) {
-    for (const Send& event : step.sends) {
+    for (const Order& event : step.sends) {
       // Rules that are meant to ignore some events say so with `silence`.
-      if (names_.has(RuleNames::handled, event.name) || names_.has(RuleNames::silenced, "unhandled-event")) continue;
+      if (names_.has(Use::handled, event.name) || names_.has(Use::silenced, "unhandled-event")) continue;
       const JsonText name = event.at["name"];
       add(severity_, "unhandled-event",
           advised(name.error("nothing in the rules handles the event " + name.to_string()),
-                  names_.suggest({RuleNames::handled}, event.name, R"(handle it under "on")")));
+                  names_.suggest({Use::handled}, event.name, R"(handle it under "on")")));
     }
   }
 
@@ -39,38 +40,41 @@ class IdleNames {
     found.add(misfit_answers(all, names_));
     for (const auto& [name, answer] : all) {
       // Only true or false can stand for a name that nothing defines, which is then a condition.
-      if (names_.has(RuleNames::condition, name) || names_.has(RuleNames::computed, name) ||
-          names_.has(RuleNames::called, name) ||
-          (answer.kind() == sutra::Value::Kind::boolean && names_.has(RuleNames::tested, name)))
+      if (names_.has(Use::condition, name) || names_.has(Use::computed, name) || names_.has(Use::called, name) ||
+          (answer.kind() == sutra::Value::Kind::boolean && names_.has(Use::tested, name)))
         continue;
       idle(severity_, answer, name, "have no condition, function or value named",
-           {RuleNames::condition, RuleNames::computed, RuleNames::called}, "remove it; a field belongs in the entity");
+           {Use::condition, Use::computed, Use::called}, "remove it; a field belongs in the entity");
     }
   }
 
-  void definitions(const JsonText& with) {
-    for (const char* table : {"conditions", "functions", "values", "maps", "subtrees", "behaviors"}) {
+  void definitions(const JsonText& with, const RuleNames& of_rules) {
+    for (const sutra::detail::Table which : sutra::detail::all_tables) {
+      const std::string_view table = sutra::detail::plural(which);
       for (std::size_t i = 0; i < with[table].size(); ++i) {
         const std::string_view name = with[table][i].key();
-        // One definition of `with` may be used only by another, so its text is searched too.
-        const std::string_view text = with.text();
-        if (!names_.has(RuleNames::word, name) && !names_.has(RuleNames::called, name) &&
-            text.find(name) == text.rfind(name))
-          idle(Severity::warning, with[table][i], name, "never use the name",
-               {RuleNames::condition, RuleNames::computed, RuleNames::part, RuleNames::called}, "remove it");
+        if (!names_.has(Use::mentioned, name) && !of_rules.has(Use::condition, name) &&
+            !of_rules.has(Use::computed, name) && !of_rules.has(Use::part, name))
+          IdleNames(of_rules).unused_definition(with[table][i], found);
       }
     }
   }
 
+  void unused_definition(const JsonText& member, sutra::Diagnostics& into) {
+    idle(Severity::warning, member, member.key(), "never use the name",
+         {Use::condition, Use::computed, Use::part, Use::called}, "remove it");
+    if (into.size() < sutra::limits::diagnostics) into.add(found);
+  }
+
   void stand_ins(const JsonText& written, const Casting& tasks) {
     for (const auto& [name, list] : tasks) {
-      if (!names_.has(RuleNames::task, name))
-        idle(severity_, written[name], name, "have no task named", {RuleNames::task}, "remove it");
+      if (!names_.has(Use::task, name))
+        idle(severity_, written[name], name, "have no task named", {Use::task}, "remove it");
       for (const StandIn& stand_in : list) {
         for (std::size_t i = 0; i < stand_in.out.size(); ++i) {
           const std::string_view output = stand_in.out[i].key();
-          if (!names_.has(RuleNames::output, output))
-            idle(severity_, stand_in.out[i], output, "ask for no output named", {RuleNames::output},
+          if (!names_.has(Use::output, output))
+            idle(severity_, stand_in.out[i], output, "ask for no output named", {Use::output},
                  R"(add it to the node's "out")");
         }
       }
@@ -89,12 +93,8 @@ class IdleNames {
           warn(name.error("the rules cannot give " + name.to_string() + " as this kind of event"), *fix);
       }
     }
-    for (std::size_t i = 0; i < step.states.size(); ++i) {
-      const auto state = step.states[i].scalar().as<std::string>();
-      if (!names_.has(RuleNames::state, state))
-        warn(step.states[i].error("the rules have no state " + step.states[i].to_string()),
-             names_.suggest({RuleNames::state}, state, "give its whole dotted path"));
-    }
+    states(step.states);
+    states(step.check["states"]);
     for (std::size_t i = 0; i < step.variables.size(); ++i) {
       for (std::size_t j = 0; j < step.variables[i].size(); ++j) {
         const JsonText variable = step.variables[i][j];
@@ -105,13 +105,21 @@ class IdleNames {
     }
   }
 
+  void states(const JsonText& written) {
+    for (std::size_t i = 0; i < written.size(); ++i) states(written[i]);
+    const auto state = written.scalar().as<std::string>("");
+    if (written.kind() == sutra::Value::Kind::string && !names_.has(Use::state, state))
+      warn(written.error("the rules have no state " + written.to_string()),
+           names_.suggest({Use::state}, state, "give its whole dotted path"));
+  }
+
   sutra::Diagnostics found;
 
  private:
   void idle(Severity severity, const JsonText& member, std::string_view name, const std::string& what,
-            std::initializer_list<RuleNames::Role> among, const char* fix) {
+            std::initializer_list<Use> among, const char* fix) {
     if (found.size() >= sutra::limits::diagnostics ||
-        (severity == Severity::warning && names_.has(RuleNames::silenced, "unused")))
+        (severity == Severity::warning && names_.has(Use::silenced, "unused")))
       return;
     add(severity, "unused",
         error_at_key(member, "the rules " + what + " " + sutra::Value(name).to_string(),
@@ -139,7 +147,7 @@ class IdleNames {
 }  // namespace
 
 bool speaks_of_rules(const Scenario& scenario) {
-  return scenario.with.exists() || !scenario.assume.empty() || !scenario.tasks.empty() ||
+  return !scenario.with.empty() || !scenario.assume.empty() || !scenario.tasks.empty() ||
          std::any_of(scenario.steps.begin(), scenario.steps.end(), [](const Step& step) {
            return step.never.exists() || !step.tasks.empty() || !step.finish.empty() || !step.assume.empty() ||
                   !step.sends.empty();
@@ -149,8 +157,8 @@ bool speaks_of_rules(const Scenario& scenario) {
 sutra::Diagnostics misfit_answers(const Assumptions& answers, const RuleNames& names) {
   sutra::Diagnostics found;
   for (const auto& [name, answer] : answers) {
-    if (answer.kind() == sutra::Value::Kind::boolean || !names.has(RuleNames::condition, name) ||
-        names.has(RuleNames::computed, name) || names.has(RuleNames::called, name))
+    if (answer.kind() == sutra::Value::Kind::boolean || !names.has(Use::condition, name) ||
+        names.has(Use::computed, name) || names.has(Use::called, name))
       continue;
     found.add(error_at_key(
         answer, sutra::Value(name).to_string() + " is a condition, so its answer cannot be " + answer.to_string(),
@@ -159,13 +167,25 @@ sutra::Diagnostics misfit_answers(const Assumptions& answers, const RuleNames& n
   return found;
 }
 
-sutra::Diagnostics idle_names(const Scenario& scenario, const JsonText& with, RuleNames names, Severity severity) {
-  IdleNames idle(names, severity);
-  // A file of definitions is shared, so it may well hold some that these rules do not need.
-  if (scenario.with.kind() == sutra::Value::Kind::object) idle.definitions(with);
-  names.add(with);
-  idle.assumptions(scenario.assume);
-  idle.stand_ins(scenario.at["tasks"], scenario.tasks);
+sutra::Diagnostics idle_names(const Scenario& scenario, const RuleNames& names, const RuleNames& all_names,
+                              Severity severity) {
+  IdleNames idle(all_names, severity);
+  // A file of definitions is shared, so it may well hold some that these rules do not need. So may a shared set-up, for
+  // a scenario that has rules of its own.
+  idle.definitions(scenario.at["with"], names);
+  const bool has_own_rules = scenario.at["rules"].exists();
+  for (const JsonText& keys : {has_own_rules ? JsonText() : scenario.shared, scenario.at}) {
+    Assumptions assumed;
+    Casting cast;
+    for (const auto& [name, answer] : scenario.assume) {
+      if (keys["assume"][name].exists() || answer.key().empty()) assumed[name] = answer;
+    }
+    for (const auto& [name, list] : scenario.tasks) {
+      if (keys["tasks"][name].exists()) cast[name] = list;
+    }
+    idle.assumptions(assumed);
+    idle.stand_ins(keys["tasks"], cast);
+  }
   for (const Step& step : scenario.steps) {
     idle.assumptions(step.assume);
     idle.stand_ins(step.at["tasks"], step.tasks);

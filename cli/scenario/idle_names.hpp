@@ -11,8 +11,9 @@ namespace cli {
 
 /// `with` is the scenario's own definitions, as they were read. A test that supplies what names nothing checks less
 /// than it seems to, so there `severity` is that of an error.
-[[nodiscard]] sutra::Diagnostics idle_names(const Scenario& scenario, const sutra::JsonText& with, RuleNames names,
-                                            sutra::Severity severity);
+/// `names` are those of the rules, and `all_names` those with the scenario's own definitions.
+[[nodiscard]] sutra::Diagnostics idle_names(const Scenario& scenario, const RuleNames& names,
+                                            const RuleNames& all_names, sutra::Severity severity);
 /// An error for each answer that is for a condition, and is neither true nor false.
 [[nodiscard]] sutra::Diagnostics misfit_answers(const Assumptions& answers, const RuleNames& names);
 /// Names that playing the scenario would fail on, for an editor, which does not play it.

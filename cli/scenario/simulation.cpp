@@ -12,49 +12,45 @@ using nlohmann::json;
 using sutra::JsonText;
 using sutra::Value;
 
-std::string event_line(const Moment& moment, const sutra::Event& event) {
-  const json payload = event.payload();
-  return R"({"step":)" + std::to_string(moment.step) + R"(,"tick":)" + std::to_string(moment.tick) + R"(,"entity":)" +
-         std::to_string(moment.entity) + R"(,"kind":")" + std::string(to_string(event.kind())) + R"(","name":)" +
-         Value(event.name()).to_string() + R"(,"data":)" + event.data().to_string() + R"(,"payload":)" +
-         Value(payload).to_string() + R"(,"path":)" + Value(event.node().path()).to_string() + "}";
-}
-
 Simulation::Simulation(const Scenario& scenario, Hooks hooks)
-    : scenario_(scenario),
+    : game(
+          scenario,
+          [this](std::string_view path) {
+            if (hooks_.reading) hooks_.reading(path);
+            return hooks_.read(path);
+          },
+          [this](const sutra::Task& task, std::uint64_t& state) {
+            return stand_ins_.tick(moment_.entity, task, state);
+          }),
+      scenario_(scenario),
       hooks_(std::move(hooks)),
       stand_ins_(scenario.tasks),
       keeps_names_(speaks_of_rules(scenario)) {
-  for (std::size_t i = 0; i < scenario.files.size(); ++i)
-    files_.emplace(beside(scenario.file, scenario.files[i].key()), scenario.files[i]);
-  if (scenario.game.exists()) game = scenario.game.to_json();
-
-  const auto tell = [this](const json& /*entity*/, const sutra::Event& event) { hooks_.event(moment_, event); };
-  rules.on_any(tell);
-  rules.on_lifecycle(tell);
-  rules.on_error([this](const sutra::Diagnostic& diagnostic) { hooks_.error(moment_, diagnostic); });
-  rules.add_task<std::uint64_t>(sutra::any_task,
-                                [this](const json& /*entity*/, const sutra::Task& task, std::uint64_t& state) {
-                                  return stand_ins_.tick(moment_.entity, task, state);
-                                });
-  rules.set_file_reader([this](std::string_view path) { return read(path); });
+  using Hears = sutra::detail::ListenerInfo::Hears;
+  const auto tell = [this](void*, void*, const sutra::Event& event, const void*) { hooks_.event(moment_, event); };
+  for (const Hears hears : {Hears::any, Hears::lifecycle})
+    rules.calls().listen({.function = tell, .hears = hears, .reads_only = true});
+  rules.on_error([this](const sutra::Diagnostic& diagnostic) {
+    const bool has_no_place = order_.exists() && diagnostic.line == 0 && diagnostic.severity == sutra::Severity::error;
+    hooks_.error(moment_, has_no_place ? order_.error(diagnostic.message, diagnostic.fix) : diagnostic);
+  });
 }
 
-sutra::Result<std::string> Simulation::read(std::string_view path) {
-  if (const auto held = files_.find(path); held != files_.end()) return std::string(held->second.text());
-  if (const auto known = texts_.find(path); known != texts_.end()) return known->second;
-  if (hooks_.reading) hooks_.reading(path);
-  return is_loading_ ? texts_.emplace(path, hooks_.read(path)).first->second : hooks_.read(path);
+std::string Simulation::text_of(Value data) const {
+  if (world.is_plain()) return data.to_string();
+  const json shown = world.shown(data);
+  return Value(shown).to_string();
 }
 
-sutra::Reach Simulation::in_real_file(sutra::Reach reach) const {
-  const auto held = files_.find(reach.file);
-  if (held == files_.end()) return reach;
-  const sutra::Diagnostic start = held->second.error({});
-  if (reach.line == 1) reach.column += start.column - 1;
-  reach.line += start.line - 1;
-  reach.file = start.file;
-  return reach;
+std::string Simulation::event_line(const sutra::Event& event) const {
+  // Entities that are streamed take turns in one place.
+  json payload =
+      world.is_plain() ? event.payload() : world.shown(world.entity(std::min(moment_.entity, world.size() - 1)));
+  if (!world.is_plain() && event.data().kind() == Value::Kind::object) payload.update(world.shown(event.data()));
+  return R"({"step":)" + std::to_string(moment_.step) + R"(,"tick":)" + std::to_string(moment_.tick) + R"(,"entity":)" +
+         std::to_string(moment_.entity) + R"(,"kind":")" + std::string(to_string(event.kind())) + R"(","name":)" +
+         Value(event.name()).to_string() + R"(,"data":)" + text_of(event.data()) + R"(,"payload":)" +
+         Value(payload).to_string() + R"(,"path":)" + Value(event.node().path()).to_string() + "}";
 }
 
 void Simulation::note_names() {
@@ -62,69 +58,11 @@ void Simulation::note_names() {
 }
 
 sutra::Diagnostics Simulation::idle_inputs(sutra::Severity severity) const {
-  sutra::Diagnostics found = keeps_names_ ? idle_names(scenario_, with_, names, severity) : sutra::Diagnostics();
+  sutra::Diagnostics found =
+      keeps_names_ ? idle_names(scenario_, names, game.with_supplied(names), severity) : sutra::Diagnostics();
   found.add(stand_ins_.idle_finishes());
   return found;
 }
-
-void Simulation::assume(const Assumptions& assumptions) {
-  for (const auto& [name, answer] : assumptions) {
-    if (answer.kind() == Value::Kind::boolean) rules.assume(name, answer.scalar().as<bool>());
-    rules.assume_value(name, answer);
-  }
-}
-
-sutra::Result<> Simulation::supply(const std::vector<JsonText>& more) {
-  sutra::Result<JsonText> with = scenario_.with;
-  if (with->kind() == Value::Kind::string) {
-    const std::string path = beside(scenario_.file, with->scalar().as<std::string_view>());
-    sutra::Result<std::string> text = read(path);
-    with = text ? JsonText::parse(std::move(*text), path) : text.diagnostics();
-  }
-  sutra::Diagnostics diagnostics = with.diagnostics();
-  with_ = *with;
-  if (with_.exists()) diagnostics.add(rules.override_definitions(with_).diagnostics());
-  for (const JsonText& definitions : more) {
-    diagnostics.add(rules.override_definitions(definitions).diagnostics());
-    if (keeps_names_) names.add(definitions);
-  }
-  assume(scenario_.assume);
-  return diagnostics;
-}
-
-void Simulation::describe_from(const JsonText& source) {
-  take_descriptions(rules, source, [this](const std::string& path) {
-    sutra::Result<std::string> text = read(path);
-    return text ? JsonText::parse(std::move(*text), path) : text.diagnostics();
-  });
-}
-
-void Simulation::describe_from(const std::string& path) {
-  if (sutra::Result<std::string> text = read(path)) describe_from(*JsonText::parse(std::move(*text), path));
-}
-
-template <class Source>
-sutra::Result<> Simulation::reload(const Source& source) {
-  const sutra::detail::Override loading(is_loading_, true);
-  const sutra::detail::Finally forget([this] { texts_.clear(); });
-  if (hooks_.tracer != nullptr) describe_from(source);
-  sutra::Result<> result = rules.reload(source);
-  if (result || scenario_.assume.empty()) return result;
-  Rules as_written;
-  as_written.set_file_reader([this](std::string_view path) { return read(path); });
-  RuleNames written;
-  if (as_written.load(source)) written.add(as_written);
-  const sutra::Diagnostics misfits = misfit_answers(scenario_.assume, written);
-  return misfits.empty() ? result : misfits;
-}
-
-sutra::Result<> Simulation::load(const JsonText& source) {
-  if (source.kind() == Value::Kind::string)
-    return load_file(beside(scenario_.file, source.scalar().as<std::string_view>()));
-  return reload(source);
-}
-
-sutra::Result<> Simulation::load_file(const std::string& path) { return reload(path); }
 
 std::uint64_t Simulation::seed_for(std::size_t entity) const { return scenario_.seed * 0x9e3779b97f4a7c15 + entity; }
 
@@ -134,43 +72,86 @@ sutra::Probe Simulation::visit(std::size_t entity) {
   return hooks_.tracer;
 }
 
-void Simulation::spawn_all(Fixture& fixture, bool keep_agents) {
-  for (JsonText entity = fixture.next_entity(); entity.exists(); entity = fixture.next_entity())
-    entities.push_back(entity.to_json());
-  const auto needs_agents = [](const Step& step) { return step.reload.exists() || step.stop; };
-  if (!keep_agents && !rules.needs_agents() &&
-      std::none_of(scenario_.steps.begin(), scenario_.steps.end(), needs_agents))
-    return;
-  for (std::size_t i = 0; i < entities.size(); ++i)
-    agents_.push_back(rules.spawn(entities[i], game, seed_for(i), visit(i)));
+bool Simulation::tell_misfits() {
+  const sutra::Diagnostics errors = world.take_errors();
+  for (const sutra::Diagnostic& error : errors) hooks_.error(moment_, error);
+  return errors.empty();
 }
 
-void Simulation::tick_one(sutra::Agent* agent, json& entity, std::size_t index, double dt) {
+void Simulation::set_up_game(const Scenario& scenario) {
+  world.clear();
+  world.lay_over(world.game(), scenario.game, false);
+  world.lay_over(world.game(), scenario.more_game, true);
+}
+
+void Simulation::add_entity(const JsonText& first, bool only) {
+  const World::Spot entity = world.add_entity(only);
+  // A struct gets the rules' defaults as it is made. JSON gets them as it is spawned, where it has no such key.
+  if (sutra::detail::Inside::engine(rules).bindings.types.entity != sutra::detail::json_type()) {
+    for (const sutra::Diagnostic& error : rules.calls().fill_entity(entity.address, {}, {}).diagnostics())
+      hooks_.error(moment_, error);
+  }
+  world.lay_over(entity, first, false);
+}
+
+bool Simulation::set_up(Fixture& fixture) {
+  const Scenario& scenario = fixture.scenario;
+  set_up_game(scenario);
+  for (JsonText entity = fixture.next_entity(); entity.exists(); entity = fixture.next_entity())
+    add_entity(entity, false);
+  for (std::size_t i = 0; i < scenario.more_entities.size(); ++i) {
+    const bool is_shared = i < world.size();
+    is_shared ? world.lay_over(world.entity(i), scenario.more_entities[i], true)
+              : add_entity(scenario.more_entities[i], false);
+  }
+  if (game.assume_again(scenario.assume)) static_cast<void>(rules.compile());
+  return tell_misfits();
+}
+
+bool Simulation::spawn_all(Fixture& fixture, bool keep_agents) {
+  if (!set_up(fixture)) return false;
+  const auto needs_agents = [](const Step& step) {
+    return step.reload.exists() || step.stop || !step.attaches.empty() || !step.detaches.empty();
+  };
+  if (!keep_agents && !rules.needs_agents() &&
+      std::none_of(scenario_.steps.begin(), scenario_.steps.end(), needs_agents))
+    return true;
+  agents_.resize(world.size());
+  for (std::size_t i = 0; i < world.size(); ++i)
+    rules.calls().spawn_agent(agents_[i], world.subject(i), seed_for(i), visit(i));
+  return true;
+}
+
+void Simulation::tick_one(sutra::Agent* agent, sutra::detail::Subject subject, std::size_t index, double dt) {
   if (agent != nullptr)
-    rules.tick(*agent, entity, game, dt, visit(index));
+    rules.calls().tick_agent(*agent, subject, dt, visit(index));
   else
-    rules.tick(entity, game, visit(index));
+    rules.calls().run(subject, visit(index));
+  tell_misfits();
   if (hooks_.entity_ticked) hooks_.entity_ticked(moment_);
 }
 
 std::size_t Simulation::stream(Fixture& fixture) {
   const bool needs_agents = rules.needs_agents();
   moment_.tick = 1;
+  set_up_game(scenario_);
   for (std::size_t index = 0;; ++index) {
     const JsonText text = fixture.next_entity();
     if (!text.exists()) return index;
-    json entity = text.to_json();
     moment_.entity = index;
-    sutra::Agent agent = needs_agents ? rules.spawn(entity, game, seed_for(index)) : sutra::Agent();
-    tick_one(needs_agents ? &agent : nullptr, entity, index, scenario_.dt);
+    add_entity(text, true);
+    if (!tell_misfits()) continue;
+    sutra::Agent agent;
+    if (needs_agents) rules.calls().spawn_agent(agent, world.subject(0), seed_for(index), {});
+    tick_one(needs_agents ? &agent : nullptr, world.subject(0), index, scenario_.dt);
   }
 }
 
 void Simulation::lay_over(const Step& step) {
-  if (step.game.exists()) game.update(step.game.to_json());
+  world.lay_over(world.game(), step.game, true);
   for (std::size_t i = 0; i < step.entities.size(); ++i) {
-    if (i < entities.size())
-      entities[i].update(step.entities[i].to_json());
+    if (i < world.size())
+      world.lay_over(world.entity(i), step.entities[i], true);
     else
       hooks_.error(moment_,
                    step.entities[i].error("there is no entity " + std::to_string(i) + " to change",
@@ -184,54 +165,89 @@ void Simulation::set_variables(const JsonText& list) {
       return hooks_.error(moment_, list[i].error("there is no entity " + std::to_string(i) + " with variables",
                                                  R"(list it in "entities", and declare "variables" in the rules)"));
     }
-    for (std::size_t n = 0; n < list[i].size(); ++n)
-      rules.set_variable(agents_[i], entities[i], game, list[i][n].key(), sutra::Literal(list[i][n]), visit(i));
+    for (std::size_t n = 0; n < list[i].size(); ++n) {
+      const sutra::Literal value = world.value_of(list[i][n]);
+      rules.calls().write_variable(agents_[i], world.subject(i), list[i][n].key(), sutra::detail::any_value(value),
+                                   visit(i));
+    }
   }
 }
 
 void Simulation::refresh() {
-  for (std::size_t i = 0; i < agents_.size(); ++i) rules.refresh(agents_[i], entities[i], game, visit(i));
+  for (std::size_t i = 0; i < agents_.size(); ++i) rules.calls().refresh_agent(agents_[i], world.subject(i), visit(i));
 }
 
-void Simulation::send(const Send& event) {
-  if (event.entity >= entities.size()) {
+template <class F>
+void Simulation::for_whom(const Order& order, F give) {
+  if (order.entity >= world.size()) {
     return hooks_.error(moment_,
-                        event.at["entity"].error("there is no entity " + std::to_string(event.entity.value_or(0)),
+                        order.at["entity"].error("there is no entity " + std::to_string(order.entity.value_or(0)),
                                                  "entities count from 0"));
   }
-  const sutra::Literal data(event.data);
+  // What the game is told of its own calls has no place, so it is shown at the order.
+  const sutra::detail::Override placing(order_, order.at);
   for (std::size_t i = 0; i < agents_.size(); ++i) {
-    if (event.entity.value_or(i) == i) rules.send(agents_[i], entities[i], game, event.name, data, visit(i));
+    if (order.entity.value_or(i) == i) give(i);
+  }
+}
+
+void Simulation::give_orders(const Step& step) {
+  sutra::detail::Front& calls = rules.calls();
+  for (const Order& order : step.detaches)
+    for_whom(order,
+             [&](std::size_t i) { calls.detach_from_agent(agents_[i], world.subject(i), order.name, visit(i)); });
+  for (const Order& order : step.attaches) {
+    sutra::Attachment how{order.at["id"].scalar().as<std::string>(""), world.value_of(order.at["options"])};
+    if (order.at["for"].exists()) how.seconds = order.at["for"].scalar().as<double>();
+    for_whom(order,
+             [&](std::size_t i) { calls.attach_to_agent(agents_[i], world.subject(i), order.name, how, visit(i)); });
+  }
+  for (const Order& order : step.sends) {
+    const sutra::detail::TypeInfo* type = game.type_of_event(order.name);
+    const World::OwnedObject own = type != nullptr ? world.make(*type, order.at["data"]) : World::OwnedObject();
+    const sutra::Literal plain = type != nullptr ? sutra::Literal() : world.value_of(order.at["data"]);
+    for_whom(order, [&](std::size_t i) {
+      if (type != nullptr)
+        calls.send_to_agent(agents_[i], world.subject(i), order.name, sutra::detail::AnyValue{type, own.get()},
+                            visit(i));
+      else
+        calls.send_to_agent(agents_[i], world.subject(i), order.name, plain, visit(i));
+    });
   }
 }
 
 void Simulation::tick(double dt) {
   ++moment_.tick;
   if (hooks_.tracer != nullptr) hooks_.tracer->set_tick(moment_.tick);
-  for (std::size_t i = 0; i < entities.size(); ++i)
-    tick_one(agents_.empty() ? nullptr : &agents_[i], entities[i], i, dt);
+  for (std::size_t i = 0; i < world.size(); ++i)
+    tick_one(agents_.empty() ? nullptr : &agents_[i], world.subject(i), i, dt);
 }
 
 void Simulation::play(const Step& step, std::uint64_t number) {
   moment_.step = number;
   lay_over(step);
   stand_ins_.recast(step.tasks);
-  stand_ins_.finish(step, entities.size());
-  assume(step.assume);
+  stand_ins_.finish(step, world.size());
+  game.assume(step.assume);
+  tell_misfits();
   if (step.reload.exists() || !step.assume.empty()) {
-    const sutra::Result<> changed = step.reload.exists() ? load(step.reload) : rules.compile();
+    const sutra::Result<> changed = step.reload.exists() ? game.load(step.reload) : rules.compile();
     for (const sutra::Diagnostic& diagnostic : changed.diagnostics()) hooks_.error(moment_, diagnostic);
     if (step.reload.exists()) note_names();
     refresh();
   }
   set_variables(step.variables);
-  for (const Send& event : step.sends) send(event);
+  give_orders(step);
+  tell_misfits();
   const double dt = step.dt.value_or(scenario_.dt);
   for (std::uint64_t n = 0; n < step.ticks && (!hooks_.may_tick || hooks_.may_tick(dt)); ++n) tick(dt);
   for (std::uint64_t n = 0; n < step.fixed; ++n) {
-    for (std::size_t i = 0; i < agents_.size(); ++i) rules.fixed_tick(agents_[i], entities[i], game, dt, visit(i));
+    for (std::size_t i = 0; i < agents_.size(); ++i)
+      rules.calls().fixed_tick_agent(agents_[i], world.subject(i), dt, visit(i));
   }
-  for (std::size_t i = 0; step.stop && i < agents_.size(); ++i) rules.stop(agents_[i], entities[i], game, visit(i));
+  for (std::size_t i = 0; step.stop && i < agents_.size(); ++i)
+    rules.calls().stop_agent(agents_[i], world.subject(i), visit(i));
+  tell_misfits();
 }
 
 namespace {
@@ -245,20 +261,20 @@ std::string list_of(const std::vector<json>& values, std::string_view gap) {
 
 }  // namespace
 
-std::vector<std::string> Simulation::states(std::size_t entity) const {
-  return entity < agents_.size() ? agents_[entity].states() : std::vector<std::string>();
-}
-
 json Simulation::variables(std::size_t entity) {
   json all = json::object();
   for (const std::string& name : entity < agents_.size() ? rules.variables() : std::vector<std::string>()) {
-    if (const sutra::Result<Value> value = rules.variable(agents_[entity], name)) all[name] = value->to_json();
+    if (const sutra::Result<Value> value = rules.variable(agents_[entity], name)) all[name] = world.shown(*value);
   }
   return all;
 }
 
 std::string Simulation::final_line() {
-  std::string line = R"({"final":{"entities":)" + list_of(entities, "") + R"(,"game":)" + Value(game).to_string();
+  std::vector<json> entities;
+  entities.reserve(world.size());
+  for (std::size_t i = 0; i < world.size(); ++i) entities.push_back(world.shown(world.entity(i)));
+  const json state = world.shown(world.game());
+  std::string line = R"({"final":{"entities":)" + list_of(entities, "") + R"(,"game":)" + Value(state).to_string();
   if (rules.variables().empty()) return line + "}}";
   std::vector<json> all;
   all.reserve(entities.size());
@@ -267,9 +283,15 @@ std::string Simulation::final_line() {
 }
 
 sutra::Result<std::string> Simulation::save() const {
+  std::vector<json> entities;
+  entities.reserve(world.size());
+  for (std::size_t i = 0; i < world.size(); ++i) entities.push_back(world.saved(world.entity(i)));
+  const json state = world.saved(world.game());
+  const json links = world.saved_links();
   std::string text = R"({"version":)" + std::to_string(sutra::save_format_version) + R"(,"starts":)" +
                      Value(stand_ins_.save()).to_string() + R"(,"tick":)" + std::to_string(moment_.tick) +
-                     ",\n\"game\":" + Value(game).to_string() + ",\n\"entities\":" + list_of(entities, "\n") +
+                     (links.empty() ? "" : ",\n\"handles\":" + Value(links).to_string()) +
+                     ",\n\"game\":" + Value(state).to_string() + ",\n\"entities\":" + list_of(entities, "\n") +
                      ",\n\"agents\":[";
   for (const sutra::Agent& agent : agents_) {
     const sutra::Result<std::string> saved = rules.save(agent);
@@ -293,14 +315,18 @@ sutra::Result<> Simulation::resume(const JsonText& saved) {
                      saved["agents"].kind() == Value::Kind::list && saved["agents"].size() == saved["entities"].size();
   if (!whole) return saved.error("this save is damaged, or was not written by run --save", "use another save");
   sutra::Diagnostics diagnostics = stand_ins_.resume(saved["starts"]).diagnostics();
+  world.clear();
+  world.restore_links(saved["handles"]);
+  world.lay_over(world.game(), saved["game"], false);
+  if (game.assume_again(scenario_.assume)) diagnostics.add(rules.compile().diagnostics());
   for (std::size_t i = 0; i < saved["entities"].size() && !diagnostics.has_errors(); ++i) {
     sutra::Result<sutra::Agent> agent = rules.restore(saved["agents"][i]);
     diagnostics.add(agent.diagnostics());
     diagnostics.add(check_object(saved["entities"][i], "an entity").diagnostics());
     agents_.push_back(std::move(*agent));
-    entities.push_back(saved["entities"][i].to_json());
+    world.lay_over(world.add_entity(), saved["entities"][i], false);
   }
-  game = saved["game"].to_json();
+  diagnostics.add(world.take_errors(true));
   moment_.tick = saved["tick"].scalar().as<std::uint64_t>();
   if (hooks_.tracer != nullptr) hooks_.tracer->set_tick(moment_.tick);
   return diagnostics;

@@ -1,14 +1,10 @@
-// A scenario being played: the rules, the entities with their agents, and the game state. `run` and `test` share it.
 #pragma once
+// A scenario being played: its steps, on entities with their agents. `run`, `test` and the editor share it.
 
-#include <functional>
-#include <nlohmann/json.hpp>
 #include <sutra/tracer.hpp>
 
-#include "console/input.hpp"
 #include "scenario/fixture.hpp"
-#include "scenario/rule_names.hpp"
-#include "scenario/stand_ins.hpp"
+#include "scenario/game_stand_in.hpp"
 
 namespace cli {
 
@@ -18,9 +14,6 @@ struct Moment {
   std::uint64_t tick = 0;
   std::size_t entity = 0;
 };
-
-/// An event as one line of JSON, without the line break.
-[[nodiscard]] std::string event_line(const Moment& moment, const sutra::Event& event);
 
 class Simulation {
  public:
@@ -33,7 +26,7 @@ class Simulation {
     /// Before a file is read.
     std::function<void(std::string_view path)> reading{};
     sutra::Tracer* tracer = nullptr;
-    std::function<sutra::Result<std::string>(std::string_view path)> read = read_text;
+    GameStandIn::Reader read = read_text;
   };
 
   Simulation(const Scenario& scenario, Hooks hooks);
@@ -41,25 +34,25 @@ class Simulation {
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation() = default;
 
-  /// Gives the rules the scenario's `with`, then `more`, then its `assume`. Call it before they are loaded.
-  sutra::Result<> supply(const std::vector<sutra::JsonText>& more = {});
-  /// `rules` is a path relative to the scenario, or the rules themselves.
-  sutra::Result<> load(const sutra::JsonText& rules);
-  /// What `supply` has read of the scenario's own definitions.
-  [[nodiscard]] const sutra::JsonText& with() const { return with_; }
-  sutra::Result<> load_file(const std::string& path);
   /// Call it once the rules are loaded, if `names` or `idle_inputs` is wanted.
   void note_names();
-  /// Call it once the rules are loaded. With `keep_agents` it makes agents even for rules that need none.
-  void spawn_all(Fixture& fixture, bool keep_agents);
+  /// Makes the game state and the entities, once the rules are loaded. False after an error, and then nothing can be
+  /// played.
+  [[nodiscard]] bool set_up(Fixture& fixture);
+  /// The same, and then spawns them. With `keep_agents` it makes agents even for rules that need none.
+  [[nodiscard]] bool spawn_all(Fixture& fixture, bool keep_agents);
   /// Gives each entity its one tick as it is read, and keeps none of them. Says how many there were.
   std::size_t stream(Fixture& fixture);
   void play(const Step& step, std::uint64_t number);
+  /// Only its `game` and `entities`.
+  void lay_over(const Step& step);
   /// Moves every agent over to the rules as they now are.
   void refresh();
 
-  /// An entity's active states, and the root's variables as an object.
-  [[nodiscard]] std::vector<std::string> states(std::size_t entity) const;
+  /// An event as one line of JSON, without the line break. These two are for the hook that is told of it.
+  [[nodiscard]] std::string event_line(const sutra::Event& event) const;
+  [[nodiscard]] std::string text_of(sutra::Value data) const;
+  /// The root's variables, as an object.
   [[nodiscard]] nlohmann::json variables(std::size_t entity);
   [[nodiscard]] std::string final_line();
   sutra::Result<std::string> save() const;
@@ -67,45 +60,40 @@ class Simulation {
 
   /// Each stand-in, answer or event of the scenario that had no effect. `severity` is for one that names nothing.
   [[nodiscard]] sutra::Diagnostics idle_inputs(sutra::Severity severity) const;
-  /// A place in one of the scenario's `files` is really in the scenario.
-  [[nodiscard]] sutra::Reach in_real_file(sutra::Reach reach) const;
 
-  [[nodiscard]] const std::vector<sutra::Agent>& agents() const { return agents_; }
+  /// Null if the rules need none.
+  [[nodiscard]] const sutra::Agent* agent(std::size_t entity) const {
+    return entity < agents_.size() ? &agents_[entity] : nullptr;
+  }
   [[nodiscard]] const Moment& moment() const { return moment_; }
 
-  Rules rules;
+  GameStandIn game;
+  UntypedRules& rules = game.rules;
+  World& world = game.world;
   RuleNames names;  // Empty if the scenario speaks of none.
-  std::vector<nlohmann::json> entities;
-  nlohmann::json game = nlohmann::json::object();
 
  private:
   [[nodiscard]] sutra::Probe visit(std::size_t entity);
   [[nodiscard]] std::uint64_t seed_for(std::size_t entity) const;
-  [[nodiscard]] sutra::Result<std::string> read(std::string_view path);
-  /// Rules cannot compile while a condition of the game's has an answer that is neither true nor false. That is then
-  /// the error to show, and not that the condition has none.
-  template <class Source>
-  sutra::Result<> reload(const Source& source);
-  void describe_from(const sutra::JsonText& source);
-  void describe_from(const std::string& path);
-  void assume(const Assumptions& assumptions);
-  void lay_over(const Step& step);
+  /// Tells of what the world has refused. False if there was any.
+  bool tell_misfits();
+  void set_up_game(const Scenario& scenario);
+  void add_entity(const sutra::JsonText& first, bool only);
   void set_variables(const sutra::JsonText& list);
-  void send(const Send& event);
+  /// Calls `give(entity)` for each that the order is for.
+  template <class F>
+  void for_whom(const Order& order, F give);
+  void give_orders(const Step& step);
   void tick(double dt);
-  void tick_one(sutra::Agent* agent, nlohmann::json& entity, std::size_t index, double dt);
+  void tick_one(sutra::Agent* agent, sutra::detail::Subject subject, std::size_t index, double dt);
 
   const Scenario& scenario_;
   Hooks hooks_;
   StandIns stand_ins_;
   bool keeps_names_;
-  bool is_loading_ = false;
-  std::map<std::string, sutra::JsonText, std::less<>> files_;
-  // What the load that is under way has read. A file may be a pipe, which can be read only once.
-  std::map<std::string, sutra::Result<std::string>, std::less<>> texts_;
-  sutra::JsonText with_;
   std::vector<sutra::Agent> agents_;  // Empty if the rules need none.
   Moment moment_;
+  sutra::JsonText order_;  // The one that is being given.
 };
 
 }  // namespace cli

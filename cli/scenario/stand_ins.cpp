@@ -8,12 +8,6 @@ namespace {
 /// A task's state is one number, as saves hold it: its ticks so far, and above these bits which stand-in it has.
 constexpr unsigned tick_bits = 40;
 
-sutra::Status end_as(const StandIn& stand_in, const sutra::Task& task) {
-  for (std::size_t i = 0; i < stand_in.out.size(); ++i)
-    task.output(stand_in.out[i].key(), sutra::Literal(stand_in.out[i]));
-  return stand_in.result;
-}
-
 }  // namespace
 
 StandIns::StandIns(const Casting& first) {
@@ -57,17 +51,17 @@ const StandIn* StandIns::ending_for(std::size_t entity, const sutra::Task& task)
   return &endings_[due.mapped()].stand_in;
 }
 
-sutra::Status StandIns::tick(std::size_t entity, const sutra::Task& task, std::uint64_t& state) {
+const StandIn* StandIns::tick(std::size_t entity, const sutra::Task& task, std::uint64_t& state) {
   const std::uint64_t ticks = state++ % (std::uint64_t{1} << tick_bits);
-  if (const StandIn* ending = ending_for(entity, task)) return end_as(*ending, task);
+  if (const StandIn* ending = ending_for(entity, task)) return ending;
   const auto found = roles_.find(task.name());
-  if (found == roles_.end()) return sutra::running;
+  if (found == roles_.end()) return nullptr;
   Role& role = found->second;
   const std::uint64_t last = role.all.size() - 1;
   if (task.starting())
     state += std::min<std::uint64_t>(role.first + (role.first < last ? role.starts[entity]++ : 0), last) << tick_bits;
   const StandIn& stand_in = role.all[static_cast<std::size_t>(std::min(state >> tick_bits, last))];
-  return !stand_in.ticks || ticks < *stand_in.ticks ? sutra::running : end_as(stand_in, task);
+  return !stand_in.ticks || ticks < *stand_in.ticks ? nullptr : &stand_in;
 }
 
 nlohmann::json StandIns::save() const {

@@ -19,7 +19,8 @@ class StandIns {
   /// A warning for each `finish` that found no task running.
   [[nodiscard]] sutra::Diagnostics idle_finishes() const;
   /// `state` is the task's own, in its agent.
-  sutra::Status tick(std::size_t entity, const sutra::Task& task, std::uint64_t& state);
+  /// It gives the stand-in that ends the task now, or null if that runs on.
+  [[nodiscard]] const StandIn* tick(std::size_t entity, const sutra::Task& task, std::uint64_t& state);
 
   /// How far each entity is in each list of stand-ins. Empty if there are no lists.
   [[nodiscard]] nlohmann::json save() const;

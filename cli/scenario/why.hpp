@@ -10,14 +10,14 @@ class WhyNot {
   WhyNot(std::string name, bool as_text) : name_(std::move(name)), as_text_(as_text) {}
 
   /// Ends the program if the rules have nothing of this name.
-  void require_in(Rules& rules) const;
+  void require_in(const sutra::RuleSet& rules) const;
   void after_tick(const Moment& moment, const sutra::Tracer& tracer);
   void finish();
 
  private:
   /// Ticks in a row on which an entity has the same reasons, but for the numbers in them.
   struct Stretch {
-    std::string gist;
+    std::vector<std::string> causes;
     std::uint64_t first = 0;
     std::uint64_t last = 0;
   };

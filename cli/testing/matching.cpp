@@ -16,6 +16,12 @@ bool same(const json& wanted, const json& got) {
     return std::fabs(wanted.get<double>() - got.get<double>()) <=
            1e-9 * std::max(std::fabs(wanted.get<double>()), std::fabs(got.get<double>()));
   }
+  if (wanted.contains("$handle") && got.contains("$handle")) {
+    const auto steps_of = [](const json& handle) {
+      return sutra::detail::split_property(Value(handle)["$handle"].as<std::string_view>(""));
+    };
+    return steps_of(wanted) == steps_of(got);
+  }
   if (!wanted.is_structured() || wanted.type() != got.type()) return Value(wanted) == Value(got);
   if (wanted.size() != got.size()) return false;
   for (auto a = wanted.begin(), b = got.begin(); a != wanted.end(); ++a, ++b) {

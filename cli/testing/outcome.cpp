@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "scenario/simulation.hpp"
+#include "testing/checks.hpp"
 #include "testing/matching.hpp"
 #include "testing/pairing.hpp"
 
@@ -35,8 +36,8 @@ class Trial {
         outcome_(outcome),
         onlookers_(onlookers),
         simulation_(scenario, {.event =
-                                   [this](const Moment& moment, const sutra::Event& event) {
-                                     events_.push_back(json::parse(event_line(moment, event)));
+                                   [this](const Moment&, const sutra::Event& event) {
+                                     events_.push_back(json::parse(simulation_.event_line(event)));
                                    },
                                .error = [this](const Moment&, const sutra::Diagnostic& found) { note(found); },
                                .may_tick = onlookers.may_tick,
@@ -46,11 +47,11 @@ class Trial {
 
   void run() {
     simulation_.rules.set_missing_property(sutra::MissingProperty::warn);
-    const bool loaded = note_all(simulation_.supply()) && note_all(simulation_.load(scenario_.rules));
+    bool loaded = note_all(simulation_.game.supply()) && note_all(simulation_.game.load(scenario_.rules));
     if (loaded) {
       simulation_.note_names();
       Fixture fixture(scenario_);
-      simulation_.spawn_all(fixture, false);
+      loaded = simulation_.spawn_all(fixture, false);
     }
     for (std::size_t i = 0; i < scenario_.steps.size() && (loaded || scenario_.expects_error); ++i) {
       if (loaded) simulation_.play(scenario_.steps[i], i + 1);
@@ -60,7 +61,9 @@ class Trial {
       if (was_fine) outcome_.failure += missed(scenario_.steps[i], i + 1);
       events_.clear();
     }
-    if (scenario_.final.exists() && (loaded || scenario_.expects_error)) compare_final();
+    for (const Mismatch& each :
+         loaded || scenario_.expects_error ? check_values(scenario_.final, simulation_) : Mismatches())
+      outcome_.failure += sutra::detail::cat("  final (", place_of(each.wanted), "): ", each.text, "\n");
     compare_errors();
     if (loaded) note_idle_inputs();
     if (!outcome_.failure.empty()) outcome_.failure += std::exchange(outcome_.warnings, {}).to_string();
@@ -92,13 +95,13 @@ class Trial {
 
   void note_coverage(bool loaded) {
     for (const sutra::Reach& reach : onlookers_.tracer->coverage())
-      outcome_.coverage.push_back(simulation_.in_real_file(reach));
+      outcome_.coverage.push_back(simulation_.game.in_real_file(reach));
     const sutra::Diagnostic at = scenario_.rules.error({});
     const bool named = loaded && scenario_.rules.kind() == Value::Kind::string;
     outcome_.rules.file = named ? beside(scenario_.file, scenario_.rules.scalar().as<std::string_view>()) : at.file;
     outcome_.rules.line = named ? 1 : at.line;
     outcome_.rules.count = loaded ? 1 : 0;
-    outcome_.rules = simulation_.in_real_file(outcome_.rules);
+    outcome_.rules = simulation_.game.in_real_file(outcome_.rules);
   }
 
   /// In the order of their events. Those that have none fill the gaps.
@@ -116,7 +119,9 @@ class Trial {
 
   void compare(const Step& step, std::size_t number) {
     // A step that asks only for some events must not be pinned to all of them by --update.
-    if (!step.expect.exists() && (step.includes.exists() || step.never.exists() || step.states.exists())) return;
+    if (!step.expect.exists() &&
+        (step.includes.exists() || step.never.exists() || step.states.exists() || step.check.exists()))
+      return;
     const std::vector<json> wanted =
         scenario_.any_order ? in_order_of_events(as_events(step.expect)) : as_events(step.expect);
     if (step.expect.exists() && std::equal(wanted.begin(), wanted.end(), events_.begin(), events_.end(), has)) return;
@@ -126,8 +131,8 @@ class Trial {
     outcome_.failure = heading(number, step.expect) + "- expected, + happened\n" + difference(wanted, events_);
   }
 
-  /// What the step's `includes`, `never` and `states` find wrong.
-  [[nodiscard]] std::string missed(const Step& step, std::size_t number) const {
+  /// What the step's `includes`, `never`, `states` and `check` find wrong.
+  [[nodiscard]] std::string missed(const Step& step, std::size_t number) {
     std::string text = missing_event(step, number);
     for (std::size_t i = 0; i < step.never.size(); ++i) {
       const json banned = as_event(step.never[i].to_json());
@@ -145,26 +150,16 @@ class Trial {
                   ", so this checks nothing; " + sutra::printable(fix->text) + "\n";
       }
     }
-    const std::vector<std::string> active = simulation_.states(0);
-    for (std::size_t i = 0; i < step.states.size(); ++i) {
-      if (std::find(active.begin(), active.end(), step.states[i].scalar().as<std::string_view>()) != active.end())
-        continue;
-      const json names = active;
-      text += heading(number, step.states[i]) + "the state " + step.states[i].to_string() + " is not active" +
-              (simulation_.entities.size() > 1 ? " in entity 0, which is the one that counts here" : "") +
-              "; these are: " + Value(names).to_string() + "\n";
+    for (const Mismatches& some : {check_states(step.states, simulation_), check_values(step.check, simulation_)}) {
+      for (const Mismatch& each : some) text += sutra::detail::cat(heading(number, each.wanted), each.text, "\n");
     }
     return text;
   }
 
   [[nodiscard]] std::string never_possible(const json& banned) const {
-    for (const auto& member : banned.items()) {
-      if (!is_note(member.key()) && std::find(event_keys.begin(), event_keys.end(), member.key()) == event_keys.end())
-        return "no event has the key " + Value(member.key()).to_string();
-    }
-    if (scenario_.entities.size() == 0) return "there are no entities";
+    if (scenario_.entity_count() == 0) return "there are no entities";
     const Value entity = Value(banned)["entity"];
-    return entity.exists() && entity.as<std::size_t>(SIZE_MAX) >= scenario_.entities.size()
+    return entity.exists() && entity.as<std::size_t>(SIZE_MAX) >= scenario_.entity_count()
                ? "there is no entity " + entity.to_string()
                : "";
   }
@@ -196,32 +191,6 @@ class Trial {
                          : "; " + when(*namesake) + " there was " + brief(*namesake, wanted, false) + "\n");
     }
     return {};
-  }
-
-  void compare_keys(const sutra::JsonText& wanted, Value got, const std::string& whose) {
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-      const Value value = got[wanted[i].key()];
-      if (value.exists() && same(wanted[i].to_json(), value.to_json())) continue;
-      outcome_.failure += "  final (" + place_of(wanted[i]) + "): " + sutra::printable(wanted[i].key()) + " of " +
-                          whose + " is " + (value.exists() ? value.to_string() : "missing") + ", not " +
-                          wanted[i].to_string() + "\n";
-    }
-  }
-
-  void compare_final() {
-    for (const std::string_view key : {"entities", "variables"}) {
-      const sutra::JsonText wanted = scenario_.final[key];
-      for (std::size_t i = 0; i < wanted.size(); ++i) {
-        const std::string entity = "entity " + std::to_string(i);
-        if (i >= simulation_.entities.size())
-          outcome_.failure += "  final (" + place_of(wanted[i]) + "): there is no " + entity + "\n";
-        else if (key == "entities")
-          compare_keys(wanted[i], simulation_.entities[i], entity);
-        else
-          compare_keys(wanted[i], simulation_.variables(i), "the variables of " + entity);
-      }
-    }
-    compare_keys(scenario_.final["game"], simulation_.game, "the game");
   }
 
   /// All that the diagnostics say. An excerpt of the very line that lists the words would hold them all.

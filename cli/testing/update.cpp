@@ -17,7 +17,7 @@ using sutra::detail::WantedItem;
 std::string corrected(const JsonText& old, const json& event) {
   const JsonRef copy = json_ref_of(*JsonText::parse(std::string(old.text())));
   Splices splices;
-  for (const std::string_view key : event_keys) {
+  for (const std::string_view key : words_of(sutra::detail::Construct::expected_event)) {
     const json& now = event[std::string(key)];
     if (old[key].exists() && !same(old[key].to_json(), now))
       splices.push_back(replace_value(*copy.source, *copy->find(key), sutra::Value(now).to_string()));
@@ -56,7 +56,7 @@ std::vector<WantedItem> updated_items(const JsonText& expect, const std::vector<
 }  // namespace
 
 Splices record_step(const Scenario& scenario, const Step& step, const std::vector<json>& events) {
-  const std::vector<WantedItem> items = updated_items(step.expect, events, scenario.entities.size() > 1);
+  const std::vector<WantedItem> items = updated_items(step.expect, events, scenario.entity_count() > 1);
   if (const JsonRef expect = json_ref_of(step.expect)) return set_items(*expect.source, *expect, items, Comments::kept);
   const JsonRef empty = json_ref_of(*JsonText::parse("[]"));
   const std::string list = spliced("[]", set_items(*empty.source, *empty, items, Comments::kept));

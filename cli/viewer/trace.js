@@ -1,6 +1,6 @@
 // What a trace says of one entity, moment by moment. The trace page and the editor both draw from this.
 
-/** @typedef {{kind: string, text: string, note?: string, number?: number, parent?: number, side?: string, path?: string, place?: string}} Item */
+/** @typedef {{kind: string, text: string, note?: string, number?: number, parent?: number, side?: string, state?: string, path?: string, place?: string}} Item */
 /** @typedef {[string, number | null, string | null, ...string[]]} Mark What it is, its number, its result, its texts. */
 /** @typedef {{entity: number, tick: number, call: string, rules: number, marks: number[], values: string[], active?: number[]}} Call */
 /** @typedef {"success" | "failure" | "running" | "else" | "halted" | "active" | "left"} Result */
@@ -49,10 +49,18 @@ export class Outline {
     for (const item of items) {
       this.children.get(items[item.parent ?? -1])?.push(item);
       if (item.kind !== "state") continue;
-      const outer = this.above(item).find((each) => each.kind === "state");
-      const name = item.text.replace(/^state |, with history$/g, "");
-      this.states.set(item, outer ? `${this.states.get(outer)}.${name}` : name);
+      this.states.set(item, item.state ?? this.pathBeforeVersion3(item));
     }
+  }
+
+  /**
+   * Traces of release 1 name a state only in its text.
+   * @param {Item} state
+   */
+  pathBeforeVersion3(state) {
+    const outer = this.above(state).find((each) => each.kind === "state");
+    const name = state.text.replace(/^state |, with history$/g, "");
+    return outer ? `${this.states.get(outer)}.${name}` : name;
   }
 
   /**

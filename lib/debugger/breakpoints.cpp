@@ -70,7 +70,8 @@ PlacedBreakpoints::PlacedBreakpoints(const Breakpoints& all, const CompiledProgr
   for (const CompiledTransition* way : program.transitions) add(way->written->at, {"transition", way->number, nullptr});
 
   for (const Breakpoint& breakpoint : all) {
-    Placed placed{breakpoint.id, {}, BreakCondition(breakpoint.condition)};
+    Placed placed{breakpoint.id, {}, {}};
+    if (!trimmed(breakpoint.condition).empty()) placed.condition.emplace(cat("(", breakpoint.condition, ")"));
     for (const Breakpoint::Place& place : breakpoint.places) {
       for (const auto& [source, version] : sources.all) {
         if (version != place.version) continue;
@@ -92,7 +93,7 @@ bool PlacedBreakpoints::waits_for(std::string_view event) const {
 
 void PlacedBreakpoints::check(std::map<std::string, std::string>& mistakes) {
   for (Placed& placed : placed_) {
-    const Result<> checked = placed.condition.check(*program());
+    const Result<> checked = placed.condition ? placed.condition->check(*program()) : Result<>();
     if (const Diagnostic* error = first_error(checked.diagnostics())) mistakes[placed.id] = sentence_of(*error);
   }
 }
@@ -111,7 +112,7 @@ std::optional<BreakHit> PlacedBreakpoints::find_hit(const Deeds& deeds, const Ag
       }
     }
     for (const Cell event : occasions) {
-      const Result<bool> held = placed.condition.holds(agent, subject, event);
+      const Result<bool> held = placed.condition ? placed.condition->holds(agent, subject, event) : Result<bool>(true);
       if (const Diagnostic* error = first_error(held.diagnostics()))
         return BreakHit{placed.id, deeds.call.serial, sentence_of(*error)};
       if (*held) return BreakHit{placed.id, deeds.call.serial};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "break_condition.hpp"
+#include "api/question.hpp"
 #include "tools/trace/trace.hpp"
 #include "value/literal.hpp"
 
@@ -57,7 +57,7 @@ class PlacedBreakpoints {
   struct Placed {
     std::string id;
     std::string event;
-    BreakCondition condition;
+    std::optional<Question> condition;
     std::map<std::uint32_t, const CompiledNode*> targets{};  // By number. Null for a state or a transition.
   };
 

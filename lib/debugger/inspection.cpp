@@ -70,42 +70,7 @@ class ValueRows {
   std::size_t nested_ = 0;
 };
 
-void add_of_running(CompiledNodes nodes, const std::uint32_t* words, std::uint32_t instance,
-                    std::vector<LiveVariable>& into) {
-  for (const CompiledNode& node : nodes) {
-    if (!node.can_run || (node.word != no_word && words[node.word] == 0)) continue;
-    for (const CompiledVariable& variable : node.variables) {
-      if (variable.role == CompiledVariable::Role::kept) continue;
-      into.push_back({&variable, instance, node.number, node.kind == NodeKind::each ? "each" : node.written->name()});
-    }
-    add_of_running(node.children, words, instance, into);
-  }
-}
-
 }  // namespace
-
-std::vector<LiveVariable> live_variables(const Agent& agent) {
-  std::vector<LiveVariable> all;
-  const auto add = [&](const CompiledBlock& block, const Instance* instance) {
-    const std::uint32_t key = instance != nullptr ? instance->key : 0;
-    for (const CompiledVariable& variable : block.variables) all.push_back({&variable, key, block.number, block.name});
-    for (const Phase phase : {Phase::tree, Phase::fixed})
-      add_of_running(block.lists[phase], words_of(agent, key), key, all);
-  };
-  if (!agent.alive()) return all;
-  Inside::program(agent)->plain ? add(Inside::program(agent)->root, nullptr) : each_active_block(agent, add);
-  return all;
-}
-
-std::vector<std::pair<std::string_view, Cell>> resolved_attributes(const Agent& agent, Subject subject) {
-  std::vector<std::pair<std::string_view, Cell>> all;
-  const CompiledProgram& program = *Inside::program(agent);
-  for (std::size_t i = 0; agent.alive() && i < program.attributes.size(); ++i) {
-    if (const Result<Cell> value = peek_attribute(agent, subject, program.attributes[i]))
-      all.emplace_back(program.attributes[i].name, value->tag == Tag::missing ? make_null() : *value);
-  }
-  return all;
-}
 
 std::string inspect(const Agent& agent, Subject subject, bool with_game) {
   const ReadMark reading(agent);

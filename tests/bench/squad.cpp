@@ -29,22 +29,29 @@ Entrant guards_by_hand() {
 
 struct RuledField : Field {
   RuledField() {
+    for (std::size_t i = 0; i < all.size(); ++i) load(all.at(i), archetypes.at(i));
+    for (Actor& guard : guards) agents.push_back(all.at(agents.size() % all.size()).spawn(guard, level, 0));
+  }
+
+  void load(squad::Rules& rules, const std::string& archetype) {
     squad::bind(rules);
     rules.handle<squad::ActorId>("actor", [this](squad::Level&, squad::ActorId id) { return find(id); });
     rules.on<squad::Spot>("shoot",
                           [this](const Actor& guard, const squad::Spot& spot) { record(guard, squad::shot, spot.at); });
     rules.on<squad::Noise>(
         "noise", [this](const Actor& guard, const squad::Noise& noise) { record(guard, squad::shouted, noise.at); });
-    require(rules.reload(SUTRA_EXAMPLES "/stealth_squad/rules/guard.json"));
-    for (Actor& guard : guards) agents.push_back(rules.spawn(guard, level, 0));
+    require(rules.reload(SUTRA_EXAMPLES "/stealth_squad/rules/" + archetype + ".json"));
+    heard.push_back(rules.action_id("noise"));
   }
 
   void step() {
     const std::optional<squad::Point> noise = begin_frame();
     sutra::Agent* agent = agents.data();
+    std::size_t kind = 0;
     for (Actor& guard : guards) {
-      if (noise) rules.send(*agent, guard, level, heard, squad::Noise{*noise, loudness});
-      rules.tick(*agent++, guard, level, dt);
+      if (noise) all[kind].send(*agent, guard, level, heard[kind], squad::Noise{*noise, loudness});
+      all[kind].tick(*agent++, guard, level, dt);
+      if (++kind == all.size()) kind = 0;
     }
   }
 
@@ -57,8 +64,8 @@ struct RuledField : Field {
     return text;
   }
 
-  squad::Rules rules;
-  sutra::ActionId heard = rules.action_id("noise");
+  std::array<squad::Rules, archetypes.size()> all;
+  std::vector<sutra::ActionId> heard;
   std::vector<sutra::Agent> agents;
 };
 

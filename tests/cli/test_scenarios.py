@@ -18,7 +18,8 @@ class Scenarios(CliTest):
         self.assertIn("0 failed", self.cli("test", ROOT / "docs/examples").stdout)
         for folder in (ROOT / "docs/examples").glob("*/rules"):
             for rules in (path for path in folder.glob("*.json") if len(path.suffixes) == 1):
-                self.assertTrue(rules.with_suffix(".test.json").exists(), rules)
+                tested = json.loads(rules.read_text()).get("extends", rules.name)
+                self.assertTrue((folder / tested).with_suffix(".test.json").exists(), rules)
 
     def test_a_step_ends_a_running_task(self):
         steps = [{"ticks": 2, "expect": [["start", "find"]]}, {"finish": {"find": {"result": "failure"}}, "expect": [["failure", "find"]]},

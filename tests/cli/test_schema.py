@@ -15,6 +15,7 @@ BAD_NODES = [
     {"every": ACT}, {"limit": ACT}, {"each": "x", "do": ACT}, {"await": 1}, {"task": "t", "out": ["a"]}, {"action": "a", "finally": 1},
     {"cooldown": ACT, "seconds": 1, "after": "never"}, {"selector": [ACT], "reactive": True, "halt": "never"}, {"action": "a", "jotting": 1},
     {"every": 3, "then": ACT}, {"action": "a", "limit": 1}, {"action": "a", "await": "e"}, {"action": "a", "disabled": "yes"}, {"action": "a", "name": 1},
+    {"sequence": [ACT], "resume": "yes"}, {"parallel": [{**ACT, "main": 1}]}, {"each": "x", "in": [], "do": ACT, "index": 0},
 ]
 BAD_RULES = [[node] for node in BAD_NODES] + [
     {"version": 4}, {"version": 1.5}, {"tree": [], "strict": "true"}, {"tree": [], "author": "Ann"}, {"tree": [], "values": []},
@@ -22,11 +23,13 @@ BAD_RULES = [[node] for node in BAD_NODES] + [
     {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a"}]},
     {"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a", "to": "a", "on": "e", "after": 1}]},
     {"attributes": {"a": {"base": 1, "derive": "2"}}}, {"modifiers": [{"attribute": "a"}]},
+    {"extends": 1}, {"initial": "a", "states": {"a": {"history": "shallow"}}}, {"subtrees": {"s": {"memory": [], "tree": []}}},
 ]
 BAD_SCENARIO_KEYS = [{"entities": [1]}, {"dt": -1}, {"steps": [{"expct": []}]}, {"steps": [{"ticks": 0.5}]}, {"steps": [{"send": [{}]}]},
                      {"tasks": {"t": {"result": "maybe"}}}, {"assume": ["c"]}, {"tasks": {"t": []}}, {"with": 1},
                      {"steps": [{"never": [3]}]}, {"steps": [{"states": [1]}]}, {"final": {"variables": [1]}}, {"steps": [{"expect": [3]}]},
-                     {"version": 4}, {"jotting": 1}, {"steps": [{"jotting": 1}]}, {"tasks": {"t": {"jotting": 1}}}]
+                     {"version": 4}, {"jotting": 1}, {"steps": [{"jotting": 1}]}, {"tasks": {"t": {"jotting": 1}}},
+                     {"steps": [{"attach": [1]}]}, {"steps": [{"check": {"hp": 1}}]}, {"final": {"attributes": [1]}}]
 
 
 def validator(name):

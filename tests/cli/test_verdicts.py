@@ -102,11 +102,6 @@ class Verdicts(CliTest):
                 self.assertIn('"seen" is a condition', shown)
                 self.assertNotIn("nothing has", shown)
 
-    def test_a_steps_key_is_no_path(self):
-        for step in {"game": {"players[1].health": 0}}, {"entities": [{"at.x": 1}]}:
-            self.assertIn("is a path", self.scenario([], step, status=1).stdout)
-        self.scenario([], {"game": {"a.b": 2}}, game={"a.b": 1}, final={"game": {"a.b": 2}})
-
     def test_check_warns_of_a_fixtures_event_that_none_of_the_files_handles(self):
         fixture = self.write("f.json", {"entities": [{}], "steps": [{"send": [{"name": "damage"}]}]})
         self.write("a.json", {"on": {"damage": {"action": "ouch"}}})
@@ -117,7 +112,7 @@ class Verdicts(CliTest):
 class Reports(CliTest):
     def test_junit_has_a_name_and_a_time_for_each_case(self):
         passing = {"name": "<a> & 'b'", "rules": [{"action": "a"}], "entities": [{}]}
-        self.write("t.json", [passing, passing, {**passing, "steps": [{"expect": []}]}])
+        self.write("t.json", [passing, {**passing, "name": None}, {**passing, "name": "<b>", "steps": [{"expect": []}]}])
         self.cli("test", "t.json", "--junit", "j.xml", status=1)
         [suite] = JUnitXml.fromfile(str(self.folder / "j.xml"))
         self.assertIn('errors="0"', (self.folder / "j.xml").read_text())

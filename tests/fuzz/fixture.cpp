@@ -17,13 +17,12 @@ void play(const std::string& path) {
   cli::Fixture fixture(path, "");
   cli::Simulation simulation(
       fixture.scenario,
-      {.event = [](const cli::Moment& moment,
-                   const sutra::Event& event) { static_cast<void>(cli::event_line(moment, event)); },
-       .error = [](const cli::Moment&, const sutra::Diagnostic& error) { static_cast<void>(error.to_string()); }});
-  simulation.rules.set_file_reader(
-      [](std::string_view) -> sutra::Result<std::string> { return std::string(spare_rules); });
-  if (!simulation.load(fixture.scenario.rules)) static_cast<void>(simulation.rules.reload_text(spare_rules));
-  simulation.spawn_all(fixture, true);
+      {.event = [&simulation](const cli::Moment&,
+                              const sutra::Event& event) { static_cast<void>(simulation.event_line(event)); },
+       .error = [](const cli::Moment&, const sutra::Diagnostic& error) { static_cast<void>(error.to_string()); },
+       .read = [](std::string_view) -> sutra::Result<std::string> { return std::string(spare_rules); }});
+  if (!simulation.game.load(fixture.scenario.rules) && !simulation.game.load_file("spare.json")) return;
+  if (!simulation.spawn_all(fixture, true)) return;
   for (cli::Step step : fixture.scenario.steps) {
     step.ticks %= 4;
     step.fixed %= 4;

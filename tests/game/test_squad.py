@@ -23,7 +23,7 @@ class Squad(unittest.TestCase):
         log = self.play("play")
         self.assertRegex(log, r"(?s)enters search.*enters combat.*heavy 2 shoots.*intruder 4 falls.*enters patrol")
         ticks = {name: int(count) for name, count in re.findall(r"(?m)^(\w+ \d):.* (\d+) ticks", log)}
-        self.assertLess(ticks["sentry 3"] * 3, ticks["heavy 2"])
+        self.assertLess(ticks["guard 3"] * 3, ticks["heavy 2"])
 
     def test_saving_or_rolling_back_on_every_frame_changes_nothing(self):
         for mode in ("save", "rollback"):
@@ -31,4 +31,4 @@ class Squad(unittest.TestCase):
 
     def test_its_vocabulary_is_up_to_date_and_its_rules_pass_the_lint(self):
         self.assertEqual(json.loads(self.play("vocabulary")), json.loads((SQUAD / "vocabulary.json").read_text()))
-        call(CLI, "check", "--werror", *(SQUAD / f"rules/{name}.json" for name in ("guard", "intruder", "tactics")))
+        call(CLI, "check", "--werror", *(SQUAD / f"rules/{name}.json" for name in ("guard", "scout", "heavy", "intruder", "tactics")))

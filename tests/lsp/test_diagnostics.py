@@ -121,7 +121,7 @@ class Diagnostics(ServerTest):
             ('{"conditions": {"isHurt": "hp < 1"}, "tree": {"if": "not isHrut"}}', "Change", '{"conditions": {"isHurt": "hp < 1"}, "tree": {"if": "not isHurt"}}'),
             ('{"$vocabulary": "vocabulary.json", "tree": {"set": {"health": "speed"}}}', "Change", '{"$vocabulary": "vocabulary.json", "tree": {"set": {"health": { "$expr": "speed" }}}}'),
             ('[{"each": "x", "do": {"wait": 1}, "inn": "l"}]', "Change", '[{"each": "x", "do": {"wait": 1}, "in": "l"}]'),
-            ('[{"timeout": {"task": "t"}}]', "Add", '[{"timeout": {"task": "t"}, "seconds": 1.5}]'),
+            ('[{"timeout": {"task": "t"}}]', "Add", '[{"timeout": {"task": "t"}, "seconds": 1}]'),
             ('{"tree": {"subtree": "s"}}', "Define", '{"tree": {"subtree": "s"}, "subtrees": { "s": [] }}'),
             ('{"values": {\n // old\n "a": 1,\n "b": 2\n}, "tree": {"if": "b > x"}}', "Remove", '{"values": {\n "b": 2\n}, "tree": {"if": "b > x"}}'),
             ('{"values": {"a": 1}, "tree": {"wait": 1}}', "Silence", '{"values": {"a": 1}, "tree": {"wait": 1}, "silence": ["unused"]}'),

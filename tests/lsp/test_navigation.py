@@ -79,7 +79,7 @@ class Navigation(ServerTest):
             text, document = self.read(path), self.client.document(path)
             for line, column, name, kind in self.tokens(path, text):
                 # The squad's guards are given their behavior by an entity's data.
-                if kinds[kind] in ("keyword", "number", "string", "operator", "property") or (path, name) in done or name in ("sentry", "scout", "heavy"):
+                if kinds[kind] in ("keyword", "number", "string", "operator", "property") or (path, name) in done:
                     continue
                 answer = self.client.answer("textDocument/rename", textDocument=document, position={"line": line, "character": column}, newName="renamed")
                 if "error" in answer:

@@ -31,7 +31,11 @@ struct Play {
   sutra::Agent agent;
 };
 
+/// The seeds from this one on make rules that keep their places.
+constexpr std::uint64_t first_remembering = 1000;
+
 json random_rules(std::uint64_t seed) {
+  if (seed >= first_remembering) return RandomRules(seed).remembering();
   return seed % 2 == 0 ? RandomRules(seed).timed_tree() : RandomRules(seed).blocks();
 }
 
@@ -57,6 +61,10 @@ std::size_t check_balance(const Strings& events) {
   return opened;
 }
 
+std::size_t count_of(const Strings& events, const std::string& event) {
+  return static_cast<std::size_t>(std::count(events.begin(), events.end(), event));
+}
+
 // The sanitizers' builds are unoptimised and some fifty times slower.
 #ifdef NDEBUG
 constexpr std::uint64_t seeds = 400;
@@ -64,21 +72,32 @@ constexpr std::uint64_t seeds = 400;
 constexpr std::uint64_t seeds = 60;
 #endif
 
+std::vector<std::uint64_t> all_seeds() {
+  std::vector<std::uint64_t> all;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) all.insert(all.end(), {seed, first_remembering + seed});
+  return all;
+}
+
 }  // namespace
 
-TEST_CASE("each start has exactly one end, and enters and exits nest and balance") {
+TEST_CASE("each start has exactly one end and one finally, and enters and exits nest and balance") {
   std::size_t opened = 0;
-  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+  std::size_t cleaned = 0;
+  for (const std::uint64_t seed : all_seeds()) {
     INFO(random_rules(seed).dump());
     Play play(random_rules(seed), seed);
     play.steps(25);
-    opened += check_balance(play.finish());
+    const Strings events = play.finish();
+    opened += check_balance(events);
+    REQUIRE(count_of(events, "dirtied") == count_of(events, "cleaned"));
+    cleaned += count_of(events, "cleaned");
   }
-  CHECK(opened > 12 * seeds);
+  CHECK(opened > 24 * seeds);
+  CHECK(cleaned > seeds);
 }
 
-TEST_CASE("saving, reloading the same rules, copying the agent and tracing each change nothing") {
-  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+TEST_CASE("saving, reloading the same rules, rolling back and tracing each change nothing") {
+  for (const std::uint64_t seed : all_seeds()) {
     const json written = random_rules(seed);
     INFO(written.dump());
     Play plain(written, seed);
@@ -87,6 +106,7 @@ TEST_CASE("saving, reloading the same rules, copying the agent and tracing each 
 
     Play saved(written, seed);
     Play reloaded(written, seed);
+    Play rolled_back(written, seed);
     Play traced(written, seed);
     sutra::Tracer tracer(2);
     for (int step = 0; step < 16; ++step) {
@@ -98,10 +118,16 @@ TEST_CASE("saving, reloading the same rules, copying the agent and tracing each 
       saved.steps(1);
       if (step % 3 == 0) must(reloaded.rules.reload(parsed(written.dump())));
       reloaded.steps(1);
+      auto now = std::tie(rolled_back.agent, rolled_back.enemy, rolled_back.random, rolled_back.rules.events);
+      const std::tuple<sutra::Agent, Enemy, RandomRules, Strings> before = now;
+      rolled_back.steps(3);
+      now = before;
+      rolled_back.steps(1);
       traced.steps(1, tracer);
     }
     REQUIRE(saved.finish() == expected);
     REQUIRE(reloaded.finish() == expected);
+    REQUIRE(rolled_back.finish() == expected);
     REQUIRE(traced.finish() == expected);
   }
 }
@@ -124,7 +150,7 @@ TEST_CASE("a lone machine does the same when it is traced") {
 }
 
 TEST_CASE("reloading or restoring under any other rules leaves no task unended") {
-  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+  for (const std::uint64_t seed : all_seeds()) {
     INFO(seed);
     Play play(random_rules(seed), seed);
     for (std::uint64_t other = 1; other < 5; ++other) {
@@ -145,6 +171,64 @@ TEST_CASE("reloading or restoring under any other rules leaves no task unended")
     Strings events = play.finish();
     std::erase_if(events, [](const std::string& event) { return contains(event, "block"); });
     check_balance(events);
+  }
+}
+
+TEST_CASE("a kept place follows its node through an edit, in a state that has been left too") {
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    RandomRules random(seed);
+    json steps = json::array();
+    const std::size_t count = 2 + random.below(5);
+    for (std::size_t i = 0; i < count; ++i) steps.push_back({{"task", "step" + std::to_string(i)}});
+    const bool is_left = random.below(2) == 0;
+    const auto rules_with = [is_left](const json& job, const json& others) -> json {
+      json tree = others;
+      tree.push_back({{"if", "armed"}, {"then", {{"resume", true}, {"sequence", job}}}});
+      json all = json::parse(R"({"initial": "work", "states": {"work": {"history": "deep"}, "rest": {}},
+        "transitions": [{"from": "work", "to": "rest", "when": "not armed"}, {"from": "rest", "to": "work", "when": "armed"}]})");
+      all["states"]["work"]["tree"] = tree;
+      return is_left ? all : json{{"tree", tree}};
+    };
+    const std::string kept = "step" + std::to_string(random.below(count));
+    const auto supply = [&kept](Recorded<>& rules) {
+      rules.add_task(sutra::any_task, [&kept](json&, const sutra::Task& task) {
+        return task.name() == kept ? sutra::running : sutra::success;
+      });
+    };
+    Recorded<> rules(rules_with(steps, json::array()).dump());
+    supply(rules);
+    json entity{{"armed", true}};
+    json game = json::object();
+    sutra::Agent agent = rules.spawn(entity, game);
+    rules.tick(agent, entity, game, 1);
+    entity["armed"] = false;
+    rules.tick(agent, entity, game, 1);
+    REQUIRE(count_of(rules.take(), "halt " + kept) == 1);
+    const std::string save = *rules.save(agent);
+
+    for (std::size_t n = 1 + random.below(4); n > 0; --n) {
+      const auto at = steps.begin() + static_cast<std::ptrdiff_t>(random.below(steps.size()));
+      if (random.below(2) == 0 && (*at)["task"] != kept)
+        steps.erase(at);
+      else
+        steps.insert(at, json{{"task", "new" + std::to_string(n)}});
+    }
+    const json edited = rules_with(steps, json(random.below(3), {{"action", "beside"}}));
+    INFO(kept, " in ", edited.dump());
+    Recorded<> elsewhere(edited.dump());
+    supply(elsewhere);
+    sutra::Result<sutra::Agent> restored = elsewhere.restore_text(save);
+    must(restored);
+    must(rules.reload_text(edited.dump()));
+    entity["armed"] = true;
+    const auto first_start = [&](Recorded<>& under, sutra::Agent& each) {
+      under.tick(each, entity, game, 1);
+      const auto found = std::find_if(under.events.begin(), under.events.end(),
+                                      [](const std::string& event) { return event.starts_with("start "); });
+      return found != under.events.end() ? *found : "";
+    };
+    REQUIRE(first_start(rules, agent) == "start " + kept);
+    REQUIRE(first_start(elsewhere, *restored) == "start " + kept);
   }
 }
 

@@ -21,7 +21,7 @@ TEST_CASE("the schemas in schema/ are those that the grammar makes") {
 }
 
 TEST_CASE("each key is described, and a new one has the shape that it needs") {
-  for (int object = static_cast<int>(Construct::block); object <= static_cast<int>(Construct::final); ++object) {
+  for (int object = static_cast<int>(Construct::block); object <= static_cast<int>(Construct::check); ++object) {
     for (const KeyRow& row : rows_of(static_cast<Construct>(object))) {
       CAPTURE(row.word);
       CHECK(row.description.ends_with('.'));

@@ -102,7 +102,47 @@ json RandomRules::simple_condition() {
       {"(armed)", "not armed", "ammo > 1", "health < 50", "armed and ammo < 3", "ammo % 2 == 0", "armed or ammo == 0"});
 }
 
+json RandomRules::remembering_node(int depth) {
+  const auto inner = [&] { return timed_node(std::max(depth - 1, 0)); };
+  const auto say = [this](const char* what) { return json{{"action", what}, {"data", {{"block", serial_}}}}; };
+  json node = json::object();
+  switch (below(8)) {
+    case 0:
+    case 1:
+      for (std::size_t n = 2 + below(3); n > 0; --n) node["sequence"].push_back(inner());
+      node["resume"] = true;
+      return {{"if", simple_condition()}, {"then", node}};
+    case 2:
+      node = json::parse(
+          R"j({"each": "item", "index": "i", "in": "range(ammo + 1)", "do": {"sequence": [{"action": "at", "data": {"i": {"$expr": "i + item"}}}]}})j");
+      node["resume"] = below(3) > 0;
+      node["do"]["sequence"].push_back(inner());
+      return {{"if", simple_condition()}, {"then", node}};
+    case 3:
+      for (std::size_t n = 2 + below(2); n > 0; --n) node["parallel"].push_back({{"sequence", {inner()}}});
+      node["parallel"][below(node["parallel"].size())]["main"] = true;
+      return node;
+    case 4:
+      node["subtree"] = "turns";
+      if (below(2) == 0) node["slots"]["work"] = inner();
+      return node;
+    case 5:
+      node = {{"cooldown", inner()}, {"seconds", 3}, {"shared", "spell"}};
+      return {{"if", "ready('spell')"}, {"then", node}};
+    case 6:
+      node["task"] = "t" + std::to_string(below(4));
+      node["finally"] = {{"action", "cleaned"}};
+      return {{"sequence", {{{"action", "dirtied"}}, node}}};
+    default:
+      ++serial_;
+      node = {{"sequence", {say("in")}}, {"finally", say("out")}};
+      node["sequence"].push_back(inner());
+      return node;
+  }
+}
+
 json RandomRules::timed_node(int depth) {
+  if (is_remembering_ && depth > 0 && below(2) == 0) return remembering_node(depth);
   const auto children = [&] {
     json all = json::array();
     for (std::size_t n = 1 + below(3); n > 0; --n) all.push_back(timed_node(depth - 1));
@@ -157,7 +197,7 @@ json RandomRules::request() {
 json RandomRules::block(const std::string& name, int depth, bool may_use) {
   const auto say = [&name](const char* what) { return json{{"action", what}, {"data", {{"block", name}}}}; };
   json made{{"enter", say("in")}, {"exit", say("out")}};
-  if (below(2) == 0) made["tree"] = timed_node(2);
+  if (below(2) == 0 || is_remembering_) made["tree"] = timed_node(2);
   for (const char* event : {"e0", "e1"}) {
     if (below(3) == 0) made["on"][event] = json::array({say("heard"), request()});
   }
@@ -173,8 +213,10 @@ json RandomRules::block(const std::string& name, int depth, bool may_use) {
     if (trigger == 0) edge["when"] = simple_condition();
     if (trigger == 1) edge["after"] = below(2) == 0 ? json{{"$expr", "1 + ammo"}} : json(2);
     if (trigger > 1) edge["on"] = pick({"e0", "e1"});
+    if (is_remembering_ && below(2) == 0) edge["do"] = json::array({{{"action", "crossed"}}, request()});
     made["transitions"].push_back(edge);
     json state = block(name + "." + std::to_string(++serial_), depth - 1, may_use);
+    if (is_remembering_ && below(2) == 0) state["history"] = "deep";
     made["states"]["s" + std::to_string(i)] = state;
   }
   return made;
@@ -189,6 +231,15 @@ json RandomRules::blocks() {
   }
   root["behaviors"]["boost"]["options"] = {{"by", 1}};
   root["behaviors"]["boost"]["modifiers"] = {{{"attribute", "i16"}, {"apply", "value + options.by"}}};
+  return root;
+}
+
+json RandomRules::remembering() {
+  is_remembering_ = true;
+  json root = blocks();
+  root["subtrees"]["turns"] = json::parse(R"j({"memory": {"turn": 0}, "tree": {"sequence": [
+    {"set": {"turn": {"$expr": "(turn + 1) % 3"}}}, {"action": "turn", "data": {"is": {"$expr": "turn"}}},
+    {"slot": "work", "default": {"resume": true, "sequence": [{"task": "t3"}, {"wait": 1}]}}]}})j");
   return root;
 }
 

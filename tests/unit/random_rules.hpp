@@ -26,6 +26,8 @@ class RandomRules {
   json timed_tree() { return json::array({timed_node(4)}); }
   /// A root with behaviors, states and attributes. Each block's hooks fire "in", "out" and "heard" with its name.
   json blocks();
+  /// The same, with places that are kept, deep histories, memory, main children, slots, `do` and `finally`.
+  json remembering();
   /// One machine whose states mostly only wait, for a test, a time or an event.
   json machine();
 
@@ -33,9 +35,11 @@ class RandomRules {
   json block(const std::string& name, int depth, bool may_use);
   json simple_condition();
   json request();
+  json remembering_node(int depth);
 
   std::uint64_t state_;
   int serial_ = 0;
+  bool is_remembering_ = false;
 };
 
 json to_json(const Enemy& enemy);

@@ -27,8 +27,8 @@ Json unless(Json other, Json usual) { return {{"if", std::move(other)}, {"else",
 std::string_view name_of(Is object) {
   constexpr auto names = std::to_array<std::string_view>(
       {"", "block", "node", "operation", "expression", "function", "transition", "usedBehavior", "modifier",
-       "attribute", "scenario", "step", "send", "standIn", "expectedEvent", "final"});
-  static_assert(names.size() == static_cast<std::size_t>(Is::final) + 1);
+       "attribute", "scenario", "step", "send", "attachment", "detachment", "standIn", "expectedEvent", "check"});
+  static_assert(names.size() == static_cast<std::size_t>(Is::check) + 1);
   return names.at(static_cast<std::size_t>(object));
 }
 
@@ -36,7 +36,9 @@ std::string_view name_of(Is object) {
 Json schema_of(Is held, bool in_scenario) {
   if (held == Is::rules) return in_scenario ? parsed(R"({"type": ["string", "array", "object"]})") : ref("rules");
   if (held == Is::node) return ref("nodes");
-  if (held == Is::use) return unless(type("string"), ref(name_of(held)));
+  if (held == Is::state_path) return one_or_more(a_name());
+  if (held == Is::use || held == Is::attachment || held == Is::detachment)
+    return unless(type("string"), ref(name_of(held)));
   if (held == Is::condition) return ref("condition");
   if (held == Is::writes) return ref("writes");
   if (held == Is::expectations) return ref("event");
@@ -242,14 +244,16 @@ std::string scenario_schema() {
       "description": "An action's name, a pair such as [\"halt\", \"walk\"], or an object with any keys of an event.",
       "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}, "minItems": 2, "maxItems": 2},
                 {"$ref": "#/definitions/expectedEvent"}]}})");
-  for (Is object = Is::scenario; object <= Is::final; object = static_cast<Is>(static_cast<int>(object) + 1))
+  for (Is object = Is::scenario; object <= Is::check; object = static_cast<Is>(static_cast<int>(object) + 1))
     all[std::string(name_of(object))] = object_schema(object);
   all["scenario"].update(parsed(R"({
-    "required": ["entities"],
     "if": {"description": "The rules of a scenario that must end in an error may be wrong.", "required": ["error"]},
     "else": {"properties": {
       "rules": {"$ref": "#/definitions/rules"}, "with": {"$ref": "#/definitions/rules"},
       "files": {"additionalProperties": {"$ref": "#/definitions/rules"}},
       "steps": {"items": {"properties": {"reload": {"$ref": "#/definitions/rules"}}}}}}})"));
-  return text_of("Sutra scenarios", "One scenario, or a list of them.", one_or_more(ref("scenario")), all);
+  return text_of("Sutra scenarios", "One scenario, a list of them, or several with their shared set-up.",
+                 one_or_more({{"allOf", Json::array({ref("scenario")})},
+                              {"anyOf", Json::array({has("entities"), has("scenarios")})}}),
+                 all);
 }

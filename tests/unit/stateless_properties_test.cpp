@@ -120,7 +120,9 @@ TEST_CASE("a comparison object gives Sutra.js's answer for every kind of value")
 TEST_CASE("export then load changes nothing") {
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
     RandomRules random(seed);
-    const json written = seed % 3 == 0 ? random.blocks() : (seed % 3 == 1 ? random.timed_tree() : random.tree(3, true));
+    const json written = seed % 6 == 3   ? random.remembering()
+                         : seed % 3 == 0 ? random.blocks()
+                                         : (seed % 3 == 1 ? random.timed_tree() : random.tree(3, true));
     EnemyRules first(written.dump());
     EnemyRules second(first.to_json());
     REQUIRE(second.to_json() == first.to_json());

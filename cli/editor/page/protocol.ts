@@ -34,6 +34,8 @@ export interface Item extends Range {
   lists?: string[];
   side?: string;
   target?: Location;
+  /** Where it is written, if the file inherits it, and the `key` that leads to the whole part. Its range is -1. */
+  inherited?: Location & { key: string };
   initial?: boolean;
   origins?: string[];
   goal?: string;
@@ -106,6 +108,7 @@ export type Change =
   | { do: "removeNode" | "removePart" | "removeKey"; address: string }
   | { do: "wrap" | "changeKind"; address: string; text: string }
   | { do: "extract" | "renameKey"; address: string; name: string }
+  | { do: "override"; key: string }
   | { do: "trigger"; address: string; trigger: string }
   | (Owner & { do: "define"; table: string; name: string; text?: string })
   | (Owner & { do: "connect"; from: string; to: string; guard?: string })

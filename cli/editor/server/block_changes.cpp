@@ -1,16 +1,22 @@
 #include <algorithm>
 
+#include "bases.hpp"
 #include "changes.hpp"
 
 namespace cli::editor {
 namespace {
 
 /// `table` is `states`, `subtrees`, `behaviors` or `on`.
-std::string define(Rewrite& file, const json& change) {
+std::string define(Rewrite& file, const json& change, Workspace& workspace) {
   const std::string block = owner_in(file, change);
   const std::string table = text_at(change, "table");
   const std::string name = text_at(change, "name");
-  if (table == "states" && file.at(block).text("initial").empty()) file.set(block, "initial", json_string(name));
+  const std::vector<FilePointer> bases =
+      block.empty() ? bases_of(workspace, file.source()) : std::vector<FilePointer>();
+  const bool inherits_start = std::any_of(
+      bases.begin(), bases.end(), [](const FilePointer& base) { return !base->root().text("initial").empty(); });
+  if (table == "states" && !inherits_start && file.at(block).text("initial").empty())
+    file.set(block, "initial", json_string(name));
   // A new file starts with an empty tree, which a machine has no use for.
   if (const Syntax* tree = file.at(block).member("tree");
       table == "states" && tree != nullptr && tree->range().of(file.source().text) == "[]")
@@ -46,12 +52,17 @@ void remove_transitions_of(Rewrite& file, const std::string& transitions, const 
 }
 
 /// A state takes its transitions with it, and a table goes with its last entry.
-std::string remove_part(Rewrite& file, const std::string& part) {
+std::string remove_part(Rewrite& file, const std::string& part, Workspace& workspace) {
   const std::string table = owner_of(part);
   const std::string block = owner_of(table);
   const std::string name(file.at(part)->key);
   const Piece holder = file.at(table);
-  const bool is_state = holder.is == Construct::states;
+  // Where a state only replaces an inherited one, that takes its place again.
+  const std::vector<FilePointer> bases = bases_of(workspace, file.source());
+  const bool is_state =
+      holder.is == Construct::states && std::none_of(bases.begin(), bases.end(), [&](const FilePointer& base) {
+        return block.empty() && Rewrite(*base).has(part);
+      });
   const bool is_last = holder->items().size() == 1 && !table.empty() && !has_fixed_keys(holder.is);
   const bool is_last_way = holder.is == Construct::transition && holder->items().size() == 1;
   file.remove(part, Comments::removed);
@@ -97,10 +108,10 @@ std::string owner_in(Rewrite& file, const json& change) {
   return owner;
 }
 
-std::optional<std::string> change_blocks(Rewrite& file, const json& change) {
+std::optional<std::string> change_blocks(Rewrite& file, const json& change, Workspace& workspace) {
   const std::string what = text_at(change, "do");
-  if (what == "define") return define(file, change);
-  if (what == "removePart") return remove_part(file, text_at(change, "address"));
+  if (what == "define") return define(file, change, workspace);
+  if (what == "removePart") return remove_part(file, text_at(change, "address"), workspace);
   if (what == "connect") return connect(file, change);
   if (what == "trigger") return set_trigger(file, change);
   return std::nullopt;

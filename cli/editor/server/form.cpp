@@ -25,6 +25,12 @@ bool is_among_scored(const std::vector<Piece>& way) {
   return std::any_of(list->items().begin(), list->items().end(), has_score);
 }
 
+/// A transition's nodes are few and instant, so they are in its form.
+bool is_in_form(std::span<const Piece> around, Construct member) {
+  return !is_drawn(member) ||
+         std::any_of(around.begin(), around.end(), [](Piece each) { return each.is == Construct::transition; });
+}
+
 class FormMaker {
  public:
   explicit FormMaker(const Source& source) : source_(source), offsets_(source.text) {}
@@ -36,7 +42,8 @@ class FormMaker {
     for (const Syntax* member : in_file_order(*piece.syntax)) {
       way.push_back(piece.child(*member));
       // A list of thousands is for the text.
-      if (!is_drawn(way.back().is) && member->key != "$schema" && made["fields"].size() < 300)
+      if (is_in_form(std::span(way).first(way.size() - 1), way.back().is) && member->key != "$schema" &&
+          made["fields"].size() < 300)
         made["fields"].push_back(field(way, address));
       way.pop_back();
     }
@@ -50,7 +57,7 @@ class FormMaker {
     made["offers"] = json::array();
     for (const Completion& offer : key_snippets({.around = way})) {
       const KeyRow* row = piece.row(offer.label);
-      if (row == nullptr || is_drawn(row->holds) || offer.label == "id" || offer.label == "disabled") continue;
+      if (row == nullptr || !is_in_form(way, row->holds) || offer.label == "id" || offer.label == "disabled") continue;
       if (row->kind != NodeKind::none || (piece.is == Construct::transition && is_trigger(*row))) continue;
       const bool is_table = piece.is == Construct::block
                                 ? offer.label == "variables" || offer.label == "conditions"

@@ -19,6 +19,7 @@ std::string first_value(Piece owner, std::string_view key) {
   if (expected == Construct::modifier) return R"({ "attribute": "", "apply": "value" })";
   if (expected == Construct::attribute) return R"({ "base": 0 })";
   if (expected == Construct::send) return R"({ "name": "" })";
+  if (expected == Construct::node) return R"({ "action": "" })";
   if (expected == Construct::use) return "\"\"";
   return has_fixed_keys(expected) || has_named_keys(expected) || is_value(expected) ? "{}" : "\"\"";
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/scope.hpp"
+#include "document/inheritance.hpp"
 #include "tools/explain/prose.hpp"
 
 namespace cli::editor {
@@ -39,6 +40,8 @@ class Painter {
       add_nodes(item, piece, address, "tree");
       return item;
     }
+    if (const std::string_view base = piece.text("extends"); !base.empty())
+      item["facts"].push_back(cat("extends ", base));
     describe_block(item, piece);
     for (const Syntax* member : in_file_order(*piece.syntax)) {
       const Piece child = piece.child(*member);
@@ -56,23 +59,27 @@ class Painter {
   json scenarios(Piece root) {
     json item = start("file", root, "");
     item["kind"] = "scenarios";
-    each_item(root, "", [&](Piece scenario, const std::string& address) {
-      json& one = item["children"].emplace_back(start("scenario", scenario, address));
-      one["kind"] = "scenario";
-      one["title"] = scenario.text("name");
-      one["text"] = scenario.text("rules").empty() ? "" : cat("plays ", scenario.text("rules"));
-      if (const Syntax* steps = scenario.member("steps"); steps != nullptr && steps->is(Tag::list)) {
-        each_item(scenario.child(*steps), address_in(address, steps->key), [&](Piece step, const std::string& at) {
-          json& made = one["children"].emplace_back(start("step", step, at));
-          made["kind"] = "step";
-          made["title"] = step.text("name");
-          for (const Syntax* member : in_file_order(*step.syntax)) {
-            if (member->key != "name")
-              made["facts"].push_back(cat(member->key, " ", to_compact_text(literal_of(*member))));
-          }
-        });
-      }
-    });
+    const bool shares = has_shared_set_up(*root.syntax);
+    if (shares && !root.text("rules").empty()) item["text"] = cat("plays ", root.text("rules"));
+    each_item(shares ? root.child(*root->find("scenarios")) : root, shares ? "/scenarios" : "",
+              [&](Piece scenario, const std::string& address) {
+                json& one = item["children"].emplace_back(start("scenario", scenario, address));
+                one["kind"] = "scenario";
+                one["title"] = scenario.text("name");
+                one["text"] = scenario.text("rules").empty() ? "" : cat("plays ", scenario.text("rules"));
+                if (const Syntax* steps = scenario.member("steps"); steps != nullptr && steps->is(Tag::list)) {
+                  each_item(scenario.child(*steps), address_in(address, steps->key),
+                            [&](Piece step, const std::string& at) {
+                              json& made = one["children"].emplace_back(start("step", step, at));
+                              made["kind"] = "step";
+                              made["title"] = step.text("name");
+                              for (const Syntax* member : in_file_order(*step.syntax)) {
+                                if (member->key != "name")
+                                  made["facts"].push_back(cat(member->key, " ", to_compact_text(literal_of(*member))));
+                              }
+                            });
+                }
+              });
     return item;
   }
 
@@ -200,6 +207,7 @@ class Painter {
     if (written->kind != NodeKind::none) item["text"] = words.node(*written);
     item["note"] = Wording::comment(written->notes);
     if (written->is_disabled()) item["disabled"] = true;
+    if (written->flag(Key::main)) item["facts"].push_back(words.say(phrases::main));
     if (written->get(Key::score))
       item["facts"].push_back(words.say(phrases::score, words.formula(written->get(Key::score))));
     for (const Key key : {Key::data, Key::options}) {
@@ -236,6 +244,7 @@ class Painter {
     item["text"] = edge->condition
                        ? words.say(phrases::guarded, trigger, words.condition(*edge->condition, *context->scope))
                        : trigger;
+    for (const Node& action : edge->actions) item["facts"].push_back(words.node(action));
     item["note"] = Wording::comment(edge->notes);
     if (edge->is_disabled()) item["disabled"] = true;
     return item;
@@ -247,6 +256,41 @@ class Painter {
   PageOffsets offsets_;
 };
 
+/// Its address gets the base's version in front, so that no change can take it for a place in the heir.
+void mark_inherited(json& item, const json& origin, const std::string& version) {
+  item["inherited"] = origin;
+  item["inherited"]["address"] = item["address"];
+  item["address"] = version + text_at(item, "address");
+  item["from"] = item["to"] = -1;
+  for (json& child : item["children"]) mark_inherited(child, origin, version);
+}
+
+void add_inherited(json& top, Index& index, const File& file, std::span<const FilePointer> bases,
+                   const Folder& folder) {
+  std::vector<Piece> heirs{file.root()};
+  std::string_view initial = file.root().text("initial");
+  for (const FilePointer& base : bases) {
+    json drawn = Painter(index, *base, folder).block(base->root(), "", "rules", "");
+    for (json& part : drawn["children"]) {
+      const std::vector<Piece> way = pieces_on_way(base->source(), text_at(part, "address"));
+      const KeyRow* row = way.size() > 1 && way[0].is == Construct::block ? way[0].row(way[1]->key) : nullptr;
+      if (row == nullptr) continue;
+      const std::string_view name = is_inherited_by_name(*row) ? way.at(2)->key : "";
+      if (std::any_of(heirs.begin(), heirs.end(), [&](Piece heir) { return replaces(*heir.syntax, *row, name); }))
+        continue;
+      const std::string key = name.empty() ? std::string(way[1]->key) : address_in(way[1]->key, name);
+      mark_inherited(part, {{"path", folder.name_of(base->source().name)}, {"key", key}},
+                     version_of(base->source().text));
+      top["children"].push_back(std::move(part));
+    }
+    if (initial.empty()) initial = base->root().text("initial");
+    heirs.push_back(base->root());
+  }
+  for (json& part : top["children"]) {
+    if (part.contains("initial")) part["initial"] = text_at(part, "title") == initial;
+  }
+}
+
 }  // namespace
 
 bool is_drawn(Construct member) {
@@ -255,10 +299,11 @@ bool is_drawn(Construct member) {
          member == Construct::behaviors || member == Construct::step;
 }
 
-json picture_of(Index& index, const File& file, const Folder& folder) {
+json picture_of(Index& index, const File& file, std::span<const FilePointer> bases, const Folder& folder) {
   Painter painter(index, file, folder);
   const Piece root = file.root();
   json top = root.is == Construct::scenario ? painter.scenarios(root) : painter.block(root, "", "rules", "");
+  if (!bases.empty()) add_inherited(top, index, file, bases, folder);
   if (text_at(top, "title").empty()) top["title"] = utf8(native(file.source().name).stem());
   return {{"version", version_of(file.source().text)}, {"root", std::move(top)}};
 }

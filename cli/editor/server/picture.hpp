@@ -5,8 +5,8 @@
 
 namespace cli::editor {
 
-/// The shape is `Picture` in the page's protocol.ts.
-[[nodiscard]] json picture_of(Index& index, const File& file, const Folder& folder);
+/// The shape is `Picture` in the page's protocol.ts. It has what the file inherits from `bases` too.
+[[nodiscard]] json picture_of(Index& index, const File& file, std::span<const FilePointer> bases, const Folder& folder);
 
 /// Whether a block's or a node's member is drawn, and so has no place in its form.
 [[nodiscard]] bool is_drawn(Construct member);

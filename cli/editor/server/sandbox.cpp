@@ -15,8 +15,10 @@ namespace {
 constexpr std::size_t most_deeds = 10'000;
 
 /// In the order that a step does them.
-constexpr auto step_keys = std::to_array<const char*>(
-    {"game", "entities", "tasks", "finish", "assume", "reload", "variables", "send", "ticks", "dt", "fixed", "stop"});
+constexpr auto step_keys =
+    std::to_array<const char*>({"game", "entities", "tasks", "finish", "assume", "reload", "variables", "detach",
+                                "attach", "send", "ticks", "dt", "fixed", "stop"});
+constexpr std::size_t keys_before_ticks = step_keys.size() - 4;
 
 json parsed(const std::string& text) { return insist(sutra::JsonText::parse(text)).to_json(); }
 
@@ -25,6 +27,12 @@ json for_entity(std::size_t entity, json item) {
   json all(entity, json::object());
   all.push_back(std::move(item));
   return all;
+}
+
+/// The scenario as the only one of a file with this shared set-up, which may be null.
+sutra::JsonText under(json shared, const json& scenario) {
+  if (!shared.is_null()) shared["scenarios"] = json::array({scenario});
+  return cli::scenarios_in(insist(sutra::JsonText::parse(text_of(shared.is_null() ? scenario : shared)))).front();
 }
 
 void add_leaves(const Type& type, json keys, json& into) {
@@ -67,6 +75,12 @@ std::string in_order(const json& object, const auto& keys, const std::string& la
   return cat("{", join(members, ", "), last, "}");
 }
 
+sutra::Diagnostics load(Simulation& simulation, const Scenario& scenario) {
+  sutra::Diagnostics found = simulation.game.supply().diagnostics();
+  if (!found.has_errors()) found.add(simulation.game.load(scenario.rules).diagnostics());
+  return found;
+}
+
 json changed_keys(const json& before, const json& after) {
   json changed = json::object();
   for (const auto& [key, value] : after.items()) {
@@ -89,22 +103,21 @@ Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const std::string& 
     const FilePointer found = workspace.file(file);
     const sutra::JsonText written =
         json_text_of(found->json.root.with(*Rewrite(*found).at(text_at(scenario, "address")).syntax));
-    insist(read_scenario(written, file));
-    take_set_up(file, written.to_json(), true);
+    take_set_up(insist(read_scenario(written, file)), true);
   } else if (const auto run = left.extract(rules_)) {
-    take_set_up(run.mapped().file, run.mapped().scenario, true);
+    take_set_up(insist(read_scenario(run.mapped().scenario, run.mapped().file)), true);
     is_used_ = true;
   } else {
     Paths files = workspace.scenarios_of(rules_);
     std::stable_partition(files.begin(), files.end(), [this](const std::string& each) { return each == home_; });
     const auto take_first = [this](const std::string& each) {
       const FilePointer file = workspace_.file(each);
-      for (const Syntax& one : file->exists() ? one_or_many(*file->json.root) : std::span<const Syntax>()) {
-        const sutra::JsonText written = json_text_of(file->json.root.with(one));
-        if (relative_to(each, Piece{&one}.text("rules")) != rules_ || written["entities"].size() == 0 ||
-            !read_scenario(written, each))
+      for (const Syntax& one : file->exists() ? scenarios_in(*file->json.root) : std::span<const Syntax>()) {
+        const sutra::Result<Scenario> read = read_scenario(json_text_of(file->json.root.with(one)), each);
+        if (!read || read->entity_count() == 0 ||
+            relative_to(each, read->rules.scalar().as<std::string_view>("")) != rules_)
           continue;
-        take_set_up(each, written.to_json(), false);
+        take_set_up(*read, false);
         return true;
       }
       return false;
@@ -119,11 +132,20 @@ void Sandbox::leave(Runs& left) const {
   json scenario = set_up_;
   scenario["steps"] = json::array();
   for (const Deed& deed : deeds_) scenario["steps"].push_back(deed.step);
-  left.insert_or_assign(rules_, Run{home_, std::move(scenario)});
+  left.insert_or_assign(rules_, Run{home_, under(shared_, scenario)});
 }
 
-void Sandbox::take_set_up(const std::string& file, const json& scenario, bool with_steps) {
-  home_ = file;
+json Sandbox::by_name(const char* key) const {
+  json all = shared_.is_null() ? json::object() : shared_.value(key, json::object());
+  all.update(set_up_.value(key, json::object()));
+  return all;
+}
+
+void Sandbox::take_set_up(const Scenario& read, bool with_steps) {
+  const json scenario = read.at.to_json();
+  home_ = read.file;
+  shared_ = read.shared.exists() ? read.shared.to_json() : json();
+  if (read.shared.exists()) shared_.erase("scenarios");
   set_up_ = scenario;
   for (const char* key : {"steps", "final", "error", "name"}) set_up_.erase(key);
   for (const json& step : with_steps ? scenario.value("steps", json::array({json::object()})) : json::array()) {
@@ -134,11 +156,12 @@ void Sandbox::take_set_up(const std::string& file, const json& scenario, bool wi
       }
       return some;
     };
-    if (json before = part(std::span(step_keys).first(8)); before.size() > 1) deeds_.push_back({std::move(before)});
+    if (json before = part(std::span(step_keys).first(keys_before_ticks)); before.size() > 1)
+      deeds_.push_back({std::move(before)});
     const auto ticks = step.value("ticks", std::uint64_t{1});
     if (ticks + deeds_.size() > most_deeds)
       throw Declined{"this scenario has more than 10,000 ticks; trace it with sutra-cli test --trace"};
-    json tick = part(std::span(step_keys).subspan(9, 1));
+    json tick = part(std::span(step_keys).subspan(keys_before_ticks + 1, 1));
     tick["ticks"] = 1;
     deeds_.insert(deeds_.end(), static_cast<std::size_t>(ticks), {tick});
     if (step.contains("fixed") || step.contains("stop")) deeds_.push_back({part(std::span(step_keys).last(3))});
@@ -157,9 +180,14 @@ void Sandbox::learn_names() {
   Rulebook& rules = *context->rules;
   add_leaves(*rules.entity, json::array(), names_["reads"]["entity"]);
   add_leaves(*rules.game, json::array(), names_["reads"]["game"]);
-  json with = set_up_.value("with", json::object());
-  const FilePointer other = with.is_string() ? workspace_.file(relative_to(home_, with.get<std::string>())) : nullptr;
-  const json given = other && other->exists() ? json_text_of(other->json.root).to_json() : with;
+  json given = json::object();
+  for (const json* keys : {&shared_, &set_up_}) {
+    const json with = keys->contains("with") ? keys->at("with") : json::object();
+    const FilePointer other = with.is_string() ? workspace_.file(relative_to(home_, with.get<std::string>())) : nullptr;
+    const json tables = other && other->exists() ? json_text_of(other->json.root).to_json() : with;
+    if (tables.is_object()) given.update(tables, true);
+  }
+  const json assumed = by_name("assume");
   for (const Mention& each : index.mentions) {
     const Symbol& symbol = *each.symbol;
     if (root_piece(*each.place.source).is == Construct::note || symbol.name.empty()) continue;
@@ -174,12 +202,11 @@ void Sandbox::learn_names() {
     const std::string table(plural(static_cast<Table>(symbol.kind)));
     if (given.contains(table) && given[table].contains(symbol.name)) continue;
     if (symbol.kind == SymbolKind::map || symbol.kind == SymbolKind::behavior) {
-      if (with.is_object()) set_up_["with"][table][symbol.name] = json::object();
-    } else if (!set_up_["assume"].contains(symbol.name)) {
+      if (set_up_.value("with", json::object()).is_object()) set_up_["with"][table][symbol.name] = json::object();
+    } else if (!assumed.contains(symbol.name)) {
       set_up_["assume"][symbol.name] = parsed(symbol.kind == SymbolKind::condition ? "false" : blank_of(*symbol.type));
     }
   }
-  if (set_up_["assume"].is_null()) set_up_.erase("assume");
 }
 
 void Sandbox::note(const sutra::Diagnostic& diagnostic) {
@@ -199,7 +226,7 @@ void Sandbox::replay() {
   is_new_ = true;
   playing_ = std::make_unique<Playing>();
   keep_values(trace());
-  playing_->scenario = insist(read_scenario(insist(sutra::JsonText::parse(text_of(set_up_))), home_));
+  playing_->scenario = insist(read_scenario(under(shared_, set_up_), home_));
   const Onlookers onlookers = onlookers_for(workspace_);
   Simulation& simulation = playing_->simulation.emplace(
       playing_->scenario,
@@ -208,14 +235,13 @@ void Sandbox::replay() {
                         .tracer = &playing_->tracer,
                         .read = onlookers.read});
   simulation.rules.set_missing_property(sutra::MissingProperty::warn);
-  sutra::Diagnostics found = simulation.supply().diagnostics();
-  if (!found.has_errors()) found.add(simulation.load(playing_->scenario.rules).diagnostics());
+  const sutra::Diagnostics found = load(simulation, playing_->scenario);
   for (const sutra::Diagnostic& each : found) {
     if (each.severity == sutra::Severity::error) note(each);
   }
   if (found.has_errors()) return;
   Fixture fixture(playing_->scenario);
-  simulation.spawn_all(fixture, true);
+  if (!simulation.spawn_all(fixture, true)) return;
   for (Deed& deed : deeds_) {
     onlookers.may_tick(0);
     play(deed);
@@ -223,10 +249,13 @@ void Sandbox::replay() {
   playing_->is_loaded = true;
 }
 
+Step Sandbox::step_of(const Deed& deed) const {
+  return insist(read_scenario(under({}, {{"entities", json::array()}, {"steps", json::array({deed.step})}}), home_))
+      .steps.front();
+}
+
 void Sandbox::play(Deed& deed) {
-  const sutra::JsonText written =
-      insist(sutra::JsonText::parse(cat(R"({"entities":[],"steps":[)", text_of(deed.step), "]}")));
-  playing_->simulation->play(insist(read_scenario(written, home_)).steps.front(), 1);
+  playing_->simulation->play(step_of(deed), 1);
   deed.calls_after = trace().calls_made;
 }
 
@@ -243,11 +272,16 @@ void Sandbox::change(const json& order, const json& value) {
   const std::string group = text_at(order, "group");
   const auto entity = order.value("entity", std::size_t{0});
   Simulation& simulation = *playing_->simulation;
-  if (entity >= simulation.entities.size()) throw Declined{"there is no such entity"};
+  const World& world = simulation.world;
+  if (entity >= world.size()) throw Declined{"there is no such entity"};
   const bool is_first = deeds_.empty() && group != "variables";
-  json whole = group == "variables" ? simulation.variables(entity)
-               : group == "game"    ? (is_first ? set_up_.value("game", json::object()) : simulation.game)
-                                    : (is_first ? set_up_["entities"][entity] : simulation.entities[entity]);
+  while (is_first && group != "game" && set_up_["entities"].size() <= entity)
+    set_up_["entities"].push_back(json::object());
+  if (is_first && group == "game") set_up_.emplace("game", json::object());
+  json* first = !is_first ? nullptr : group == "game" ? &set_up_["game"] : &set_up_["entities"][entity];
+  json whole = group == "variables"            ? simulation.variables(entity)
+               : is_first && shared_.is_null() ? *first
+                                               : world.shown(group == "game" ? world.game() : world.entity(entity));
   json* at = &whole;
   for (const std::string key : order.at("keys")) {
     if (!at->is_structured()) *at = json::object();
@@ -256,7 +290,11 @@ void Sandbox::change(const json& order, const json& value) {
   *at = value;
   const std::string top = order.at("keys").at(0);
   if (is_first) {
-    (group == "game" ? set_up_["game"] : set_up_["entities"][entity]) = std::move(whole);
+    // A path into it would be laid over it.
+    std::erase_if(first->get_ref<json::object_t&>(), [&top](const auto& member) {
+      return member.first.starts_with(top + ".") || member.first.starts_with(top + "[");
+    });
+    (*first)[top] = whole[top];
     return replay();
   }
   const json laid{{top, whole[top]}};
@@ -300,7 +338,7 @@ json Sandbox::obey(const json& order) {
   if (what == "send") {
     json event{{"name", name}};
     if (!data.empty()) event["data"] = data;
-    if (set_up_["entities"].size() > 1) event["entity"] = entity;
+    if (playing_->scenario.entity_count() > 1) event["entity"] = entity;
     add({{"send", {event}}});
   }
   if (what == "finish") {
@@ -317,7 +355,7 @@ json Sandbox::obey(const json& order) {
 json Sandbox::present(std::size_t entity) {
   Simulation& simulation = *playing_->simulation;
   json state = names_;
-  json assumed = set_up_.value("assume", json::object());
+  json assumed = by_name("assume");
   for (const Deed& deed : deeds_) assumed.update(deed.step.value("assume", json::object()));
   state["assumed"] = json::object();
   for (const auto& [name, answer] : assumed.items()) state["assumed"][name] = text_of(answer);
@@ -325,38 +363,33 @@ json Sandbox::present(std::size_t entity) {
                 {"isLoaded", playing_->is_loaded},
                 {"isNew", std::exchange(is_new_, false)},
                 {"problems", problems_},
-                {"entities", set_up_["entities"].size()},
+                {"entities", playing_->scenario.entity_count()},
                 {"dt", playing_->scenario.dt},
                 {"seed", playing_->scenario.seed},
-                {"standIns", set_up_.value("tasks", json::object())},
+                {"standIns", by_name("tasks")},
                 {"steps", deeds_.size()}});
   state["news"] = news_of(trace(), std::exchange(told_, trace().calls_made),
                           [this](const std::string& path) { return folder_.name_of(path); });
-  if (playing_->is_loaded && entity < simulation.agents().size())
-    state["seen"] = inspect(simulation.agents()[entity], {&simulation.entities[entity], &simulation.game});
+  if (playing_->is_loaded && simulation.agent(entity) != nullptr)
+    state["seen"] = inspect(*simulation.agent(entity), simulation.world.subject(entity));
   return state;
 }
 
-std::pair<std::string, std::string> Sandbox::keep(const std::string& name) {
-  if (!playing_->is_loaded || deeds_.empty()) throw Declined{"take a step first"};
-  std::vector<json> deeds;
-  deeds.reserve(deeds_.size());
-  json given = set_up_;
-  given.emplace("game", json::object());
+/// That is no event, so it is checked at the end. It is how the world differs from one where no rule has run.
+json Sandbox::what_rules_wrote() {
+  Simulation idle(playing_->scenario,
+                  {.error = [](const Moment&, const sutra::Diagnostic&) {}, .read = onlookers_for(workspace_).read});
+  Fixture fixture(playing_->scenario);
+  if (load(idle, playing_->scenario).has_errors() || !idle.set_up(fixture))
+    throw Declined{"the rules have changed; start again"};
   for (const Deed& deed : deeds_) {
-    deeds.push_back(deed.step);
-    given["game"].update(deed.step.value("game", json::object()));
-    for (std::size_t i = 0;
-         deed.step.contains("entities") && i < std::min(deed.step["entities"].size(), given["entities"].size()); ++i)
-      given["entities"][i].update(deed.step["entities"][i]);
+    if (deed.step.contains("game") || deed.step.contains("entities")) idle.lay_over(step_of(deed));
   }
-  std::vector<std::string> steps;
-  for (const json& step : joined_steps(deeds)) steps.push_back(in_order(step, step_keys));
-  // What the rules have written is no event, so it is checked at the end.
   Simulation& simulation = *playing_->simulation;
-  json final{{"game", changed_keys(given["game"], simulation.game)}};
-  for (std::size_t i = 0; i < simulation.entities.size(); ++i) {
-    final["entities"].push_back(changed_keys(given["entities"][i], simulation.entities[i]));
+  const World& world = simulation.world;
+  json final{{"game", changed_keys(idle.world.shown(idle.world.game()), world.shown(world.game()))}};
+  for (std::size_t i = 0; i < world.size(); ++i) {
+    final["entities"].push_back(changed_keys(idle.world.shown(idle.world.entity(i)), world.shown(world.entity(i))));
     final["variables"].push_back(simulation.variables(i));
   }
   for (const char* key : {"game", "entities", "variables"}) {
@@ -364,8 +397,19 @@ std::pair<std::string, std::string> Sandbox::keep(const std::string& name) {
                     [](const json& each) { return each.is_object() && each.empty(); }))
       final.erase(key);
   }
+  return final;
+}
+
+std::pair<std::string, std::string> Sandbox::keep(const std::string& name) {
+  if (!playing_->is_loaded || deeds_.empty()) throw Declined{"take a step first"};
+  std::vector<json> deeds;
+  deeds.reserve(deeds_.size());
+  for (const Deed& deed : deeds_) deeds.push_back(deed.step);
+  std::vector<std::string> steps;
+  for (const json& step : joined_steps(deeds)) steps.push_back(in_order(step, step_keys));
+  const json final = what_rules_wrote();
   json head = set_up_;
-  head["name"] = name;
+  head["name"] = free_name(workspace_, home_, name);
   const std::array keys{"name", "rules", "files", "with", "assume", "entities", "game", "dt", "seed", "tasks"};
   const std::string rest =
       cat(",\n\"steps\": [\n", join(steps, ",\n"), "\n]", final.empty() ? "" : ", \"final\": " + text_of(final));

@@ -14,7 +14,7 @@ class Sandbox {
   /// A run, as a scenario and the file that its paths start from.
   struct Run {
     std::string file;
-    json scenario;
+    sutra::JsonText scenario;
   };
   /// By the path of their rules.
   using Runs = std::map<std::string, Run>;
@@ -45,11 +45,15 @@ class Sandbox {
     bool is_loaded = false;
   };
 
-  void take_set_up(const std::string& file, const json& scenario, bool with_steps);
+  void take_set_up(const Scenario& read, bool with_steps);
+  /// A table of the set-up, with the shared entries.
+  [[nodiscard]] json by_name(const char* key) const;
   void learn_names();
   void replay();
   void add(json step);
+  [[nodiscard]] Step step_of(const Deed& deed) const;
   void play(Deed& deed);
+  [[nodiscard]] json what_rules_wrote();
   void change(const json& order, const json& value);
   void note(const sutra::Diagnostic& diagnostic);
   [[nodiscard]] json present(std::size_t entity);
@@ -59,6 +63,7 @@ class Sandbox {
   const Folder& folder_;
   std::string rules_;
   std::string home_;  // The scenario file that the set-up's paths start from.
+  json shared_;       // The set-up that all scenarios of that file have, or null.
   json set_up_;
   std::vector<Deed> deeds_;
   json names_;

@@ -1,6 +1,7 @@
 #include "scenarios.hpp"
 
 #include <chrono>
+#include <set>
 
 #include "rewrite.hpp"
 #include "syntax/rewrite/formatter.hpp"
@@ -31,7 +32,7 @@ json run_scenarios(Workspace& workspace, const Folder& folder, const std::string
   for (const std::string& each : workspace.scenarios_of(path)) {
     const FilePointer file = workspace.file(each);
     if (!file->exists()) continue;
-    for (const Syntax& scenario : one_or_many(*file->json.root)) {
+    for (const Syntax& scenario : scenarios_in(*file->json.root)) {
       sutra::Tracer tracer(1);
       onlookers.tracer = &tracer;
       const Outcome& outcome =
@@ -59,18 +60,37 @@ json run_scenarios(Workspace& workspace, const Folder& folder, const std::string
   return {{"verdicts", std::move(verdicts)}, {"coverage", std::move(coverage)}};
 }
 
+std::string free_name(Workspace& workspace, const std::string& path, const std::string& wanted) {
+  const FilePointer file = workspace.file(path);
+  std::set<std::string_view> taken;
+  for (const Syntax& each : file->exists() ? scenarios_in(*file->json.root) : std::span<const Syntax>())
+    taken.insert(Piece{&each}.text("name"));
+  std::string name = wanted;
+  for (int count = 2; taken.contains(name); ++count) name = cat(wanted, " (", std::to_string(count), ")");
+  return name;
+}
+
 std::string with_recorded_scenario(Workspace& workspace, const std::string& path, const std::string& scenario) {
+  // It is played in its place, as the file may have a shared set-up.
+  const auto with = [&](const std::string& text) {
+    const FilePointer file = workspace.file(path);
+    if (!file->exists()) return text;
+    Rewrite all(*file);
+    const std::string list = has_shared_set_up(*file->json.root) ? "/scenarios" : "";
+    all.ensure_list(list);
+    all.insert(list, SIZE_MAX, {}, trimmed(text));
+    return all.finished_text();
+  };
+  const auto tidy = [&path](const std::string& text) { return format_file(*insist(parse_json(text, path)).source); };
+  const std::string trial = with(scenario);
+  const std::vector<sutra::JsonText> all = cli::scenarios_in(insist(sutra::JsonText::parse(trial, path)));
   Onlookers onlookers = onlookers_for(workspace);
   onlookers.updating = true;
-  const Outcome outcome = play_scenario(insist(sutra::JsonText::parse(scenario, path)), path, onlookers);
+  const Outcome outcome = play_scenario(all.back(), path, onlookers);
   if (!outcome.played) throw Declined{"a run that ends in an error cannot be kept:\n" + outcome.failure};
-  std::string recorded = format_file(*insist(parse_json(spliced(scenario, outcome.updates), path)).source);
-  const FilePointer file = workspace.file(path);
-  if (!file->exists()) return recorded;
-  Rewrite all(*file);
-  all.ensure_list("");
-  all.insert("", SIZE_MAX, {}, trimmed(recorded));
-  return all.finished_text();
+  const File played{recover_json(spliced(trial, outcome.updates), path)};
+  return with(
+      tidy(Rewrite(played).copy(address_at(*played.json.root, scenarios_in(*played.json.root).back().offset), false)));
 }
 
 }  // namespace cli::editor

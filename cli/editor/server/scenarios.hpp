@@ -12,6 +12,8 @@ namespace cli::editor {
 /// The verdicts of the scenarios that play this file, and how often they reached each branch.
 [[nodiscard]] json run_scenarios(Workspace& workspace, const Folder& folder, const std::string& path);
 
+/// One that no scenario of the file has.
+[[nodiscard]] std::string free_name(Workspace& workspace, const std::string& path, const std::string& wanted);
 /// The file's text with one more scenario, whose steps expect what happens in them.
 [[nodiscard]] std::string with_recorded_scenario(Workspace& workspace, const std::string& path,
                                                  const std::string& scenario);

@@ -1,6 +1,7 @@
 #include "session.hpp"
 
 #include "base/scope.hpp"
+#include "bases.hpp"
 #include "changes.hpp"
 #include "form.hpp"
 #include "palette.hpp"
@@ -118,12 +119,12 @@ json Session::picture(const json& request) {
   // Of another version, only the shape is wanted.
   if (request.contains("text")) {
     Index none(workspace_, {});
-    return picture_of(none, {recover_json(text_at(request, "text"), text_at(request, "path"))}, folder_);
+    return picture_of(none, {recover_json(text_at(request, "text"), text_at(request, "path"))}, {}, folder_);
   }
   const FilePointer file = file_for(request);
   const std::string& path = file->source().name;
   Index index(workspace_, {workspace_.roots_of(path).front()});
-  json made = picture_of(index, *file, folder_);
+  json made = picture_of(index, *file, bases_of(workspace_, file->source()), folder_);
   made["isBroken"] = file->json.errors.has_errors();
   made["problems"] = problems_in(path);
   return made;
@@ -149,8 +150,14 @@ json Session::change(const json& request) {
   const FilePointer file = file_for(request);
   const json& wanted = request.at("change");
   Rewrite rewrite(*file);
-  std::optional<std::string> address = change_nodes(rewrite, wanted, workspace_);
-  if (!address) address = change_blocks(rewrite, wanted);
+  const std::string what = text_at(wanted, "do");
+  // A list of the file's own takes the place of the inherited one, so it starts as a copy of that.
+  if (const json into = wanted.value("into", json::object()); into.contains("owner") && text_at(into, "owner").empty())
+    take_over(rewrite, workspace_, text_at(into, "key"));
+  if (what == "connect" && text_at(wanted, "owner").empty()) take_over(rewrite, workspace_, "transitions");
+  std::optional<std::string> address = what == "override" ? take_over(rewrite, workspace_, text_at(wanted, "key"))
+                                                          : change_nodes(rewrite, wanted, workspace_);
+  if (!address) address = change_blocks(rewrite, wanted, workspace_);
   if (!address) address = change_keys(rewrite, wanted);
   if (!address) throw Declined{"there is no such change"};
   return {{"text", rewrite.finished_text()}, {"address", *address}};

@@ -1,55 +1,59 @@
 #include "world.hpp"
 
+#include <filesystem>
+
 namespace squad {
 
 World::World(std::ostream& log) : log_(log) {
-  for (Rules* rules : {&guards_, &intruders_}) {
-    bind(*rules);
-    rules->handle<ActorId>(
+  for (const char* archetype : {"guard", "scout", "heavy", "intruder"}) {
+    Rules& rules = rules_[archetype];
+    bind(rules);
+    rules.handle<ActorId>(
         "actor", [this](Level&, ActorId id) { return registry_.valid(id) ? registry_.try_get<Actor>(id) : nullptr; },
         entt::null);
-    rules->on<Spot>("shoot", [this](const Actor& actor, const Spot& spot) {
+    rules.on<Spot>("shoot", [this](const Actor& actor, const Spot& spot) {
       tell(actor) << "shoots at " << std::round(spot.at.x) << " " << std::round(spot.at.y) << "\n";
     });
-    rules->on<Noise>("noise", [this](const Actor&, const Noise& noise) {
+    rules.on<Noise>("noise", [this](const Actor&, const Noise& noise) {
       for (const ActorId id : level_.guards) {
-        if (registry_.valid(id))
-          guards_.send(registry_.get<sutra::Agent>(id), registry_.get<Actor>(id), level_, "noise", noise);
+        if (!registry_.valid(id)) continue;
+        Actor& guard = registry_.get<Actor>(id);
+        rules_of(guard).send(registry_.get<sutra::Agent>(id), guard, level_, "noise", noise);
       }
     });
-    rules->on_lifecycle([this](const Actor& actor, const sutra::Event& event) {
+    rules.on_lifecycle([this](const Actor& actor, const sutra::Event& event) {
       if (event.kind() == sutra::EventKind::enter) tell(actor) << "enters " << sutra::printable(event.name()) << "\n";
     });
   }
 }
 
 std::ostream& World::tell(const Actor& actor) {
-  return log_ << "frame " << frame_ << ": " << (actor.archetype.empty() ? "intruder" : actor.archetype) << " "
-              << entt::to_entity(actor.id) << " ";
+  return log_ << "frame " << frame_ << ": " << actor.archetype << " " << entt::to_entity(actor.id) << " ";
 }
 
 sutra::Result<> World::start(const std::string& rules_folder) {
-  sutra::Diagnostics problems = guards_.reload(rules_folder + "/guard.json").diagnostics();
-  problems.add(intruders_.reload(rules_folder + "/intruder.json").diagnostics());
+  sutra::Diagnostics problems;
+  for (auto& [archetype, rules] : rules_)
+    problems.add(rules.reload((std::filesystem::path(rules_folder) / (archetype + ".json")).string()).diagnostics());
   if (problems.has_errors()) return problems;
   level_.pillars = {{{10, 6}, 1.5}, {{18, 12}, 2}, {{26, 5}, 1}};
   level_.covers = {{{9, 8}, 2}, {{18, 15}, 2}, {{27, 3}, 1}, {{4, 14}, 1}, {{74, 4}, 2}};
   level_.squads.resize(2);
-  problems.add(spawn("sentry", 0, {{4, 2}, {16, 2}}).diagnostics());
+  problems.add(spawn("guard", 0, {{4, 2}, {16, 2}}).diagnostics());
   problems.add(spawn("scout", 0, {{24, 16}, {8, 16}, {6, 10}}).diagnostics());
   problems.add(spawn("heavy", 0, {{22, 8}, {14, 9}}).diagnostics());
-  problems.add(spawn("sentry", 1, {{70, 2}, {80, 2}, {80, 12}}).diagnostics());
-  problems.add(spawn("", 0, {{-20, 8}, {-2, 8}, {13, 6}, {30, 10}}).diagnostics());
-  problems.add(spawn("", 0, {{20, 60}, {20, 24}, {15, 13}}).diagnostics());
+  problems.add(spawn("guard", 1, {{70, 2}, {80, 2}, {80, 12}}).diagnostics());
+  problems.add(spawn("intruder", 0, {{-20, 8}, {-2, 8}, {13, 6}, {30, 10}}).diagnostics());
+  problems.add(spawn("intruder", 0, {{20, 60}, {20, 24}, {15, 13}}).diagnostics());
   return problems;
 }
 
 sutra::Result<> World::spawn(const std::string& archetype, int squad, const std::vector<Point>& route) {
-  Rules& rules = archetype.empty() ? intruders_ : guards_;
-  const sutra::Result<Actor> made = rules.create(archetype);
+  Rules& rules = rules_.at(archetype);
+  const sutra::Result<Actor> made = rules.create();
   if (!made) return made.diagnostics();
   const ActorId id = registry_.create();
-  (archetype.empty() ? level_.intruders : level_.guards).push_back(id);
+  (archetype == "intruder" ? level_.intruders : level_.guards).push_back(id);
   Actor& actor =
       registry_.emplace<Actor>(id, Actor{id, archetype, squad, route.front(), route, made->health, made->speed});
   rules.spawn(registry_.emplace<sutra::Agent>(id), actor, level_, /*seed=*/entt::to_integral(id));
@@ -89,8 +93,8 @@ void World::print_status() const {
     if (!registry_.valid(id)) continue;
     const auto& [actor, mind] = registry_.get<Actor, sutra::Agent>(id);
     log_ << actor.archetype << " " << entt::to_entity(id) << ": health " << actor.health << ", at " << actor.position.x
-         << " " << actor.position.y << ", suspicion " << *guards_.variable(mind, "suspicion") << ", " << mind.ticks()
-         << " ticks\n";
+         << " " << actor.position.y << ", suspicion " << *rules_.at(actor.archetype).variable(mind, "suspicion") << ", "
+         << mind.ticks() << " ticks\n";
   }
 }
 

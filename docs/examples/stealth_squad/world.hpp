@@ -28,7 +28,7 @@ class World {
   sutra::Result<> start(const std::string& rules_folder);
   void step();
   void print_status() const;
-  [[nodiscard]] std::string vocabulary() const { return guards_.vocabulary(); }
+  [[nodiscard]] std::string vocabulary() const { return rules_.at("guard").vocabulary(); }
 
   /// For a rollback, an agent is simply copied.
   [[nodiscard]] Snapshot<sutra::Agent> copy() const;
@@ -38,15 +38,14 @@ class World {
   sutra::Result<> load(const Snapshot<std::string>& saved);
 
  private:
-  [[nodiscard]] Rules& rules_of(const Actor& actor) { return actor.archetype.empty() ? intruders_ : guards_; }
+  [[nodiscard]] Rules& rules_of(const Actor& actor) { return rules_.at(actor.archetype); }
   sutra::Result<> spawn(const std::string& archetype, int squad, const std::vector<Point>& route);
   void tick(Actor& actor, sutra::Agent& mind);
   [[nodiscard]] bool is_far(const Actor& actor) const;
   std::ostream& tell(const Actor& actor);
 
   std::ostream& log_;
-  Rules guards_;
-  Rules intruders_;
+  std::map<std::string, Rules> rules_;  // By archetype, which names the file.
   entt::basic_registry<ActorId> registry_;
   Level level_;
   std::uint64_t frame_ = 0;

@@ -64,6 +64,7 @@ class Task {
  private:
   template <class, class, class, class, class>
   friend struct detail::TaskHook;
+  friend struct detail::Inside;
 
   void give(std::string_view name, detail::AnyValue value) const;
   /// False, after a run-time error, if the data does not fit the task's struct.

@@ -25,12 +25,19 @@ void warn_of_unheard(const Engine& game, const CompiledProgram& program, Report&
 Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& options, const Diagnostics& earlier = {}) {
   Report report;
   const bool as_a_game = options.vocabulary.exists();
-  const StandInGame stand_in = as_a_game ? read_vocabulary(options.vocabulary, own, report) : StandInGame();
+  Vocabulary vocabulary;
+  std::optional<Engine> stand_in;
+  if (as_a_game) {
+    stand_in.emplace(SubjectTypes{json_type(), json_type()});
+    stand_in->source.reading = own.source.reading;
+    stand_in->source.overrides = own.source.overrides;
+    vocabulary = take_vocabulary(*stand_in, options.vocabulary, Purpose::checking, report);
+  }
   if (report.has_errors()) return report.take();
   report.add(earlier);
   // Loaded rules hold their own callbacks, whose types the vocabulary knows nothing of.
-  if (as_a_game && json == nullptr) stand_in.engine->bindings.shapes.merge(own.bindings.shapes);
-  const Engine& engine = as_a_game ? *stand_in.engine : own;
+  if (as_a_game && json == nullptr) stand_in->bindings.shapes.merge(own.bindings.shapes);
+  const Engine& engine = as_a_game ? *stand_in : own;
 
   Reader reader(engine.source.reading, report);
   if (json == nullptr) report.add(own.source.mistakes);

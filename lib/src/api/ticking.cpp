@@ -1,6 +1,6 @@
 // RuleSet: calls that need no agent.
 #include "api/calling.hpp"
-#include "api/edit.hpp"
+#include "api/question.hpp"
 #include "runtime/effects.hpp"
 
 namespace sutra {
@@ -39,25 +39,9 @@ SUTRA_NOINLINE Status detail::Front::run(Subject subject, Probe probe) {
 Result<bool> detail::Front::evaluate(std::string_view condition, Subject subject) {
   if (Result<> admitted = engine_->admit(); !admitted) return std::move(admitted).diagnostics();
   // A program of its own has only what this condition reaches, so it works while other rules lack something.
-  const Block& whole = *engine_->source.settled();
-  Document asked;
-  Block& block = writable(asked);
-  block.includes = whole.includes;
-  block.definitions = whole.definitions;
-  block.options = whole.options;
-  Edit edit(*engine_);
-  edit.reader.read_nodes(block.lists[Phase::tree], edit.piece(Literal::object().add("if", condition)), nullptr,
-                         "condition");
-  Channels channels;
-  const auto program = resolve({asked, engine_->source.overrides, engine_->bindings, channels}, edit.report);
-  if (program && program->needs_agent()) edit.report.add(needs_agent(*program));
-  if (!edit.fine()) return edit.report.take();
-  make_runnable(*program);
-  bool held = false;
   const Engine::InCall call(*engine_);
-  Diagnostics errors = gather_errors(*program, engine_->complete(subject),
-                                     [&](Run& run) { held = execute(run, run.code->tick) == success; });
-  return {held, std::move(errors)};
+  return Question(std::string(condition))
+      .holds({*engine_->source.settled(), engine_->source.overrides, engine_->bindings}, engine_->complete(subject));
 }
 
 void detail::Front::announce(std::string_view name, Subject subject, const Literal& data) {

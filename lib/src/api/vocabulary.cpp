@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <sutra/version.hpp>
 
-#include "api/vocabulary_types.hpp"
 #include "base/text.hpp"
 #include "document/json_writer.hpp"
 
@@ -79,64 +78,79 @@ std::string write_vocabulary(const Engine& engine) {
   return to_pretty_text(out);
 }
 
-StandInGame read_vocabulary(const JsonText& json, const Engine& like, Report& report) {
-  StandInGame game;
+Vocabulary take_vocabulary(Engine& engine, const JsonText& json, Purpose purpose, Report& report) {
   if (const int version = json["vocabulary"].scalar().as<int>(0); version < 1 || version > vocabulary_format_version) {
     report.add(
         json.error("this is not a vocabulary, or is one of a newer Sutra", "write it with vocabulary() in the game"));
-    return game;
+    return {};
   }
-  TypeReader types(json["types"], game.types, report);
-  const SubjectTypes subject{types.type(json["entity"]), types.type(json["game"]), !json["entityIsConst"].scalar(),
-                             !json["gameIsConst"].scalar()};
-  auto engine = std::make_unique<Engine>(subject);
-  engine->source.reading = like.source.reading;
-  engine->source.overrides = like.source.overrides;
+  Vocabulary made{std::make_unique<VocabularyTypes>(json["types"], purpose, report), {}};
+  const auto type_of = [&](const JsonText& type) { return made.types->read(type, report); };
+  const auto type_if_any = [&](const JsonText& type) { return type.exists() ? type_of(type) : nullptr; };
   const auto callback = [&](const JsonText& signature) {
-    Callback made{.result = signature["result"].exists() ? types.type(signature["result"]) : json_type()};
-    each_item(signature["parameters"],
-              [&](const JsonText& parameter) { made.parameters.push_back(types.type(parameter)); });
-    return std::make_shared<Callback>(std::move(made));
+    Callback stand_in{.result = signature["result"].exists() ? type_of(signature["result"]) : json_type()};
+    each_item(signature["parameters"], [&](const JsonText& each) { stand_in.parameters.push_back(type_of(each)); });
+    return std::make_shared<Callback>(std::move(stand_in));
   };
-  Reader reader(engine->source.reading, report);
+  const bool only_checks = purpose == Purpose::checking;
+  Bindings bindings{
+      {type_of(json["entity"]), type_of(json["game"]), !json["entityIsConst"].scalar(), !json["gameIsConst"].scalar()}};
+  PerTable<Definitions> supplied;
+  Reader reader(engine.source.reading, report);
   for (const Table table : all_tables) {
     each_item(json[vocabulary_key(table)], [&](const JsonText& written) {
-      Definition definition;
+      Definition& definition = supplied[table][std::string(written.key())];
       reader.read_definition(definition, table, json_ref_of(written), nullptr);
-      if (definition.declared && table != Table::behaviors) definition.callback = callback(written);
-      if (definition.declared && table == Table::behaviors) {
+      if (!definition.declared) return;
+      if (table != Table::behaviors) {
+        const auto signature = callback(written);
+        bindings.intern_types_of(*signature);
+        if (table == Table::functions) made.results[std::string(written.key())] = signature->result;
+        if (only_checks) definition.callback = signature;
+      } else if (only_checks) {
         definition.behavior = std::make_shared<BehaviorInfo>();
         writable(definition.block);
         if (written["keys"].exists())
           reader.read_block(writable(definition.block), json_ref_of(written["keys"]), nullptr, Role::behavior);
       }
-      engine->source.supplied[table][std::string(written.key())] = std::move(definition);
     });
   }
   each_item(json["values"], [&](const JsonText& value) {
     const auto name = value.scalar().as<std::string>();
-    engine->bindings.values[name] = callback(json["valueTypes"][name]);
+    const auto signature = callback(json["valueTypes"][name]);
+    bindings.intern_types_of(*signature);
+    made.results[name] = signature->result;
+    if (only_checks) bindings.values[name] = signature;
   });
-  const auto type_if_any = [&types](const JsonText& type) { return type.exists() ? types.type(type) : nullptr; };
   each_item(json["tasks"], [&](const JsonText& task) {
     const auto name = task.scalar().as<std::string_view>();
     const JsonText structs = json["taskTypes"][name];
-    engine->bindings.add_task(name, {.data = type_if_any(structs["data"]), .outputs = type_if_any(structs["outputs"])});
+    bindings.add_task(name, {.data = type_if_any(structs["data"]), .outputs = type_if_any(structs["outputs"])});
   });
-  each_item(json["events"],
-            [&](const JsonText& event) { engine->bindings.events[std::string(event.key())] = types.type(event); });
+  each_item(json["events"], [&](const JsonText& event) {
+    bindings.shapes.intern(bindings.events[std::string(event.key())] = type_of(event));
+  });
   each_item(json["descriptions"], [&](const JsonText& text) {
-    engine->bindings.descriptions[std::string(text.key())] = text.scalar().as<std::string>();
+    bindings.descriptions[std::string(text.key())] = text.scalar().as<std::string>();
   });
+  std::vector<ListenerInfo> listeners;
   each_item(json["listeners"], [&](const JsonText& listener) {
-    engine->listeners->add(
-        {.name = listener["action"].scalar().as<std::string>(), .data_type = type_if_any(listener["data"])});
+    listeners.push_back({.function = [](void*, void*, const Event&, const void*) {},
+                         .name = listener["action"].scalar().as<std::string>(),
+                         .data_type = type_if_any(listener["data"])});
   });
-  engine->bindings.shapes.merge(types.shapes);
-  engine->bindings.shapes.intern(json_type());
-  engine->bindings.shapes.intern(type_of<NoGame>());
-  if (!report.has_errors()) game.engine = std::move(engine);
-  return game;
+  made.types->finish(report);
+  if (report.has_errors()) return {};
+
+  engine.bindings.types = bindings.types;
+  engine.bindings.shapes.merge(made.types->shapes);
+  engine.bindings.merge(bindings);
+  for (const TypeInfo* type : {bindings.types.entity, bindings.types.game, json_type(), no_game_type()})
+    engine.bindings.shapes.intern(type);
+  engine.source.supplied = std::move(supplied);
+  for (ListenerInfo& listener : listeners) engine.listeners->add(std::move(listener));
+  engine.changed();
+  return made;
 }
 
 }  // namespace sutra::detail

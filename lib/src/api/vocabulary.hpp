@@ -3,17 +3,21 @@
 #pragma once
 
 #include "api/engine.hpp"
+#include "api/vocabulary_types.hpp"
 
 namespace sutra::detail {
 
 [[nodiscard]] std::string write_vocabulary(const Engine& engine);
 
-struct StandInGame {
-  std::deque<TypeInfo> types;
-  std::unique_ptr<Engine> engine;
+/// What an engine that has taken a vocabulary points into.
+struct Vocabulary {
+  std::unique_ptr<VocabularyTypes> types;
+  ByName<const TypeInfo*> results;  // Of the game's functions and named values.
 };
 
-/// Its engine is null if the file is not a vocabulary.
-[[nodiscard]] StandInGame read_vocabulary(const JsonText& json, const Engine& like, Report& report);
+/// Gives an engine with no rules the types and the names of the game that wrote the vocabulary. None of that game's
+/// code comes with it: for running, its callbacks are left undefined, and its tasks have no hooks. After an error the
+/// engine is as it was.
+[[nodiscard]] Vocabulary take_vocabulary(Engine& engine, const JsonText& json, Purpose purpose, Report& report);
 
 }  // namespace sutra::detail

@@ -2,6 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+
+#include "bindings/access.hpp"
+#include "syntax/json_tree.hpp"
+#include "value/literal.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -11,6 +16,21 @@ constexpr std::array<std::string_view, 17> type_names{"bool",        "int8",    
                                                       "uint16",      "uint32",   "uint64", "float", "double", "string",
                                                       "string_view", "c_string", "string", "json",  "value"};
 static_assert(type_names.size() == static_cast<std::size_t>(TypeKind::optional));
+
+const TypeInfo* plain_type(TypeKind kind) {
+  if (is_numeric(kind)) return with_number_type(kind, [](auto number) { return type_of<decltype(number)>(); });
+  if (kind == TypeKind::string_view) return type_of<std::string_view>();
+  if (kind == TypeKind::c_string) return type_of<const char*>();
+  if (kind == TypeKind::json) return json_type();
+  return kind == TypeKind::value ? type_of<Value>() : type_of<std::string>();
+}
+
+/// JSON has no infinity.
+Cell finite(Cell number, TypeKind kind) {
+  if (number.tag != Tag::real || std::isfinite(number.real())) return number;
+  const double most = kind == TypeKind::f32 ? FLT_MAX : DBL_MAX;
+  return make_real(std::isnan(number.real()) ? 0 : std::copysign(most, number.real()));
+}
 
 }  // namespace
 
@@ -46,10 +66,58 @@ Literal TypeWriter::record(const Shape& shape) {
   open_.pop_back();
   Literal out = Literal::object().add("fields", std::move(fields)).add("readOnly", std::move(read_only));
   if (attributes.exists()) out.add("attributes", std::move(attributes));
+  if (Literal first = first_values(shape); first.exists()) out.add("new", std::move(first));
   if (shape.has_unbound())
     out.add("unbound",
             Literal::object().add("copies", !shape.copy_loses_members()).add("compares", shape.compares_whole()));
   return out;
+}
+
+Literal TypeWriter::plain_value(const Shape& shape, const void* address) const {
+  Arena arena;
+  const Access access(shapes_, arena);
+  if (shape.leads_away() || shape.kind == TypeKind::map) return {};
+  if (shape.kind == TypeKind::record && address == nullptr && shape.type->is_aggregate)
+    address = access.construct(*shape.type);
+  if (address == nullptr && shape.kind != TypeKind::record) {
+    if (!shape.enumerators.empty()) return shape.enumerators.front().first;
+    if (is_numeric(shape.kind)) return shape.kind == TypeKind::boolean ? Literal(false) : Literal(0);
+    if (is_text(shape.kind)) return "";
+    return shape.kind == TypeKind::list ? Literal::list() : Literal(nullptr);
+  }
+  if (shape.kind == TypeKind::optional)
+    return shape.type->count(address) > 0 ? plain_value(shapes_[shape.element], shape.type->item(address, 0))
+                                          : Literal(nullptr);
+  Literal parts = shape.kind == TypeKind::list ? Literal::list() : Literal::object();
+  if (shape.kind == TypeKind::list) {
+    for (std::size_t i = 0; i < shape.type->count(address); ++i) {
+      Literal item = plain_value(shapes_[shape.element], shape.type->item(address, i));
+      parts.add(item.exists() ? std::move(item) : Literal(nullptr));
+    }
+    return parts;
+  }
+  if (shape.kind != TypeKind::record) return Value(finite(access.load(shapes_.id_of(shape.type), address), shape.kind));
+  for (const Field& field : shape.fields) {
+    // A getter may not be ready for an object that the game did not make.
+    Literal value;
+    if (!field.get)
+      value = plain_value(shapes_[field.shape], address != nullptr ? at_offset(address, field.offset) : nullptr);
+    if (field.has_base) value = address != nullptr ? Literal(Value(access.field(field, address, true))) : Literal(0);
+    if (value.exists()) parts.add(field.name, std::move(value));
+  }
+  return parts;
+}
+
+Literal TypeWriter::first_values(const Shape& shape) const {
+  Literal first;
+  Literal all = plain_value(shape, nullptr);
+  for (const Literal& value : Inside::items(all)) {
+    const Literal blank = plain_value(shapes_[shape.find(Inside::key(value))->shape], nullptr);
+    const bool is_zero = Inside::scalar(value).is_number() && !truthy(Inside::scalar(value));
+    if (Inside::scalar(blank).is_number() ? !is_zero : to_compact_text(value) != to_compact_text(blank))
+      first.add(Inside::key(value), value);
+  }
+  return first;
 }
 
 Literal TypeWriter::listed(const Shape& shape) {
@@ -81,85 +149,121 @@ Literal TypeWriter::listed_types() {
   return all;
 }
 
-TypeReader::TypeReader(const JsonText& listed, std::deque<TypeInfo>& types, Report& report)
-    : types_(types), report_(report) {
-  for (std::size_t i = 0; i < listed.size(); ++i) listed_.push_back(&make(listed[i]));
-  for (std::size_t i = 0; i < listed.size(); ++i) fields(*listed_[i], listed[i]);
-}
-
-const TypeInfo* TypeReader::type(const JsonText& json) {
-  if (json.kind() == Value::Kind::null) return type_of<NoGame>();
-  if (json.scalar() == "json") return json_type();
-  if (const auto index = json["type"].scalar().as<std::size_t>(SIZE_MAX); index < listed_.size()) return listed_[index];
-  if (json["handle"].exists()) return handle(json);
-  TypeInfo& info = make(json);
-  const auto holds = [&](std::string_view key, TypeKind kind) {
-    if (!json[key].exists()) return false;
-    info.kind = kind;
-    info.element = type(json[key]);
-    info.resize = [](void*, std::size_t) {};
-    return true;
-  };
-  const auto named = std::find(type_names.begin(), type_names.end(), json.scalar().as<std::string_view>());
-  if (named != type_names.end()) {
-    info.kind = static_cast<TypeKind>(named - type_names.begin());
-  } else if (const JsonText names = json["enum"]; names.exists()) {
-    info.kind = TypeKind::i32;
-    for (std::size_t i = 0; i < names.size(); ++i)
-      shapes.add_enumerator(&info, names[i].scalar().as<std::string_view>(), make_unsigned(i));
-  } else if (holds("pointer", TypeKind::optional)) {
-    info.points = Points::raw;
-    info.const_items = static_cast<bool>(json["const"].scalar());
-    info.resize = nullptr;
-  } else if (holds("map", TypeKind::map)) {
-    info.key = type(json["key"]);
-    info.insert = [](void* map, MapKey) { return map; };
-  } else if (json["fields"].exists()) {
-    fields(info, json);
-  } else if (!holds("list", TypeKind::list) && !holds("optional", TypeKind::optional)) {
-    report_.add(json.error("this is not a type of a vocabulary", "write the file again with vocabulary() in the game"));
+VocabularyTypes::VocabularyTypes(const JsonText& listed, Purpose purpose, Report& report) : purpose_(purpose) {
+  for (std::size_t i = 0; i < listed.size(); ++i) {
+    MadeType& made = make(listed[i]);
+    make_struct_type(made);
+    listed_.push_back(&made);
+    structs_.emplace(&made, Struct{&made, listed[i]});
   }
-  shapes.intern(&info);
-  return &info;
+  for (const TypeInfo* type : listed_) read_fields(structs_.at(type), report);
 }
 
-const TypeInfo* TypeReader::handle(const JsonText& json) {
+const TypeInfo* VocabularyTypes::read(const JsonText& json, Report& report) {
+  if (json.kind() == Value::Kind::null) return type_of<NoGame>();
+  const auto named = std::find(type_names.begin(), type_names.end(), json.scalar().as<std::string_view>());
+  if (named != type_names.end()) return plain_type(static_cast<TypeKind>(named - type_names.begin()));
+  if (const auto index = json["type"].scalar().as<std::size_t>(SIZE_MAX); index < listed_.size()) return listed_[index];
+  if (json["handle"].exists()) return handle(json, report);
+  MadeType& made = make(json);
+  if (const JsonText names = json["enum"]; names.exists()) {
+    make_number_type(made, TypeKind::i32);
+    for (std::size_t i = 0; i < names.size(); ++i)
+      shapes.add_enumerator(&made, names[i].scalar().as<std::string_view>(), make_unsigned(i));
+  } else if (json["pointer"].exists()) {
+    make_pointer_type(made, read(json["pointer"], report));
+    made.const_items = static_cast<bool>(json["const"].scalar());
+  } else if (json["map"].exists()) {
+    make_map_type(made, read(json["map"], report));
+    made.key = read(json["key"], report);
+    // An id that is a struct is known by its bytes alone.
+    if (made.key->kind > TypeKind::text) made.key = type_of<std::uint64_t>();
+  } else if (const bool is_list = json["list"].exists(); is_list || json["optional"].exists()) {
+    make_list_type(made, is_list ? TypeKind::list : TypeKind::optional,
+                   read(json[is_list ? "list" : "optional"], report));
+  } else {
+    if (!json["fields"].exists())
+      report.add(
+          json.error("this is not a type of a vocabulary", "write the file again with vocabulary() in the game"));
+    make_struct_type(made);
+    read_fields(structs_.emplace(&made, Struct{&made, json}).first->second, report);
+  }
+  shapes.intern(&made);
+  return &made;
+}
+
+const TypeInfo* VocabularyTypes::handle(const JsonText& json, Report& report) {
   const auto name = json["name"].scalar().as<std::string>();
   if (const auto known = handles_.find(name); known != handles_.end()) return known->second;
-  const TypeInfo* made = handles_[name] = &types_.emplace_back(TypeInfo{.size = sizeof(std::uint64_t)});
-  HandleInfo info{name, type(json["handle"]), static_cast<bool>(json["const"].scalar())};
+  MadeType& made = make(json);
+  make_number_type(made, TypeKind::u64);
+  handles_[name] = &made;
+  HandleInfo info{name, read(json["handle"], report), static_cast<bool>(json["const"].scalar())};
   if (json["takesNull"].scalar()) info.none = 0;
-  shapes.add_handle(made, std::move(info));
-  return made;
+  shapes.add_handle(&made, std::move(info));
+  return &made;
 }
 
-TypeInfo& TypeReader::make(const JsonText& json) {
-  const JsonText unbound = json["unbound"];
+MadeType& VocabularyTypes::make(const JsonText& json) {
+  MadeType& made = types_.emplace_back();
+  spelt_as_[&made] = spellings_.try_emplace(json.to_string(), spellings_.size()).first->second;
+  const JsonText unbound = purpose_ == Purpose::checking ? json["unbound"] : JsonText();
+  made.copies_as_bytes = static_cast<bool>(unbound["copies"].scalar());
   // A gap at its start stands for its unbound members. Without one, its members begin past every field.
-  TypeInfo& made = types_.emplace_back(TypeInfo{.size = std::size_t{1} << 30U,
-                                                .copies_as_bytes = static_cast<bool>(unbound["copies"].scalar()),
-                                                .members_begin = unbound.exists() ? 0 : SIZE_MAX,
-                                                .members_end = 1});
+  made.members_begin = unbound.exists() ? 0 : SIZE_MAX;
+  made.members_end = 1;
   if (unbound["compares"].scalar()) made.equals = [](const void*, const void*) { return false; };
   return made;
 }
 
-void TypeReader::fields(const TypeInfo& owner, const JsonText& json) {
-  each_item(json["fields"], [&](const JsonText& field) {
-    const auto is_among = [&](std::string_view key) {
-      bool found = false;
-      each_item(json[key], [&](const JsonText& name) { found = found || name.scalar() == field.key(); });
-      return found;
-    };
-    // The offsets only have to differ, along any path.
-    FieldInfo info{.name = std::string(field.key()),
-                   .type = type(field),
-                   .writable = !is_among("readOnly"),
-                   .has_base = is_among("attributes"),
-                   .offset = offset_ += 8};
-    if (info.has_base) info.get = [](const void*, void*, void* storage, bool) { return storage; };
-    shapes.add_field(&owner, std::move(info));
-  });
+void VocabularyTypes::read_fields(Struct& owner, Report& report) {
+  each_item(owner.written["fields"], [&](const JsonText& field) { owner.fields.push_back(read(field, report)); });
+}
+
+bool VocabularyTypes::lay_out(Struct& owner, std::size_t depth) {
+  if (owner.layout != Struct::Layout::none || depth > limits::depth) return owner.layout == Struct::Layout::done;
+  owner.layout = Struct::Layout::begun;
+  const auto names_under = [&owner](std::string_view key) {
+    std::set<std::string> names;
+    each_item(owner.written[key], [&](const JsonText& name) { names.insert(name.scalar().as<std::string>()); });
+    return names;
+  };
+  const std::set<std::string> read_only = names_under("readOnly");
+  const std::set<std::string> attributes = names_under("attributes");
+  for (std::size_t i = 0; i < owner.fields.size(); ++i) {
+    const auto held = structs_.find(owner.fields[i]);
+    if ((held != structs_.end() && !lay_out(held->second, depth + 1)) || owner.type->size > limits::value_bytes)
+      return false;
+    FieldInfo info{.name = std::string(owner.written["fields"][i].key()), .type = owner.fields[i]};
+    info.writable = !read_only.contains(info.name);
+    info.has_base = attributes.contains(info.name);
+    info.offset = add_part(*owner.type, info.type);
+    // With no modifiers, an attribute is its base.
+    if (info.has_base)
+      info.get = [offset = info.offset](const void* object, void*, void*, bool) { return at_offset(object, offset); };
+    shapes.add_field(owner.type, std::move(info));
+  }
+  owner.layout = Struct::Layout::done;
+  return true;
+}
+
+void VocabularyTypes::finish(Report& report) {
+  for (const MadeType& type : types_) {
+    shapes.intern(&type);
+    const auto found = structs_.find(&type);
+    if (found != structs_.end() && !lay_out(found->second, 0))
+      return report.add(found->second.written.error("this struct holds itself, or is too large",
+                                                    "write the file again with vocabulary() in the game"));
+  }
+}
+
+bool VocabularyTypes::are_alike(const TypeInfo* a, const TypeInfo* b) const {
+  return a == b || (spelt_as_.contains(a) && spelt_as_.contains(b) && spelt_as_.at(a) == spelt_as_.at(b));
+}
+
+JsonText VocabularyTypes::first_values(const TypeInfo* type) const {
+  const auto found = structs_.find(type);
+  return found != structs_.end() ? found->second.written["new"] : JsonText();
 }
 
 }  // namespace sutra::detail

@@ -9,7 +9,7 @@
 #include <sutra/data.hpp>
 #include <sutra/json_text.hpp>
 #include "base/report.hpp"
-#include "bindings/bindings.hpp"
+#include "bindings/made_types.hpp"
 
 namespace sutra::detail {
 
@@ -30,31 +30,57 @@ class TypeWriter {
   Literal record(const Shape& shape);
   Literal listed(const Shape& shape);
   Literal link(const Shape& shape);
+  /// With no address, that of a new one. It does not exist for what a vocabulary cannot give.
+  Literal plain_value(const Shape& shape, const void* address) const;
+  Literal first_values(const Shape& shape) const;
 
   const Shapes& shapes_;
   std::vector<const TypeInfo*> open_;
   std::vector<const TypeInfo*> listed_;
 };
 
-/// It makes types that can be checked against, and never run.
-class TypeReader {
- public:
-  TypeReader(const JsonText& listed, std::deque<TypeInfo>& types, Report& report);
+/// A check judges rules as the game would. A scenario also runs them, on structs that have no unbound members.
+enum class Purpose : std::uint8_t { checking, running };
 
-  [[nodiscard]] const TypeInfo* type(const JsonText& json);
+/// The types of one vocabulary. They must outlive all rules and objects that use them.
+class VocabularyTypes {
+ public:
+  VocabularyTypes(const JsonText& listed, Purpose purpose, Report& report);
+  VocabularyTypes(const VocabularyTypes&) = delete;
+  VocabularyTypes& operator=(const VocabularyTypes&) = delete;
+  ~VocabularyTypes() = default;
+
+  [[nodiscard]] const TypeInfo* read(const JsonText& json, Report& report);
+  /// Lays out the structs that have been read, and names their fields in `shapes`.
+  void finish(Report& report);
+
+  /// Whether the two are one type of the game's. A vocabulary spells a struct out in each place that holds one.
+  [[nodiscard]] bool are_alike(const TypeInfo* a, const TypeInfo* b) const;
+  /// The fields of a new struct that are not zero or empty.
+  [[nodiscard]] JsonText first_values(const TypeInfo* type) const;
 
   Shapes shapes;
 
  private:
-  TypeInfo& make(const JsonText& json);
-  const TypeInfo* handle(const JsonText& json);
-  void fields(const TypeInfo& owner, const JsonText& json);
+  struct Struct {
+    MadeType* type;
+    JsonText written;
+    std::vector<const TypeInfo*> fields{};
+    enum class Layout : std::uint8_t { none, begun, done } layout = Layout::none;
+  };
 
-  std::deque<TypeInfo>& types_;
-  Report& report_;
+  MadeType& make(const JsonText& json);
+  const TypeInfo* handle(const JsonText& json, Report& report);
+  void read_fields(Struct& owner, Report& report);
+  [[nodiscard]] bool lay_out(Struct& owner, std::size_t depth);
+
+  Purpose purpose_;
+  std::deque<MadeType> types_;
+  std::map<const TypeInfo*, Struct> structs_;
   std::vector<const TypeInfo*> listed_;
   std::map<std::string, const TypeInfo*, std::less<>> handles_;
-  std::size_t offset_ = 0;
+  std::map<std::string, std::size_t> spellings_;
+  std::map<const TypeInfo*, std::size_t> spelt_as_;
 };
 
 }  // namespace sutra::detail

@@ -24,6 +24,9 @@ struct Inside {
   static auto& program(auto& agent) { return agent.program_; }
   static auto& heap(auto& agent) { return agent.heap_; }
   static auto& core(auto& agent) { return agent.core_; }
+  // Task
+  static bool read_data(const auto& task, void* object) { return task.read_data(object); }
+  static void give_outputs(const auto& task, const void* object, auto status) { task.give_outputs(object, status); }
   // RuleSet
   static auto& engine(auto& rules) { return *rules.engine_; }
   // Value, Function and Probe

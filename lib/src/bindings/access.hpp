@@ -113,6 +113,10 @@ class Access {
   /// A key of an object, or of a list `length` or an index in digits. Missing if there is none.
   [[nodiscard]] Cell member(Cell owner, std::string_view key) const;
   [[nodiscard]] Cell item(Cell list, std::size_t index) const;
+  /// The members of a struct or a map, with their keys in the arena or the Shapes.
+  [[nodiscard]] std::span<Member> open_members(Cell bound, bool own_part) const;
+  /// Nothing if the text is no key of such a map.
+  [[nodiscard]] std::optional<MapKey> key_for(const Shape& map, std::string_view text) const;
   /// Nothing if it is not a list.
   [[nodiscard]] std::optional<std::size_t> length(Cell list) const;
 
@@ -149,14 +153,14 @@ class Access {
   [[nodiscard]] bool fill_in_order(const Shape& shape, void* address, std::span<const Member> members) const;
   bool freeze_into(Cell& cell, Budget& budget, std::size_t depth) const;
   bool freeze_parts(Cell& cell, Budget& budget, std::size_t depth) const;
-  /// The members of a struct or a map, with their keys in the arena or the Shapes.
-  [[nodiscard]] std::span<Member> open_members(Cell bound, bool own_part) const;
-  [[nodiscard]] std::optional<MapKey> key_for(const Shape& map, std::string_view text) const;
   [[nodiscard]] Refusal check_map(const Shape& shape, Cell value, Coverage coverage) const;
   [[nodiscard]] Refusal check_handle(ShapeId shape, Cell value) const;
   /// `locked` names what makes this part read-only, if anything does. What it points at may still be written.
   [[nodiscard]] Refusal write_at(ShapeId shape, void* address, PropertyPath steps, const Writing& writing,
                                  std::string_view locked) const;
+  [[nodiscard]] Refusal write_in_json(nlohmann::json& root, PropertyPath steps, const Writing& writing) const;
+  /// Writing the text that is there already allocates nothing.
+  void assign_json(nlohmann::json& json, Cell value) const;
   [[nodiscard]] Refusal write_in_list(const Shape& shape, void* address, PropertyPath steps, const Writing& writing,
                                       std::string_view locked) const;
   [[nodiscard]] Refusal write_in_map(const Shape& shape, void* address, PropertyPath steps, const Writing& writing,
@@ -190,8 +194,6 @@ class Access {
 [[nodiscard]] std::optional<std::size_t> parse_index(std::string_view digits);
 /// A copy of a plain value with the one at the end of a path changed or added. It shares all else, and the keys.
 [[nodiscard]] Cell with_value(Cell owner, PropertyPath steps, Cell value, Arena& arena);
-/// Writing the text that is there already allocates nothing.
-void assign_json(nlohmann::json& json, Cell value);
 
 /// Such as "a whole number from 0 to 255".
 [[nodiscard]] std::string describe(const Shape& shape);

@@ -74,6 +74,7 @@ class Shapes {
   /// Of a type that has been interned.
   [[nodiscard]] ShapeId id_of(const TypeInfo* type) const;
   [[nodiscard]] const Shape& operator[](ShapeId id) const { return shapes_[id]; }
+  [[nodiscard]] std::size_t size() const { return shapes_.size(); }
   /// The shape inside any optionals.
   [[nodiscard]] ShapeId unwrapped(ShapeId id) const;
 
@@ -91,6 +92,9 @@ class Shapes {
   [[nodiscard]] bool reaches_getter(ShapeId id) const;
   /// Whether it may lead to memory outside itself, which could be any other object of the game's.
   [[nodiscard]] bool reaches_list(ShapeId id) const;
+
+  /// Set where JSON stands in for the game's structs. In a game's own JSON, a handle is written as its number.
+  bool json_keeps_handles = false;
 
   void add_field(const TypeInfo* owner, FieldInfo field);
   void mark_all_bound(const TypeInfo* type);

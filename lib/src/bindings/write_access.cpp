@@ -21,9 +21,9 @@ Cell as_stored(const Shape& shape, Cell value) {
 
 }  // namespace
 
-void assign_json(Json& json, Cell value) {
+void Access::assign_json(Json& json, Cell value) const {
   if (value.tag == Tag::string && json.is_string() && json.get_ref<const std::string&>() == value.text()) return;
-  json = to_json(value);
+  json = to_json(value, shapes_.json_keeps_handles);
 }
 
 bool store_number(TypeKind kind, void* address, Cell value) {
@@ -68,7 +68,7 @@ std::string describe(const Shape& shape) {
 void* Access::construct(const TypeInfo& type) const {
   if (type.construct == nullptr) return nullptr;
   void* object = arena_.allocate(type.size, type.align);
-  type.construct(object);
+  type.construct(object, type);
   arena_.on_release(type.destroy, object);
   return object;
 }

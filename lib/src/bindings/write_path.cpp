@@ -28,7 +28,13 @@ Refusal check_json_path(const nlohmann::json* json, PropertyPath steps, const Wr
   return {};
 }
 
-Refusal write_json(nlohmann::json& root, PropertyPath steps, const Writing& writing) {
+}  // namespace
+
+Refusal Access::write_in_json(nlohmann::json& root, PropertyPath steps, const Writing& writing) const {
+  Cell owner = cell_of(root);
+  for (std::size_t i = 0; shapes_.json_keeps_handles && i < steps.size(); owner = plain_member(owner, steps[i++])) {
+    if (is_handle(owner)) return write_through(owner, steps.subspan(i), writing);
+  }
   Refusal refusal = check_json_path(&root, steps, writing);
   if (!writing.commit || !refusal.empty()) return refusal;
   nlohmann::json* json = &root;
@@ -43,8 +49,6 @@ Refusal write_json(nlohmann::json& root, PropertyPath steps, const Writing& writ
   assign_json(*json, writing.value);
   return {};
 }
-
-}  // namespace
 
 Refusal leads_through_null(std::string_view step) {
   return cat("it leads through ", in_quotes(step), ", which is null");
@@ -109,7 +113,7 @@ Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, co
   }
   if (!locked.empty() && (steps.empty() || shape.kind == TypeKind::json))
     return cat(in_quotes(locked), " is read-only");
-  if (shape.kind == TypeKind::json) return write_json(*static_cast<nlohmann::json*>(address), steps, writing);
+  if (shape.kind == TypeKind::json) return write_in_json(*static_cast<nlohmann::json*>(address), steps, writing);
   if (steps.empty()) {
     Refusal refusal = check(shape_id, writing.value, Coverage::written);
     if (writing.commit && refusal.empty()) assign(shape_id, address, writing.value);

@@ -126,7 +126,9 @@ struct Definition {
   ConditionPointer condition{};
   std::shared_ptr<const Block> block{};
   bool in_other_file = false;
-  bool assumed = false;  // Of a function or a value: `at` is a constant that stands in for it, whatever the arguments.
+  // Of a function or a value: `at` is a constant that stands in for it, whatever the arguments. So is what its
+  // `callback` gives, if it has one, since no constant can hold a handle.
+  bool assumed = false;
   // What the game supplies. The Document never looks inside.
   std::shared_ptr<const Callback> callback{};
   std::shared_ptr<const BehaviorInfo> behavior{};

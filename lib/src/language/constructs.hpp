@@ -24,9 +24,11 @@ enum class Construct : std::uint8_t {
   scenario,
   step,
   send,
+  attachment,
+  detachment,
   stand_in,
   expected_event,
-  final,
+  check,
 
   // Objects whose keys are names. The first six are in the order of Table.
   conditions,
@@ -47,6 +49,7 @@ enum class Construct : std::uint8_t {
   held_files,
   assumptions,
   stand_ins,
+  live_attributes,
   root_variables,
 
   // Values, whose keys are fields.
@@ -92,7 +95,7 @@ enum class Construct : std::uint8_t {
   declaration,  // A `customFunction`.
 };
 
-[[nodiscard]] constexpr bool has_fixed_keys(Construct is) { return is >= Construct::block && is <= Construct::final; }
+[[nodiscard]] constexpr bool has_fixed_keys(Construct is) { return is >= Construct::block && is <= Construct::check; }
 [[nodiscard]] constexpr bool has_named_keys(Construct is) {
   return is >= Construct::conditions && is <= Construct::root_variables;
 }

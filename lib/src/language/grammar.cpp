@@ -14,9 +14,9 @@ using grammar::node_rows;
 constexpr auto all_rows = std::to_array<std::span<const KeyRow>>(
     {grammar::block_rows, grammar::node_rows, grammar::operation_rows, grammar::computed_rows, grammar::function_rows,
      grammar::transition_rows, grammar::use_rows, grammar::modifier_rows, grammar::attribute_rows,
-     grammar::scenario_rows, grammar::step_rows, grammar::send_rows, grammar::stand_in_rows,
-     grammar::expected_event_rows, grammar::final_rows});
-static_assert(all_rows.size() == static_cast<std::size_t>(Construct::final));
+     grammar::scenario_rows, grammar::step_rows, grammar::send_rows, grammar::attachment_rows, grammar::detachment_rows,
+     grammar::stand_in_rows, grammar::expected_event_rows, grammar::check_rows});
+static_assert(all_rows.size() == static_cast<std::size_t>(Construct::check));
 
 constexpr KeyRow no_row{};
 

@@ -12,6 +12,12 @@ using Kind = NodeKind;
 constexpr SetOf<Role> with_lifetime{Role::root, Role::behavior, Role::state};
 constexpr std::string_view to_root = "move it to the root of the rules";
 
+constexpr std::string_view active_states =
+    "Dotted paths of states that must be active in the first entity, or a list of those for each entity.";
+constexpr KeyRow which_entity{.word = "entity",
+                              .shape = As::whole,
+                              .description = "Which entity it is for, from 0. Without this, it is for each."};
+
 // clang-format off
 inline constexpr auto block_rows = std::to_array<KeyRow>({
     {.word = "version", .shape = As::choice, .choices = "1|2|3", .roles = {Role::root},
@@ -323,22 +329,24 @@ inline constexpr auto scenario_rows = std::to_array<KeyRow>({
      .description = "Stand-ins for the game's tasks. A task with none runs until it is halted."},
     {.word = "steps", .shape = As::list, .holds = Is::step,
      .description = "The default is one step of one tick."},
-    {.word = "final", .shape = As::one, .holds = Is::final,
+    {.word = "final", .shape = As::one, .holds = Is::check,
      .description = "Values at the end."},
     {.word = "error", .shape = As::some, .holds = Is::words,
      .description = "The run must end in an error whose diagnostics hold these words."},
     {.word = "with", .shape = As::one, .holds = Is::rules,
      .description = "Definitions that add to, or replace, those of the rules: a path, or the definitions "
                     "themselves."},
+    {.word = "scenarios", .shape = As::list, .holds = Is::scenario,
+     .description = "At the top of a file: its scenarios. The keys beside this are their shared set-up."},
 });
 
 inline constexpr auto step_rows = std::to_array<KeyRow>({
     {.word = "name", .shape = As::text,
      .description = "A title for people."},
     {.word = "game", .shape = As::one, .holds = Is::game,
-     .description = "Keys to lay over the game state."},
+     .description = "Keys or paths to lay over the game state."},
     {.word = "entities", .shape = As::list, .holds = Is::entity,
-     .description = "Keys to lay over each entity, by position."},
+     .description = "Keys or paths to lay over each entity, by position."},
     {.word = "tasks", .shape = As::table, .holds = Is::stand_ins,
      .description = "Replaces these stand-ins for later starts."},
     {.word = "finish", .shape = As::table, .holds = Is::stand_ins,
@@ -349,6 +357,10 @@ inline constexpr auto step_rows = std::to_array<KeyRow>({
      .description = "New rules, swapped in under the running entities."},
     {.word = "variables", .shape = As::list, .holds = Is::root_variables,
      .description = "Sets variables of the root, for each entity by position."},
+    {.word = "detach", .shape = As::list, .holds = Is::detachment,
+     .description = "Behaviors to detach, as the game would. Each is an id, or an object."},
+    {.word = "attach", .shape = As::list, .holds = Is::attachment,
+     .description = "Behaviors to attach, as the game would. Each is a name, or an object."},
     {.word = "send", .shape = As::list, .holds = Is::send,
      .description = "Events to send."},
     {.word = "ticks", .shape = As::whole,
@@ -365,8 +377,9 @@ inline constexpr auto step_rows = std::to_array<KeyRow>({
      .description = "These events happen in this step, in this order, among others."},
     {.word = "never", .shape = As::list, .holds = Is::expectations,
      .description = "None of these events happens in this step."},
-    {.word = "states", .shape = As::list, .holds = Is::state_path,
-     .description = "Dotted paths of states that are active in the first entity at the end of this step."},
+    {.word = "states", .shape = As::list, .holds = Is::state_path, .description = active_states},
+    {.word = "check", .shape = As::one, .holds = Is::check,
+     .description = "Values that must hold at the end of this step."},
 });
 
 inline constexpr auto send_rows = std::to_array<KeyRow>({
@@ -374,8 +387,20 @@ inline constexpr auto send_rows = std::to_array<KeyRow>({
      .description = "The event."},
     {.word = "data", .shape = As::one, .holds = Is::data,
      .description = "What handlers read as event.x."},
-    {.word = "entity", .shape = As::whole,
-     .description = "Which entity gets it. Without this, each does."},
+    which_entity,
+});
+
+inline constexpr auto attachment_rows = std::to_array<KeyRow>({
+    {.word = "name", .shape = As::name, .holds = Is::behavior_name, .needed = true, .description = "The behavior."},
+    {.word = "id", .shape = As::name, .holds = Is::behavior_id, .description = "Its id. The default is its name."},
+    {.word = "options", .shape = As::table, .holds = Is::given_options, .description = "Values for its options."},
+    {.word = "for", .shape = As::duration, .description = "Detaches it after this many seconds."},
+    which_entity,
+});
+
+inline constexpr auto detachment_rows = std::to_array<KeyRow>({
+    {.word = "id", .shape = As::name, .holds = Is::behavior_id, .needed = true, .description = "The behavior's id."},
+    which_entity,
 });
 
 inline constexpr auto stand_in_rows = std::to_array<KeyRow>({
@@ -406,13 +431,16 @@ inline constexpr auto expected_event_rows = std::to_array<KeyRow>({
      .description = "The node, such as tree[0].then[1]."},
 });
 
-inline constexpr auto final_rows = std::to_array<KeyRow>({
+inline constexpr auto check_rows = std::to_array<KeyRow>({
     {.word = "entities", .shape = As::list, .holds = Is::entity,
-     .description = "Keys that each entity must have, by position."},
+     .description = "Keys or paths that each entity must have, by position."},
     {.word = "game", .shape = As::one, .holds = Is::game,
-     .description = "Keys that the game state must have."},
+     .description = "Keys or paths that the game state must have."},
     {.word = "variables", .shape = As::list, .holds = Is::root_variables,
-     .description = "Values of the root's variables, for each entity by position."},
+     .description = "Values of the variables of the root and of all that is active, for each entity by position."},
+    {.word = "attributes", .shape = As::list, .holds = Is::live_attributes,
+     .description = "Values of attributes after their modifiers, for each entity by position."},
+    {.word = "states", .shape = As::list, .holds = Is::state_path, .description = active_states},
 });
 
 // clang-format on

@@ -48,7 +48,7 @@ class NodeRestorer {
       const Access access(context_.program.bindings.shapes, arena);
       const ShapeId shape = context_.program.bindings.shapes.id_of(type);
       if (state.tag == Tag::missing || !access.check(shape, state).empty()) return false;
-      type->construct(context_.words + task.task_state_word());
+      type->construct(context_.words + task.task_state_word(), *type);
       access.assign(shape, context_.words + task.task_state_word(), state);
     }
     context_.words[task.word] = entry.find("handle") != nullptr ? task_orphaned : task_running;

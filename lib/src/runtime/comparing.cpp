@@ -101,7 +101,7 @@ bool json_tests_hold(Run& run, const JsonTests& tests) {
   for (std::size_t i = 0; i < tests.comparisons.size() && tests.comparisons[i] != nullptr; ++i) {
     const Term& term = *tests.comparisons[i];
     const auto& property = term[0].as<PropertyRead>();
-    bool held = comparison_holds(run, term, run.json.read(property, run.base(property.root)), term[1].value);
+    bool held = comparison_holds(run, term, run.json.read(run, property, run.base(property.root)), term[1].value);
     // The two comparisons go to different places when they do not hold, so the instruction has no one way out for null.
     if (run.lacking.is_new && comes_of_null(run.lacking.nothing)) held = run.failed = run.lacking.is_new = false;
     if (run.failed || held != tests.wanted[i]) return false;

@@ -171,7 +171,7 @@ SUTRA_NOINLINE void tell_observer(Run& run, const Instruction& probe, Registers 
 SUTRA_INLINE bool has_json_key(Run& run, std::uint32_t slot) {
   if (run.json.has_key(slot)) return true;
   const JsonKey& key = run.code->json_keys[slot];
-  return run.json.find_key(key, run.base(key.read->root));
+  return run.json.find_key(run, key, run.base(key.read->root));
 }
 
 /// How far a key is past its range. Two of these can be joined by `|`, so that there is one branch.
@@ -356,7 +356,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, cons
       CASE(load_i32) { r.set_integer(pc->a, load_as<std::int32_t>(r.field(pc->b, pc->c))); NEXT(MAYBE(to_real)) }
       CASE(load_number) { r.set(pc->a, load_number(pc->kind_as<TypeKind>(), r.field(pc->b, pc->c))); NEXT(ANY) }
       CASE(load_value) { r.set(pc->a, run.access().load(static_cast<ShapeId>(pc->k), r.field(pc->b, pc->c))); NEXT(ANY) }
-      CASE(load_json) { r.set(pc->a, run.json.read(pc->get<PropertyRead>(), r.field(pc->b, 0))); NEXT(ANY) }
+      CASE(load_json) { r.set(pc->a, run.json.read(run, pc->get<PropertyRead>(), r.field(pc->b, 0))); NEXT(ANY) }
       CASE(begin_json) {
         run.json.forget();
         if (pc->kind != 0) prefetch_members(run.entity);

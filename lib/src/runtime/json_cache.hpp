@@ -18,18 +18,18 @@ class JsonCache {
   }
   [[nodiscard]] bool empty() const { return found_ == 0; }
 
-  [[nodiscard]] SUTRA_INLINE Cell read(const PropertyRead& property, const void* root) {
+  [[nodiscard]] SUTRA_INLINE Cell read(Run& run, const PropertyRead& property, const void* root) {
     const bool known = property.slot < PropertyRead::cache_slots && ((found_ >> property.slot) & 1U) != 0;
-    return known ? load_as<Cell>(cells_.data() + property.slot * sizeof(Cell)) : find(property, root);
+    return known ? load_as<Cell>(cells_.data() + property.slot * sizeof(Cell)) : find(run, property, root);
   }
 
   [[nodiscard]] SUTRA_INLINE bool has_key(std::uint32_t slot) const { return ((keyed_ >> slot) & 1U) != 0; }
   [[nodiscard]] SUTRA_INLINE std::uint64_t key(std::uint32_t slot) const { return keys_[slot]; }
   /// False if the property is not of the type that it is compared with.
-  bool find_key(const JsonKey& kind, const void* root);
+  bool find_key(Run& run, const JsonKey& kind, const void* root);
 
  private:
-  Cell find(const PropertyRead& property, const void* root);
+  Cell find(Run& run, const PropertyRead& property, const void* root);
 
   std::uint64_t found_ = 0;
   std::uint64_t keyed_ = 0;

@@ -5,6 +5,7 @@
 #include <sutra/detail/type_info.hpp>
 #include <sutra/limits.hpp>
 
+#include "base/memory.hpp"
 #include "base/text.hpp"
 
 namespace sutra::detail {
@@ -38,16 +39,29 @@ SUTRA_NOINLINE void assign_scalar(Json& json, Cell cell) {
   }
 }
 
-void assign(Json& json, Cell cell, std::size_t depth) {
+/// The address tells it from bytes that a game has read from elsewhere.
+struct KeptHandle {
+  const void* mark = json_type();
+  Cell handle;
+};
+
+SUTRA_NOINLINE void assign_handle(Json& json, Cell handle) {
+  std::vector<std::uint8_t> bytes(sizeof(KeptHandle));
+  store_as(bytes.data(), KeptHandle{.handle = handle});
+  json = Json::binary(std::move(bytes));
+}
+
+void assign(Json& json, Cell cell, std::size_t depth, bool keeps_handles) {
+  if (keeps_handles && cell.origin == Origin::handle) return assign_handle(json, cell);
   if (is_scalar(cell) || depth > limits::json_depth) return assign_scalar(json, cell);
   if (is_list(cell)) {
     json = Json::array_t(size_of(cell));
-    for (std::size_t i = 0; i < json.size(); ++i) assign(json[i], item_of(cell, i), depth + 1);
+    for (std::size_t i = 0; i < json.size(); ++i) assign(json[i], item_of(cell, i), depth + 1, keeps_handles);
     return;
   }
   json = Json::object();
   each_member(cell, [&](std::string_view key, Cell value) {
-    assign(json[valid_utf8(key)], value, depth + 1);
+    assign(json[valid_utf8(key)], value, depth + 1, keeps_handles);
     return true;
   });
 }
@@ -65,14 +79,20 @@ const TypeInfo* json_type(const Json* /*layout*/) {
   static constexpr TypeInfo info{.kind = TypeKind::json,
                                  .size = sizeof(Json),
                                  .align = alignof(Json),
-                                 .construct = [](void* storage) { ::new (storage) Json(); },
+                                 .construct = [](void* storage, const TypeInfo& /*type*/) { ::new (storage) Json(); },
                                  .destroy = [](void* object) { static_cast<Json*>(object)->~Json(); }};
   return &info;
 }
 
-Json to_json(Cell cell) {
+Cell handle_in(const Json& binary) {
+  const auto& bytes = binary.get_binary();
+  const bool is_handle = bytes.size() == sizeof(KeptHandle) && load_as<const void*>(bytes.data()) == json_type();
+  return is_handle ? load_as<KeptHandle>(bytes.data()).handle : make_null();
+}
+
+Json to_json(Cell cell, bool keeps_handles) {
   Json json;
-  assign(json, cell, 0);
+  assign(json, cell, 0, keeps_handles);
   return json;
 }
 

@@ -32,6 +32,10 @@ struct QuickKey {
   return found == object->end() ? nullptr : &found->second;
 }
 
+/// JSON that stands in for a game's structs keeps a handle as a binary value, which no text can give. Any other binary
+/// value reads as null.
+[[nodiscard]] Cell handle_in(const nlohmann::json& binary);
+
 [[nodiscard]] SUTRA_INLINE Cell cell_of(const nlohmann::json& json) {
   using Json = nlohmann::json;
   switch (json.type()) {
@@ -42,11 +46,13 @@ struct QuickKey {
     case Json::value_t::string: return make_string(json.get_ref<const Json::string_t&>());
     case Json::value_t::array:
     case Json::value_t::object: break;
+    case Json::value_t::binary: return handle_in(json);
     default: return make_cell(Tag::null);
   }
   return make_reference(Tag::json, &json);
 }
 
-[[nodiscard]] nlohmann::json to_json(Cell cell);
+/// A handle becomes its number, unless `keeps_handles`.
+[[nodiscard]] nlohmann::json to_json(Cell cell, bool keeps_handles = false);
 
 }  // namespace sutra::detail

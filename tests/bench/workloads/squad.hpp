@@ -15,6 +15,7 @@ struct Field {
   static constexpr double dt = 1.0 / 60;
 
   static constexpr std::size_t guard_count = 10'000;
+  static constexpr std::array<const char*, 3> archetypes{"guard", "scout", "heavy"};  // The guards take them in turn.
 
   Field() {
     std::uint64_t state = 1;
@@ -28,9 +29,8 @@ struct Field {
     level.squads.resize(guard_count / 4);
     for (std::uint32_t i = 0; i < guard_count; ++i) {
       const Point post{below(120), below(60)};
-      const std::array<const char*, 3> kinds{"sentry", "scout", "heavy"};
       guards.push_back({ActorId{i + 4},
-                        kinds.at(i % 3),
+                        archetypes.at(i % 3),
                         static_cast<int>(i / 4),
                         post,
                         {post, {post.x + below(12), post.y}, {post.x, post.y + below(12)}},
@@ -160,8 +160,8 @@ class Mind {
   }
 
   void patrol(Actor& guard) {
-    while (round_ < guard.route.size() && visit(guard, guard.route[round_], 1, 60)) ++round_;
-    if (round_ == guard.route.size()) round_ = 0;
+    while (stop_ < guard.route.size() && visit(guard, guard.route[stop_], 1, 60)) ++stop_;
+    if (stop_ == guard.route.size()) stop_ = 0;
   }
 
   void search(Actor& guard, const Level& level) {
@@ -211,6 +211,7 @@ class Mind {
   std::uint32_t now_ = 0;
   std::uint32_t due_ = 0;
   std::uint8_t round_ = 0;
+  std::uint8_t stop_ = 0;  // Of the patrol, which goes on where it was.
   State state_ = State::patrol;
   Doing doing_ = Doing::nothing;
 };

@@ -144,7 +144,7 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
       height: card.height,
       measured: { width: card.width, height: card.height },
       zIndex: card.isFrame ? 0 : 2,
-      draggable: card.item.role === "node" || card.isFrame,
+      draggable: (card.item.role === "node" && !card.item.inherited) || card.isFrame,
       dragHandle: ".face",
       className: card.isFrame ? "holds-frame" : undefined,
       data: { card, isMatch: matches.has(card.item), problem: faults.get(card.item) },

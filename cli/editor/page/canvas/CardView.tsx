@@ -37,7 +37,15 @@ export const CardView = memo(function CardView({ data: { card, isMatch, problem 
     select(item);
     work();
   };
-  const classes = ["card", item.role, family, card.isFrame && "frame", item.disabled && "disabled", isMatch && "match"];
+  const classes = [
+    "card",
+    item.role,
+    family,
+    card.isFrame && "frame",
+    item.disabled && "disabled",
+    item.inherited && "inherited",
+    isMatch && "match",
+  ];
   return (
     <div
       id={`card-${item.id}`}
@@ -50,7 +58,16 @@ export const CardView = memo(function CardView({ data: { card, isMatch, problem 
       data-result={result}
       data-problem={problem}
       data-reached={reach && !reach.isMissed}
-      title={[item.test, item.text, ...(item.facts ?? []), item.note, item.about].filter(Boolean).join("\n")}
+      title={[
+        item.test,
+        item.text,
+        ...(item.facts ?? []),
+        item.note,
+        item.about,
+        item.inherited && `inherited from ${item.inherited.path}`,
+      ]
+        .filter(Boolean)
+        .join("\n")}
     >
       <div className="face" style={{ height: face.height - 2 }}>
         {test && (

@@ -63,6 +63,7 @@ export function faceOf(item: Item): Face {
     ...(isShort ? facts : [...facts.slice(0, MOST_FACTS), `and ${facts.length - MOST_FACTS} more`]).map(
       (fact): [Line["is"], string] => ["fact", fact],
     ),
+    ["note", item.role === "block" && item.inherited ? `from ${item.inherited.path}` : undefined],
     ["note", item.note],
   ];
   const most = isWay

@@ -230,6 +230,10 @@ export function addStep(item: Item): Promise<void> {
   return change(item, make, { then: "result" });
 }
 
+export function override(item: Item): Promise<void> {
+  return change(item, ({ inherited }) => inherited && { do: "override", key: inherited.key }, { then: "result" });
+}
+
 export async function newFile(): Promise<void> {
   const typed = await askName("Name the new rule file");
   if (!typed) return;

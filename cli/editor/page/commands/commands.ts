@@ -68,6 +68,8 @@ export interface Command {
   keys?: string;
   /** Whether it can be done to the selection. One without this needs no selection. */
   fits?: (item: Item) => boolean;
+  /** It can be done to what is inherited too. */
+  fitsInherited?: boolean;
   /** Its keys work wherever the focus is, and not only in the picture. */
   isGlobal?: boolean;
   isHidden?: boolean;
@@ -94,6 +96,7 @@ const throughHistory = (step: typeof undo) => (): Promise<void> =>
 
 function open(item: Item): Promise<void> | void {
   if (item.target) return follow(item.target);
+  if (item.inherited) return follow(item.inherited, item.role === "block");
   if (isState(item) && item !== shownBlock()) return enter(item);
   setEditor({ wantedField: "" });
 }
@@ -186,12 +189,20 @@ export const COMMANDS = {
     run: author.toggleDisabled,
   },
   extract: { label: "Extract a subtree", icon: PackagePlus, keys: "X", fits: isNode, run: author.extract },
-  connect: { label: "Add a transition", icon: MoveRight, keys: "T", fits: isState, run: author.connect },
+  connect: {
+    label: "Add a transition",
+    icon: MoveRight,
+    keys: "T",
+    fits: isState,
+    fitsInherited: true,
+    run: author.connect,
+  },
   makeInitial: {
     label: "Start in this state",
     icon: CircleDot,
     keys: "I",
     fits: (item) => isState(item) && !item.initial,
+    fitsInherited: true,
     run: author.makeInitial,
   },
   addState: {
@@ -237,7 +248,22 @@ export const COMMANDS = {
     fits: (item) => item.role !== "file" && (item.role !== "list" || item.kind === "on"),
     run: author.rename,
   },
-  open: { label: "Open it, or edit its keys", icon: ArrowUpRight, keys: "Enter", fits: any, run: open },
+  open: {
+    label: "Open it, or edit its keys",
+    icon: ArrowUpRight,
+    keys: "Enter",
+    fits: any,
+    fitsInherited: true,
+    run: open,
+  },
+  override: {
+    label: "Override it in this file",
+    icon: Copy,
+    keys: "O",
+    fits: (item) => !!item.inherited,
+    fitsInherited: true,
+    run: author.override,
+  },
   editKeys: {
     label: "Go to its form",
     keys: "E",
@@ -295,14 +321,22 @@ export const COMMANDS = {
     icon: FoldVertical,
     keys: "Space",
     fits: (item) => item.children.length > 0 && item !== shownBlock(),
+    fitsInherited: true,
     run: (item) => setFolded([item], !editor().folded.has(item.id)),
   },
   remove: { label: "Delete", icon: Trash2, keys: "Delete", fits: isRemovable, run: author.remove },
 
-  up: { label: "Up", keys: "ArrowUp", fits: any, isHidden: true, run: (item) => walk(item, -1) },
-  down: { label: "Down", keys: "ArrowDown", fits: any, isHidden: true, run: (item) => walk(item, 1) },
-  left: { label: "Left", keys: "ArrowLeft", fits: any, isHidden: true, run: walkOut },
-  right: { label: "Right", keys: "ArrowRight", fits: any, isHidden: true, run: walkIn },
+  up: { label: "Up", keys: "ArrowUp", fits: any, fitsInherited: true, isHidden: true, run: (item) => walk(item, -1) },
+  down: {
+    label: "Down",
+    keys: "ArrowDown",
+    fits: any,
+    fitsInherited: true,
+    isHidden: true,
+    run: (item) => walk(item, 1),
+  },
+  left: { label: "Left", keys: "ArrowLeft", fits: any, fitsInherited: true, isHidden: true, run: walkOut },
+  right: { label: "Right", keys: "ArrowRight", fits: any, fitsInherited: true, isHidden: true, run: walkIn },
 
   save: { label: "Save", icon: Save, keys: "Mod+S", isGlobal: true, run: saveAll },
   undo: { label: "Undo", icon: Undo2, keys: "Mod+Z", isGlobal: true, run: throughHistory(undo) },
@@ -357,7 +391,8 @@ export function keysOf({ keys = "" }: Command): string {
   return keys.replace("Mod", IS_MAC ? "⌘" : "Ctrl").replace(/Arrow(\w+)/, (_, way: string) => arrows[way]);
 }
 
-export const applies = ({ fits }: Command, item = selectedItem()): boolean => !fits || (!!item && fits(item));
+export const applies = ({ fits, fitsInherited = false }: Command, item = selectedItem()): boolean =>
+  !fits || (!!item && fits(item) && (fitsInherited || !item.inherited));
 
 export function perform(command: Command): void {
   const work = applies(command) && command.run(selectedItem() as Item);

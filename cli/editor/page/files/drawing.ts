@@ -7,6 +7,9 @@ let lastId = 0;
 export const placeKey = (isBlock: boolean, address: string): string => `${isBlock ? "block" : "item"} ${address}`;
 export const placeOf = (item: Item): string => placeKey(item.role === "block" || item.role === "file", item.address);
 
+/** The address of what is inherited starts with the version of the file that has it. */
+export const isOwn = (address: string): boolean => address === "" || address.startsWith("/");
+
 export const isState = (item: Item): boolean => item.role === "block" && item.kind === "state";
 /** A subtree or a behavior is drawn by itself, and a state inside its machine. */
 export const standsApart = (item: Item): boolean => item.role === "block" && item.kind !== "state";

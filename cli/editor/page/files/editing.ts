@@ -4,7 +4,7 @@ import type { Change, Item } from "../protocol";
 import { ask } from "../server";
 import { editor, setEditor, tell } from "../store";
 import { documents, inTurn, load, onTextUpdate, shownDocument } from "./documents";
-import { type Drawing, placeKey } from "./drawing";
+import { type Drawing, isOwn, placeKey } from "./drawing";
 import { select } from "./navigation";
 
 const OVERTAKEN = "the text changed meanwhile; do that again";
@@ -29,6 +29,9 @@ export function change(
     const now = open?.drawing?.get(item.id);
     const wanted = open?.drawing && now && make(now, open.drawing);
     if (!open || !wanted) return;
+    const into = "into" in wanted ? wanted.into.owner : "owner" in wanted ? wanted.owner : "";
+    if (!isOwn(into) || ("address" in wanted && !isOwn(wanted.address)))
+      throw new Error("that is inherited; override it here first, or open it where it is written");
     const before = open.view.state.doc;
     const { text, address } = await ask("change", { path: open.path, change: wanted });
     if (open.view.state.doc !== before) throw new Error(OVERTAKEN);

@@ -30,7 +30,7 @@ function markSelection(scrolls: boolean): void {
   const open = shownDocument();
   const item = selectedItem();
   if (open?.isDrawn && open.drawing === editor().drawing)
-    markRange(open.view, item === open.drawing?.root ? undefined : item, scrolls);
+    markRange(open.view, item === open.drawing?.root || item?.inherited ? undefined : item, scrolls);
 }
 
 function rememberView(): void {

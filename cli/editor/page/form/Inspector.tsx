@@ -76,7 +76,9 @@ export function Inspector({ drawing }: { drawing: Drawing }): ReactNode {
     const load = async (): Promise<void> => {
       const open = shownDocument();
       if (!isWanted || !open?.isDrawn || open.drawing?.get(item.id) !== item) return;
-      const form = await ask("form", { path: open.path, address: item.address, block: item.role === "block" });
+      const form = item.inherited
+        ? null
+        : await ask("form", { path: open.path, address: item.address, block: item.role === "block" });
       const problems = open.problems.filter(
         (each) => each.path === open.path && open.drawing?.around(each.from) === item,
       );
@@ -102,6 +104,11 @@ export function Inspector({ drawing }: { drawing: Drawing }): ReactNode {
         {shown.item.role === "block" && <span className="faint">{shown.item.title}</span>}
       </h2>
       {shown.item.about && <p className="faint">{shown.item.about}</p>}
+      {shown.item.inherited && (
+        <p className="faint">
+          Inherited from {shown.item.inherited.path}. Enter opens it there, and O overrides it in this file.
+        </p>
+      )}
       <AtThisMoment item={item} />
       <div className="form" ref={host} inert={isBroken} key={shown.item.id}>
         {problems

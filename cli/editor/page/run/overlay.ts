@@ -43,7 +43,13 @@ export function itemsOf(outline: PlacedOutline): Map<PlacedItem, Item> {
   );
   const items = new Map<PlacedItem, Item>();
   for (const each of outline.items) {
-    const item = versions[each.source ?? -1]?.itemAt(placeKey(isBlockKind(each.kind), each.address ?? ""));
+    const place = (start: string): string => placeKey(isBlockKind(each.kind), start + (each.address ?? ""));
+    const source = outline.sources[each.source ?? -1] as PlacedOutline["sources"][number] | undefined;
+    // What is from another file may be drawn here as inherited.
+    const item =
+      source && source.path !== path
+        ? drawing.at(place(source.version))
+        : versions[each.source ?? -1]?.itemAt(place(""));
     // A handler has the place of its first node.
     const own = each.kind === "handler" ? drawing.parentOf(item) : item;
     if (own) items.set(each, own);

@@ -59,8 +59,8 @@ struct TypeInfo {
   std::size_t size = 0;
   std::size_t align = 1;
   const TypeInfo* element = nullptr;
-  void (*construct)(void* storage) = nullptr;  // Null if there is no default constructor.
-  void (*destroy)(void* object) = nullptr;     // Null if there is nothing to do.
+  void (*construct)(void* storage, const TypeInfo& type) = nullptr;  // Null if there is no default constructor.
+  void (*destroy)(void* object) = nullptr;                           // Null if there is nothing to do.
   // An optional is a list of at most one.
   std::size_t (*count)(const void* list) = nullptr;
   const void* (*item)(const void* list, std::size_t index) = nullptr;
@@ -83,6 +83,7 @@ struct TypeInfo {
   // Of a struct: what is known of the members that the game does not bind
   bool copies_as_bytes = false;
   bool has_no_padding = false;
+  bool is_aggregate = false;      // So making one runs no constructor of its own.
   std::size_t members_begin = 0;  // Past a pointer to its virtual functions.
   std::size_t members_end = 0;    // Before any padding that another object may be using.
   std::size_t member_count = unknown_member_count;
@@ -342,6 +343,7 @@ void describe_record(TypeInfo& info) {
   constexpr bool is_plain = std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T>;
   info.copies_as_bytes = is_plain && sizeof(T) <= limits::whole_struct_bytes;
   info.has_no_padding = std::has_unique_object_representations_v<T>;
+  info.is_aggregate = std::is_aggregate_v<T>;
   info.members_begin = std::is_empty_v<T> ? sizeof(T) : (std::is_polymorphic_v<T> ? sizeof(void*) : 0);
   info.members_end = sizeof(T);
   if constexpr (std::is_destructible_v<T> && !std::is_abstract_v<T> &&
@@ -358,7 +360,7 @@ template <class T>
 TypeInfo describe() {
   TypeInfo info{.kind = kind_of<T>(), .size = sizeof(T), .align = alignof(T)};
   if constexpr (std::is_default_constructible_v<T> && !std::is_array_v<T>) {
-    info.construct = [](void* storage) { ::new (storage) T(); };
+    info.construct = [](void* storage, const TypeInfo& /*type*/) { ::new (storage) T(); };
   }
   if constexpr (!std::is_trivially_destructible_v<T> && std::is_destructible_v<T> && !std::is_abstract_v<T>) {
     info.destroy = [](void* object) { std::destroy_at(static_cast<T*>(object)); };

@@ -172,7 +172,7 @@ SUTRA_NOINLINE bool ExpressionResolver::has_arguments(const Expression& call, st
 SUTRA_NOINLINE const Term* ExpressionResolver::file_function(const Entry& entry, const Expression& written,
                                                              const Terms& arguments) {
   const SourcePos place = place_in(written);
-  if (entry.definition->assumed) return terms_.constant(constant_of(*entry.definition->at, context_.arena), place);
+  if (entry.definition->assumed) return assumed(*entry.definition, place, text_of(written));
   const Names parameters = entry.definition->parameters();
   if (!has_arguments(written, parameters.size(), cat("its parameters are: ", join(parameters, ", "))))
     return terms_.unknown(place);

@@ -52,9 +52,14 @@ const Term* ExpressionResolver::named_condition(const Entry& entry, SourcePos pl
   return named;
 }
 
+const Term* ExpressionResolver::assumed(const Definition& definition, SourcePos place, std::string_view text) {
+  return definition.callback ? terms_.callback_term(*definition.callback, {}, place, text)
+                             : terms_.constant(constant_of(*definition.at, context_.arena), place);
+}
+
 SUTRA_NOINLINE const Term* ExpressionResolver::named_value(const Entry& entry, SourcePos place) {
   const Definition& definition = *entry.definition;
-  if (definition.assumed) return terms_.constant(constant_of(*definition.at, context_.arena), place);
+  if (definition.assumed) return assumed(definition, place, entry.name);
   if (definition.declared) {
     const auto& bound = context_.program.bindings.values;
     const auto found = bound.find(entry.name);

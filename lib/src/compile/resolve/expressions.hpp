@@ -33,6 +33,7 @@ class ExpressionResolver {
   [[nodiscard]] const Term* named_condition(const Entry& entry, SourcePos place);
   /// It is written out anew at each read, so a path in it is as quick as one that stands there itself.
   [[nodiscard]] const Term* named_value(const Entry& entry, SourcePos place);
+  [[nodiscard]] const Term* assumed(const Definition& definition, SourcePos place, std::string_view text);
   [[nodiscard]] const Term* comparison_object(const Condition& written);
   [[nodiscard]] const Term* supplied_value(const JsonRef& written, const Path* path);
 

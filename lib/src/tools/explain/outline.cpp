@@ -93,6 +93,7 @@ class Outliner {
       item.kind = shown.site != nullptr ? "state" : "behavior";
       item.text = cat(item.kind, " ", printable(shown.name),
                       shown.id.empty() || shown.id == shown.name ? "" : " as " + printable(shown.id));
+      if (shown.site != nullptr) item.state = printable(shown.site->name);
       if (shown.written != nullptr) item.note = Wording::comment(shown.written->notes);
       if (shown.site != nullptr && &shown == &shown.parent->states[shown.parent->initial]) item.side = "initial";
     }

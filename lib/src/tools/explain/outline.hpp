@@ -17,6 +17,7 @@ struct OutlineItem {
   std::string text{};
   std::string note{};       // Its comment, and what the game says of its task or action.
   std::string_view side{};  // "else" under an `if`, "finally" for a clean-up, "initial" for a state, or a slot.
+  std::string state{};      // Of a state: its dotted path.
   Where where{};
   const CompiledNode* node = nullptr;
   std::uint32_t body = none;  // Of a call, where subtrees are shown once: the index of its subtree.

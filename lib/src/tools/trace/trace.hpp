@@ -70,8 +70,8 @@ struct TraceState {
 };
 
 void add_mark(TracedCall& call, Mark mark);
-/// With their values filled in.
-[[nodiscard]] std::vector<Mark> marks_of(const TracedCall& call);
+/// With their values filled in, or with those left out.
+[[nodiscard]] std::vector<Mark> marks_of(const TracedCall& call, bool with_values = true);
 /// Lets go of the versions of the rules that no kept call ran, but for their coverage.
 void retire_unused_rules(TraceState& trace);
 
@@ -81,6 +81,14 @@ void retire_unused_rules(TraceState& trace);
 /// `index_of` gives what a call names its rules by.
 [[nodiscard]] std::string write_calls(const TraceState& trace, std::uint64_t after, bool with_serials,
                                       const Function<std::uint64_t(const TracedProgram&)>& index_of);
+
+/// Why something did not happen in an entity's last tick.
+struct Absence {
+  std::vector<std::string> reasons;  // As `Tracer::why_not` gives them.
+  std::vector<std::string> causes;   // The same with no tick and no values, so that two ticks can be compared.
+};
+
+[[nodiscard]] Absence absence_of(const TraceState& trace, std::string_view name);
 
 /// What kept the node, state or transition of this number from running in the call. Empty if it ran.
 [[nodiscard]] std::vector<std::string> reasons_against(const TracedCall& call, std::uint32_t number);

@@ -110,14 +110,15 @@ void add_mark(TracedCall& call, Mark mark) {
   ++call.runs.back().second;
 }
 
-std::vector<Mark> marks_of(const TracedCall& call) {
+std::vector<Mark> marks_of(const TracedCall& call, bool with_values) {
   std::vector<Mark> marks;
   for (const auto& [first, count] : call.runs) {
     for (std::size_t i = 0; i < count; ++i) marks.push_back(call.rules->marks[first + i]);
   }
   for (Mark& mark : marks) {
     mark.text = with_gaps(
-        mark.text, [&call](std::string_view index) { return call.values[parse_index(index).value_or(0)]; },
+        mark.text,
+        [&](std::string_view index) { return with_values ? call.values[parse_index(index).value_or(0)] : ""; },
         [](char c) { return c; });
   }
   return marks;
@@ -127,6 +128,7 @@ Literal write_item(const OutlineItem& item) {
   Literal out = Literal::object().add("kind", item.kind).add("text", item.text);
   if (item.number != OutlineItem::none) out.add("number", item.number);
   if (item.parent != OutlineItem::none) out.add("parent", item.parent);
+  if (!item.state.empty()) out.add("state", item.state);
   if (!item.note.empty()) out.add("note", item.note);
   if (!item.side.empty()) out.add("side", item.side);
   if (item.where.path != nullptr) out.add("path", to_string(item.where.path));

@@ -299,34 +299,36 @@ std::vector<std::string> reasons_against(const TracedCall& call, std::uint32_t n
   return inquiry.reasons(every);
 }
 
-}  // namespace detail
-
-std::vector<std::string> Tracer::why_not(std::string_view action) const {
-  using detail::CallKind;
-  using detail::cat;
-  const auto entity = state_->entities.find(state_->entity);
-  if (entity == state_->entities.end() || entity->second.ticks == 0)
-    return {cat("no tick of entity ", std::to_string(state_->entity), " has been traced")};
+Absence absence_of(const TraceState& trace, std::string_view name) {
+  const auto entity = trace.entities.find(trace.entity);
+  if (entity == trace.entities.end() || entity->second.ticks == 0)
+    return {{cat("no tick of entity ", std::to_string(trace.entity), " has been traced")}, {}};
 
   // The last tick, with what was sent to the entity since the one before.
   const auto& calls = entity->second.calls;
-  const auto is_tick = [](const detail::TracedCall& call) { return call.kind == CallKind::tick; };
+  const auto is_tick = [](const TracedCall& call) { return call.kind == CallKind::tick; };
   const auto tick = std::find_if(calls.rbegin(), calls.rend(), is_tick);
   if (tick == calls.rend()) return {};
-  const detail::TracedProgram& traced = *tick->rules;
-  detail::Inquiry inquiry(action, *traced.program.get());
+  const TracedProgram& traced = *tick->rules;
+  Inquiry inquiry(name, *traced.program.get());
+  Inquiry without_values(name, *traced.program.get());
   for (auto call = std::find_if(tick + 1, calls.rend(), is_tick).base(); call != calls.end(); ++call) {
-    std::vector<detail::Mark> marks = marks_of(*call);
-    if (std::any_of(marks.begin(), marks.end(), [action](const detail::Mark& mark) { return mark.name == action; }))
-      return {};
-    if (call->rules == tick->rules) inquiry.add(std::move(marks));
+    std::vector<Mark> marks = marks_of(*call);
+    if (std::any_of(marks.begin(), marks.end(), [name](const Mark& mark) { return mark.name == name; })) return {};
+    if (call->rules != tick->rules) continue;
+    inquiry.add(std::move(marks));
+    without_values.add(marks_of(*call, false));
   }
-  std::vector<std::string> reasons = inquiry.reasons(traced.attached);
-  for (std::string& reason : reasons) {
-    reason = cat(printable(action), inquiry.verdict(), " for entity ", std::to_string(state_->entity), " on tick ",
+  Absence absence{inquiry.reasons(traced.attached), without_values.reasons(traced.attached)};
+  for (std::string& reason : absence.reasons) {
+    reason = cat(printable(name), inquiry.verdict(), " for entity ", std::to_string(trace.entity), " on tick ",
                  std::to_string(tick->tick), ": ", reason);
   }
-  return reasons;
+  return absence;
 }
+
+}  // namespace detail
+
+std::vector<std::string> Tracer::why_not(std::string_view name) const { return absence_of(*state_, name).reasons; }
 
 }  // namespace sutra

@@ -211,7 +211,7 @@ class Completer {
     if (context_.rules == nullptr) return;
     if (is_value(is)) add_fields(context_.fields);
     if (is == Construct::writes) expression(true);
-    if (is == Construct::attributes) add_fields(rules().entity);
+    if (is == Construct::attributes || is == Construct::live_attributes) add_fields(rules().entity);
     if (is == Construct::handlers) add_all(rules().all_named(SymbolKind::event));
     if (is == Construct::stand_ins) add_all(rules().all_named(SymbolKind::task));
     if (is == Construct::root_variables) add_declared(SymbolKind::variable, &rules().scopes().root(), false);

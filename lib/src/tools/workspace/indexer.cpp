@@ -18,7 +18,8 @@ std::string_view type_name(const Syntax& value) {
 /// What a node, a `use` entry or an event gives its data or options to.
 Symbol* called_by(Piece object, const Context& context) {
   Rulebook& rules = *context.rules;
-  if (object.is == Construct::use) return rules.definition(Table::behaviors, object.text("name"), *context.scope);
+  if (object.is == Construct::use || object.is == Construct::attachment)
+    return rules.definition(Table::behaviors, object.text("name"), *context.scope);
   if (object.is == Construct::send) return &rules.named(SymbolKind::event, object.text("name"));
   for (const auto& [word, kind] : {std::pair("task", SymbolKind::task), std::pair("action", SymbolKind::action),
                                    std::pair("emit", SymbolKind::event)}) {
@@ -95,8 +96,13 @@ void Indexer::visit_member(const JsonRef& member, Piece object, Context context)
   if (has_fixed_keys(object.is)) {
     enter_fixed_key(member, object, context);
   } else if (is_value(object.is)) {
-    Symbol* field = context.fields != nullptr ? index_.symbols.field(*context.fields, member->key) : nullptr;
+    const bool is_path =
+        object.is <= Construct::game && object.is != Construct::value && first_name(member->key) != member->key;
+    Symbol* field =
+        context.fields != nullptr && !is_path ? index_.symbols.field(*context.fields, member->key) : nullptr;
     if (field != nullptr) ExpressionNames(index_, context, member, true).mention(*field);
+    if (is_path && context.fields != nullptr)
+      field = ExpressionNames(index_, context, member, true).property(*context.fields);
     context.holder = field;
     context.fields = nullptr;
   } else if (has_named_keys(object.is)) {
@@ -148,7 +154,7 @@ void Indexer::add_local(Symbol& symbol, Context& context) {
 void Indexer::enter_object(const JsonRef& json, Piece object, Context& context) {
   Rulebook& rules = *context.rules;
   if (object.is == Construct::node || object.is == Construct::use || object.is == Construct::send ||
-      object.is == Construct::expected_event)
+      object.is == Construct::attachment || object.is == Construct::expected_event)
     context.called = called_by(object, context);
   if (object.is == Construct::transition && !object.text("on").empty())
     context.event = &rules.named(SymbolKind::event, object.text("on"));
@@ -265,6 +271,20 @@ void Indexer::enter_named_key(const JsonRef& member, Construct table, Context& c
     found = context.called = &rules.named(SymbolKind::task, member->key);
   } else if (table == Construct::root_variables) {
     found = rules.variable(member->key, rules.scopes().root());
+    // A check may name the variable of any state, behavior or subtree.
+    const Names steps = split_property(member->key);
+    for (std::size_t i = 0; found == nullptr && i < std::min<std::size_t>(steps.size(), 2); ++i) {
+      const auto at = static_cast<std::size_t>(steps[i].data() - member->key.data());
+      const auto variables = rules.all_called(SymbolKind::variable, steps[i]);
+      for (Symbol* variable : variables) key.dotted({variable}, at);
+      if (!variables.empty()) break;
+      for (const std::vector<Symbol*>& path : rules.states_ending(steps[i])) key.dotted(path, at);
+      for (const SymbolKind kind : {SymbolKind::behavior, SymbolKind::subtree}) {
+        for (Symbol* owner : rules.all_called(kind, steps[i])) key.dotted({owner}, at);
+      }
+    }
+  } else if (table == Construct::live_attributes) {
+    found = index_.symbols.field(*rules.entity, member->key);
   } else if (table == Construct::assumptions) {
     for (const SymbolKind kind : {SymbolKind::condition, SymbolKind::function, SymbolKind::value}) {
       for (Symbol* assumed : rules.all_called(kind, member->key)) key.mention(*assumed);

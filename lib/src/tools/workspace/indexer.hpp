@@ -33,7 +33,7 @@ class Indexer {
   void visit_file_name(const JsonRef& string, Construct is, Context context);
 
   // indexer_scenarios.cpp
-  void visit_scenario(const JsonRef& json, Context context);
+  void visit_scenario(const JsonRef& json, Context& context);
   void use_rules(const JsonRef& rules, Context& context);
   void visit_expected(const JsonRef& name, std::string_view kind, const Context& context);
   void visit_node_path(const JsonRef& path, const Context& context);

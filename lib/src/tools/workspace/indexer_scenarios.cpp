@@ -7,11 +7,19 @@ namespace sutra::detail {
 
 void Indexer::add_scenarios(const JsonRef& root) {
   static const Syntax no_rules{.cell = make_cell(Tag::list), .key = {}};
-  for (const Syntax& scenario : one_or_many(*root)) {
+  const bool shares = has_shared_set_up(*root);
+  const Override shared_files(held_files_, JsonRef{root.source, shares ? root->find("files") : nullptr});
+  Context shared;
+  if (shares) {
+    use_rules(root.with(no_rules), shared);
+    visit_scenario(root, shared);
+  }
+  for (const Syntax& scenario : scenarios_in(*root)) {
     if (!scenario.is(Tag::object)) continue;
-    const Override held(held_files_, JsonRef{root.source, scenario.find("files")});
-    Context context;
-    use_rules(root.with(no_rules), context);
+    const Override held(held_files_,
+                        scenario.find("files") != nullptr ? root.with(*scenario.find("files")) : held_files_);
+    Context context = shared;
+    if (!shares) use_rules(root.with(no_rules), context);
     visit_scenario(root.with(scenario), context);
   }
 }
@@ -25,13 +33,14 @@ void Indexer::use_rules(const JsonRef& rules, Context& context) {
   if (is_path) visit(rules, Construct::file, context);
 }
 
-void Indexer::visit_scenario(const JsonRef& json, Context context) {
+void Indexer::visit_scenario(const JsonRef& json, Context& context) {
   const Piece scenario{json.syntax, Construct::scenario};
   if (const Syntax* rules = json->find("rules")) use_rules(json.with(*rules), context);
   index_.contexts_.try_emplace(json.syntax, context);
   for (const Syntax& member : json->items()) {
     const Construct expected = scenario.expects(member.key);
-    if (expected != Construct::rules && expected != Construct::held_files && expected != Construct::step)
+    if (expected != Construct::rules && expected != Construct::held_files && expected != Construct::step &&
+        expected != Construct::scenario)
       visit_member(json.with(member), scenario, context);
   }
   if (const Syntax* with = json->find("with")) {

@@ -19,7 +19,9 @@ Construct settled(Construct expected, const Syntax& value) {
   if (expected == Is::rules) return value.is(Tag::list) || is_lone_node(value) ? Is::node : Is::block;
   if (expected == Is::condition && is_object) return Is::operation;
   if (expected == Is::expression && value.has_items()) return Is::value;
-  if (expected == Is::use && value.is(Tag::string)) return Is::behavior_name;
+  if (is_value(expected) && value.find("$handle") != nullptr) return Is::note;
+  if ((expected == Is::use || expected == Is::attachment) && value.is(Tag::string)) return Is::behavior_name;
+  if (expected == Is::detachment && value.is(Tag::string)) return Is::behavior_id;
   if (expected == Is::expectation && is_object) return Is::expected_event;
   return expected == Is::expectation && value.is(Tag::string) ? Is::action_name : expected;
 }
@@ -27,7 +29,8 @@ Construct settled(Construct expected, const Syntax& value) {
 bool is_scenario(const Syntax& json) {
   const Syntax* entities = json.find("entities");
   return (entities != nullptr && entities->is(Tag::list) && looks_like_fixture(json)) ||
-         (json.find("tree") == nullptr && (json.find("rules") != nullptr || json.find("steps") != nullptr));
+         (json.find("tree") == nullptr &&
+          (json.find("rules") != nullptr || json.find("steps") != nullptr || has_shared_set_up(json)));
 }
 
 }  // namespace
@@ -76,6 +79,15 @@ Piece root_piece(const Source& source) {
   if (schema.ends_with("scenario.schema.json") || source.name.ends_with(".test.json") || is_scenario(first))
     return {&root, Is::scenario};
   return piece_of(root, Is::rules);
+}
+
+bool has_shared_set_up(const Syntax& root) {
+  const Syntax* all = root.find("scenarios");
+  return all != nullptr && all->is(Tag::list);
+}
+
+std::span<const Syntax> scenarios_in(const Syntax& root) {
+  return one_or_many(has_shared_set_up(root) ? *root.find("scenarios") : root);
 }
 
 std::vector<Piece> pieces_around(const Source& source, std::uint32_t offset) {

@@ -33,6 +33,9 @@ struct Piece {
 [[nodiscard]] Piece piece_of(const Syntax& value, Construct expected);
 /// `note` for a file that holds neither rules nor scenarios, such as a vocabulary.
 [[nodiscard]] Piece root_piece(const Source& source);
+/// Of a file of scenarios: one, a list of them, or an object that has them beside their shared set-up.
+[[nodiscard]] std::span<const Syntax> scenarios_in(const Syntax& root);
+[[nodiscard]] bool has_shared_set_up(const Syntax& root);
 /// From the root inwards, as `values_around` gives them.
 [[nodiscard]] std::vector<Piece> pieces_around(const Source& source, std::uint32_t offset);
 

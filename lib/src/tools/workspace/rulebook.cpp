@@ -73,6 +73,7 @@ void Rulebook::gather(const Scope& scope, const State* state) {
     for (const auto& [name, entry] : scope.entries[table]) add(symbol_of(entry));
   }
   for (const auto& [name, option] : scope.block->options) add(declared(SymbolKind::option, option, &scope));
+  for (const auto& [name, first] : scope.block->variables) add(declared(SymbolKind::variable, first, &scope));
   for (const auto& [name, inner] : scope.states) {
     const State& made =
         states_.emplace_back(State{inner, state, &declared(SymbolKind::state, inner->block->at, inner)});

@@ -190,7 +190,8 @@ bool is_ours(const File& file) {
   if (first.text("$schema").ends_with("rules.schema.json") || first.text("$schema").ends_with("scenario.schema.json") ||
       first.member("$vocabulary") != nullptr)
     return true;
-  if (root.is == Construct::scenario) return first.member("rules") != nullptr && first.member("entities") != nullptr;
+  if (root.is == Construct::scenario)
+    return first.member("rules") != nullptr && (first.member("entities") != nullptr || has_shared_set_up(*root.syntax));
   // Other formats share a word or two with ours. So it must have a node, or a machine, and no key that is not ours.
   std::size_t telling = 0;
   bool foreign = false;

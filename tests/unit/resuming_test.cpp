@@ -1,0 +1,74 @@
+// Kept places, archetypes and their like from C++, and their mistakes. tests/cases/8-*.json has what they do.
+#include "support.hpp"
+
+namespace {
+
+using Rules = Recorded<>;
+
+void give_files(Rules& rules, std::map<std::string, std::string, std::less<>> files) {
+  rules.set_file_reader([files = std::move(files)](std::string_view path) -> sutra::Result<std::string> {
+    const auto found = files.find(path);
+    if (found == files.end()) return sutra::Diagnostic{.message = "there is no such file"};
+    return found->second;
+  });
+}
+
+void is_mistake(const std::string& text, Strings words) {
+  Rules rules;
+  give_files(rules, {{"a.json", R"({"extends": "b.json"})"}, {"b.json", R"({"extends": "a.json"})"}});
+  words.insert(words.end(), {".json:1:", "fix: "});
+  refused(rules.reload_text(text, "test.json"), words);
+}
+
+}  // namespace
+
+TEST_CASE("the fluent API writes what a file would") {
+  Rules fluent;
+  fluent.add_subtree("turn", {{"memory", {{"n", 0}}}, {"tree", {{"slot", "move"}, {"default", {{"action", "rest"}}}}}});
+  fluent.sequence({.resume = true}, [](auto& steps) { steps.task("fetch").subtree("turn"); });
+  fluent.parallel([](auto& both) { both.task("chase").with("main", true).action("replan"); });
+  fluent.each("foe", "range(2)", [](auto& body) { body.action("count"); }).with("index", "i").with("resume", true);
+  must(fluent.add_keys(
+      R"({"initial": "a", "states": {"a": {"history": "deep"}}, "transitions": [{"from": "a", "to": "a", "on": "e", "do": {"action": "pay"}}]})"));
+  const Rules written(R"j({
+    "subtrees": {"turn": {"memory": {"n": 0}, "tree": {"slot": "move", "default": {"action": "rest"}}}},
+    "tree": [{"resume": true, "sequence": [{"task": "fetch"}, {"subtree": "turn"}]},
+             {"parallel": [{"task": "chase", "main": true}, {"action": "replan"}]},
+             {"each": "foe", "index": "i", "in": "range(2)", "resume": true, "do": {"action": "count"}}],
+    "initial": "a", "states": {"a": {"history": "deep"}},
+    "transitions": [{"from": "a", "to": "a", "on": "e", "do": {"action": "pay"}}]})j");
+  CHECK(fluent.to_json() == written.to_json());
+}
+
+TEST_CASE("a fluent slot has a default") {
+  Rules greeting;
+  greeting.slot("how", [](auto& nodes) { nodes.action("nod"); });
+  Rules rules;
+  rules.use(greeting, "greet");
+  rules.subtree("greet");
+  rules.subtree("greet").fill_slot("how", [](auto& nodes) { nodes.action("bow"); });
+  CHECK(rules.fired(json::object()) == Strings{"nod", "bow"});
+}
+
+TEST_CASE("an archetype is made from C++, and is exported as it was written") {
+  Rules rules;
+  give_files(
+      rules,
+      {{"base.json",
+        R"({"values": {"nerve": 1, "pace": 2}, "tree": {"action": "is", "data": {"n": {"$expr": "nerve + pace"}}}})"}});
+  must(rules.add_keys({{"extends", "base.json"}, {"values", {{"nerve", 10}}}}));
+  CHECK(rules.fired(json::object()) == Strings{R"(is {"n":12})"});
+  CHECK(contains(rules.to_json(), "base.json"));
+  CHECK(!contains(rules.to_json(), "pace"));
+}
+
+TEST_CASE("a mistake in these keys has a place and a fix") {
+  is_mistake(R"({"extends": "a.json"})", {"a.json", "b.json"});
+  is_mistake(R"({"extends": "gone.json"})", {"gone.json"});
+  is_mistake(R"([{"sequence": [{"task": "a"}], "reactive": true, "resume": true}])", {"reactive", "resume"});
+  is_mistake(R"([{"parallel": [{"task": "a", "main": true}, {"task": "b", "main": true}]}])", {"main"});
+  is_mistake(R"j([{"if": "ready('spel')", "cooldown": {"action": "a"}, "seconds": 1, "shared": "spell"}])j",
+             {R"(did you mean "spell")"});
+  is_mistake(R"({"initial": "a", "states": {"a": {}}, "transitions": [{"from": "a", "to": "a", "do": {"wait": 1}}]})",
+             {"wait"});
+}
