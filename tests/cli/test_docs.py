@@ -62,7 +62,7 @@ class Docs(CliTest):
         recipes = [path for path in (EXAMPLES / "cookbook").iterdir() if path.suffixes == [".json"]]
         self.cli("check", "--werror", *recipes)
         self.assertEqual(self.cli("test", EXAMPLES / "cookbook").stderr, "")
-        self.assertEqual({path.stem for path in recipes if not path.with_suffix(".test.json").exists()}, {"chance", "weights"})
+        self.assertEqual({path.stem for path in recipes if not path.with_suffix(".test.json").exists()}, {"chance", "weights", "veteran"})
 
     def test_the_recipes_of_chance_have_their_odds_and_do_not_roll_again(self):
         for name, odds in ("chance", {"taunt": 0.3, "attack": 0.7}), ("weights", {"jab": 0.6, "hook": 0.3, "kick": 0.1}):

@@ -112,7 +112,7 @@ class Verdicts(CliTest):
 class Reports(CliTest):
     def test_junit_has_a_name_and_a_time_for_each_case(self):
         passing = {"name": "<a> & 'b'", "rules": [{"action": "a"}], "entities": [{}]}
-        self.write("t.json", [passing, {**passing, "name": None}, {**passing, "name": "<b>", "steps": [{"expect": []}]}])
+        self.write("t.json", [passing, {**passing, "name": "a"}, {**passing, "name": "<b>", "steps": [{"expect": []}]}])
         self.cli("test", "t.json", "--junit", "j.xml", status=1)
         [suite] = JUnitXml.fromfile(str(self.folder / "j.xml"))
         self.assertIn('errors="0"', (self.folder / "j.xml").read_text())

@@ -4,7 +4,7 @@ import json
 
 from support import CliTest
 
-ACTOR = {"fields": {"hp": "int32", "heat": "float", "mood": {"enum": {"CALM": 0, "ANGRY": 1}},
+ACTOR = {"fields": {"hp": "int32", "heat": "float", "mood": {"enum": ["CALM", "ANGRY"]},
                     "foe": {"handle": {"type": 0}, "name": "actor"}}, "new": {"hp": 20}}
 VOCABULARY = {"vocabulary": 3, "entity": {"type": 0}, "game": {"fields": {"gold": "int32"}}, "types": [ACTOR]}
 TAKE = {"variables": {"crate": None}, "tree": {"if": "not has(crate)", "sequence": [

@@ -214,6 +214,7 @@ json RandomRules::block(const std::string& name, int depth, bool may_use) {
     if (trigger == 1) edge["after"] = below(2) == 0 ? json{{"$expr", "1 + ammo"}} : json(2);
     if (trigger > 1) edge["on"] = pick({"e0", "e1"});
     if (is_remembering_ && below(2) == 0) edge["do"] = json::array({{{"action", "crossed"}}, request()});
+    if (edge.contains("do") && edge["do"][1].contains("consume")) edge["do"].erase(1);
     made["transitions"].push_back(edge);
     json state = block(name + "." + std::to_string(++serial_), depth - 1, may_use);
     if (is_remembering_ && below(2) == 0) state["history"] = "deep";

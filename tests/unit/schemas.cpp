@@ -221,7 +221,8 @@ std::string rules_schema() {
     all[std::string(name_of(object))] = object_schema(object);
   all["node"] = node_schema();
   all["operation"] = operation_schema();
-  all["block"]["dependencies"]["states"] = needs("states", "initial");
+  all["block"]["dependencies"]["states"] = {
+      {"anyOf", Json::array({needs("states", "initial"), parsed(R"({"required": ["extends"]})")})}};
   all["attribute"]["not"] = parsed(R"({"required": ["base", "derive"]})");
   for (const KeyRow& row : rows_of(Is::node)) {
     if (row.kind != NodeKind::none || row.word == "if" || row.word == "then")

@@ -15,7 +15,9 @@ test("what a file inherits is drawn, runs, and is overridden or opened where it 
 
   await page.button("Try").click();
   await page.button("Step").click();
-  await eventually(async () => assert.equal(await page.card("do the task carry").getAttribute("data-result"), "running"));
+  await eventually(async () =>
+    assert.equal(await page.card("do the task carry").getAttribute("data-result"), "running"),
+  );
   await page.button("Edit").click();
 
   await page.card("do the task carry").click();

@@ -193,7 +193,10 @@ bool is_ours(const File& file) {
   if (root.is == Construct::scenario)
     return first.member("rules") != nullptr && (first.member("entities") != nullptr || has_shared_set_up(*root.syntax));
   // Other formats share a word or two with ours. So it must have a node, or a machine, and no key that is not ours.
-  std::size_t telling = 0;
+  // An archetype may only change numbers.
+  const bool is_archetype =
+      first.member("extends") != nullptr && (first.member("variables") != nullptr || first.member("values") != nullptr);
+  std::size_t telling = is_archetype ? 1 : 0;
   bool foreign = false;
   each_piece(root, [&](Piece piece) {
     if (has_fixed_keys(piece.is) && piece.is != Construct::computed && piece->is(Tag::object)) {
