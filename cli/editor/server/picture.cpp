@@ -40,8 +40,6 @@ class Painter {
       add_nodes(item, piece, address, "tree");
       return item;
     }
-    if (const std::string_view base = piece.text("extends"); !base.empty())
-      item["facts"].push_back(cat("extends ", base));
     describe_block(item, piece);
     for (const Syntax* member : in_file_order(*piece.syntax)) {
       const Piece child = piece.child(*member);
@@ -265,6 +263,23 @@ void mark_inherited(json& item, const json& origin, const std::string& version) 
   for (json& child : item["children"]) mark_inherited(child, origin, version);
 }
 
+bool is_replaced(std::span<const Piece> heirs, const KeyRow& row, std::string_view name) {
+  return std::any_of(heirs.begin(), heirs.end(), [&](Piece heir) { return replaces(*heir.syntax, row, name); });
+}
+
+/// The definitions, variables and the like that come from the base. They have no card.
+Names inherited_names(Piece base, std::span<const Piece> heirs) {
+  Names names;
+  for (const Syntax* table : base.is == Construct::block ? in_file_order(*base.syntax) : std::vector<const Syntax*>()) {
+    const KeyRow* row = base.row(table->key);
+    if (row == nullptr || !is_inherited_by_name(*row) || is_drawn(row->holds) || !table->is(Tag::object)) continue;
+    for (const Syntax* entry : in_file_order(*table)) {
+      if (!is_replaced(heirs, *row, entry->key)) names.push_back(entry->key);
+    }
+  }
+  return names;
+}
+
 void add_inherited(json& top, Index& index, const File& file, std::span<const FilePointer> bases,
                    const Folder& folder) {
   std::vector<Piece> heirs{file.root()};
@@ -276,12 +291,16 @@ void add_inherited(json& top, Index& index, const File& file, std::span<const Fi
       const KeyRow* row = way.size() > 1 && way[0].is == Construct::block ? way[0].row(way[1]->key) : nullptr;
       if (row == nullptr) continue;
       const std::string_view name = is_inherited_by_name(*row) ? way.at(2)->key : "";
-      if (std::any_of(heirs.begin(), heirs.end(), [&](Piece heir) { return replaces(*heir.syntax, *row, name); }))
-        continue;
+      if (is_replaced(heirs, *row, name)) continue;
       const std::string key = name.empty() ? std::string(way[1]->key) : address_in(way[1]->key, name);
       mark_inherited(part, {{"path", folder.name_of(base->source().name)}, {"key", key}},
                      version_of(base->source().text));
       top["children"].push_back(std::move(part));
+    }
+    if (const Names names = inherited_names(base->root(), heirs); !names.empty()) {
+      json& facts = top.emplace("facts", json::array()).first.value();
+      facts.insert(facts.begin() + (facts.empty() ? 0 : 1),
+                   cat("from ", folder.name_of(base->source().name), ": ", join(names, ", ")));
     }
     if (initial.empty()) initial = base->root().text("initial");
     heirs.push_back(base->root());

@@ -7,7 +7,7 @@ const COOKBOOK = "docs/examples/cookbook";
 test("what a file inherits is drawn, runs, and is overridden or opened where it is written", async (t) => {
   const folder = makeFolder(t, COOKBOOK);
   const page = await open(t, await serve(folder, "veteran.json"));
-  await has(page.card("veteran"), /extends hauler\.json/);
+  await has(page.card("veteran"), /based on hauler\.json/);
   await has(page.card("work"), /from hauler\.json/);
   assert.doesNotMatch(await page.card("flee").innerText(), /from/);
   assert.equal(await page.card("do the task run").count(), 0);
@@ -21,11 +21,11 @@ test("what a file inherits is drawn, runs, and is overridden or opened where it 
   await page.button("Edit").click();
 
   await page.card("do the task carry").click();
-  await has(page.getByLabel("Selection"), /Inherited from hauler\.json/);
+  await has(page.getByRole("region", { name: "Selection" }), /Inherited from hauler\.json/);
   await page.keys("Delete", "Enter");
   await has(page.getByLabel("Place"), /hauler\.json/);
   await page.isSelected("do the task carry");
-  await has(page.button("Save"), /^Save$/);
+  await has(page.button("Save"), /^Saved$/);
 
   await page.keys("Backspace");
   await has(page.getByLabel("Place"), /veteran\.json/);
@@ -54,7 +54,12 @@ test("a transition's nodes are on its card and in its form", async (t) => {
 test("a run is kept beside a shared set-up, with the game's types", async (t) => {
   const folder = makeFolder(t, "docs/examples/stealth_squad");
   const page = await open(t, await serve(folder));
-  await page.button("guard.json").click();
+  await page.keys("Control+p");
+  await page.choose("rules/scout.json");
+  await has(page.card("scout"), /from rules\/guard\.json: suspicion, foe, lead, damage, gap/);
+  await page.keys("Control+p");
+  await page.choose("rules/guard.json");
+  await page.card("guard").waitFor();
   await page.button("Try").click();
   await page.field("entity health").fill("55");
   await page.keys("Enter");
