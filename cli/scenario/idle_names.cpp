@@ -150,7 +150,7 @@ bool speaks_of_rules(const Scenario& scenario) {
   return !scenario.with.empty() || !scenario.assume.empty() || !scenario.tasks.empty() ||
          std::any_of(scenario.steps.begin(), scenario.steps.end(), [](const Step& step) {
            return step.never.exists() || !step.tasks.empty() || !step.finish.empty() || !step.assume.empty() ||
-                  !step.sends.empty();
+                  !step.sends.empty() || !step.detaches.empty();
          });
 }
 

@@ -111,7 +111,7 @@ class ScenarioReader {
   /// A misspelt key must not pass unseen, or a test would check nothing.
   void refuse_key(const JsonText& member, Construct is, std::string_view what) {
     const std::string_view key = member.key();
-    const auto meant = sutra::nearest_spelling(key, words_of(is));
+    const auto meant = is == Construct::detachment && key == "name" ? "id" : sutra::nearest_spelling(key, words_of(is));
     if (const std::string_view fix = meant ? "" : fix_for_idle_check(is, key); !fix.empty())
       return errors_.add(
           member.key_error("the key " + in_quotes(key) + " checks nothing in " + std::string(what), std::string(fix)));
@@ -184,14 +184,15 @@ class ScenarioReader {
     return list;
   }
 
+  void state(const JsonText& path) {
+    if (path.kind() != Kind::string) refuse(path, "a state's dotted path");
+  }
+
   JsonText states(const JsonText& list) {
-    const auto state = [this](const JsonText& path) {
-      if (path.kind() != Kind::string) refuse(path, "a state's dotted path");
-    };
     const bool by_entity = list[0].kind() == Kind::list;
     each(list, [&](const JsonText& item) {
       if (by_entity && item.kind() != Kind::list) return refuse(item, "the list of one entity's states");
-      by_entity ? each(item, state) : state(item);
+      by_entity ? each(item, [this](const JsonText& path) { state(path); }) : state(item);
     });
     return list;
   }
@@ -201,7 +202,9 @@ class ScenarioReader {
     objects(json["entities"]);
     objects(json["variables"], "an entity's variables");
     objects(json["attributes"], "an entity's attributes");
-    states(json["states"]);
+    each(json["states"], [this](const JsonText& own) {
+      own.kind() == Kind::list ? each(own, [this](const JsonText& path) { state(path); }) : state(own);
+    });
     return json;
   }
 

@@ -148,6 +148,8 @@ std::size_t Simulation::stream(Fixture& fixture) {
 }
 
 void Simulation::lay_over(const Step& step) {
+  if (!step.game.exists() && !step.entities.exists()) return;
+  world.note_deaths();
   world.lay_over(world.game(), step.game, true);
   for (std::size_t i = 0; i < step.entities.size(); ++i) {
     if (i < world.size())
@@ -157,6 +159,7 @@ void Simulation::lay_over(const Step& step) {
                    step.entities[i].error("there is no entity " + std::to_string(i) + " to change",
                                           "a step cannot add entities; list them all in the scenario's \"entities\""));
   }
+  world.note_deaths();
 }
 
 void Simulation::set_variables(const JsonText& list) {
@@ -166,6 +169,7 @@ void Simulation::set_variables(const JsonText& list) {
                                                  R"(list it in "entities", and declare "variables" in the rules)"));
     }
     for (std::size_t n = 0; n < list[i].size(); ++n) {
+      const sutra::detail::Override placing(order_, list[i][n]);
       const sutra::Literal value = world.value_of(list[i][n]);
       rules.calls().write_variable(agents_[i], world.subject(i), list[i][n].key(), sutra::detail::any_value(value),
                                    visit(i));
@@ -193,9 +197,21 @@ void Simulation::for_whom(const Order& order, F give) {
 
 void Simulation::give_orders(const Step& step) {
   sutra::detail::Front& calls = rules.calls();
-  for (const Order& order : step.detaches)
+  for (const Order& order : step.detaches) {
+    const auto has_it = [&order](const sutra::Agent& agent) {
+      const auto ids = agent.behaviors();
+      return std::find(ids.begin(), ids.end(), order.name) != ids.end();
+    };
+    using Use = RuleNames::Use;
+    if (!names.has(Use::part, order.name) && !names.has(Use::mentioned, order.name) &&
+        std::none_of(agents_.begin(), agents_.end(), has_it)) {
+      hooks_.error(moment_, advised(order.at.error("no behavior has the id " + Value(order.name).to_string()),
+                                    names.suggest({Use::part}, order.name, "give the name or the id of one")));
+      continue;
+    }
     for_whom(order,
              [&](std::size_t i) { calls.detach_from_agent(agents_[i], world.subject(i), order.name, visit(i)); });
+  }
   for (const Order& order : step.attaches) {
     sutra::Attachment how{order.at["id"].scalar().as<std::string>(""), world.value_of(order.at["options"])};
     if (order.at["for"].exists()) how.seconds = order.at["for"].scalar().as<double>();

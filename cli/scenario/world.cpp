@@ -11,8 +11,8 @@ using namespace sutra::detail;  // NOLINT(google-build-using-namespace): it work
 
 namespace {
 
-/// A number in a field for a handle is a dead one, so those that lead somewhere begin past any that is likely.
-constexpr std::uint64_t first_link = 1'000'000;
+/// The handle 0 leads nowhere.
+constexpr std::uint64_t first_link = 1;
 /// A path may lead through handles, and so back to itself.
 constexpr std::size_t most_hops = 8;
 
@@ -24,6 +24,11 @@ std::string path_inside(const std::string& owner, std::string_view step) {
   if (owner.empty()) return {};
   if (parse_index(step)) return cat(owner, "[", step, "]");
   return step.find_first_of(".[]") == std::string_view::npos ? cat(owner, ".", step) : cat(owner, "['", step, "']");
+}
+
+bool is_path_within(std::string_view path, std::string_view outer) {
+  return path.starts_with(outer) &&
+         (path.size() == outer.size() || path[outer.size()] == '.' || path[outer.size()] == '[');
 }
 
 std::string path_of(std::span<const std::string_view> steps) {
@@ -83,6 +88,40 @@ std::uint64_t World::link_to(const std::string& path) {
 
 const World::Link* World::link_of(std::uint64_t handle) const {
   return handle - first_link < links_.size() ? &links_[static_cast<std::size_t>(handle - first_link)] : nullptr;
+}
+
+World::Links World::take_objects_under(const std::string& path) {
+  Links taken;
+  for (auto each = links_by_path_.lower_bound(path);
+       !path.empty() && each != links_by_path_.end() && each->first.starts_with(path);) {
+    const auto found = each++;
+    if (is_path_within(found->first, path) && link_of(found->second)->object.get() != nullptr)
+      taken.insert(links_by_path_.extract(found));
+  }
+  return taken;
+}
+
+void World::move_link(std::uint64_t handle, std::string path) {
+  if (const auto old = links_by_path_.find(link_of(handle)->path); old != links_by_path_.end() && old->second == handle)
+    links_by_path_.erase(old);
+  // Two links with one path would be one in a save.
+  if (const auto other = links_by_path_.find(path); other != links_by_path_.end()) end_link(other->second);
+  links_by_path_[path] = handle;
+  link_at(handle).path = std::move(path);
+}
+
+void World::end_link(std::uint64_t handle) {
+  link_at(handle).object = {};
+  move_link(handle, cat("#", std::to_string(handle - first_link)));
+}
+
+void World::note_deaths() {
+  std::vector<std::uint64_t> dead;
+  // Those that start with # come first, and do not go by their paths.
+  for (auto each = links_by_path_.upper_bound("$"); each != links_by_path_.end(); ++each) {
+    if (target_of(each->second).address == nullptr) dead.push_back(each->second);
+  }
+  for (const std::uint64_t handle : dead) end_link(handle);
 }
 
 std::optional<std::uint64_t> World::handle_at(const Spot& spot) const {

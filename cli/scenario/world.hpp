@@ -43,6 +43,9 @@ class World {
   /// Whether all that it holds is JSON with no handles, so that it needs no help to be printed.
   [[nodiscard]] bool is_plain() const { return types_ == nullptr && links_.empty(); }
 
+  /// A handle that now leads nowhere is dead for good, as in a game, whatever comes to its path later.
+  void note_deaths();
+
   // world_writing.cpp. What does not fit is left out, and goes to `take_errors`.
 
   /// Replaces these keys of the object. Those of a change may be paths.
@@ -66,7 +69,7 @@ class World {
  private:
   /// What a handle or a pointer leads to: whatever is at a path, or an object that was written there in its place.
   struct Link {
-    std::string path;  // It starts with # for an object that was written in no field.
+    std::string path;  // It starts with # for an object that was written in no field, and for a link that is dead.
     OwnedObject object{};
     sutra::detail::ShapeId shape = sutra::detail::no_shape;
   };
@@ -78,10 +81,16 @@ class World {
   };
 
   struct Showing;
+  using Links = std::map<std::string, std::uint64_t, std::less<>>;  // By path.
 
   [[nodiscard]] const sutra::detail::Shapes& shapes() const { return engine_.bindings.shapes; }
   [[nodiscard]] std::uint64_t link_to(const std::string& path);
   [[nodiscard]] const Link* link_of(std::uint64_t handle) const;
+  [[nodiscard]] Link& link_at(std::uint64_t handle) { return *const_cast<Link*>(link_of(handle)); }
+  /// The objects that were written in place at this path or inside it. Their paths no longer find them.
+  [[nodiscard]] Links take_objects_under(const std::string& path);
+  void move_link(std::uint64_t handle, std::string path);
+  void end_link(std::uint64_t handle);
   /// The bytes of the handle or the pointer that is there, if one is.
   [[nodiscard]] std::optional<std::uint64_t> handle_at(const Spot& spot) const;
   [[nodiscard]] Spot target_of(std::uint64_t handle, std::size_t depth = 0) const;
@@ -96,6 +105,8 @@ class World {
   void put(const Spot& spot, const sutra::JsonText& value);
   void put_parts(const Spot& spot, const sutra::JsonText& value);
   void put_scalar(const Spot& spot, const sutra::JsonText& value);
+  /// 0 unless the handle names a displaced object, which then moves to the spot.
+  [[nodiscard]] std::uint64_t keep_displaced(const Spot& spot, const sutra::JsonText& written);
   void put_link(const Spot& spot, const sutra::JsonText& value);
   void put_member(const Spot& owner, std::string_view step, const sutra::JsonText& value);
   void replace(const Spot& owner, std::string_view step, const sutra::JsonText& value);
@@ -116,7 +127,8 @@ class World {
   OwnedObject game_;
   std::vector<OwnedObject> entities_;
   std::deque<Link> links_;
-  std::map<std::string, std::uint64_t, std::less<>> links_by_path_;
+  Links links_by_path_;
+  Links displaced_;  // The objects in a field that is being replaced. A handle in the new value keeps one.
   std::vector<NewHandle> new_handles_;
   sutra::Diagnostics errors_;
   std::size_t renewing_ = 0;
@@ -124,6 +136,7 @@ class World {
 
 /// `game.actors[0].hp`, however the path was spelt.
 [[nodiscard]] std::string path_of(std::span<const std::string_view> steps);
+[[nodiscard]] bool is_path_within(std::string_view path, std::string_view outer);
 [[nodiscard]] std::string path_inside(const std::string& owner, std::string_view step);
 
 }  // namespace cli

@@ -28,9 +28,9 @@ struct World::Showing {
 /// An object that was written in the place of a handle is shown there in the same way.
 json World::show_handle(std::uint64_t handle, std::string_view place, const Showing& how) const {
   const Link* link = link_of(handle);
-  if (link == nullptr) return handle == 0 ? json() : json(handle);
+  if (link == nullptr || (!how.for_save && target_of(handle).address == nullptr)) return nullptr;
   const bool is_at_home = link->object.get() != nullptr && (link->path == place || link->path.starts_with('#'));
-  const bool is_wanted_whole = how.like != nullptr && !how.like->contains("$handle");
+  const bool is_wanted_whole = how.like != nullptr && how.like->is_structured() && !how.like->contains("$handle");
   if (how.for_save || how.hops > 4 || (how.like != nullptr ? !is_wanted_whole : !is_at_home))
     return {{"$handle", link->path}};
   return show(target_of(handle), {how.like, false, how.hops + 1});

@@ -59,20 +59,34 @@ Literal World::untyped_value(const JsonText& value, bool in_json) {
   return sutra::Value(make_handle(kind, read_handle(value, shapes()[kind].handle.target)));
 }
 
+std::uint64_t World::keep_displaced(const Spot& spot, const JsonText& written) {
+  const std::string old = path_of(split_property(written["$handle"].scalar().as<std::string_view>("")));
+  const auto found = displaced_.find(old);
+  if (found == displaced_.end() || spot.path.empty()) return 0;
+  const std::uint64_t kept = found->second;
+  for (auto each = found; each != displaced_.end() && each->first.starts_with(old); ++each) {
+    if (is_path_within(each->first, old) && link_of(each->second)->path.empty())
+      move_link(each->second, spot.path + each->first.substr(old.size()));
+  }
+  return kept;
+}
+
 void World::put_link(const Spot& spot, const JsonText& value) {
   const Shape& shape = shapes()[spot.shape];
   const TypeInfo* target = shapes()[shape.element].type;
   std::uint64_t handle = 0;
   if (value["$handle"].exists()) {
-    handle = read_handle(value, target);
+    handle = keep_displaced(spot, value);
+    if (handle == 0) handle = read_handle(value, target);
   } else if (value.kind() == Kind::number && !shape.is_pointer()) {
-    handle = value.scalar().as<std::uint64_t>(0);
+    refuse(value.error(cat(called(value), " is a handle in the game, and no number means anything here")),
+           R"(write {"$handle": "entities[0]"} with the path of what it leads to, or null)");
   } else if (value.kind() != Kind::null) {
     const std::string path = !spot.path.empty() ? spot.path : cat("#", std::to_string(links_.size()));
     handle = link_to(path);
     OwnedObject object(*target);
     put({shape.element, object.get(), spot.path}, value);
-    *const_cast<Link*>(link_of(handle)) = {path, std::move(object), shape.element};
+    link_at(handle) = {path, std::move(object), shape.element};
   }
   if (!shape.is_pointer()) return store_as(spot.address, handle);
   auto& pointer = *static_cast<MadePointer*>(spot.address);
@@ -126,6 +140,10 @@ void World::put_member(const Spot& owner, std::string_view step, const JsonText&
     shape.type->insert(owner.address, *key);
   } else if (shape.find(step) == nullptr) {
     if (is_remark(step)) return;
+    if (step == "handle" || split_property(step).size() > 1)
+      return refuse_key(
+          cat("the game has no field ", in_quotes(step)),
+          step == "handle" ? R"(write "$handle")" : "write the objects out; only a change or a check takes a path");
     return refuse_key(
         cat("the game has no field ", in_quotes(step), owner.path.empty() ? " here" : " in " + owner.path),
         suggest(step, shape.field_names(), "remove it, or bind it in the game and write its vocabulary again"));
@@ -184,15 +202,25 @@ void World::put(const Spot& spot, const JsonText& value) {
   }
 }
 
-/// An object that was written in place ends with the field that held it.
+/// An object that was written in place ends with the field that held it, unless the new value has a handle to it.
 void World::replace(const Spot& owner, std::string_view step, const JsonText& value) {
   const std::string path = path_inside(owner.path, step);
-  for (auto each = links_by_path_.lower_bound(path);
-       !path.empty() && each != links_by_path_.end() && each->first.starts_with(path); ++each) {
-    if (each->first.size() == path.size() || each->first[path.size()] == '.' || each->first[path.size()] == '[')
-      const_cast<Link*>(link_of(each->second))->object = {};
+  const std::size_t depth = split_property(path).size();
+  const Links old = take_objects_under(path);
+  for (const auto& [place, handle] : old) {
+    link_at(handle).path.clear();
+    const Names steps = split_property(place);
+    JsonText now = value;
+    for (const std::string_view inner : std::span(steps).subspan(std::min(depth, steps.size())))
+      now = now.kind() == Kind::list ? now[parse_index(inner).value_or(SIZE_MAX)] : now[inner];
+    // Where a new object takes its place, a handle with that path means the new one.
+    if (now.kind() != Kind::object || now["$handle"].exists()) displaced_.emplace(place, handle);
   }
   put_member(owner, step, value);
+  displaced_.clear();
+  for (const auto& [place, handle] : old) {
+    if (link_of(handle)->path.empty()) end_link(handle);
+  }
 }
 
 void World::lay_over(const Spot& object, const JsonText& keys, bool is_change) {
@@ -238,7 +266,7 @@ sutra::Diagnostics World::take_errors(bool may_be_dead) {
   if (may_be_dead) new_handles_.clear();
   for (const NewHandle& each : std::exchange(new_handles_, {})) {
     const Spot target = target_of(each.link);
-    const std::string& path = link_of(each.link)->path;
+    const std::string path = path_of(split_property(each.written.scalar().as<std::string_view>("")));
     if (target.address == nullptr) {
       refuse(each.written.error(cat("this handle leads nowhere, as nothing is at ", path)), advise_on_path(path));
     } else if (!is_of_type(target, each.target)) {

@@ -14,6 +14,26 @@ using sutra::Value;
 
 std::string entity_called(std::size_t index) { return "entity " + std::to_string(index); }
 
+Mismatches states_of(const JsonText& wanted, bool by_entity, const Simulation& simulation) {
+  Mismatches found;
+  for (std::size_t entity = 0; entity < (by_entity ? wanted.size() : 1); ++entity) {
+    const JsonText states = by_entity ? wanted[entity] : wanted;
+    if (by_entity && entity >= simulation.world.size())
+      found.push_back({states, "there is no " + entity_called(entity)});
+    const sutra::Agent* agent = simulation.agent(entity);
+    const json active = agent != nullptr ? agent->states() : std::vector<std::string>();
+    const bool is_one = states.kind() == Value::Kind::string;
+    for (std::size_t i = 0; i < (is_one ? 1 : states.size()); ++i) {
+      const JsonText state = is_one ? states : states[i];
+      if (std::find(active.begin(), active.end(), state.scalar().as<std::string>()) != active.end()) continue;
+      found.push_back({state, cat("the state ", state.to_string(), " is not active",
+                                  simulation.world.size() > 1 ? " in " + entity_called(entity) : "",
+                                  "; these are: ", Value(active).to_string())});
+    }
+  }
+  return found;
+}
+
 class Checker {
  public:
   explicit Checker(Simulation& simulation) : simulation_(simulation), world_(simulation.world) {}
@@ -24,7 +44,7 @@ class Checker {
     each_key(check["variables"], [this](const JsonText& wanted, std::size_t i) { variable(wanted, i); });
     each_key(check["attributes"], [this](const JsonText& wanted, std::size_t i) { attribute(wanted, i); });
     for (std::size_t i = 0; i < check["game"].size(); ++i) field(check["game"][i], world_.game(), "the game");
-    for (Mismatch& each : check_states(check["states"], simulation_)) found_.push_back(std::move(each));
+    for (Mismatch& each : states_of(check["states"], true, simulation_)) found_.push_back(std::move(each));
     return std::move(found_);
   }
 
@@ -51,7 +71,11 @@ class Checker {
 
   void field(const JsonText& wanted, const World::Spot& object, const std::string& whose) {
     const World::Spot spot = world_.find(object, wanted.key());
-    spot.address != nullptr ? compare(wanted, spot, whose) : differs(wanted, whose, "missing");
+    if (spot.address != nullptr) return compare(wanted, spot, whose);
+    const json all = world_.shown(object);
+    Names keys;
+    for (auto each = all.begin(); each != all.end(); ++each) keys.push_back(each.key());
+    differs(wanted, whose, "missing", suggest(wanted.key(), keys, "").text);
   }
 
   void ask(Question question, const JsonText& wanted, std::size_t entity, const std::string& whose) {
@@ -102,22 +126,7 @@ class Checker {
 }  // namespace
 
 Mismatches check_states(const JsonText& wanted, const Simulation& simulation) {
-  Mismatches found;
-  const bool by_entity = wanted[0].kind() == Value::Kind::list;
-  for (std::size_t entity = 0; entity < (by_entity ? wanted.size() : 1); ++entity) {
-    const JsonText states = by_entity ? wanted[entity] : wanted;
-    if (by_entity && entity >= simulation.world.size())
-      found.push_back({states, "there is no " + entity_called(entity)});
-    const sutra::Agent* agent = simulation.agent(entity);
-    const json active = agent != nullptr ? agent->states() : std::vector<std::string>();
-    for (std::size_t i = 0; i < states.size(); ++i) {
-      if (std::find(active.begin(), active.end(), states[i].scalar().as<std::string>()) != active.end()) continue;
-      found.push_back({states[i], cat("the state ", states[i].to_string(), " is not active",
-                                      simulation.world.size() > 1 ? " in " + entity_called(entity) : "",
-                                      "; these are: ", Value(active).to_string())});
-    }
-  }
-  return found;
+  return states_of(wanted, wanted[0].kind() == Value::Kind::list, simulation);
 }
 
 Mismatches check_values(const JsonText& check, Simulation& simulation) { return Checker(simulation).run(check); }

@@ -158,6 +158,15 @@ class Trial {
 
   [[nodiscard]] std::string never_possible(const json& banned) const {
     if (scenario_.entity_count() == 0) return "there are no entities";
+    using Use = RuleNames::Use;
+    const RuleNames& names = simulation_.names;
+    const auto name = Value(banned)["name"].as<std::string_view>("");
+    const bool has_own_data =
+        (names.has(Use::action, name) || names.has(Use::task, name)) && !names.has(Use::datum, "$expr");
+    const json data = has_own_data ? banned.value("data", json()) : json();
+    for (auto each = data.begin(); data.is_object() && each != data.end(); ++each) {
+      if (!names.has(Use::datum, each.key())) return "no node has " + Value(each.key()).to_string() + " in its data";
+    }
     const Value entity = Value(banned)["entity"];
     return entity.exists() && entity.as<std::size_t>(SIZE_MAX) >= scenario_.entity_count()
                ? "there is no entity " + entity.to_string()

@@ -16,6 +16,13 @@ class Tools(CliTest):
         self.cli("check", "--werror", *(path for path in RULE_FILES if path.parent.name == "rules"))
         self.assertRegex(self.cli("test", ROOT / "rules", "--coverage").stdout, r"\Acoverage: (\d\d+) of \1 ")
 
+    def test_an_export_into_another_folder_still_finds_its_files(self):
+        scout = ROOT / "docs/examples/stealth_squad/rules/scout.json"
+        for flags in [], ["--bundle"]:
+            self.cli("export", scout, *flags, "-o", "scout.json")
+            self.cli("check", "--werror", "scout.json")
+            self.assertTrue((self.folder / json.loads((self.folder / "scout.json").read_text())["$schema"]).exists())
+
     def test_every_case_passes_after_an_export(self):
         exported = []
         for file in (ROOT / "tests/cases").glob("*.json"):

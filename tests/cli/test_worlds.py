@@ -6,7 +6,7 @@ from support import CliTest
 
 ACTOR = {"fields": {"hp": "int32", "heat": "float", "mood": {"enum": ["CALM", "ANGRY"]},
                     "foe": {"handle": {"type": 0}, "name": "actor"}}, "new": {"hp": 20}}
-VOCABULARY = {"vocabulary": 3, "entity": {"type": 0}, "game": {"fields": {"gold": "int32"}}, "types": [ACTOR]}
+VOCABULARY = {"vocabulary": 3, "entity": {"type": 0}, "game": {"fields": {"gold": "int32", "foes": {"list": ACTOR["fields"]["foe"]}}}, "types": [ACTOR]}
 TAKE = {"variables": {"crate": None}, "tree": {"if": "not has(crate)", "sequence": [
     {"set": {"crate": {"$expr": "filter(game.free, c => has(c) and not c.taken)[0]"}}}, {"if": "has(crate)"}, {"set": {"crate.taken": True}}]}}
 
@@ -31,6 +31,7 @@ class Handles(WorldTest):
     def test_one_is_dead_once_nothing_is_there(self):
         rules = {"if": "has(foe)", "set": {"foe.hp": {"$expr": "foe.hp - 1"}}, "else": {"action": "alone"}}
         self.play([rules], {"expect": [], "check": {"game": {"bob.hp": 4}}}, {"game": {"bob": None}, "expect": ["alone"]},
+                  {"game": {"bob": {"hp": 5}}, "expect": ["alone"]}, {"entities": [{"foe": handle("game.bob")}], "expect": []},
                   entities=[{"foe": handle("game.bob")}], game={"bob": {"hp": 5}})
 
     def test_one_to_nowhere_gets_a_place_and_a_fix(self):
@@ -68,6 +69,13 @@ class Types(WorldTest):
         self.typed({"if": "has(foe)", "set": {"foe.hp": {"$expr": "foe.hp - 3"}}}, {"check": {"entities": [{"hp": 20}, {"hp": 17}]}},
                    entities=[{"foe": handle("entities[1]")}, {}])
 
+    def test_an_object_in_a_handles_place_ends_with_its_field_unless_the_new_value_keeps_it(self):
+        rules = {"$vocabulary": self.write("v.json", VOCABULARY), "variables": {"first": {"$expr": "game.foes[0]"}, "second": {"$expr": "game.foes[1]"}}}
+        for foes, first, second in [([{"hp": 2}], None, None), ([handle("game.foes[1]")], None, {"hp": 2}),
+                                    ([handle("game.foes[1]"), handle("game.foes[0]")], handle("game.foes[1]"), handle("game.foes[0]"))]:
+            self.play(rules, {"game": {"foes": foes}, "check": {"variables": [{"first": first, "second": second}]}}, game={"foes": [{"hp": 1}, {"hp": 2}]})
+        self.assertIn("$handle", self.typed([], {}, entities=[{"foe": 1}], status=1))
+
     def test_an_archetype_is_held_to_its_bases_vocabulary(self):
         self.write("base/r.json", {"$vocabulary": "../" + self.write("v.json", VOCABULARY), "tree": []})
         self.assertIn("haet", self.play({"extends": "base/r.json"}, {}, entities=[{"haet": 1}], status=1))
@@ -83,7 +91,8 @@ class Steps(WorldTest):
         for right, wrong in [({"attributes": [{"speed": 30}, {"speed": 10}]}, {"attributes": [{"speed": 10}]}),
                              ({"entities": [{"speed": 10}]}, {"entities": [{"speed": 30}]}),
                              ({"variables": [{"naps": 2, "haste.left": 7}]}, {"variables": [{}, {"naps": 2}]}),
-                             ({"states": [["idle"], ["busy"]]}, {"states": [["idle"], ["idle"]]})]:
+                             ({"states": [["idle"], ["busy"]]}, {"states": [["idle"], ["idle"]]}),
+                             ({"states": ["idle", "busy"]}, {"states": ["idle", "idle"]})]:
             self.play(self.RULES, {**step, "check": right}, entities=[{}, {}])
             self.play(self.RULES, {**step, "check": wrong}, entities=[{}, {}], status=1)
 
@@ -92,6 +101,16 @@ class Steps(WorldTest):
         self.play(self.RULES, {"attach": ["haste"], **speed[1]}, {"detach": ["haste"], **speed[0]},
                   {"attach": [{"name": "haste", "for": 2}], **speed[1]}, {"ticks": 2, **speed[0]}, dt=1)
         self.assertRegex(self.play(self.RULES, {"attach": ["hast"]}, status=1), r"(?s)t\.json:1:\d+: error.*haste")
+
+    def test_what_would_check_or_do_nothing_fails(self):
+        self.assertIn("no behavior has the id", self.play(self.RULES, {"detach": ["zzz"]}, status=1))
+        self.assertIn("checks nothing", self.play([{"action": "go", "data": {"to": 1}}], {"never": [{"name": "go", "data": {"too": 1}}]}, status=1))
+
+    def test_memory_is_checked_while_its_subtree_is_idle_or_its_state_is_left(self):
+        rules = {**self.RULES, "subtrees": {"tally": {"memory": {"n": 0}, "tree": {"set": {"n": {"$expr": "n + 1"}}}}},
+                 "states": {"idle": {"history": "deep", "tree": {"subtree": "tally"}}, "busy": {}}}
+        check = {"check": {"variables": [{"tally.n": 2}]}}
+        self.play(rules, {"ticks": 2, **check}, {"send": [{"name": "work"}], "states": ["busy"], **check})
 
     def test_a_key_that_looks_like_a_path_is_one(self):
         players = {"players": [{"health": 1}, {"health": 2, "name": "b"}]}

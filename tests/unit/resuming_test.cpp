@@ -62,6 +62,53 @@ TEST_CASE("an archetype is made from C++, and is exported as it was written") {
   CHECK(!contains(rules.to_json(), "pace"));
 }
 
+TEST_CASE("a variable that a resumed sequence would find afresh gets a warning") {
+  const auto warnings = [](const std::string& key) {
+    return Rules()
+        .reload_text(R"({"tree": {"subtree": "job"}, "subtrees": {"job": {")" + key +
+                     R"(": {"load": 0}, "tree": {"resume": true, "sequence": [
+      {"set": {"load": 7}}, {"wait": 1}, {"action": "drop", "data": {"n": {"$expr": "load"}}}]}}}})")
+        .diagnostics()
+        .to_string();
+  };
+  CHECK(contains(warnings("variables"), "lost-on-resume"));
+  CHECK(warnings("memory") == "");
+}
+
+TEST_CASE("a name that nearly replaces one of the base gets a warning") {
+  Rules rules;
+  give_files(
+      rules,
+      {{"base.json",
+        R"({"values": {"nerve": 1}, "variables": {"sight": 2}, "tree": {"if": "nerve < sight", "action": "a"}})"}});
+  const std::string said =
+      rules.reload_text(R"({"extends": "base.json", "values": {"nerv": 2}, "variables": {"sigth": 1}})")
+          .diagnostics()
+          .to_string();
+  CHECK(contains(said, R"(did you mean "nerve")"));
+  CHECK(contains(said, R"(did you mean "sight")"));
+}
+
+TEST_CASE("a restore tells of each place and memory that it drops") {
+  const auto text = [](const std::string& tree) {
+    return R"({"subtrees": {"job": {"memory": {"trips": 0}, "tree": {"resume": true, "sequence": [{"action": "a"}, {"task": "t"}]}}}, "tree": )" +
+           tree + "}";
+  };
+  Rules rules(text(R"({"if": "on > 0", "subtree": "job"})"));
+  rules.add_task("t", [](json&, const sutra::Task&) { return sutra::running; });
+  json entity{{"on", 1}};
+  sutra::Agent agent = rules.spawn(entity, 0);
+  rules.tick(agent, entity, 1);
+  entity["on"] = 0;
+  rules.tick(agent, entity, 1);
+  const std::string save = *rules.save(agent);
+  CHECK(rules.restore_text(save).diagnostics().to_string() == "");
+  must(rules.reload_text(text(R"({"task": "t"})")));
+  const std::string said = rules.restore_text(save).diagnostics().to_string();
+  CHECK(contains(said, "saved place"));
+  CHECK(contains(said, R"(variable "trips")"));
+}
+
 TEST_CASE("a mistake in these keys has a place and a fix") {
   is_mistake(R"({"extends": "a.json"})", {"a.json", "b.json"});
   is_mistake(R"({"extends": "gone.json"})", {"gone.json"});

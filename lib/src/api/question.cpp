@@ -14,10 +14,21 @@ void add_of_running(CompiledNodes nodes, const std::uint32_t* words, std::uint32
   for (const CompiledNode& node : nodes) {
     if (!node.can_run || (node.word != no_word && words[node.word] == 0)) continue;
     for (const CompiledVariable& variable : node.variables) {
-      if (variable.role == CompiledVariable::Role::kept) continue;
+      if (variable.role == CompiledVariable::Role::kept || variable.role == CompiledVariable::Role::memory) continue;
       into.push_back({&variable, instance, node.number, node.kind == NodeKind::each ? "each" : node.written->name()});
     }
     add_of_running(node.children, words, instance, into);
+  }
+}
+
+void add_memory(CompiledNodes nodes, const Agent& agent, std::uint32_t instance, std::vector<LiveVariable>& into) {
+  for (const CompiledNode& node : nodes) {
+    if (!node.remembers) continue;
+    for (const CompiledVariable& variable : node.variables) {
+      if (variable.role == CompiledVariable::Role::memory && has_begun(agent, instance, variable))
+        into.push_back({&variable, instance, node.number, node.written->name()});
+    }
+    add_memory(node.children, agent, instance, into);
   }
 }
 
@@ -74,6 +85,7 @@ void copy_agent(Run& run, const Agent& agent, Agent& stand_in) {
 
 std::vector<LiveVariable> live_variables(const Agent& agent) {
   std::vector<LiveVariable> all;
+  std::vector<LiveVariable> memory;
   const auto add = [&](const CompiledBlock& block, const Instance* instance) {
     const std::uint32_t key = instance != nullptr ? instance->key : 0;
     for (const CompiledVariable& variable : block.variables)
@@ -81,9 +93,14 @@ std::vector<LiveVariable> live_variables(const Agent& agent) {
                      instance != nullptr && &block == block.top ? std::string_view(instance->id) : block.id});
     for (const Phase phase : {Phase::tree, Phase::fixed})
       add_of_running(block.lists[phase], words_of(agent, key), key, all);
+    const auto remember = [&](CompiledNodes nodes) { add_memory(nodes, agent, key, memory); };
+    if (!block.lasts) each_own_list(block, remember);
+    for (const CompiledBlock* lasting : block.lasting) each_own_list(*lasting, remember);
   };
   if (!agent.alive()) return all;
   Inside::program(agent)->plain ? add(Inside::program(agent)->root, nullptr) : each_active_block(agent, add);
+  // Of two with one name, the later is meant.
+  all.insert(all.begin(), memory.begin(), memory.end());
   return all;
 }
 

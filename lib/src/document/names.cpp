@@ -76,6 +76,8 @@ class NameGatherer {
     add(NameUse::node, written.id());
     for (const Syntax& output : written.get(Key::out) ? written.get(Key::out)->items() : std::span<const Syntax>())
       add(NameUse::output, output.key);
+    for (const Syntax& datum : written.get(Key::data) ? written.get(Key::data)->items() : std::span<const Syntax>())
+      add(NameUse::datum, datum.key);
     if (written.kind == NodeKind::action) add(NameUse::action, written.name());
     if (written.kind == NodeKind::emit) add(NameUse::emit, written.name());
     if (written.kind == NodeKind::task) add(NameUse::task, written.name());

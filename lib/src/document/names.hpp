@@ -14,6 +14,7 @@ enum class NameUse : std::uint8_t {
   node,
   handled,
   output,
+  datum,  // A key of some node's data.
   condition,
   computed,  // A function or a named value.
   part,      // A map, a subtree or a behavior.

@@ -114,9 +114,9 @@ class BlockRestorer {
     std::map<std::string_view, const SavedBlock*> saved;
     for (const SavedBlock& each : entry.dormant) saved[each.id] = &each;
     for (const CompiledBlock* lasting : top.lasting) {
-      if (const auto found = saved.find(path_in_top(*lasting)); found != saved.end())
-        own_nodes(*found->second, *lasting, false);
+      if (const auto found = saved.extract(path_in_top(*lasting))) own_nodes(*found.mapped(), *lasting, false);
     }
+    for (const auto& [path, gone] : saved) context_.lost(gone->json, "history");
   }
 
   SUTRA_NOINLINE void own_nodes(const SavedBlock& entry, const CompiledBlock& restored, bool may_run) {

@@ -35,7 +35,10 @@ SUTRA_NOINLINE void RestoreContext::lost(const Syntax* entry, std::string_view k
   from.report->warning(
       "no-longer-stands", where(from.save->with(*entry), nullptr),
       cat("the saved ", kind, name.empty() ? "" : " " + in_quotes(name), " no longer stands in these rules, and ",
-          kind == "task" ? "is halted on the agent's next call" : "ends with none of its nodes run"));
+          kind == "task"                            ? "is halted on the agent's next call"
+          : kind == "place"                         ? "its node starts from the top"
+          : kind == "variable" || kind == "history" ? "is dropped"
+                                                    : "ends with none of its nodes run"));
 }
 
 SUTRA_NOINLINE std::int64_t RestoreContext::missing(const Syntax* entry, std::string_view key) const {

@@ -232,8 +232,8 @@ class NodeRestorer {
       if (node.place_word != no_word) context_.words[node.place_word] = 0;
     } else if ((entry.running || entry.paused) && node.place_word != no_word) {
       // One that cannot run on is halted, and so keeps its place too.
-      if (context_.words[node.word] == 0 && resume(entry, node))
-        context_.words[node.place_word] = std::exchange(context_.words[node.word], 0);
+      entry.has_place = context_.words[node.word] == 0 && resume(entry, node);
+      if (entry.has_place) context_.words[node.place_word] = std::exchange(context_.words[node.word], 0);
     } else if (entry.running && node.kind == NodeKind::every) {
       store_time(context_.words + node.word_for(StateField::Holds::due), 0);
     }
@@ -357,6 +357,9 @@ class NodeRestorer {
         const std::string_view kind = text_at(*entry.json, "kind");
         if (kind == "task" || kind == "wait" || kind == "await" || kind == "finally") context_.lost(entry.json, kind);
       }
+      if (entry.paused && !entry.has_place) context_.lost(entry.json, "place");
+      // An idle subtree has only its memory.
+      if (!entry.seen && !entry.running && !entry.paused) context_.keep_variables(entry.variables, {});
       settle(entry.children);
       settle(entry.otherwise);
     }

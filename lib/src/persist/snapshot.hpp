@@ -33,6 +33,7 @@ struct SavedNode {
   // The restorer's notes
   bool seen = false;
   bool resumed = false;
+  bool has_place = false;
   const CompiledNode* successor = nullptr;
 
   static constexpr std::int64_t absent = -1;

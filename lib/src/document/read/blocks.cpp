@@ -47,7 +47,7 @@ bool looks_like_entity(const Syntax& json) {
       return false;
     const bool holds_nodes = member.is(Tag::list) && !member.items().empty() && has_key_of_node(member.items().front());
     if (!our_way_for(key).empty() && (holds_nodes || has_key_of_node(member))) return false;
-    if (member.is(Tag::string) && near_miss(key, {"action", "subtree", "task"})) return false;
+    if (member.is(Tag::string) && near_miss(key, {"action", "subtree", "task", "extends"})) return false;
     foreign = true;
   }
   return foreign;

@@ -82,6 +82,7 @@ void lint(const CompiledProgram& program, Report& report) {
   lint_branches(program, report);
   lint_timing(program, report);
   lint_guards(program, report);
+  lint_resuming(program, report);
   lint_machines(program, report);
   lint_events(program, report);
   lint_changes(program, report);

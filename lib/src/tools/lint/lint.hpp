@@ -7,10 +7,11 @@ namespace sutra::detail {
 
 /// The code of every warning that the library gives. A file's `silence` may name any of them.
 inline constexpr auto warning_codes = std::to_array<std::string_view>({
-    "never-runs",       "always-true",      "unused",         "unreachable-state", "restarts-task",   "event-near-miss",
-    "unknown-property", "unheard-action",   "idle-key",       "key-case",          "else-without-if", "undefined-name",
-    "missing-property", "no-longer-stands", "nodes-replaced", "definitions-only",  "too-many",        "out-of-scope",
-    "not-a-sequence",   "random-guard",     "guard-undone",   "name-as-index",     "never-taken",     "unhandled-event",
+    "never-runs",       "always-true",      "unused",           "unreachable-state", "restarts-task",
+    "event-near-miss",  "unknown-property", "unheard-action",   "idle-key",          "key-case",
+    "else-without-if",  "undefined-name",   "missing-property", "no-longer-stands",  "nodes-replaced",
+    "definitions-only", "too-many",         "out-of-scope",     "not-a-sequence",    "random-guard",
+    "guard-undone",     "name-as-index",    "never-taken",      "unhandled-event",   "lost-on-resume",
 });
 
 /// The nodes up to the last that can be running, with that one.
@@ -36,6 +37,7 @@ void lint(const CompiledProgram& program, Report& report);
 void lint_branches(const CompiledProgram& program, Report& report);
 void lint_timing(const CompiledProgram& program, Report& report);
 void lint_guards(const CompiledProgram& program, Report& report);
+void lint_resuming(const CompiledProgram& program, Report& report);
 void lint_machines(const CompiledProgram& program, Report& report);
 /// `entities` are samples.
 void lint_properties(const CompiledProgram& program, std::span<const Value> entities, Report& report);

@@ -10,7 +10,8 @@ namespace sutra::detail {
 namespace {
 
 /// `aimed_at` are the states that a dotted `to` enters from outside their machines.
-void lint_states(const CompiledBlock& machine, const std::set<const CompiledBlock*>& aimed_at, Report& report) {
+void lint_states(const CompiledBlock& machine, const std::set<const CompiledBlock*>& aimed_at, bool is_heir,
+                 Report& report) {
   std::vector<bool> reached(machine.states.size());
   std::vector<std::uint32_t> open(machine.states.empty() ? 0 : 1, machine.initial);
   for (const CompiledBlock& state : machine.states) {
@@ -27,7 +28,9 @@ void lint_states(const CompiledBlock& machine, const std::set<const CompiledBloc
     const CompiledBlock& state = machine.states[i];
     if (!reached[i])
       report.warning("unreachable-state", state.site->where,
-                     cat("no transition leads to the state ", in_quotes(state.name)), "add one, or remove the state");
+                     cat("no transition leads to the state ", in_quotes(state.name)),
+                     is_heir ? R"(add one; a file's "transitions" replace all those of its base)"
+                             : "add one, or remove the state");
   }
 }
 
@@ -86,7 +89,9 @@ void lint_machines(const CompiledProgram& program, Report& report) {
         aimed_at.insert(state);
     }
   });
-  each_block(program, [&](const CompiledBlock& block) { lint_states(block, aimed_at, report); });
+  each_block(program, [&](const CompiledBlock& block) {
+    lint_states(block, aimed_at, &block == &program.root && program.document->base.block, report);
+  });
 }
 
 }  // namespace sutra::detail
