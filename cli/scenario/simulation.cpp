@@ -149,7 +149,7 @@ std::size_t Simulation::stream(Fixture& fixture) {
 
 void Simulation::lay_over(const Step& step) {
   if (!step.game.exists() && !step.entities.exists()) return;
-  world.note_deaths();
+  world.settle();
   world.lay_over(world.game(), step.game, true);
   for (std::size_t i = 0; i < step.entities.size(); ++i) {
     if (i < world.size())
@@ -159,7 +159,7 @@ void Simulation::lay_over(const Step& step) {
                    step.entities[i].error("there is no entity " + std::to_string(i) + " to change",
                                           "a step cannot add entities; list them all in the scenario's \"entities\""));
   }
-  world.note_deaths();
+  world.settle();
 }
 
 void Simulation::set_variables(const JsonText& list) {
@@ -264,6 +264,7 @@ void Simulation::play(const Step& step, std::uint64_t number) {
   for (std::size_t i = 0; step.stop && i < agents_.size(); ++i)
     rules.calls().stop_agent(agents_[i], world.subject(i), visit(i));
   tell_misfits();
+  world.settle();
 }
 
 namespace {

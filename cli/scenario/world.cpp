@@ -11,10 +11,8 @@ using namespace sutra::detail;  // NOLINT(google-build-using-namespace): it work
 
 namespace {
 
-/// The handle 0 leads nowhere.
-constexpr std::uint64_t first_link = 1;
 /// A path may lead through handles, and so back to itself.
-constexpr std::size_t most_hops = 8;
+constexpr std::size_t most_hops = 64;
 
 enum class JsonHandle : std::uint64_t {};
 
@@ -67,6 +65,7 @@ void World::clear() {
 
 World::Spot World::add_entity(bool only) {
   if (only) entities_.clear();
+  has_one_place_ = only;
   entities_.emplace_back(*engine_.bindings.types.entity);
   Spot made = entity(entities_.size() - 1);
   renew(made);
@@ -80,50 +79,6 @@ World::Spot World::entity(std::size_t index) const {
           cat("entities[", std::to_string(index), "]")};
 }
 
-std::uint64_t World::link_to(const std::string& path) {
-  const auto [known, is_new] = links_by_path_.try_emplace(path, first_link + links_.size());
-  if (is_new) links_.push_back({path});
-  return known->second;
-}
-
-const World::Link* World::link_of(std::uint64_t handle) const {
-  return handle - first_link < links_.size() ? &links_[static_cast<std::size_t>(handle - first_link)] : nullptr;
-}
-
-World::Links World::take_objects_under(const std::string& path) {
-  Links taken;
-  for (auto each = links_by_path_.lower_bound(path);
-       !path.empty() && each != links_by_path_.end() && each->first.starts_with(path);) {
-    const auto found = each++;
-    if (is_path_within(found->first, path) && link_of(found->second)->object.get() != nullptr)
-      taken.insert(links_by_path_.extract(found));
-  }
-  return taken;
-}
-
-void World::move_link(std::uint64_t handle, std::string path) {
-  if (const auto old = links_by_path_.find(link_of(handle)->path); old != links_by_path_.end() && old->second == handle)
-    links_by_path_.erase(old);
-  // Two links with one path would be one in a save.
-  if (const auto other = links_by_path_.find(path); other != links_by_path_.end()) end_link(other->second);
-  links_by_path_[path] = handle;
-  link_at(handle).path = std::move(path);
-}
-
-void World::end_link(std::uint64_t handle) {
-  link_at(handle).object = {};
-  move_link(handle, cat("#", std::to_string(handle - first_link)));
-}
-
-void World::note_deaths() {
-  std::vector<std::uint64_t> dead;
-  // Those that start with # come first, and do not go by their paths.
-  for (auto each = links_by_path_.upper_bound("$"); each != links_by_path_.end(); ++each) {
-    if (target_of(each->second).address == nullptr) dead.push_back(each->second);
-  }
-  for (const std::uint64_t handle : dead) end_link(handle);
-}
-
 std::optional<std::uint64_t> World::handle_at(const Spot& spot) const {
   const Shape& shape = shapes()[spot.shape];
   if (shape.kind == TypeKind::handle) return load_as<std::uint64_t>(spot.address);
@@ -133,7 +88,8 @@ std::optional<std::uint64_t> World::handle_at(const Spot& spot) const {
 }
 
 World::Spot World::target_of(std::uint64_t handle, std::size_t depth) const {
-  const Link* link = depth < most_hops ? link_of(handle) : nullptr;
+  hops_ = depth == 0 ? 0 : hops_ + 1;
+  const Link* link = hops_ < most_hops ? link_of(handle) : nullptr;
   if (link == nullptr) return {};
   if (link->object.get() != nullptr) return {link->shape, link->object.get(), link->path};
   return opened(at_path(link->path, depth + 1), depth + 1);

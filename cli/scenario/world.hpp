@@ -43,8 +43,14 @@ class World {
   /// Whether all that it holds is JSON with no handles, so that it needs no help to be printed.
   [[nodiscard]] bool is_plain() const { return types_ == nullptr && links_.empty(); }
 
-  /// A handle that now leads nowhere is dead for good, as in a game, whatever comes to its path later.
-  void note_deaths();
+  // world_links.cpp
+
+  /// Takes note of what rules or a step have done. An object that has moved in its list gets its new path, and a handle
+  /// that leads nowhere is dead for good, whatever comes to its path later.
+  void settle();
+  /// What the paths in `saved` stand for.
+  [[nodiscard]] nlohmann::json saved_links() const;
+  void restore_links(const sutra::JsonText& saved);
 
   // world_writing.cpp. What does not fit is left out, and goes to `take_errors`.
 
@@ -55,16 +61,14 @@ class World {
   [[nodiscard]] sutra::Literal value_of(const sutra::JsonText& value, const TypeInfo* type = nullptr);
   /// With those of the new handles that lead nowhere, unless they `may_be_dead`.
   [[nodiscard]] sutra::Diagnostics take_errors(bool may_be_dead = false);
-  void restore_links(const sutra::JsonText& saved);
 
   // world_showing.cpp
 
   /// As a scenario would write it. With `like`, a struct has only the fields that that has.
   [[nodiscard]] nlohmann::json shown(const Spot& spot, const nlohmann::json* like = nullptr) const;
   [[nodiscard]] nlohmann::json shown(sutra::Value value, const nlohmann::json* like = nullptr) const;
-  /// These two go together: here every handle is a path, and what the paths stand for is in the other.
+  /// Here every handle is a path.
   [[nodiscard]] nlohmann::json saved(const Spot& spot) const;
-  [[nodiscard]] nlohmann::json saved_links() const;
 
  private:
   /// What a handle or a pointer leads to: whatever is at a path, or an object that was written there in its place.
@@ -72,6 +76,7 @@ class World {
     std::string path;  // It starts with # for an object that was written in no field, and for a link that is dead.
     OwnedObject object{};
     sutra::detail::ShapeId shape = sutra::detail::no_shape;
+    sutra::JsonText saved{};  // The object, until its type is known.
   };
 
   struct NewHandle {
@@ -91,6 +96,8 @@ class World {
   [[nodiscard]] Links take_objects_under(const std::string& path);
   void move_link(std::uint64_t handle, std::string path);
   void end_link(std::uint64_t handle);
+  void follow_moves();
+  void restore_object(std::uint64_t handle, sutra::detail::ShapeId shape);
   /// The bytes of the handle or the pointer that is there, if one is.
   [[nodiscard]] std::optional<std::uint64_t> handle_at(const Spot& spot) const;
   [[nodiscard]] Spot target_of(std::uint64_t handle, std::size_t depth = 0) const;
@@ -131,7 +138,12 @@ class World {
   Links displaced_;  // The objects in a field that is being replaced. A handle in the new value keeps one.
   std::vector<NewHandle> new_handles_;
   sutra::Diagnostics errors_;
+  bool has_one_place_ = false;  // Entities take turns in it.
+  // A damaged vocabulary or a tangle of paths could lead on for ever, so these are counted.
+  mutable std::size_t hops_ = 0;
+  std::size_t depth_ = 0;
   std::size_t renewing_ = 0;
+  std::size_t renewed_ = 0;
 };
 
 /// `game.actors[0].hp`, however the path was spelt.

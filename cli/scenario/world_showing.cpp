@@ -77,14 +77,4 @@ json World::shown(const Spot& spot, const json* like) const { return show(spot, 
 json World::shown(sutra::Value value, const json* like) const { return show(Inside::cell(value), {like}); }
 json World::saved(const Spot& spot) const { return show(spot, {nullptr, true}); }
 
-json World::saved_links() const {
-  json all = json::array();
-  for (const Link& link : links_) {
-    json& one = all.emplace_back(json{{"path", link.path}});
-    if (link.object.get() != nullptr)
-      one.update({{"type", link.shape}, {"object", saved({link.shape, link.object.get()})}});
-  }
-  return all;
-}
-
 }  // namespace cli

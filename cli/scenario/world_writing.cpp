@@ -13,6 +13,10 @@ using Kind = sutra::Value::Kind;
 
 namespace {
 
+constexpr std::size_t most_levels = 1024;
+constexpr std::size_t most_new_levels = 16;
+constexpr std::size_t most_new_parts = 100'000;
+
 std::string called(const JsonText& value) { return value.key().empty() ? "this" : in_quotes(value.key()); }
 
 bool has_handles(const JsonText& value) { return value.text().find("$handle") != std::string_view::npos; }
@@ -34,6 +38,11 @@ std::uint64_t World::read_handle(const JsonText& written, const TypeInfo* target
   if (!is_saved && (steps.empty() || (steps.front() != "game" && steps.front() != "entities") || written.size() > 1)) {
     refuse(path.error(R"("$handle" takes a path that starts with game or entities, and stands alone in its object)"),
            R"(for example {"$handle": "game.actors.bob"} or {"$handle": "entities[1]"})");
+    return 0;
+  }
+  if (has_one_place_ && !is_saved && steps.front() == "entities") {
+    refuse(path.error("these entities are read one at a time, so a handle cannot lead to one"),
+           "write them as one list, or add --final");
     return 0;
   }
   const std::uint64_t link = link_to(is_saved ? std::string(text) : path_of(steps));
@@ -59,18 +68,6 @@ Literal World::untyped_value(const JsonText& value, bool in_json) {
   return sutra::Value(make_handle(kind, read_handle(value, shapes()[kind].handle.target)));
 }
 
-std::uint64_t World::keep_displaced(const Spot& spot, const JsonText& written) {
-  const std::string old = path_of(split_property(written["$handle"].scalar().as<std::string_view>("")));
-  const auto found = displaced_.find(old);
-  if (found == displaced_.end() || spot.path.empty()) return 0;
-  const std::uint64_t kept = found->second;
-  for (auto each = found; each != displaced_.end() && each->first.starts_with(old); ++each) {
-    if (is_path_within(each->first, old) && link_of(each->second)->path.empty())
-      move_link(each->second, spot.path + each->first.substr(old.size()));
-  }
-  return kept;
-}
-
 void World::put_link(const Spot& spot, const JsonText& value) {
   const Shape& shape = shapes()[spot.shape];
   const TypeInfo* target = shapes()[shape.element].type;
@@ -78,6 +75,7 @@ void World::put_link(const Spot& spot, const JsonText& value) {
   if (value["$handle"].exists()) {
     handle = keep_displaced(spot, value);
     if (handle == 0) handle = read_handle(value, target);
+    restore_object(handle, shape.element);
   } else if (value.kind() == Kind::number && !shape.is_pointer()) {
     refuse(value.error(cat(called(value), " is a handle in the game, and no number means anything here")),
            R"(write {"$handle": "entities[0]"} with the path of what it leads to, or null)");
@@ -161,11 +159,12 @@ void World::renew(const Spot& spot) {
   for (const Field& field : shape.fields) {
     if (shapes()[field.shape].kind == TypeKind::record) renew(inside(spot, field.name));
   }
-  // A damaged vocabulary could give a struct a first value that holds another of itself.
-  constexpr std::size_t most_levels = 16;
-  if (renewing_ >= most_levels) return;
+  const JsonText first = types_->first_values(shape.type);
+  renewed_ = renewing_ == 0 ? 0 : renewed_ + 1;
+  if (first.exists() && (renewing_ > most_new_levels || renewed_ > most_new_parts))
+    return refuse(first.error("a new struct holds too many others"), "let the game write its vocabulary again");
   const Override deeper(renewing_, renewing_ + 1);
-  lay_over(spot, types_->first_values(shape.type), false);
+  lay_over(spot, first, false);
 }
 
 void World::put_parts(const Spot& spot, const JsonText& value) {
@@ -186,6 +185,10 @@ void World::put_parts(const Spot& spot, const JsonText& value) {
 
 void World::put(const Spot& spot, const JsonText& value) {
   const Shape& shape = shapes()[spot.shape];
+  const Override deeper(depth_, depth_ + 1);
+  if (depth_ > most_levels)
+    return refuse(value.error(cat(called(value), " is nested too deeply, or its type leads only to itself")),
+                  "simplify it, or let the game write its vocabulary again");
   if (shape.leads_away()) return put_link(spot, value);
   if (shape.kind == TypeKind::json) {
     Arena arena;
@@ -199,27 +202,6 @@ void World::put(const Spot& spot, const JsonText& value) {
     put_scalar(spot, value);
   } else {
     put_parts(spot, value);
-  }
-}
-
-/// An object that was written in place ends with the field that held it, unless the new value has a handle to it.
-void World::replace(const Spot& owner, std::string_view step, const JsonText& value) {
-  const std::string path = path_inside(owner.path, step);
-  const std::size_t depth = split_property(path).size();
-  const Links old = take_objects_under(path);
-  for (const auto& [place, handle] : old) {
-    link_at(handle).path.clear();
-    const Names steps = split_property(place);
-    JsonText now = value;
-    for (const std::string_view inner : std::span(steps).subspan(std::min(depth, steps.size())))
-      now = now.kind() == Kind::list ? now[parse_index(inner).value_or(SIZE_MAX)] : now[inner];
-    // Where a new object takes its place, a handle with that path means the new one.
-    if (now.kind() != Kind::object || now["$handle"].exists()) displaced_.emplace(place, handle);
-  }
-  put_member(owner, step, value);
-  displaced_.clear();
-  for (const auto& [place, handle] : old) {
-    if (link_of(handle)->path.empty()) end_link(handle);
   }
 }
 
@@ -285,18 +267,6 @@ Advice World::advise_on_path(const std::string& path) const {
   Names keys;
   for (auto each = around.begin(); around.is_object() && each != around.end(); ++each) keys.push_back(each.key());
   return suggest(steps[known], keys, "put an object there, or write null for a dead handle").text;
-}
-
-void World::restore_links(const JsonText& saved) {
-  // The numbers in the agents' saves go by this order.
-  for (std::size_t i = 0; i < saved.size(); ++i)
-    static_cast<void>(link_to(saved[i]["path"].scalar().as<std::string>("")));
-  for (std::size_t i = 0; i < saved.size() && i < links_.size(); ++i) {
-    const auto shape = saved[i]["type"].scalar().as<ShapeId>(no_shape);
-    if (shape >= shapes().size() || shapes()[shape].type->construct == nullptr) continue;
-    links_[i].object = make(*shapes()[shape].type, saved[i]["object"]);
-    links_[i].shape = shape;
-  }
 }
 
 }  // namespace cli

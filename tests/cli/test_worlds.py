@@ -39,6 +39,10 @@ class Handles(WorldTest):
         self.assertRegex(said, r'(?s)t\.json:1:\d+: error: this handle leads nowhere.*fix: did you mean "bob"')
         self.assertIn("starts with game or entities", self.play([], {}, entities=[{"foe": handle("bob")}], status=1))
 
+    def test_none_leads_to_an_entity_that_is_streamed(self):
+        lines = "{}\n" * 3 + json.dumps({"foe": handle("entities[0]")})
+        self.assertIn("one at a time", self.cli("run", self.write("r.json", [{"action": "a"}]), "-", stdin=lines, status=1).stderr)
+
     def test_a_save_keeps_them(self):
         self.write("r.json", {"variables": {"foe": {"$expr": "game.foes[0]"}}, "tree": {"set": {"foe.hp": {"$expr": "foe.hp - 1"}}}})
         self.write("s.json", {"entities": [{}], "game": {"bob": {"hp": 9}, "foes": [handle("game.bob")]}})
@@ -75,6 +79,25 @@ class Types(WorldTest):
                                     ([handle("game.foes[1]"), handle("game.foes[0]")], handle("game.foes[1]"), handle("game.foes[0]"))]:
             self.play(rules, {"game": {"foes": foes}, "check": {"variables": [{"first": first, "second": second}]}}, game={"foes": [{"hp": 1}, {"hp": 2}]})
         self.assertIn("$handle", self.typed([], {}, entities=[{"foe": 1}], status=1))
+
+    def test_an_object_is_found_where_the_rules_have_moved_it(self):
+        living = {"set": {"game.foes": {"$expr": "filter(game.foes, f => f.hp > 0)"}}}
+        for change, left in ({"foes[1]": {"hp": 30}}, [20, 30]), ({"foes": [handle("game.foes[0]")]}, [20]):
+            self.typed(living, {}, {"game": change}, game={"foes": [{"hp": 0}, {"hp": 20}]}, final={"game": {"foes": [{"hp": hp} for hp in left]}})
+
+    def test_a_save_keeps_such_objects_when_the_game_gains_a_field(self):
+        self.write("r.json", {"$vocabulary": self.write("v.json", VOCABULARY), "variables": {"foe": {"$expr": "game.foes[0]"}},
+                              "tree": {"set": {"foe.hp": {"$expr": "foe.hp - 1"}}}})
+        self.cli("run", "r.json", self.write("s.json", {"entities": [{}], "game": {"foes": [{"hp": 9}]}}), "--save", "save.json")
+        self.write("v.json", {**VOCABULARY, "types": [{**ACTOR, "fields": {"age": {"enum": ["x"]}, **ACTOR["fields"]}}]})
+        self.assertEqual(self.events("r.json", "s.json", "--resume", "save.json", "--final")[0]["final"]["game"]["foes"][0]["hp"], 7)
+
+    def test_a_vocabulary_that_leads_on_for_ever_is_an_error(self):
+        loop = {"fields": {"f": {"handle": {"handle": "int32", "name": "a"}, "name": "a"}}}
+        tree = {"fields": {"f": {"list": {"type": 0}}}, "new": {"f": [{}, {}, {}]}}
+        for actor, entity in (loop, {"f": {}}), (tree, {}):
+            vocabulary = self.write("v.json", {**VOCABULARY, "game": {"fields": {}}, "types": [actor]})
+            self.assertIn("vocabulary again", self.play({"$vocabulary": vocabulary, "tree": []}, {}, entities=[entity], status=1))
 
     def test_an_archetype_is_held_to_its_bases_vocabulary(self):
         self.write("base/r.json", {"$vocabulary": "../" + self.write("v.json", VOCABULARY), "tree": []})

@@ -73,6 +73,14 @@ TEST_CASE("a variable that a resumed sequence would find afresh gets a warning")
   };
   CHECK(contains(warnings("variables"), "lost-on-resume"));
   CHECK(warnings("memory") == "");
+  Rules rules;
+  CHECK(contains(
+      rules
+          .reload_text(
+              R"({"each": "stop", "in": [1, 2], "do": {"resume": true, "sequence": [{"wait": 1}, {"wait": 2}]}})")
+          .diagnostics()
+          .to_string(),
+      "lost-on-resume"));
 }
 
 TEST_CASE("a name that nearly replaces one of the base gets a warning") {

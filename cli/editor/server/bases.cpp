@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "tools/workspace/moving.hpp"
+
 namespace cli::editor {
 
 std::vector<FilePointer> bases_of(Workspace& workspace, const Source& source) {
@@ -21,8 +23,9 @@ std::optional<std::string> take_over(Rewrite& file, Workspace& workspace, const 
   const std::string address = "/" + path;
   if (file.has(address)) return std::nullopt;
   for (const FilePointer& base : bases_of(workspace, file.source())) {
-    const Rewrite from(*base);
+    Rewrite from(*base);
     if (!from.has(address)) continue;
+    from.apply(moved_paths(base->source(), base->source().name, file.source().name));
     const std::string table = owner_of(address);
     return file.set(table.empty() ? table : file.ensure_member("", table.substr(1), "{}"), from.at(address)->key,
                     from.copy(address, false));

@@ -18,7 +18,8 @@ constexpr std::size_t most_deeds = 10'000;
 constexpr auto step_keys =
     std::to_array<const char*>({"game", "entities", "tasks", "finish", "assume", "reload", "variables", "detach",
                                 "attach", "send", "ticks", "dt", "fixed", "stop"});
-constexpr std::size_t keys_before_ticks = step_keys.size() - 4;
+const auto ticks_key =
+    std::find_if(step_keys.begin(), step_keys.end(), [](std::string_view key) { return key == "ticks"; });
 
 json parsed(const std::string& text) { return insist(sutra::JsonText::parse(text)).to_json(); }
 
@@ -54,7 +55,7 @@ std::vector<json> joined_steps(const std::vector<json>& deeds) {
   for (const json& deed : deeds) {
     json& last = steps.back();
     const auto first = std::find_if(step_keys.begin(), step_keys.end(), does(deed));
-    const bool has_ended = std::any_of(step_keys.end() - 2, step_keys.end(), does(last));
+    const bool has_ended = does(last)("fixed") || does(last)("stop");
     const bool goes_on = deed["ticks"] > 0 && !has_ended && last.value("dt", json()) == deed.value("dt", json());
     if (goes_on)
       last["ticks"] = last["ticks"].get<int>() + 1;
@@ -156,15 +157,14 @@ void Sandbox::take_set_up(const Scenario& read, bool with_steps) {
       }
       return some;
     };
-    if (json before = part(std::span(step_keys).first(keys_before_ticks)); before.size() > 1)
-      deeds_.push_back({std::move(before)});
+    if (json before = part({step_keys.begin(), ticks_key}); before.size() > 1) deeds_.push_back({std::move(before)});
     const auto ticks = step.value("ticks", std::uint64_t{1});
     if (ticks + deeds_.size() > most_deeds)
       throw Declined{"this scenario has more than 10,000 ticks; trace it with sutra-cli test --trace"};
-    json tick = part(std::span(step_keys).subspan(keys_before_ticks + 1, 1));
+    json tick = part(std::array{"dt"});
     tick["ticks"] = 1;
     deeds_.insert(deeds_.end(), static_cast<std::size_t>(ticks), {tick});
-    if (step.contains("fixed") || step.contains("stop")) deeds_.push_back({part(std::span(step_keys).last(3))});
+    if (step.contains("fixed") || step.contains("stop")) deeds_.push_back({part(std::array{"dt", "fixed", "stop"})});
   }
 }
 

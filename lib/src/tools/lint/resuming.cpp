@@ -1,4 +1,4 @@
-// A sequence that resumes skips its earlier steps, so a variable that they set must last as long as its place.
+// A node that resumes skips what came before its place, so all that the rest depends on must last as long.
 #include <map>
 
 #include "base/text.hpp"
@@ -40,9 +40,26 @@ void judge(const CompiledNode& sequence, const Passing& passing, Report& report)
   }
 }
 
+/// `each` is the nearest one around them that starts from its first item again.
+void judge_rounds(CompiledNodes nodes, const CompiledNode* each, Report& report) {
+  for (const CompiledNode& node : nodes) {
+    const bool resumes = node.place_word != no_word;
+    if (resumes && each != nullptr)
+      report.warning(
+          "lost-on-resume", where(node.written->at, node.path),
+          cat("this keeps its place, but the each at ", to_string(each->path), " starts again from its first item"),
+          R"(give that "resume": true too)");
+    if (node.remembers)
+      judge_rounds(node.children, node.kind == NodeKind::each && !resumes ? &node : resumes ? nullptr : each, report);
+  }
+}
+
 }  // namespace
 
 void lint_resuming(const CompiledProgram& program, Report& report) {
+  each_block(program, [&](const CompiledBlock& block) {
+    each_own_list(block, [&](CompiledNodes nodes) { judge_rounds(nodes, nullptr, report); });
+  });
   Passing passing;
   std::vector<const CompiledNode*> sequences;
   each_compiled_node(program, [&](const CompiledNode& node) {
