@@ -67,11 +67,13 @@ void warn_of_unused(const Scopes& scopes, const CheckResult& checked, Report& re
           continue;
         const Lookup replaced = scopes.find(scope, table, name);
         if (replaced.entry != nullptr && replaced.entry->definition != &definition) continue;
+        if (report.full("unused")) return;
         const Block* base = scope.block->base.block.get();
+        const bool may_be_misspelt = base != nullptr && !base->definitions[table].contains(name);
         report.warning(
             "unused", where_key(definition.at, scope.entries[table].at(name).path),
             cat("the ", singular(table), " ", in_quotes(name), " is never used"),
-            suggest(name, base != nullptr ? names_in(base->definitions[table]) : Names(), "use it, or remove it"));
+            suggest(name, may_be_misspelt ? names_in(base->definitions[table]) : Names(), "use it, or remove it"));
       }
     }
   }
