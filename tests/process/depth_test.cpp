@@ -30,9 +30,10 @@ std::string sum(const std::string& first, std::size_t terms) { return first + re
 struct DeepRules : Recorded<> {
   DeepRules() {
     add_task("t", [] { return sutra::running; });
-    // The file "2" takes in "1", and so on.
+    // The file "2" takes in "1", and "2.base" extends "1.base".
     set_file_reader([](std::string_view path) -> sutra::Result<std::string> {
       const int left = std::stoi(std::string(path));
+      if (left > 0 && path.ends_with(".base")) return R"({"extends":")" + std::to_string(left - 1) + ".base\"}";
       return left == 0 ? "{}" : R"({"include":[")" + std::to_string(left - 1) + "\"]}";
     });
   }
@@ -128,6 +129,8 @@ TEST_CASE("the deepest blocks and files run on a 256 KB stack") {
     for (std::size_t i = 0; i <= n; ++i) names += '"' + std::to_string(i) + "\",";
     return R"({"include":[)" + names + R"(],"tree":[)" + leaf + "]}";
   });
+  deepest_is(most - 1, "bases",
+             [](std::size_t n) { return R"({"extends":")" + std::to_string(n) + R"(.base","tree":[)" + leaf + "]}"; });
   deepest_is(most - 1, "files",
              [](std::size_t n) { return R"({"include":[")" + std::to_string(n) + R"("],"tree":[)" + leaf + "]}"; });
 }

@@ -85,8 +85,12 @@ void Reader::read_whole_file(Block& block, const JsonRef& json, const Path* path
   }
 }
 
+SUTRA_NOINLINE bool Reader::check_file_name(const JsonRef& name, const Path* path) {
+  return check_value(name, {name->key.empty() ? "include" : name->key, Expects::name}, path);
+}
+
 Document Reader::read_other_file(const JsonRef& name, const Path* path, Role role, Naming naming) {
-  if (!check_value(name, {name->key.empty() ? "include" : name->key, Expects::name}, path)) return nullptr;
+  if (!check_file_name(name, path)) return nullptr;
   const auto key = std::make_unique<FileKey>(relative_to(name.source->name, name->text()), role);
   const auto known = loaded_.find(*key);
   const Loaded& file = known != loaded_.end() ? known->second : load(*key, name, path, naming);

@@ -137,6 +137,7 @@ class Reader {
   bool read_record(Edge& record, Construct is, const JsonRef& json, const Path* path);
 
   // files.cpp
+  bool check_file_name(const JsonRef& name, const Path* path);
   [[nodiscard]] Document read_other_file(const JsonRef& name, const Path* path, Role role, Naming naming);
   [[nodiscard]] JsonRef open(const std::string& file, const JsonRef& named_at, const Path* path);
   Result<JsonRef> parse_file(const std::string& file);
