@@ -202,7 +202,8 @@ test("the page's events and states are those of run, for every scenario that is 
   const files = ["rules", "docs/examples"].flatMap((top) => readdirSync(join(root, top), { recursive: true }).map((name) => join(root, top, name)));
   let played = 0;
   for (const file of files.filter((name) => name.endsWith(".test.json"))) {
-    for (const scenario of [JSON.parse(readFileSync(file, "utf8"))].flat()) {
+    const written = JSON.parse(readFileSync(file, "utf8"));
+    for (const scenario of written.scenarios?.map((own) => ({ ...written, ...own })) ?? [written].flat()) {
       const pick = scenario.name ? ["--scenario", scenario.name] : [];
       const rules = typeof scenario.rules === "string" ? join(file, "..", scenario.rules) : join(folder, "inline.json");
       // Rules that stand in a scenario name files from there.
