@@ -217,8 +217,11 @@ void World::lay_over(const Spot& object, const JsonText& keys, bool is_change) {
     }
     Spot owner = object;
     auto step = steps.begin();
-    for (Spot next; step + 1 != steps.end() && (next = opened(inside(owner, *step))).address != nullptr; ++step)
+    for (; step + 1 != steps.end(); ++step) {
+      Spot next = opened(inside(owner, *step));
+      if (next.address == nullptr) break;
       owner = std::move(next);
+    }
     if (step + 1 == steps.end())
       replace(owner, *step, value);
     else

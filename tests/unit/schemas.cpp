@@ -56,8 +56,8 @@ Json entry_schema(Is table, bool in_scenario) {
 }
 
 Json schema_of(const KeyRow& row, bool in_scenario) {
-  const Json amount = parsed(R"({"type": "number", "minimum": 0})");
-  const Json whole = parsed(R"({"type": "integer", "minimum": 0})");
+  Json amount = parsed(R"({"type": "number", "minimum": 0})");
+  Json whole = parsed(R"({"type": "integer", "minimum": 0})");
   switch (row.shape) {
     case Expects::anything: break;
     case Expects::text: return type("string");

@@ -186,7 +186,10 @@ async function compareWithRun(page, printed, strip = (trace) => trace) {
     for (const { tick, events, states, drawn } of moments) {
       for (const event of events) {
         const [when, , text] = wanted.shift();
-        assert.deepEqual([tick, event.replace(/^action /, "")], [when, text]);
+        // A trace has a handle's number, as it would in a game, where run has its path.
+        const handles = [...text.matchAll(/"(\w+)":\{"\$handle":"[^"]*"\}/g)];
+        const shown = handles.reduce((all, [whole, key]) => all.replace(new RegExp(`"${key}":\\d+`), () => whole), event);
+        assert.deepEqual([tick, shown.replace(/^action /, "")], [when, text]);
         const [verb, name] = event.split(" ");
         if (verb === "enter") active.push(name);
         if (verb === "exit") active.splice(active.indexOf(name), 1);
