@@ -21,7 +21,7 @@ foreach(source ${sources})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 # It has options of its own.
-set_source_files_properties(src/runtime/interpreter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/runtime/instructions/interpreter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_include_directories(sutra PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_features(sutra PUBLIC cxx_std_20)
@@ -35,7 +35,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Position-independent code would otherwise inline none of the library's own functions.
   target_compile_options(sutra PRIVATE -fno-semantic-interposition)
   # These passes would move what a few instructions need to before every jump between instructions, and join the jumps.
-  set_source_files_properties(src/runtime/interpreter.cpp PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(src/runtime/instructions/interpreter.cpp PROPERTIES COMPILE_OPTIONS
                               "-fno-gcse;-fno-crossjumping;-fno-tree-pre;-fno-code-hoisting;-fno-move-loop-invariants;-fno-tree-loop-im")
 endif()
 if(NOT MSVC)

@@ -1,8 +1,8 @@
 #include "agent_watch.hpp"
 
 #include "recording.hpp"
-#include "runtime/agent_heap.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/agent/agent.hpp"
+#include "runtime/agent/queue.hpp"
 #include "tools/trace/probe.hpp"
 
 namespace sutra::detail {

@@ -2,7 +2,7 @@
 
 #include "api/calling.hpp"
 #include "base/text.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/variables.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/question.hpp"
-#include "runtime/agent_heap.hpp"
+#include "runtime/agent/agent.hpp"
 
 namespace sutra::detail {
 

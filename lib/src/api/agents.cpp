@@ -6,8 +6,8 @@
 #include "persist/restore.hpp"
 #include "persist/save.hpp"
 #include "persist/save_format.hpp"
-#include "runtime/values.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/variables.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra {
 

@@ -3,7 +3,7 @@
 #include "persist/reload.hpp"
 #include "runtime/batch/batch.hpp"
 #include "runtime/batch/rows.hpp"
-#include "runtime/effects.hpp"
+#include "runtime/instructions/effects.hpp"
 
 namespace sutra {
 

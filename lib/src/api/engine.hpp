@@ -8,7 +8,7 @@
 #include "api/listeners.hpp"
 #include "api/misspellings.hpp"
 #include "api/rule_source.hpp"
-#include "runtime/agent_calls.hpp"
+#include "runtime/agent/calls.hpp"
 
 namespace sutra::detail {
 

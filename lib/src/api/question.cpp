@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "persist/restore.hpp"
 #include "program/walk.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/variables.hpp"
 
 namespace sutra::detail {
 namespace {

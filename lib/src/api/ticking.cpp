@@ -1,7 +1,7 @@
 // RuleSet: calls that need no agent.
 #include "api/calling.hpp"
 #include "api/question.hpp"
-#include "runtime/effects.hpp"
+#include "runtime/instructions/effects.hpp"
 
 namespace sutra {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "persist/restore.hpp"
-#include "runtime/blocks.hpp"
-#include "runtime/nodes.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/blocks.hpp"
+#include "runtime/agent/nodes.hpp"
+#include "runtime/agent/variables.hpp"
 
 namespace sutra::detail {
 namespace {

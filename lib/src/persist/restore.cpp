@@ -6,7 +6,7 @@
 
 #include "persist/restore_context.hpp"
 #include "persist/save_format.hpp"
-#include "runtime/attributes.hpp"
+#include "runtime/agent/attributes.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "persist/exact_value.hpp"
 #include "persist/save_format.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/variables.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "persist/restore_context.hpp"
 #include "persist/save_format.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/variables.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include "persist/exact_value.hpp"
 #include "persist/matching.hpp"
 #include "persist/unsaved.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/variables.hpp"
 
 namespace sutra::detail {
 namespace {

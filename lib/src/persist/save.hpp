@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/agent_heap.hpp"
+#include "runtime/agent/agent.hpp"
 
 namespace sutra::detail {
 

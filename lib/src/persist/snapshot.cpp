@@ -5,8 +5,8 @@
 
 #include "base/text.hpp"
 #include "program/walk.hpp"
-#include "runtime/attributes.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/attributes.hpp"
+#include "runtime/agent/variables.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -2,7 +2,7 @@
 // code restores both, so the two cannot disagree about what still stands.
 #pragma once
 
-#include "runtime/agent_heap.hpp"
+#include "runtime/agent/agent.hpp"
 
 namespace sutra::detail {
 

@@ -2,7 +2,7 @@
 // build, so a save never has them, and fails where the rules or the game would miss them.
 #pragma once
 
-#include "runtime/agent_heap.hpp"
+#include "runtime/agent/agent.hpp"
 
 namespace sutra::detail {
 

@@ -1,5 +1,6 @@
-// The instruction set. Every rule runs as this bytecode, one entity at a time in runtime/interpreter.cpp, or a block of
-// rows at a time in runtime/batch/lanes.cpp. It holds addresses, so it is never stored: a save names nodes.
+// The instruction set. Every rule runs as this bytecode, one entity at a time in runtime/instructions/interpreter.cpp,
+// or a block of rows at a time in runtime/batch/lanes.cpp. It holds addresses, so it is never stored: a save names
+// nodes.
 //
 // A routine has a frame of registers, each a Cell, and an operand names one by its offset in bytes. Every instruction
 // leaves a whole Cell, so any can read what any other wrote. Knowing a type only lets one skip the look at the tag.

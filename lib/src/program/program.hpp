@@ -54,7 +54,7 @@ struct PropertyWrite {
 };
 
 /// Its words hold a Cell, which is missing until it has begun. A text, a list or an object is in a store of the
-/// agent's. But a point is in the words, as a store is another wait for memory: see runtime/variables.hpp.
+/// agent's. But a point is in the words, as a store is another wait for memory: see runtime/agent/variables.hpp.
 struct CompiledVariable {
   enum class Role : std::uint8_t {
     declared,

@@ -1,6 +1,6 @@
 #include "runtime/observer.hpp"
 
-#include "runtime/agent_heap.hpp"
+#include "runtime/agent/agent.hpp"
 
 namespace sutra::detail {
 

@@ -2,10 +2,10 @@
 // It is left as it was found, so one can serve call after call.
 #pragma once
 
-#include "runtime/agent_heap.hpp"
+#include "runtime/agent/agent.hpp"
+#include "runtime/agent/queue.hpp"
 #include "runtime/json_cache.hpp"
 #include "runtime/observer.hpp"
-#include "runtime/queue.hpp"
 
 namespace sutra::detail {
 

@@ -5,7 +5,7 @@
 #include "compile/emit/expressions.hpp"
 #include "compile/emit/nodes.hpp"
 #include "program/walk.hpp"
-#include "runtime/interpreter.hpp"
+#include "runtime/instructions/interpreter.hpp"
 
 namespace sutra::detail {
 namespace {

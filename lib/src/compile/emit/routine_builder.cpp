@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/registers.hpp"
+#include "runtime/instructions/registers.hpp"
 
 namespace sutra::detail {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "runtime/agent_calls.hpp"
+#include "runtime/agent/calls.hpp"
 #include "value/json.hpp"
 
 namespace sutra::detail {

@@ -1,7 +1,7 @@
 #include "runtime/batch/lanes.hpp"
 
 #include "runtime/batch/buffer.hpp"
-#include "runtime/registers.hpp"
+#include "runtime/instructions/registers.hpp"
 
 namespace sutra::detail {
 namespace {

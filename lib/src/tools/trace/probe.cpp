@@ -6,8 +6,8 @@
 #include "base/clock.hpp"
 #include "base/text.hpp"
 #include "compile/compile.hpp"
-#include "runtime/agent_heap.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/agent/agent.hpp"
+#include "runtime/agent/queue.hpp"
 #include "value/nothing.hpp"
 
 namespace sutra::detail {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "runtime/values.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra::detail {
 

@@ -1,6 +1,6 @@
 // The one loop that runs every rule. program/instructions.hpp says what each instruction does. The usual case of each
 // is here, and the rest is a call, so that this stays in the processor's cache and takes little stack.
-#include "runtime/interpreter.hpp"
+#include "runtime/instructions/interpreter.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -8,12 +8,12 @@
 
 #include "base/clock.hpp"
 #include "base/random.hpp"
-#include "runtime/attributes.hpp"
-#include "runtime/blocks.hpp"
-#include "runtime/effects.hpp"
-#include "runtime/nodes.hpp"
-#include "runtime/values.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/attributes.hpp"
+#include "runtime/agent/blocks.hpp"
+#include "runtime/agent/nodes.hpp"
+#include "runtime/agent/variables.hpp"
+#include "runtime/instructions/effects.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/registers.hpp"
+#include "runtime/instructions/registers.hpp"
 #include "runtime/run.hpp"
 
 namespace sutra::detail {

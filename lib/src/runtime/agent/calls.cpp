@@ -1,9 +1,9 @@
-#include "runtime/agent_calls.hpp"
+#include "runtime/agent/calls.hpp"
 
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "runtime/blocks.hpp"
-#include "runtime/nodes.hpp"
+#include "runtime/agent/blocks.hpp"
+#include "runtime/agent/nodes.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "program/program.hpp"
-#include "runtime/registers.hpp"
+#include "runtime/instructions/registers.hpp"
 
 namespace sutra::detail {
 

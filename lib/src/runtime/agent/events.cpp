@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "runtime/nodes.hpp"
+#include "runtime/agent/nodes.hpp"
+#include "runtime/instructions/values.hpp"
 #include "runtime/run.hpp"
-#include "runtime/values.hpp"
 #include "value/json.hpp"
 
 namespace sutra {

@@ -1,5 +1,5 @@
 // What a C++ behavior can ask of its entity's queue.
-#include "runtime/blocks.hpp"
+#include "runtime/agent/blocks.hpp"
 
 namespace sutra {
 namespace {

@@ -1,6 +1,6 @@
 // Calls of the game's functions, where an argument or the answer is not a plain number.
 #include "base/text.hpp"
-#include "runtime/values.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra::detail {
 

@@ -1,13 +1,13 @@
-#include "runtime/queue.hpp"
+#include "runtime/agent/queue.hpp"
 
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "runtime/attributes.hpp"
-#include "runtime/effects.hpp"
-#include "runtime/handlers.hpp"
-#include "runtime/values.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/attributes.hpp"
+#include "runtime/agent/handlers.hpp"
+#include "runtime/agent/variables.hpp"
+#include "runtime/instructions/effects.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra::detail {
 namespace {

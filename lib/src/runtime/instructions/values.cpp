@@ -1,5 +1,5 @@
 // Following paths, and what becomes of a value that is not there.
-#include "runtime/values.hpp"
+#include "runtime/instructions/values.hpp"
 
 #include <algorithm>
 

@@ -1,12 +1,12 @@
-#include "runtime/nodes.hpp"
+#include "runtime/agent/nodes.hpp"
 
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "runtime/effects.hpp"
-#include "runtime/interpreter.hpp"
-#include "runtime/values.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/variables.hpp"
+#include "runtime/instructions/effects.hpp"
+#include "runtime/instructions/interpreter.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -1,7 +1,7 @@
-#include "runtime/variables.hpp"
+#include "runtime/agent/variables.hpp"
 
 #include "base/text.hpp"
-#include "runtime/values.hpp"
+#include "runtime/instructions/values.hpp"
 #include "value/original.hpp"
 
 namespace sutra::detail {

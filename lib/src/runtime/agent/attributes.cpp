@@ -1,11 +1,11 @@
-#include "runtime/attributes.hpp"
+#include "runtime/agent/attributes.hpp"
 
 #include <cmath>
 #include <sutra/detail/modifiers.hpp>
 
 #include "base/text.hpp"
-#include "runtime/interpreter.hpp"
-#include "runtime/values.hpp"
+#include "runtime/instructions/interpreter.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -5,8 +5,8 @@
 #include "base/clock.hpp"
 #include "base/text.hpp"
 #include "bindings/unbound.hpp"
-#include "runtime/blocks.hpp"
-#include "runtime/interpreter.hpp"
+#include "runtime/agent/blocks.hpp"
+#include "runtime/instructions/interpreter.hpp"
 
 namespace sutra::detail {
 namespace {

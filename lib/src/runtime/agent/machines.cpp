@@ -1,8 +1,8 @@
 // Transitions between states.
 #include "base/clock.hpp"
 #include "base/text.hpp"
-#include "runtime/blocks.hpp"
-#include "runtime/interpreter.hpp"
+#include "runtime/agent/blocks.hpp"
+#include "runtime/instructions/interpreter.hpp"
 
 namespace sutra::detail {
 namespace {

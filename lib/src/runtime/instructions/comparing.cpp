@@ -3,7 +3,7 @@
 
 #include "base/text.hpp"
 #include "bindings/unbound.hpp"
-#include "runtime/values.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra::detail {
 namespace {

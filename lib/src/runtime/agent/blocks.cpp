@@ -1,11 +1,11 @@
-#include "runtime/blocks.hpp"
+#include "runtime/agent/blocks.hpp"
 
 #include <algorithm>
 
-#include "runtime/attributes.hpp"
-#include "runtime/effects.hpp"
-#include "runtime/interpreter.hpp"
-#include "runtime/nodes.hpp"
+#include "runtime/agent/attributes.hpp"
+#include "runtime/agent/nodes.hpp"
+#include "runtime/instructions/effects.hpp"
+#include "runtime/instructions/interpreter.hpp"
 
 namespace sutra::detail {
 namespace {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <charconv>
-#include "runtime/registers.hpp"
+#include "runtime/instructions/registers.hpp"
 #include "runtime/run.hpp"
 #include "value/nothing.hpp"
 

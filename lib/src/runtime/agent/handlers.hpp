@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/blocks.hpp"
-#include "runtime/interpreter.hpp"
-#include "runtime/nodes.hpp"
+#include "runtime/agent/blocks.hpp"
+#include "runtime/agent/nodes.hpp"
+#include "runtime/instructions/interpreter.hpp"
 
 namespace sutra::detail {
 

@@ -4,7 +4,7 @@
 
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "runtime/values.hpp"
+#include "runtime/instructions/values.hpp"
 #include "value/curves.hpp"
 
 namespace sutra::detail {

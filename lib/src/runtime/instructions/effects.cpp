@@ -1,8 +1,8 @@
-#include "runtime/effects.hpp"
+#include "runtime/instructions/effects.hpp"
 
 #include "base/text.hpp"
-#include "runtime/values.hpp"
-#include "runtime/variables.hpp"
+#include "runtime/agent/variables.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra::detail {
 namespace {

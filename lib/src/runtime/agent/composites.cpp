@@ -3,11 +3,11 @@
 
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "runtime/effects.hpp"
-#include "runtime/nodes.hpp"
+#include "runtime/agent/nodes.hpp"
+#include "runtime/agent/variables.hpp"
+#include "runtime/instructions/effects.hpp"
+#include "runtime/instructions/values.hpp"
 #include "runtime/observer.hpp"
-#include "runtime/values.hpp"
-#include "runtime/variables.hpp"
 
 namespace sutra::detail {
 

@@ -1,7 +1,7 @@
 // Finishing a task from outside, on any thread.
 #include <algorithm>
 
-#include "runtime/agent_heap.hpp"
+#include "runtime/agent/agent.hpp"
 
 namespace sutra {
 

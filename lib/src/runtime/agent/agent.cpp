@@ -2,7 +2,7 @@
 #include <sutra/detail/misuse.hpp>
 
 #include "base/clock.hpp"
-#include "runtime/agent_heap.hpp"
+#include "runtime/agent/agent.hpp"
 #include "runtime/observer.hpp"
 
 namespace sutra {

@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "base/clock.hpp"
-#include "runtime/attributes.hpp"
-#include "runtime/handlers.hpp"
-#include "runtime/interpreter.hpp"
+#include "runtime/agent/attributes.hpp"
+#include "runtime/agent/handlers.hpp"
+#include "runtime/instructions/interpreter.hpp"
 
 namespace sutra::detail {
 

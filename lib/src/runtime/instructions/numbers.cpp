@@ -4,7 +4,7 @@
 #include "base/clock.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "runtime/values.hpp"
+#include "runtime/instructions/values.hpp"
 
 namespace sutra::detail {
 namespace {

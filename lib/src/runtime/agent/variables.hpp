@@ -2,7 +2,7 @@
 
 // Reading and writing an agent's variables. `instance` is the attached behavior that is running, or 0.
 
-#include "runtime/registers.hpp"
+#include "runtime/instructions/registers.hpp"
 #include "runtime/run.hpp"
 
 namespace sutra::detail {
