@@ -3,6 +3,7 @@
 // Tells what sort of thing a type of the game's is, by what it can do. So an engine's own containers work as the
 // standard ones do, and no header of theirs is needed.
 
+#include <array>
 #include <concepts>
 #include <iterator>
 #include <optional>
@@ -15,6 +16,11 @@ template <class T>
 inline constexpr bool is_optional = false;
 template <class T>
 inline constexpr bool is_optional<std::optional<T>> = true;
+
+template <class T>
+inline constexpr std::size_t array_length = std::extent_v<T>;
+template <class T, std::size_t Length>
+inline constexpr std::size_t array_length<std::array<T, Length>> = Length;
 
 template <class T>
 concept List = requires(const T& list) {

@@ -54,6 +54,12 @@ struct BaseClass {
   std::size_t offset = 0;
 };
 
+/// What a side-by-side list holds. `first` may be null if there is nothing.
+struct ListItems {
+  const void* first;
+  std::size_t count;
+};
+
 struct TypeInfo {
   TypeKind kind = TypeKind::record;
   std::size_t size = 0;
@@ -68,6 +74,10 @@ struct TypeInfo {
   Points points = Points::no;
   bool const_items = false;
   bool side_by_side = true;
+
+  // Of a side-by-side list
+  ListItems (*items)(const void* list) = nullptr;
+  std::size_t fixed_count = 0;  // Of an array, whose first item is at its own address.
 
   // Of `text`
   std::string_view (*view)(const void* text) = nullptr;
@@ -275,6 +285,13 @@ void describe_list(TypeInfo& info) {
   info.element = type_of<Element>();
   info.const_items = std::is_const_v<Item> && requires { typename T::element_type; };
   info.side_by_side = List<T>;
+  info.fixed_count = array_length<T>;
+  if constexpr (List<T>) {
+    info.items = [](const void* list) {
+      return ListItems{std::data(*static_cast<const T*>(list)),
+                       static_cast<std::size_t>(std::size(*static_cast<const T*>(list)))};
+    };
+  }
   info.count = [](const void* list) -> std::size_t { return std::size(*static_cast<const T*>(list)); };
   info.item = [](const void* list, std::size_t index) -> const void* {
     return std::addressof(item_at(*static_cast<const T*>(list), index));
