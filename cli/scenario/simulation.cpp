@@ -87,7 +87,7 @@ void Simulation::set_up_game(const Scenario& scenario) {
 void Simulation::add_entity(const JsonText& first, bool only) {
   const World::Spot entity = world.add_entity(only);
   // A struct gets the rules' defaults as it is made. JSON gets them as it is spawned, where it has no such key.
-  if (sutra::detail::Inside::engine(rules).bindings.types.entity != sutra::detail::json_type()) {
+  if (sutra::detail::Inside::engine(rules).bindings.types.entity->kind != sutra::detail::TypeKind::json) {
     for (const sutra::Diagnostic& error : rules.calls().fill_entity(entity.address, {}, {}).diagnostics())
       hooks_.error(moment_, error);
   }

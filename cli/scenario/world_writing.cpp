@@ -154,8 +154,8 @@ void World::renew(const Spot& spot) {
   if (shape.kind == TypeKind::json) *static_cast<nlohmann::json*>(spot.address) = nlohmann::json::object();
   if (shape.kind == TypeKind::list || shape.kind == TypeKind::map) shape.type->resize(spot.address, 0);
   if (shape.kind != TypeKind::record || types_ == nullptr) return;
-  if (shape.type->destroy != nullptr) shape.type->destroy(spot.address);
-  shape.type->construct(spot.address, *shape.type);
+  shape.type->destroy(spot.address);
+  shape.type->construct(spot.address);
   for (const Field& field : shape.fields) {
     if (shapes()[field.shape].kind == TypeKind::record) renew(inside(spot, field.name));
   }

@@ -257,3 +257,28 @@ TEST_CASE("a whole copy touches no owner and no neighbour, and adds nothing by a
   CHECK((holder.dial.value == 9 && holder.dial.turns == 0));
   refused(rules.reload_text(R"([{"set": {"body": {"$expr": "otherBody"}}}])"), {"unbound members"});
 }
+
+TEST_CASE("two local structs with one name are two types") {
+  Recorded<World> rules(R"({"variables": {"v": null}})");
+  World world;
+  const auto set_to = [&](const auto& value) {
+    sutra::Agent agent = rules.spawn(world, 1);
+    rules.set_variable(agent, world, "v", value);
+    return rules.variable(agent, "v")->to_string();
+  };
+  {
+    struct Twin {
+      int whole = 3;
+    };
+    rules.field("whole", &Twin::whole);
+    CHECK(set_to(Twin{}) == R"({"whole":3})");
+  }
+  {
+    struct Twin {
+      float real = 1.5F;
+    };
+    rules.field("real", &Twin::real);
+    CHECK(set_to(Twin{}) == R"({"real":1.5})");
+  }
+  CHECK(rules.errors == Strings{});
+}

@@ -210,8 +210,8 @@ Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, con
   engine_->ignored_defaults.game_creates = true;
   const auto found = program->behaviors.find(behavior);
   if (!behavior.empty() && found == program->behaviors.end()) return unknown_behavior(*program, behavior);
-  const bool has_game =
-      program->bindings.types.game->kind == TypeKind::json || program->bindings.types.game == type_of<NoGame>();
+  const bool has_game = program->bindings.types.game->kind == TypeKind::json ||
+                        is_same_type(program->bindings.types.game, type_of<NoGame>());
   Agent blank = blank_agent(*program);
   return gather_errors(*program, engine_->complete({entity, nullptr}), [&](Run& run) {
     run.agent = &blank;

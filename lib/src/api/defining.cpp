@@ -57,7 +57,7 @@ void detail::Front::bind_enumerator(const TypeInfo* type, std::string_view name,
 void detail::Front::bind_handle(const TypeInfo* type, HandleInfo handle) {
   Shapes& shapes = engine_->bindings.shapes;
   for (const ShapeId known : shapes.handles()) {
-    if (shapes[known].type != type && shapes[known].handle.name == handle.name)
+    if (known != shapes.id_of(type) && shapes[known].handle.name == handle.name)
       engine_->source.mistakes.add(Diagnostic{.message = cat("two types of handle are named ", in_quotes(handle.name)),
                                               .fix = "give each a name of its own, as a save knows them by that"});
   }

@@ -145,7 +145,7 @@ Vocabulary take_vocabulary(Engine& engine, const JsonText& json, Purpose purpose
   engine.bindings.types = bindings.types;
   engine.bindings.shapes.merge(made.types->shapes);
   engine.bindings.merge(bindings);
-  for (const TypeInfo* type : {bindings.types.entity, bindings.types.game, json_type(), no_game_type()})
+  for (const TypeInfo* type : {bindings.types.entity, bindings.types.game, json_type(), detail::type_of<NoGame>()})
     engine.bindings.shapes.intern(type);
   engine.source.supplied = std::move(supplied);
   for (ListenerInfo& listener : listeners) engine.listeners->add(std::move(listener));

@@ -35,10 +35,10 @@ Cell finite(Cell number, TypeKind kind) {
 }  // namespace
 
 Literal TypeWriter::type(const TypeInfo* info) {
-  if (info == type_of<NoGame>()) return nullptr;
+  if (is_same_type(info, type_of<NoGame>())) return nullptr;
   const Shape& shape = shapes_[shapes_.id_of(info)];
   // A type that holds itself is unknown from there on.
-  if (std::find(open_.begin(), open_.end(), info) != open_.end()) return "json";
+  if (std::find(open_.begin(), open_.end(), shape.type) != open_.end()) return "json";
   if (!shape.enumerators.empty()) {
     const Names names = shape.enumerator_names();
     return Literal::object().add("enum", Literal::list({names.begin(), names.end()}));
@@ -212,7 +212,7 @@ MadeType& VocabularyTypes::make(const JsonText& json) {
   // A gap at its start stands for its unbound members. Without one, its members begin past every field.
   made.members_begin = unbound.exists() ? 0 : SIZE_MAX;
   made.members_end = 1;
-  if (unbound["compares"].scalar()) made.equals = [](const void*, const void*) { return false; };
+  if (unbound["compares"].scalar()) made.functions.equals = [](void*, const void*, const void*) { return false; };
   return made;
 }
 
@@ -258,7 +258,7 @@ void VocabularyTypes::finish(Report& report) {
 }
 
 bool VocabularyTypes::are_alike(const TypeInfo* a, const TypeInfo* b) const {
-  return a == b || (spelt_as_.contains(a) && spelt_as_.contains(b) && spelt_as_.at(a) == spelt_as_.at(b));
+  return is_same_type(a, b) || (spelt_as_.contains(a) && spelt_as_.contains(b) && spelt_as_.at(a) == spelt_as_.at(b));
 }
 
 JsonText VocabularyTypes::first_values(const TypeInfo* type) const {

@@ -11,7 +11,8 @@ struct Arena::Chunk {
 
 struct Arena::Cleanup {
   Cleanup* previous;
-  void (*destroy)(void*);
+  void (*destroy)(void*, void*);
+  void* context;
   void* object;
 };
 
@@ -21,8 +22,8 @@ std::string_view Arena::copy(std::string_view text) {
   return {chars, text.size()};
 }
 
-void Arena::on_release(void (*destroy)(void*), void* object) {
-  if (destroy != nullptr) cleanups_ = make(Cleanup{cleanups_, destroy, object});
+void Arena::on_release(void (*destroy)(void*, void*), void* context, void* object) {
+  if (destroy != nullptr) cleanups_ = make(Cleanup{cleanups_, destroy, context, object});
 }
 
 void* Arena::grow(std::size_t size, std::size_t align) {
@@ -55,7 +56,7 @@ std::size_t Arena::grown_since(const Mark& mark) const {
 void Arena::unwind(const Mark& mark) {
   while (cleanups_ != mark.cleanups) {
     const Cleanup* cleanup = std::exchange(cleanups_, cleanups_->previous);
-    cleanup->destroy(cleanup->object);
+    cleanup->destroy(cleanup->context, cleanup->object);
   }
   while (chunks_ != mark.chunks) {
     Chunk* chunk = std::exchange(chunks_, chunks_->previous);

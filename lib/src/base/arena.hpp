@@ -65,8 +65,8 @@ class Arena {
 
   [[nodiscard]] std::string_view copy(std::string_view text);
 
-  /// Runs `destroy(object)` when this part of the arena is released. A null `destroy` is ignored.
-  void on_release(void (*destroy)(void*), void* object);
+  /// Runs `destroy` when this part of the arena is released. A null one is ignored.
+  void on_release(void (*destroy)(void* context, void* object), void* context, void* object);
 
   /// Releasing a mark frees all that came after it. The memory is kept for the next use.
   [[nodiscard]] Mark mark() const { return {next_, end_, chunks_, cleanups_}; }

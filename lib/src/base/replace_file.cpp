@@ -5,7 +5,7 @@
 #include <charconv>
 #include <fstream>
 
-#include "base/hash.hpp"
+#include <sutra/detail/hash.hpp>
 #include "base/scope.hpp"
 #include "base/text.hpp"
 

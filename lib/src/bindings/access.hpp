@@ -12,6 +12,10 @@
 
 namespace sutra::detail {
 
+inline void destroy_on_release(Arena& arena, const TypeInfo& type, void* object) {
+  arena.on_release(type.functions.destroy, type.context, object);
+}
+
 /// Calls `visit(T{})` with the C++ type of a numeric kind.
 template <class F>
 SUTRA_INLINE auto with_number_type(TypeKind kind, F visit) {

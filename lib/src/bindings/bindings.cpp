@@ -46,19 +46,16 @@ ShapeId Shapes::intern(const TypeInfo* type) {
   const ShapeId key = intern(type->key);
   has_pointers_ = has_pointers_ || type->points != Points::no;
   shapes_.push_back({type, type->kind, element, key});
-  const ShapeId id = ids_[type] = static_cast<ShapeId>(shapes_.size() - 1);
+  const auto id = static_cast<ShapeId>(shapes_.size() - 1);
+  ids_.add(type, id);
   find_gaps(shapes_[id]);
-  for (const BaseClass& base : type->bases != nullptr ? type->bases() : std::vector<BaseClass>()) {
-    heirs_.emplace(base.type, Heir{id, base.offset});
+  for (std::size_t i = 0; i < type->base_count; ++i) {
+    const BaseClass base = type->base(i);
+    if (base.type != nullptr) heirs_.push_back({id, base});
     if (id_of(base.type) == no_shape) continue;
     for (const Field& field : shapes_[id_of(base.type)].fields) inherit(id, base.offset, field);
   }
   return id;
-}
-
-ShapeId Shapes::id_of(const TypeInfo* type) const {
-  const auto found = ids_.find(type);
-  return found == ids_.end() ? no_shape : found->second;
 }
 
 ShapeId Shapes::unwrapped(ShapeId id) const {
@@ -120,8 +117,9 @@ void Shapes::add_field(const TypeInfo* owner, FieldInfo field) {
   const ShapeId owner_id = intern(owner);
   const Field bound{std::move(field), shape};
   put_field(owner_id, bound);
-  for (auto [heir, end] = heirs_.equal_range(owner); heir != end; ++heir)
-    inherit(heir->second.shape, heir->second.base_offset, bound);
+  for (const Heir& heir : heirs_) {
+    if (is_same_type(heir.base.type, owner)) inherit(heir.shape, heir.base.offset, bound);
+  }
 }
 
 void Shapes::inherit(ShapeId heir, std::size_t base_offset, Field field) {

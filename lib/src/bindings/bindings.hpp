@@ -6,11 +6,9 @@
 
 #include <array>
 #include "base/spelling.hpp"
+#include "bindings/type_index.hpp"
 
 namespace sutra::detail {
-
-using ShapeId = std::uint32_t;
-inline constexpr ShapeId no_shape = UINT32_MAX;
 
 struct Field : FieldInfo {
   ShapeId shape = no_shape;
@@ -54,7 +52,7 @@ struct Shape {
   [[nodiscard]] bool has_unbound() const { return !gaps.empty(); }
   [[nodiscard]] bool copy_loses_members() const { return has_unbound() && !type->copies_as_bytes; }
   [[nodiscard]] bool compares_whole() const {
-    return !has_unbound() || type->equals != nullptr || (type->copies_as_bytes && type->has_no_padding);
+    return !has_unbound() || type->has_equals() || (type->copies_as_bytes && type->has_no_padding);
   }
   [[nodiscard]] bool is_pointer() const { return kind == TypeKind::optional && type->points != Points::no; }
   /// Whether what it holds is another object, and no part of its owner.
@@ -72,7 +70,7 @@ class Shapes {
  public:
   ShapeId intern(const TypeInfo* type);
   /// Of a type that has been interned.
-  [[nodiscard]] ShapeId id_of(const TypeInfo* type) const;
+  [[nodiscard]] ShapeId id_of(const TypeInfo* type) const { return ids_.find(type); }
   [[nodiscard]] const Shape& operator[](ShapeId id) const { return shapes_[id]; }
   [[nodiscard]] std::size_t size() const { return shapes_.size(); }
   /// The shape inside any optionals.
@@ -112,14 +110,14 @@ class Shapes {
 
   struct Heir {
     ShapeId shape;
-    std::size_t base_offset;
+    BaseClass base;
   };
 
   std::vector<Shape> shapes_;
   std::vector<ShapeId> handles_;
   bool has_pointers_ = false;
-  std::map<const TypeInfo*, ShapeId> ids_;
-  std::multimap<const TypeInfo*, Heir> heirs_;  // By base class.
+  TypeIndex ids_;
+  std::vector<Heir> heirs_;
 };
 
 struct Bindings {

@@ -51,7 +51,7 @@ Given read_given(AnyValue given, const Shapes& shapes, Arena& arena, void* game)
   }
   // The rarer kinds pay for a copy of the shapes. It stays with the arena, as a struct's keys point into it.
   auto* more = ::new (arena.allocate(sizeof(Shapes), alignof(Shapes))) Shapes(shapes);
-  arena.on_release([](void* kept) { std::destroy_at(static_cast<Shapes*>(kept)); }, more);
+  arena.on_release([](void*, void* kept) { std::destroy_at(static_cast<Shapes*>(kept)); }, nullptr, more);
   const ShapeId shape = more->intern(&type);
   return read_known(shape, object, *more, arena, game);
 }

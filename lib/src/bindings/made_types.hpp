@@ -1,6 +1,5 @@
 #pragma once
 // Types that are made at run time, from a vocabulary, and objects of any type. Rules use those as they do the game's.
-// Each struct, list, map and pointer begins with its type, as the functions of a TypeInfo are given only the object.
 
 #include <deque>
 
@@ -25,6 +24,7 @@ class OwnedObject {
   std::unique_ptr<void, Destroy> object_{nullptr, {nullptr}};
 };
 
+/// It is its own `context`, so it must stay where it was made.
 struct MadeType : TypeInfo {
   struct Part {
     const TypeInfo* type;
@@ -36,7 +36,6 @@ struct MadeType : TypeInfo {
 
 /// What a made pointer is.
 struct MadePointer {
-  const TypeInfo* type = nullptr;
   std::uint64_t link = 0;          // Whoever sets it knows its target by this.
   Function<const void*()> find{};  // Empty for null.
 };

@@ -68,7 +68,7 @@ Cell Access::field(const Field& field, const void* owner, bool only_base) const 
   void* storage =
       is_numeric(type.kind) || type.points == Points::raw ? small.data() : arena_.allocate(type.size, type.align);
   const void* value = field.get(owner, game_, storage, only_base && field.has_base);
-  if (value == storage) arena_.on_release(type.destroy, storage);
+  if (value == storage) destroy_on_release(arena_, type, storage);
   // A pointer with fields of its own is looked at later, so it must outlive this call.
   if (value == small.data() && shapes_[field.shape].kind == TypeKind::record)
     value = arena_.make(load_as<void*>(value));

@@ -8,13 +8,13 @@ namespace {
 /// The type's own == can be asked only of bytes that are still those of the whole object.
 bool can_ask_type(const Original& original) {
   const TypeInfo& type = *original.type;
-  return type.equals != nullptr && type.copies_as_bytes && type.align <= alignof(Member) && !original.edited;
+  return type.has_equals() && type.copies_as_bytes && type.align <= alignof(Member) && !original.edited;
 }
 
 /// Of two objects whose bound fields are equal.
 std::optional<bool> gaps_equal(const Shapes& shapes, const Original& a, const Original& b) {
-  if (a.type == partial_type() || b.type == partial_type()) return std::nullopt;
-  if (a.type != b.type || shapes.id_of(a.type) == no_shape) return true;
+  if (is_same_type(a.type, partial_type()) || is_same_type(b.type, partial_type())) return std::nullopt;
+  if (!is_same_type(a.type, b.type) || shapes.id_of(a.type) == no_shape) return true;
   if (!a.type->copies_as_bytes || !a.type->has_no_padding) return std::nullopt;
   const Shape& shape = shapes[shapes.id_of(a.type)];
   const bool same = std::all_of(shape.gaps.begin(), shape.gaps.end(), [&](const Gap& gap) {
@@ -53,7 +53,8 @@ void find_gaps(Shape& shape) {
 }
 
 const TypeInfo* partial_type() {
-  static constexpr TypeInfo partial{};
+  static constexpr TypeInfo partial{.name_hash = hash_text("a struct without its unbound members"),
+                                    .module = &this_module};
   return &partial;
 }
 
@@ -69,13 +70,13 @@ Cell find_unbound(Cell value) {
 bool would_lose_members(const Shape& shape, Cell object) {
   const Original* original = original_of(object);
   if (original == nullptr) return false;
-  return original->type == shape.type ? shape.copy_loses_members()
-                                      : original->type == partial_type() && shape.has_unbound();
+  return is_same_type(original->type, shape.type) ? shape.copy_loses_members()
+                                                  : is_same_type(original->type, partial_type()) && shape.has_unbound();
 }
 
 bool copy_unbound(const Shape& shape, void* address, Cell object) {
   const Original* original = original_of(object);
-  if (original == nullptr || original->type != shape.type || !shape.type->copies_as_bytes) return false;
+  if (original == nullptr || !is_same_type(original->type, shape.type) || !shape.type->copies_as_bytes) return false;
   for (const Gap& gap : shape.gaps)
     std::memcpy(at_offset(address, gap.offset), at_offset(original->bytes, gap.offset), gap.size);
   return true;
@@ -86,7 +87,7 @@ std::optional<bool> equal_whole(const Shapes& shapes, Cell a, Cell b) {
   const Original* first = original_of(a);
   const Original* second = original_of(b);
   const bool are_structs = first != nullptr && second != nullptr;
-  if (are_structs && first->type == second->type && can_ask_type(*first) && can_ask_type(*second))
+  if (are_structs && is_same_type(first->type, second->type) && can_ask_type(*first) && can_ask_type(*second))
     return first->type->equals(first->bytes, second->bytes);
   if (a.size != b.size) return false;
   std::optional<bool> all = are_structs ? gaps_equal(shapes, *first, *second) : true;

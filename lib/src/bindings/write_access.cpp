@@ -66,17 +66,17 @@ std::string describe(const Shape& shape) {
 }
 
 void* Access::construct(const TypeInfo& type) const {
-  if (type.construct == nullptr) return nullptr;
+  if (!type.can_construct()) return nullptr;
   void* object = arena_.allocate(type.size, type.align);
-  type.construct(object, type);
-  arena_.on_release(type.destroy, object);
+  type.construct(object);
+  destroy_on_release(arena_, type, object);
   return object;
 }
 
 Refusal Access::check_list(const Shape& shape, Cell value, Coverage coverage) const {
   if (!is_list(value)) return misfit(shape, value);
   if (shape.type->const_items) return "this kind of list is read-only";
-  if (shape.type->resize == nullptr) {
+  if (!shape.type->can_resize()) {
     const std::size_t count = shape.type->size / shape.type->element->size;
     const ArenaScope scope(arena_);
     const void* empty = construct(*shape.type);
@@ -119,7 +119,7 @@ Refusal Access::check_record(const Shape& shape, Cell value, Coverage coverage) 
 
 Refusal Access::check_map(const Shape& shape, Cell value, Coverage coverage) const {
   if (!is_object(value)) return misfit(shape, value);
-  if (shape.type->insert == nullptr) return "its values have no default constructor, so it is read-only";
+  if (!shape.type->can_insert()) return "its values have no default constructor, so it is read-only";
   Refusal refusal;
   each_member(value, [&](std::string_view key, Cell member) {
     if (!key_for(shape, key))
@@ -165,7 +165,7 @@ Refusal Access::check(ShapeId shape_id, Cell value, Coverage coverage) const {
     case TypeKind::map: return check_map(shape, value, coverage);
     case TypeKind::optional:
       if (shape.is_pointer()) return "it is a pointer, which rules cannot point elsewhere; make it a handle";
-      if (shape.type->resize == nullptr) return "it has no default constructor, so it is read-only";
+      if (!shape.type->can_resize()) return "it has no default constructor, so it is read-only";
       return value.tag == Tag::null ? Refusal() : check(shape.element, value, coverage);
     case TypeKind::list: return check_list(shape, value, coverage);
     default: return check_record(shape, value, coverage);
@@ -176,7 +176,7 @@ void* Access::open(const Field& field, void* owner) const {
   if (!field.get) return at_offset(owner, field.offset);
   void* copy = arena_.allocate(field.type->size, field.type->align);
   void* value = const_cast<void*>(field.get(owner, game_, copy, true));
-  if (value == copy) arena_.on_release(field.type->destroy, copy);
+  if (value == copy) destroy_on_release(arena_, *field.type, copy);
   return value;
 }
 
@@ -207,7 +207,7 @@ void Access::assign(ShapeId shape_id, void* address, Cell value) const {
       if (value.tag != Tag::null) assign(shape.element, item_at(0), value);
       break;
     case TypeKind::list:
-      if (shape.type->resize != nullptr) shape.type->resize(address, size_of(value));
+      if (shape.type->can_resize()) shape.type->resize(address, size_of(value));
       for (std::size_t i = 0, size = std::min(size_of(value), shape.type->count(address)); i < size; ++i)
         assign(shape.element, item_at(i), item_of(value, i));
       break;
@@ -266,7 +266,7 @@ bool Access::fill(ShapeId shape_id, void* address, Cell value) const {
   if (shape.kind == TypeKind::record && value.tag == Tag::object && value.origin != Origin::whole &&
       fill_in_order(shape, address, members_of(value)))
     return true;
-  if (shape.kind == TypeKind::optional && value.is_number() && !shape.is_pointer() && shape.type->resize != nullptr) {
+  if (shape.kind == TypeKind::optional && value.is_number() && !shape.is_pointer() && shape.type->can_resize()) {
     shape.type->resize(address, 1);
     return fill(shape.element, const_cast<void*>(shape.type->item(address, 0)), value);
   }

@@ -66,7 +66,7 @@ Refusal Access::write_in_list(const Shape& shape, void* address, PropertyPath st
                               std::string_view locked) const {
   const auto index = parse_index(steps.front());
   const std::size_t count = shape.type->count(address);
-  if (index == count && steps.size() == 1 && shape.type->resize != nullptr && locked.empty()) {
+  if (index == count && steps.size() == 1 && shape.type->can_resize() && locked.empty()) {
     Refusal refusal =
         write_at(shape.element, construct(*shape.type->element), steps.subspan(1), {writing.value, false}, {});
     if (!writing.commit || !refusal.empty()) return refusal;
@@ -85,7 +85,7 @@ Refusal Access::write_in_map(const Shape& shape, void* address, PropertyPath ste
   void* item = const_cast<void*>(shape.type->find(address, *key));
   if (item == nullptr) {
     if (steps.size() > 1) return leads_through_null(steps.front());
-    if (shape.type->insert == nullptr)
+    if (!shape.type->can_insert())
       return cat("there is no key ", in_quotes(steps.front()), ", and its values have no default constructor");
     Refusal refusal =
         write_at(shape.element, construct(*shape.type->element), steps.subspan(1), {writing.value, false}, locked);

@@ -26,7 +26,7 @@ class NodeRestorer {
  private:
   bool carry_task(const CompiledNode& before, const CompiledNode& task) {
     const TypeInfo* type = task.task_state();
-    if (before.task_state() != type) return false;
+    if (!is_same_type(before.task_state(), type)) return false;
     const std::uint32_t* old_words = words_of(*context_.from.old, context_.old_instance);
     if (type != nullptr)
       std::memcpy(context_.words + task.task_state_word(), old_words + before.task_state_word(), type->size);
@@ -48,7 +48,7 @@ class NodeRestorer {
       const Access access(context_.program.bindings.shapes, arena);
       const ShapeId shape = context_.program.bindings.shapes.id_of(type);
       if (state.tag == Tag::missing || !access.check(shape, state).empty()) return false;
-      type->construct(context_.words + task.task_state_word(), *type);
+      type->construct(context_.words + task.task_state_word());
       access.assign(shape, context_.words + task.task_state_word(), state);
     }
     context_.words[task.word] = entry.find("handle") != nullptr ? task_orphaned : task_running;

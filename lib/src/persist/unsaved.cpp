@@ -28,7 +28,7 @@ void find_paths(const Term& term, const CompiledVariable& variable, std::set<con
 bool comes_back_whole(const TypeInfo& type, const void* state, Cell fields, const Shapes& shapes, Arena& arena) {
   const Access access(shapes, arena);
   void* again = std::memset(arena.allocate(type.size, type.align), 0, type.size);
-  type.construct(again, type);
+  type.construct(again);
   // A Literal has no unbound members, just as a save has none.
   const Literal bound_part = Value(fields);
   access.assign(shapes.id_of(&type), again, view_of(bound_part, arena));

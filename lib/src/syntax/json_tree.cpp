@@ -45,7 +45,8 @@ class LiteralCopier {
  private:
   void keep(const CallbackPointer& callback, Syntax& syntax) {
     void* kept = ::new (arena_.allocate(sizeof(CallbackPointer), alignof(CallbackPointer))) CallbackPointer(callback);
-    arena_.on_release([](void* pointer) { static_cast<CallbackPointer*>(pointer)->~CallbackPointer(); }, kept);
+    arena_.on_release([](void*, void* pointer) { static_cast<CallbackPointer*>(pointer)->~CallbackPointer(); }, nullptr,
+                      kept);
     syntax.cell = make_reference(Tag::bound, kept);
   }
 

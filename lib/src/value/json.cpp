@@ -70,17 +70,15 @@ void assign(Json& json, Cell cell, std::size_t depth, bool keeps_handles) {
 
 Cell view_of(const Json& json) { return cell_of(json); }
 
-const TypeInfo* no_game_type() {
-  static const TypeInfo info = describe<NoGame>();
-  return &info;
-}
-
 const TypeInfo* json_type(const Json* /*layout*/) {
-  static constexpr TypeInfo info{.kind = TypeKind::json,
-                                 .size = sizeof(Json),
-                                 .align = alignof(Json),
-                                 .construct = [](void* storage, const TypeInfo& /*type*/) { ::new (storage) Json(); },
-                                 .destroy = [](void* object) { static_cast<Json*>(object)->~Json(); }};
+  static constexpr TypeInfo info{
+      .kind = TypeKind::json,
+      .size = sizeof(Json),
+      .align = alignof(Json),
+      .name_hash = name_hash_of<Json>,
+      .module = &this_module,
+      .functions = {.construct = [](void*, void* storage) { ::new (storage) Json(); },
+                    .destroy = [](void*, void* object) { static_cast<Json*>(object)->~Json(); }}};
   return &info;
 }
 

@@ -4,12 +4,11 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <sutra/detail/type_record.hpp>
 #include <type_traits>
 #include <utility>
 
 namespace sutra::detail {
-
-inline constexpr std::size_t unknown_member_count = SIZE_MAX;
 
 // These stand in for a member's value, and are never converted. A body keeps compilers from warning that there is none.
 struct AnyMember {

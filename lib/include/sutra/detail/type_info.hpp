@@ -1,5 +1,4 @@
-// The thin edge where the game's types become sizes, offsets and function pointers. It needs no RTTI: a type's
-// identity is the address of its TypeInfo.
+// The thin edge where the game's types become sizes, offsets and function pointers. It needs no RTTI.
 #pragma once
 
 #include <cstring>
@@ -9,98 +8,14 @@
 #include <string>
 #include <sutra/detail/containers.hpp>
 #include <sutra/detail/member_count.hpp>
+#include <sutra/detail/type_name.hpp>
+#include <sutra/detail/type_record.hpp>
 #include <sutra/function.hpp>
 #include <sutra/limits.hpp>
 #include <sutra/value.hpp>
 #include <vector>
 
 namespace sutra::detail {
-
-enum class TypeKind : std::uint8_t {
-  boolean,
-  i8,
-  i16,
-  i32,
-  i64,
-  u8,
-  u16,
-  u32,
-  u64,
-  f32,
-  f64,
-  string,
-  string_view,
-  c_string,
-  text,  // Any other kind of string.
-  json,
-  value,
-  optional,  // Or a pointer.
-  list,
-  record,
-  map,
-  handle,  // Only a Shape is one, as it is the rules that bind a type as a handle.
-};
-
-enum class Points : std::uint8_t { no, raw, smart };
-
-/// The key of a map: its text, or else the bytes of its identifier.
-struct MapKey {
-  std::string_view text{};
-  std::uint64_t bytes = 0;
-};
-
-struct BaseClass {
-  const TypeInfo* type = nullptr;
-  std::size_t offset = 0;
-};
-
-/// What a side-by-side list holds. `first` may be null if there is nothing.
-struct ListItems {
-  const void* first;
-  std::size_t count;
-};
-
-struct TypeInfo {
-  TypeKind kind = TypeKind::record;
-  std::size_t size = 0;
-  std::size_t align = 1;
-  const TypeInfo* element = nullptr;
-  void (*construct)(void* storage, const TypeInfo& type) = nullptr;  // Null if there is no default constructor.
-  void (*destroy)(void* object) = nullptr;                           // Null if there is nothing to do.
-  // An optional is a list of at most one.
-  std::size_t (*count)(const void* list) = nullptr;
-  const void* (*item)(const void* list, std::size_t index) = nullptr;
-  void (*resize)(void* list, std::size_t count) = nullptr;  // It empties a map.
-  Points points = Points::no;
-  bool const_items = false;
-  bool side_by_side = true;
-
-  // Of a side-by-side list
-  ListItems (*items)(const void* list) = nullptr;
-  std::size_t fixed_count = 0;  // Of an array, whose first item is at its own address.
-
-  // Of `text`
-  std::string_view (*view)(const void* text) = nullptr;
-  void (*assign)(void* text, std::string_view chars) = nullptr;
-  std::size_t capacity = SIZE_MAX;
-
-  // Of a map
-  const TypeInfo* key = nullptr;
-  const void* (*find)(const void* map, MapKey key) = nullptr;
-  void* (*insert)(void* map, MapKey key) = nullptr;  // Null if its values have no default constructor.
-  void (*each)(const void* map, void* context, void (*visit)(void* context, MapKey key, const void* value)) = nullptr;
-
-  // Of a struct: what is known of the members that the game does not bind
-  bool copies_as_bytes = false;
-  bool has_no_padding = false;
-  bool is_aggregate = false;      // So making one runs no constructor of its own.
-  std::size_t members_begin = 0;  // Past a pointer to its virtual functions.
-  std::size_t members_end = 0;    // Before any padding that another object may be using.
-  std::size_t member_count = unknown_member_count;
-  std::size_t counts_as = 1;                               // In the `member_count` of a struct that holds it.
-  bool (*equals)(const void* a, const void* b) = nullptr;  // Its own ==.
-  std::vector<BaseClass> (*bases)() = nullptr;
-};
 
 /// Every ABI in use stores a plain pointer to a data member as its offset. Reading that needs no object.
 #ifdef _MSC_VER
@@ -120,9 +35,8 @@ std::size_t offset_of(T Owner::*member) {
 template <class T>
 inline constexpr bool is_json = std::is_same_v<std::remove_cvref_t<T>, nlohmann::json>;
 
-/// The library looks for these two, so they are its own: a template's static would differ between a DLL and its host.
+/// It is the library's, so that a game which binds no JSON needs none of nlohmann's code.
 SUTRA_JSON_LAYOUT [[nodiscard]] const TypeInfo* json_type(const nlohmann::json* layout = nullptr);
-[[nodiscard]] const TypeInfo* no_game_type();
 
 template <class T>
 constexpr TypeKind integer_kind() {
@@ -169,10 +83,14 @@ template <class T>
 void describe_optional(TypeInfo& info) {
   using Element = typename T::value_type;
   info.element = type_of<Element>();
-  info.count = [](const void* list) -> std::size_t { return static_cast<const T*>(list)->has_value() ? 1 : 0; };
-  info.item = [](const void* list, std::size_t) -> const void* { return &**static_cast<const T*>(list); };
+  info.functions.count = [](void*, const void* list) -> std::size_t {
+    return static_cast<const T*>(list)->has_value() ? 1 : 0;
+  };
+  info.functions.item = [](void*, const void* list, std::size_t) -> const void* {
+    return &**static_cast<const T*>(list);
+  };
   if constexpr (std::is_default_constructible_v<Element>) {
-    info.resize = [](void* list, std::size_t count) {
+    info.functions.resize = [](void*, void* list, std::size_t count) {
       T& optional = *static_cast<T*>(list);
       if (count == 0)
         optional.reset();
@@ -200,8 +118,10 @@ void describe_pointer(TypeInfo& info) {
     info.element = type_of<Target>();
   else
     info.kind = TypeKind::record;
-  info.count = [](const void* pointer) -> std::size_t { return locked(*static_cast<const T*>(pointer)) ? 1 : 0; };
-  info.item = [](const void* pointer, std::size_t) -> const void* {
+  info.functions.count = [](void*, const void* pointer) -> std::size_t {
+    return locked(*static_cast<const T*>(pointer)) ? 1 : 0;
+  };
+  info.functions.item = [](void*, const void* pointer, std::size_t) -> const void* {
     return std::addressof(*locked(*static_cast<const T*>(pointer)));
   };
 }
@@ -210,19 +130,21 @@ template <class T>
 void describe_text(TypeInfo& info) {
   if constexpr (CharArray<T>) {
     info.capacity = sizeof(T) - 1;
-    info.view = [](const void* text) {
+    info.functions.view = [](void*, const void* text) {
       const std::string_view all(static_cast<const char*>(text), sizeof(T));
       return all.substr(0, all.find('\0'));
     };
-    info.assign = [](void* text, std::string_view chars) {
+    info.functions.assign = [](void*, void* text, std::string_view chars) {
       const std::size_t size = chars.copy(static_cast<char*>(text), sizeof(T));
       std::memset(static_cast<char*>(text) + size, 0, sizeof(T) - size);
     };
   } else {
-    info.view = [](const void* text) {
+    info.functions.view = [](void*, const void* text) {
       return std::string_view(static_cast<const T*>(text)->c_str(), static_cast<const T*>(text)->size());
     };
-    info.assign = [](void* text, std::string_view chars) { static_cast<T*>(text)->assign(chars.data(), chars.size()); };
+    info.functions.assign = [](void*, void* text, std::string_view chars) {
+      static_cast<T*>(text)->assign(chars.data(), chars.size());
+    };
   }
 }
 
@@ -241,8 +163,8 @@ void describe_map(TypeInfo& info) {
   using Name = typename T::key_type;
   info.key = type_of<Name>();
   info.element = type_of<typename T::mapped_type>();
-  info.count = [](const void* map) -> std::size_t { return static_cast<const T*>(map)->size(); };
-  info.find = [](const void* address, MapKey key) -> const void* {
+  info.functions.count = [](void*, const void* map) -> std::size_t { return static_cast<const T*>(map)->size(); };
+  info.functions.find = [](void*, const void* address, MapKey key) -> const void* {
     const T& map = *static_cast<const T*>(address);
     const auto found = [&] {
       if constexpr (OtherString<Name> && requires { map.find(key.text); })
@@ -252,21 +174,21 @@ void describe_map(TypeInfo& info) {
     }();
     return found != map.end() ? std::addressof(found->second) : nullptr;
   };
-  info.each = [](const void* map, void* context, void (*visit)(void*, MapKey, const void*)) {
+  info.functions.each = [](void*, const void* map, void* visitor, VisitEntry visit) {
     for (const auto& entry : *static_cast<const T*>(map)) {
       MapKey key;
       if constexpr (OtherString<Name>)
         key.text = {entry.first.c_str(), entry.first.size()};
       else
         std::memcpy(&key.bytes, &entry.first, sizeof(Name));
-      visit(context, key, std::addressof(entry.second));
+      visit(visitor, key, std::addressof(entry.second));
     }
   };
   if constexpr (std::is_default_constructible_v<typename T::mapped_type>) {
-    info.insert = [](void* map, MapKey key) -> void* {
+    info.functions.insert = [](void*, void* map, MapKey key) -> void* {
       return std::addressof((*static_cast<T*>(map))[key_from<Name>(key)]);
     };
-    info.resize = [](void* map, std::size_t) { static_cast<T*>(map)->clear(); };
+    info.functions.resize = [](void*, void* map, std::size_t) { static_cast<T*>(map)->clear(); };
   }
 }
 
@@ -287,50 +209,53 @@ void describe_list(TypeInfo& info) {
   info.side_by_side = List<T>;
   info.fixed_count = array_length<T>;
   if constexpr (List<T>) {
-    info.items = [](const void* list) {
+    info.functions.items = [](void*, const void* list) {
       return ListItems{std::data(*static_cast<const T*>(list)),
                        static_cast<std::size_t>(std::size(*static_cast<const T*>(list)))};
     };
   }
-  info.count = [](const void* list) -> std::size_t { return std::size(*static_cast<const T*>(list)); };
-  info.item = [](const void* list, std::size_t index) -> const void* {
+  info.functions.count = [](void*, const void* list) -> std::size_t { return std::size(*static_cast<const T*>(list)); };
+  info.functions.item = [](void*, const void* list, std::size_t index) -> const void* {
     return std::addressof(item_at(*static_cast<const T*>(list), index));
   };
   if constexpr (std::is_default_constructible_v<Element> && requires(T & list) { list.resize(0); }) {
-    info.resize = [](void* list, std::size_t count) { static_cast<T*>(list)->resize(count); };
+    info.functions.resize = [](void*, void* list, std::size_t count) { static_cast<T*>(list)->resize(count); };
   }
 }
 
 template <class T, class Base>
-void add_base([[maybe_unused]] std::vector<BaseClass>& bases) {
+BaseClass base_class() {
   // A virtual, private or ambiguous base has no one offset.
   if constexpr (requires(char Base::*member, char T::*converted) { converted = member; } &&
                 !std::is_same_v<Base, std::vector<bool>>) {
     char Base::*start = nullptr;
     std::memset(static_cast<void*>(&start), 0, sizeof(start));
-    bases.push_back({type_of<Base>(), offset_of<T, char>(start)});
+    return {type_of<Base>(), offset_of<T, char>(start)};
+  } else {
+    return {};
   }
 }
 
+/// They are described only when asked for, as a base may be a container of the type itself.
 template <class T, class... Bases>
-std::vector<BaseClass> list_bases() {
-  std::vector<BaseClass> bases;
-  (add_base<T, Bases>(bases), ...);
-  return bases;
+void describe_bases([[maybe_unused]] TypeInfo& info) {
+  if constexpr (sizeof...(Bases) > 0) {
+    info.base_count = sizeof...(Bases);
+    info.functions.base = [](void*, std::size_t index) {
+      return std::array<BaseClass, sizeof...(Bases)>{base_class<T, Bases>()...}[index];
+    };
+  }
 }
 
+template <class T>
+struct AllBases {
 #if defined(__GNUC__) && !defined(__clang__)
-// Only GCC can list them. Elsewhere, `field<Derived>` names the struct that inherits.
-template <class T>
-struct AllBases {
-  static std::vector<BaseClass> list() { return list_bases<T, __bases(T)...>(); }
-};
+  static void describe(TypeInfo& info) { describe_bases<T, __bases(T)...>(info); }
 #else
-template <class T>
-struct AllBases {
-  static constexpr std::nullptr_t list = nullptr;
-};
+  // Only GCC can list them. Elsewhere, `field<Derived>` names the struct that inherits.
+  static void describe(TypeInfo& /*info*/) {}
 #endif
+};
 
 template <class T>
 struct FollowedByAByte {
@@ -369,18 +294,20 @@ void describe_record(TypeInfo& info) {
     info.members_end = offset_of(&FollowedByAByte<T>::next);
   if constexpr (!std::has_unique_object_representations_v<T>) info.member_count = count_members<T>();
   if constexpr (OwnEquality<T>)
-    info.equals = [](const void* a, const void* b) { return *static_cast<const T*>(a) == *static_cast<const T*>(b); };
-  if constexpr (std::is_class_v<T>) info.bases = AllBases<T>::list;
+    info.functions.equals = [](void*, const void* a, const void* b) {
+      return *static_cast<const T*>(a) == *static_cast<const T*>(b);
+    };
+  if constexpr (std::is_class_v<T>) AllBases<T>::describe(info);
 }
 
 template <class T>
 TypeInfo describe() {
-  TypeInfo info{.kind = kind_of<T>(), .size = sizeof(T), .align = alignof(T)};
+  TypeInfo info{.kind = kind_of<T>(), .size = sizeof(T), .align = alignof(T), .module = &this_module};
   if constexpr (std::is_default_constructible_v<T> && !std::is_array_v<T>) {
-    info.construct = [](void* storage, const TypeInfo& /*type*/) { ::new (storage) T(); };
+    info.functions.construct = [](void*, void* storage) { ::new (storage) T(); };
   }
   if constexpr (!std::is_trivially_destructible_v<T> && std::is_destructible_v<T> && !std::is_abstract_v<T>) {
-    info.destroy = [](void* object) { std::destroy_at(static_cast<T*>(object)); };
+    info.functions.destroy = [](void*, void* object) { std::destroy_at(static_cast<T*>(object)); };
   }
   if constexpr (std::is_array_v<T>) info.counts_as = sizeof(T) / sizeof(std::remove_all_extents_t<T>);
   if constexpr (is_optional<T>)
@@ -391,6 +318,9 @@ TypeInfo describe() {
   if constexpr (kind_of<T>() == TypeKind::map) describe_map<T>(info);
   if constexpr (kind_of<T>() == TypeKind::list) describe_list<T>(info);
   if constexpr (kind_of<T>() == TypeKind::record) describe_record<T>(info);
+  // A container's name may not show that what it holds is local.
+  const auto is_private = [](const TypeInfo* part) { return part != nullptr && part->name_hash == 0; };
+  if (!is_private(info.element) && !is_private(info.key)) info.name_hash = name_hash_of<T>;
   return info;
 }
 
@@ -401,8 +331,6 @@ const TypeInfo* type_of() {
   } else if constexpr (is_json<T>) {
     static_assert(has_declared_layout<T>(), "sutra: define JSON_DIAGNOSTICS for the whole build");
     return json_type();
-  } else if constexpr (std::is_same_v<T, NoGame>) {
-    return no_game_type();
   } else {
     static const TypeInfo info = describe<T>();
     return &info;

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "base/hash.hpp"
+#include <sutra/detail/hash.hpp>
 
 namespace sutra::detail {
 namespace {

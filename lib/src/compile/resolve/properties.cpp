@@ -70,7 +70,7 @@ const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, 
   const Shape& shape = context_.shapes[owner];
   if (const Field* field = shape.find(name)) return field;
   place = place_of_step(place, name);
-  if (shape.type == type_of<NoGame>()) {
+  if (is_same_type(shape.type, type_of<NoGame>())) {
     context_.error(place, cat("these rules read or write game.", name, ", but have no game state"),
                    "name its type: sutra::Sutra<Entity, Game>");
   } else if (const Scope* other = owner == context_.program.entity_shape ? context_.foreign_owner(name) : nullptr) {

@@ -1,7 +1,7 @@
 // Rules in several files. Each is read once, however many others name it.
 #include <algorithm>
 
-#include "base/hash.hpp"
+#include <sutra/detail/hash.hpp>
 #include "base/scope.hpp"
 #include "base/text.hpp"
 #include "document/inheritance.hpp"

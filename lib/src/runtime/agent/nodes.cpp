@@ -127,7 +127,7 @@ void halt_one_dropped(Run& run, const DroppedTask& dropped) {
   if (const TypeInfo* type = node.task_state()) {
     void* state = own_words.data() + node.task_state_word();
     const ShapeId shape = bindings.shapes.id_of(type);
-    type->construct(state, *type);
+    type->construct(state);
     if (run.access().check(shape, dropped.state.cell()).empty())
       run.access().assign(shape, state, dropped.state.cell());
   }
@@ -146,7 +146,7 @@ bool start_task(Run& run, const EventPlan& plan, const Cell& data) {
     keep_data(run, task, data);
   else if (task.kept() != nullptr)
     forget_task_data(*run.agent, run.instance, *task.kept());
-  if (const TypeInfo* state = task.task_state()) state->construct(run.words + plan.state_word, *state);
+  if (const TypeInfo* state = task.task_state()) state->construct(run.words + plan.state_word);
   run.words[task.word] = task_running;
   notify(run, *task.site, EventKind::start, data);
   return interrupts;

@@ -76,7 +76,7 @@ bool are_equal(Run& run, const Term& left, Cell a, const Term& right, Cell b) {
   if (is_scalar(a) || is_scalar(b)) return is_scalar(a) && is_scalar(b) && equal(a, b);
   const Shapes& shapes = run.program->bindings.shapes;
   const bool are_alike = a.tag == Tag::bound && b.tag == Tag::bound && a.size == b.size;
-  if (are_alike && shapes[a.size].has_unbound() && shapes[a.size].type->equals != nullptr)
+  if (are_alike && shapes[a.size].has_unbound() && shapes[a.size].type->has_equals())
     return shapes[a.size].type->equals(a.address(), b.address());
   const bool is_one_object = are_alike && a.bits == b.bits;
   const ArenaScope scope(run.scratch);

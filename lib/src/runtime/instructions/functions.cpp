@@ -25,7 +25,7 @@ void* pass_argument(Run& run, const Term& call, std::size_t index, Cell value) {
     if (type.kind == TypeKind::string_view) return run.scratch.make(run.scratch.copy(value.text()));
     if (type.kind == TypeKind::string) {
       void* text = ::new (run.scratch.allocate(type.size, type.align)) std::string(value.text());
-      run.scratch.on_release(type.destroy, text);
+      destroy_on_release(run.scratch, type, text);
       return text;
     }
   }
@@ -58,7 +58,7 @@ Cell call_game(Run& run, const Term& call, void* const* arguments) {
   const TypeInfo& type = *called.callback->result;
   void* result = run.scratch.allocate(type.size, type.align);
   called.callback->call(run.entity, run.game, called.callback->wants_node ? &only_node : arguments, result, &run);
-  run.scratch.on_release(type.destroy, result);
+  destroy_on_release(run.scratch, type, result);
   return run.access().load(called.result, result);
 }
 
@@ -66,7 +66,7 @@ void* call_map(Run& run, const Callback& map) {
   void* seen = map.result != nullptr ? run.scratch.allocate(map.result->size, map.result->align) : run.entity;
   run.json.forget();
   map.call(run.entity, run.game, nullptr, seen, &run);
-  if (map.result != nullptr) run.scratch.on_release(map.result->destroy, seen);
+  if (map.result != nullptr) destroy_on_release(run.scratch, *map.result, seen);
   return seen;
 }
 
