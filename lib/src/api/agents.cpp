@@ -241,7 +241,7 @@ Result<std::string> RuleSet::save(const Agent& agent) const {
     return Diagnostic{.message = "this agent is in the middle of a call", .fix = "save it after the tick"};
   const Engine::InCall call(*engine_);
   Report report;
-  std::string text = text_of_save(write_save(agent, report), report);
+  std::string text = write_save(agent, report);
   return {std::move(text), report.take()};
 }
 

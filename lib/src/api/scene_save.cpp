@@ -7,7 +7,7 @@
 #include "base/random.hpp"
 #include "base/report.hpp"
 #include "base/text.hpp"
-#include "persist/save_format.hpp"
+#include "persist/save_text.hpp"
 #include "value/cells.hpp"
 
 namespace sutra::detail {
@@ -31,24 +31,33 @@ std::optional<std::uint64_t> seed_in(const JsonText& json) {
 }  // namespace
 
 Result<std::string> write_scene(const RuleSet& rules, const SavedScene& scene) {
-  std::string text =
-      cat(R"({"version":)", std::to_string(save_format_version), R"(,"seed":")", std::to_string(scene.seed),
-          R"(","lastId":)", std::to_string(scene.last_id), R"(,"takenStreams":[)");
-  for (const std::uint64_t& stream : scene.restored_streams)
-    text += cat(&stream == scene.restored_streams.data() ? "\"" : ",\"", std::to_string(stream), "\"");
-  text += R"(],"actors":[)";
+  SaveText out(0);
+  out.open('{');
+  out.key("version").number(save_format_version);
+  out.key("seed").word(std::to_string(scene.seed));
+  out.key("lastId").number(scene.last_id);
+  out.key("takenStreams").open('[');
+  for (const std::uint64_t stream : scene.restored_streams) out.word(std::to_string(stream));
+  out.close(']');
+  out.key("actors").open('[');
   Report report;
   for (const SavedActor& actor : scene.actors) {
     const Result<std::string> agent = rules.save(actor.agent);
     if (!agent) return agent.diagnostics();
     report.add(agent.diagnostics());
-    const std::string list = text_of_save(Literal::list({actor.list.begin(), actor.list.end()}), report);
-    text += cat(&actor == scene.actors.data() ? "" : ",", R"({"id":)", std::to_string(actor.id), R"(,"list":)", list,
-                R"(,"agent":)", *agent, "}");
+    out.open('{');
+    out.key("id").number(actor.id);
+    out.key("list").open('[');
+    for (const std::string& id : actor.list) out.name(id);
+    out.close(']');
+    out.refuse_bad_names(report);
+    out.key("agent").inner_save(*agent);
+    out.close('}');
   }
-  text += "]}";
-  check_readable(text, report);
-  return {report.has_errors() ? std::string() : std::move(text), report.take()};
+  out.close(']');
+  out.close('}');
+  std::string text = out.finish(report);
+  return {std::move(text), report.take()};
 }
 
 Result<SavedScene> read_scene(RuleSet& rules, const JsonText& save) {

@@ -174,18 +174,23 @@ Result<std::string> Machine::save() const {
   const Result<std::string> agent = inner_->rules.save(inner_->agent);
   if (!agent) return agent.diagnostics();
   Arena arena;
-  Literal scheduled = Literal::list();
+  SaveText out(2 * agent->size());
+  out.open('{');
+  out.key("version").number(save_format_version);
+  out.key("state").name(inner_->current);
+  out.key("agent").inner_save(to_compact_text(*JsonText::parse(*agent)));
+  out.key("scheduled").open('[');
   for (const Inner::Scheduled& each : inner_->scheduled) {
-    Literal entry = Literal::object().add("due", each.due).add("to", each.to);
-    if (each.context.exists()) entry.add("exactContext", write_exact(view_of(each.context, arena), {}));
-    scheduled.add(std::move(entry));
+    out.open('{');
+    out.key("due").number(each.due);
+    out.key("to").name(each.to);
+    if (each.context.exists()) write_exact(out.key("exactContext"), view_of(each.context, arena), {});
+    out.close('}');
   }
+  out.close(']');
+  out.close('}');
   Report report;
-  std::string text = text_of_save({{"version", save_format_version},
-                                   {"state", inner_->current},
-                                   {"agent", *JsonText::parse(*agent)},
-                                   {"scheduled", scheduled}},
-                                  report);
+  std::string text = out.finish(report);
   return {std::move(text), report.take()};
 }
 

@@ -1,6 +1,7 @@
 #include "base/report.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <sutra/limits.hpp>
 #include <tuple>
 
@@ -9,14 +10,17 @@
 namespace sutra::detail {
 
 std::string to_string(const Path* path) {
-  std::vector<const Path*> steps;
-  for (; path != nullptr; path = path->parent) steps.push_back(path);
+  // The steps come last first, so the text is written backwards.
   std::string text;
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (!text.empty() && !(*step)->key.empty()) text += '.';
-    text += (*step)->key;
-    if ((*step)->index >= 0) text += cat("[", std::to_string((*step)->index), "]");
+  for (bool key_follows = false; path != nullptr; path = path->parent) {
+    if (path->key.empty() && path->index < 0) continue;
+    if (key_follows) text += '.';
+    const std::string index = path->index >= 0 ? cat("[", std::to_string(path->index), "]") : std::string();
+    for (const std::string_view part : {std::string_view(index), path->key})
+      std::copy(part.rbegin(), part.rend(), std::back_inserter(text));
+    key_follows = !path->key.empty();
   }
+  std::reverse(text.begin(), text.end());
   return text;
 }
 

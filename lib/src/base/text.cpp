@@ -64,6 +64,15 @@ CodePoint decode_utf8(std::string_view text) {
   return {code, bytes};
 }
 
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t size = is_ascii(text.front()) ? 1 : decode_utf8(text).bytes;
+    if (size == 0) return false;
+    text.remove_prefix(size);
+  }
+  return true;
+}
+
 void append_utf8(std::string& text, char32_t code) {
   if (code < 0x80) {
     text += static_cast<char>(code);

@@ -56,6 +56,7 @@ struct CodePoint {
 };
 
 [[nodiscard]] CodePoint decode_utf8(std::string_view text);
+[[nodiscard]] bool is_utf8(std::string_view text);
 void append_utf8(std::string& text, char32_t code);
 
 /// As a JSON string, which is also safe to print on a terminal. Broken UTF-8 becomes U+FFFD.

@@ -40,20 +40,22 @@ Cell changed_copy(Cell value, Arena& arena, Change& change, ChangeKey& change_ke
       member = {change_key(member.key), changed_copy(member.value, arena, change, change_key)};
     copy = make_object(members);
   }
-  return change(copy, value);
+  return change(copy);
 }
 
 bool has_only_utf8(Cell value) {
   if (value.tag == Tag::list) return std::all_of(items_of(value).begin(), items_of(value).end(), has_only_utf8);
   if (value.tag == Tag::string) return is_utf8(value.text());
-  return each_member(value, [](std::string_view key, Cell member) { return is_utf8(key) && has_only_utf8(member); });
+  return value.tag != Tag::object ||
+         std::all_of(members_of(value).begin(), members_of(value).end(),
+                     [](const Member& member) { return is_utf8(member.key) && has_only_utf8(member.value); });
 }
 
 /// Keys stay in their order.
-std::string_view bytes_as_characters(std::string_view bytes, Arena& arena) {
+std::string bytes_as_characters(std::string_view bytes) {
   std::string text;
   for (const char byte : bytes) append_utf8(text, static_cast<unsigned char>(byte));
-  return arena.copy(text);
+  return text;
 }
 
 std::optional<std::string_view> characters_as_bytes(std::string_view text, Arena& arena) {
@@ -71,11 +73,6 @@ char take_letter(std::string_view& letters) {
   const char letter = letters.empty() ? '.' : letters.front();
   letters.remove_prefix(letters.empty() ? 0 : 1);
   return letter;
-}
-
-void add_letters(Literal& out, std::string_view key, std::string_view letters) {
-  letters = letters.substr(0, letters.find_last_not_of('.') + 1);
-  if (!letters.empty()) out.add(key, letters);
 }
 
 std::optional<Cell> part_from(Cell saved, char letter, Arena& arena) {
@@ -121,30 +118,87 @@ std::optional<Cell> handle_from(Cell saved, std::string_view name, const Shapes&
   return std::nullopt;
 }
 
+class ExactWriter {
+ public:
+  ExactWriter(SaveText& out, bool as_bytes) : out_(out), as_bytes_(as_bytes) {}
+
+  void write(Cell whole, const Shapes& shapes) {
+    out_.key("value");
+    value(whole);
+    letters("kinds", kinds_);
+    letters("parts", parts_);
+    if (kinds_.find(handle_letter) != std::string::npos) {
+      out_.key("handles").open('[');
+      handles(whole, shapes);
+      out_.close(']');
+    }
+    if (as_bytes_) out_.key("bytes").flag();
+  }
+
+ private:
+  void value(Cell own) {
+    if (is_scalar(own)) return scalar(own);
+    if (own.tag == Tag::list) {
+      out_.open('[');
+      for (const Cell item : items_of(own)) value(item);
+      out_.close(']');
+    } else {
+      out_.open('{');
+      for (const Member& member : members_of(own)) {
+        key(member.key);
+        value(member.value);
+      }
+      out_.close('}');
+    }
+    parts_ += part_letters[(was_pointed_at(own) ? 1U : 0U) + (original_of(own) != nullptr ? 2U : 0U)];
+  }
+
+  // These two are out of line, so that a deep value needs little stack for each level.
+  SUTRA_NOINLINE void key(std::string_view text) {
+    if (as_bytes_)
+      out_.any_key(bytes_as_characters(text));
+    else
+      out_.any_key(text);
+  }
+
+  SUTRA_NOINLINE void scalar(Cell own) {
+    kinds_ += letter_of(own);
+    if (own.tag != Tag::string)
+      out_.scalar(as_json(own));
+    else if (as_bytes_)
+      out_.text(bytes_as_characters(own.text()));
+    else
+      out_.text(own.text());
+  }
+
+  void letters(std::string_view word, std::string_view all) {
+    all = all.substr(0, all.find_last_not_of('.') + 1);
+    if (!all.empty()) out_.key(word).word(all);
+  }
+
+  void handles(Cell own, const Shapes& shapes) {
+    if (own.tag == Tag::list) {
+      for (const Cell item : items_of(own)) handles(item, shapes);
+    } else if (own.tag == Tag::object) {
+      for (const Member& member : members_of(own)) handles(member.value, shapes);
+    } else if (is_handle(own)) {
+      out_.name(shapes[own.size].handle.name);
+    }
+  }
+
+  SaveText& out_;
+  bool as_bytes_;
+  std::string kinds_;
+  std::string parts_;
+};
+
 }  // namespace
 
-Literal write_exact(Cell value, const Shapes& shapes) {
-  Arena arena;
-  std::string kinds;
-  std::string parts;
-  Literal handles;
-  const bool as_bytes = !has_only_utf8(value);
-  const auto spell = [&](std::string_view text) { return as_bytes ? bytes_as_characters(text, arena) : text; };
-  const auto note = [&](Cell copy, Cell own) {
-    if (!is_scalar(own)) {
-      parts += part_letters[(was_pointed_at(own) ? 1U : 0U) + (original_of(own) != nullptr ? 2U : 0U)];
-      return copy;
-    }
-    kinds += letter_of(own);
-    if (is_handle(own)) handles.add(shapes[own.size].handle.name);
-    return own.tag == Tag::string ? make_string(spell(own.text())) : as_json(own);
-  };
-  Literal out = Literal::object().add("value", Value(changed_copy(value, arena, note, spell)));
-  add_letters(out, "kinds", kinds);
-  add_letters(out, "parts", parts);
-  if (handles.exists()) out.add("handles", std::move(handles));
-  if (as_bytes) out.add("bytes", true);
-  return out;
+void write_exact(SaveText& out, Cell value, const Shapes& shapes, bool takes_any) {
+  out.open('{');
+  ExactWriter(out, !has_only_utf8(value)).write(value, shapes);
+  if (takes_any) out.key("any").flag();
+  out.close('}');
 }
 
 std::optional<Cell> read_exact(const Syntax& saved, const Shapes& shapes, Arena& arena) {
@@ -170,7 +224,7 @@ std::optional<Cell> read_exact(const Syntax& saved, const Shapes& shapes, Arena&
     if (letter != handle_letter || handles.empty()) return std::nullopt;
     return handle_from(scalar, std::exchange(handles, handles.subspan(1)).front().text(), shapes);
   };
-  const auto mend = [&](Cell copy, Cell /*saved*/) {
+  const auto mend = [&](Cell copy) {
     const auto made =
         is_scalar(copy) ? scalar_from(copy, take_letter(kinds)) : part_from(copy, take_letter(parts), arena);
     fits = fits && made;
@@ -178,15 +232,6 @@ std::optional<Cell> read_exact(const Syntax& saved, const Shapes& shapes, Arena&
   };
   const Cell value = changed_copy(constant_of(*saved.find("value"), arena), arena, mend, unspell);
   return fits && kinds.empty() && parts.empty() ? std::optional(value) : std::nullopt;
-}
-
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::size_t size = decode_utf8(text).bytes;
-    if (size == 0) return false;
-    text.remove_prefix(size);
-  }
-  return true;
 }
 
 }  // namespace sutra::detail

@@ -6,17 +6,17 @@
 
 #include <optional>
 
-#include <sutra/data.hpp>
 #include "base/arena.hpp"
 #include "bindings/bindings.hpp"
+#include "persist/save_text.hpp"
 #include "syntax/json_tree.hpp"
 
 namespace sutra::detail {
 
 /// The value has been frozen. A struct with unbound members is only marked as such: see `find_unbound`.
-[[nodiscard]] Literal write_exact(Cell value, const Shapes& shapes);
+/// `takes_any` marks a variable that is not held to its value's type.
+void write_exact(SaveText& out, Cell value, const Shapes& shapes, bool takes_any = false);
 /// Nothing if the letters do not fit the value, or the game has no handle of such a name.
 [[nodiscard]] std::optional<Cell> read_exact(const Syntax& saved, const Shapes& shapes, Arena& arena);
-[[nodiscard]] bool is_utf8(std::string_view text);
 
 }  // namespace sutra::detail

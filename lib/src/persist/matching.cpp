@@ -78,16 +78,26 @@ NodeKey key_of(const Syntax& entry) {
           content_of(entry)};
 }
 
-SUTRA_NOINLINE NodeKey key_of(const CompiledNode& node, bool with_condition) {
+std::array<NodeKey::Identity, 2> identities_of(const CompiledNode& node) {
   const CompiledNode* core = &node;
   while (is_wrapper(*core)) core = core->children.data();
-  NodeKey key{identity_of(node), identity_of(*core), node.written->id()};
+  const NodeKey::Identity own = identity_of(node);
+  return {own, core == &node ? own : identity_of(*core)};
+}
+
+std::string_view condition_of(const CompiledNode& branch, std::string& room) {
+  const Condition& condition = *branch.written->condition;
+  if (condition.form == Condition::Form::text) return condition.text->text();
+  room = to_compact_text(write_condition(condition));
+  return room;
+}
+
+SUTRA_NOINLINE NodeKey key_of(const CompiledNode& node, bool with_condition) {
+  const auto [own, core] = identities_of(node);
+  NodeKey key{own, core, node.written->id()};
   key.content = node.content;
   key.label = node.written->text(Key::name);
-  if (!with_condition || node.kind != NodeKind::branch) return key;
-  const Condition& condition = *node.written->condition;
-  key.condition = condition.form == Condition::Form::text ? std::string(condition.text->text())
-                                                          : to_compact_text(write_condition(condition));
+  if (std::string room; with_condition && node.kind == NodeKind::branch) key.condition = condition_of(node, room);
   return key;
 }
 

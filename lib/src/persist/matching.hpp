@@ -20,6 +20,10 @@ struct NodeKey {
   std::uint64_t content = 0;  // 0 in a save that has none.
 };
 
+/// A node's `own` and its `core`, which cost less than the whole key.
+[[nodiscard]] std::array<NodeKey::Identity, 2> identities_of(const CompiledNode& node);
+/// Of an `if`. One that was not written as text is spelt out in `room`.
+[[nodiscard]] std::string_view condition_of(const CompiledNode& branch, std::string& room);
 [[nodiscard]] NodeKey key_of(const CompiledNode& node, bool with_condition = true);
 [[nodiscard]] NodeKey key_of(const Syntax& entry);
 /// Whether it is only there for an `if`, a `finally` or a `then` beside its first child.

@@ -1,8 +1,10 @@
 #include "persist/save.hpp"
 
+#include <algorithm>
 #include <sutra/version.hpp>
 
 #include "base/text.hpp"
+#include "bindings/unbound.hpp"
 #include "persist/exact_value.hpp"
 #include "persist/matching.hpp"
 #include "persist/unsaved.hpp"
@@ -13,69 +15,90 @@ namespace {
 
 class SaveWriter {
  public:
-  SaveWriter(const Agent& agent, Report& report) : agent_(agent), program_(*Inside::program(agent)), report_(report) {}
+  SaveWriter(const Agent& agent, Arena& arena, Report& report)
+      : agent_(agent), program_(*Inside::program(agent)), arena_(arena), report_(report) {}
 
-  Literal write() {
+  std::string write() {
     const AgentCore& core = Inside::core(agent_);
-    Literal out = Literal::object();
-    out.add("version", save_format_version)
-        .add("time", core.time)
-        .add("ticks", core.ticks)
-        .add("dt", core.dt)
-        .add("random", hex(core.random, 16));
-    if (core.phase == AgentPhase::stopped) return std::move(out.add("stopped", true));
-    if (core.phase == AgentPhase::interrupted) out.add("interrupted", true);
-    if (core.phase == AgentPhase::half_stopped) out.add("stopping", true);
-    // It is taken first, as the mark hides whether the agent was interrupted.
-    Arena arena;
-    const Snapshot snapshot = take_snapshot(agent_, arena);
-    const ReadMark reading(agent_);
-    Literal root = Literal::object();
-    block(*snapshot.root, root);
-    out.add("root", std::move(root));
-
-    Literal attached;
-    for (const SavedBlock& each : snapshot.attached) {
-      instance_ = each.instance;
-      Literal& entry = behavior(attached, each);
-      if (each.live != nullptr) entry.add("path", to_string(each.live->path));
-    }
-    add_if_any(out, "attached", std::move(attached));
-    std::vector<Member> announced(snapshot.attributes.begin(), snapshot.attributes.end());
-    std::erase_if(announced, [](const Member& each) { return each.value.tag == Tag::missing; });
-    if (!announced.empty()) add_value(out, "exactAttributes", make_object(announced));
-    add_dropped(out);
-    Literal cooldowns;
-    for (const Snapshot::Cooldown& cooldown : snapshot.cooldowns) cooldowns.add(cooldown.name, cooldown.ready);
-    add_if_any(out, "cooldowns", std::move(cooldowns));
-    return out;
+    out_.open('{');
+    out_.key("version").number(save_format_version);
+    out_.key("time").number(core.time);
+    out_.key("ticks").number(core.ticks);
+    out_.key("dt").number(core.dt);
+    out_.key("random").bits(core.random);
+    if (core.phase == AgentPhase::interrupted) out_.key("interrupted").flag();
+    if (core.phase == AgentPhase::half_stopped) out_.key("stopping").flag();
+    if (core.phase == AgentPhase::stopped)
+      out_.key("stopped").flag();
+    else
+      add_snapshot();
+    out_.close('}');
+    return out_.finish(report_);
   }
 
  private:
-  SUTRA_NOINLINE static void add_if_any(Literal& out, std::string_view key, Literal&& value) {
-    if (value.exists()) out.add(key, std::move(value));
+  using Identities = std::span<const NodeKey::Identity>;
+
+  static constexpr std::size_t usual_bytes = 4096;
+
+  /// A member that is a list or an object of the items. It is left out if there are none.
+  template <class Items, class Write>
+  void add_each(std::string_view key, std::string_view brackets, const Items& items, Write write_item) {
+    if (items.empty()) return;
+    out_.key(key).open(brackets[0]);
+    for (const auto& item : items) write_item(item);
+    out_.close(brackets[1]);
   }
 
   /// A missing value is left out.
-  SUTRA_NOINLINE void add_value(Literal& out, std::string_view key, Cell value) const {
-    if (value.tag != Tag::missing) out.add(key, write_exact(value, program_.bindings.shapes));
+  SUTRA_NOINLINE void add_value(std::string_view key, Cell value) {
+    if (value.tag != Tag::missing) write_exact(out_.key(key), value, program_.bindings.shapes);
   }
 
-  void add_dropped(Literal& out) const {
+  void add_snapshot() {
+    // It is taken first, as the mark hides whether the agent was interrupted.
+    const Snapshot snapshot = take_snapshot(agent_, arena_);
+    const ReadMark reading(agent_);
+    out_.key("root").open('{');
+    block(*snapshot.root);
+    out_.close('}');
+    add_each("attached", "[]", snapshot.attached, [this](const SavedBlock& each) {
+      instance_ = each.instance;
+      out_.open('{');
+      behavior(each);
+      if (each.live != nullptr) out_.key("path").name(to_string(each.live->path));
+      out_.close('}');
+    });
+    add_attributes(snapshot.attributes);
+    add_dropped();
+    add_each("cooldowns", "{}", snapshot.cooldowns, [this](const Snapshot::Cooldown& cooldown) {
+      out_.member(cooldown.name, [&] { out_.number(cooldown.ready); });
+    });
+  }
+
+  void add_attributes(std::span<Member> all) {
+    const auto end =
+        std::remove_if(all.begin(), all.end(), [](const Member& each) { return each.value.tag == Tag::missing; });
+    const auto announced = all.first(static_cast<std::size_t>(end - all.begin()));
+    if (!announced.empty()) add_value("exactAttributes", make_object(announced));
+  }
+
+  void add_dropped() {
     const AgentHeap* heap = Inside::heap(agent_);
     if (heap == nullptr) return;
-    Literal all;
-    for (const DroppedTask& task : heap->dropped) {
-      Literal entry = Literal::object().add("name", task.name).add("id", task.id);
-      add_value(entry, "data", task.data.cell());
-      add_value(entry, "exactState", task.state.cell());
-      all.add(std::move(entry));
-    }
-    add_if_any(out, "dropped", std::move(all));
+    add_each("dropped", "[]", heap->dropped, [this](const DroppedTask& task) {
+      out_.open('{');
+      out_.key("name").name(task.name);
+      out_.key("id").name(task.id);
+      add_value("data", task.data.cell());
+      add_value("exactState", task.state.cell());
+      out_.close('}');
+    });
   }
 
   /// `node` is null for a variable of a block.
   void check_holdable(const CompiledVariable& variable, Cell value, const CompiledNode* node) {
+    if (find_unbound(value).tag == Tag::missing) return;
     const bool is_kept = variable.role == CompiledVariable::Role::kept;
     // Only a halt before the task's next tick sees its kept data, and that is told if it asks for the whole struct.
     if (node != nullptr && node->task != nullptr) return;
@@ -87,199 +110,229 @@ class SaveWriter {
                    report_);
   }
 
-  SUTRA_NOINLINE void add_variables(Literal& out, std::span<const SavedVariable> variables, const CompiledNode* node) {
-    Literal all;
-    for (const SavedVariable& variable : variables) {
+  SUTRA_NOINLINE void add_variables(std::span<const SavedVariable> variables, const CompiledNode* node) {
+    add_each("variables", "{}", variables, [&](const SavedVariable& variable) {
       PointRoom room;
       const Cell value = read_variable(agent_, instance_, *variable.live, &room);
       check_holdable(*variable.live, value, node);
-      Literal entry = write_exact(value, program_.bindings.shapes);
-      if (kept_type(agent_, instance_, *variable.live) != usual_kept_type(value)) entry.add("any", true);
-      all.add(variable.name, std::move(entry));
-    }
-    add_if_any(out, "variables", std::move(all));
+      const bool takes_any = kept_type(agent_, instance_, *variable.live) != usual_kept_type(value);
+      out_.member(variable.name, [&] { write_exact(out_, value, program_.bindings.shapes, takes_any); });
+    });
   }
 
-  void task(const CompiledNode& node, Literal& out) {
-    Arena arena;
+  void task(const CompiledNode& node) {
+    const ArenaScope scope(arena_);
     const std::uint32_t* words = words_of(agent_, instance_);
     const Held* held = find_held(agent_, {instance_, node.word});
     if (const Status result = held != nullptr ? held->promise->result.load() : running; result != running) {
-      out.add("finished", to_string(result));
-      const Given outputs = held->promise->read_outputs(program_.bindings.shapes, arena);
+      out_.key("finished").word(to_string(result));
+      const Given outputs = held->promise->read_outputs(program_.bindings.shapes, arena_);
       if (!outputs.problem.empty())
         report_.error(node.site->where, cat("what this task was finished with ", outputs.problem),
                       std::string(outputs.fix));
       for (const PropertyWrite& write : node.writes)
         refuse_unbound(member_of(outputs.value, write.output->text), node.site->where, "this task's result", report_);
-      add_value(out, "outputs", outputs.value);
+      add_value("outputs", outputs.value);
     } else if (words[node.word] != task_running) {
-      out.add("handle", true);
+      out_.key("handle").flag();
     }
     // For its halt, should the rules that restore it no longer have it.
     const bool is_kept = node.kept() != nullptr && has_begun(agent_, instance_, *node.kept());
-    if (!is_kept && size_of(node.site->data) > 0) add_value(out, "data", node.site->data);
+    if (!is_kept && size_of(node.site->data) > 0) add_value("data", node.site->data);
     if (node.task_state() == nullptr) return;
     const Literal state = state_to_save(node, words + node.task_state_word(), report_);
-    add_value(out, "exactState", view_of(state, arena));
+    add_value("exactState", view_of(state, arena_));
   }
 
-  SUTRA_NOINLINE void own_state(const SavedNode& saved, Literal& out) {
+  SUTRA_NOINLINE void own_state(const SavedNode& saved) {
     const auto fields = info(saved.live->kind).state;
     const auto add_fields = [&](bool lasting) {
       for (std::size_t i = 0; i < fields.size(); ++i) {
         if (saved.fields[i] != SavedNode::absent && fields[i].outlasts() == lasting)
-          out.add(fields[i].name, saved.fields[i]);
+          out_.key(fields[i].name).number(saved.fields[i]);
       }
     };
-    add_variables(out, saved.variables, saved.live);
+    if (saved.turn != UINT32_MAX) out_.key("turn").number(saved.turn);
+    if (saved.current) out_.key("current").flag();
+    if (saved.result != 0) out_.key("result").word(to_string(static_cast<Status>(saved.result - 1)));
+    add_variables(saved.variables, saved.live);
     add_fields(true);
     if (!saved.running && !saved.paused) return;
-    out.add(saved.running ? "running" : "paused", true);
-    if (saved.live->task != nullptr) task(*saved.live, out);
-    if (saved.side != 0) out.add("held", saved.side == 1);
+    out_.key(saved.running ? "running" : "paused").flag();
+    if (saved.live->task != nullptr) task(*saved.live);
+    if (saved.side != 0) out_.key("held").flag(saved.side == 1);
     add_fields(false);
   }
 
-  static Literal named(NodeKey::Identity identity) {
-    Literal out = Literal::object().add("kind", identity.first);
-    if (!identity.second.empty()) out.add("name", identity.second);
-    return out;
+  void open_named(NodeKey::Identity identity) {
+    out_.open('{');
+    out_.key("kind").word(identity.first);
+    if (!identity.second.empty()) out_.key("name").name(identity.second);
   }
 
-  /// Lists the entries, and the nodes of the same kinds and names, which tell the n-th from the rest. Gives where each
-  /// entry is in that list.
-  SUTRA_NOINLINE std::vector<std::size_t> name_nodes(std::span<const SavedNode> entries, CompiledNodes nodes,
-                                                     Literal& out, std::string_view key) {
-    std::set<std::pair<std::string_view, std::string_view>> wanted;
+  /// In order.
+  SUTRA_NOINLINE Identities identities_in(std::span<const SavedNode> entries) {
+    const auto all = arena_.make_array<NodeKey::Identity>(2 * entries.size());
+    std::size_t count = 0;
     for (const SavedNode& entry : entries) {
-      const NodeKey names = key_of(*entry.live, false);
-      wanted.insert({names.own, names.core});
+      const auto [own, core] = identities_of(*entry.live);
+      all[count++] = own;
+      if (core != own) all[count++] = core;
     }
-    std::vector<std::size_t> places;
-    Literal listed;
+    std::sort(all.data(), all.data() + count);
+    return all.first(count);
+  }
+
+  /// False, with nothing written, unless the node is like one of the `wanted`.
+  SUTRA_NOINLINE bool open_node(const CompiledNode& node, Identities wanted) {
+    const auto [own, core] = identities_of(node);
+    const auto is_wanted = [wanted](const NodeKey::Identity& identity) {
+      // Most lists have one entry, and texts of two lengths are quicker to tell apart than to put in order.
+      return wanted.size() == 1 ? wanted.front() == identity
+                                : std::binary_search(wanted.begin(), wanted.end(), identity);
+    };
+    if (!is_wanted(own) && (core == own || !is_wanted(core))) return false;
+    open_named(own);
+    if (core != own) {
+      out_.key("around");
+      open_named(core);
+      out_.close('}');
+    }
+    out_.key("content").bits(node.content);
+    if (const std::string_view id = node.written->id(); !id.empty()) out_.key("id").name(id);
+    if (const std::string_view label = node.written->text(Key::name); !label.empty()) out_.key("label").name(label);
+    if (std::string room; node.kind == NodeKind::branch) out_.key("if").name(condition_of(node, room));
+    return true;
+  }
+
+  /// Lists the entries, and the nodes of the same kinds and names, which tell the n-th from the rest.
+  void list(std::span<const SavedNode> entries, CompiledNodes nodes) {
+    const ArenaScope scope(arena_);
+    const Identities wanted = identities_in(entries);
+    out_.open('[');
+    auto entry = entries.begin();
     for (const CompiledNode& node : nodes) {
-      if (const NodeKey brief = key_of(node, false); !wanted.contains(brief.core) && !wanted.contains(brief.own))
-        continue;
-      const NodeKey names = key_of(node);
-      Literal item = named(names.own);
-      if (names.core != names.own) item.add("around", named(names.core));
-      item.add("content", hex(names.content, 16));
-      if (!names.id.empty()) item.add("id", names.id);
-      if (!names.label.empty()) add_if_any(item, "label", names.label);
-      if (node.kind == NodeKind::branch) item.add("if", names.condition);
-      if (places.size() < entries.size() && entries[places.size()].live == &node) {
-        const SavedNode& entry = entries[places.size()];
-        if (entry.turn != UINT32_MAX) item.add("turn", entry.turn);
-        if (entry.current) item.add("current", true);
-        if (entry.result != 0) item.add("result", to_string(static_cast<Status>(entry.result - 1)));
-        places.push_back(Inside::items(listed).size());
+      if (!open_node(node, wanted)) continue;
+      if (entry != entries.end() && entry->live == &node) {
+        own_state(*entry);
+        add_list("children", entry->children,
+                 info(node.kind).children == Children::sides ? node.then_side() : node.children);
+        add_list("else", entry->otherwise, node.else_side());
+        ++entry;
       }
-      listed.add(std::move(item));
+      out_.close('}');
     }
-    out.add(key, std::move(listed));
-    return places;
+    out_.close(']');
   }
 
-  void list(std::span<const SavedNode> entries, CompiledNodes nodes, Literal& out, std::string_view key) {
+  void add_list(std::string_view key, std::span<const SavedNode> entries, CompiledNodes nodes) {
     if (entries.empty()) return;
-    const std::vector<std::size_t> places = name_nodes(entries, nodes, out, key);
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-      const CompiledNode& node = *entries[i].live;
-      Literal& item = Inside::items(Inside::items(out).back())[places[i]];
-      own_state(entries[i], item);
-      list(entries[i].children, info(node.kind).children == Children::sides ? node.then_side() : node.children, item,
-           "children");
-      list(entries[i].otherwise, node.else_side(), item, "else");
-    }
+    out_.key(key);
+    list(entries, nodes);
   }
 
-  void add_own_state(Literal& out, const SavedBlock& saved, const BehaviorBase& behavior, Where at) {
+  void add_own_state(const SavedBlock& saved, const BehaviorBase& behavior, Where at) {
     if (!saved.live->native->can_be_saved) {
       report_.error(
           at, cat("the C++ behavior ", in_quotes(saved.name), " has members, and no save() and restore() for them"),
           "override both; if its members need no saving, let save() return {}");
     }
-    Arena arena;
+    const ArenaScope scope(arena_);
     const Literal own = behavior.save();
-    add_value(out, "exactOwn", view_of(own, arena));
+    add_value("exactOwn", view_of(own, arena_));
   }
 
-  SUTRA_NOINLINE void add_behavior(Literal& list, const SavedBlock& saved) {
-    Literal out = Literal::object().add("id", saved.id).add("name", saved.name);
-    if (saved.detached) return static_cast<void>(list.add(out.add("detached", true)));
-    if (saved.until != SavedNode::absent) out.add("until", saved.until);
+  SUTRA_NOINLINE void add_behavior(const SavedBlock& saved) {
+    out_.key("id").name(saved.id);
+    out_.key("name").name(saved.name);
+    if (saved.detached) return out_.key("detached").flag();
+    if (saved.until != SavedNode::absent) out_.key("until").number(saved.until);
     if (const Held* held = find_held(agent_, {instance_, saved.live->word})) {
       const Where at = where(saved.live->written->at, saved.live->path);
-      refuse_unbound(held->options.cell(), at, cat("an option of the behavior ", in_quotes(saved.name)), report_);
-      add_value(out, "exactOptions", held->options.cell());
-      if (held->behavior.get() != nullptr) add_own_state(out, saved, *held->behavior.get(), at);
+      if (find_unbound(held->options.cell()).tag != Tag::missing)
+        refuse_unbound(held->options.cell(), at, cat("an option of the behavior ", in_quotes(saved.name)), report_);
+      add_value("exactOptions", held->options.cell());
+      if (held->behavior.get() != nullptr) add_own_state(saved, *held->behavior.get(), at);
     }
-    if (saved.native) out.add("native", true);
-    if (!saved.options_text.empty()) out.add("given", saved.options_text);
-    list.add(std::move(out));
+    if (saved.native) out_.key("native").flag();
+    if (!saved.options_text.empty()) out_.key("given").name(saved.options_text);
   }
 
-  /// Gives its entry, which is the last of the list.
-  Literal& behavior(Literal& list, const SavedBlock& saved) {
-    add_behavior(list, saved);
-    Literal& entry = Inside::items(list).back();
-    if (!saved.detached) block(saved, entry);
-    return entry;
+  void behavior(const SavedBlock& saved) {
+    add_behavior(saved);
+    if (!saved.detached) block(saved);
   }
 
   /// It goes down through the current states in a loop, so that a deep machine needs no more stack than a flat one.
-  void block(const SavedBlock& outermost, Literal& out) {
-    Literal* entry = &out;
-    for (const SavedBlock* saved = &outermost;; entry = &Inside::items(*entry).back()) {
-      own_state(*saved, *entry);
-      Literal used;
-      for (const SavedBlock& each : saved->use) behavior(used, each);
-      add_if_any(*entry, "use", std::move(used));
-      if (saved->state == nullptr) return;
+  void block(const SavedBlock& outermost) {
+    std::size_t open_states = 0;
+    for (const SavedBlock* saved = &outermost;; ++open_states) {
+      own_state(*saved);
+      add_each("use", "[]", saved->use, [this](const SavedBlock& each) {
+        out_.open('{');
+        behavior(each);
+        out_.close('}');
+      });
+      if (saved->state == nullptr) break;
       saved = saved->state;
-      add_state(*entry, *saved);
+      open_state(*saved);
     }
+    for (; open_states > 0; --open_states) out_.close('}');
   }
 
-  SUTRA_NOINLINE void own_state(const SavedBlock& saved, Literal& out) {
-    for (const Phase phase : all_phases) list(saved.lists[phase], saved.live->lists[phase], out, word(phase));
-    if (saved.entry) out.add("entry", *saved.entry);
-    add_variables(out, saved.variables, nullptr);
-    Literal history;
-    for (const SavedBlock::History& each : saved.history) history.add(each.machine, each.state);
-    add_if_any(out, "history", std::move(history));
-    Literal handlers;
-    for (std::size_t i = 0; i < saved.handlers.size(); ++i)
-      list(saved.handlers[i].nodes, saved.live->handlers[i].nodes, handlers, saved.handlers[i].event);
-    add_if_any(out, "on", std::move(handlers));
-    Literal dormant;
-    for (const SavedBlock& each : saved.dormant) {
-      Literal entry = Literal::object().add("id", each.id);
-      own_state(each, entry);
-      dormant.add(std::move(entry));
-    }
-    add_if_any(out, "dormant", std::move(dormant));
+  SUTRA_NOINLINE void own_state(const SavedBlock& saved) {
+    for (const Phase phase : all_phases) add_list(word(phase), saved.lists[phase], saved.live->lists[phase]);
+    if (saved.entry) out_.key("entry").number(*saved.entry);
+    add_variables(saved.variables, nullptr);
+    add_each("history", "{}", saved.history,
+             [this](const SavedBlock::History& each) { out_.member(each.machine, [&] { out_.name(each.state); }); });
+    add_handlers(saved);
+    add_each("dormant", "[]", saved.dormant, [this](const SavedBlock& each) {
+      out_.open('{');
+      out_.key("id").name(each.id);
+      own_state(each);
+      out_.close('}');
+    });
   }
 
-  SUTRA_NOINLINE void add_state(Literal& out, const SavedBlock& state) {
-    Literal entry = Literal::object().add("name", state.name).add("entered", state.entered);
-    Literal times;
-    for (const SavedBlock::Time& time : state.after)
-      times.add(Literal::object().add("to", time.to).add("duration", time.duration));
-    add_if_any(entry, "after", std::move(times));
-    if (state.ended != 0) add_if_any(entry, "ended", to_string(static_cast<Status>(state.ended - 1)));
-    out.add("state", std::move(entry));
+  void add_handlers(const SavedBlock& saved) {
+    const auto is_idle = [](const SavedBlock::Handler& handler) { return handler.nodes.empty(); };
+    if (std::all_of(saved.handlers.begin(), saved.handlers.end(), is_idle)) return;
+    out_.key("on").open('{');
+    for (std::size_t i = 0; i < saved.handlers.size(); ++i) {
+      if (!is_idle(saved.handlers[i]))
+        out_.member(saved.handlers[i].event, [&] { list(saved.handlers[i].nodes, saved.live->handlers[i].nodes); });
+    }
+    out_.close('}');
+  }
+
+  SUTRA_NOINLINE void open_state(const SavedBlock& state) {
+    out_.key("state").open('{');
+    out_.key("name").name(state.name);
+    out_.key("entered").number(state.entered);
+    add_each("after", "[]", state.after, [this](const SavedBlock::Time& time) {
+      out_.open('{');
+      out_.key("to").name(time.to);
+      out_.key("duration").number(time.duration);
+      out_.close('}');
+    });
+    if (state.ended != 0) out_.key("ended").word(to_string(static_cast<Status>(state.ended - 1)));
   }
 
   const Agent& agent_;
   const CompiledProgram& program_;
+  Arena& arena_;
   Report& report_;
+  SaveText out_{usual_bytes};
   std::uint32_t instance_ = 0;
 };
 
 }  // namespace
 
-Literal write_save(const Agent& agent, Report& report) { return SaveWriter(agent, report).write(); }
+std::string write_save(const Agent& agent, Report& report) {
+  alignas(16) std::array<std::byte, 4096> stack;  // Written before it is read.
+  Arena arena(stack.data(), stack.size());
+  return SaveWriter(agent, arena, report).write();
+}
 
 }  // namespace sutra::detail

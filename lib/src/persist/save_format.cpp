@@ -1,14 +1,12 @@
 #include "persist/save_format.hpp"
 
 #include <algorithm>
-#include <sutra/limits.hpp>
 #include <sutra/version.hpp>
 
 #include "base/clock.hpp"
 #include "base/text.hpp"
 #include "language/nodes.hpp"
-#include "persist/exact_value.hpp"
-#include "value/literal.hpp"
+#include "value/cells.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -220,54 +218,7 @@ bool check_object(const JsonRef& object, KeyRules rules, Report& report) {
   return true;
 }
 
-std::size_t levels_of_brackets(std::string_view json) {
-  std::size_t deepest = 0;
-  std::size_t open = 0;
-  bool in_text = false;
-  for (std::size_t i = 0; i < json.size(); ++i) {
-    const char letter = json[i];
-    if (letter == '\\') ++i;
-    if (letter == '"') in_text = !in_text;
-    if (in_text) continue;
-    if (letter == '[' || letter == '{') deepest = std::max(deepest, ++open);
-    if (letter == ']' || letter == '}') --open;
-  }
-  return deepest;
-}
-
-/// Values are written exactly, so any text that is still not UTF-8 is a name.
-void check_names(const Literal& save, Report& report) {
-  for (std::vector open{&save}; !open.empty();) {
-    const Literal& each = *open.back();
-    open.pop_back();
-    for (const std::string_view name : {std::string_view(Inside::key(each)), std::string_view(Inside::text(each))}) {
-      if (!is_utf8(name))
-        report.error({}, cat("a save cannot hold the name ", in_quotes(name), ", which is not UTF-8"),
-                     "give behaviors and states names and ids in UTF-8");
-    }
-    for (const Literal& item : Inside::items(each)) open.push_back(&item);
-  }
-}
-
 }  // namespace
-
-std::string text_of_save(const Literal& save, Report& report) {
-  check_names(save, report);
-  std::string text = to_compact_text(save);
-  check_readable(text, report);
-  return report.has_errors() ? std::string() : std::move(text);
-}
-
-void check_readable(std::string_view save, Report& report) {
-  const auto refuse = [&report](std::size_t limit, std::string_view unit, const char* fix) {
-    report.error({}, cat("this save passes the limit of ", grouped(limit), unit, ", so it could not be read back"),
-                 fix);
-  };
-  if (save.size() > limits::file_bytes)
-    refuse(limits::file_bytes, " bytes", "keep less in variables, or save a scene's agents one by one");
-  else if (levels_of_brackets(save) > limits::json_depth)
-    refuse(limits::json_depth, " levels of brackets", "nest the rules, or the values in their variables, less deeply");
-}
 
 void report_damage(const JsonRef& at, std::string_view what, Report& report) {
   report.error(where(at, nullptr), cat("this save is damaged, or is not an agent's save: ", what), "use another save");

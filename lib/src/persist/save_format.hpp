@@ -9,12 +9,6 @@ namespace sutra::detail {
 /// Checks the version, and that every key is known and has a value of its type. The restorer relies on that.
 [[nodiscard]] bool check_save(const JsonRef& save, Report& report);
 
-/// Refuses a save's text that is past the limits of the reader, so that it cannot take the place of a good one.
-void check_readable(std::string_view save, Report& report);
-
-/// Empty, after an error, unless the text reads back as this.
-[[nodiscard]] std::string text_of_save(const Literal& save, Report& report);
-
 /// Empty if the key is not there.
 [[nodiscard]] inline std::string_view text_at(const Syntax& entry, std::string_view key) {
   const Syntax* value = entry.find(key);
