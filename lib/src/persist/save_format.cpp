@@ -209,8 +209,8 @@ bool check_object(const JsonRef& object, KeyRules rules, Report& report) {
     if (rule.needed && object->find(rule.key) == nullptr) return refuse_lack(object, rule.key, report);
   }
   for (const Syntax& member : object->items()) {
-    const auto rule =
-        std::find_if(rules.begin(), rules.end(), [&member](const KeyRule& each) { return each.key == member.key; });
+    const auto rule = std::find_if(rules.begin(), rules.end(),
+                                   [&member](const KeyRule& each) { return same_key(each.key, member.key); });
     const JsonRef inner = object.with(member);
     if (rule == rules.end() || !fits(member, rule->holds)) return refuse_member(inner, rule != rules.end(), report);
     if (!check_inside(inner, rule->holds, report)) return false;

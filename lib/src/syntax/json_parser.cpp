@@ -20,6 +20,9 @@ class Parser {
   void parse() {
     // An editor may pass on a file's byte-order mark.
     if (mode_ != Mode::strict && source_.text.starts_with("\xEF\xBB\xBF")) in.at = 3;
+    // Room for a usual document, which spares a small one growing them several times.
+    values_.reserve(64);
+    open_.reserve(32);
     skip_to_root();
     values_.push_back(hole_at(in.at));
     if (!in.at_end()) read_value();

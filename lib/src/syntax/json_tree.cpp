@@ -97,6 +97,13 @@ void fill(Literal& literal, const Syntax& syntax) {
 const Syntax* Syntax::find(std::string_view wanted) const {
   if (!is(Tag::object)) return nullptr;
   const auto members = items();
+  // Most keys differ in length, which is quicker to see than their order.
+  if (constexpr std::size_t few = 16; members.size() <= few) {
+    for (const Syntax& member : members) {
+      if (same_key(member.key, wanted)) return &member;
+    }
+    return nullptr;
+  }
   const auto found = std::lower_bound(members.begin(), members.end(), wanted,
                                       [](const Syntax& member, std::string_view name) { return member.key < name; });
   return found != members.end() && found->key == wanted ? &*found : nullptr;
@@ -104,11 +111,13 @@ const Syntax* Syntax::find(std::string_view wanted) const {
 
 const Syntax* sort_members(std::span<Syntax> members) {
   std::sort(members.begin(), members.end(), [](const Syntax& a, const Syntax& b) {
+    if (!a.key.empty() && !b.key.empty() && a.key.front() != b.key.front())
+      return std::char_traits<char>::lt(a.key.front(), b.key.front());
     const int order = a.key.compare(b.key);
     return order != 0 ? order < 0 : a.key_offset < b.key_offset;
   });
   const auto twin = std::adjacent_find(members.begin(), members.end(),
-                                       [](const Syntax& a, const Syntax& b) { return a.key == b.key; });
+                                       [](const Syntax& a, const Syntax& b) { return same_key(a.key, b.key); });
   return twin == members.end() ? nullptr : &*twin + 1;
 }
 
