@@ -81,10 +81,10 @@ std::string inspect(const Agent& agent, Subject subject, bool with_game) {
   for (const auto& [name, value] : resolved_attributes(agent, subject)) rows.add(name, value);
   json += R"(,"attributes":)" + rows.take();
   for (const LiveVariable& each : live_variables(agent)) {
-    PointRoom room;
+    Arena arena;
     std::string owner = cat(",", std::to_string(each.owner), ",");
     append_json_string(owner, each.owner_name);
-    rows.add(each.variable->name, read_variable(agent, each.instance, *each.variable, &room), 0, owner);
+    rows.add(each.variable->name, read_variable(agent, each.instance, *each.variable, arena), 0, owner);
   }
   json += R"(,"variables":)" + rows.take();
   if (with_game) rows.add_object(program.game_shape, subject.game);

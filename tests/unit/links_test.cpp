@@ -230,11 +230,10 @@ TEST_CASE("a getter's reference is in the payload, and a function's Value can be
   CHECK(payload.value("health", 0.0) == 8);
 }
 
-TEST_CASE("a misspelt field of a handle in a variable gives a warning, and a misspelt variable a hint") {
-  Voyage voyage(R"({"variables": {"v": {"$expr": "foe"}}, "tree": {"if": "v.sene == 0 and v.seen.length == 0"}})");
-  voyage.step();
-  REQUIRE(voyage.errors.size() == 1);
-  CHECK(contains(voyage.errors[0], "no field \"sene\""));
+TEST_CASE("a misspelt field of a handle in a variable is refused, and a misspelt variable gets a hint") {
+  Voyage voyage("[]");
+  refused(voyage.reload_text(R"({"variables": {"v": {"$expr": "foe"}}, "tree": {"if": "v.sene == 0"}})"),
+          {"no field \"sene\"", "did you mean \"seen\""});
   refused(voyage.reload_text(R"({"variables": {"trips": 0}, "tree": {"set": {"trip": 1}}})"),
           {"did you mean \"trips\""});
 }

@@ -195,7 +195,7 @@ TEST_CASE("a write through nothing invents nothing") {
 }
 
 TEST_CASE("a misspelt field behind a handle of no known type is an error, even where it is only asked about") {
-  Hunt hunt(json{{"variables", {{"v", {{"$expr", "foe"}}}}}, {"tree", showing("v.helth ?? 0")}});
+  Hunt hunt(json{{"variables", {{"v", {{"$expr", "has(foe) ? foe : 'nobody'"}}}}}, {"tree", showing("v.helth ?? 0")}});
   hunt.hunter.foe = Id{1};
   CHECK(hunt.play() == Strings{});
   CHECK(hunt.errors == Strings{R"(no field "helth" is bound in what this handle leads to)"});

@@ -33,13 +33,13 @@ class Agent {
   /// The ids of its active behaviors, in the order they run.
   [[nodiscard]] std::vector<std::string> behaviors() const;
 
-  /// Its size, with what it holds on the heap, but for the options that it shares with its copies.
+  /// Its size, with all that it holds on the heap. What a C++ behavior allocates for itself is not counted.
   [[nodiscard]] std::size_t bytes() const;
 
  private:
   friend struct detail::Inside;
   const detail::CompiledProgram* program_ = nullptr;  // A counted reference: the rules that its state belongs to.
-  detail::AgentHeap* heap_ = nullptr;
+  detail::AgentMemory* memory_ = nullptr;
   mutable detail::AgentCore core_;  // Even a call that only reads marks it as busy.
 };
 static_assert(sizeof(Agent) <= 128);

@@ -22,13 +22,15 @@ class TaskHandle {
   /// The same with a bound struct, whose fields are the outputs. One that is an empty `std::optional` is not given.
   template <detail::OwnData T>
   bool finish(Status result, T outputs) const {
-    return finish_with(result, detail::type_of<T>(), std::make_shared<const T>(std::move(outputs)));
+    return finish_with(result, detail::type_of<T>(), std::addressof(outputs),
+                       [](void* from, void* to) { ::new (to) T(std::move(*static_cast<T*>(from))); });
   }
   /// False once there is no point in going on with the work.
   [[nodiscard]] bool waiting() const;
 
  private:
-  bool finish_with(Status result, const detail::TypeInfo* type, std::shared_ptr<const void> outputs) const;
+  bool finish_with(Status result, const detail::TypeInfo* type, void* outputs,
+                   void (*move)(void* from, void* to)) const;
 
   std::weak_ptr<detail::Promise> promise_;
 };
@@ -43,7 +45,9 @@ class Task {
   [[nodiscard]] std::string_view name() const;
   [[nodiscard]] NodeRef node() const;
   /// The node's data, as it was computed on this tick. A halt gets that of the task's last tick.
-  [[nodiscard]] Value data() const { return Value(*data_, site_, run_); }
+  [[nodiscard]] Value data() const {
+    return Value(data_->tag != detail::Tag::bound ? *data_ : gather_data(), site_, run_);
+  }
   [[nodiscard]] double dt() const { return dt_; }
   /// True on the tick that starts the task.
   [[nodiscard]] bool starting() const { return starting_; }
@@ -66,6 +70,8 @@ class Task {
   friend struct detail::TaskHook;
   friend struct detail::Inside;
 
+  /// Data for a struct is an object only if that is asked for.
+  [[nodiscard]] detail::Cell gather_data() const;
   void give(std::string_view name, detail::AnyValue value) const;
   /// False, after a run-time error, if the data does not fit the task's struct.
   [[nodiscard]] bool read_data(void* object) const;

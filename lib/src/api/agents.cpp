@@ -225,7 +225,10 @@ Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, con
       }
     };
     give(give, program->root);
-    if (!behavior.empty()) give(give, *found->second);
+    if (!behavior.empty()) {
+      const InstanceScope inside(run, add_instance(blank, *found->second, behavior));
+      give(give, *found->second);
+    }
     each_member(data_of(overrides, run), [&](std::string_view key, Cell value) {
       const Refusal refusal = run.access().write(program->entity_shape, entity, {&key, 1}, {value});
       if (!refusal.empty())

@@ -90,7 +90,7 @@ std::vector<LiveVariable> live_variables(const Agent& agent) {
     const std::uint32_t key = instance != nullptr ? instance->key : 0;
     for (const CompiledVariable& variable : block.variables)
       all.push_back({&variable, key, block.number, block.name,
-                     instance != nullptr && &block == block.top ? std::string_view(instance->id) : block.id});
+                     instance != nullptr && &block == block.top ? instance->id() : block.id});
     for (const Phase phase : {Phase::tree, Phase::fixed})
       add_of_running(block.lists[phase], words_of(agent, key), key, all);
     const auto remember = [&](CompiledNodes nodes) { add_memory(nodes, agent, key, memory); };
@@ -169,13 +169,13 @@ Result<Literal> Question::ask_agent(const Agent& agent, Subject subject, Cell ev
   const ReadMark reading(agent);
   // An attribute is not its field, so it goes in as a variable too.
   Values values;
-  std::deque<PointRoom> rooms;
+  Arena arena;
   for (const auto& [name, value] : resolved_attributes(agent, subject)) values[name] = value;
   const std::vector<LiveVariable> live = live_variables(agent);
   for (const bool of_owner : {false, true}) {
     for (const LiveVariable& each : live) {
       if (!of_owner || (!owner_.empty() && (each.owner_name == owner_ || each.owner_id == owner_)))
-        values[each.variable->name] = read_variable(agent, each.instance, *each.variable, &rooms.emplace_back());
+        values[each.variable->name] = read_variable(agent, each.instance, *each.variable, arena);
     }
   }
   const CompiledProgram& rules = *Inside::program(agent);

@@ -22,7 +22,7 @@ Status detail::Front::run(void* entity, void* game) {
   if (!engine.is_idle() || engine.needs_agent) [[unlikely]]
     return run({entity, game}, {});
   const Instruction* from = past_ranges(engine.program->code.tick.code, entity);
-  return from->op == Opcode::end ? status_of(from->raise) : tick_from(engine, entity, game, from);
+  return from->op == Opcode::end ? status_of(from->status) : tick_from(engine, entity, game, from);
 }
 
 SUTRA_NOINLINE Status detail::Front::run(Subject subject, Probe probe) {

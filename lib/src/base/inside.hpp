@@ -22,7 +22,7 @@ struct Inside {
   static auto& actions(auto& report) { return report.actions_; }
   // Agent
   static auto& program(auto& agent) { return agent.program_; }
-  static auto& heap(auto& agent) { return agent.heap_; }
+  static auto& memory(auto& agent) { return agent.memory_; }
   static auto& core(auto& agent) { return agent.core_; }
   // Task
   static bool read_data(const auto& task, void* object) { return task.read_data(object); }

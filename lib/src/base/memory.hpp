@@ -26,4 +26,8 @@ SUTRA_INLINE void store_as(void* address, T value) {
 }
 [[nodiscard]] inline void* at_offset(void* base, std::size_t offset) { return static_cast<std::byte*>(base) + offset; }
 
+/// What `make_shared` allocates: the object, its two counts and a pointer to its virtual functions.
+template <class T>
+inline constexpr std::size_t shared_bytes = sizeof(T) + 2 * sizeof(int) + sizeof(void*);
+
 }  // namespace sutra::detail

@@ -107,4 +107,14 @@ Diagnostic explain_too_large() {
           .fix = "split it; entities can go in JSON Lines, where the limit is for each line"};
 }
 
+SourcePos place_of_step(SourcePos path, std::string_view name) {
+  const std::string_view text = path.source != nullptr ? std::string_view(path.source->text) : "";
+  for (std::size_t at = path.offset, end = at; at < text.size(); at = ++end) {
+    while (end < text.size() && is_word(text[end])) ++end;
+    if (text.substr(at, end - at) == name) return {path.source, static_cast<std::uint32_t>(at)};
+    if (end == text.size() || text[end] != '.') break;
+  }
+  return path;
+}
+
 }  // namespace sutra::detail

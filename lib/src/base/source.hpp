@@ -57,4 +57,7 @@ void locate(Diagnostic& diagnostic, SourcePos place);
 
 [[nodiscard]] Diagnostic explain_too_large();
 
+/// Where `name` stands in the dotted path that starts at `path`, or else that start.
+[[nodiscard]] SourcePos place_of_step(SourcePos path, std::string_view name);
+
 }  // namespace sutra::detail

@@ -50,6 +50,11 @@ struct Shape {
   /// A type that rules can see nothing of, such as a `std::variant` or a `std::set`.
   [[nodiscard]] bool is_opaque() const { return kind == TypeKind::record && fields.empty(); }
   [[nodiscard]] bool has_unbound() const { return !gaps.empty(); }
+  /// A few plain numbers and nothing else, so that a copy of its bytes is as good as an object of its fields.
+  [[nodiscard]] bool is_small_struct() const {
+    return is_flat && !is_opaque() && !has_unbound() && type->copies_as_bytes && type->size <= 64 && type->align <= 8 &&
+           fields.size() <= 16;
+  }
   [[nodiscard]] bool copy_loses_members() const { return has_unbound() && !type->copies_as_bytes; }
   [[nodiscard]] bool compares_whole() const {
     return !has_unbound() || type->has_equals() || (type->copies_as_bytes && type->has_no_padding);

@@ -5,7 +5,9 @@
 #include "compile/effect_checks.hpp"
 #include "compile/emit/emit.hpp"
 #include "compile/fractions.hpp"
+#include "compile/layout.hpp"
 #include "compile/resolve/blocks.hpp"
+#include "compile/types/inference.hpp"
 
 namespace sutra::detail {
 
@@ -29,6 +31,7 @@ std::unique_ptr<CompiledProgram> resolve(const CompileInput& input, Report& repo
     if (!context.json_fields_read.contains(name)) report.add(error);
   }
   check_effects(*program, report);
+  infer_types(*program, report);
   Fractions fractions(*program, program->bindings.shapes);
   for (const Handover& each : context.handovers)
     fractions.check(*each.value, each.shape, each.path, each.taker, each.repair, report);
@@ -37,6 +40,7 @@ std::unique_ptr<CompiledProgram> resolve(const CompileInput& input, Report& repo
 }
 
 void make_runnable(CompiledProgram& program) {
+  lay_out_agent(program);
   emit_program(program, program.code, false);
   plan_batch(program);
 }

@@ -11,7 +11,7 @@ void drop_task(const RestoreContext& context, const Syntax& entry) {
   const auto kept = entries_at(entry, "variables");
   const Syntax* saved = !kept.empty() ? kept.data() : entry.find("data");
   const Cell data = saved != nullptr ? context.exact(*saved, arena).value_or(Cell()) : Cell();
-  heap_of(context.agent)
+  extras_of(context.agent)
       .dropped.push_back({std::string(text_at(entry, "name")), std::string(text_at(entry, "id")),
                           KeptValue(is_object(data) ? data : make_object({})),
                           KeptValue(context.value_at(entry, "exactState", "state", arena).value_or(Cell()))});

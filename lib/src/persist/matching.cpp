@@ -58,8 +58,7 @@ std::optional<std::pair<std::string_view, std::uint64_t>> clue_in(const NodeKey&
 
 bool same_variables(CompiledVariables old, CompiledVariables variables) {
   const auto place_of = [](const CompiledVariable& each) {
-    return std::tuple(each.name, each.role, each.type, each.learns_type, each.word, each.store,
-                      each.is_task_data ? each.top->store_count : 0);
+    return std::tuple(each.name, each.role, each.type, each.learns_type, each.word, each.storage, each.shape);
   };
   return std::equal(old.begin(), old.end(), variables.begin(), variables.end(),
                     [&](const auto& a, const auto& b) { return place_of(a) == place_of(b); });
@@ -237,7 +236,7 @@ SUTRA_NOINLINE bool Matcher::same_own_layout(const CompiledBlock& old, const Com
   const auto place_of = [](const CompiledBlock& each) {
     return std::tuple(each.name, each.id, each.options_text, each.native != nullptr, each.word, each.machine_word,
                       each.first_word, each.end_word, each.use.size(), each.states.size(), each.history_word,
-                      each.notes_endings, each.lasts);
+                      each.notes_endings, each.lasts, each.looks_up_options);
   };
   const auto times_of = [](const CompiledBlock& each) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> times;
@@ -256,6 +255,8 @@ SUTRA_NOINLINE bool Matcher::same_own_layout(const CompiledBlock& old, const Com
   const auto old_handlers = handlers_of(old);
   const auto handlers = handlers_of(block);
   return place_of(old) == place_of(block) && same_variables(old.variables, block.variables) &&
+         (!old.looks_up_options || std::equal(old.option_names.begin(), old.option_names.end(),
+                                              block.option_names.begin(), block.option_names.end())) &&
          times_of(old) == times_of(block) &&
          std::all_of(all_phases.begin(), all_phases.end(),
                      [&](Phase phase) {

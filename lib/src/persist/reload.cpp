@@ -6,6 +6,7 @@
 #include "persist/restore.hpp"
 #include "runtime/agent/blocks.hpp"
 #include "runtime/agent/nodes.hpp"
+#include "runtime/agent/options.hpp"
 #include "runtime/agent/variables.hpp"
 
 namespace sutra::detail {
@@ -14,10 +15,11 @@ namespace {
 /// Where the words mean the same under both, the agent only has to point at the new rules.
 bool try_repointing(Agent& agent, const CompiledProgram& target, Matcher& matcher) {
   const CompiledProgram& own = *Inside::program(agent);
-  const auto attached = attached_to(agent);
-  const auto stands = [&](const Instance& each) { return matcher.has_same_layout(*each.block); };
+  const auto attached = AttachedList::of(agent);
+  const auto stands = [&](PoolOffset key) { return matcher.has_same_layout(*Instance(agent, key).block); };
   if (!matcher.has_same_layout(own.root) || !std::all_of(attached.begin(), attached.end(), stands)) return false;
-  for (Instance& instance : attached) instance.block = matcher.find_attachable(*instance.block);
+  for (const PoolOffset key : attached)
+    pool_entry(agent, key).note = matcher.find_attachable(*Instance(agent, key).block)->index;
   const bool edited = own.document != target.document;
   retain(&target);
   release(std::exchange(Inside::program(agent), &target));
@@ -38,15 +40,23 @@ void retire(Run& run, Carried& carried) {
   const Finally show_again([&] {
     for (std::size_t i = 0; i < marks.size(); ++i) mark(i) = marks[i];
   });
+  const Override keeps_variables(run.keeps_variables, true);
   std::sort(carried.blocks.begin(), carried.blocks.end());
   run.program->plain ? sweep(run, run.program->root.lists[Phase::tree]) : retire_root(run, carried.blocks);
 }
 
-void copy_memory(const Agent& old, Agent& moved, const Carried& carried) {
-  for (const Carried::Variable& each : carried.variables) {
-    PointRoom room;
-    store_variable(moved, each.instance, *each.to, read_variable(old, each.old_instance, *each.from, &room),
+void take_over(Agent& old, Agent& moved, const Carried& carried, Arena& arena) {
+  for (const auto& each : carried.variables) {
+    store_variable(moved, each.instance, *each.to, read_variable(old, each.old_instance, *each.from, arena),
                    kept_type(old, each.old_instance, *each.from));
+  }
+  for (const auto& [from, to] : carried.promises)
+    give_promise(moved, to, *find_promise(old, words_of(old, from.instance)[from.word]));
+  for (const auto& each : carried.options) {
+    if (BehaviorObject* object = find_object(old, {each.old_instance, each.from->word}))
+      put_object(moved, {{each.instance, each.to->word}, object->options, std::move(object->behavior)});
+    else if (const Cell options = options_of(old, each.old_instance, *each.from, arena); options.tag != Tag::missing)
+      set_options(moved, each.instance, *each.to, options);
   }
   for (const auto& [name, word] : Inside::program(old)->shared_cooldowns)
     share_cooldown(moved, name, load_time(root_words(old) + word));
@@ -91,22 +101,19 @@ class Reloader final : public Migrator {
     Snapshot snapshot = take_snapshot(agent, run.scratch);
     Agent moved = restore_live(snapshot, target, matcher, agent, carried);
     retire(run, carried);
-    copy_memory(agent, moved, carried);
-    for (const auto& [from, to] : carried.moves) {
-      if (Held* held = find_held(agent, from)) (hold(moved, to) = std::move(*held)).slot = to;
-    }
+    take_over(agent, moved, carried, run.scratch);
     // The hooks that ran meanwhile may have drawn random numbers, or asked for a stop.
     AgentCore& core = Inside::core(agent);
     core.words = Inside::core(moved).words;
     core.spilled = Inside::core(moved).spilled;
-    core.attached = Attached::unknown;
+    core.untidy = Inside::core(moved).untidy;
+    if (core.watched) extras_of(moved).watcher.link = find_extras(agent)->watcher.link;
     std::swap(Inside::program(agent), Inside::program(moved));
-    std::swap(Inside::heap(agent), Inside::heap(moved));
-    if (core.watched) heap_of(agent).watcher.link = Inside::heap(moved)->watcher.link;
-
+    std::swap(Inside::memory(agent), Inside::memory(moved));
     carried.nodes.clear();
     carried.blocks.clear();
-    carried.moves.clear();
+    carried.promises.clear();
+    carried.options.clear();
     carried.variables.clear();
     spare_ = std::move(carried);
   }

@@ -7,6 +7,7 @@
 #include "persist/restore_context.hpp"
 #include "persist/save_format.hpp"
 #include "runtime/agent/attributes.hpp"
+#include "runtime/agent/options.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -51,10 +52,8 @@ class BlockRestorer {
     });
     if (found == nullptr || taken || !same_class(entry, *found) || !entry.entry)
       return context_.lost(entry.json, "behavior");
-    auto& all = heap_of(context_.agent).attached;
-    Instance& instance = all.emplace_back(Instance{static_cast<std::uint32_t>(all.size() + 1), found,
-                                                   std::string(entry.id), std::vector<std::uint32_t>(found->end_word)});
-    const Override words(context_.words, instance.words.data());
+    const Instance instance = add_instance(context_.agent, *found, entry.id);
+    const Override words(context_.words, instance.words);
     const Override key(context_.instance, instance.key);
     const Override old_key(context_.old_instance, entry.instance);
     behavior(entry, *found);
@@ -69,9 +68,8 @@ class BlockRestorer {
   SUTRA_NOINLINE void restore_options(const SavedBlock& entry, const CompiledBlock& restored) {
     // Options that were edited are computed anew.
     if (entry.options_text != restored.options_text) return;
-    const Slot slot{context_.instance, restored.word};
     if (entry.live != nullptr) {
-      context_.from.carried->moves.emplace_back(Slot{context_.old_instance, entry.live->word}, slot);
+      context_.from.carried->options.push_back({entry.live, &restored, context_.old_instance, context_.instance});
       return;
     }
     Arena arena;
@@ -81,9 +79,9 @@ class BlockRestorer {
       return report_damage(context_.from.save->with(*entry.json),
                            "this behavior holds a handle that the game has not bound", *context_.from.report);
     if (options->tag == Tag::missing) return;
-    Held& held = hold(context_.agent, slot);
-    held.options = KeptValue(*options);
+    set_options(context_.agent, context_.instance, restored, *options);
     if (restored.native == nullptr) return;
+    BehaviorObject& held = *find_object(context_.agent, {context_.instance, restored.word});
     // What the class cannot read is an error of the restore.
     EventSink sink{.error = [this](Diagnostic error) { context_.from.report->add(std::move(error)); }};
     Run run(sink);
@@ -96,6 +94,7 @@ class BlockRestorer {
 
   void behavior(const SavedBlock& entry, const CompiledBlock& restored) {
     store_time(context_.words + restored.word + words::until, entry.until + 1);
+    if (entry.until != SavedNode::absent) memory_of(context_.agent).next_expiry = 0;
     restore_options(entry, restored);
     block(entry, restored);
   }
@@ -205,15 +204,16 @@ std::uint32_t relist_modifiers(Agent& agent) {
   std::vector<Entered> modifying;
   std::uint32_t last = 0;
   each_active_block(agent, [&](const CompiledBlock& block, const Instance* instance) {
-    const std::uint32_t entry = (instance != nullptr ? instance->words.data() : root_words(agent))[block.word];
+    const std::uint32_t entry = (instance != nullptr ? instance->words : root_words(agent))[block.word];
     if (entry != block_exiting) last = std::max(last, entry);
     if (block.lists_modifiers) modifying.push_back({entry, &block, instance != nullptr ? instance->key : 0});
   });
-  if (AgentHeap* heap = Inside::heap(agent)) heap->modifiers.clear();
+  invalidate_attributes(agent);
+  ModifierList::erase_if(agent, [](ActiveModifier) { return true; });
   if (modifying.size() > 1)
     std::stable_sort(modifying.begin(), modifying.end(),
                      [](const Entered& a, const Entered& b) { return a.entry < b.entry; });
-  for (const Entered& each : modifying) add_modifiers(agent, *Inside::program(agent), *each.block, each.instance);
+  for (const Entered& each : modifying) add_modifiers(agent, *each.block, each.instance);
   return last;
 }
 
@@ -229,6 +229,7 @@ Agent restore_save(const JsonRef& save, const CompiledProgram& program, Report& 
   Matcher matcher(nullptr, program);
   Agent agent = blank_agent(program);
   BlockRestorer(program, matcher, {.save = &save, .report = &report}, agent).restore(read_snapshot(*save, arena));
+  if (Inside::core(agent).untidy) tidy(agent);
   return agent;
 }
 

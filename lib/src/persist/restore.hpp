@@ -6,17 +6,20 @@ namespace sutra::detail {
 
 /// What a reload takes over from the old agent.
 struct Carried {
-  struct Variable {
-    const CompiledVariable* from;
-    const CompiledVariable* to;
+  template <class T>
+  struct Owned {
+    const T* from;
+    const T* to;
     std::uint32_t old_instance;
     std::uint32_t instance;
   };
 
   std::vector<Slot> nodes{};   // The running nodes that still stand, and that a halt would mean something to,
   std::vector<Slot> blocks{};  // and the blocks.
-  std::vector<std::pair<Slot, Slot>> moves{};  // What is held on the heap for those, and where it goes.
-  std::vector<Variable> variables{};  // Their values are taken last, as the hooks of what ends may write to them.
+  std::vector<std::pair<Slot, Slot>> promises{};  // The tasks that have handles, and where each goes.
+  std::vector<Owned<CompiledBlock>> options{};    // The behaviors that keep theirs, and any C++ object.
+  std::vector<Owned<CompiledVariable>>
+      variables{};  // Their values are taken last, as the hooks of what ends may write to them.
 };
 
 /// The agent as it will be under the rules. It runs no hook.

@@ -30,11 +30,11 @@ class NodeRestorer {
     const std::uint32_t* old_words = words_of(*context_.from.old, context_.old_instance);
     if (type != nullptr)
       std::memcpy(context_.words + task.task_state_word(), old_words + before.task_state_word(), type->size);
-    context_.words[task.word] = old_words[before.word];
+    context_.words[task.word] = std::min(old_words[before.word], task_orphaned);
     context_.from.carried->nodes.push_back({context_.old_instance, before.word});
-    if (context_.words[task.word] == task_promised)
-      context_.from.carried->moves.emplace_back(context_.from.carried->nodes.back(),
-                                                Slot{context_.instance, task.word});
+    if (old_words[before.word] > task_orphaned)
+      context_.from.carried->promises.emplace_back(context_.from.carried->nodes.back(),
+                                                   Slot{context_.instance, task.word});
     return true;
   }
 
@@ -53,11 +53,11 @@ class NodeRestorer {
     }
     context_.words[task.word] = entry.find("handle") != nullptr ? task_orphaned : task_running;
     if (entry.find("finished") == nullptr) return true;
-    context_.words[task.word] = task_promised;
-    Promise& promise = *(hold(context_.agent, {context_.instance, task.word}).promise = std::make_shared<Promise>());
-    promise.outputs = KeptValue(*outputs);
-    promise.claimed = true;
-    promise.result = status_named(text_at(entry, "finished"));
+    auto promise = std::make_shared<Promise>();
+    promise->outputs = KeptValue(*outputs);
+    promise->claimed = true;
+    promise->result = status_named(text_at(entry, "finished"));
+    give_promise(context_.agent, {context_.instance, task.word}, std::move(promise));
     return true;
   }
 

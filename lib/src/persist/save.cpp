@@ -8,6 +8,7 @@
 #include "persist/exact_value.hpp"
 #include "persist/matching.hpp"
 #include "persist/unsaved.hpp"
+#include "runtime/agent/options.hpp"
 #include "runtime/agent/variables.hpp"
 
 namespace sutra::detail {
@@ -84,9 +85,9 @@ class SaveWriter {
   }
 
   void add_dropped() {
-    const AgentHeap* heap = Inside::heap(agent_);
-    if (heap == nullptr) return;
-    add_each("dropped", "[]", heap->dropped, [this](const DroppedTask& task) {
+    const AgentExtras* extras = find_extras(agent_);
+    if (extras == nullptr) return;
+    add_each("dropped", "[]", extras->dropped, [this](const DroppedTask& task) {
       out_.open('{');
       out_.key("name").name(task.name);
       out_.key("id").name(task.id);
@@ -112,8 +113,7 @@ class SaveWriter {
 
   SUTRA_NOINLINE void add_variables(std::span<const SavedVariable> variables, const CompiledNode* node) {
     add_each("variables", "{}", variables, [&](const SavedVariable& variable) {
-      PointRoom room;
-      const Cell value = read_variable(agent_, instance_, *variable.live, &room);
+      const Cell value = read_variable(agent_, instance_, *variable.live, arena_);
       check_holdable(*variable.live, value, node);
       const bool takes_any = kept_type(agent_, instance_, *variable.live) != usual_kept_type(value);
       out_.member(variable.name, [&] { write_exact(out_, value, program_.bindings.shapes, takes_any); });
@@ -123,10 +123,10 @@ class SaveWriter {
   void task(const CompiledNode& node) {
     const ArenaScope scope(arena_);
     const std::uint32_t* words = words_of(agent_, instance_);
-    const Held* held = find_held(agent_, {instance_, node.word});
-    if (const Status result = held != nullptr ? held->promise->result.load() : running; result != running) {
+    const auto* promise = find_promise(agent_, words[node.word]);
+    if (const Status result = promise != nullptr ? (*promise)->result.load() : running; result != running) {
       out_.key("finished").word(to_string(result));
-      const Given outputs = held->promise->read_outputs(program_.bindings.shapes, arena_);
+      const Given outputs = (*promise)->read_outputs(program_.bindings.shapes, arena_);
       if (!outputs.problem.empty())
         report_.error(node.site->where, cat("what this task was finished with ", outputs.problem),
                       std::string(outputs.fix));
@@ -247,12 +247,13 @@ class SaveWriter {
     out_.key("name").name(saved.name);
     if (saved.detached) return out_.key("detached").flag();
     if (saved.until != SavedNode::absent) out_.key("until").number(saved.until);
-    if (const Held* held = find_held(agent_, {instance_, saved.live->word})) {
+    if (const Cell options = options_of(agent_, instance_, *saved.live, arena_); options.tag != Tag::missing) {
       const Where at = where(saved.live->written->at, saved.live->path);
-      if (find_unbound(held->options.cell()).tag != Tag::missing)
-        refuse_unbound(held->options.cell(), at, cat("an option of the behavior ", in_quotes(saved.name)), report_);
-      add_value("exactOptions", held->options.cell());
-      if (held->behavior.get() != nullptr) add_own_state(saved, *held->behavior.get(), at);
+      if (find_unbound(options).tag != Tag::missing)
+        refuse_unbound(options, at, cat("an option of the behavior ", in_quotes(saved.name)), report_);
+      add_value("exactOptions", options);
+      const BehaviorObject* object = find_object(agent_, {instance_, saved.live->word});
+      if (object != nullptr && object->behavior.get() != nullptr) add_own_state(saved, *object->behavior.get(), at);
     }
     if (saved.native) out_.key("native").flag();
     if (!saved.options_text.empty()) out_.key("given").name(saved.options_text);

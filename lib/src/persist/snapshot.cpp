@@ -265,12 +265,14 @@ std::string path_in_top(const CompiledBlock& block) {
 
 Snapshot take_snapshot(const Agent& agent, Arena& arena) {
   const CompiledProgram& program = *Inside::program(agent);
-  const auto attached = attached_to(agent);
+  const auto attached = AttachedList::of(agent);
   Snapshot snapshot{.core = Inside::core(agent), .root = arena.make_array<SavedBlock>(1).data()};
   SnapshotTaker(agent, 0, arena).block(program.root, *snapshot.root);
   snapshot.attached = arena.make_array<SavedBlock>(attached.size());
-  for (std::size_t i = 0; i < attached.size(); ++i)
-    SnapshotTaker(agent, attached[i].key, arena).behavior(*attached[i].block, attached[i].id, snapshot.attached[i]);
+  for (std::size_t i = 0; i < attached.size(); ++i) {
+    const Instance each(agent, attached[i]);
+    SnapshotTaker(agent, each.key, arena).behavior(*each.block, each.id(), snapshot.attached[i]);
+  }
   std::vector<Snapshot::Cooldown> cooling;
   for (const auto& [name, word] : program.shared_cooldowns) {
     if (const std::int64_t ready = load_time(root_words(agent) + word); ready > snapshot.core.time)

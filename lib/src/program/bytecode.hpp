@@ -28,15 +28,37 @@ struct Routine {
   static constexpr std::uint32_t small_frame = 48 * register_size;
 
   const Instruction* code = nullptr;  // Null if there is nothing to do.
-  bool lean = true;                   // Its frame is small, and it takes no scratch memory.
+  bool fits_stack = true;             // Its frame is small, and it takes no scratch memory.
   bool shared = false;                // Its errors belong to the node that called it.
   std::uint32_t frame_bytes = 0;
   std::uint32_t length = 0;
+  const void* const* pool = nullptr;  // What its instructions name by `k`.
   const DebugInfo* debug = nullptr;
   /// A `distance` with its operands for each that it keeps. An error handler may move the points.
   std::span<const std::array<Instruction, 2>> distances{};
 
+  template <class T>
+  [[nodiscard]] const T& subject(const Instruction& instruction) const {
+    return *static_cast<const T*>(pool[instruction.k]);
+  }
   [[nodiscard]] const DebugInfo& debug_at(const Instruction* instruction) const { return debug[instruction - code]; }
+};
+
+/// How a typed instruction reaches a part of the game's: by a getter, through a handle, or in a list.
+/// The instruction's `kind` says how that part is read: as that type of number, as a `record`, or as any `value`.
+struct TypedAccess {
+  const Term* term = nullptr;
+  ShapeId shape = no_shape;  // Of the part.
+  std::uint32_t offset = 0;  // Of the struct that has the getter, of the list, or of the member in its struct.
+  ShapeId owner = no_shape;
+  ShapeId handle = no_shape;
+  void* target = nullptr;  // Of the getter or the finder.
+  const void* (*get)(void* target, const void* owner, void* game, void* storage, bool copy) = nullptr;
+  const void* (*find)(void* target, void* game, std::uint64_t bytes) = nullptr;
+  const TypeInfo* list = nullptr;
+  std::uint32_t stride = 0;
+  bool wants_game = false;
+  bool only_base = false;
 };
 
 /// A reactive composite above a task that has a guard, and the index of its child that leads there.
@@ -51,19 +73,30 @@ enum class RequestKind : std::uint8_t { emit, send, go_to, attach, detach, set_v
 /// How an action, a request or a task gets its data.
 struct EventPlan {
   struct Item {
-    Member member;    // With its value, if that is fixed.
-    Register source;  // And if not, where it is.
+    Member member{};                // With its value, if that is fixed.
+    Register source = no_register;  // And if not, where it is.
+    // If the data is `direct`:
+    ShapeId view = no_shape;      // The struct that it may be in the place of an object.
+    bool is_of_variable = false;  // No callback can change a list or an object that it is.
+    // And of its field in the task's struct:
+    TypeKind kind = TypeKind::value;  // Its type, if that is a plain number.
+    std::uint8_t size = 0;
+    ShapeId shape = no_shape;
+    std::uint32_t offset = 0;
+    const void* bytes = nullptr;  // Of the field, if it is fixed and copies so.
   };
 
   const EventSite* site = nullptr;
   const CompiledNode* node = nullptr;
   std::span<const Item> items{};  // Empty if all the data is fixed.
-  Register space = 0;             // Room in the frame for a Member each.
+  Register space = 0;             // Room in the frame for a Member each, and for those of direct structs.
   bool needs_copy = false;        // A computed value may be missing, or point at what the game can change.
   // Of a task:
   Status (*update)(void* target, void* entity, void* game, const Task& task, void* state) = nullptr;
   void* update_target = nullptr;
   std::uint32_t state_word = 0;
+  std::span<const Item* const> unsure{};  // The items that may be neither a plain scalar nor their field's struct.
+  bool is_direct = false;
   bool keeps_data = false;  // Its `halt` is told its computed data.
   const ReactiveAncestor* reactive = nullptr;
   Register outputs = no_register;  // One for each that the node asks for.
@@ -147,6 +180,7 @@ struct ModifierCode {
   /// what is not a real, and for errors.
   const Term* operand = nullptr;
   Arithmetic operation = Arithmetic::add;
+  std::uint32_t option_word = 0;
 };
 
 struct Bytecode {

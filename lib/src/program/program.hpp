@@ -53,8 +53,7 @@ struct PropertyWrite {
   std::uint32_t offset = 0;
 };
 
-/// Its words hold a Cell, which is missing until it has begun. A text, a list or an object is in a store of the
-/// agent's. But a point is in the words, as a store is another wait for memory: see runtime/agent/variables.hpp.
+/// See runtime/agent/variables.hpp for what its words hold.
 struct CompiledVariable {
   enum class Role : std::uint8_t {
     declared,
@@ -63,23 +62,34 @@ struct CompiledVariable {
     index,   // The same.
     kept,    // No rule names it. It is a task's data, the options of a `finally`, or the list of an `each`.
   };
+  /// What its words have room for. That is only a matter of size and speed.
+  enum class Storage : std::uint8_t {
+    cell,       // Any scalar but text.
+    word,       // Null, false or true.
+    structure,  // Those, and a struct of its `shape`.
+    structs,    // As `word`, and in the pool a list of such structs is an array of them.
+  };
   /// What the name of a kept one starts with in a save. No rule could name that.
   static constexpr char kept_sign = '$';
 
   std::string_view name{};
   Role role = Role::declared;
   StaticType type = StaticType::unknown;  // What it always is, if that is known now.
-  bool learns_type = false;               // Its first value decides that, and one more word holds the answer.
-  bool is_task_data = false;  // Most games never keep that, so it has no words, and its store comes after the others.
+  bool learns_type = false;               // Its first value decides that, and the word before it holds the answer.
+  Storage storage = Storage::cell;
+  ShapeId shape = no_shape;
   std::uint32_t word = 0;
-  std::uint32_t store = 0;
-  const CompiledBlock* top = nullptr;  // Whose words and stores those are.
+  const CompiledBlock* top = nullptr;  // Whose words those are.
   PropertyWrite first{};               // An item of an `each` has no value here.
+
+  [[nodiscard]] bool holds_struct(ShapeId id) const { return storage == Storage::structure && shape == id; }
 };
 
 using CompiledVariables = std::span<const CompiledVariable>;
 
 inline constexpr std::uint32_t no_word = UINT32_MAX;
+/// A word that is needed, until compile/layout.cpp has placed it.
+inline constexpr std::uint32_t unplaced_word = 0;
 
 [[nodiscard]] constexpr unsigned bit_of(Status status) { return 1U << static_cast<unsigned>(status); }
 
@@ -161,10 +171,7 @@ struct CompiledNode {
   [[nodiscard]] std::uint32_t word_for(StateField::Holds field) const {
     return word + state_offset(info(kind).state, field);
   }
-  /// The first word of a task's state, which may need eight-byte alignment.
-  [[nodiscard]] std::uint32_t task_state_word() const {
-    return word + 1 + (task_state() != nullptr && task_state()->align > 4 ? (word + 1) % 2 : 0);
-  }
+  [[nodiscard]] std::uint32_t task_state_word() const { return word + 1; }
 };
 
 using CompiledNodes = std::span<const CompiledNode>;
@@ -174,17 +181,15 @@ namespace words {
 inline constexpr std::uint32_t children = 1;  // Of a composite: a word for each child.
 inline constexpr std::uint32_t entries = 1;   // Of the root: how many blocks have been entered.
 inline constexpr std::uint32_t root_size = 2;
-inline constexpr std::uint32_t until = 1;  // Of a behavior: when it is detached, plus 1; or 0 for never.
-inline constexpr std::uint32_t behavior_size = 3;
+inline constexpr std::uint32_t until = 1;    // Of a behavior: when it is detached, plus 1; or 0 for never.
+inline constexpr std::uint32_t options = 3;  // Of a behavior: see runtime/agent/options.hpp.
+inline constexpr std::uint32_t behavior_size = 4;
 inline constexpr std::uint32_t state = 0;  // Of a machine: the index of its current state, plus 1.
 inline constexpr std::uint32_t entered = 1;
 inline constexpr std::uint32_t machine_size = 3;
 inline constexpr std::uint32_t ended = 3;  // If a transition asks: the Status that the state's tree ended with, plus 1.
-inline constexpr std::uint32_t kept_type = 8;             // Of a variable that learns its type.
-inline constexpr std::uint32_t stored_variable_size = 1;  // Of a list or an object, which has only its Tag there.
-inline constexpr std::uint32_t variable_size = 4;
-inline constexpr std::uint32_t any_variable_size = 8;  // With room for three axes.
-inline constexpr std::uint32_t attribute_size = 3;     // The Tag and the bits of the value that was last announced.
+inline constexpr std::uint32_t cell_size = 4;
+inline constexpr std::uint32_t attribute_size = 3;  // And those of its cache: see runtime/agent/attributes.hpp.
 }  // namespace words
 
 struct CompiledTransition;
@@ -229,6 +234,9 @@ struct CompiledModifier {
 };
 
 struct CompiledAttribute {
+  /// What its last value is good for: nothing, the same four bytes in the entity's field, or the same base.
+  enum class Cache : std::uint8_t { none, by_field, by_value };
+
   const Term* base = nullptr;
   const Term* min = nullptr;
   const Term* max = nullptr;
@@ -237,6 +245,7 @@ struct CompiledAttribute {
   /// Its modifiers can come in any order, so an agent keeps a list of those that are active. If not, `modifiers` has
   /// them in the one order that they can have.
   bool listed = false;
+  Cache cache = Cache::none;
   std::vector<const CompiledModifier*> modifiers{};
   std::uint32_t word = 0;
   const EventSite* changed = nullptr;
@@ -269,16 +278,17 @@ struct CompiledBlock {
   std::span<const CompiledBlock> states{};  // By name.
   std::uint32_t initial = 0;
   std::uint32_t history_word = no_word;  // The last state that it was in, plus 1. Its exit leaves this as it is.
-  std::uint32_t store_count = 0;         // Of a top.
   CompiledVariables variables{};         // By name.
+  std::span<const std::uint32_t> node_variable_words{};  // Those of its own nodes' variables that may use the pool.
   std::span<const CompiledBlock* const> with_history{};  // Of a top: the machines in it that have one.
   std::span<const CompiledBlock* const> lasting{};       // Of a top: the blocks in it that last.
   std::span<const WordRange> lasting_words{};  // Of a top: their words, in order. No other block shares those.
   bool lasts = false;  // It is under a deep history, so its nodes remember while it is not active.
   bool notes_endings = false;
-  bool looks_up_options = false;  // Its options are in the agent, so they can change while it is active.
-  bool lists_modifiers = false;   // One of its modifiers is of a listed attribute.
-  bool has_gaps_to_fill = false;  // A default here or in `use` can meet a missing field.
+  bool has_variables_inside = false;  // Leaving it may end some.
+  bool looks_up_options = false;      // Its options are in the agent, so they can change while it is active.
+  bool lists_modifiers = false;       // One of its modifiers is of a listed attribute.
+  bool has_gaps_to_fill = false;      // A default here or in `use` can meet a missing field.
   std::span<const CompiledTransition* const> transitions{};  // Out of this state, in file order.
   std::span<const CompiledModifier> modifiers{};
   std::span<const PropertyWrite> defaults{};
@@ -289,6 +299,7 @@ struct CompiledBlock {
   const BehaviorInfo* native = nullptr;
 
   [[nodiscard]] bool is_state() const { return site != nullptr; }
+  [[nodiscard]] bool is_behavior() const { return site == nullptr && parent != nullptr; }
   [[nodiscard]] bool computes_options() const { return given_options != nullptr && !given_options->is_constant(); }
   /// Of a state: its index among its machine's.
   [[nodiscard]] std::uint32_t state_index() const { return static_cast<std::uint32_t>(this - parent->states.data()); }
@@ -318,6 +329,7 @@ struct CompiledProgram {
   bool strict = false;
   bool plain = true;  // There is only a tree: no blocks, and nothing that joins the queue.
   std::uint32_t word_count = 0;
+  std::uint32_t pool_bytes = 0;  // What an agent is sure to need, so that it need not grow at once.
   CompiledBlock root{};
   EventSite own_site{.program = this};  // For a Value that comes from no node.
   std::string agent_reason;             // Why they need an agent; empty if they do not.
@@ -328,10 +340,10 @@ struct CompiledProgram {
   std::vector<const CompiledBlock*> blocks;
   std::vector<const CompiledTransition*> transitions;
   std::vector<CompiledAttribute> attributes;  // By name.
+  std::vector<const CompiledModifier*> modifiers;
   std::deque<CompiledBlock> attachable;
   std::map<std::string_view, const CompiledBlock*> behaviors;  // Those that the game can attach, by name.
   std::map<std::string_view, std::uint32_t> shared_cooldowns;  // The word of each.
-  std::uint32_t modifier_count = 0;
   std::uint32_t numbers = 0;
   std::vector<FieldUse> fields_used;
   bool shows_entity = false;  // The game's code is given the entity, and so may read any field.

@@ -19,7 +19,7 @@ struct PropertyRead {
   std::uint32_t offset = 0;  // In a struct.
   // In JSON:
   std::uint32_t slot = cache_slots;  // Where a call remembers what it found, if there is room.
-  std::string_view whole{};          // A key spelt like the whole path, which wins.
+  std::string_view whole{};          // A key scalars like the whole path, which wins.
   PropertyPath steps{};
   std::string_view name{};  // The steps with dots between them, after any `game.`.
 };
@@ -89,7 +89,8 @@ struct Term {
   bool optional = false;  // It is, or is read through, an optional or a pointer.
   std::uint16_t height = 1;
   ShapeId shape = no_shape;
-  std::uint32_t weight = 1;  // The terms in it, up to a cap.
+  ShapeId expected = no_shape;  // The struct or handle that it is inferred to be, unless it is null.
+  std::uint32_t weight = 1;     // The terms in it, up to a cap.
   std::span<const Term* const> parts{};
   Cell value{};
   const void* detail = nullptr;

@@ -118,9 +118,9 @@ struct Run {
   std::uint64_t work = 0;      // List items, copied values and attributes' terms, in the present call.
   const Path* path = nullptr;  // Of the present node. It is set only before what may report an error.
   bool failed = false;
+  bool keeps_variables = false;  // A halt leaves them, as a reload has still to take their values.
   Lacking lacking{};
-  Cell value{};                   // What a routine is given, or gives.
-  std::uintptr_t last_words = 0;  // Of the agent before, as a hint.
+  Cell value{};  // What a routine is given, or gives.
   Run* outer;
 
   Queue queue;
@@ -133,8 +133,8 @@ struct Run {
 class InstanceScope {
  public:
   InstanceScope(Run& run, std::uint32_t key) : key_(run.instance, key), words_(run.words, words_of(*run.agent, key)) {}
-  InstanceScope(Run& run, Instance& instance)
-      : key_(run.instance, instance.key), words_(run.words, instance.words.data()) {}
+  InstanceScope(Run& run, const Instance& instance)
+      : key_(run.instance, instance.key), words_(run.words, instance.words) {}
 
  private:
   Override<std::uint32_t> key_;

@@ -223,9 +223,9 @@ KeptValue::KeptValue(Cell frozen) : cell_(frozen) {
     cell_ = make_object({});
     return;
   }
-  auto store = std::make_shared<ValueStore>();
-  store->assign(frozen);
-  cell_ = store->cell();
+  const PackedValue packed(frozen);
+  auto store = std::make_shared<Store>((packed.bytes() + 7) / 8);
+  cell_ = packed.write_to(store->data());
   store_ = std::move(store);
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/arena.hpp"
 #include "base/inside.hpp"
-#include "value/value_store.hpp"
+#include "value/packed_value.hpp"
 
 namespace sutra::detail {
 
@@ -59,9 +59,13 @@ class KeptValue {
   explicit KeptValue(Cell frozen);
 
   [[nodiscard]] Cell cell() const { return cell_; }
+  /// On the heap.
+  [[nodiscard]] std::size_t bytes() const { return store_ ? shared_bytes<Store> + store_->size() * 8 : 0; }
 
  private:
-  std::shared_ptr<const ValueStore> store_;
+  using Store = std::vector<std::uint64_t>;
+
+  std::shared_ptr<const Store> store_;
   Cell cell_;
 };
 

@@ -6,7 +6,7 @@
 
 namespace sutra::detail {
 
-struct AgentHeap;
+struct AgentMemory;
 
 enum class AgentPhase : std::uint8_t {
   unspawned,
@@ -20,9 +20,6 @@ enum class AgentPhase : std::uint8_t {
   stopped,
 };
 
-/// What a tick can know of the attached behaviors without fetching them from the heap.
-enum class Attached : std::uint8_t { unknown, none, lasting };
-
 /// The part of an agent that is plain numbers.
 struct AgentCore {
   std::int64_t time = 0;  // In flicks: see clock.hpp.
@@ -30,10 +27,11 @@ struct AgentCore {
   std::uint64_t random = 0;
   double dt = 0;
   alignas(8) std::array<std::uint32_t, 19> words{};  // The state of the running nodes, if it fits here.
+  // A call tests these three at once.
   AgentPhase phase = AgentPhase::unspawned;
-  bool spilled = false;  // The words are on the heap, and those here hold their address.
-  Attached attached = Attached::unknown;
-  bool watched = false;  // Its heap may have a Watcher.
+  bool watched = false;  // Its extras may have a Watcher.
+  bool untidy = false;   // Its block of memory should grow or shrink.
+  bool spilled = false;  // The words are in that block.
 };
 
 }  // namespace sutra::detail

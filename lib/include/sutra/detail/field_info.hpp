@@ -12,8 +12,9 @@ struct FieldInfo {
   const TypeInfo* type = nullptr;
   bool writable = false;
   bool wants_game = false;
-  bool refers = false;    // Its getter gives a reference that can be written through.
-  bool has_base = false;  // It is an `Attribute`, and the copy that `get` builds is of its base.
+  bool refers = false;        // Its getter gives a reference that can be written through.
+  bool by_reference = false;  // Its getter gives any reference, and so builds no copy unless it is asked to.
+  bool has_base = false;      // It is an `Attribute`, and the copy that `get` builds is of its base.
   std::size_t offset = 0;
   /// Gives the value's address. It builds a copy in `storage` if it must, or if `copy` asks for one.
   Function<const void*(const void* owner, void* game, void* storage, bool copy)> get{};
@@ -85,7 +86,8 @@ FieldInfo accessor_field(std::string_view name, Get get, [[maybe_unused]] Set se
                   .type = type_of<T>(),
                   .writable = has_setter || refers,
                   .wants_game = !std::is_invocable_v<Get&, const Owner&>,
-                  .refers = refers};
+                  .refers = refers,
+                  .by_reference = std::is_lvalue_reference_v<Got>};
   field.get = [get](const void* owner, void* game, [[maybe_unused]] void* storage,
                     [[maybe_unused]] bool copy) mutable -> const void* {
     if constexpr (std::is_lvalue_reference_v<Got>) {

@@ -1,4 +1,4 @@
-// The order of modifiers, for `Attribute<T>` and for the attributes of a rule file alike.
+// The order of the modifiers of an `Attribute<T>`, which is that of a rule file's too.
 #pragma once
 
 #include <utility>

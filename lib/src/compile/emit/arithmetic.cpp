@@ -74,7 +74,7 @@ SUTRA_NOINLINE Register finish_tagged(RoutineBuilder& out, const Term& term, Reg
   const ValueType a = type_of(out, term[0]);
   const ValueType b = type_of(out, term[1]);
   if (type_of_result(a, term.arithmetic(), b).can_be(ValueType::larger)) out.need_scratch();
-  const std::uint64_t room = may_make_point(term, a, b) ? out.take_room() : 0;
+  const std::uint64_t room = may_make_point(term, a, b) ? out.take_temporary() : 0;
   return out.compute(start, {.op = Opcode::arithmetic, .kind = term.which, .b = left, .c = right, .k = room}, &term);
 }
 
@@ -142,7 +142,7 @@ Register emit_minus(RoutineBuilder& out, const Term& term) {
 }
 
 Register emit_arithmetic(RoutineBuilder& out, const Term& term) {
-  if (const Term* point = term.type == StaticType::object ? spelt_out(out, term) : nullptr)
+  if (const Term* point = term.type == StaticType::object ? scalarized(out, term) : nullptr)
     return emit_value(out, *point);
   const Mode mode = mode_of_arithmetic(out, term, false);
   if (mode == Mode::integers) return emit_typed(out, term, Numbers::integers);

@@ -1,5 +1,4 @@
-// Gathers one routine's instructions, with labels for where they go, and links them. Linking removes the jumps and the
-// dead code that a simple emitter leaves, so no emitter has to think about what comes next.
+// Gathers one routine's instructions, with labels for where they go, and links them.
 #pragma once
 
 #include "program/bytecode.hpp"
@@ -8,21 +7,21 @@ namespace sutra::detail {
 
 enum class Label : std::uint32_t { none = UINT32_MAX };
 
-/// Where a leap goes, and what it adds to the status on the way.
+/// Where a jump goes, and what it adds to the status on the way.
 struct Target {
-  Target(Label to, std::uint8_t adds = 0) : label(to), raise(adds) {}
+  Target(Label to, std::uint8_t adds = 0) : label(to), status(adds) {}
   bool operator==(const Target&) const = default;
 
   Label label;
-  std::uint8_t raise;
+  std::uint8_t status;
 };
 
 /// An instruction before it is linked, or the operands of the one before.
 struct AssemblerSlot {
-  enum class Flow : std::uint8_t { nothing, straight, test, leap, table, end, entry, operands };
+  enum class Kind : std::uint8_t { nothing, straight, test, jump, table, end, entry, operands };
 
   Instruction instruction{};
-  Flow flow = Flow::nothing;
+  Kind kind = Kind::nothing;
   bool runs_on = false;
   std::uint32_t extra = 0;  // The slots after it that are its operands or its table.
   // Labels, and after linking has begun the indices of slots.
@@ -44,13 +43,13 @@ class Assembler {
 
   [[nodiscard]] std::size_t size() const { return slots_.size(); }
 
-  /// `slot` has its flow, and any labels.
+  /// `slot` has its kind, and any labels.
   void add(const AssemblerSlot& slot);
   /// These two belong to the last instruction.
   template <class T>
   void operands(const T& first, const T& second = {}) {
     static_assert(2 * sizeof(T) == sizeof(Instruction));
-    AssemblerSlot slot{.flow = AssemblerSlot::Flow::operands};
+    AssemblerSlot slot{.kind = AssemblerSlot::Kind::operands};
     store_as(&slot.instruction, std::array{first, second});
     ++slots_[last_].extra;
     slots_.push_back(slot);
@@ -66,8 +65,8 @@ class Assembler {
   [[nodiscard]] std::size_t reserve(Register live_end);
   void fill(std::size_t reserved, Instruction instruction);
 
-  /// The rooms for points begin at this offset in the frame.
-  void place_rooms(Register first);
+  /// The temporaries begin at this offset in the frame.
+  void place_temporaries(Register first);
   /// Sets the routine's code and its debug information.
   void link(Routine& routine, Arena& arena, bool has_agent);
 
@@ -90,21 +89,15 @@ class Assembler {
   bool label_since_last_ = false;
 };
 
-/// Joins each test of a range with the one that it leads to, where that takes one branch for both.
-void fuse_ranges(std::span<AssemblerSlot> slots, Arena& arena);
-/// Most ticks take no transition, so a state first asks in one branch whether any of several is due. All states then
-/// run the same instructions, and the processor need not guess which one an agent is in.
-void screen_transitions(std::vector<AssemblerSlot>& slots);
-/// Gives a test that found no partner the instruction for one range. Rules with no agent are better without: a tree of
-/// tests is quickest when they are all alike, and lanes keep keys only for pairs.
-void shorten_single_ranges(std::span<AssemblerSlot> slots);
-/// Makes an instruction take the last real, where the only way to it is from the one that computes its operand.
-/// A load that is then not needed is no longer kept.
-void pass_on_reals(std::span<AssemblerSlot> slots, std::vector<bool>& kept);
-
+/// Until it is linked, an instruction has an address in the place of an index into the pool.
 template <class T>
 [[nodiscard]] std::uint64_t address_bits(const T& object) {
   return reinterpret_cast<std::uintptr_t>(&object);
+}
+
+template <class T>
+[[nodiscard]] const T& subject_of(const Instruction& unlinked) {
+  return *reinterpret_cast<const T*>(static_cast<std::uintptr_t>(unlinked.k));
 }
 
 }  // namespace sutra::detail

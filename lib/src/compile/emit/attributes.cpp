@@ -7,7 +7,14 @@
 namespace sutra::detail {
 namespace {
 
+using Cache = CompiledAttribute::Cache;
+
 constexpr std::int64_t most_in_line = 64;
+
+/// A trace shows the conditions in modifiers, so traced code computes them each time.
+Cache cache_of(const RoutineBuilder& out, const CompiledAttribute& attribute) {
+  return out.traced() ? Cache::none : attribute.cache;
+}
 
 template <class F>
 void each_formula(const CompiledAttribute& attribute, F visit) {
@@ -145,12 +152,35 @@ Register emit_modifier(RoutineBuilder& out, const CompiledModifier& modifier, Re
   return emit_answer(out, *modifier.apply);
 }
 
-Register emit_resolving(RoutineBuilder& out, const CompiledAttribute& attribute) {
+void emit_cache_test(RoutineBuilder& out, const CompiledAttribute& attribute, Label good, Label stale) {
+  const RegisterScope scope(out);
+  out.test({.op = Opcode::cached_field,
+            .a = out.allocate(),
+            .b = attribute.word,
+            .c = attribute.base->as<PropertyRead>().offset,
+            .k = address_bits(attribute)},
+           good, stale);
+}
+
+namespace {
+
+/// It goes to `cached` if the cache is good, and else keeps a copy of the base. Either may be left out.
+Register resolve_in_line(RoutineBuilder& out, const CompiledAttribute& attribute, Label cached, Register base) {
   const Label no_answer = out.label();
   const Label done = out.label();
+  const Cache cache = cache_of(out, attribute);
+  const Label stale = out.label();
+  if (cached == Label::none) cached = done;
+  if (cache == Cache::by_field) emit_cache_test(out, attribute, cached, stale);
+  if (cache == Cache::by_field) out.bind(stale);
   const Override on_null(out.on_null, can_meet_null(out, *attribute.base) ? NullExit{no_answer} : NullExit());
   const Register value = emit_own_value(out, *attribute.base);
   out.on_null = {};
+  if (cache == Cache::by_value) {
+    out.test({.op = Opcode::cached_base, .a = value, .b = attribute.word, .k = address_bits(attribute)}, cached, stale);
+    out.bind(stale);
+  }
+  if (base != no_register) out.move(base, value);
   ValueType type = type_of(out, *attribute.base);
   if (type.can_be(ValueType::nothing)) {
     const Label there = out.label();
@@ -160,9 +190,8 @@ Register emit_resolving(RoutineBuilder& out, const CompiledAttribute& attribute)
   }
   for (const CompiledModifier* modifier : attribute.modifiers) apply_in_line(out, *modifier, value, type);
   if (attribute.listed) {
-    out.need_scratch();
     out.add({.op = Opcode::apply_modifiers, .a = value, .k = address_bits(attribute)}, attribute.base);
-    type = without({}, ValueType::missing);
+    type = as_attribute({});
   }
   if (type.can_be(ValueType::larger | ValueType::null))
     out.add({.op = Opcode::need_attribute, .a = value, .k = address_bits(attribute)}, attribute.base);
@@ -174,9 +203,23 @@ Register emit_resolving(RoutineBuilder& out, const CompiledAttribute& attribute)
     out.bind(no_answer);
     out.free_from(value);
     out.constant(make_null());
+    if (base != no_register) out.move(base, value);
   }
   out.bind(done);
   return value;
+}
+
+}  // namespace
+
+Register emit_resolving(RoutineBuilder& out, const CompiledAttribute& attribute) {
+  return resolve_in_line(out, attribute, Label::none, no_register);
+}
+
+void emit_announcing(RoutineBuilder& out, const CompiledAttribute& attribute, Label done) {
+  const Register base = cache_of(out, attribute) != Cache::none ? out.allocate() : no_register;
+  const Register value =
+      base != no_register ? resolve_in_line(out, attribute, done, base) : emit_attribute(out, attribute);
+  out.add({.op = Opcode::announce, .a = value, .b = attribute.word, .c = base, .k = address_bits(attribute)});
 }
 
 Register emit_attribute(RoutineBuilder& out, const CompiledAttribute& attribute) {
@@ -187,7 +230,6 @@ Register emit_attribute(RoutineBuilder& out, const CompiledAttribute& attribute)
     out.emission.attribute_slots += out.assembler.size() - before;
     return value;
   }
-  out.need_scratch();
   return out.compute(out.next_free(), {.op = Opcode::call_attribute, .k = address_bits(attribute)}, attribute.base);
 }
 

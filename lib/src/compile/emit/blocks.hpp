@@ -8,9 +8,6 @@ namespace sutra::detail {
 // ticks.cpp
 /// The block's `tree` or `fixed`, with those of all that is active in it. The status gathers theirs.
 void emit_tick(RoutineBuilder& out, const CompiledBlock& block, Phase phase);
-/// Adds an instruction that reads the agent's attached behaviors. Rules that only define behaviors may be ticked with
-/// no agent, so there it is skipped unless some are attached.
-void add_for_attached(RoutineBuilder& out, const Instruction& instruction);
 /// The root's `tree`, and then the announcing of attributes if nothing is queued.
 void emit_whole_tick(RoutineBuilder& out);
 /// Whether its `when` or `after` is due, and its guard holds.

@@ -127,24 +127,17 @@ SUTRA_NOINLINE void emit_typed_comparison(RoutineBuilder& out, const Term& term,
   test_reals(out, x, term.comparator(), y, yes, no);
 }
 
-/// Says whether it is a number variable against a constant, and so has been emitted.
-SUTRA_NOINLINE bool emit_variable_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {
-  if (term[0].op != TermKind::variable || !term[1].is_constant() || !ValueType::of(term[1].value).fits_double())
-    return false;
-  const auto& variable = term[0].as<CompiledVariable>();
-  const Cell& limit = term[1].value;
-  if (variable.type != StaticType::number || variable.top != out.top || limit.origin == Origin::single) return false;
-  out.test({.op = Opcode::compare_variable,
-            .kind = term.which,
-            .a = variable.word,
-            .b = static_cast<std::uint32_t>(limit.tag) | static_cast<std::uint32_t>(limit.origin) << 16U,
-            .k = limit.bits},
-           yes, no);
-  return true;
+/// Whether it compares the same with a real from a float as with any other.
+bool is_exact_as_float(Cell constant) {
+  const ValueType type = ValueType::of(constant);
+  return type.fits_double() && constant.origin != Origin::single && !type.inexact_rule;
 }
 
 SUTRA_NOINLINE void emit_any_comparison(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   const Register left = emit_value(out, term[0]);
+  if (term[1].is_constant() && is_exact_as_float(term[1].value) && !out.traced())
+    return out.test(with_cell({.op = Opcode::compare_number, .kind = term.which, .a = left}, term[1].value), yes, no,
+                    &term);
   const Register right = emit_value(out, term[1]);
   emit_shown(out, term[0], left);
   emit_shown(out, term[1], right);
@@ -185,7 +178,9 @@ void emit_field_test(RoutineBuilder& out, const Term& term, Label yes, Label no)
 }
 
 void emit_comparison(RoutineBuilder& out, const Term& term, Label yes, Label no) {
-  if (!out.traced() && (emit_property_test(out, term, yes, no) || emit_variable_test(out, term, yes, no))) return;
+  if (!out.traced() && (emit_property_test(out, term, yes, no) || emit_variable_test(out, term, yes, no) ||
+                        emit_enum_test(out, term, yes, no)))
+    return;
   const RegisterScope scope(out);
   const auto numbers = numbers_compared(out, term);
   numbers ? emit_typed_comparison(out, term, *numbers, yes, no) : emit_any_comparison(out, term, yes, no);
@@ -198,6 +193,8 @@ void emit_comparison(RoutineBuilder& out, Register left, const ValueType& type, 
     return test_integers(out, Operand::in_register(left), comparator, Operand::of_integer(right.integer()), yes, no);
   if (const auto k = type.is(ValueType::real) ? as_double_for(type, right) : std::nullopt)
     return test_reals(out, Operand::in_register(left), comparator, Operand::of_real(*k), yes, no);
+  if (is_exact_as_float(right))
+    return out.test(with_cell({.op = Opcode::compare_number, .kind = as_kind(comparator), .a = left}, right), yes, no);
   out.test({.op = Opcode::compare, .kind = as_kind(comparator), .a = left, .b = out.constant(right)}, yes, no);
 }
 

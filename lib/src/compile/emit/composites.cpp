@@ -60,7 +60,7 @@ SUTRA_NOINLINE void take_place_again(RoutineBuilder& out, const CompiledNode& no
   const Label usual = if_halted(out, node);
   const Register place = out.compute(out.next_free(), {.op = Opcode::load_word, .b = node.place_word});
   out.add({.op = Opcode::store_word, .a = node.word, .b = place});
-  out.leap({.op = Opcode::set_word, .a = node.place_word, .b = 0}, usual);
+  out.jump_by({.op = Opcode::set_word, .a = node.place_word, .b = 0}, usual);
   out.bind(usual);
 }
 
@@ -72,7 +72,7 @@ SUTRA_NOINLINE void take_item_again(RoutineBuilder& out, const CompiledNode& nod
   const Register count = out.compute(out.next_free(), {.op = Opcode::load_word, .b = word});
   out.add({.op = Opcode::add_int_rk, .a = count, .b = count, .k = UINT64_MAX});
   out.add({.op = Opcode::store_word, .a = word, .b = count});
-  out.leap({.op = Opcode::set_word, .a = node.place_word, .b = 0}, fetch);
+  out.jump_by({.op = Opcode::set_word, .a = node.place_word, .b = 0}, fetch);
   out.bind(usual);
 }
 
@@ -105,8 +105,8 @@ SUTRA_NOINLINE void settle(RoutineBuilder& out, const CompiledNode& node, Label 
                            Target then) {
   if (!out.assembler.is_used(from)) return;
   out.bind(from);
-  out.leap({.op = Opcode::settle, .a = node.word, .b = runs ? turn + 1 : 0, .c = turn + 1, .k = address_bits(node)},
-           then);
+  out.jump_by({.op = Opcode::settle, .a = node.word, .b = runs ? turn + 1 : 0, .c = turn + 1, .k = address_bits(node)},
+              then);
 }
 
 /// Its mark stays that of the last tick until it is known which child this tick ends at.
@@ -166,7 +166,10 @@ SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node,
   }
   out.bind(pick);
   out.forget_distances();
-  out.table({.op = Opcode::pick_child, .a = turn, .k = address_bits(node)});
+  out.table({.op = Opcode::pick_child,
+             .a = turn,
+             .b = node.word + words::children,
+             .c = static_cast<std::uint32_t>(node.children.size())});
 }
 
 SUTRA_NOINLINE void end_ordered(RoutineBuilder& out, const CompiledNode& node, Register turn, Label pick,
@@ -177,8 +180,12 @@ SUTRA_NOINLINE void end_ordered(RoutineBuilder& out, const CompiledNode& node, R
   for (const Status status : {opposite(goes_on), running}) {
     out.bind(inner.of(status).label);
     out.forget_distances();
-    out.leap({.op = Opcode::settle_turn, .kind = as_kind(status == running), .a = turn, .k = address_bits(node)},
-             to.of(status));
+    out.jump_by({.op = Opcode::settle_turn,
+                 .kind = as_kind(status == running),
+                 .a = turn,
+                 .b = node.word,
+                 .k = address_bits(node)},
+                to.of(status));
   }
 }
 
@@ -289,10 +296,11 @@ SUTRA_NOINLINE Register take_items(RoutineBuilder& out, const CompiledNode& each
                      each.term);
 }
 
-/// The list of an `each` that does not hold it in a register from round to round.
+/// The list of an `each` that does not hold it in a register from round to round. `no_register` stands for a variable.
 SUTRA_NOINLINE Register items_for_round(RoutineBuilder& out, const CompiledNode& each) {
   const CompiledVariable* kept = each.kept();
-  if (kept == nullptr) return take_items(out, each, false);
+  out.path = each.path;
+  if (kept == nullptr) return each.term->is_constant() ? take_items(out, each, false) : no_register;
   // It is not there in the first round, nor after a restore from rules that kept none.
   const Label is_kept = out.label();
   const Label is_not = out.label();
@@ -301,7 +309,7 @@ SUTRA_NOINLINE Register items_for_round(RoutineBuilder& out, const CompiledNode&
   out.free_from(take_items(out, each, true));
   out.bind(is_kept);
   out.path = each.path;
-  return emit_value(out, *out.arena().make(Term{.op = TermKind::variable, .detail = kept}));
+  return no_register;
 }
 
 /// Goes on with the item of a round that is running or has just begun. Gives the label that begins another.
@@ -311,7 +319,7 @@ SUTRA_NOINLINE Label begin_round(RoutineBuilder& out, const CompiledNode& node, 
   const Label body = if_idle(out, node);
   if (node.place_word != no_word) take_item_again(out, node, fetch);
   out.step({.op = Opcode::set_word, .a = node.word_for(StateField::Holds::count), .b = 0});
-  if (node.kept() != nullptr) out.step({.op = Opcode::set_word, .a = node.kept()->word, .b = 0});
+  if (node.kept() != nullptr) emit_end_of_variables(out, node);
   out.bind(fetch);
   out.forget_distances();
   if (list == no_register) list = items_for_round(out, node);
@@ -359,7 +367,7 @@ void emit_each(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
   const std::size_t uses = out.scratch_uses();
   const bool in_register = !node.list_stays && node.kept() == nullptr;
   const Register list = in_register ? take_items(out, node, may_change_list(node)) : no_register;
-  const Override rooms(out.room_floor, out.rooms_in_use());
+  const Override rooms(out.temporary_floor, out.temporaries_in_use());
   const Override floor(out.scratch_floor, out.scratch_uses() != uses ? out.mark_scratch() : out.scratch_floor);
   const Outcomes inner = endings(out, to);
   const Label fetch = begin_round(out, node, list, inner.on_success.label);

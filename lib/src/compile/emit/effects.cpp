@@ -1,31 +1,12 @@
 // Nodes that do something to the world: events, tasks and requests.
 #include "base/inside.hpp"
 #include "base/scope.hpp"
+#include "compile/emit/event_data.hpp"
 #include "compile/emit/expressions.hpp"
 #include "compile/emit/nodes.hpp"
 
 namespace sutra::detail {
 namespace {
-
-/// Computes the node's data. Its values stay in registers, and become an object only in the instruction that uses them.
-EventPlan& emit_data(RoutineBuilder& out, const CompiledNode& node) {
-  EventPlan& plan = *out.arena().make(EventPlan{.site = node.site, .node = &node});
-  const Term* data = node.site->computed;
-  out.begin_values(node.path);
-  if (data == nullptr) return plan;
-  const auto items = out.arena().make_array<EventPlan::Item>(data->parts.size());
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const Term* object = (*data)[i].is_constant() ? nullptr : spelt_out(out, (*data)[i]);
-    const Term& value = object != nullptr ? *object : (*data)[i];
-    items[i] = {{members_of(data->value)[i].key, value.value},
-                value.is_constant() ? no_register : emit_value(out, value)};
-    plan.needs_copy = plan.needs_copy || (!value.is_constant() && type_of(out, value).needs_copy());
-  }
-  plan.items = items;
-  const RegisterScope scope(out);
-  plan.space = out.allocate((items.size() * sizeof(Member) + register_size - 1) / register_size);
-  return plan;
-}
 
 /// Not null if the data can be too large, or have no answer.
 const Term* risk_in(const EventPlan& plan) { return plan.needs_copy ? plan.site->computed : nullptr; }
@@ -43,18 +24,10 @@ void emit_action(RoutineBuilder& out, const CompiledNode& node, const Outcomes& 
     risk = risk_in(plan);
   }
   out.forget_distances();
-  out.leap(fire, to.on_success, risk);
+  out.jump_by(fire, to.on_success, risk);
 }
 
 namespace {
-
-bool is_remembered(RoutineBuilder& out, const Term& data) {
-  return std::all_of(data.parts.begin(), data.parts.end(), [&out](const Term* part) {
-    if (part->is_constant() || !type_of(out, *part).needs_copy()) return true;
-    while (part->op == TermKind::member || part->op == TermKind::index) part = part->parts[0];
-    return part->op == TermKind::variable;
-  });
-}
 
 /// A task with no guard is tried on every tick, so it is no news that it starts. It halts nothing until it has run.
 const ReactiveAncestor* interrupted_by_task(RoutineBuilder& out, const OpenChild* child) {
@@ -66,7 +39,7 @@ const ReactiveAncestor* interrupted_by_task(RoutineBuilder& out, const OpenChild
 
 void emit_step(RoutineBuilder& out, const CompiledNode& node, Register outputs, const Outcomes& to) {
   const RegisterScope scope(out);
-  EventPlan& plan = emit_data(out, node);
+  EventPlan& plan = emit_task_data(out, node);
   plan.outputs = outputs;
   const TaskFunction& update = node.task->update;
   plan.update = update ? Inside::pointer(update) : [](void*, void*, void*, const Task&, void*) { return running; };
@@ -75,14 +48,13 @@ void emit_step(RoutineBuilder& out, const CompiledNode& node, Register outputs, 
   plan.reactive = interrupted_by_task(out, out.reactive);
   plan.keeps_data = node.kept() != nullptr && node.task->halt;
   out.forget_distances();
-  const TaskData computed = !plan.needs_copy
-                                ? TaskData::computed
-                                : (is_remembered(out, *node.site->computed) ? TaskData::remembered : TaskData::any);
-  out.leap({.op = Opcode::task,
-            .kind = as_kind(outputs != no_register ? TaskData::any : (plan.items.empty() ? TaskData::fixed : computed)),
-            .a = node.word,
-            .k = address_bits(plan)},
-           to.on_running, risk_in(plan));
+  const TaskData computed = plan.is_direct ? TaskData::direct : (plan.needs_copy ? TaskData::any : TaskData::computed);
+  out.jump_by(
+      {.op = Opcode::task,
+       .kind = as_kind(outputs != no_register ? TaskData::any : (plan.items.empty() ? TaskData::fixed : computed)),
+       .a = node.word,
+       .k = address_bits(plan)},
+      to.on_running, risk_in(plan));
   out.assembler.entry(to.on_failure);
   out.assembler.entry(to.on_success);
   out.assembler.entry_for_running_on(to.on_running);
@@ -125,7 +97,7 @@ void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kin
   }
   // A queue that is too full tells the error handler.
   out.forget_distances();
-  out.leap({.op = Opcode::request, .a = duration, .k = address_bits(plan)}, to.on_success, risk);
+  out.jump_by({.op = Opcode::request, .a = duration, .k = address_bits(plan)}, to.on_success, risk);
 }
 
 }  // namespace sutra::detail

@@ -5,6 +5,7 @@
 #include "compile/emit/expressions.hpp"
 #include "compile/emit/nodes.hpp"
 #include "program/walk.hpp"
+#include "runtime/agent/options.hpp"
 #include "runtime/instructions/interpreter.hpp"
 
 namespace sutra::detail {
@@ -30,7 +31,7 @@ Routine value_routine(RoutineBuilder builder, F emit) {
   return test_routine(std::move(builder), [&](RoutineBuilder& out, Label yes, Label) {
     out.add({.op = Opcode::give, .a = emit(out)});
     // A point is in the frame, which must then outlast the routine.
-    if (out.rooms_in_use() > 0) out.need_scratch();
+    if (out.temporaries_in_use() > 0) out.need_scratch();
     out.jump(yes);
   });
 }
@@ -50,7 +51,7 @@ class ProgramEmitter {
     code.blocks.resize(program.blocks.size());
     code.transitions.resize(program.transitions.size());
     code.attributes.resize(program.attributes.size());
-    code.modifiers.resize(program.modifier_count);
+    code.modifiers.resize(program.modifiers.size());
     emission_.attribute_is_small.resize(program.attributes.size());
   }
 
@@ -94,10 +95,6 @@ class ProgramEmitter {
     const auto is_json = [](const TypeInfo* type) { return type->kind == TypeKind::json; };
     if (const SubjectTypes& types = program_.bindings.types; is_json(types.entity) || is_json(types.game))
       out.add({.op = Opcode::begin_json, .kind = as_kind(is_json(types.entity))});
-    constexpr std::uint32_t most_prefetched = 512;
-    if (program_.word_count > AgentCore().words.size())
-      out.add({.op = Opcode::prefetch_words, .a = std::min(program_.word_count * 4, most_prefetched)});
-    if (!program_.attachable.empty()) add_for_attached(out, {.op = Opcode::detach_expired});
     emit_whole_tick(out);
     return out.finish();
   }
@@ -191,9 +188,9 @@ class ProgramEmitter {
                            without({}, ValueType::missing));
     }));
     const Term& apply = *modifier.apply;
-    const bool is_simple = apply.op == TermKind::arithmetic && apply[0].op == TermKind::local &&
-                           (apply[1].op == TermKind::option ? apply[1][0] : apply[1]).is_constant();
-    return is_simple ? ModifierCode{routine, &apply[1], apply.arithmetic()} : ModifierCode{routine};
+    if (apply.op != TermKind::arithmetic || apply[0].op != TermKind::local) return {routine};
+    if (apply[1].op == TermKind::option) return {routine, &apply[1], apply.arithmetic(), option_word(apply[1])};
+    return apply[1].is_constant() ? ModifierCode{routine, &apply[1], apply.arithmetic()} : ModifierCode{routine};
   }
 
   void transitions(const CompiledBlock& machine) {

@@ -37,13 +37,33 @@ Register emit_frozen(RoutineBuilder& out, const Term& term);
 /// One of two values, as a test that has been emitted decides.
 Register emit_choice(RoutineBuilder& out, const Term& choice, Register (*emit)(RoutineBuilder&, const Term&));
 
+// variables.cpp
+
+Register emit_variable(RoutineBuilder& out, const CompiledVariable& variable);
+/// Say whether it is a test of a variable that has an instruction of its own, and so has been emitted.
+[[nodiscard]] bool emit_flag_test(RoutineBuilder& out, const Term& term, Label yes, Label no);
+[[nodiscard]] bool emit_variable_test(RoutineBuilder& out, const Term& comparison, Label yes, Label no);
+
+// views.cpp
+// To the rules, a copy of a struct is an object. But a variable or an option keeps a small struct as its bytes, and
+// gives a view of those to a user that cannot tell the difference.
+
+/// The small struct that the term is expected to be, or `no_shape`. Traced code expects none.
+[[nodiscard]] ShapeId small_struct_of(RoutineBuilder& out, const Term& term);
+/// As `emit_value`, but it may be a view.
+Register emit_view(RoutineBuilder& out, const Term& term);
+/// A view of a copy if the value is that struct. Any other value is frozen, or with no `freezes` stays as it is.
+Register emit_struct_copy(RoutineBuilder& out, const Term& term, ShapeId shape, bool freezes = true);
+/// The object that a view of this struct stands for, in `start`.
+Register emit_opened(RoutineBuilder& out, Register start, Register view, ShapeId shape);
+
 // objects.cpp
 /// A struct or an object of a few numbers, as an `object` term with a part for each. Computing with those parts looks
 /// up no key and copies nothing. Null for any other value, and in traced code.
-[[nodiscard]] const Term* spelt_out(RoutineBuilder& out, const Term& term);
+[[nodiscard]] const Term* scalarized(RoutineBuilder& out, const Term& term);
 /// Null if the `object` has no such key.
 [[nodiscard]] const Term* part_named(const Term& object, std::string_view key);
-/// What a `member` stands for, if its owner is an option that has been spelt out.
+/// What a `member` stands for, if its owner is an option that has been scalars out.
 [[nodiscard]] const Term* part_of_option(const RoutineBuilder& out, const Term& member);
 
 // enums.cpp
@@ -51,6 +71,8 @@ Register emit_choice(RoutineBuilder& out, const Term& choice, Register (*emit)(R
 [[nodiscard]] const Term* enumerator_number(RoutineBuilder& out, const Term& term, const Shape& shape);
 /// The number of a value that is certain to be of this enum. Nothing, with nothing emitted, for any other.
 [[nodiscard]] std::optional<Register> emit_enum_number(RoutineBuilder& out, const Term& term, ShapeId shape);
+/// Says whether it is an enum against one of its names, and so has been emitted.
+[[nodiscard]] bool emit_enum_test(RoutineBuilder& out, const Term& comparison, Label yes, Label no);
 
 // properties.cpp
 struct Address {
@@ -65,6 +87,16 @@ struct Address {
 }
 /// Of a term that is at an offset, or is certain to be a struct.
 Address emit_address(RoutineBuilder& out, const Term& term);
+/// The shape of a field or an item that is reached with no look-up by name, and else `no_shape`.
+[[nodiscard]] ShapeId shape_of_part(RoutineBuilder& out, const Term& term);
+/// Reads such a part as a number of this type, as a `record`, or as any `value`. An item that is not there goes to
+/// `absent`.
+Register emit_part(RoutineBuilder& out, const Term& term, TypeKind as, Label absent);
+/// For a list of the game's whose items are side by side.
+[[nodiscard]] const TypedAccess& access_to_items(RoutineBuilder& out, ShapeId list, std::uint32_t offset = 0);
+[[nodiscard]] inline bool is_array(const Shape& shape) {
+  return shape.kind == TypeKind::list && shape.type->side_by_side;
+}
 /// A `number`, `read`, `member` or `index`.
 Register emit_property(RoutineBuilder& out, const Term& term);
 [[nodiscard]] inline Register register_of(Root root) {
@@ -148,6 +180,10 @@ Register emit_attribute(RoutineBuilder& out, const CompiledAttribute& attribute)
 [[nodiscard]] ValueType type_of(RoutineBuilder& out, const CompiledAttribute& attribute);
 /// In line, however large it is. It needs the root's words.
 Register emit_resolving(RoutineBuilder& out, const CompiledAttribute& attribute);
+/// Queues `changed:` for it if it has.
+void emit_announcing(RoutineBuilder& out, const CompiledAttribute& attribute, Label done);
+/// Of one whose cache is `by_field`.
+void emit_cache_test(RoutineBuilder& out, const CompiledAttribute& attribute, Label good, Label stale);
 Register emit_modifier(RoutineBuilder& out, const CompiledModifier& modifier, Register value, const ValueType& type);
 
 }  // namespace sutra::detail

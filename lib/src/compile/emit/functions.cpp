@@ -10,10 +10,15 @@ Point point_at(const Axes& axes, Address address) {
           {address.offset + axes.offsets[0], address.offset + axes.offsets[1], address.offset + axes.offsets[2]}};
 }
 
+Register emit_point(RoutineBuilder& out, const Term& term) {
+  const ShapeId shape = small_struct_of(out, term);
+  return shape != no_shape && out.shapes()[shape].axes.count > 0 ? emit_view(out, term) : emit_value(out, term);
+}
+
 /// Of points that are not two structs with axes of one type.
 SUTRA_NOINLINE Register emit_other_distance(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
-  const std::array points{spelt_out(out, term[0]), spelt_out(out, term[1])};
+  const std::array points{scalarized(out, term[0]), scalarized(out, term[1])};
   bool are_numbers = points[0] != nullptr && points[1] != nullptr;
   std::vector<const Term*> ends;
   for (const std::string_view axis : {"x", "y", "z"}) {
@@ -31,8 +36,8 @@ SUTRA_NOINLINE Register emit_other_distance(RoutineBuilder& out, const Term& ter
     return out.compute(start,
                        {.op = Opcode::distance_apart, .b = start, .c = static_cast<std::uint32_t>(ends.size() / 2)});
   }
-  const Register from = emit_value(out, term[0]);
-  const Register to = emit_value(out, term[1]);
+  const Register from = emit_point(out, term[0]);
+  const Register to = emit_point(out, term[1]);
   return out.compute(start, {.op = Opcode::any_distance, .b = from, .c = to}, &term);
 }
 
@@ -74,7 +79,7 @@ SUTRA_NOINLINE Register emit_general(RoutineBuilder& out, const Term& term) {
                       .kind = term.which,
                       .b = start,
                       .c = static_cast<std::uint32_t>(term.parts.size()),
-                      .k = described.gives == Gives::point ? out.take_room() : 0},
+                      .k = described.gives == Gives::point ? out.take_temporary() : 0},
                      &term);
 }
 
@@ -88,18 +93,11 @@ SUTRA_NOINLINE Register emit_random(RoutineBuilder& out, const Term& term) {
 }
 
 SUTRA_NOINLINE void pass(RoutineBuilder& out, const Term& call, std::size_t index, Register start, Register value,
-                         Register pointers, bool is_enum_number) {
+                         Register pointer, bool is_enum_number) {
   const ShapeId shape = call.as<GameCall>().parameters[index];
   const TypeKind kind = is_enum_number ? out.shapes()[shape].kind : plain_kind(out.shapes()[shape]);
-  const ValueType type = type_of(out, call[index]);
-  if (!is_numeric(kind) && type.shape != shape) out.need_scratch();
-  out.compute(start,
-              {.op = Opcode::pass,
-               .kind = as_kind(kind),
-               .b = value,
-               .c = pointers + static_cast<Register>(index * sizeof(void*)),
-               .k = index},
-              &call);
+  if (!is_numeric(kind)) out.need_scratch();
+  out.compute(start, {.op = Opcode::pass, .kind = as_kind(kind), .b = value, .c = pointer, .k = index}, &call);
 }
 
 SUTRA_NOINLINE Register finish_call(RoutineBuilder& out, const Term& term, Register start) {
@@ -169,9 +167,17 @@ Register emit_call(RoutineBuilder& out, const Term& term) {
   const Register start = out.allocate();
   const Register pointers = out.allocate((term.parts.size() * sizeof(void*) + register_size - 1) / register_size);
   for (std::size_t i = 0; i < term.parts.size(); ++i) {
+    const ShapeId shape = term.as<GameCall>().parameters[i];
+    const Register pointer = pointers + static_cast<Register>(i * sizeof(void*));
+    if (type_of(out, term[i]).shape == shape) {
+      const Address address = emit_address(out, term[i]);
+      out.add({.op = Opcode::pass_struct, .b = address.base, .c = pointer, .k = address.offset});
+      continue;
+    }
     const Register own = out.next_free();
-    const auto number = emit_enum_number(out, term[i], term.as<GameCall>().parameters[i]);
-    pass(out, term, i, own, number ? *number : emit_value(out, term[i]), pointers, number.has_value());
+    const auto number = emit_enum_number(out, term[i], shape);
+    const auto emit = small_struct_of(out, term[i]) == shape ? emit_view : emit_value;
+    pass(out, term, i, own, number ? *number : emit(out, term[i]), pointer, number.has_value());
   }
   return finish_call(out, term, start);
 }

@@ -115,6 +115,11 @@ SUTRA_NOINLINE ValueType type_of_minus(RoutineBuilder& out, const Term& term) {
   return type_of_negated(as_number(type_of(out, term[0])));
 }
 
+SUTRA_NOINLINE ValueType type_of_item(RoutineBuilder& out, const Term& term) {
+  const ShapeId shape = shape_of_part(out, term);
+  return shape != no_shape ? either(ValueType::only(ValueType::null), ValueType::of(out.shapes(), shape)) : ValueType();
+}
+
 ValueType infer(RoutineBuilder& out, const Term& term) {
   switch (term.op) {
     case TermKind::constant: return ValueType::of(term.value);
@@ -145,7 +150,7 @@ ValueType infer(RoutineBuilder& out, const Term& term) {
     case TermKind::any:
     case TermKind::negation:
     case TermKind::named: return ValueType::only(ValueType::boolean);
-    case TermKind::index:
+    case TermKind::index: return type_of_item(out, term);
     case TermKind::option:
     case TermKind::event:
     case TermKind::attribute_base: break;

@@ -25,13 +25,17 @@ class Loop {
     if (shape != no_shape && out.shapes()[shape].kind == TypeKind::list) {
       const ShapeId element = out.shapes()[shape].element;
       item_.type = ValueType::of(out.shapes(), element);
-      if (out.shapes()[shape].type->side_by_side)
+      if (is_array(out.shapes()[shape]))
         kind = item_.type.shape != no_shape ? TypeKind::record : plain_kind(out.shapes()[element]);
+      if (is_array(out.shapes()[shape]) && out.shapes()[element].kind == TypeKind::handle) kind = TypeKind::handle;
     }
 
     const Label body = out.label();
-    out.need_scratch();
-    out.add({.op = Opcode::begin_loop, .a = state, .b = list}, &term);
+    if (kind == TypeKind::value || gathers != no_register) out.need_scratch();
+    if (kind == TypeKind::value)
+      out.add({.op = Opcode::begin_loop, .a = state, .b = list}, &term);
+    else
+      out.add({.op = Opcode::begin_array, .a = state, .b = list, .k = address_bits(access_to_items(out, shape))});
     if (gathers != no_register) out.add({.op = Opcode::begin_gathering, .a = gathers, .c = state}, &term);
     mark_slot_ = out.assembler.reserve(out.next_free());
     out.bind(again_);

@@ -68,7 +68,7 @@ SUTRA_NOINLINE void emit_set(RoutineBuilder& out, const CompiledNode& node, cons
 }
 
 SUTRA_NOINLINE void emit_consume(RoutineBuilder& out, const Outcomes& to) {
-  out.leap({.op = Opcode::consume}, to.on_success);
+  out.jump_by({.op = Opcode::consume}, to.on_success);
 }
 
 SUTRA_INLINE void emit_kind(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
@@ -113,6 +113,7 @@ SUTRA_NOINLINE void emit_giving_up(RoutineBuilder& out, const CompiledNode& node
   out.bind(failed);
   emit_halt(out, node);
   if (node.place_word != no_word) out.step({.op = Opcode::set_word, .a = node.place_word, .b = 0});
+  emit_end_of_variables(out, node);
   out.jump(then);
 }
 
@@ -178,20 +179,21 @@ SUTRA_NOINLINE void emit_then(RoutineBuilder& out, const CompiledNode& owner, Co
   if (!resumes) return;
   for (const Status status : {success, failure}) {
     out.bind(inner.of(status).label);
-    out.leap({.op = Opcode::set_word, .a = owner.then_word, .b = 0}, to.of(status));
+    out.jump_by({.op = Opcode::set_word, .a = owner.then_word, .b = 0}, to.of(status));
   }
 }
 
 Outcomes endings(RoutineBuilder& out, const Outcomes& to) { return {out.label(), out.label(), to.on_running}; }
 
 SUTRA_NOINLINE void emit_ending(RoutineBuilder& out, const CompiledNode& node, Target then) {
-  out.leap({.op = Opcode::set_word, .a = node.word, .b = 0}, then);
+  out.jump_by({.op = Opcode::set_word, .a = node.word, .b = 0}, then);
 }
 
 SUTRA_NOINLINE void emit_endings(RoutineBuilder& out, const CompiledNode& node, const Outcomes& endings,
                                  const Outcomes& to) {
   for (const Status status : {success, failure}) {
     out.bind(endings.of(status).label);
+    emit_end_of_variables(out, node);
     emit_ending(out, node, to.of(status));
   }
 }
@@ -209,7 +211,7 @@ Label if_idle(RoutineBuilder& out, const CompiledNode& node) {
 }
 
 void set_running(RoutineBuilder& out, const CompiledNode& node, Label begun) {
-  out.leap({.op = Opcode::set_word, .a = node.word, .b = 1}, begun);
+  out.jump_by({.op = Opcode::set_word, .a = node.word, .b = 1}, begun);
   out.bind(begun);
 }
 

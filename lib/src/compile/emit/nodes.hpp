@@ -48,6 +48,8 @@ void emit_await(RoutineBuilder& out, const CompiledNode& node, const Outcomes& t
 
 // scopes.cpp
 void emit_subtree(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
+/// Gives back the memory of the variables of a node that has ended.
+void emit_end_of_variables(RoutineBuilder& out, const CompiledNode& node);
 void emit_finally(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to);
 /// What a `finally` does when it is halted, with no tick around it.
 void emit_cleanup(RoutineBuilder& out, const Cleanup& cleanup);

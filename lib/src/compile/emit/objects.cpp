@@ -19,7 +19,7 @@ const Term* make_object_term(RoutineBuilder& out, const Term& whole, const Named
       Term{.op = TermKind::object, .parts = parts, .value = make_object(keys), .place = whole.place});
 }
 
-const Term* spell_constant(RoutineBuilder& out, const Term& term) {
+const Term* scalarize_constant(RoutineBuilder& out, const Term& term) {
   NamedParts named;
   const auto take = [&](std::string_view key, Cell value) {
     named.emplace_back(key, out.arena().make(Term{.value = value, .place = term.place}));
@@ -49,7 +49,7 @@ const Term* read_of_field(RoutineBuilder& out, const Term& owner, const Field& f
 }
 
 /// Only arithmetic may leave a struct's unbound members behind.
-const Term* spell_struct(RoutineBuilder& out, const Term& term, bool for_arithmetic = false) {
+const Term* scalarize_struct(RoutineBuilder& out, const Term& term, bool for_arithmetic = false) {
   const ShapeId id = type_of(out, term).shape;
   if (id == no_shape || !is_at_hand(out, term)) return nullptr;
   const Shape& shape = out.shapes()[id];
@@ -63,15 +63,15 @@ const Term* spell_struct(RoutineBuilder& out, const Term& term, bool for_arithme
   return make_object_term(out, term, named);
 }
 
-const Term* spelt_option(const RoutineBuilder& out, const Term& term) {
+const Term* scalarized_option(const RoutineBuilder& out, const Term& term) {
   const Local* local = term.op == TermKind::local ? find_local(out, term) : nullptr;
-  return local != nullptr ? local->spelt : nullptr;
+  return local != nullptr ? local->scalars : nullptr;
 }
 
 /// The axes of a point whose numbers are certain, or null.
-const Term* spelt_point(RoutineBuilder& out, const Term& term) {
-  const Term* point = spelt_out(out, term);
-  if (point == nullptr) point = spell_struct(out, term, true);
+const Term* scalarized_point(RoutineBuilder& out, const Term& term) {
+  const Term* point = scalarized(out, term);
+  if (point == nullptr) point = scalarize_struct(out, term, true);
   if (point == nullptr || part_named(*point, "x") == nullptr || part_named(*point, "y") == nullptr) return nullptr;
   const bool only_axes = point->parts.size() == (part_named(*point, "z") != nullptr ? 3 : 2);
   const auto is_number = [&out](const Term* part) { return type_of(out, *part).is(ValueType::number); };
@@ -79,14 +79,14 @@ const Term* spelt_point(RoutineBuilder& out, const Term& term) {
 }
 
 /// Arithmetic on points, as the same on each axis.
-const Term* spell_arithmetic(RoutineBuilder& out, const Term& term) {
+const Term* scalarize_arithmetic(RoutineBuilder& out, const Term& term) {
   std::array<const Term*, 2> points{};
   for (std::size_t side = 0; side < 2; ++side) {
     // A factor is read once for each axis.
     const Term& operand = term[side];
     const bool is_factor = operand.parts.empty() && operand.op != TermKind::builtin && operand.op != TermKind::call &&
                            type_of(out, operand).is(ValueType::number);
-    points[side] = is_factor ? nullptr : spelt_point(out, operand);
+    points[side] = is_factor ? nullptr : scalarized_point(out, operand);
     if (!is_factor && points[side] == nullptr) return nullptr;
   }
   const bool is_sum = term.arithmetic() <= Arithmetic::subtract;
@@ -114,14 +114,15 @@ const Term* spell_arithmetic(RoutineBuilder& out, const Term& term) {
 
 }  // namespace
 
-SUTRA_NOINLINE const Term* spelt_out(RoutineBuilder& out, const Term& term) {
+SUTRA_NOINLINE const Term* scalarized(RoutineBuilder& out, const Term& term) {
   if (out.traced()) return nullptr;
-  if (term.is_constant()) return spell_constant(out, term);
+  if (term.is_constant()) return scalarize_constant(out, term);
   if (term.op == TermKind::object)
     return term.parts.size() <= most_parts && !type_of(out, term).needs_copy() ? &term : nullptr;
-  if (term.op == TermKind::arithmetic) return term.type == StaticType::object ? spell_arithmetic(out, term) : nullptr;
-  const Term* option = spelt_option(out, term);
-  return option != nullptr ? option : spell_struct(out, term);
+  if (term.op == TermKind::arithmetic)
+    return term.type == StaticType::object ? scalarize_arithmetic(out, term) : nullptr;
+  const Term* option = scalarized_option(out, term);
+  return option != nullptr ? option : scalarize_struct(out, term);
 }
 
 const Term* part_named(const Term& object, std::string_view key) {
@@ -131,7 +132,7 @@ const Term* part_named(const Term& object, std::string_view key) {
 }
 
 const Term* part_of_option(const RoutineBuilder& out, const Term& member) {
-  const Term* option = member.op == TermKind::member ? spelt_option(out, member[0]) : nullptr;
+  const Term* option = member.op == TermKind::member ? scalarized_option(out, member[0]) : nullptr;
   return option != nullptr ? part_named(*option, member.value.text()) : nullptr;
 }
 

@@ -14,10 +14,12 @@ const Local* innermost(const RoutineBuilder& out, const std::forward_list<Local>
 
 void bind_value(RoutineBuilder& out, std::forward_list<Local>& bound, const void* id, const Term& term) {
   const Register home = out.next_free();
-  if (const Register value = emit_frozen(out, term); value != home) out.compute(home, {.op = Opcode::move, .b = value});
+  const ShapeId view = small_struct_of(out, term);
+  const Register value = view != no_shape ? emit_struct_copy(out, term, view) : emit_frozen(out, term);
+  if (value != home) out.compute(home, {.op = Opcode::move, .b = value});
   ValueType type = without(type_of(out, term), ValueType::missing);
   type.shape = no_shape;
-  bound.push_front({innermost(out, bound), id, home, type});
+  bound.push_front({innermost(out, bound), id, home, type, nullptr, view});
 }
 
 void bind_parts(RoutineBuilder& out, std::forward_list<Local>& bound, const void* id, const Term& object) {
@@ -27,9 +29,9 @@ void bind_parts(RoutineBuilder& out, std::forward_list<Local>& bound, const void
     local->detail = local;
     bind_value(out, bound, local, *std::exchange(part, local));
   }
-  Term* spelt = out.arena().make(object);
-  spelt->parts = parts;
-  bound.push_front({innermost(out, bound), id, no_register, ValueType::kept(), spelt});
+  Term* scalars = out.arena().make(object);
+  scalars->parts = parts;
+  bound.push_front({innermost(out, bound), id, no_register, ValueType::kept(), scalars});
 }
 
 void emit_if_all_kept(RoutineBuilder& out, CompiledVariables options, Label yes, Label no) {
@@ -48,7 +50,7 @@ SUTRA_NOINLINE std::forward_list<Local> emit_options(RoutineBuilder& out, const 
   out.begin_values(node.path);
   for (std::size_t i = 0; i < node.term->parts.size(); ++i) {
     const Term& option = (*node.term)[i];
-    if (const Term* object = spelt_out(out, option))
+    if (const Term* object = scalarized(out, option))
       bind_parts(out, bound, node.options[i], *object);
     else
       bind_value(out, bound, node.options[i], option);

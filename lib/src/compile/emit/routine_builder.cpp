@@ -6,10 +6,10 @@
 
 namespace sutra::detail {
 
-AssemblerSlot RoutineBuilder::slot(const Instruction& instruction, AssemblerSlot::Flow flow, const Term* term) const {
+AssemblerSlot RoutineBuilder::slot(const Instruction& instruction, AssemblerSlot::Kind kind, const Term* term) const {
   const bool meets_null = term != nullptr && !OperandForm::is_typed(instruction.op);
   return {.instruction = instruction,
-          .flow = flow,
+          .kind = kind,
           .on_error = static_cast<std::uint32_t>(term != nullptr ? on_error : Label::none),
           .on_null = static_cast<std::uint32_t>(meets_null ? on_null.label : Label::none),
           .takes_missing = on_null.takes_missing,
@@ -19,7 +19,7 @@ AssemblerSlot RoutineBuilder::slot(const Instruction& instruction, AssemblerSlot
 }
 
 SUTRA_NOINLINE void RoutineBuilder::add(const Instruction& instruction, const Term* term) {
-  assembler.add(slot(instruction, AssemblerSlot::Flow::straight, term));
+  assembler.add(slot(instruction, AssemblerSlot::Kind::straight, term));
 }
 
 SUTRA_NOINLINE Register RoutineBuilder::compute(Register start, const Instruction& instruction, const Term* term) {
@@ -31,33 +31,33 @@ SUTRA_NOINLINE Register RoutineBuilder::compute(Register start, const Instructio
 }
 
 SUTRA_NOINLINE void RoutineBuilder::test(const Instruction& instruction, Label yes, Label no, const Term* term) {
-  AssemblerSlot made = slot(instruction, AssemblerSlot::Flow::test, term);
+  AssemblerSlot made = slot(instruction, AssemblerSlot::Kind::test, term);
   made.next = static_cast<std::uint32_t>(yes);
   made.other = static_cast<std::uint32_t>(no);
   assembler.add(made);
 }
 
-SUTRA_NOINLINE void RoutineBuilder::leap(const Instruction& instruction, Target target, const Term* term) {
-  AssemblerSlot made = slot(instruction, AssemblerSlot::Flow::leap, term);
-  made.instruction.raise = target.raise;
+SUTRA_NOINLINE void RoutineBuilder::jump_by(const Instruction& instruction, Target target, const Term* term) {
+  AssemblerSlot made = slot(instruction, AssemblerSlot::Kind::jump, term);
+  made.instruction.status = target.status;
   made.next = static_cast<std::uint32_t>(target.label);
   assembler.add(made);
 }
 
 SUTRA_NOINLINE void RoutineBuilder::step(const Instruction& instruction, const Term* term) {
   const Label after = label();
-  leap(instruction, after, term);
+  jump_by(instruction, after, term);
   bind(after);
 }
 
-SUTRA_NOINLINE void RoutineBuilder::jump(Target target) { leap({.op = Opcode::jump}, target); }
+SUTRA_NOINLINE void RoutineBuilder::jump(Target target) { jump_by({.op = Opcode::jump}, target); }
 
 SUTRA_NOINLINE void RoutineBuilder::table(const Instruction& instruction) {
-  assembler.add(slot(instruction, AssemblerSlot::Flow::table, nullptr));
+  assembler.add(slot(instruction, AssemblerSlot::Kind::table, nullptr));
 }
 
-void RoutineBuilder::end(std::uint8_t raise) {
-  assembler.add(slot({.op = Opcode::end, .raise = raise}, AssemblerSlot::Flow::end, nullptr));
+void RoutineBuilder::end(std::uint8_t status) {
+  assembler.add(slot({.op = Opcode::end, .status = status}, AssemblerSlot::Kind::end, nullptr));
 }
 
 SUTRA_NOINLINE void RoutineBuilder::probe(ProbeKind kind, const void* subject, std::uint32_t a) {
@@ -66,11 +66,16 @@ SUTRA_NOINLINE void RoutineBuilder::probe(ProbeKind kind, const void* subject, s
 }
 
 SUTRA_NOINLINE Register RoutineBuilder::constant(Cell value) {
-  const std::uint64_t head = head_of(value);
-  return compute(next_free_, {.op = Opcode::constant,
-                              .b = static_cast<std::uint32_t>(head),
-                              .c = static_cast<std::uint32_t>(head >> 32U),
-                              .k = value.bits});
+  if (value.tag >= Tag::string)
+    return compute(next_free_, {.op = Opcode::load_constant, .k = address_bits(*arena().make(value))});
+  return compute(next_free_, with_cell({.op = Opcode::constant}, value));
+}
+
+Instruction with_cell(Instruction instruction, Cell scalar) {
+  instruction.b = static_cast<std::uint32_t>(head_of(scalar));
+  instruction.c = static_cast<std::uint32_t>(head_of(scalar) >> 32U);
+  instruction.k = scalar.bits;
+  return instruction;
 }
 
 SUTRA_NOINLINE void RoutineBuilder::move(Register to, Register from) {
@@ -87,17 +92,18 @@ void RoutineBuilder::begin_values(const Path* node) {
   path = node;
   values_start_ = assembler.reserve(next_free_);
   values_floor_ = scratch_floor;
-  next_room_ = room_floor;
+  next_temporary_ = temporary_floor;
 }
 
-std::uint64_t RoutineBuilder::take_room() {
-  room_count_ = std::max(room_count_, ++next_room_);
-  return std::uint64_t{next_room_ - 1} * room_size;
+std::uint32_t RoutineBuilder::take_temporary(std::size_t bytes) {
+  const auto size = static_cast<std::uint32_t>((bytes + register_size - 1) / register_size * register_size);
+  temporary_bytes_ = std::max(temporary_bytes_, next_temporary_ += size);
+  return next_temporary_ - size;
 }
 
 void RoutineBuilder::need_scratch() {
   ++scratch_uses_;
-  if (values_start_) assembler.fill(*values_start_, {.op = Opcode::begin_values, .a = values_floor_});
+  if (values_start_) assembler.fill(*values_start_, {.op = Opcode::release_scratch, .a = values_floor_});
 }
 
 Register RoutineBuilder::mark_scratch() {
@@ -155,9 +161,9 @@ Routine RoutineBuilder::finish() {
     distances[i][0] = distances_[i].instruction;
     store_as(&distances[i][1], distances_[i].points);
   }
-  assembler.place_rooms(frame_bytes_);
-  frame_bytes_ += room_count_ * room_size;
-  Routine routine{.lean = scratch_uses_ == 0 && frame_bytes_ <= Routine::small_frame,
+  assembler.place_temporaries(frame_bytes_);
+  frame_bytes_ += temporary_bytes_;
+  Routine routine{.fits_stack = scratch_uses_ == 0 && frame_bytes_ <= Routine::small_frame,
                   .frame_bytes = frame_bytes_,
                   .distances = distances};
   assembler.link(routine, arena(), program().needs_agent());

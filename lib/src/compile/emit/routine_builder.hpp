@@ -51,8 +51,9 @@ struct Local {
   const void* id;
   Register home;
   ValueType type;
-  const Term* spelt = nullptr;  // An option that is a small object has no home, and is this object of other locals.
-  mutable KnownTypes known{};   // Of terms for which it is the innermost.
+  const Term* scalars = nullptr;  // An option that is a small object has no home, and is this object of other locals.
+  ShapeId view = no_shape;        // Its home may hold this struct in the place of an object.
+  mutable KnownTypes known{};     // Of terms for which it is the innermost.
 };
 
 /// Where an expression goes when it has no answer because of null. With no label, that is a run-time error.
@@ -81,17 +82,19 @@ class RoutineBuilder {
   /// Its result goes in `start`, and the registers after that become free.
   Register compute(Register start, const Instruction& instruction, const Term* term = nullptr);
   void test(const Instruction& instruction, Label yes, Label no, const Term* term = nullptr);
-  void leap(const Instruction& instruction, Target target, const Term* term = nullptr);
+  void jump_by(const Instruction& instruction, Target target, const Term* term = nullptr);
   /// The same, when it only goes on.
   void step(const Instruction& instruction, const Term* term = nullptr);
   void jump(Target target);
   /// Its entries follow, through the assembler.
   void table(const Instruction& instruction);
-  void end(std::uint8_t raise = 0);
+  void end(std::uint8_t status = 0);
   /// Nothing unless it is traced.
   void probe(ProbeKind kind, const void* subject, std::uint32_t a = 0);
   Register constant(Cell value);
   void move(Register to, Register from);
+  /// Says that the words of the variable are those that the routine runs on.
+  [[nodiscard]] bool has_at_hand(const CompiledVariable& variable) const { return variable.top == top; }
 
   // Registers, which are taken and freed like a stack
 
@@ -110,10 +113,11 @@ class RoutineBuilder {
   /// Gives a mark that protects what has been taken so far.
   Register mark_scratch();
 
-  /// Room for a point, which stays as it is until the node has used it. So arithmetic takes no scratch memory.
-  [[nodiscard]] std::uint64_t take_room();
-  /// What `room_floor` must be to protect those taken so far.
-  [[nodiscard]] std::uint32_t rooms_in_use() const { return next_room_; }
+  /// Bytes for a point or a struct, which stay as they are until the node has used them. So those take no scratch
+  /// memory.
+  [[nodiscard]] std::uint32_t take_temporary(std::size_t bytes = point_bytes);
+  /// What `temporary_floor` must be to protect those taken so far.
+  [[nodiscard]] std::uint32_t temporaries_in_use() const { return next_temporary_; }
 
   // Distances that are computed once
 
@@ -133,7 +137,7 @@ class RoutineBuilder {
   Label on_error = Label::none;
   NullExit on_null;
   Register scratch_floor = registers::scratch_mark;
-  std::uint32_t room_floor = 0;
+  std::uint32_t temporary_floor = 0;
   const OpenCall* calls = nullptr;
   const Local* locals = nullptr;
   const OpenChild* reactive = nullptr;
@@ -147,15 +151,15 @@ class RoutineBuilder {
     std::array<ShapeId, 2> shapes;
   };
 
-  [[nodiscard]] AssemblerSlot slot(const Instruction& instruction, AssemblerSlot::Flow flow, const Term* term) const;
+  [[nodiscard]] AssemblerSlot slot(const Instruction& instruction, AssemblerSlot::Kind kind, const Term* term) const;
 
   Register next_free_ = registers::first_free;
   Register frame_bytes_ = registers::first_free;
   std::optional<std::size_t> values_start_;
   Register values_floor_ = 0;
   std::size_t scratch_uses_ = 0;
-  std::uint32_t next_room_ = 0;
-  std::uint32_t room_count_ = 0;
+  std::uint32_t next_temporary_ = 0;
+  std::uint32_t temporary_bytes_ = 0;
   std::vector<KeptDistance> distances_;
 };
 
@@ -171,6 +175,9 @@ class RegisterScope {
   RoutineBuilder& out_;
   Register first_;
 };
+
+/// For an instruction whose k is `bits`.
+[[nodiscard]] Instruction with_cell(Instruction instruction, Cell scalar);
 
 template <class Enum>
 [[nodiscard]] std::uint8_t as_kind(Enum value) {

@@ -7,23 +7,34 @@ namespace sutra::detail {
 
 namespace {
 
+bool may_use_pool(const CompiledNode& node) {
+  return std::any_of(node.variables.begin(), node.variables.end(), [](const CompiledVariable& each) {
+    return each.role != CompiledVariable::Role::memory && each.type != StaticType::number &&
+           each.type != StaticType::flag;
+  });
+}
+
 SUTRA_NOINLINE void begin_variables(RoutineBuilder& out, const CompiledNode& node) {
-  const auto lasts = [](const CompiledVariable& variable) { return variable.role == CompiledVariable::Role::memory; };
+  // A restore gives a running subtree the mark 1, so a variable that a reload has added begins then.
+  constexpr std::uint32_t all_begun = 2;
+  const Label done = out.label();
   if (node.can_run) {
+    const Label not_all = out.label();
+    out.test({.op = Opcode::word_is, .a = node.word, .b = all_begun}, done, not_all);
+    out.bind(not_all);
     const Label begun = if_idle(out, node);
-    for (const CompiledVariable& variable : node.variables) {
-      if (!lasts(variable)) out.step({.op = Opcode::set_word, .a = variable.word, .b = 0});
-    }
+    out.add({.op = Opcode::end_variables, .k = address_bits(node)});
     set_running(out, node, begun);
   }
-  // One that a reload has added begins while the subtree is running.
   for (const CompiledVariable& variable : node.variables)
-    emit_beginning(out, variable, node.path, node.can_run || lasts(variable));
+    emit_beginning(out, variable, node.path, node.can_run || variable.role == CompiledVariable::Role::memory);
+  if (node.can_run) out.step({.op = Opcode::set_word, .a = node.word, .b = all_begun});
+  out.bind(done);
 }
 
 SUTRA_NOINLINE void emit_with_variables(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   begin_variables(out, node);
-  if (!node.can_run && node.writes.empty()) return emit_list(out, node.children, to);
+  if (!node.can_run && node.writes.empty() && !may_use_pool(node)) return emit_list(out, node.children, to);
   Join join(out);
   emit_list(out, node.children, {join.outcomes.on_success, join.outcomes.on_failure, to.on_running});
   join.gather({success, failure});
@@ -32,10 +43,15 @@ SUTRA_NOINLINE void emit_with_variables(RoutineBuilder& out, const CompiledNode&
   out.begin_values(node.path);
   emit_writes(out, node.writes, written);
   out.bind(written);
+  emit_end_of_variables(out, node);
   join.part(to);
 }
 
 }  // namespace
+
+SUTRA_NOINLINE void emit_end_of_variables(RoutineBuilder& out, const CompiledNode& node) {
+  if (may_use_pool(node)) out.add({.op = Opcode::end_variables, .k = address_bits(node)});
+}
 
 SUTRA_NOINLINE void emit_subtree(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   if (node.term == nullptr) return emit_with_variables(out, node, to);
@@ -43,7 +59,7 @@ SUTRA_NOINLINE void emit_subtree(RoutineBuilder& out, const CompiledNode& node, 
   const std::forward_list<Local> options = emit_options(out, node);
   const Override locals(out.locals, &options.front());
   const Override calls(out.calls, out.arena().make(OpenCall{out.calls, &node}));
-  const Override rooms(out.room_floor, out.rooms_in_use());
+  const Override rooms(out.temporary_floor, out.temporaries_in_use());
   const Override floor(out.scratch_floor, out.scratch_uses() != uses ? out.mark_scratch() : out.scratch_floor);
   node.variables.empty() ? emit_list(out, node.children, to) : emit_with_variables(out, node, to);
 }
@@ -61,6 +77,7 @@ SUTRA_NOINLINE void emit_finally(RoutineBuilder& out, const CompiledNode& node, 
   const Label clean = out.label();
   emit_node(out, node.children[1], Outcomes::ignored(clean));
   out.bind(clean);
+  emit_end_of_variables(out, node);
   join.part(to);
 }
 
@@ -68,7 +85,7 @@ void emit_cleanup(RoutineBuilder& out, const Cleanup& cleanup) {
   const CompiledNode& nodes = cleanup.node->children[1];
   const std::forward_list<Local> options = emit_kept_options(out, cleanup);
   out.calls = cleanup.calls;
-  out.room_floor = out.rooms_in_use();
+  out.temporary_floor = out.temporaries_in_use();
   if (out.scratch_uses() > 0) out.scratch_floor = out.mark_scratch();
   const Label done = out.label();
   emit_node(out, nodes, Outcomes::ignored(done));

@@ -20,10 +20,10 @@ SUTRA_NOINLINE void emit_noting_end(RoutineBuilder& out, const CompiledBlock& st
   emit_list(out, state.lists[Phase::tree], inner);
   for (const Status status : {success, failure, running}) {
     out.bind(inner.of(status).label);
-    out.leap({.op = Opcode::set_word,
-              .a = state.parent->machine_word + words::ended,
-              .b = status == running ? 0 : static_cast<std::uint32_t>(status) + 1},
-             to.of(status));
+    out.jump_by({.op = Opcode::set_word,
+                 .a = state.parent->machine_word + words::ended,
+                 .b = status == running ? 0 : static_cast<std::uint32_t>(status) + 1},
+                to.of(status));
   }
 }
 
@@ -34,7 +34,7 @@ SUTRA_NOINLINE void emit_attached(RoutineBuilder& out, Phase phase) {
   };
   const bool all_idle = std::all_of(out.program().attachable.begin(), out.program().attachable.end(), is_idle);
   const Opcode op = all_idle && !out.traced() ? Opcode::pass_attached : Opcode::tick_attached;
-  add_for_attached(out, {.op = op, .kind = as_kind(phase)});
+  out.add({.op = op, .kind = as_kind(phase)});
 }
 
 SUTRA_NOINLINE void emit_own_part(RoutineBuilder& out, const CompiledBlock& block, Phase phase) {
@@ -80,7 +80,7 @@ SUTRA_NOINLINE std::vector<Label> emit_transitions(RoutineBuilder& out, const Co
   }
   std::vector<Label> tests(machine.states.size());
   std::vector<Label> turns(machine.states.size());
-  out.table({.op = Opcode::resume_apart, .a = machine.machine_word + words::state});
+  out.table({.op = Opcode::resume_early, .a = machine.machine_word + words::state});
   out.assembler.entry(done);
   for (std::size_t i = 0; i < turns.size(); ++i) {
     out.assembler.entry(tests[i] = out.label());
@@ -96,7 +96,7 @@ SUTRA_NOINLINE std::vector<Label> emit_transitions(RoutineBuilder& out, const Co
       emit_is_due(out, *transition, due, next);
       out.bind(due);
       out.assembler.distances = UINT8_MAX;  // The instruction finds them all again.
-      out.leap({.op = Opcode::transition, .k = address_bits(*transition)}, turns[transition->to]);
+      out.jump_by({.op = Opcode::transition, .k = address_bits(*transition)}, turns[transition->to]);
       out.bind(next);
     }
     out.jump(turns[i]);
@@ -107,28 +107,42 @@ SUTRA_NOINLINE std::vector<Label> emit_transitions(RoutineBuilder& out, const Co
 SUTRA_NOINLINE void end_tick(RoutineBuilder& out) {
   const Label announce = out.label();
   const Label done = out.label();
-  if (!out.program().attributes.empty()) out.test({.op = Opcode::queue_is_empty}, announce, done);
+  const auto& attributes = out.program().attributes;
+  const auto is_by_field = [](const CompiledAttribute& each) {
+    return each.cache == CompiledAttribute::Cache::by_field;
+  };
+  if (!attributes.empty() && !out.traced() && std::all_of(attributes.begin(), attributes.end(), is_by_field)) {
+    // On most ticks none has changed, and then the queue does not matter.
+    const Label stale = out.label();
+    for (const CompiledAttribute& attribute : attributes) {
+      const Label good = out.label();
+      emit_cache_test(out, attribute, good, stale);
+      out.bind(good);
+    }
+    out.end();
+    out.bind(stale);
+  }
+  if (!attributes.empty()) out.test({.op = Opcode::queue_is_empty}, announce, done);
   out.bind(announce);
   emit_announcing(out);
   out.bind(done);
   out.end();
 }
 
-/// With `ends_tick`, each innermost state has an end of its own, where it is known which modifiers are active.
-void emit_block(RoutineBuilder& out, const CompiledBlock& block, Phase phase, bool ends_tick);
+void emit_block(RoutineBuilder& out, const CompiledBlock& block, Phase phase);
 
-SUTRA_NOINLINE void emit_machine(RoutineBuilder& out, const CompiledBlock& machine, Phase phase, bool ends_tick) {
+SUTRA_NOINLINE void emit_machine(RoutineBuilder& out, const CompiledBlock& machine, Phase phase) {
   const Label done = out.label();
   const std::vector<Label> turns = emit_transitions(out, machine, phase, done);
   for (std::size_t i = 0; i < turns.size(); ++i) {
     out.bind(turns[i]);
-    emit_block(out, machine.states[i], phase, ends_tick);
+    emit_block(out, machine.states[i], phase);
     out.jump(done);
   }
   out.bind(done);
 }
 
-void emit_block(RoutineBuilder& out, const CompiledBlock& block, Phase phase, bool ends_tick) {
+void emit_block(RoutineBuilder& out, const CompiledBlock& block, Phase phase) {
   const Override inside(out.inside, &block);
   if (!out.program().plain) out.probe(ProbeKind::ticking, &block);
   for (const CompiledBlock& used : block.use) {
@@ -136,33 +150,21 @@ void emit_block(RoutineBuilder& out, const CompiledBlock& block, Phase phase, bo
     const Label next = out.label();
     test_active(out, used, active, next);
     out.bind(active);
-    emit_block(out, used, phase, false);
+    emit_block(out, used, phase);
     out.bind(next);
   }
   emit_own_part(out, block, phase);
-  if (!block.states.empty()) return emit_machine(out, block, phase, ends_tick);
+  if (!block.states.empty()) return emit_machine(out, block, phase);
   if (block.lists[phase].empty()) succeed_if_idle(out, block);
-  if (ends_tick) end_tick(out);
 }
 
 }  // namespace
 
-void add_for_attached(RoutineBuilder& out, const Instruction& instruction) {
-  if (out.program().needs_agent()) return out.add(instruction);
-  const Label some = out.label();
-  const Label done = out.label();
-  out.test({.op = Opcode::has_attached}, some, done);
-  out.bind(some);
-  out.add(instruction);
-  out.bind(done);
-}
-
-void emit_tick(RoutineBuilder& out, const CompiledBlock& block, Phase phase) { emit_block(out, block, phase, false); }
+void emit_tick(RoutineBuilder& out, const CompiledBlock& block, Phase phase) { emit_block(out, block, phase); }
 
 void emit_whole_tick(RoutineBuilder& out) {
-  constexpr std::size_t most_copies = 256;  // Of the code that reads an attribute.
-  const CompiledProgram& program = out.program();
-  emit_block(out, program.root, Phase::tree, program.blocks.size() * program.attributes.size() <= most_copies);
+  if (!out.program().attachable.empty()) out.add({.op = Opcode::detach_expired});
+  emit_block(out, out.program().root, Phase::tree);
   end_tick(out);
 }
 
@@ -227,8 +229,7 @@ void emit_announcing(RoutineBuilder& out) {
     const Label next = out.label();
     const Override on_error(out.on_error, next);
     out.begin_values(attribute.changed->where.path);
-    const Register value = emit_attribute(out, attribute);
-    out.add({.op = Opcode::announce, .a = value, .b = attribute.word, .k = address_bits(attribute)});
+    emit_announcing(out, attribute, next);
     out.bind(next);
   }
 }

@@ -151,11 +151,11 @@ void emit_rounds(RoutineBuilder& out, const CompiledNode& node, Status again, co
 
 void emit_wait(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   if (node.term != nullptr) start_timer(out, node);
-  out.leap({.op = Opcode::wait,
-            .a = node.word,
-            .b = node.word_for(Holds::deadline),
-            .k = static_cast<std::uint64_t>(node.amount)},
-           to.on_running);
+  out.jump_by({.op = Opcode::wait,
+               .a = node.word,
+               .b = node.word_for(Holds::deadline),
+               .k = static_cast<std::uint64_t>(node.amount)},
+              to.on_running);
   out.assembler.entry(to.on_success);
   // A computed wait has its mark set before the instruction, which so cannot tell its first tick.
   node.term != nullptr ? out.assembler.entry(to.on_running) : out.assembler.entry_for_running_on(to.on_running);

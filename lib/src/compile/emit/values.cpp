@@ -1,4 +1,5 @@
 #include "compile/emit/expressions.hpp"
+#include "runtime/agent/options.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -12,7 +13,7 @@ SUTRA_NOINLINE Register emit_option(RoutineBuilder& out, const Term& term) {
   const Register result = out.allocate();
   const Label missing = out.label();
   const Label done = out.label();
-  out.test({.op = Opcode::option, .a = result, .k = address_bits(term)}, done, missing);
+  out.test({.op = Opcode::option, .a = result, .b = option_word(term), .k = address_bits(term)}, done, missing);
   out.bind(missing);
   out.move(result, emit_value(out, term[0]));
   out.bind(done);
@@ -45,22 +46,21 @@ SUTRA_NOINLINE Register emit_leaf(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   if (term.op == TermKind::clock) return out.compute(start, {.op = Opcode::clock, .kind = term.which});
   if (term.op == TermKind::event) return out.compute(start, {.op = Opcode::event});
-  if (term.op == TermKind::variable) {
-    const auto& variable = term.as<CompiledVariable>();
-    return out.compute(start, {.op = Opcode::load_variable,
-                               .kind = as_kind(variable.top != out.top),
-                               .b = variable.word,
-                               .c = variable.type == StaticType::unknown ? static_cast<Register>(out.take_room()) : 0,
-                               .k = address_bits(variable)});
-  }
+  if (term.op == TermKind::variable) return emit_variable(out, term.as<CompiledVariable>());
   if (term.op == TermKind::local) {
     const Local* local = find_local(out, term);
     if (local == nullptr) return out.constant(make_null());
-    return local->spelt != nullptr ? emit_collection(out, *local->spelt) : local->home;
+    if (local->view != no_shape) return emit_opened(out, start, local->home, local->view);
+    return local->scalars != nullptr ? emit_collection(out, *local->scalars) : local->home;
   }
   out.need_scratch();
   return out.compute(start, {.op = Opcode::call_attribute, .kind = 1, .k = address_bits(term.as<CompiledAttribute>())},
                      &term);
+}
+
+SUTRA_NOINLINE bool may_be_handle(RoutineBuilder& out, const Term& term) {
+  return !out.shapes().handles().empty() && term.op != TermKind::number && !term.is_constant() &&
+         type_of(out, term).can_be(ValueType::whole);
 }
 
 }  // namespace
@@ -86,17 +86,14 @@ SUTRA_NOINLINE Register emit_boolean(RoutineBuilder& out, const Term& term) {
 Register emit_live(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   const Register value = emit_value(out, term);
-  const bool may_be_handle = !out.shapes().handles().empty() && term.op != TermKind::number && !term.is_constant() &&
-                             type_of(out, term).can_be(ValueType::whole);
-
-  return may_be_handle ? out.compute(start, {.op = Opcode::live, .b = value}) : value;
+  return may_be_handle(out, term) ? out.compute(start, {.op = Opcode::live, .b = value}) : value;
 }
 
 SUTRA_NOINLINE Register emit_present(RoutineBuilder& out, const Term& term, Label absent) {
   const Override on_null(out.on_null, NullExit{absent, true});
-  const Register value = emit_live(out, term);
+  const Register value = emit_value(out, term);
   const Label there = out.label();
-  out.test({.op = Opcode::present, .a = value}, there, absent);
+  out.test({.op = may_be_handle(out, term) ? Opcode::alive : Opcode::present, .a = value}, there, absent);
   out.bind(there);
   return value;
 }

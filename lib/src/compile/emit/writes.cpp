@@ -11,7 +11,7 @@ namespace {
 unsigned tags_stored_at_once(const PropertyWrite& write) {
   static_assert(ValueType::real == 1U << static_cast<unsigned>(Tag::real));
   const CompiledVariable& variable = *write.variable;
-  if (!write.steps.empty() || variable.learns_type || variable.type == StaticType::text) return 0;
+  if (!write.steps.empty() || variable.learns_type || variable.type > StaticType::number) return 0;
   if (variable.type == StaticType::unknown) return ValueType::number | ValueType::boolean | ValueType::null;
   return variable.type == StaticType::number ? ValueType::number : ValueType::boolean;
 }
@@ -28,8 +28,14 @@ bool always_fits(const PropertyWrite& write, const ValueType& type) {
 }
 
 Opcode store_for(RoutineBuilder& out, const PropertyWrite& write) {
-  if (write.root == Root::variable)
-    return write.variable->top == out.top && tags_stored_at_once(write) != 0 ? Opcode::store_variable : Opcode::write;
+  if (write.root == Root::variable) {
+    const CompiledVariable& variable = *write.variable;
+    if (!out.has_at_hand(variable) || !write.steps.empty()) return Opcode::write;
+    if (variable.holds_struct(small_struct_of(out, *write.value)) && write.output == nullptr)
+      return Opcode::store_struct;
+    const bool has_cell = variable.storage == CompiledVariable::Storage::cell;
+    return has_cell && tags_stored_at_once(write) != 0 ? Opcode::store_variable : Opcode::write;
+  }
   if (write.root == Root::event && write.steps.size() == 1 && write.keys.empty() && !out.traced())
     return Opcode::store_event;
   if (!write.direct || out.traced()) return Opcode::write;
@@ -41,7 +47,7 @@ Opcode store_for(RoutineBuilder& out, const PropertyWrite& write) {
 /// A write for each number of a small object. Nothing unless those are just the struct's fields, as plain members.
 std::optional<std::vector<PropertyWrite>> by_member(RoutineBuilder& out, const PropertyWrite& whole) {
   const Shape& shape = out.shapes()[whole.shape];
-  const Term* object = shape.kind == TypeKind::record ? spelt_out(out, *whole.value) : nullptr;
+  const Term* object = shape.kind == TypeKind::record ? scalarized(out, *whole.value) : nullptr;
   if (object == nullptr || object->parts.size() != shape.fields.size()) return std::nullopt;
   std::vector<PropertyWrite> writes;
   for (const Member& member : members_of(object->value)) {
@@ -88,6 +94,12 @@ Instruction prepare_store(RoutineBuilder& out, const PropertyWrite& write) {
                     .b = register_of(write.root),
                     .c = write.offset,
                     .k = address_bits(write)};
+  if (store.op == Opcode::store_struct) {
+    store.kind = as_kind(out.shapes()[write.variable->shape].type->size);
+    store.a = emit_struct_copy(out, *write.value, write.variable->shape);
+    store.b = write.variable->word;
+    return store;
+  }
   store.a = store.op == Opcode::store_f32 ? emit_real(out, *write.value) : emit_frozen(out, *write.value);
   if (store.op == Opcode::store_variable) {
     store.b = write.variable->word;
@@ -129,6 +141,7 @@ void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> written, Ta
     if (always_fits(writes[i], type_of(out, *writes[i].value))) continue;
     const Label past = if_given(out, writes[i]);
     Instruction check = stores[i];
+    if (check.op == Opcode::store_struct) check.kind = as_kind(TypeKind::value);
     check.op = check.op == Opcode::store_i32 ? Opcode::check_i32 : Opcode::check_write;
     out.add(check, writes[i].value);
     out.bind(past);

@@ -26,7 +26,6 @@ void AttributeResolver::define() {
     if (written.get(Key::min)) made.min = expressions_.value(written.get(Key::min), context_.path);
     if (written.get(Key::max)) made.max = expressions_.value(written.get(Key::max), context_.path);
     if (made.min != nullptr && made.max != nullptr) terms_.need_order(*made.min, *made.max, in_quotes(name));
-    made.word = context_.allocate_words(words::attribute_size);
     made.changed = context_.site(EventKind::emit, context_.arena.copy(cat("changed:", name)), {place, context_.path});
   }
 }
@@ -95,9 +94,10 @@ SUTRA_NOINLINE std::span<const CompiledModifier> AttributeResolver::modifiers(co
     const Alias alias{nullptr, "value", so_far};
     const Override aliases(context_.aliases, &alias);
     const JsonRef& order = written.get(Key::order);
-    made[i] = {*context_.attribute, context_.program.modifier_count++,
+    made[i] = {*context_.attribute, static_cast<std::uint32_t>(context_.program.modifiers.size()),
                order ? static_cast<std::int64_t>(order->cell.to_double()) : 0,
                expressions_.formula(written.get(Key::apply)), &owner};
+    context_.program.modifiers.push_back(&made[i]);
   }
   return made;
 }

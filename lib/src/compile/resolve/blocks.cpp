@@ -39,11 +39,8 @@ void BlockResolver::resolve_root() {
   survey_nodes();
   block(root, context_.scopes.root());
   context_.open = root_variables_;
-  // The root's own words come last, so that rules with only a tree need none.
-  if (!context_.program.plain) root.word = context_.allocate_words(words::root_size);
   attributes_.define();
   close_top(root);
-  context_.program.word_count = root.end_word;
   resolve_pending();
 
   // The game may attach the rest, and only then do they need an agent.
@@ -65,8 +62,9 @@ void BlockResolver::survey_nodes() {
     if (!document) continue;
     each_node(*document, [&](const Node& node, const Path&) {
       if (node.kind == NodeKind::attach && node.get(Key::options)) attached_with_options_.insert(node.name());
-      if (node.get(Key::shared) && !shared.contains(node.text(Key::shared)))
-        shared[node.text(Key::shared)] = context_.allocate_words(2);
+      // These are the root's first words.
+      if (node.get(Key::shared))
+        shared.try_emplace(node.text(Key::shared), static_cast<std::uint32_t>(2 * shared.size()));
     });
   }
   if (shared.empty()) return;
@@ -75,21 +73,13 @@ void BlockResolver::survey_nodes() {
 }
 
 void BlockResolver::close_top(CompiledBlock& top) {
-  top.with_history =
-      context_.arena.copy_array(std::vector<const CompiledBlock*>(with_history_.begin(), with_history_.end()));
-  for (CompiledBlock* machine : std::exchange(with_history_, {})) machine->history_word = context_.allocate_words(1);
+  top.with_history = context_.arena.copy_array(std::exchange(with_history_, {}));
   top.lasting = context_.arena.copy_array(std::exchange(lasting_, {}));
-  top.lasting_words = context_.arena.copy_array(std::exchange(context_.lasting_words, {}));
-  top.end_word = context_.next_word;
-  context_.words_used = 0;
-  top.store_count = std::exchange(context_.next_store, 0);
-  context_.next_data_store = 0;
 }
 
 void BlockResolver::resolve_pending() {
   for (; !context_.pending.empty(); context_.pending.pop_front()) {
     const auto [entry, made] = context_.pending.front();
-    context_.next_word = 0;
     made->parent = &context_.program.root;
     made->top = made;
     behavior(*made, *entry, nullptr);
@@ -132,8 +122,6 @@ void BlockResolver::behavior(CompiledBlock& made, const Entry& entry, const Reco
   made.id = use != nullptr ? id_or(*use, entry.name) : entry.name;
   made.path = entry.path;
   made.native = entry.definition->behavior.get();
-  made.first_word = made.word = context_.allocate_words(words::behavior_size);
-  made.end_word = context_.next_word;
   if (!entry.definition->is_real())
     context_.unsupplied("behavior", entry.name, place_of(use != nullptr ? use->at : entry.definition->at),
                         "call add_behavior in C++; in sutra-cli use --with FILE");
@@ -173,7 +161,6 @@ void BlockResolver::block(CompiledBlock& made, const Scope& scope) {
   const auto& edges = scope.block->transitions;
   made.notes_endings = std::any_of(edges.begin(), edges.end(),
                                    [](const Edge& edge) { return edge.get(Key::ended) && !edge.is_disabled(); });
-  if (!states.empty()) made.machine_word = context_.allocate_words(words::machine_size + (made.notes_endings ? 1 : 0));
   if (!states.empty() && (made.lasts || scope.block->history != History::none)) with_history_.push_back(&made);
   if (made.lasts) lasting_.push_back(&made);
   const Override open(context_.open, own_variables(made));
@@ -194,25 +181,14 @@ void BlockResolver::block(CompiledBlock& made, const Scope& scope) {
   defaults(made);
   inner_states(states, made, scope);
   transitions(states, made);
-  made.end_word = context_.next_word;
 }
 
-/// Only one state is active at a time, so apart from their marks they all have the same words. But one that lasts has
-/// words that no state has had, and that later ones step over.
 void BlockResolver::inner_states(std::span<CompiledBlock> states, const CompiledBlock& machine, const Scope& scope) {
-  for (CompiledBlock& state : states) state.word = context_.allocate_words(1);
-  const std::uint32_t shared = context_.next_word;
-  std::uint32_t end = shared;
   for (CompiledBlock& state : states) {
     const Scope& inner = *scope.states.at(state.name);
     state.lasts = machine.lasts || inner.block->history == History::deep;
-    state.first_word = context_.next_word = state.lasts ? context_.words_used : shared;
     block(state, inner);
-    if (state.lasts && !machine.lasts && state.end_word > state.first_word)
-      context_.lasting_words.push_back({state.first_word, state.end_word});
-    end = std::max(end, context_.next_word);
   }
-  context_.next_word = end;
 }
 
 SUTRA_NOINLINE const OpenVariables* BlockResolver::own_variables(CompiledBlock& made) {
@@ -273,7 +249,6 @@ SUTRA_NOINLINE void BlockResolver::transitions(std::span<CompiledBlock> states, 
     const Amount timer = expressions_.amount(edge.get(Key::after), "after", true);
     transition->after = timer.fixed;
     transition->computed_after = timer.term;
-    if (timer.term != nullptr) transition->after_word = context_.allocate_words(2);
     if (!edge.actions.empty()) {
       handlers.push_back({.name = context_.arena.copy(name_in_save(edge, names)),
                           .nodes = nodes_.list(edge.actions, context_.path, "do"),

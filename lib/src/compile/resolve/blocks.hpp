@@ -39,7 +39,7 @@ class BlockResolver {
   NodeResolver nodes_{context_, terms_, expressions_};
   VariableResolver variables_{context_, expressions_};
   AttributeResolver attributes_{context_, terms_, properties_, expressions_};
-  std::vector<CompiledBlock*> with_history_;
+  std::vector<const CompiledBlock*> with_history_;
   std::vector<const CompiledBlock*> lasting_;
   const OpenVariables* root_variables_ = nullptr;
   std::size_t transition_count_ = 0;                  // With each "*" written out.

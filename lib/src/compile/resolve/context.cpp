@@ -76,15 +76,6 @@ SUTRA_NOINLINE void ResolveContext::need_agent(std::string_view what, SourcePos 
   program.agent_reason = cat(what, " (", line.empty() ? to_string(path) : line, ")");
 }
 
-std::uint32_t ResolveContext::allocate_words(std::size_t count) {
-  auto taken = std::partition_point(lasting_words.begin(), lasting_words.end(),
-                                    [this](const WordRange& range) { return range.end <= next_word; });
-  for (; taken != lasting_words.end() && taken->first < next_word + count; ++taken) next_word = taken->end;
-  const std::uint32_t first = std::exchange(next_word, next_word + static_cast<std::uint32_t>(count));
-  words_used = std::max(words_used, next_word);
-  return first;
-}
-
 SUTRA_NOINLINE EventSite* ResolveContext::site(EventKind kind, std::string_view name, Where where) {
   EventSite* made = arena.make(EventSite{.program = &program, .kind = kind, .name = name, .where = where});
   if (kind != EventKind::action && kind != EventKind::emit) return made;

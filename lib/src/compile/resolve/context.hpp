@@ -89,7 +89,6 @@ struct ResolveContext {
   /// Notes that the value must be whole where the shape is, which is checked once all that it can come from is known.
   void hand_over(const Term& value, ShapeId shape, std::string taker, Repair repair);
   void need_agent(std::string_view what, SourcePos place) const;
-  [[nodiscard]] std::uint32_t allocate_words(std::size_t count);
   [[nodiscard]] EventSite* site(EventKind kind, std::string_view name, Where where);
   /// The block that the behavior has when it is attached. It is resolved later, from `pending`.
   [[nodiscard]] const CompiledBlock* attachable(const Entry& behavior);
@@ -116,11 +115,6 @@ struct ResolveContext {
   KeyForm key_form = KeyForm::dot;
   std::optional<std::uint32_t> attribute;  // The one whose value is being defined.
   bool depends_on_caller = false;          // The condition so far would differ somewhere else, so it cannot be shared.
-  std::uint32_t next_word = 0;
-  std::uint32_t words_used = 0;  // By any state of the present top.
-  std::vector<WordRange> lasting_words;
-  std::uint32_t next_store = 0;
-  std::uint32_t next_data_store = 0;
 
   // What is left for later
   std::deque<std::pair<const Entry*, CompiledBlock*>> pending;

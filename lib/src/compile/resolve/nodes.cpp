@@ -23,15 +23,6 @@ Cell fixed_part(const Term& data, Arena& arena) {
   return fixed.empty() ? make_object({}) : make_object(arena.copy_array(fixed));
 }
 
-std::size_t words_after_mark(const CompiledNode& node) {
-  std::size_t words = 0;
-  for (const StateField& field : info(node.kind).state) words += field.words();
-  if (node.has_order() || info(node.kind).children == Children::together) words += node.children.size();
-  // One spare word lets a state that needs eight-byte alignment have it.
-  if (const TypeInfo* state = node.task_state()) words += (state->size + 3) / 4 + (state->align > 4 ? 1 : 0);
-  return words;
-}
-
 /// Whether it has words even if it cannot be running.
 bool always_has_words(const CompiledNode& node) {
   const auto state = info(node.kind).state;
@@ -117,9 +108,9 @@ SUTRA_NOINLINE void NodeResolver::finish(CompiledNode& made) {
   }
   if (!made.has_mark() || !(made.can_run || always_has_words(made))) return;
   made.remembers = true;
-  made.word = context_.allocate_words(1 + words_after_mark(made));
+  made.word = unplaced_word;
   if (made.can_run && !made.reactive && made.kind == made.written->kind && made.written->flag(Key::resume))
-    made.place_word = context_.allocate_words(1);
+    made.place_word = unplaced_word;
   if (!context_.program.needs_agent())
     context_.need_agent(cat("use ", what_needs_words(made)), place_of(made.written->at));
 }
@@ -178,7 +169,7 @@ void NodeResolver::own_kind_and_then(CompiledNode& made, std::span<CompiledNode>
   fill(then, node.then, context_.path, "then");
   made.leads_then = with_kind && !then.empty();
   if (made.leads_then && std::any_of(then.begin(), then.end(), [](const CompiledNode& each) { return each.can_run; }))
-    made.then_word = context_.allocate_words(1);
+    made.then_word = unplaced_word;
 }
 
 SUTRA_NOINLINE void NodeResolver::check_cleanup(const CompiledNode& cleanup) {
@@ -397,7 +388,6 @@ void NodeResolver::task(CompiledNode& made, const Node& node) {
   made.site = site;
   if (site->computed != nullptr) {
     const auto data = context_.arena.make_array<CompiledVariable>(1);
-    data.front().is_task_data = true;
     variables_.keep(data.front(), "data", StaticType::object, site->computed->place);
     made.variables = data;
   }

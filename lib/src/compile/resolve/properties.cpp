@@ -4,21 +4,6 @@
 
 namespace sutra::detail {
 
-namespace {
-
-/// Where `name` stands in the dotted path that starts at `path`, or else that start.
-SourcePos place_of_step(SourcePos path, std::string_view name) {
-  const std::string_view text = path.source != nullptr ? std::string_view(path.source->text) : "";
-  for (std::size_t at = path.offset, end = at; at < text.size(); at = ++end) {
-    while (end < text.size() && is_word(text[end])) ++end;
-    if (text.substr(at, end - at) == name) return {path.source, static_cast<std::uint32_t>(at)};
-    if (end == text.size() || text[end] != '.') break;
-  }
-  return path;
-}
-
-}  // namespace
-
 PropertyPath PropertyResolver::keep(const Names& steps) {
   const auto kept = context_.arena.make_array<std::string_view>(steps.size());
   for (std::size_t i = 0; i < steps.size(); ++i) kept[i] = context_.arena.copy(steps[i]);

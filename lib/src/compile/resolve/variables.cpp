@@ -6,13 +6,6 @@ namespace sutra::detail {
 
 void VariableResolver::place(CompiledVariable& variable) {
   variable.top = context_.block->top;
-  const std::uint32_t typed_size =
-      variable.type > StaticType::text ? words::stored_variable_size : words::variable_size;
-  if (!variable.is_task_data)
-    variable.word = context_.allocate_words(
-        variable.type != StaticType::unknown ? typed_size : words::any_variable_size + (variable.learns_type ? 1 : 0));
-  if (variable.type != StaticType::number && variable.type != StaticType::flag)
-    variable.store = (variable.is_task_data ? context_.next_data_store : context_.next_store)++;
   variable.first.root = Root::variable;
   variable.first.variable = &variable;
   variable.first.written = variable.name;
@@ -65,7 +58,6 @@ SUTRA_NOINLINE void VariableResolver::keep(CompiledVariable& variable, std::stri
   variable = {.name = context_.arena.copy(cat(std::string_view(&CompiledVariable::kept_sign, 1), name)),
               .role = CompiledVariable::Role::kept,
               .type = type,
-              .is_task_data = variable.is_task_data,
               .first = {.place = at}};
   place(variable);
 }

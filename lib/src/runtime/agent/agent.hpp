@@ -1,175 +1,68 @@
-// The part of an agent that is not plain words. Most agents never have one.
+// Where an agent keeps what: its words, its attached behaviors and its tasks' handles.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
-
-#include "base/inside.hpp"
-#include "bindings/given.hpp"
 #include "program/program.hpp"
-#include "value/literal.hpp"
-#include "value/value_store.hpp"
+#include "runtime/agent/extras.hpp"
 
 namespace sutra::detail {
 
-/// Shared by a running task and its handles.
-struct Promise {
-  std::atomic<bool> claimed{false};  // By the first `finish`, which then sets the outputs and last the result.
-  KeptValue outputs{};
-  // Or else a struct of the game's. It is read later, as the thread that finishes a task may not touch the rules.
-  const TypeInfo* own_type = nullptr;
-  std::shared_ptr<const void> own_outputs{};
-  std::atomic<Status> result{running};
-
-  /// An object, or missing if none were given.
-  [[nodiscard]] Given read_outputs(const Shapes& shapes, Arena& arena) const;
-};
-
-/// The marks in the first word of a task, and of a block.
+/// The marks in the first word of a task, and of a block. A task that has a handle has its promise's offset there.
 inline constexpr std::uint32_t task_running = 1;
-inline constexpr std::uint32_t task_promised = 2;
-inline constexpr std::uint32_t task_orphaned = 3;  // It had a handle, which a copy or a restore has left behind.
+inline constexpr std::uint32_t task_orphaned = 2;  // It had a handle, which a copy or a restore has left behind.
 inline constexpr std::uint32_t block_detached = 1;
 inline constexpr std::uint32_t block_first_entry = 2;
 inline constexpr std::uint32_t block_last_entry = UINT32_MAX - 2;  // The count stops here, short of the next mark.
 inline constexpr std::uint32_t block_exiting = UINT32_MAX - 1;     // Its own hooks have begun, and must not run again.
 
-/// Which task or block of an agent: the attached behavior that it is in (0 for none), and its first word there.
-struct Slot {
-  std::uint32_t instance = 0;
-  std::uint32_t word = 0;
-
-  auto operator<=>(const Slot&) const = default;
-};
-
-/// A C++ behavior, which is copied with its agent.
-class OwnedBehavior {
- public:
-  OwnedBehavior() = default;
-  OwnedBehavior(const BehaviorInfo& info, Value options)
-      : object_(info.create(options)), clone_(info.clone), overwrite_(info.overwrite), size_(info.size) {}
-  OwnedBehavior(const OwnedBehavior& other) { *this = other; }
-  OwnedBehavior(OwnedBehavior&&) noexcept = default;
-  /// Over one of the same class, it uses that one's memory.
-  OwnedBehavior& operator=(const OwnedBehavior& other);
-  OwnedBehavior& operator=(OwnedBehavior&&) noexcept = default;
-  ~OwnedBehavior() = default;
-
-  [[nodiscard]] BehaviorBase* get() const { return object_.get(); }
-  [[nodiscard]] std::size_t bytes() const { return size_; }
-
- private:
-  std::unique_ptr<BehaviorBase> object_;
-  decltype(BehaviorInfo::clone) clone_ = nullptr;
-  decltype(BehaviorInfo::overwrite) overwrite_ = nullptr;
-  std::size_t size_ = 0;
-};
-
-struct Held {
-  Slot slot{};
-  std::shared_ptr<Promise> promise{};
-  KeptValue options{};
-  OwnedBehavior behavior{};
-};
-
-/// A behavior that was attached at run time.
-struct Instance {
-  std::uint32_t key = 0;
-  const CompiledBlock* block = nullptr;
-  std::string id{};
-  std::vector<std::uint32_t> words{};
-  std::vector<ValueStore> stores{};
-};
-
-struct ActiveModifier {
-  const CompiledModifier* modifier = nullptr;
-  Slot owner{};
-  std::int64_t order = 0;
-};
-
-/// How many ticks in a row a task has halted a later branch and then ended at once.
-struct Streak {
-  Slot task{};
-  std::uint64_t last_tick = 0;
-  std::uint32_t ticks = 0;
-};
-
-/// A task that a save had running, and that the rules no longer have. It is still owed its halt.
-struct DroppedTask {
-  std::string name{};
-  std::string id{};
-  KeptValue data{};
-  KeptValue state{};  // Missing if it had none, or that cannot be read.
-};
-
-class Watcher;
-
-/// It belongs to one agent, and is no part of what a copy takes.
-struct WatcherLink {
-  WatcherLink() = default;
-  WatcherLink(const WatcherLink& /*other*/) {}
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns nothing.
-  WatcherLink& operator=(const WatcherLink& /*other*/) { return *this; }
-  ~WatcherLink() = default;
-
-  std::weak_ptr<Watcher> link;
-};
-
-struct AgentHeap {
-  std::vector<std::uint32_t> words{};
-  std::vector<ValueStore> stores{};  // For the variables that hold more than a number. A variable's words say if its
-                                     // own is in use, and a task's data is there unless it is missing.
-  std::vector<Instance> attached{};  // By key.
-  std::vector<Held> held{};          // By slot.
-
-  std::vector<ActiveModifier> modifiers{};  // Of the listed attributes, in the order that they apply.
-  std::vector<Streak> streaks{};            // They lead only to an error, so a save leaves them out.
-  std::vector<DroppedTask> dropped{};       // In the order of their halts.
-  WatcherLink watcher{};
-
-  /// It keeps its memory.
-  void clear() {
-    words.clear();
-    for (ValueStore& store : stores) store.clear();
-    held.clear();
-    attached.clear();
-    modifiers.clear();
-    streaks.clear();
-    dropped.clear();
-  }
-};
-
-[[nodiscard]] AgentHeap& heap_of(Agent& agent);
-[[nodiscard]] Held* find_held(const Agent& agent, Slot slot);
-Held& hold(Agent& agent, Slot slot);
-void drop_held(Agent& agent, Slot slot);
-
-[[nodiscard]] inline std::uint32_t* root_words(Agent& agent) {
+[[nodiscard]] SUTRA_INLINE std::uint32_t* root_words(const Agent& agent) {
   AgentCore& core = Inside::core(agent);
-  return core.spilled ? load_as<std::uint32_t*>(core.words.data()) : core.words.data();
-}
-[[nodiscard]] inline const std::uint32_t* root_words(const Agent& agent) {
-  return root_words(const_cast<Agent&>(agent));
+  return core.spilled ? Inside::memory(agent)->words() : core.words.data();
 }
 
-[[nodiscard]] inline std::span<Instance> attached_to(const Agent& agent) {
-  AgentHeap* heap = Inside::heap(agent);
-  return heap != nullptr ? std::span(heap->attached) : std::span<Instance>();
+/// Of an attached behavior, or with 0 of the root.
+[[nodiscard]] SUTRA_INLINE std::uint32_t* words_of(const Agent& agent, PoolOffset instance) {
+  return instance == 0 ? root_words(agent) : pool_entry(agent, instance).data<std::uint32_t>();
 }
 
-[[nodiscard]] inline bool has_attached(const Agent& agent) {
-  const Attached known = Inside::core(agent).attached;
-  return known == Attached::unknown ? !attached_to(agent).empty() : known == Attached::lasting;
+/// A view of a behavior that was attached at run time. Its entry in the pool notes the index of its block, and holds
+/// its words, the length of its id and that id.
+struct Instance {
+  Instance(const Agent& agent, PoolOffset offset)
+      : key(offset),
+        block(Inside::program(agent)->blocks[pool_entry(agent, offset).note]),
+        words(words_of(agent, offset)) {}
+
+  [[nodiscard]] std::string_view id() const {
+    return {static_cast<const char*>(static_cast<const void*>(words + block->end_word + 1)), words[block->end_word]};
+  }
+
+  PoolOffset key;
+  const CompiledBlock* block;
+  std::uint32_t* words;
+};
+
+/// In the order in which they were attached.
+using AttachedList = PoolArray<PoolOffset, &AgentMemory::attached>;
+
+[[nodiscard]] SUTRA_INLINE bool has_attached(const Agent& agent) {
+  return Inside::memory(agent) != nullptr && Inside::memory(agent)->attached != 0;
 }
 
-/// Of an attached behavior, or with key 0 of the root.
-[[nodiscard]] inline std::uint32_t* words_of(const Agent& agent, std::uint32_t key) {
-  if (key == 0) return root_words(const_cast<Agent&>(agent));
-  const auto attached = attached_to(agent);
-  const auto found = std::lower_bound(attached.begin(), attached.end(), key,
-                                      [](const Instance& each, std::uint32_t wanted) { return each.key < wanted; });
-  return found != attached.end() && found->key == key ? found->words.data() : root_words(const_cast<Agent&>(agent));
+/// Those that the block has: the agent's if it is the root, and else none.
+[[nodiscard]] inline std::span<PoolOffset> attached_to(const Agent& agent, const CompiledBlock& block) {
+  return block.parent == nullptr ? AttachedList::of(agent) : std::span<PoolOffset>();
 }
+
+/// It is not active yet.
+Instance add_instance(Agent& agent, const CompiledBlock& behavior, std::string_view id);
+
+/// Of a task with this mark. Null if it has no handle.
+[[nodiscard]] inline const std::shared_ptr<Promise>* find_promise(const Agent& agent, std::uint32_t mark) {
+  return mark > task_orphaned ? &pool_entry(agent, mark).data<HeldPromise>()->promise : nullptr;
+}
+
+/// To a running task that has none.
+void give_promise(Agent& agent, Slot task, std::shared_ptr<Promise> promise);
 
 [[nodiscard]] inline bool is_busy(const Agent& agent) {
   const AgentPhase phase = Inside::core(agent).phase;
@@ -216,12 +109,14 @@ inline void store_time(std::uint32_t* words, std::int64_t time) { store_as(words
 
 template <class F>
 void each_active_block(const Agent& agent, const CompiledBlock& block, const Instance* instance, F& visit) {
-  const std::uint32_t* words = instance != nullptr ? instance->words.data() : root_words(agent);
+  const std::uint32_t* words = instance != nullptr ? instance->words : root_words(agent);
   if (!is_active(block, words)) return;
   visit(block, instance);
   for (const CompiledBlock& used : block.use) each_active_block(agent, used, instance, visit);
-  for (const Instance& attached : block.parent == nullptr ? attached_to(agent) : std::span<Instance>())
+  for (const PoolOffset key : attached_to(agent, block)) {
+    const Instance attached(agent, key);
     each_active_block(agent, *attached.block, &attached, visit);
+  }
   if (const CompiledBlock* state = current_state(block, words)) each_active_block(agent, *state, instance, visit);
 }
 

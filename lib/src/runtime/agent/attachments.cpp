@@ -5,7 +5,9 @@
 #include "base/clock.hpp"
 #include "base/text.hpp"
 #include "bindings/unbound.hpp"
+#include "runtime/agent/attributes.hpp"
 #include "runtime/agent/blocks.hpp"
+#include "runtime/agent/options.hpp"
 #include "runtime/instructions/interpreter.hpp"
 
 namespace sutra::detail {
@@ -14,7 +16,9 @@ namespace {
 /// Kept as the time plus 1, so that 0 is never.
 void set_deadline(Run& run, const CompiledBlock& behavior, std::int64_t duration) {
   store_time(run.words + behavior.word + words::until, duration < 0 ? 0 : run.now() + duration + 1);
-  run.core().attached = Attached::unknown;
+  if (duration < 0) return;
+  std::int64_t& next = Inside::memory(*run.agent)->next_expiry;
+  next = std::min(next, run.now() + duration);
 }
 
 void remove(Run& run, const CompiledBlock& behavior) {
@@ -22,25 +26,10 @@ void remove(Run& run, const CompiledBlock& behavior) {
   run.words[behavior.word] = block_detached;
 }
 
-void forget_detached(Run& run) {
-  run.core().attached = Attached::unknown;
-  if (AgentHeap* heap = Inside::heap(*run.agent)) {
-    std::erase_if(heap->attached,
-                  [](const Instance& instance) { return !is_active(*instance.block, instance.words.data()); });
-  }
-}
-
-bool has_expired(const CompiledBlock& behavior, const std::uint32_t* words, std::int64_t now) {
+/// INT64_MAX for never.
+std::int64_t expiry_of(const CompiledBlock& behavior, const std::uint32_t* words) {
   const std::int64_t until = load_time(words + behavior.word + words::until);
-  return until != 0 && now + 1 >= until && is_active(behavior, words);
-}
-
-SUTRA_NOINLINE void remove_expired(Run& run) {
-  each_behavior(run, run.program->root, [&](const CompiledBlock& behavior, std::string_view) {
-    if (has_expired(behavior, run.words, run.now())) remove(run, behavior);
-    return true;
-  });
-  forget_detached(run);
+  return until != 0 ? until - 1 : INT64_MAX;
 }
 
 /// Says whether it found the id: among the block's own behaviors first, then further in.
@@ -62,7 +51,7 @@ bool detach_within(Run& run, const CompiledBlock& block, std::string_view id) {
 void refuse_slip(Run& run, std::string_view id) {
   if (run.program->behaviors.contains(id)) return;
   Names known;
-  for (const Instance& instance : attached_to(*run.agent)) known.push_back(instance.id);
+  for (const PoolOffset key : AttachedList::of(*run.agent)) known.push_back(Instance(*run.agent, key).id());
   for (const CompiledBlock* block : run.program->blocks) {
     if (block->id == id) return;
     if (!block->id.empty()) known.push_back(block->id);
@@ -100,8 +89,7 @@ const CompiledBlock* find_behavior(Run& run, const Request& request) {
 /// Gives an active behavior the time and the options of a second `attach`. False if it cannot take new options as it
 /// is, as a C++ behavior cannot. The request then has all that its replacement needs, in the scratch memory.
 bool renew(Run& run, const CompiledBlock& present, Request& request) {
-  const Held* held = find_held(*run.agent, run.slot(present.word));
-  Cell options = held != nullptr ? held->options.cell() : Cell();
+  Cell options = options_of(*run.agent, run.instance, present, run.scratch);
   if (!is_object(options) && present.given_options != nullptr && present.given_options->is_constant())
     options = present.given_options->value;
   bool changed = false;
@@ -113,11 +101,12 @@ bool renew(Run& run, const CompiledBlock& present, Request& request) {
   });
   // One that the rules `use` is there for good.
   if (present.top != &present) request.duration = -1;
-  if (changed && (present.native != nullptr || !present.looks_up_options)) {
+  if (changed) {
     request.data = run.access().freeze(options, SIZE_MAX).value_or(request.data);
-    return false;
+    if (present.native != nullptr || !present.looks_up_options) return false;
+    set_options(*run.agent, run.instance, present, request.data);
+    invalidate_attributes(*run.agent);
   }
-  if (changed) hold(*run.agent, run.slot(present.word)).options = KeptValue(options);
   if (present.top == &present) set_deadline(run, present, request.duration);
   return true;
 }
@@ -153,13 +142,9 @@ void attach(Run& run, const Request& request) {
     return false;
   });
   if (carries_on) return;
-  if (replaces) forget_detached(run);
-
-  auto& attached = heap_of(*run.agent).attached;
-  const std::uint32_t key = attached.empty() ? 1 : attached.back().key + 1;
-  const InstanceScope inside(run, attached.emplace_back(Instance{key, behavior, std::string(id),
-                                                                 std::vector<std::uint32_t>(behavior->end_word)}));
-  if (size_of(rest.data) > 0) hold(*run.agent, run.slot(behavior->word)).options = KeptValue(rest.data);
+  if (replaces) forget_detached(*run.agent);
+  const InstanceScope inside(run, add_instance(*run.agent, *behavior, id));
+  if (size_of(rest.data) > 0) set_options(*run.agent, run.instance, *behavior, rest.data);
   set_deadline(run, *behavior, rest.duration);
   enter_block(run, *behavior);
 }
@@ -167,48 +152,58 @@ void attach(Run& run, const Request& request) {
 void detach(Run& run, const Request& request) {
   if (run.program->plain) return;
   if (detach_within(run, run.program->root, request.name))
-    forget_detached(run);
+    forget_detached(*run.agent);
   else if (request.site == nullptr)  // The compiler has judged those of the rules.
     refuse_slip(run, request.name);
 }
 
 void detach_expired(Run& run) {
-  // A tick begins here. An attribute will soon want these, and each is a wait for memory.
-  if (const AgentHeap* heap = Inside::heap(*run.agent)) {
-    SUTRA_PREFETCH(heap->modifiers.data());
-    SUTRA_PREFETCH(heap->held.data());
-  }
-  const std::int64_t now = run.now();
-  bool any = false;
-  bool timed = false;
-  const auto look_at = [&](const CompiledBlock& behavior, const std::uint32_t* words) {
-    timed = timed || load_time(words + behavior.word + words::until) != 0;
-    any = any || has_expired(behavior, words, now);
-  };
-  for (const CompiledBlock& used : run.program->root.use) look_at(used, run.words);
-  for (const Instance& each : attached_to(*run.agent)) look_at(*each.block, each.words.data());
-  if (!timed) run.core().attached = attached_to(*run.agent).empty() ? Attached::none : Attached::lasting;
-  if (any) remove_expired(run);
+  std::int64_t next = INT64_MAX;
+  each_behavior(run, run.program->root, [&](const CompiledBlock& behavior, std::string_view) {
+    if (const std::int64_t expiry = expiry_of(behavior, run.words); expiry <= run.now())
+      remove(run, behavior);
+    else
+      next = std::min(next, expiry);
+    return true;
+  });
+  forget_detached(*run.agent);
+  Inside::memory(*run.agent)->next_expiry = next;
+}
+
+void forget_detached(Agent& agent) {
+  AttachedList::erase_if(agent, [&agent](PoolOffset key) {
+    const Instance instance(agent, key);
+    if (is_active(*instance.block, instance.words)) return false;
+    // An exception may have kept it from ever being entered.
+    drop_options(agent, key, *instance.block);
+    release(agent, key);
+    return true;
+  });
 }
 
 unsigned tick_attached(Run& run, Phase phase) {
   unsigned status = 0;
-  for (Instance& instance : attached_to(*run.agent)) {
-    const InstanceScope inside(run, instance);
+  for (const PoolOffset key : AttachedList::of(*run.agent)) {
+    const Instance instance(*run.agent, key);
+    if (!is_active(*instance.block, instance.words)) continue;
     const Routine& routine = run.code_of(*instance.block).lists[phase];
-    if (is_active(*instance.block, run.words))
-      status |= static_cast<unsigned>(routine.code != nullptr ? execute(run, routine) : success);
+    if (routine.code->op == Opcode::end) {
+      status |= routine.code->status;
+      continue;
+    }
+    const InstanceScope inside(run, instance);
+    status |= static_cast<unsigned>(execute(run, routine));
   }
   return status;
 }
 
 bool offer_attached(Run& run, Channel channel) {
-  for (Instance& instance : attached_to(*run.agent)) {
+  for (const PoolOffset key : AttachedList::of(*run.agent)) {
+    const Instance instance(*run.agent, key);
     const auto& handlers = run.code_of(*instance.block).handlers;
     const auto found = std::lower_bound(handlers.begin(), handlers.end(), channel,
                                         [](const HandlerCode& each, Channel event) { return each.event < event; });
-    if (found == handlers.end() || found->event != channel || !is_active(*instance.block, instance.words.data()))
-      continue;
+    if (found == handlers.end() || found->event != channel || !is_active(*instance.block, instance.words)) continue;
     const InstanceScope inside(run, instance);
     execute(run, found->offer);
     if (run.queue.consumed) return true;

@@ -4,6 +4,8 @@
 
 #include "runtime/agent/attributes.hpp"
 #include "runtime/agent/nodes.hpp"
+#include "runtime/agent/options.hpp"
+#include "runtime/agent/variables.hpp"
 #include "runtime/instructions/effects.hpp"
 #include "runtime/instructions/interpreter.hpp"
 
@@ -21,14 +23,13 @@ std::optional<Cell> compute_options(Run& run, const Term* options, const Routine
 SUTRA_NOINLINE void prepare_behavior(Run& run, const CompiledBlock& block) {
   const ArenaScope scope(run.scratch);
   const Slot slot = run.slot(block.word);
-  const Held* held = find_held(*run.agent, slot);
-  std::optional<Cell> given = held != nullptr ? held->options.cell() : Cell();
-  if (given->tag == Tag::missing) given = compute_options(run, block.given_options, run.code_of(block).given_options);
-  if (block.native == nullptr) {
-    hold(*run.agent, slot).options = KeptValue(given.value_or(make_object({})));
+  std::optional<Cell> given = options_of(*run.agent, run.instance, block, run.scratch);
+  if (given->tag == Tag::missing)
+    given = compute_options(run, block.given_options, run.code_of(block).given_options);
+  else if (block.native == nullptr || find_object(*run.agent, slot)->behavior.get() != nullptr)
     return;
-  }
-  if (held != nullptr && held->behavior.get() != nullptr) return;
+  invalidate_attributes(*run.agent);
+  if (block.native == nullptr) return set_options(*run.agent, run.instance, block, given.value_or(make_object({})));
   const auto defaults =
       given ? compute_options(run, block.default_options, run.code_of(block).default_options) : std::nullopt;
   Cell options = defaults && is_object(*defaults) ? *defaults : make_object({});
@@ -38,7 +39,7 @@ SUTRA_NOINLINE void prepare_behavior(Run& run, const CompiledBlock& block) {
   });
   const KeptValue merged(options);
   OwnedBehavior made(*block.native, Value(merged.cell(), nullptr, &run));
-  hold(*run.agent, slot) = {.slot = slot, .options = merged, .behavior = std::move(made)};
+  put_object(*run.agent, {slot, merged, std::move(made)});
 }
 
 void give_defaults(Run& run, const CompiledBlock& block) {
@@ -63,10 +64,11 @@ void in_exit_order(Run& run, const CompiledBlock& block, Visit visit, Own own) {
   if (const CompiledBlock* state = current_state(block, run.words); state != nullptr && is_active(*state, run.words))
     visit(*state);
   own();
-  const auto attached = block.parent == nullptr ? attached_to(*run.agent) : std::span<Instance>();
-  for (auto instance = attached.rbegin(); instance != attached.rend(); ++instance) {
-    const InstanceScope inside(run, *instance);
-    if (is_active(*instance->block, run.words)) visit(*instance->block);
+  const auto attached = attached_to(*run.agent, block);
+  for (auto key = attached.rbegin(); key != attached.rend(); ++key) {
+    const Instance instance(*run.agent, *key);
+    const InstanceScope inside(run, instance);
+    if (is_active(*instance.block, run.words)) visit(*instance.block);
   }
   for (auto used = block.use.rbegin(); used != block.use.rend(); ++used) {
     if (is_active(*used, run.words)) visit(*used);
@@ -86,10 +88,19 @@ void sweep_block(Run& run, const CompiledBlock& block) {
       run, block, [&](const CompiledBlock& inner) { sweep_block(run, inner); }, [&] { sweep_lists(run, block); });
 }
 
+/// Of a block that has been left. One that lasts keeps what its nodes remember, until its top is left.
+SUTRA_NOINLINE void end_variables_in(Run& run, const CompiledBlock& block) {
+  const auto end_those_of_nodes = [&run](const CompiledBlock& owner) {
+    for (const std::uint32_t word : owner.node_variable_words) end_variable(*run.agent, run.words + word);
+  };
+  for (const CompiledVariable& variable : block.variables) end_variable(*run.agent, run.words + variable.word);
+  if (!block.lasts) end_those_of_nodes(block);
+  for (const CompiledBlock* lasting : block.lasting) end_those_of_nodes(*lasting);
+}
+
 /// Of a block that has been left, in rules with a deep history.
 SUTRA_NOINLINE void forget_what_passes(std::uint32_t* words, const CompiledBlock& block) {
   if (block.lasts) {
-    for (const CompiledVariable& variable : block.variables) words[variable.word] = 0;
     for (const CompiledBlock& used : block.use) words[used.word] = 0;
     if (!block.states.empty()) words[block.machine_word + words::state] = 0;
     return;
@@ -107,7 +118,7 @@ SUTRA_NOINLINE void forget_what_passes(std::uint32_t* words, const CompiledBlock
 SUTRA_NOINLINE void run_hook(Run& run, const Routine& routine) { execute_any(run, routine); }
 
 void call_behavior(Run& run, const CompiledBlock& block, Hook hook, std::uint32_t handler) {
-  const Held* held = find_held(*run.agent, run.slot(block.word));
+  const BehaviorObject* held = find_object(*run.agent, run.slot(block.word));
   if (held == nullptr || held->behavior.get() == nullptr) return;
   run.queue.native = &block;
   run.json.forget();
@@ -123,14 +134,15 @@ void enter_block(Run& run, const CompiledBlock& block, const CompiledBlock* goal
     // The order of entry settles ties between modifiers.
     std::uint32_t& entries = root_words(*run.agent)[run.program->root.word + words::entries];
     run.words[block.word] = entries = std::clamp(entries + 1, block_first_entry, block_last_entry);
-    if (block.lists_modifiers) add_modifiers(*run.agent, *run.program, block, run.instance);
+    if (!block.modifiers.empty()) add_modifiers(*run.agent, block, run.instance);
   }
   if (!block.variables.empty()) run_hook(run, run.code_of(block).variables);
   if (fresh && block.is_state()) notify(run, *block.site, EventKind::enter, run.queue.event);
   for (const CompiledBlock& used : block.use) {
     if (run.words[used.word] != block_detached) enter_block(run, used);
   }
-  for (Instance& instance : block.parent == nullptr ? attached_to(*run.agent) : std::span<Instance>()) {
+  for (const PoolOffset key : attached_to(*run.agent, block)) {
+    const Instance instance(*run.agent, key);
     const InstanceScope inside(run, instance);
     enter_block(run, *instance.block);
   }
@@ -155,8 +167,9 @@ void exit_block(Run& run, const CompiledBlock& block) {
         if (block.native != nullptr) call_behavior(run, block, Hook::detached);
       });
   if (!run.queue.empty()) run.queue.drop_gotos_of(block, run.instance);
-  if (block.lists_modifiers) remove_modifiers(*run.agent, run.slot(block.word));
-  if (!block.is_state()) drop_held(*run.agent, run.slot(block.word));
+  if (!block.modifiers.empty()) remove_modifiers(*run.agent, block, run.instance);
+  if (block.is_behavior()) drop_options(*run.agent, run.instance, block);
+  if (block.has_variables_inside) end_variables_in(run, block);
   // Its timers and cooldowns go with it.
   run.words[block.word] = 0;
   if (block.top->lasting_words.empty() || &block == block.top)
@@ -167,8 +180,7 @@ void exit_block(Run& run, const CompiledBlock& block) {
 
 void exit_root(Run& run) {
   if (is_active(run.program->root, run.words)) exit_block(run, run.program->root);
-  if (AgentHeap* heap = Inside::heap(*run.agent)) heap->attached.clear();
-  run.core().attached = Attached::unknown;
+  forget_detached(*run.agent);
 }
 
 void retire_root(Run& run, std::span<const Slot> kept) { retire(run, run.program->root, kept); }

@@ -35,7 +35,10 @@ Transition go_to(Run& run, const Request& request);
 // attachments.cpp
 void attach(Run& run, const Request& request);
 void detach(Run& run, const Request& request);
+/// Once the agent's `next_expiry` has come.
 void detach_expired(Run& run);
+/// Frees those that are no longer active.
+void forget_detached(Agent& agent);
 /// Gives their statuses as the interpreter gathers them.
 [[nodiscard]] unsigned tick_attached(Run& run, Phase phase);
 /// Says whether one has consumed it.
@@ -49,10 +52,10 @@ SUTRA_INLINE bool each_behavior(Run& run, const CompiledBlock& block, F visit) {
   for (const CompiledBlock& used : block.use) {
     if (is_active(used, run.words) && !visit(used, used.id)) return false;
   }
-  if (block.parent != nullptr) return true;
-  for (Instance& instance : attached_to(*run.agent)) {
+  for (const PoolOffset key : attached_to(*run.agent, block)) {
+    const Instance instance(*run.agent, key);
     const InstanceScope inside(run, instance);
-    if (is_active(*instance.block, run.words) && !visit(*instance.block, std::string_view(instance.id))) return false;
+    if (is_active(*instance.block, run.words) && !visit(*instance.block, instance.id())) return false;
   }
   return true;
 }

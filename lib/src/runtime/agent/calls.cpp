@@ -62,6 +62,7 @@ void call(Run& run, Agent& agent, bool stopping, F work) {
     work();
   }
   scope.finish();
+  if (Inside::core(agent).untidy) tidy(agent);
 }
 
 void announce_if_idle(Run& run) {

@@ -85,8 +85,11 @@ SUTRA_INLINE void advance(Run& run, AgentCore& core, TickLength length) {
 
 /// Whether the agent needs no checks, no observer and no bringing up to date.
 [[nodiscard]] SUTRA_INLINE bool is_steady(const Agent& agent, const CompiledProgram* program) {
-  const AgentCore& core = Inside::core(agent);
-  return Inside::program(agent) == program && core.phase == AgentPhase::idle && !core.watched;
+  using Flags = std::array<std::uint8_t, 4>;
+  constexpr auto tested = std::bit_cast<std::uint32_t>(Flags{UINT8_MAX, 1, 1, 0});
+  constexpr auto usual = std::bit_cast<std::uint32_t>(Flags{static_cast<std::uint8_t>(AgentPhase::idle)});
+  const auto flags = load_as<std::uint32_t>(at_offset(&Inside::core(agent), offsetof(AgentCore, phase)));
+  return Inside::program(agent) == program && (flags & tested) == usual;
 }
 
 SUTRA_INLINE Status tick_steady(Run& run, Agent& agent, TickLength length) {

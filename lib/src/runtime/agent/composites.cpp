@@ -11,6 +11,33 @@
 
 namespace sutra::detail {
 
+namespace {
+
+/// Says whether it is an array of the game's, of the structs that the variable keeps.
+bool keep_structs(Run& run, const CompiledVariable& kept, Cell list) {
+  if (kept.storage != CompiledVariable::Storage::structs || list.tag != Tag::bound) return false;
+  const Shapes& shapes = run.program->bindings.shapes;
+  if (shapes[list.size].element != kept.shape || !shapes[list.size].type->side_by_side) return false;
+  const ListItems items = shapes[list.size].type->items(list.address());
+  const Shape& item = shapes[kept.shape];
+  std::memcpy(store_structs(*run.agent, run.words + kept.word, item, items.count), items.first,
+              items.count * item.type->size);
+  return true;
+}
+
+/// The item has been frozen, or is the struct that the `each` has room for.
+bool begin_round(Run& run, const CompiledNode& each, Cell item, std::uint32_t index) {
+  if (item.tag == Tag::bound)
+    store_variable(*run.agent, run.instance, each.item(), item, StaticType::unknown);
+  else if (!run.failed)
+    write_property(run, each.item().first, item, true);
+  if (const CompiledVariable* variable = each.variable_for(CompiledVariable::Role::index))
+    store_variable(*run.agent, run.instance, *variable, make_integer(index), StaticType::number);
+  return !run.failed;
+}
+
+}  // namespace
+
 void draw_order(Run& run, const CompiledNode& composite, Cell given) {
   const std::span order(run.words + composite.word + words::children, composite.children.size());
   const ArenaScope scope(run.scratch);
@@ -82,11 +109,40 @@ void rank_children(Run& run, const CompiledNode& selector, const void* scores) {
   if (current != count) mark = static_cast<std::uint32_t>(std::find(order, order + ranked, current) - order) + 1;
 }
 
+bool ranking_stands(const Run& run, const CompiledNode& selector, const void* scores) {
+  constexpr std::uint32_t most = 32;
+  const auto count = static_cast<std::uint32_t>(selector.children.size());
+  const std::uint32_t mark = run.words[selector.word];
+  if (count > most || mark == 0 || run.observer != nullptr) return false;
+  const std::uint32_t* const order = run.words + selector.word + words::children;
+  // It has no branch that depends on a score, as those differ from one agent to the next.
+  std::array<double, most + 1> values;  // Written before it is read.
+  std::uint32_t wanted = 0;
+  bool stands = true;
+  for (std::uint32_t i = 0; i <= count; ++i) {
+    const Cell score = Registers(const_cast<void*>(scores)).cell(i * register_size);
+    const std::array both{score.real(), static_cast<double>(score.integer())};
+    values[i] = both[score.tag == Tag::integer ? 1 : 0];
+    stands &= (score.tag != Tag::big) & !std::isnan(values[i]);
+    wanted |= (values[i] > 0 && i < count ? 1U : 0U) << (i % most);
+  }
+  values[order[mark - 1]] += values[count];
+  std::uint32_t listed = 1U << (order[0] % most);
+  for (std::uint32_t turn = 1; turn < count; ++turn) {
+    const std::uint32_t before = order[turn - 1];
+    const std::uint32_t own = order[turn];
+    stands &= (own == count) | (values[before] > values[own]) | ((values[before] == values[own]) & (before < own));
+    listed |= (own < count ? 1U : 0U) << (own % most);
+  }
+  return stands && listed == wanted;
+}
+
 Cell take_items(Run& run, const CompiledNode& each, Cell list, bool copies) {
   const Term& term = *each.term;
   const std::size_t length = list_length(run, term, list, R"("in")");
   if (length == 0) list = make_list({});
   if (run.failed || !copies || !run.spend(length, term.place)) return list;
+  if (each.kept() != nullptr && keep_structs(run, *each.kept(), list)) return list;
   // Each item has the limit on a value to itself.
   const auto items = run.scratch.make_array<Cell>(length);
   for (std::size_t i = 0; i < length && !run.failed; ++i) items[i] = frozen(run, run.access().item(list, i), term);
@@ -101,11 +157,27 @@ bool next_round(Run& run, const CompiledNode& each, Cell list) {
   const std::size_t length = run.access().length(list).value_or(0);
   if (count >= length || !run.spend(1, term.place)) return false;
   const ArenaScope scope(run.scratch);
-  const Cell item = frozen(run, run.access().item(list, count++), term);
-  if (!run.failed) write_property(run, each.item().first, item, true);
-  if (const CompiledVariable* index = each.variable_for(CompiledVariable::Role::index))
-    store_variable(*run.agent, run.instance, *index, make_integer(count - 1), StaticType::number);
-  return !run.failed;
+  const std::uint32_t index = count++;
+  const Cell item = run.access().item(list, index);
+  const bool has_room = item.tag == Tag::bound && item.origin == Origin::other && each.item().holds_struct(item.size);
+  return begin_round(run, each, has_room ? item : frozen(run, item, term), index);
+}
+
+bool next_round(Run& run, const CompiledNode& each) {
+  const CompiledVariable& list = each.kept() != nullptr ? *each.kept() : each.term->as<CompiledVariable>();
+  const ArenaScope scope(run.scratch);
+  const std::uint32_t word = run.words[list.word];
+  if (holding_of(word) != Holding::structs) {
+    const Cell items = take_items(run, each, read_variable(*run.agent, run.instance, list, run.scratch), false);
+    return !run.failed && next_round(run, each, items);
+  }
+  PoolEntry& structs = pool_entry(*run.agent, offset_in(word));
+  std::uint32_t& count = run.words[each.word_for(StateField::Holds::count)];
+  if (count >= structs.note || !run.spend(1, each.term->place)) return false;
+  const std::uint32_t index = count++;
+  const std::size_t size = run.program->bindings.shapes[list.shape].type->size;
+  const Cell item = make_reference(Tag::bound, structs.data<std::byte>() + index * size, list.shape);
+  return begin_round(run, each, each.item().holds_struct(list.shape) ? item : frozen(run, item, *each.term), index);
 }
 
 void next_period(Run& run, std::uint32_t* due, std::int64_t period, bool staggers) {

@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "runtime/agent/nodes.hpp"
+#include "runtime/instructions/event_data.hpp"
 #include "runtime/instructions/values.hpp"
 #include "runtime/run.hpp"
 #include "value/json.hpp"
@@ -81,7 +82,7 @@ nlohmann::json Event::payload() const {
 
 std::string_view Task::name() const { return node_->site->name; }
 NodeRef Task::node() const { return NodeRef(*node_->site); }
-bool Task::has_handle() const { return run_->words[node_->word] == detail::task_promised; }
+bool Task::has_handle() const { return run_->words[node_->word] > detail::task_orphaned; }
 
 void Task::give(std::string_view name, detail::AnyValue value) const {
   const auto takes_it = [name](const detail::PropertyWrite& write) { return write.output->text == name; };
@@ -90,13 +91,15 @@ void Task::give(std::string_view name, detail::AnyValue value) const {
                      [&](detail::Cell cell) { detail::give_output(*run_, *node_, outputs_, name, cell); });
 }
 
+detail::Cell Task::gather_data() const { return detail::as_object(*run_, *data_); }
+
 bool Task::read_data(void* object) const {
   const detail::ShapeId shape = node_->task->data_shape;
-  if (run_->access().fill(shape, object, *data_)) return true;
+  if (detail::fill_task_struct(*run_, shape, *data_, object)) return true;
   run_->report(detail::make_diagnostic(
       site_->where,
-      detail::cat("the data of ", detail::in_quotes(name()),
-                  " does not fit its task's struct: ", run_->access().check(shape, *data_, detail::Coverage::all)),
+      detail::cat("the data of ", detail::in_quotes(name()), " does not fit its task's struct: ",
+                  run_->access().check(shape, gather_data(), detail::Coverage::all)),
       "match the struct's bound fields; make a field std::optional if it may be left out"));
   return false;
 }
@@ -115,12 +118,10 @@ void Task::give_outputs(const void* object, Status status) const {
 }
 
 TaskHandle Task::handle() const {
-  std::uint32_t& mark = run_->words[node_->word];
+  const std::uint32_t& mark = run_->words[node_->word];
   if (mark == 0) return {};
-  auto& promise = detail::hold(*run_->agent, run_->slot(node_->word)).promise;
-  if (!promise) promise = std::make_shared<detail::Promise>();
-  mark = detail::task_promised;
-  return TaskHandle(promise);
+  if (!has_handle()) detail::give_promise(*run_->agent, run_->slot(node_->word), std::make_shared<detail::Promise>());
+  return TaskHandle(*detail::find_promise(*run_->agent, mark));
 }
 
 }  // namespace sutra

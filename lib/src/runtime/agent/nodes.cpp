@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "runtime/agent/variables.hpp"
 #include "runtime/instructions/effects.hpp"
+#include "runtime/instructions/event_data.hpp"
 #include "runtime/instructions/interpreter.hpp"
 #include "runtime/instructions/values.hpp"
 
@@ -19,15 +20,17 @@ Status call_task(Run& run, const CompiledNode& task, const TaskFunction& hook, c
 }
 
 void end_task(Run& run, const CompiledNode& task) {
-  if (std::exchange(run.words[task.word], 0) == task_promised) drop_held(*run.agent, run.slot(task.word));
+  if (const std::uint32_t mark = std::exchange(run.words[task.word], 0); mark > task_orphaned)
+    release(*run.agent, mark);
 }
 
 SUTRA_NOINLINE void halt_task(Run& run, const CompiledNode& task) {
   end_task(run, task);
   const bool is_kept = task.kept() != nullptr && has_begun(*run.agent, run.instance, *task.kept());
-  const Cell data = is_kept ? read_variable(*run.agent, run.instance, *task.kept(), nullptr) : task.site->data;
+  const Cell data = is_kept ? read_variable(*run.agent, run.instance, *task.kept(), run.scratch) : task.site->data;
   notify(run, *task.site, EventKind::halt, data);
   if (task.task->halt) call_task(run, task, task.task->halt, data, false, nullptr);
+  if (is_kept) end_variables(run, task);
 }
 
 SUTRA_NOINLINE void clean_up(Run& run, const CompiledNode& node) {
@@ -54,10 +57,11 @@ void halt_node(Run& run, const CompiledNode& node, bool thorough) {
   if (node.place_word != no_word) run.words[node.place_word] = mark;
   if (node.kind == NodeKind::every) store_time(run.words + node.word_for(StateField::Holds::due), 0);
   if (node.kind == NodeKind::finally) clean_up(run, node);
+  if (!node.variables.empty() && !run.keeps_variables) end_variables(run, node);
 }
 
 SUTRA_NOINLINE Status take_promised(Run& run, const CompiledNode& task, Cell* outputs) {
-  const Promise& promise = *find_held(*run.agent, run.slot(task.word))->promise;
+  const Promise& promise = **find_promise(*run.agent, run.words[task.word]);
   const Status status = promise.result.load();
   if (status == running) return status;
   const ArenaScope scope(run.scratch);
@@ -71,21 +75,18 @@ SUTRA_NOINLINE Status take_promised(Run& run, const CompiledNode& task, Cell* ou
 }
 
 /// A reactive node's mark names its running child until its turn is over, so a child before that is being tried.
-/// Says whether there was a later child to halt.
-bool halt_later_child(Run& run, const ReactiveAncestor& around) {
+bool has_later_child(const Run& run, const ReactiveAncestor& around) {
   const CompiledNode& composite = *around.composite;
   const std::uint32_t mark = run.words[composite.word];
   const std::uint32_t* order = run.words + composite.word + words::children;
-  const bool is_earlier = mark > 1 && (composite.has_order() ? std::count(order, order + mark - 1, around.child) > 0
-                                                             : around.child < mark - 1);
-  if (is_earlier) halt_running_child(run, composite);
-  return is_earlier;
+  return mark > 1 &&
+         (composite.has_order() ? std::count(order, order + mark - 1, around.child) > 0 : around.child < mark - 1);
 }
 
 /// Of a task that has halted a later child, and ended on the same tick. That child may never get anywhere.
 SUTRA_NOINLINE void note_interruption(Run& run, const CompiledNode& task) {
   const std::uint64_t tick = run.core().ticks;
-  std::vector<Streak>& streaks = heap_of(*run.agent).streaks;
+  std::vector<Streak>& streaks = extras_of(*run.agent).streaks;
   std::erase_if(streaks, [tick](const Streak& each) { return each.last_tick + 1 < tick; });
   auto own = std::find_if(streaks.begin(), streaks.end(),
                           [&](const Streak& each) { return each.task == run.slot(task.word); });
@@ -121,7 +122,8 @@ void halt_one_dropped(Run& run, const DroppedTask& dropped) {
   notify(run, site, EventKind::halt, dropped.data.cell());
   if (found == bindings.tasks.end() || !found->second.halt) return;
 
-  const CompiledNode node{.kind = NodeKind::task, .word = 0, .site = &site, .task = &found->second};
+  // Its state follows its mark, on an eight-byte boundary.
+  const CompiledNode node{.kind = NodeKind::task, .word = 1, .site = &site, .task = &found->second};
   alignas(8) std::array<std::uint32_t, 2 + limits::task_state_bytes / sizeof(std::uint32_t)> own_words{};
   const ArenaScope scope(run.scratch);
   if (const TypeInfo* type = node.task_state()) {
@@ -140,22 +142,33 @@ bool start_task(Run& run, const EventPlan& plan, const Cell& data) {
   const CompiledNode& task = *plan.node;
   // The old ends before the new starts, so that its clean-up cannot undo this start.
   bool interrupts = false;
-  for (const ReactiveAncestor* around = plan.reactive; around != nullptr; around = around->outer)
-    interrupts = halt_later_child(run, *around) || interrupts;
+  for (const ReactiveAncestor* around = plan.reactive; around != nullptr; around = around->outer) {
+    if (!has_later_child(run, *around)) continue;
+    halt_running_child(run, *around->composite);
+    interrupts = true;
+  }
   if (plan.keeps_data || run.tells_lifecycle())
     keep_data(run, task, data);
   else if (task.kept() != nullptr)
-    forget_task_data(*run.agent, run.instance, *task.kept());
+    end_variables(run, task);
   if (const TypeInfo* state = task.task_state()) state->construct(run.words + plan.state_word);
   run.words[task.word] = task_running;
-  notify(run, *task.site, EventKind::start, data);
+  if (run.tells_lifecycle()) notify_now(run, *task.site, EventKind::start, as_object(run, data));
   return interrupts;
 }
 
 }  // namespace
 
+bool will_interrupt(const Run& run, const EventPlan& plan) {
+  for (const ReactiveAncestor* around = plan.reactive; around != nullptr; around = around->outer) {
+    if (run.words[plan.node->word] == 0 && has_later_child(run, *around)) return true;
+  }
+  return false;
+}
+
 void keep_data(Run& run, const CompiledNode& task, const Cell& data) {
-  if (task.kept() != nullptr) store_variable(*run.agent, run.instance, *task.kept(), data, StaticType::object);
+  if (task.kept() != nullptr)
+    store_variable(*run.agent, run.instance, *task.kept(), as_object(run, data), StaticType::object);
 }
 
 void give_output(Run& run, const CompiledNode& task, Cell* outputs, std::string_view name, Cell value) {
@@ -173,8 +186,8 @@ void wake_waiters(Run& run, const HandlerCode& event) {
         words[waiter.await->word_for(StateField::Holds::heard)] = 1;
     };
     if (waiter.block->top->parent == nullptr) wake(root_words(*run.agent));
-    for (Instance& instance : attached_to(*run.agent)) {
-      if (instance.block == waiter.block->top) wake(instance.words.data());
+    for (const PoolOffset key : AttachedList::of(*run.agent)) {
+      if (const Instance instance(*run.agent, key); instance.block == waiter.block->top) wake(instance.words);
     }
   }
 }
@@ -185,7 +198,7 @@ Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* output
   const TaskFunction& hook = mark == 0 && task.task->start ? task.task->start : task.task->update;
   const bool interrupts = mark == 0 && start_task(run, plan, data);
   if (mark != 0) static_cast<void>(kept_for_halt(run, plan, data));
-  Status status = mark == task_promised ? take_promised(run, task, outputs) : running;
+  Status status = mark > task_orphaned ? take_promised(run, task, outputs) : running;
   if (status == running && hook) status = call_task(run, task, hook, data, mark == 0, outputs);
   if (status == running && run.words[task.word] == task_orphaned) return refuse_orphan(run, task);
   if (status != running) finish_task(run, task, status, data);
@@ -195,7 +208,9 @@ Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* output
 
 void finish_task(Run& run, const CompiledNode& task, Status status, const Cell& data) {
   end_task(run, task);
-  notify(run, *task.site, status == success ? EventKind::success : EventKind::failure, data);
+  if (run.tells_lifecycle())
+    notify_now(run, *task.site, status == success ? EventKind::success : EventKind::failure, as_object(run, data));
+  if (task.kept() != nullptr) end_variables(run, task);
 }
 
 void halt(Run& run, const CompiledNode& node) {
@@ -213,10 +228,10 @@ void sweep(Run& run, CompiledNodes nodes) {
 }
 
 void halt_dropped(Run& run) {
-  for (AgentHeap* heap = Inside::heap(*run.agent); heap != nullptr && !heap->dropped.empty();) {
+  for (AgentExtras* extras = find_extras(*run.agent); extras != nullptr && !extras->dropped.empty();) {
     // It leaves the list first, so that it is not halted again if its callback throws.
-    const DroppedTask next = std::move(heap->dropped.front());
-    heap->dropped.erase(heap->dropped.begin());
+    const DroppedTask next = std::move(extras->dropped.front());
+    extras->dropped.erase(extras->dropped.begin());
     halt_one_dropped(run, next);
   }
 }

@@ -8,6 +8,8 @@ namespace sutra::detail {
 // nodes.cpp
 /// The task's step, whatever its mark says.
 Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* outputs);
+/// Whether that step will start it, and first halt a later child of a reactive node.
+[[nodiscard]] bool will_interrupt(const Run& run, const EventPlan& plan);
 void keep_data(Run& run, const CompiledNode& task, const Cell& data);
 /// A halt is told the data of the task's last tick. Copying that takes time, so it is kept only if something will hear.
 SUTRA_INLINE Cell kept_for_halt(Run& run, const EventPlan& plan, const Cell& data) {
@@ -36,10 +38,14 @@ void halt_running_child(Run& run, const CompiledNode& composite);
 void draw_order(Run& run, const CompiledNode& composite, Cell weights);
 /// The scores are Cells, with the bias after them. It halts a running child that has none left.
 void rank_children(Run& run, const CompiledNode& selector, const void* scores);
+/// Whether `rank_children` would change nothing, as on most ticks. It errs toward no.
+[[nodiscard]] bool ranking_stands(const Run& run, const CompiledNode& selector, const void* scores);
 /// The list that an `each` goes through. If its rounds can take time, the agent keeps the copy.
 [[nodiscard]] Cell take_items(Run& run, const CompiledNode& each, Cell list, bool copies);
 /// Gives the `each` its next item. False if there is none, or after a run-time error.
 [[nodiscard]] bool next_round(Run& run, const CompiledNode& each, Cell list);
+/// The same from the variable that it keeps its list in, or that it loops over.
+[[nodiscard]] bool next_round(Run& run, const CompiledNode& each);
 /// `due` is the node's time.
 void next_period(Run& run, std::uint32_t* due, std::int64_t period, bool staggers);
 /// Starts a parallel unless it is running, and gives how many children have failed and how many have succeeded.

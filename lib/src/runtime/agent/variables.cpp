@@ -3,59 +3,81 @@
 #include "base/text.hpp"
 #include "runtime/instructions/values.hpp"
 #include "value/original.hpp"
+#include "value/packed_value.hpp"
 
 namespace sutra::detail {
 
 namespace {
 
-std::uint32_t holder_of(const CompiledVariable& variable, std::uint32_t instance) {
-  return variable.top->parent == nullptr ? 0 : instance;
+using Storage = CompiledVariable::Storage;
+
+const Shape& struct_of(const Agent& agent, const CompiledVariable& variable) {
+  return Inside::program(agent)->bindings.shapes[variable.shape];
 }
 
-std::uint32_t* own_words(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
-  return words_of(agent, holder_of(variable, instance)) + variable.word;
+std::uint32_t word_for(Holding holding, PoolOffset offset) {
+  return static_cast<std::uint32_t>(holding) | offset << 1U;
 }
 
-std::vector<ValueStore>& stores_of(AgentHeap& heap, std::uint32_t key) {
-  if (key == 0) return heap.stores;
-  return std::partition_point(heap.attached.begin(), heap.attached.end(),
-                              [key](const Instance& each) { return each.key < key; })
-      ->stores;
+PoolOffset offset_if_any(std::uint32_t word) { return is_in_pool(word) ? offset_in(word) : 0; }
+
+/// Whether the struct would give back this very object, down to where each number came from.
+bool is_copy_of(const Shape& shape, Cell value) {
+  if (value.tag != Tag::object || value.origin != Origin::other || value.size != shape.fields.size()) return false;
+  return std::equal(shape.fields.begin(), shape.fields.end(), members_of(value).begin(),
+                    [](const Field& field, const Member& member) {
+                      std::uint64_t bytes = 0;
+                      if (!same_key(field.name, member.key) || !quick_store(field.type->kind, &bytes, member.value))
+                        return false;
+                      const Cell again = load_number(field.type->kind, &bytes);
+                      return head_of(again) == head_of(member.value) && again.bits == member.value.bits;
+                    });
 }
 
-std::size_t store_index(const CompiledVariable& variable) {
-  return variable.store + (variable.is_task_data ? variable.top->store_count : 0);
+void fill_struct(const Shape& shape, void* address, Cell copy) {
+  std::memset(address, 0, shape.type->size);
+  const Member* member = members_of(copy).data();
+  for (const Field& field : shape.fields)
+    quick_store(field.type->kind, at_offset(address, field.offset), member++->value);
 }
 
-const Cell& put_in_store(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value) {
-  std::vector<ValueStore>& stores = stores_of(heap_of(agent), holder_of(variable, instance));
-  const std::size_t index = store_index(variable);
-  if (stores.size() <= index) stores.resize(std::max<std::size_t>(variable.top->store_count, index + 1));
-  if (!stores[index].assign_alike(value)) stores[index].assign(value);
-  return stores[index].cell();
+Cell object_of(const Shape& shape, const void* address, Arena& arena) {
+  return flat_object(shape, address, arena.allocate(shape.fields.size() * sizeof(Member), alignof(Member)));
 }
 
-/// Null if the agent has never kept that task's data.
-ValueStore* store_of_task_data(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
-  if (Inside::heap(agent) == nullptr) return nullptr;
-  std::vector<ValueStore>& stores = stores_of(*Inside::heap(agent), holder_of(variable, instance));
-  return store_index(variable) < stores.size() ? &stores[store_index(variable)] : nullptr;
-}
-
-/// Says whether it is a point that the words can hold.
-bool store_point(std::uint32_t* words, Cell value) {
-  if (value.tag != Tag::object || value.origin != Origin::other || value.size < 2 || value.size > 3) return false;
-  const auto axes = members_of(value);
-  const Cell& first = axes.front().value;
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (!same_key(axes[i].key, {&"xyz"[i], 1}) || head_of(axes[i].value) != head_of(first)) return false;
+/// Says whether the words have taken it.
+bool store_in_words(Agent& agent, std::uint32_t* words, const CompiledVariable& variable, Cell value) {
+  const PoolOffset old = offset_if_any(*words);
+  if (variable.storage == Storage::cell && value.tag < Tag::string) {
+    store_as(words, value);
+  } else if (value.tag <= Tag::boolean) {
+    *words = static_cast<std::uint32_t>(value.tag) | (truthy(value) ? word_of_true : 0);
+  } else if (variable.storage == Storage::structure && value.tag == Tag::bound) {
+    std::memmove(words + 1, value.address(), struct_of(agent, variable).type->size);
+    *words = word_for(Holding::structure, 0);
+  } else if (variable.storage == Storage::structure && is_copy_of(struct_of(agent, variable), value)) {
+    fill_struct(struct_of(agent, variable), words + 1, value);
+    *words = word_for(Holding::structure, 0);
+  } else {
+    return false;
   }
-  if (!first.is_number() || is_handle(first)) return false;
-  words[0] = static_cast<std::uint32_t>(Tag::object) | value.size << 16U;
-  words[1] = static_cast<std::uint32_t>(head_of(first));
-  for (std::size_t i = 0; i < axes.size(); ++i) store_as(words + 2 + 2 * i, axes[i].value.bits);
+  release(agent, old);
   return true;
 }
+
+/// Says whether it is a list of the structs that the variable keeps.
+bool store_as_structs(Agent& agent, std::uint32_t* words, const CompiledVariable& variable, Cell value) {
+  if (variable.storage != Storage::structs || value.tag != Tag::list || value.origin != Origin::other) return false;
+  const Shape& shape = struct_of(agent, variable);
+  const auto items = items_of(value);
+  if (!std::all_of(items.begin(), items.end(), [&shape](Cell item) { return is_copy_of(shape, item); })) return false;
+  void* const first = store_structs(agent, words, shape, items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) fill_struct(shape, at_offset(first, i * shape.type->size), items[i]);
+  return true;
+}
+
+/// The type that a variable keeps if it begins with this value.
+StaticType type_kept_from(Cell first) { return is_handle(first) ? StaticType::unknown : usual_kept_type(first); }
 
 }  // namespace
 
@@ -77,60 +99,64 @@ Refusal walk_inside(Cell& owner, PropertyPath& steps, const Writing& writing) {
              : "";
 }
 
-bool has_begun(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
-  if (!variable.is_task_data) return *own_words(agent, instance, variable) != 0;
-  const ValueStore* store = store_of_task_data(agent, instance, variable);
-  return store != nullptr && store->cell().tag != Tag::missing;
+void end_variables(Run& run, const CompiledNode& node) {
+  const bool will_resume = node.place_word != no_word && run.words[node.place_word] != 0;
+  for (const CompiledVariable& variable : node.variables) {
+    if (variable.role != CompiledVariable::Role::memory &&
+        !(will_resume && variable.role == CompiledVariable::Role::kept))
+      end_variable(*run.agent, run.words + variable.word);
+  }
 }
 
-void forget_task_data(Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
-  if (ValueStore* store = store_of_task_data(agent, instance, variable)) store->clear();
-}
-
-Cell read_variable(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable, void* room) {
-  if (variable.is_task_data) return store_of_task_data(agent, instance, variable)->cell();
-  const std::uint32_t* words = own_words(agent, instance, variable);
-  if (variable.type == StaticType::unknown && holds_point(words)) return load_point(words, room);
-  const auto tag = static_cast<Tag>(words[0]);
-  if (tag == Tag::missing) return blank_value(variable.type);
-  return tag < Tag::string
-             ? load_as<Cell>(words)
-             : stores_of(*Inside::heap(agent), holder_of(variable, instance))[store_index(variable)].cell();
+Cell read_variable(const Agent& agent, PoolOffset instance, const CompiledVariable& variable, Arena& arena) {
+  const std::uint32_t* words = words_of(agent, instance, variable);
+  if (*words == 0) return blank_value(variable.type);
+  if (holds_scalar(*words) && variable.storage == Storage::cell) return load_as<Cell>(words);
+  if (holds_scalar(*words)) return (*words & word_of_false) != 0 ? make_boolean(*words == word_of_true) : make_null();
+  if (holding_of(*words) == Holding::pooled) return kept_value(agent, offset_in(*words));
+  const Shape& shape = struct_of(agent, variable);
+  if (holding_of(*words) == Holding::structure) return object_of(shape, words + 1, arena);
+  PoolEntry& structs = pool_entry(agent, offset_in(*words));
+  const auto items = arena.make_array<Cell>(structs.note);
+  for (std::size_t i = 0; i < items.size(); ++i)
+    items[i] = object_of(shape, structs.data<std::byte>() + i * shape.type->size, arena);
+  return make_list(items);
 }
 
 Cell view_variable(const Agent& agent, const CompiledVariable& variable) {
-  PointRoom room;
-  const Cell value = read_variable(agent, 0, variable, &room);
-  return holds_point(own_words(agent, 0, variable)) ? put_in_store(const_cast<Agent&>(agent), 0, variable, value)
-                                                    : value;
+  Arena arena;
+  const Cell value = read_variable(agent, 0, variable, arena);
+  std::uint32_t* const words = words_of(agent, 0, variable);
+  if (is_scalar(value) || holding_of(*words) == Holding::pooled) return value;
+  // Structs have no Cells to point at, so the variable keeps the same value as objects from now on.
+  *words = word_for(Holding::pooled, keep_value(const_cast<Agent&>(agent), offset_if_any(*words), value));
+  return kept_value(agent, offset_in(*words));
 }
 
-StaticType kept_type(const Agent& agent, std::uint32_t instance, const CompiledVariable& variable) {
-  return variable.learns_type ? static_cast<StaticType>(own_words(agent, instance, variable)[words::kept_type])
-                              : variable.type;
+StaticType kept_type(const Agent& agent, PoolOffset instance, const CompiledVariable& variable) {
+  return variable.learns_type ? static_cast<StaticType>(words_of(agent, instance, variable)[-1]) : variable.type;
 }
 
 StaticType usual_kept_type(Cell value) { return is_scalar(value) ? static_type_of(value) : StaticType::unknown; }
 
-StaticType type_kept_from(Cell first) { return is_handle(first) ? StaticType::unknown : usual_kept_type(first); }
+void store_variable(Agent& agent, PoolOffset instance, const CompiledVariable& variable, Cell value, StaticType kept) {
+  std::uint32_t* words = words_of(agent, instance, variable);
+  if (!store_in_words(agent, words, variable, value) && !store_as_structs(agent, words, variable, value))
+    *words = word_for(Holding::pooled, keep_value(agent, offset_if_any(*words), value));
+  if (variable.learns_type) words[-1] = static_cast<std::uint32_t>(kept);
+}
 
-void store_variable(Agent& agent, std::uint32_t instance, const CompiledVariable& variable, Cell value,
-                    StaticType kept) {
-  if (variable.is_task_data) return static_cast<void>(put_in_store(agent, instance, variable, value));
-  std::uint32_t* words = own_words(agent, instance, variable);
-  if (variable.type > StaticType::text) {
-    words[0] = static_cast<std::uint32_t>(put_in_store(agent, instance, variable, value).tag);
-  } else if (variable.type != StaticType::unknown || !store_point(words, value)) {
-    if (value.tag >= Tag::string) value = make_cell(put_in_store(agent, instance, variable, value).tag);
-    store_as(words, value);
-  }
-  if (variable.learns_type) words[words::kept_type] = static_cast<std::uint32_t>(kept);
+void* store_structs(Agent& agent, std::uint32_t* words, const Shape& item, std::size_t count) {
+  const PoolOffset offset = reallocate(agent, offset_if_any(*words), PoolEntry::bytes, count * item.type->size);
+  *words = word_for(Holding::structs, offset);
+  pool_entry(agent, offset).note = static_cast<std::uint32_t>(count);
+  return pool_entry(agent, offset).data<void>();
 }
 
 Refusal check_variable(StaticType kept, Cell value) {
   if (kept != StaticType::unknown && static_type_of(value) != kept)
     return cat("the variable began as ", describe(kept), ", so it cannot be ", describe(value));
-  if (value.tag >= Tag::string && counted_bytes(value) > limits::variable_bytes)
+  if (value.tag >= Tag::string && PackedValue(value).counted_bytes() > limits::variable_bytes)
     return cat("a variable holds at most the limit of ", grouped(limits::variable_bytes), " bytes");
   return {};
 }
@@ -139,13 +165,11 @@ Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps,
   const CompiledVariable& variable = *write.variable;
   const bool commit = writing.commit;
   Cell value = writing.value;
-  if (commit && steps.empty() && variable.type == StaticType::unknown && !variable.learns_type &&
-      store_point(own_words(*run.agent, run.instance, variable), value))
-    return {};
   const ArenaScope scope(run.scratch);
+  if (value.tag == Tag::bound && variable.learns_type)
+    value = object_of(struct_of(*run.agent, variable), value.address(), run.scratch);
   if (!steps.empty()) {
-    PointRoom room;
-    const Cell whole = read_variable(*run.agent, run.instance, variable, &room);
+    const Cell whole = read_variable(*run.agent, run.instance, variable, run.scratch);
     if (whole.tag == Tag::null) return "the variable is null; test has() first, or let it begin as {}";
     Cell owner = whole;
     PropertyPath rest = steps;

@@ -118,7 +118,7 @@ class LaneBatch {
       const ArenaScope scope(run_.scratch);
       run_.turn_to({entity, run_.game});
       run_.json.forget();
-      const Register last = last_real_of(*state.from);
+      const Register last = accumulated_register(*state.from);
       interpret(run_, routine_, state.from, frame_, state.status, last != no_register ? frame_.real(last) : 0);
     });
   }

@@ -117,8 +117,8 @@ class BlockOfRows {
     return true;
   }
 
-  bool leap(const Instruction& by, const Mask& rows) {
-    for (std::size_t i = 0; by.raise != 0 && i < block_words; ++i) succeeded_[i] |= rows[i];
+  bool jump(const Instruction& by, const Mask& rows) {
+    for (std::size_t i = 0; by.status != 0 && i < block_words; ++i) succeeded_[i] |= rows[i];
     send(by.moved(by.next), rows);
     return true;
   }
@@ -181,7 +181,7 @@ class BlockOfRows {
       (*into.bits)[row] = value.bits;
       return false;
     }));
-    return go_on();
+    return info(pc_->op).flow == Flow::jump ? jump(*pc_, active_) : go_on();
   }
 
   // Fields
@@ -253,7 +253,7 @@ class BlockOfRows {
       if (plan_.columns[i].offset + 4 > pc_->c && plan_.columns[i].offset < pc_->c + 8)
         memory_.columns[i].filled = false;
     }
-    return leap(*pc_, active_);
+    return jump(*pc_, active_);
   }
 
   // Arithmetic
@@ -399,6 +399,13 @@ class BlockOfRows {
     return go_on(2);
   }
 
+  template <class A, class B>
+  bool compare_cells(A a, B b) {
+    const auto comparator = pc_->kind_as<Comparator>();
+    hand_over(rows_where(active_, [&](std::size_t row) { return !compare_plainly(a(row), comparator, b(row)); }));
+    return branch(rows_where(active_, [&](std::size_t row) { return quick_compare(a(row), comparator, b(row)); }));
+  }
+
   // Events and lists
 
   bool fire_computed(const EventPlan& plan) {
@@ -422,7 +429,7 @@ class BlockOfRows {
       else
         each_row(active_, [&](std::size_t row) { put(cell_in(from, row)); });
     }
-    return leap(*pc_, active_);
+    return jump(*pc_, active_);
   }
 
   bool begin_list(Register saved) {
@@ -437,7 +444,7 @@ class BlockOfRows {
     const Mask failed = without(active_, succeeded_);
     const Mask before = rows_where(active_, [&](std::size_t row) { return bits(saved)[row] != 0; });
     for (std::size_t i = 0; i < block_words; ++i) succeeded_[i] = (succeeded_[i] & ~active_[i]) | before[i];
-    return leap(pc_[1], failed) && leap(pc_[2], without(active_, failed));
+    return jump(pc_[1], failed) && jump(pc_[2], without(active_, failed));
   }
 
   /// False if lanes cannot do it.
@@ -447,11 +454,11 @@ class BlockOfRows {
     const auto b = [&](std::size_t row) { return cell_in(lane(i.b), row); };
     const auto c = [&](std::size_t row) { return cell_in(lane(i.c), row); };
     switch (i.op) {
-      case Opcode::jump: return leap(i, active_);
+      case Opcode::jump: return jump(i, active_);
       case Opcode::begin_list: return begin_list(i.a);
       case Opcode::end_list: return end_list(i.a);
       case Opcode::begin_json:
-      case Opcode::begin_values: return go_on();
+      case Opcode::release_scratch: return go_on();
 
       case Opcode::ranges: return test_ranges(i);
       case Opcode::range_at:
@@ -462,14 +469,18 @@ class BlockOfRows {
         return test_field(
             [&](const void* bytes) { return i.operand<KeyRange>().holds(wide_key(i.kind_as<TypeKind>(), bytes)); });
       case Opcode::text_is:
-        return test_field(
-            [&](const void* text) { return *static_cast<const std::string*>(text) == i.get<Term>().value.text(); });
+        return test_field([&](const void* text) {
+          return *static_cast<const std::string*>(text) == routine_.subject<Term>(i).value.text();
+        });
 
-      case Opcode::constant: return set_each([&](std::size_t) { return cell_from(head_in(i), i.k); });
+      case Opcode::constant:
+      case Opcode::constant_and_jump: return set_each([&](std::size_t) { return cell_from(head_in(i), i.k); });
+      case Opcode::load_constant: return set_each([&](std::size_t) { return routine_.subject<Cell>(i); });
       case Opcode::move: return set_each(b);
       case Opcode::load_f32: return load(TypeKind::f32);
       case Opcode::load_i32: return load(TypeKind::i32);
       case Opcode::load_number: return load(i.kind_as<TypeKind>());
+      case Opcode::load_struct:
       case Opcode::load_value: {
         // Over columns, a whole entity exists only once its row has been put together.
         const auto fields = i.k != program_.entity_shape ? field(i.b, i.c) : std::nullopt;
@@ -494,11 +505,8 @@ class BlockOfRows {
         return set_each([&](std::size_t row) { return detail::calculate(i.kind_as<NumberFunction>(), b(row)); });
       case Opcode::negate: return set_each([&](std::size_t row) { return negated(b(row)); });
       case Opcode::extreme: return set_each([&](std::size_t row) { return extreme(b(row), c(row), i.kind != 0); });
-      case Opcode::compare:
-        hand_over(rows_where(
-            active_, [&](std::size_t row) { return !compare_plainly(a(row), i.kind_as<Comparator>(), b(row)); }));
-        return branch(rows_where(
-            active_, [&](std::size_t row) { return quick_compare(a(row), i.kind_as<Comparator>(), b(row)); }));
+      case Opcode::compare: return compare_cells(a, b);
+      case Opcode::compare_number: return compare_cells(a, [&](std::size_t) { return cell_from(head_in(i), i.k); });
       case Opcode::truthy:
         hand_over(rows_where(active_, [&](std::size_t row) { return !is_plain_condition(a(row)); }));
         return branch(rows_where(active_, [&](std::size_t row) { return truthy(a(row)); }));
@@ -506,7 +514,7 @@ class BlockOfRows {
         return branch(rows_where(active_, [&](std::size_t row) { return is_present(i, a(row).tag); }));
 
       case Opcode::store_f32:
-      case Opcode::store_last_f32:
+      case Opcode::store_f32_a:
         return store([values = bits(i.a).data()](void* to, std::size_t row) {
           const auto value = std::bit_cast<double>(values[row]);
           if (std::fabs(value) <= FLT_MAX) store_as(to, static_cast<float>(value));
@@ -529,9 +537,10 @@ class BlockOfRows {
         return go_on();
 
       case Opcode::fire:
-        memory_.hits.push_back({&i.get<EventSite>(), i.get<EventSite>().number, false, active_});
-        return leap(i, active_);
-      case Opcode::fire_computed: return fire_computed(i.get<EventPlan>());
+        memory_.hits.push_back(
+            {&routine_.subject<EventSite>(i), routine_.subject<EventSite>(i).number, false, active_});
+        return jump(i, active_);
+      case Opcode::fire_computed: return fire_computed(routine_.subject<EventPlan>(i));
 
       // Handing rows over is right for any instruction, so one that is new is only slow here until it has a case.
       default: return false;

@@ -8,32 +8,33 @@ namespace sutra::detail {
 /// Runs a routine from one of its instructions on, in a frame that is ready for that, and gives its status.
 /// A routine that computes a value or a condition gives `running` after a run-time error.
 Status interpret(Run& run, const Routine& routine, const Instruction* from, Registers registers, unsigned status,
-                 double last_real = 0);
+                 double accumulator = 0);
 
 /// What it puts in the scratch memory stays there, so that the caller can use the value that it gives.
 Status execute_for_value(Run& run, const Routine& routine);
 Status execute_with_scratch(Run& run, const Routine& routine);
 
+void tell_observer(Run& run, const Instruction& probe, const void* subject, Registers r);
 /// Makes a frame in the scratch memory.
 [[nodiscard]] Registers new_frame(Run& run, const Routine& routine);
 
 /// It may begin at `from`, if the instructions before that change nothing.
 SUTRA_INLINE Status execute(Run& run, const Routine& routine, const Instruction* from) {
-  if (!routine.lean) return execute_with_scratch(run, routine);
+  if (!routine.fits_stack) return execute_with_scratch(run, routine);
   alignas(16) std::array<std::byte, Routine::small_frame> frame;  // Written before it is read.
   return interpret(run, routine, from, Registers(frame.data()), 0);
 }
 SUTRA_INLINE Status execute(Run& run, const Routine& routine) { return execute(run, routine, routine.code); }
 
 /// The Range at `index` in the instruction's operands. Its numbers are fetched one by one, as they are used.
-SUTRA_INLINE Range range_in(const Instruction* pc, std::size_t index) {
-  return {pc->operand<std::uint32_t>(4 * index), pc->operand<std::uint32_t>(4 * index + 1),
-          pc->operand<std::uint32_t>(4 * index + 2), pc->operand<std::uint32_t>(4 * index + 3)};
+SUTRA_INLINE Range range_in(const Instruction& i, std::size_t index) {
+  return {i.operand<std::uint32_t>(4 * index), i.operand<std::uint32_t>(4 * index + 1),
+          i.operand<std::uint32_t>(4 * index + 2), i.operand<std::uint32_t>(4 * index + 3)};
 }
 
 /// One branch for both: the second comparison costs less than a second guess.
-SUTRA_INLINE bool ranges_hold(const Instruction* pc, const void* entity) {
-  return (range_in(pc, 0).margin(at_offset(entity, pc->a)) | range_in(pc, 1).margin(at_offset(entity, pc->b))) >= 0;
+SUTRA_INLINE bool ranges_hold(const Instruction& i, const void* entity) {
+  return (range_in(i, 0).margin(at_offset(entity, i.a)) | range_in(i, 1).margin(at_offset(entity, i.b))) >= 0;
 }
 
 SUTRA_INLINE Status status_of(unsigned bits) { return static_cast<Status>(bits & ~(bits >> 1U)); }
@@ -42,7 +43,7 @@ SUTRA_INLINE Status status_of(unsigned bits) { return static_cast<Status>(bits &
 /// rule end after them.
 SUTRA_INLINE const Instruction* past_ranges(const Instruction* pc, const void* entity) {
   while (pc->op == Opcode::ranges) {
-    if (ranges_hold(pc, entity)) {
+    if (ranges_hold(*pc, entity)) {
       SUTRA_KEEP_BRANCH;
       pc = pc->moved(pc->next);
     } else {

@@ -30,6 +30,14 @@ SUTRA_INLINE void copy_cell(const void* from, void* to) {
   store_as(at_offset(to, 8), bits);
 }
 
+/// For a small struct, where a call of `memcpy` would take longer. The two may be the same, but not overlap in part.
+SUTRA_INLINE void copy_few_bytes(const void* from, void* to, std::size_t size) {
+  if (size == 8) return store_as(to, load_as<std::uint64_t>(from));
+  if (size == 16) return copy_cell(from, to);
+  if (size == 4) return store_as(to, load_as<std::uint32_t>(from));
+  std::memmove(to, from, size);
+}
+
 class Registers {
  public:
   explicit Registers(void* frame) : frame_(static_cast<std::byte*>(frame)) {}
@@ -48,6 +56,10 @@ class Registers {
   [[nodiscard]] SUTRA_INLINE double real(Register r) const { return load_as<double>(bits_at(r)); }
   [[nodiscard]] SUTRA_INLINE std::int64_t integer(Register r) const { return load_as<std::int64_t>(bits_at(r)); }
   [[nodiscard]] SUTRA_INLINE bool is_number(Register r) const { return Cell{tag(r)}.is_number(); }
+  /// Whether it is a struct of this shape that was not reached through a pointer.
+  [[nodiscard]] SUTRA_INLINE bool is_struct(Register r, ShapeId shape) const {
+    return load_as<std::uint64_t>(at(r)) == head_of(make_cell(Tag::bound, shape));
+  }
   /// Says whether one is a real, and the other a real or an integer that even a float holds. If so, gives both.
   [[nodiscard]] SUTRA_INLINE bool as_reals(Register a, Register b, double& x, double& y) const {
     const auto as_small = [this](Register r, double& value) {

@@ -60,14 +60,6 @@ Cell index(Run& run, const Term& term, Cell owner, Cell key) {
   return found.tag != Tag::missing ? found : make_null();
 }
 
-Cell given_option(const Agent& agent, std::uint32_t instance, const Term& term) {
-  const Held* held = find_held(agent, {instance, term.as<CompiledBlock>().word});
-  if (held == nullptr) return {};
-  const Cell options = held->options.cell();
-  const Cell* found = find_at_once(options, term.value.text());
-  return found != nullptr ? *found : member_of(options, term.value.text());
-}
-
 void refuse_field(Run& run, const Term& term, Cell handle) {
   const Shapes& shapes = run.program->bindings.shapes;
   const std::string_view name = term.value.text();
@@ -133,9 +125,10 @@ bool in_state(const Run& run, const StateQuery& query) {
   if (run.agent == nullptr) return false;
   return std::any_of(query.states.begin(), query.states.end(), [&run](const CompiledBlock* state) {
     if (state->top->parent == nullptr) return is_active_within(*state, root_words(*run.agent));
-    const auto attached = attached_to(*run.agent);
-    return std::any_of(attached.begin(), attached.end(), [state](const Instance& each) {
-      return each.block == state->top && is_active_within(*state, each.words.data());
+    const auto attached = AttachedList::of(*run.agent);
+    return std::any_of(attached.begin(), attached.end(), [&run, state](PoolOffset key) {
+      const Instance each(*run.agent, key);
+      return each.block == state->top && is_active_within(*state, each.words);
     });
   });
 }

@@ -28,8 +28,6 @@ class Digits {
 // values.cpp
 [[nodiscard]] Cell member(Run& run, const Term& term, Cell owner);
 [[nodiscard]] Cell index(Run& run, const Term& term, Cell owner, Cell key);
-/// Missing if the behavior was not given it.
-[[nodiscard]] Cell given_option(const Agent& agent, std::uint32_t instance, const Term& term);
 /// For a `member` that has given `Origin::unbound`.
 void refuse_field(Run& run, const Term& term, Cell handle);
 /// Reports `run.lacking`, for a place that needs an answer.

@@ -133,7 +133,7 @@ class Recorder final : public Observer {
     // A call from inside another sees only half of that one's work.
     if (is_busy(agent) || (agent.alive() && Inside::program(agent) != call_.rules->program.get())) return;
     call_.active = agent.alive() ? active_numbers(agent) : std::vector<std::uint32_t>();
-    for (const Instance& instance : attached_to(agent)) call_.rules->attached.insert(instance.block);
+    for (const PoolOffset key : AttachedList::of(agent)) call_.rules->attached.insert(Instance(agent, key).block);
     if (trace_.inspect && is_news()) call_.seen = trace_.inspect(agent, subject);
   }
 
@@ -280,7 +280,7 @@ std::vector<std::uint32_t> active_numbers(const Agent& agent) {
   each_active_block(agent, [&](const CompiledBlock& block, const Instance* instance) {
     numbers.push_back(block.number);
     for (const Phase phase : {Phase::tree, Phase::fixed})
-      add_running(block.lists[phase], instance != nullptr ? instance->words.data() : root_words(agent), numbers);
+      add_running(block.lists[phase], instance != nullptr ? instance->words : root_words(agent), numbers);
   });
   return numbers;
 }

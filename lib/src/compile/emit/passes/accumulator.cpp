@@ -1,7 +1,7 @@
-// Chooses the forms of instructions that take the last real. See OperandForm.
+// Chooses the forms of instructions that take the accumulator. See OperandForm.
 #include <bit>
 
-#include "compile/emit/assembler.hpp"
+#include "compile/emit/passes/passes.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -22,15 +22,15 @@ std::optional<Opcode> mirror_of(Opcode family) {
   return std::nullopt;
 }
 
-void take_last_real(Instruction& instruction, Register last) {
-  if (instruction.op == Opcode::store_f32 && instruction.a == last) instruction.op = Opcode::store_last_f32;
+void take_accumulator(Instruction& instruction, Register last) {
+  if (instruction.op == Opcode::store_f32 && instruction.a == last) instruction.op = Opcode::store_f32_a;
   if (!OperandForm::is_typed(instruction.op)) return;
   const OperandForm form = OperandForm::of(instruction.op);
   if (form.is_of_integers()) return;
   if (form.x == In::a_register && instruction.b == last) {
-    instruction.op = OperandForm{form.family, In::the_last_real, form.y}.opcode();
+    instruction.op = OperandForm{form.family, In::the_accumulator, form.y}.opcode();
   } else if (const auto mirror = mirror_of(form.family); mirror && form.y == In::a_register && instruction.c == last) {
-    instruction.op = OperandForm{*mirror, In::the_last_real, form.x}.opcode();
+    instruction.op = OperandForm{*mirror, In::the_accumulator, form.x}.opcode();
     std::swap(instruction.b, instruction.c);
     instruction.k = std::bit_cast<std::uint64_t>(1.0);  // A test multiplies a field that is y by this.
   }
@@ -39,7 +39,7 @@ void take_last_real(Instruction& instruction, Register last) {
 /// Makes arithmetic fetch the field itself, if the load is only for that. Says whether it did.
 bool take_over(const Instruction& load, Instruction& instruction) {
   if (load.op != Opcode::load_f32 || load.b != registers::entity) return false;
-  if (!OperandForm::is_typed(instruction.op) || !leaves_last_real(instruction.op)) return false;
+  if (!OperandForm::is_typed(instruction.op) || !info(instruction.op).has(effects::accumulates)) return false;
   const OperandForm form = OperandForm::of(instruction.op);
   if (form.x != In::a_register || form.y == In::a_register || instruction.b != load.a || instruction.a != load.a)
     return false;
@@ -50,24 +50,19 @@ bool take_over(const Instruction& load, Instruction& instruction) {
 
 }  // namespace
 
-void pass_on_reals(std::span<AssemblerSlot> slots, std::vector<bool>& kept) {
-  std::vector<bool> is_target(slots.size());
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    for (const std::uint32_t target : {slots[i].next, slots[i].other, slots[i].on_error, slots[i].on_null}) {
-      if (kept[i] && target < slots.size()) is_target[target] = true;
-    }
-  }
+void use_accumulator(Slots slots, std::vector<bool>& kept) {
+  const std::vector<bool> is_target = find_targets(slots, kept);
   constexpr std::size_t none = SIZE_MAX;
   std::size_t last = none;
   for (std::size_t i = 0; i < slots.size(); ++i) {
     if (is_target[i]) last = none;
-    if (!kept[i] || slots[i].flow == AssemblerSlot::Flow::operands) continue;
+    if (!kept[i] || slots[i].kind == AssemblerSlot::Kind::operands) continue;
     Instruction& instruction = slots[i].instruction;
     if (last != none && take_over(slots[last].instruction, instruction))
       kept[last] = false;
     else if (last != none)
-      take_last_real(instruction, slots[last].instruction.a);
-    last = leaves_last_real(instruction.op) ? i : none;
+      take_accumulator(instruction, slots[last].instruction.a);
+    last = info(instruction.op).has(effects::accumulates) ? i : none;
   }
 }
 

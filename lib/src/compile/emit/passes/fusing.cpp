@@ -1,7 +1,7 @@
 // A branch that is guessed wrong costs more than many comparisons, so two tests that share a way out become one.
 #include <algorithm>
 
-#include "compile/emit/assembler.hpp"
+#include "compile/emit/passes/passes.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -9,8 +9,7 @@ namespace {
 /// A test of one range, which can be turned into its opposite.
 template <class R>
 struct Single {
-  Single(std::span<AssemblerSlot> slots, std::size_t index)
-      : slot(slots[index]), range(load_as<R>(&slots[index + 1].instruction)) {}
+  Single(Slots slots, std::size_t index) : slot(slots[index]), range(load_as<R>(&slots[index + 1].instruction)) {}
 
   void turn() {
     std::swap(slot.next, slot.other);
@@ -24,11 +23,11 @@ struct Single {
 };
 
 bool is_single(const AssemblerSlot& slot, Opcode op) {
-  return slot.flow == AssemblerSlot::Flow::test && slot.instruction.op == op && slot.instruction.kind != 0;
+  return slot.kind == AssemblerSlot::Kind::test && slot.instruction.op == op && slot.instruction.kind != 0;
 }
 
 template <class R>
-void fuse(std::span<AssemblerSlot> slots, std::size_t index, Arena& arena) {
+void fuse(Slots slots, std::size_t index, Arena& arena) {
   Single<R> first(slots, index);
   const Opcode op = first.slot.instruction.op;
   for (int tries = 0; tries < 2; ++tries, first.turn()) {
@@ -46,9 +45,9 @@ void fuse(std::span<AssemblerSlot> slots, std::size_t index, Arena& arena) {
     both.kind = 0;
     both.b = later.a;
     if (op == Opcode::json_ranges) {
-      both.k = address_bits(
-          *arena.make(JsonTests{{both.get<JsonTests>().comparisons[0], later.get<JsonTests>().comparisons[0]},
-                                {first.wanted, second.wanted}}));
+      both.k = address_bits(*arena.make(
+          JsonTests{{subject_of<JsonTests>(both).comparisons[0], subject_of<JsonTests>(later).comparisons[0]},
+                    {first.wanted, second.wanted}}));
     }
     first.slot.next = second.slot.next;
     slots[index] = first.slot;
@@ -58,7 +57,7 @@ void fuse(std::span<AssemblerSlot> slots, std::size_t index, Arena& arena) {
 }
 
 /// A test that leads straight to a transition, turned so that it holds while that is not due.
-std::optional<Single<Range>> as_staying(std::span<AssemblerSlot> slots, std::size_t index) {
+std::optional<Single<Range>> as_staying(Slots slots, std::size_t index) {
   if (!is_single(slots[index], Opcode::ranges)) return std::nullopt;
   Single<Range> test(slots, index);
   if (slots[test.slot.next].instruction.op == Opcode::transition) test.turn();
@@ -85,16 +84,16 @@ struct Screen {
   std::uint8_t count = 0;
 };
 
-void join_with_sides(std::span<AssemblerSlot> slots, AssemblerSlot& test) {
+void join_with_sides(Slots slots, AssemblerSlot& test) {
   const AssemblerSlot& yes = slots[test.next];
   const AssemblerSlot& no = slots[test.other];
   const auto only_marks = [](const AssemblerSlot& side) {
-    return side.instruction.op == Opcode::take_side && side.instruction.raise == 0;
+    return side.instruction.op == Opcode::take_side && side.instruction.status == 0;
   };
   if (!only_marks(yes) || !only_marks(no) || yes.instruction.k != no.instruction.k) return;
   test.instruction = {.op = Opcode::range_and_side,
                       .kind = static_cast<std::uint8_t>(yes.instruction.b),
-                      .raise = static_cast<std::uint8_t>(no.instruction.b),
+                      .status = static_cast<std::uint8_t>(no.instruction.b),
                       .a = test.instruction.a,
                       .c = yes.instruction.a,
                       .k = yes.instruction.k};
@@ -125,7 +124,7 @@ void screen_transitions(std::vector<AssemblerSlot>& slots) {
     slots.insert(slots.end(), moved.begin(), moved.end());
   }
   for (std::size_t i = 0; i < size; ++i) {
-    if (slots[i].flow != AssemblerSlot::Flow::table || slots[i].instruction.op != Opcode::resume_apart) continue;
+    if (slots[i].kind != AssemblerSlot::Kind::table || slots[i].instruction.op != Opcode::resume_early) continue;
     // The first entry is for no state at all.
     const auto states = std::span(slots).subspan(i + 2, slots[i].extra - 1);
     if (std::all_of(states.begin(), states.end(), [&](const AssemblerSlot& entry) { return screened[entry.next]; }))
@@ -133,7 +132,7 @@ void screen_transitions(std::vector<AssemblerSlot>& slots) {
   }
 }
 
-void shorten_single_ranges(std::span<AssemblerSlot> slots) {
+void shorten_single_ranges(Slots slots) {
   for (AssemblerSlot& slot : slots) {
     if (!is_single(slot, Opcode::ranges)) continue;
     slot.instruction = {.op = Opcode::range, .a = slot.instruction.a};
@@ -141,7 +140,7 @@ void shorten_single_ranges(std::span<AssemblerSlot> slots) {
   }
 }
 
-void fuse_ranges(std::span<AssemblerSlot> slots, Arena& arena) {
+void fuse_ranges(Slots slots, Arena& arena) {
   for (std::size_t i = 0; i < slots.size(); ++i) {
     if (is_single(slots[i], Opcode::ranges)) fuse<Range>(slots, i, arena);
     if (is_single(slots[i], Opcode::json_ranges)) fuse<KeyRange>(slots, i, arena);

@@ -1,34 +1,13 @@
-#include "value/value_store.hpp"
+#include "value/packed_value.hpp"
 
 #include <new>
+#include <utility>
 
 #include "value/original.hpp"
 
 namespace sutra::detail {
 
 namespace {
-
-struct Room {
-  std::size_t items = 0;
-  std::size_t members = 0;
-  std::size_t chars = 0;
-  std::size_t originals = 0;  // In bytes.
-
-  void add(Cell value) {
-    if (value.tag == Tag::string) chars += value.size;
-    if (value.tag == Tag::list) {
-      items += value.size;
-      for (const Cell& item : items_of(value)) add(item);
-    } else if (value.tag == Tag::object) {
-      members += value.size;
-      if (const Original* original = original_of(value)) originals += original->room();
-      for (const Member& member : members_of(value)) {
-        chars += member.key.size();
-        add(member.value);
-      }
-    }
-  }
-};
 
 /// Items and members go first, and the texts after them, so nothing needs padding.
 struct Packer {
@@ -64,35 +43,35 @@ struct Packer {
 
 }  // namespace
 
-std::size_t counted_bytes(Cell value) {
-  Room room;
-  room.add(value);
-  return (room.items + room.members) * sizeof(Cell) + room.chars + room.originals;
+void PackedValue::measure(Cell value) {
+  if (value.tag == Tag::string) chars_ += value.size;
+  if (value.tag == Tag::list) {
+    items_ += value.size;
+    for (const Cell& item : items_of(value)) measure(item);
+  } else if (value.tag == Tag::object) {
+    members_ += value.size;
+    if (const Original* original = original_of(value)) originals_ += original->room();
+    for (const Member& member : members_of(value)) {
+      chars_ += member.key.size();
+      measure(member.value);
+    }
+  }
 }
 
-bool ValueStore::assign_alike(Cell value) {
-  if (cell_.tag != Tag::object || cell_.origin != value.origin || cell_.size != value.size || !is_flat(value))
+Cell PackedValue::write_to(void* room) const {
+  return Packer{static_cast<std::byte*>(room), static_cast<char*>(at_offset(room, parts_bytes()))}.pack(value_);
+}
+
+bool overwrite_alike(const Cell& copy, Cell value) {
+  if (copy.tag != Tag::object || copy.origin != value.origin || copy.size != value.size || !is_flat(value))
     return false;
   const auto from = members_of(value);
-  auto* const own = const_cast<Member*>(members_of(cell_).data());  // They are in the buffer.
+  auto* const own = const_cast<Member*>(members_of(copy).data());  // They are in the copy's room.
   for (std::size_t i = 0; i < from.size(); ++i) {
     if (!same_key(own[i].key, from[i].key)) return false;
   }
   for (std::size_t i = 0; i < from.size(); ++i) own[i].value = from[i].value;
   return true;
-}
-
-void ValueStore::assign(Cell value) {
-  Room room;
-  room.add(value);
-  const std::size_t parts = room.items * sizeof(Cell) + room.members * sizeof(Member) + room.originals;
-  const std::size_t words = (parts + room.chars + 7) / 8;
-  if (buffer_.size() < words) {
-    cell_ = {};
-    buffer_.resize(words);
-  }
-  auto* const start = static_cast<std::byte*>(static_cast<void*>(buffer_.data()));
-  cell_ = Packer{start, static_cast<char*>(static_cast<void*>(start + parts))}.pack(value);
 }
 
 }  // namespace sutra::detail

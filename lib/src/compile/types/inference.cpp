@@ -1,0 +1,375 @@
+#include "compile/types/inference.hpp"
+
+#include <unordered_map>
+
+#include "base/text.hpp"
+#include "compile/types/expected.hpp"
+#include "program/walk.hpp"
+
+namespace sutra::detail {
+namespace {
+
+using Is = Expected::Is;
+
+/// Something that the rules write to a variable.
+struct Assignment {
+  const Term* value;
+  ShapeId event;                         // The struct of the event that is being handled there.
+  const PropertyWrite* write = nullptr;  // Null if the variable gets each item of the value.
+};
+
+struct VariableFacts {
+  std::vector<Assignment> assignments{};
+  Expected type{};
+  std::uint32_t round = 0;      // In which `type` was last brought up to date.
+  bool is_taken_apart = false;  // Something other than an `each` reads it.
+};
+
+struct UnknownMember {
+  ShapeId owner;
+  std::string_view key;
+  std::string_view owner_name;
+  Where at;
+};
+
+class Inference {
+ public:
+  Inference(const CompiledProgram& program, Report& report)
+      : program_(program), shapes_(program.bindings.shapes), report_(report) {}
+
+  void run() {
+    each_place([this](const CompiledNode& node) { note_assignments(node); },
+               [this](const CompiledBlock& block) { note_first_values(block.variables); });
+    // Variables may be given each other, so this goes on until none changes. Each change is a step toward `anything`.
+    while (std::exchange(has_changed_, false)) {
+      begin_round();
+      for (const CompiledVariable* variable : in_order_) {
+        if (round_ > most_rounds) facts_of(*variable).type = Expected::anything();
+        type_of(*variable);
+      }
+    }
+    judging_ = true;
+    each_place([this](const CompiledNode& node) { judge(node); }, [this](const CompiledBlock& block) { judge(block); });
+    for (const UnknownMember& member : unknown_) report_unknown(member);
+    for (const CompiledVariable* variable : in_order_) choose_storage(const_cast<CompiledVariable&>(*variable));
+  }
+
+ private:
+  // Where things are
+
+  [[nodiscard]] ShapeId struct_of_event(std::string_view name) const {
+    const auto found = program_.bindings.events.find(name);
+    return found != program_.bindings.events.end() ? shapes_.id_of(found->second) : no_shape;
+  }
+
+  template <class OfNode, class OfBlock>
+  void each_place(OfNode of_node, OfBlock of_block) {
+    for (const CompiledBlock* block : program_.blocks) {
+      event_ = no_shape;
+      of_block(*block);
+      for (const Phase phase : all_phases) each_compiled_node(block->lists[phase], of_node);
+      for (const CompiledHandler& handler : block->handlers) {
+        event_ =
+            struct_of_event(handler.transition != nullptr ? handler.transition->written->text(Key::on) : handler.name);
+        each_compiled_node(handler.nodes, of_node);
+      }
+    }
+  }
+
+  VariableFacts& facts_of(const CompiledVariable& variable) {
+    const auto [entry, is_new] = variables_.try_emplace(&variable);
+    if (is_new) in_order_.push_back(&variable);
+    return entry->second;
+  }
+
+  void note_first_values(CompiledVariables variables) {
+    for (const CompiledVariable& variable : variables) {
+      VariableFacts& facts = facts_of(variable);
+      if (variable.first.value != nullptr) facts.assignments.push_back({variable.first.value, event_, &variable.first});
+    }
+  }
+
+  void note_assignments(const CompiledNode& node) {
+    note_first_values(node.variables);
+    if (node.kind == NodeKind::each && !node.variables.empty()) {
+      facts_of(node.item()).assignments.push_back({node.term, event_});
+      if (node.kept() != nullptr)
+        facts_of(*node.kept()).assignments.push_back({node.term, event_, &node.kept()->first});
+    }
+    for (const PropertyWrite& write : node.writes) {
+      if (write.variable != nullptr) facts_of(*write.variable).assignments.push_back({write.value, event_, &write});
+      if (write.root == Root::event && !write.steps.empty()) changed_in_events_.insert(write.steps.front());
+      const Field* output = write.output != nullptr && node.task != nullptr && node.task->outputs != nullptr
+                                ? shapes_[node.task->outputs_shape].find(write.output->text)
+                                : nullptr;
+      if (output != nullptr) outputs_[write.output->detail] = Expected::of(shapes_, output->shape);
+    }
+  }
+
+  // Variables
+
+  void begin_round() {
+    ++round_;
+    locals_ = outputs_;
+  }
+
+  /// Whether a write inside a value leaves it of its type. One through a handle does not touch it.
+  [[nodiscard]] bool stays_as_it_is(Expected type, const PropertyWrite& write, Expected value) const {
+    for (std::size_t i = 0; i < write.steps.size(); ++i) {
+      const ShapeId shape = type.bound_shape();
+      if (shape != no_shape && shapes_[shape].kind == TypeKind::handle) return true;
+      if (type.lists == 0 && type.is != Is::bound) return type.is != Is::point || is_axis(write.steps[i]);
+      const bool is_computed = !write.keys.empty() && write.keys[i] != nullptr;
+      type = is_computed ? item_of(type) : member_of(type, write.steps[i]);
+      if (type == Expected::anything()) return false;
+    }
+    return either(shapes_, type, value) == type;
+  }
+
+  Expected type_of(const CompiledVariable& variable) {
+    if (variable.type == StaticType::number) return {Is::number};
+    if (variable.type == StaticType::flag) return {Is::flag};
+    if (variable.type == StaticType::text) return {Is::text};
+    const auto found = variables_.find(&variable);
+    if (found == variables_.end()) return Expected::anything();
+    VariableFacts& facts = found->second;
+    // The end of a long chain of variables has its own turn, which keeps the stack small.
+    if (judging_ || depth_ > most_depth || std::exchange(facts.round, round_) == round_) return facts.type;
+    const Expected before = facts.type;
+    for (const Assignment& each : facts.assignments) {
+      const Override event(event_, each.event);
+      const Expected value = infer(*each.value);
+      if (each.write == nullptr || each.write->steps.empty())
+        facts.type = either(shapes_, facts.type, each.write != nullptr ? value : value.item());
+      else if (!stays_as_it_is(facts.type, *each.write, value))
+        facts.type = Expected::anything();
+    }
+    has_changed_ = has_changed_ || facts.type != before;
+    return facts.type;
+  }
+
+  void choose_storage(CompiledVariable& variable) {
+    using Storage = CompiledVariable::Storage;
+    const Expected type = type_of(variable);
+    const Shape* shape = type.shape != no_shape ? &shapes_[type.shape] : nullptr;
+    const bool may_be_number = type.is == Is::nothing || type.is == Is::number || type.is == Is::anything ||
+                               (shape != nullptr && shape->kind == TypeKind::handle);
+    const bool may_be_scalar = type.lists == 0 && variable.type <= StaticType::number;
+    variable.storage = may_be_number && may_be_scalar ? Storage::cell : Storage::word;
+    // Only an `each` can read an array of structs without making objects of them all.
+    if (shape == nullptr || !shape->is_small_struct() || type.lists > 1 ||
+        (type.lists == 1 && facts_of(variable).is_taken_apart))
+      return;
+    variable.storage = type.lists == 0 ? Storage::structure : Storage::structs;
+    variable.shape = type.shape;
+  }
+
+  // Terms
+
+  static bool is_axis(std::string_view key) { return key == "x" || key == "y" || key == "z"; }
+
+  [[nodiscard]] Expected item_of(Expected owner) const {
+    const ShapeId shape = shapes_.followed(owner.bound_shape());
+    if (shape == no_shape) return owner.item();
+    const bool has_items = shapes_[shape].kind == TypeKind::map || shapes_[shape].kind == TypeKind::list;
+    return has_items ? Expected::of(shapes_, shapes_[shape].element) : Expected::anything();
+  }
+
+  [[nodiscard]] Expected member_of(Expected owner, std::string_view key) const {
+    if (owner.lists > 0) return key == "length" ? Expected{Is::number} : owner.item();
+    if (owner.is == Is::point) return is_axis(key) ? Expected{Is::number} : Expected::anything();
+    const ShapeId shape = shapes_.followed(owner.shape);
+    if (shape == no_shape || shapes_[shape].kind != TypeKind::record) return item_of(owner);
+    const Field* field = shapes_[shape].find(key);
+    return field != nullptr ? Expected::of(shapes_, field->shape) : Expected::anything();
+  }
+
+  SUTRA_NOINLINE Expected infer_member(const Term& term) {
+    const std::string_view key = term.value.text();
+    if (term[0].op == TermKind::event) {
+      const bool is_declared = event_ != no_shape && !changed_in_events_.contains(key);
+      return is_declared ? member_of(Expected::of(shapes_, event_), key) : Expected::anything();
+    }
+    const Expected owner = infer(term[0]);
+    // The resolver has judged the members of what has a shape, and brackets may ask for any key.
+    if (judging_ && term[0].shape == no_shape && term.key_form() != KeyForm::brackets)
+      need_member(owner, key, term[0].text, term.place);
+    return member_of(owner, key);
+  }
+
+  SUTRA_NOINLINE Expected infer_local(const Term& term) {
+    if (const auto known = locals_.find(term.detail); known != locals_.end()) return known->second;
+    if (term.source == nullptr || depth_ > limits::depth) return Expected::anything();
+    // The source is judged where it stands.
+    const Override quiet(judging_, false);
+    const Expected type = infer(*term.source);
+    return locals_[term.detail] = type;
+  }
+
+  SUTRA_NOINLINE Expected infer_loop(const Term& term) {
+    const Expected list = infer(term[0]);
+    locals_[term.detail] = list.item();
+    const Expected body = infer(term[1]);
+    if (term.builtin() == Builtin::filter) return list;
+    return term.builtin() == Builtin::map ? body.in_list() : given_by(term.builtin(), list);
+  }
+
+  static Expected given_by(Builtin builtin, Expected first_argument) {
+    switch (info(builtin).gives) {
+      case Gives::flag: return {Is::flag};
+      case Gives::number:
+      case Gives::random_number: return {Is::number};
+      case Gives::text: return {Is::text};
+      case Gives::point: return {Is::point};
+      case Gives::list: return Expected{Is::number}.in_list();
+      case Gives::item:
+      case Gives::random_item: break;
+    }
+    return first_argument.item();
+  }
+
+  [[nodiscard]] Expected result_of(Expected a, Expected b) const {
+    if (a.lists > 0 || b.lists > 0) return either(shapes_, a, b);
+    if (a.is == Is::point || a.is == Is::bound || b.is == Is::point || b.is == Is::bound) return {Is::point};
+    return either(shapes_, a, b);
+  }
+
+  /// Of a term that reads all its parts in the same way.
+  SUTRA_NOINLINE Expected infer_from_parts(const Term& term) {
+    std::array<Expected, 2> ends{};  // Of the first part, and of the last.
+    Expected all;
+    for (std::size_t i = 0; i < term.parts.size(); ++i) {
+      ends[1] = infer(term[i]);
+      if (i == 0) ends[0] = ends[1];
+      if (i > 0 || term.op != TermKind::choice) all = either(shapes_, all, ends[1]);
+    }
+    if (term.op == TermKind::list) return all.in_list();
+    if (term.op == TermKind::choice || term.op == TermKind::fallback) return all;
+    if (term.op == TermKind::object) return {has_only_axes(term.value) ? Is::point : Is::object};
+    if (term.op == TermKind::index) return item_of(ends[0]);
+    if (term.op == TermKind::arithmetic) return result_of(ends[0], ends[1]);
+    if (term.op == TermKind::builtin) return given_by(term.builtin(), ends[0]);
+    if (term.op == TermKind::apply) return ends[1];
+    if (term.op == TermKind::call) return Expected::of(shapes_, term.as<GameCall>().result);
+    if (term.op == TermKind::clock || term.op == TermKind::minus) return {Is::number};
+    return term.is_condition() ? Expected{Is::flag} : Expected::anything();
+  }
+
+  Expected infer_kind(const Term& term) {
+    if (term.op == TermKind::number || term.op == TermKind::read)
+      return Expected::of(shapes_, term.as<PropertyRead>().shape);
+    if (term.op == TermKind::member) return infer_member(term);
+    if (term.op == TermKind::local) return infer_local(term);
+    if (term.op == TermKind::loop) return infer_loop(term);
+    if (term.op != TermKind::variable) return infer_from_parts(term);
+    if (judging_ && &term != list_of_each_) facts_of(term.as<CompiledVariable>()).is_taken_apart = true;
+    return type_of(term.as<CompiledVariable>());
+  }
+
+  Expected infer(const Term& term) {
+    if (term.is_constant()) return Expected::of(term.value);
+    if (term.is_condition() && (!judging_ || (term.shared && !judged_.emplace(&term, event_).second)))
+      return {Is::flag};
+    if (judging_ && (term.op == TermKind::has || term.op == TermKind::fallback)) {
+      for (const Term* path = &term[0]; path->op == TermKind::member; path = path->parts[0])
+        asked_.insert(path->value.text());
+    }
+    const Override deeper(depth_, depth_ + 1);
+    const Expected type = infer_kind(term);
+    if (judging_) const_cast<Term&>(term).expected = type.bound_shape();  // The program is still being made.
+    return type;
+  }
+
+  // Mistakes
+
+  SUTRA_NOINLINE void need_member(Expected owner, std::string_view key, std::string_view name, SourcePos place) {
+    const ShapeId shape = shapes_.followed(owner.bound_shape());
+    if (shape == no_shape || shapes_[shape].kind != TypeKind::record || shapes_[shape].find(key) != nullptr) return;
+    if (!owner.or_point || !is_axis(key))
+      unknown_.push_back({owner.shape, key, name, {place_of_step(place, key), path_}});
+  }
+
+  /// A copy of a struct is an object, so rules that serve several types may ask whether it has a key. What a handle
+  /// leads to has only its fields.
+  void report_unknown(const UnknownMember& member) {
+    const Shape& owner = shapes_[member.owner];
+    const bool is_handle = owner.kind == TypeKind::handle;
+    if ((!is_handle && asked_.contains(member.key)) || report_.full()) return;
+    report_.error(
+        member.at,
+        cat(member.owner_name.empty() ? "this" : in_quotes(member.owner_name), " is ",
+            is_handle ? describe(owner) : "a struct", ", in which no field ", in_quotes(member.key), " is bound"),
+        suggest_or_list(member.key, shapes_[shapes_.followed(member.owner)].field_names()));
+  }
+
+  /// A write may add a key to a copy of a struct, but not to what a handle leads to.
+  void judge_path(const PropertyWrite& write) {
+    Expected type = type_of(*write.variable);
+    facts_of(*write.variable).is_taken_apart = true;
+    std::string_view name = write.variable->name;
+    for (std::size_t i = 0; i < write.steps.size(); name = write.steps[i++]) {
+      const bool is_computed = !write.keys.empty() && write.keys[i] != nullptr;
+      if (!is_computed) need_member(type, write.steps[i], name, write.place);
+      type = is_computed ? item_of(type) : member_of(type, write.steps[i]);
+    }
+  }
+
+  void judge(const CompiledNode& node) {
+    path_ = node.path;
+    list_of_each_ = node.kind == NodeKind::each ? node.term : nullptr;
+    node.each_term([this](const Term& term) { infer(term); });
+    list_of_each_ = nullptr;
+    for (const PropertyWrite& write : node.writes) {
+      if (write.variable != nullptr && !write.steps.empty()) judge_path(write);
+    }
+  }
+
+  void judge(std::initializer_list<const Term*> terms, const Path* path) {
+    path_ = path;
+    for (const Term* term : terms) {
+      if (term != nullptr) infer(*term);
+    }
+  }
+
+  void judge(const CompiledBlock& block) {
+    judge({block.given_options, block.default_options}, block.path);
+    for (const CompiledVariable& variable : block.variables) judge({variable.first.value}, block.path);
+    for (const CompiledModifier& modifier : block.modifiers) judge({modifier.apply}, block.path);
+    if (block.parent != nullptr) return;
+    for (const CompiledAttribute& each : program_.attributes)
+      judge({each.base, each.min, each.max}, each.changed->where.path);
+    for (const CompiledTransition* each : program_.transitions) {
+      const Override event(event_, struct_of_event(each->written->text(Key::on)));
+      judge({each->guard, each->when, each->computed_after}, each->path);
+    }
+  }
+
+  static constexpr std::size_t most_depth = 64;
+  static constexpr std::uint32_t most_rounds = 16;
+
+  const CompiledProgram& program_;
+  const Shapes& shapes_;
+  Report& report_;
+  std::unordered_map<const CompiledVariable*, VariableFacts> variables_;
+  std::vector<const CompiledVariable*> in_order_;
+  std::unordered_map<const void*, Expected> outputs_;
+  std::unordered_map<const void*, Expected> locals_;
+  std::set<std::string_view> changed_in_events_;
+  std::set<std::pair<const Term*, ShapeId>> judged_;
+  std::set<std::string_view> asked_;  // The keys under `has` or `??`.
+  std::vector<UnknownMember> unknown_;
+  std::uint32_t round_ = 0;
+  std::size_t depth_ = 0;
+  bool has_changed_ = true;
+  bool judging_ = false;  // The variables' types are settled.
+  // The present place
+  ShapeId event_ = no_shape;
+  const Path* path_ = nullptr;
+  const Term* list_of_each_ = nullptr;
+};
+
+}  // namespace
+
+void infer_types(CompiledProgram& program, Report& report) { Inference(program, report).run(); }
+
+}  // namespace sutra::detail

@@ -1,0 +1,118 @@
+// Arithmetic on values whose types are certain.
+#pragma once
+
+#include <bit>
+#include <cfloat>
+#include "runtime/instructions/body.hpp"
+
+namespace sutra::detail {
+
+// These look at the bits, which takes fewer of the processor's instructions. The second errs toward no.
+SUTRA_INLINE bool is_zero(double x) { return std::bit_cast<std::uint64_t>(x) << 1U == 0; }
+SUTRA_INLINE bool is_within(double x, double magnitude) {
+  return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(x) >> 31U) <
+         static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(magnitude) >> 31U);
+}
+
+template <OperandForm::In In>
+SUTRA_INLINE double real_operand(const Frame& f, const Instruction& i, std::uint32_t where) {
+  if constexpr (In == OperandForm::In::a_register)
+    return f.r.real(where);
+  else if constexpr (In == OperandForm::In::a_field)
+    return load_as<float>(f.entity + where);
+  else
+    return In == OperandForm::In::the_constant ? i.real() : f.accumulator;
+}
+
+template <OperandForm::In In>
+SUTRA_INLINE std::int64_t integer_operand(const Frame& f, const Instruction& i, std::uint32_t where) {
+  if constexpr (In == OperandForm::In::a_field)
+    return load_as<std::int32_t>(f.entity + where);
+  else
+    return In == OperandForm::In::the_constant ? i.integer() : f.r.integer(where);
+}
+
+template <Opcode Family>
+SUTRA_INLINE Exit with_reals(Frame& f, const Instruction& i, double x, double y) {
+  if constexpr (Family == Opcode::less) return Exit::by_test(x < y);
+  if constexpr (Family == Opcode::less_equal) return Exit::by_test(x <= y);
+  if constexpr (Family == Opcode::greater) return Exit::by_test(x > y);
+  if constexpr (Family == Opcode::greater_equal) return Exit::by_test(x >= y);
+  if constexpr (Family == Opcode::equal) return Exit::by_test(x == y);
+  if constexpr (Family == Opcode::min || Family == Opcode::max) {
+    if (std::isnan(y)) [[unlikely]] {
+      SUTRA_KEEP_BRANCH;
+      x = y;
+    }
+    return f.give_real(i, Family == Opcode::min ? (y < x ? y : x) : (y > x ? y : x));
+  }
+  // A game may have asked the processor to trap on a division by zero.
+  if (Family == Opcode::divide && is_zero(y)) [[unlikely]]
+    return Exit::general;
+  if constexpr (Family == Opcode::add) x += y;
+  if constexpr (Family == Opcode::subtract) x -= y;
+  if constexpr (Family == Opcode::subtract_from) x = y - x;
+  if constexpr (Family == Opcode::multiply) x *= y;
+  if constexpr (Family == Opcode::divide) x /= y;
+  if (!is_within(x, DBL_MAX)) [[unlikely]]
+    return Exit::general;
+  return f.give_real(i, x);
+}
+
+template <Opcode Family>
+SUTRA_INLINE Exit with_integers(const Frame& f, const Instruction& i, std::int64_t x, std::int64_t y) {
+  if constexpr (Family == Opcode::less_int) return Exit::by_test(x < y);
+  if constexpr (Family == Opcode::equal_int) return Exit::by_test(x == y);
+  if (Family == Opcode::remainder_int && y == 0) [[unlikely]]
+    return Exit::general;
+  if constexpr (Family == Opcode::add_int) x += y;
+  if constexpr (Family == Opcode::subtract_int) x -= y;
+  if constexpr (Family == Opcode::multiply_int) x *= y;
+  if constexpr (Family == Opcode::remainder_int) x %= y;
+  if constexpr (Family == Opcode::min_int) x = std::min(x, y);
+  if constexpr (Family == Opcode::max_int) x = std::max(x, y);
+  return f.give(i, make_integer(x));
+}
+
+template <Opcode Op>
+SUTRA_INLINE Exit body(Frame& f, const Instruction& i) {
+  static_assert(OperandForm::is_typed(Op), "this opcode has no body");
+  constexpr OperandForm form = OperandForm::of(Op);
+  if constexpr (form.is_of_integers()) {
+    return with_integers<form.family>(f, i, integer_operand<form.x>(f, i, i.b), integer_operand<form.y>(f, i, i.c));
+  } else {
+    constexpr bool is_scaled = form.y == OperandForm::In::a_field && info(Op).flow == Flow::test;
+    const double y = real_operand<form.y>(f, i, i.c);
+    return with_reals<form.family>(f, i, real_operand<form.x>(f, i, i.b), is_scaled ? y * i.real() : y);
+  }
+}
+
+SUTRA_BODY(to_real) { return f.give_real(i, f.r.cell(i.b).to_double()); }
+
+template <class T>
+SUTRA_INLINE double gap_on_axis(const Instruction& distance, Registers r, std::size_t axis) {
+  // The numbers of each Point are fetched one by one, as they are used.
+  const auto end = [&](std::size_t first) {
+    return static_cast<double>(
+        load_as<T>(r.field(distance.operand<Register>(first), distance.operand<std::uint32_t>(first + 1 + axis))));
+  };
+  const double gap = end(0) - end(4);
+  return gap * gap;
+}
+
+void find_distance(const Instruction& distance, Registers r);
+
+SUTRA_BODY(distance) {
+  find_distance(i, f.r);
+  return Exit::straight;
+}
+
+SUTRA_BODY(distance_2f) {
+  return f.give_real(i, std::sqrt(gap_on_axis<float>(i, f.r, 0) + gap_on_axis<float>(i, f.r, 1)));
+}
+
+SUTRA_BODY(distance_apart) {
+  return f.give_real(i, distance_apart(i, [r = f.r](Register at) { return r.cell(at).to_double(); }));
+}
+
+}  // namespace sutra::detail
