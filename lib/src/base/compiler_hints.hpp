@@ -38,7 +38,12 @@
 
 // Says that the double will not be read again, so that it need not be kept safe across calls.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
-#define SUTRA_DISCARD(real) __asm__ volatile("" : "=x"(real))
+#define SUTRA_DISCARD(real)                \
+  do {                                     \
+    double anything;                       \
+    __asm__ volatile("" : "=x"(anything)); \
+    (real) = anything;                     \
+  } while (false)
 #else
 #define SUTRA_DISCARD(real) ((real) = 0)
 #endif

@@ -62,10 +62,6 @@ class Registers {
   }
   /// Says whether one is a real, and the other a real or an integer that even a float holds. If so, gives both.
   [[nodiscard]] SUTRA_INLINE bool as_reals(Register a, Register b, double& x, double& y) const {
-    const auto as_small = [this](Register r, double& value) {
-      value = static_cast<double>(integer(r));
-      return tag(r) == Tag::integer && fits_float(integer(r));
-    };
     if (tag(a) != Tag::real) return y = real(b), tag(b) == Tag::real && as_small(a, x);
     x = real(a);
     if (tag(b) != Tag::real) return as_small(b, y);
@@ -100,6 +96,11 @@ class Registers {
   }
 
  private:
+  [[nodiscard]] SUTRA_INLINE bool as_small(Register r, double& value) const {
+    value = static_cast<double>(integer(r));
+    return tag(r) == Tag::integer && fits_float(integer(r));
+  }
+
   std::byte* frame_;
 };
 
