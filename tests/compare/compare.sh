@@ -18,7 +18,8 @@ compiler="${CXX:-c++} -std=c++20 -ffp-contract=off ${CXXFLAGS:--O1}"
 transcribe() {
   objects=
   for source in compare/transcript compare/random_edits compare/doctest_runtime unit/random_rules \
-    unit/random_expressions unit/fighter unit/computed_rules unit/computed_blocks; do
+    unit/random_expressions unit/fighter unit/computed_rules unit/computed_blocks compare/phrases \
+    compare/village compare/village_bindings compare/village_expressions compare/village_player compare/village_rules; do
     # An object is named after its preprocessed text, so checkouts with the same headers share it.
     key=$({ echo "$compiler" && $compiler -I"$1/lib/include" -I"$tests/support" -E -P "$tests/$source.cpp"; } | cksum)
     object=$cache/${source#*/}-${key%% *}.o

@@ -1,14 +1,12 @@
 // Plays one file of rules through the public API, and prints all that a game could see of it.
 #pragma once
 
-#include <cstdio>
 #include <sutra/tracer.hpp>
 
 #include "../unit/fighter_columns.hpp"
 #include "../unit/fighter_rules.hpp"
+#include "print.hpp"
 #include "random_edits.hpp"
-
-inline void print(const std::string& line) { std::puts(line.c_str()); }
 
 // The data of typed listeners. Only `hit` has an amount in all kinds of rules.
 struct Hit {

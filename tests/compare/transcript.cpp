@@ -2,6 +2,7 @@
 // Plays random rules for each seed and prints all that happens. Two builds of the library must print the same.
 #include "../unit/computed_rules.hpp"
 #include "player.hpp"
+#include "village_player.hpp"
 
 namespace {
 
@@ -43,5 +44,6 @@ int main(int argc, char** argv) {
       print("over structs");
       Player<Fighter, Arena>(seed, std::move(written), std::move(unrelated)).play();
     }
+    play_village(seed);
   }
 }
