@@ -110,8 +110,8 @@ void meddle(Settler& settler, int turn) {
     case 1: settler.position.x = real; break;
     case 2: settler.speed = real; break;
     case 3: settler.mate = static_cast<SettlerId>(value % 4); break;
-    case 4: settler.route.assign(turn % 4, {real, 0.1F}); break;
-    case 5: settler.name.assign(value * 5, 'a'); break;
+    case 4: settler.route.assign(static_cast<std::size_t>(turn % 4), {real, 0.1F}); break;
+    case 5: settler.name.assign(static_cast<std::size_t>(value) * 5, 'a'); break;
     case 6: settler.purse.coins = settler.grit = value; break;
     default: settler.awake = !settler.awake;
   }

@@ -44,7 +44,7 @@ Found found_on(int turn) {
   Found found{static_cast<SettlerId>(turn % 4),
               {static_cast<std::uint16_t>(turn % 5), 1},
               {real, 1},
-              std::vector<Vec2>(turn % 4, {2, real}),
+              std::vector<Vec2>(static_cast<std::size_t>(turn % 4), {2, real}),
               {turn % 6, real, false}};
   if (turn % 3 > 0) found.amount = turn % 7 * 0.5;
   return found;
@@ -130,7 +130,8 @@ void VillageBindings::bind_getters() {
   field("hearth", [](const Settler& s) -> const Spot& { return s.home; });
   field("shifts", [](const Settler& s) -> const std::array<Trade, 4>& { return s.rota; });
   field("agenda", [](const Settler& s) -> const std::vector<Chore>& { return s.chores; });
-  field("duty", [](const Settler& s, const Village& village) { return s.rota[village.hour % 4]; });
+  field("duty",
+        [](const Settler& s, const Village& village) { return s.rota[static_cast<std::size_t>(village.hour % 4)]; });
   field("elder", [](const Settler&, Village& village) { return village.find(SettlerId{2}); });
   field<Crate>("bulk", [](const Crate& crate) { return crate.weight * 0.5; });
   field<Village>("late", [](const Village& village) { return village.hour > 2; });
