@@ -32,7 +32,7 @@ class Writer {
  private:
   std::string blank(const std::string& kind) {
     const Phrase& phrase = grammar_.at(kind);
-    int& depth = depths_[kind];
+    std::size_t& depth = depths_[kind];
     if (!phrase.nested.empty() && depth < phrase.depth && random_.below(phrase.depth - depth + 2) > 1) {
       ++depth;
       std::string made = fill_one_of(phrase.nested);
@@ -50,7 +50,7 @@ class Writer {
   const Grammar& grammar_;
   RandomRules& random_;
   std::vector<std::pair<std::string, std::string>> offers_;
-  std::map<std::string, int> depths_;
+  std::map<std::string, std::size_t> depths_;
   int serial_ = 0;
 };
 

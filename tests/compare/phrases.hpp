@@ -9,8 +9,8 @@
 /// other pattern has. `@kind=text;` offers one more way to write that kind, up to the end of the pattern.
 struct Phrase {
   Strings plain;
-  Strings nested{};  ///< These may lead back to the same kind.
-  int depth = 1;     ///< How many of those may stand inside one another.
+  Strings nested{};       ///< These may lead back to the same kind.
+  std::size_t depth = 1;  ///< How many of those may stand inside one another.
 };
 using Grammar = std::map<std::string, Phrase>;
 
