@@ -46,6 +46,7 @@ std::vector<Score> run_script(const std::string& arguments, double tolerance) {
 std::vector<Score> run_luajit(const std::string& workload) {
   // Lua has no float fields, so what these rules write is rounded differently.
   if (workload == "sums" || workload == "soldier") return run_script("battle.lua " + workload, 1e-5);
+  if (workload == "squad" || workload == "colony") return run_script(workload + ".lua", 0);
   if (workload != "boss" && workload != "wide" && workload != "npc") return {};
   const auto path = std::filesystem::temp_directory_path() / ("sutra-frames-" + std::to_string(getpid()));
   write_frames(path);
