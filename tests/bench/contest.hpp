@@ -46,6 +46,7 @@ void add_battle_workloads(Contest& contest);
 void add_ordinary_workloads(Contest& contest);
 void add_squad_workload(Contest& contest);
 void add_colony_workload(Contest& contest);
+void add_call_measures(Contest& contest);
 void add_one_node_measures(Contest& contest);
 void add_form_measures(Contest& contest);
 void add_change_measures(Contest& contest);

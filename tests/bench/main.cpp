@@ -124,6 +124,7 @@ int main(int argc, char** argv) {
   bench::add_ordinary_workloads(contest);
   bench::add_squad_workload(contest);
   bench::add_colony_workload(contest);
+  bench::add_call_measures(contest);
   bench::add_one_node_measures(contest);
   bench::add_form_measures(contest);
   bench::add_change_measures(contest);
