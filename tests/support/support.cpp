@@ -4,9 +4,11 @@
 
 namespace {
 thread_local std::size_t count = 0;
-}
+thread_local std::size_t bytes = 0;
+}  // namespace
 
 std::size_t allocations() { return count; }
+std::size_t allocated_bytes() { return bytes; }
 
 #if defined(__has_feature)
 #if __has_feature(thread_sanitizer)
@@ -18,6 +20,7 @@ std::size_t allocations() { return count; }
 #ifndef SUTRA_KEEP_ALLOCATOR
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   ++count;
+  bytes += size;
   return std::malloc(size + (size == 0 ? 1 : 0));
 }
 

@@ -18,6 +18,8 @@ struct StringMaker<Strings> {
 
 /// Calls of operator new on this thread so far.
 std::size_t allocations();
+/// What those calls asked for.
+std::size_t allocated_bytes();
 
 inline void must(const sutra::Result<>& result) {
   REQUIRE_MESSAGE(static_cast<bool>(result), result.diagnostics().to_string());

@@ -31,7 +31,7 @@ json ComputedRules::definitions() {
   file["maps"]["m0"] = writes();
   scope.numbers = {"options.n", "options.n"};
   scope.points = {"options.at"};
-  if (dialect_ == Dialect::full) scope.numbers.insert(scope.numbers.end(), {"options.at.y", "options.at.z"});
+  if (dialect_ == Dialect::full) scope.numbers.insert(scope.numbers.end(), {"options.at.y", "options.at['z']"});
   for (const char* name : {"sub0", "sub1"}) {
     json tree = list_of(&ComputedRules::instant_node, 1);
     file["subtrees"][name] = {{"options", {{"n", 2}, {"on", true}, {"at", {{"x", 1}, {"y", 0.1}}}}},

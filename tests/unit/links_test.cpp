@@ -237,3 +237,11 @@ TEST_CASE("a misspelt field of a handle in a variable is refused, and a misspelt
   refused(voyage.reload_text(R"({"variables": {"trips": 0}, "tree": {"set": {"trip": 1}}})"),
           {"did you mean \"trips\""});
 }
+
+TEST_CASE("create refuses to write through a getter that needs the game state") {
+  Voyage voyage(R"({"defaults": {"width": 3}})");
+  voyage.field("width", [](const Crew&, Ship& ship) -> float& { return ship.door.x; });
+  refused(voyage.create().diagnostics(), {"\"width\"", "needs the game state"});
+  must(voyage.reload_text("[]"));
+  refused(voyage.create({}, {{"width", 1}}).diagnostics(), {"needs the game state"});
+}

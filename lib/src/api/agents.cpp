@@ -210,8 +210,7 @@ Result<> detail::Front::fill_entity(void* entity, std::string_view behavior, con
   engine_->ignored_defaults.game_creates = true;
   const auto found = program->behaviors.find(behavior);
   if (!behavior.empty() && found == program->behaviors.end()) return unknown_behavior(*program, behavior);
-  const bool has_game = program->bindings.types.game->kind == TypeKind::json ||
-                        is_same_type(program->bindings.types.game, type_of<NoGame>());
+  const bool has_game = engine_->spare_game != nullptr;
   Agent blank = blank_agent(*program);
   return gather_errors(*program, engine_->complete({entity, nullptr}), [&](Run& run) {
     run.agent = &blank;

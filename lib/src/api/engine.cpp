@@ -25,7 +25,7 @@ Engine::Engine(const SubjectTypes& types) : bindings{types}, listeners(std::make
   bindings.shapes.intern(types.entity);
   bindings.shapes.intern(types.game);
   own_game_ = std::make_shared<nlohmann::json>(nlohmann::json::object());
-  spare_game = own_game_.get();
+  if (types.game->kind == TypeKind::json || is_same_type(types.game, type_of<NoGame>())) spare_game = own_game_.get();
   migrator_ = make_migrator();
   sink.migrator = migrator_.get();
   sink.channels = &channels;

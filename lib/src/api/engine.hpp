@@ -79,7 +79,7 @@ class Engine {
   bool warns_of_unhandled = false;
   std::size_t depth = 0;
   ProgramRef program;
-  void* spare_game = nullptr;
+  void* spare_game = nullptr;  // For a call that gives none. Null if the game state is a struct of the game's.
   TickLength tick_length;
   EventSink sink;
   Run run{sink};  // For the calls that are not inside another, so that those set nothing up.

@@ -129,6 +129,8 @@ Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, co
   if (field == nullptr)
     return cat("there is no field ", in_quotes(steps.front()), " (",
                suggest(steps.front(), shape.field_names(), "bind it with field()").text, ")");
+  if (field->wants_game && game_ == nullptr)
+    return cat("the getter of ", in_quotes(field->name), " needs the game state, which this call does not have");
   if (!field->writable) locked = field->name;
   if (field->refers) locked = {};
   void* target = open(*field, address);

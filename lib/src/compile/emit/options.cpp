@@ -98,8 +98,9 @@ std::forward_list<Local> emit_kept_options(RoutineBuilder& out, const Cleanup& c
     out.move(home, emit_frozen(out, *term));
     out.bind(done);
     out.free_from(home + register_size);
-    out.locals = &bound.emplace_front(
-        Local{out.locals, id, home, {.tags = ValueType::any & ~unsigned{ValueType::missing}, .lasting = true}});
+    // It points into the agent, so an event that outlives the agent needs a copy.
+    out.locals =
+        &bound.emplace_front(Local{out.locals, id, home, {.tags = ValueType::any & ~unsigned{ValueType::missing}}});
   }
   return bound;
 }

@@ -1,0 +1,135 @@
+// An agent has one block of memory, which it gives back when what needed it has ended.
+#include "town.hpp"
+
+namespace {
+
+/// Each job keeps a copy of the route while it runs.
+const std::string five_jobs = R"({
+  "subtrees": {"job": {"variables": {"path": {"$expr": "route"}},
+                       "tree": {"sequence": [{"wait": 1}, {"set": {"coins": {"$expr": "coins + path[0].x"}}}]}}},
+  "tree": {"sequence": [)" + repeated(R"({"subtree": "job"},)", 5) +
+                              R"({"wait": 100000}]}})";
+
+const std::string moods = R"({
+  "variables": {"notes": []},
+  "attributes": {"speed": {"derive": "1"}},
+  "behaviors": {"mood": {"options": {"by": 1, "why": ""}, "modifiers": [{"attribute": "speed", "apply": "value + options.by"}]}},
+  "on": {"note": {"set": {"notes": {"$expr": "event.all"}}}}})";
+
+void attach_mood(TownRules& rules, int number) {
+  const std::string id = "mood" + std::to_string(number);
+  rules.attach(rules.agent, rules.self(), rules.town, "mood",
+               {.id = id, .options = {{"by", number}, {"why", repeated("x", 40)}}, .seconds = 5});
+}
+
+/// What a copy of it takes, by the allocator's count.
+std::pair<std::size_t, std::size_t> allocations_and_bytes(const sutra::Agent& agent) {
+  const std::pair before{allocations(), allocated_bytes()};
+  const sutra::Agent copy = agent;  // NOLINT(performance-unnecessary-copy-initialization): the copy is measured.
+  const std::pair taken{allocations() - before.first, allocated_bytes() - before.second};
+  CHECK(copy.bytes() == sizeof(sutra::Agent) + taken.second);
+  return taken;
+}
+
+}  // namespace
+
+TEST_CASE("the memory of a subtree's variables comes back when it has ended") {
+  TownRules rules(five_jobs);
+  rules.self().route.assign(500, {1, 2});
+  rules.step();
+  const std::size_t of_one_job = rules.agent.bytes();
+  CHECK(of_one_job > 500 * sizeof(Vec2));
+  for (int i = 0; i < 100; ++i) {
+    rules.step();
+    CHECK(rules.agent.bytes() <= of_one_job);
+  }
+  CHECK(rules.self().coins == 5);
+  CHECK(rules.agent.bytes() < 512);
+  CHECK(rules.errors == Strings{});
+}
+
+TEST_CASE("attached behaviors, their options and the variables are in one block, which bytes() counts") {
+  TownRules rules(moods);
+  rules.step();
+  const std::size_t at_first = rules.agent.bytes();
+  for (int i = 1; i <= 30; ++i) attach_mood(rules, i);
+  rules.send(rules.agent, rules.self(), rules.town, "note", {{"all", json::parse(R"(["one", {"two": [2]}])")}});
+  CHECK(*rules.attribute(rules.agent, rules.self(), rules.town, "speed") == 1 + 30 * 31 / 2);
+  const auto [count, bytes] = allocations_and_bytes(rules.agent);
+  CHECK(count == 1);
+  CHECK(bytes > 30 * 40);
+
+  rules.send(rules.agent, rules.self(), rules.town, "note", {{"all", json::array()}});
+  for (int i = 0; i < 100; ++i) rules.step();
+  CHECK(rules.agent.behaviors() == Strings{});
+  CHECK(rules.agent.bytes() < at_first + 128);
+  CHECK(rules.errors == Strings{});
+}
+
+TEST_CASE("a copy that was made while the block was small or large plays on as the agent did") {
+  TownRules rules(moods);
+  rules.step();
+  std::vector<std::pair<sutra::Agent, std::string>> history;
+  for (int tick = 0; tick < 60; ++tick) {
+    history.emplace_back(rules.agent, "");
+    for (int i = 0; i < (tick % 20 < 4 ? 9 : 0); ++i) attach_mood(rules, tick * 10 + i);
+    rules.step();
+    history.back().second = *rules.save(rules.agent);
+  }
+  for (int tick = 59; tick >= 0; tick -= 3) {
+    const auto& [before, after] = history[static_cast<std::size_t>(tick)];
+    rules.agent = before;
+    for (int i = 0; i < (tick % 20 < 4 ? 9 : 0); ++i) attach_mood(rules, tick * 10 + i);
+    rules.step();
+    CHECK(*rules.save(rules.agent) == after);
+  }
+  CHECK(rules.errors == Strings{});
+}
+
+TEST_CASE("a job that is done again and again allocates only its task's handle") {
+  sutra::Sutra<Folk, Town> rules;
+  bind_town(rules);
+  must(rules.load_text(R"({"behaviors": {"tired": {}},
+    "subtrees": {"job": {"variables": {"path": {"$expr": "route"}, "goal": null},
+      "tree": {"sequence": [{"task": "plan", "out": {"to": "goal"}}, {"attach": "tired", "for": 2},
+                            {"each": "step", "in": "path", "do": {"task": "walk", "data": {"to": {"$expr": "step"}}}},
+                            {"set": {"coins": {"$expr": "coins + goal.x"}}}]}}},
+    "tree": {"subtree": "job"}})"));
+  std::size_t handles = 0;
+  sutra::TaskHandle pending;
+  rules.add_task("plan", {.start = [&](Folk&, const sutra::Task& task) {
+                   pending = task.handle();
+                   ++handles;
+                 }});
+  must(rules.compile());
+  Town town;
+  Folk folk{.route = {{1, 1}, {2, 2}, {3, 3}}};
+  sutra::Agent agent = rules.spawn(folk, town, 1);
+  const auto play = [&](int ticks) {
+    for (int i = 0; i < ticks; ++i) {
+      rules.tick(agent, folk, town, 1.0);
+      pending.finish(sutra::success, Walk{{1, 0}});
+    }
+  };
+  play(500);
+  const std::pair before{allocations(), std::exchange(handles, 0)};
+  play(500);
+  const std::size_t taken = allocations() - before.first;
+  CHECK(handles > 50);
+  CHECK(taken == handles);
+  CHECK(folk.coins > 100);
+}
+
+TEST_CASE("a batch's event outlives the agent whose clean-up it comes from") {
+  TownRules rules(R"({"subtrees": {"s": {"options": {"spot": null},
+      "tree": {"wait": 9, "finally": {"action": "tell", "data": {"a": {"$expr": "options.spot"}}}}}},
+    "tree": {"subtree": "s", "options": {"spot": {"near": {"$expr": "coins"}, "far": 1}}}})");
+  rules.step();
+  sutra::EventBuffer events;
+  must(rules.reload_text(R"({"tree": {"wait": 1}})"));
+  must(rules.tick_all(std::span(&rules.agent, 1), std::span(&rules.self(), 1), rules.town, 1.0, events));
+  rules.agent = {};
+  const std::vector<std::string> reused(64, repeated("#", 200));
+  REQUIRE(events.size() == 1);
+  CHECK(json::parse(events.data(events[0]).to_string()) == json::parse(R"({"a": {"near": 0, "far": 1}})"));
+}

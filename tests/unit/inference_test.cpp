@@ -1,0 +1,65 @@
+// Types reach variables, options, events and outputs with no syntax for them, so a misspelt member is found there too.
+#include "town.hpp"
+
+namespace {
+
+std::string with(std::string text, std::string_view member) { return text.replace(text.find('%'), 1, member); }
+
+}  // namespace
+
+TEST_CASE("a misspelt member is refused wherever its owner has come from") {
+  const Strings sources{
+      R"({"tree": {"if": "pal.pal.% > 0"}})",
+      R"({"variables": {"v": null}, "tree": [{"if": "v.% > 0"}, {"set": {"v": {"$expr": "pal"}}}]})",
+      R"({"variables": {"a": null, "b": null, "c": null},
+          "tree": [{"if": "c.% > 0"}, {"set": {"c": {"$expr": "b"}}}, {"set": {"b": {"$expr": "a"}}},
+                   {"set": {"a": {"$expr": "seen[0]"}}}]})",
+      R"({"variables": {"v": {"$expr": "seen"}}, "tree": {"if": "v[0].% > 0"}})",
+      R"j({"variables": {"v": {"$expr": "seen"}}, "tree": {"if": "any(v, one => one.% > 0)"}})j",
+      R"({"variables": {"v": {"$expr": "coins > 0 ? pal : null"}}, "tree": {"set": {"v.%": 1}}})",
+      R"({"tree": {"each": "one", "in": "seen", "do": {"if": "one.% > 0"}}})",
+      R"({"on": {"shout": {"if": "event.from.% > 0"}}})",
+      R"({"variables": {"v": null}, "on": {"shout": {"set": {"v": {"$expr": "event.from"}}}}, "tree": {"if": "v.% > 0"}})",
+      R"({"initial": "a", "states": {"a": {}, "b": {}},
+          "transitions": [{"from": "a", "to": "b", "on": "shout", "if": "event.from.% > 0"}]})",
+      R"({"variables": {"v": null}, "tree": [{"task": "listen", "out": {"from": "v"}}, {"if": "v.% > 0"}]})",
+      R"({"variables": {"v": {"$expr": "pal"}}, "subtrees": {"s": {"options": {"who": null}, "tree": {"if": "options.who.% > 0"}}},
+          "tree": {"subtree": "s", "options": {"who": {"$expr": "v"}}}})"};
+  for (const std::string& source : sources) {
+    CAPTURE(source);
+    TownRules rules;
+    must(rules.reload_text(with(source, "hunger")));
+    refused(rules.reload_text(with(source, "hungre")), {"\"hungre\"", "did you mean \"hunger\""});
+  }
+}
+
+TEST_CASE("a struct in a variable has its members checked, unless the rules ask whether one is there") {
+  TownRules rules;
+  refused(rules.reload_text(R"({"variables": {"v": {"$expr": "at"}}, "tree": {"if": "v.w > 0"}})"), {"no field \"w\""});
+  must(rules.reload_text(R"j({"variables": {"v": {"$expr": "at"}}, "tree": {"if": "(v.w ?? 0) > 0"}})j"));
+}
+
+TEST_CASE("a variable that is given two types is not checked") {
+  TownRules rules(R"({"variables": {"v": {"$expr": "pal"}},
+                      "tree": [{"set": {"v": {"mood": 3}}}, {"set": {"coins": {"$expr": "v.mood"}}}]})");
+  rules.step();
+  CHECK(rules.self().coins == 3);
+  CHECK(rules.errors == Strings{});
+}
+
+TEST_CASE("a variable holds whatever the game gives it, though the rules give it only one type") {
+  for (const std::string first : {"at", "pal", "route", "seen"}) {
+    CAPTURE(first);
+    TownRules rules(R"({"variables": {"v": {"$expr": ")" + first +
+                    R"("}}, "tree": {"action": "tell", "data": {"v": {"$expr": "v"}}}})");
+    rules.step();
+    rules.take();
+    for (const std::string other : {"7", "2.5", "\"text\"", "[1,[2]]", R"({"x":"left"})", "null"}) {
+      rules.set_variable(rules.agent, rules.self(), rules.town, "v", json::parse(other));
+      rules.agent = *rules.restore_text(*rules.save(rules.agent));
+      rules.step();
+      CHECK(json::parse(rules.take().at(0).substr(5)).at("v") == json::parse(other));
+    }
+    CHECK(rules.errors == Strings{});
+  }
+}
