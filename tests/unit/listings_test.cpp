@@ -70,7 +70,7 @@ TEST_CASE("members are read at an offset behind handles, getters and variables, 
 TEST_CASE("a struct goes from a variable to a task's struct as its bytes") {
   check_listing(
       R"({"variables": {"goal": {"$expr": "at"}}, "tree": {"task": "walk", "data": {"to": {"$expr": "goal"}}}})",
-      {"view_struct", "task w5 walk direct"});
+      {"view_struct", "task w4 walk direct"});
 }
 
 TEST_CASE("a loop over a vector of structs steps through it, and knows its items' type") {

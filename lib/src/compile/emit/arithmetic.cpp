@@ -74,8 +74,9 @@ SUTRA_NOINLINE Register finish_tagged(RoutineBuilder& out, const Term& term, Reg
   const ValueType a = type_of(out, term[0]);
   const ValueType b = type_of(out, term[1]);
   if (type_of_result(a, term.arithmetic(), b).can_be(ValueType::larger)) out.need_scratch();
-  const std::uint64_t room = may_make_point(term, a, b) ? out.take_temporary() : 0;
-  return out.compute(start, {.op = Opcode::arithmetic, .kind = term.which, .b = left, .c = right, .k = room}, &term);
+  const std::uint64_t temporary = may_make_point(term, a, b) ? out.take_temporary() : 0;
+  return out.compute(start, {.op = Opcode::arithmetic, .kind = term.which, .b = left, .c = right, .k = temporary},
+                     &term);
 }
 
 SUTRA_NOINLINE Register emit_tagged(RoutineBuilder& out, const Term& term) {

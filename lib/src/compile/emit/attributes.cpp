@@ -24,21 +24,21 @@ void each_formula(const CompiledAttribute& attribute, F visit) {
   for (const CompiledModifier* modifier : attribute.modifiers) visit(*modifier->apply);
 }
 
-/// Takes a term from `room` for each in it, with other attributes written out, and stops once there is none.
-void spend(const Term& term, std::int64_t& room) {
-  if (--room < 0) return;
+/// Takes a term from `budget` for each in it, with other attributes written out, and stops once there is none.
+void spend(const Term& term, std::int64_t& budget) {
+  if (--budget < 0) return;
   if (term.op == TermKind::attribute)
-    each_formula(term.as<CompiledAttribute>(), [&](const Term& each) { spend(each, room); });
-  for (std::size_t i = 0; i < term.parts.size() && room >= 0; ++i) spend(term[i], room);
+    each_formula(term.as<CompiledAttribute>(), [&](const Term& each) { spend(each, budget); });
+  for (std::size_t i = 0; i < term.parts.size() && budget >= 0; ++i) spend(term[i], budget);
 }
 
 bool goes_in_line(RoutineBuilder& out, const CompiledAttribute& attribute) {
   if (out.top != &out.program().root) return false;
   auto& small = out.emission.attribute_is_small[static_cast<std::size_t>(&attribute - out.program().attributes.data())];
   if (!small) {
-    std::int64_t room = most_in_line;
-    each_formula(attribute, [&room](const Term& each) { spend(each, room); });
-    small = room >= 0;
+    std::int64_t budget = most_in_line;
+    each_formula(attribute, [&budget](const Term& each) { spend(each, budget); });
+    small = budget >= 0;
   }
   return *small;
 }

@@ -367,7 +367,7 @@ void emit_each(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to
   const std::size_t uses = out.scratch_uses();
   const bool in_register = !node.list_stays && node.kept() == nullptr;
   const Register list = in_register ? take_items(out, node, may_change_list(node)) : no_register;
-  const Override rooms(out.temporary_floor, out.temporaries_in_use());
+  const Override temporaries(out.temporary_floor, out.temporaries_in_use());
   const Override floor(out.scratch_floor, out.scratch_uses() != uses ? out.mark_scratch() : out.scratch_floor);
   const Outcomes inner = endings(out, to);
   const Label fetch = begin_round(out, node, list, inner.on_success.label);

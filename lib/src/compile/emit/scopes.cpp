@@ -59,7 +59,7 @@ SUTRA_NOINLINE void emit_subtree(RoutineBuilder& out, const CompiledNode& node, 
   const std::forward_list<Local> options = emit_options(out, node);
   const Override locals(out.locals, &options.front());
   const Override calls(out.calls, out.arena().make(OpenCall{out.calls, &node}));
-  const Override rooms(out.temporary_floor, out.temporaries_in_use());
+  const Override temporaries(out.temporary_floor, out.temporaries_in_use());
   const Override floor(out.scratch_floor, out.scratch_uses() != uses ? out.mark_scratch() : out.scratch_floor);
   node.variables.empty() ? emit_list(out, node.children, to) : emit_with_variables(out, node, to);
 }

@@ -22,8 +22,8 @@ struct Promise {
   KeptValue outputs{};
   // Or else a struct of the game's. It is read later, as the thread that finishes a task may not touch the rules.
   const TypeInfo* own_type = nullptr;
-  void* own_outputs = nullptr;  // In `room`, if it fits there.
-  alignas(16) std::array<std::byte, 64> room{};
+  void* own_outputs = nullptr;  // In `storage`, if it fits there.
+  alignas(16) std::array<std::byte, 64> storage{};
 
   /// An object, or missing if none were given.
   [[nodiscard]] Given read_outputs(const Shapes& shapes, Arena& arena) const;

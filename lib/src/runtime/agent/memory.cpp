@@ -112,7 +112,7 @@ AgentMemory* copy_into(void* raw, std::size_t size, AgentMemory& from, AgentExtr
     else if (entry.kind() == PoolEntry::promise)
       ::new (copy.data<void>()) HeldPromise(*entry.data<HeldPromise>());
     else
-      std::memcpy(copy.data<void>(), entry.data<void>(), entry.room());
+      std::memcpy(copy.data<void>(), entry.data<void>(), entry.capacity());
   });
   leave_unused_until(memory->size);
   *link = 0;
@@ -227,7 +227,7 @@ void release(Agent& agent, PoolOffset offset) noexcept {
 PoolOffset reallocate(Agent& agent, PoolOffset old, PoolEntry::Kind kind, std::size_t bytes) {
   if (old != 0) {
     const PoolEntry& entry = pool_entry(agent, old);
-    if (entry.kind() == kind && bytes <= entry.room() && entry.room() <= 2 * bytes + 64) return old;
+    if (entry.kind() == kind && bytes <= entry.capacity() && entry.capacity() <= 2 * bytes + 64) return old;
   }
   // The old one goes last, so that it is still there if this fails.
   const PoolOffset made = allocate(agent, kind, bytes);

@@ -42,7 +42,7 @@ struct alignas(8) PoolEntry {
 
   [[nodiscard]] std::uint32_t size() const { return size_and_kind & ~7U; }
   [[nodiscard]] Kind kind() const { return static_cast<Kind>(size_and_kind & 7U); }
-  [[nodiscard]] std::size_t room() const { return size() - sizeof(PoolEntry); }
+  [[nodiscard]] std::size_t capacity() const { return size() - sizeof(PoolEntry); }
   template <class T>
   [[nodiscard]] SUTRA_INLINE T* data() {
     return static_cast<T*>(static_cast<void*>(this + 1));
@@ -124,7 +124,7 @@ struct PoolArray {
   static void insert(Agent& agent, std::size_t index, T item) {
     const std::span<T> before = of(agent);
     const PoolOffset old = memory_of(agent).*Home;
-    const bool fits = old != 0 && (before.size() + 1) * sizeof(T) <= pool_entry(agent, old).room();
+    const bool fits = old != 0 && (before.size() + 1) * sizeof(T) <= pool_entry(agent, old).capacity();
     const PoolOffset own = fits ? old : allocate(agent, PoolEntry::bytes, (before.size() * 3 / 2 + 2) * sizeof(T));
     PoolEntry& entry = pool_entry(agent, own);
     const auto place = before.begin() + static_cast<std::ptrdiff_t>(index);

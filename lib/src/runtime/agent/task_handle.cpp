@@ -8,13 +8,13 @@ namespace sutra {
 detail::Promise::~Promise() {
   if (own_outputs == nullptr) return;
   own_type->destroy(own_outputs);
-  if (own_outputs != room.data()) ::operator delete (own_outputs, std::align_val_t{own_type->align});
+  if (own_outputs != storage.data()) ::operator delete (own_outputs, std::align_val_t{own_type->align});
 }
 
 std::size_t detail::Promise::bytes() const {
   if (result == running) return shared_bytes<Promise>;
   return shared_bytes<Promise> + outputs.bytes() +
-         (own_outputs != nullptr && own_outputs != room.data() ? own_type->size : 0);
+         (own_outputs != nullptr && own_outputs != storage.data() ? own_type->size : 0);
 }
 
 detail::Given detail::Promise::read_outputs(const Shapes& shapes, Arena& arena) const {
@@ -44,7 +44,7 @@ bool TaskHandle::finish_with(Status result, const detail::TypeInfo* type, void* 
                              void (*move)(void* from, void* to)) const {
   const auto promise = promise_.lock();
   if (!promise || result == running || promise->claimed.exchange(true)) return false;
-  const bool fits = type->size <= promise->room.size() && type->align <= alignof(detail::Promise);
+  const bool fits = type->size <= promise->storage.size() && type->align <= alignof(detail::Promise);
   void* place = nullptr;
   // If the game's type throws, the task is still waiting.
   const detail::Finally undo([&] {
@@ -52,7 +52,7 @@ bool TaskHandle::finish_with(Status result, const detail::TypeInfo* type, void* 
     if (!fits) ::operator delete (place, std::align_val_t{type->align});
     promise->claimed = false;
   });
-  place = fits ? promise->room.data() : ::operator new (type->size, std::align_val_t{type->align});
+  place = fits ? promise->storage.data() : ::operator new (type->size, std::align_val_t{type->align});
   move(outputs, place);
   promise->own_type = type;
   promise->own_outputs = place;

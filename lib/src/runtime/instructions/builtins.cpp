@@ -88,7 +88,7 @@ Cell text_function(Run& run, const Term& term, Arguments arguments) {
 
 }  // namespace
 
-Cell call_builtin(Run& run, const Term& term, Registers registers, Register first, void* room) {
+Cell call_builtin(Run& run, const Term& term, Registers registers, Register first, void* temporary) {
   std::array<Cell, 3> given;
   for (std::size_t i = 0; i < term.parts.size(); ++i)
     given[i] = registers.cell(first + static_cast<Register>(i) * register_size);
@@ -114,7 +114,7 @@ Cell call_builtin(Run& run, const Term& term, Registers registers, Register firs
     case Builtin::text: return as_text(run, term, arguments[0]);
     default:
       return info(term.builtin()).takes == Takes::texts ? text_function(run, term, arguments)
-                                                        : point_function(run, term, arguments, room);
+                                                        : point_function(run, term, arguments, temporary);
   }
 }
 

@@ -29,14 +29,14 @@ void refuse_number(Run& run, const Term& term, Cell value, std::string_view need
   run.fail(term.place, cat(needed_by, " needs a number, not ", describe(value)), "give it a number");
 }
 
-Cell arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
+Cell arithmetic(Run& run, const Term& term, Cell a, Cell b, void* temporary) {
   if (is_nothing(a) || is_nothing(b)) return is_nothing(a) ? run.give_up(term[0], a) : run.give_up(term[1], b);
   if (term.arithmetic() == Arithmetic::add && a.tag == Tag::string && b.tag == Tag::string)
     return joined_text(run, term, a, b);
   if (term.arithmetic() == Arithmetic::add && run.access().length(a) && run.access().length(b))
     return joined_lists(run, term, a, b);
   if ((term.type == StaticType::unknown || term.type == StaticType::object) && (!is_scalar(a) || !is_scalar(b))) {
-    if (const Cell point = point_arithmetic(run, term, a, b, room); point.tag != Tag::missing || run.failed)
+    if (const Cell point = point_arithmetic(run, term, a, b, temporary); point.tag != Tag::missing || run.failed)
       return point;
   }
   const bool numbers = a.is_number() && b.is_number() && term.type != StaticType::object;

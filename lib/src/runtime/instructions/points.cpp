@@ -81,8 +81,8 @@ SUTRA_INLINE bool read_argument(Run& run, const Term& term, std::size_t argument
   return !obstacle || refuse_point(run, term, argument, *obstacle);
 }
 
-Cell make_point(const Coordinates& point, void* room) {
-  auto* const members = static_cast<Member*>(room);
+Cell make_point(const Coordinates& point, void* temporary) {
+  auto* const members = static_cast<Member*>(temporary);
   for (std::size_t i = 0; i < point.count; ++i) ::new (members + i) Member{axis_names[i], point.axes[i]};
   return make_object({members, point.count});
 }
@@ -105,7 +105,7 @@ Cell calculated(Run& run, const Term& term, Cell a, Arithmetic operation, Cell b
 
 }  // namespace
 
-Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
+Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* temporary) {
   const Arithmetic operation = term.arithmetic();
   const bool is_sum = operation <= Arithmetic::subtract;
   std::array<Coordinates, 2> sides;
@@ -122,7 +122,7 @@ Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room) {
   Coordinates result{.count = std::max(sides[0].count, sides[1].count)};
   for (std::size_t i = 0; i < result.count; ++i)
     result.axes[i] = calculated(run, term, sides[0].axes[i], operation, sides[1].axes[i]);
-  return make_point(result, room);
+  return make_point(result, temporary);
 }
 
 Cell any_distance(Run& run, const Term& term, Cell a, Cell b) {
@@ -139,12 +139,12 @@ Cell any_distance(Run& run, const Term& term, Cell a, Cell b) {
   return make_real(std::sqrt(sum));
 }
 
-Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments, void* room) {
+Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments, void* temporary) {
   Coordinates point;
   if (term.builtin() == Builtin::point) {
     point.count = arguments.size();
     std::copy(arguments.begin(), arguments.end(), point.axes.begin());
-    return make_point(point, room);
+    return make_point(point, temporary);
   }
   if (!read_argument(run, term, 0, arguments[0], point)) return {};
   if (term.builtin() == Builtin::dot) {
@@ -159,7 +159,7 @@ Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments,
   const double length = length_of(point);
   if (term.builtin() == Builtin::length) return make_real(length);
   for (Cell& axis : point.axes) axis = make_real(length != 0 ? axis.to_double() / length : 0);
-  return make_point(point, room);
+  return make_point(point, temporary);
 }
 
 }  // namespace sutra::detail

@@ -109,9 +109,9 @@ void report_given(Run& run, const Given& given, std::string_view what, std::stri
 Cell frozen(Run& run, Cell value, const Term& term) {
   if (value.tag == Tag::missing) return run.give_up(term, value);
   if (value.tag < Tag::string) return value;
-  std::size_t room = limits::value_bytes;
-  const auto copy = run.access().freeze_within(value, room);
-  if (!run.spend((limits::value_bytes - room) / sizeof(Cell), term.place)) return {};
+  std::size_t budget = limits::value_bytes;
+  const auto copy = run.access().freeze_within(value, budget);
+  if (!run.spend((limits::value_bytes - budget) / sizeof(Cell), term.place)) return {};
   if (copy) return *copy;
   return run.fail(term.place,
                   cat("this value is larger than the limit of ", grouped(limits::value_bytes),

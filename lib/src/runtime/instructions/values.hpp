@@ -62,20 +62,20 @@ void with_given(Run& run, AnyValue value, std::string_view what, std::string_vie
 [[nodiscard]] bool contains(Run& run, const Term& term, Cell needle, Cell haystack);
 
 // points.cpp
-/// It is made in `room`. Missing, with no error, if the sides are not those of arithmetic on points.
-[[nodiscard]] Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room);
+/// It is made in `temporary`. Missing, with no error, if the sides are not those of arithmetic on points.
+[[nodiscard]] Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* temporary);
 [[nodiscard]] Cell any_distance(Run& run, const Term& term, Cell a, Cell b);
 /// `point`, `length`, `dot` or `normalize`.
-[[nodiscard]] Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments, void* room);
+[[nodiscard]] Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments, void* temporary);
 
 // builtins.cpp
 /// Those that have no instruction of their own.
-[[nodiscard]] Cell call_builtin(Run& run, const Term& term, Registers registers, Register first, void* room);
+[[nodiscard]] Cell call_builtin(Run& run, const Term& term, Registers registers, Register first, void* temporary);
 
 // numbers.cpp
 void refuse_number(Run& run, const Term& term, Cell value, std::string_view needed_by);
 /// For all that `quick_calculate` has no answer to.
-[[nodiscard]] Cell arithmetic(Run& run, const Term& term, Cell a, Cell b, void* room = nullptr);
+[[nodiscard]] Cell arithmetic(Run& run, const Term& term, Cell a, Cell b, void* temporary = nullptr);
 void refuse_root(Run& run, const Term& term, Cell negative);
 [[nodiscard]] Cell random_integer(Run& run, const Term& term, Cell low, Cell high);
 /// A time in flicks, or a count.
