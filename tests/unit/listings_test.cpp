@@ -6,7 +6,7 @@
 
 namespace {
 
-using namespace sutra::detail;
+using sutra::detail::CompiledProgram, sutra::detail::Inside;
 
 const CompiledProgram& compiled(TownRules& rules) {
   must(rules.compile());

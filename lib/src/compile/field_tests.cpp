@@ -101,10 +101,7 @@ std::optional<KeyRange> keys_where(TypeKind kind, Comparator comparator, Cell co
   });
 }
 
-std::optional<FieldTest> make_test(const Term& field, Comparator comparator, Cell constant, const Shapes& shapes) {
-  if (field.op != TermKind::number && field.op != TermKind::read) return std::nullopt;
-  const PropertyRead& read = field.as<PropertyRead>();
-  const Shape& shape = shapes[read.shape];
+std::optional<KeyRange> keys_where(const Shape& shape, Comparator comparator, Cell constant) {
   const bool equality = comparator == Comparator::equal || comparator == Comparator::not_equal;
 
   if (!is_numeric(shape.kind)) return std::nullopt;
@@ -118,21 +115,26 @@ std::optional<FieldTest> make_test(const Term& field, Comparator comparator, Cel
   } else if (shape.kind == TypeKind::boolean ? constant.tag != Tag::boolean : !constant.is_number()) {
     return std::nullopt;
   }
-  const auto keys = keys_where(shape.kind, comparator, constant);
+  return keys_where(shape.kind, comparator, constant);
+}
+
+std::optional<FieldTest> make_test(const Term& field, Comparator comparator, Cell constant, const Shapes& shapes) {
+  if (field.op != TermKind::number && field.op != TermKind::read) return std::nullopt;
+  const PropertyRead& read = field.as<PropertyRead>();
+  const Shape& shape = shapes[read.shape];
+  const auto keys = keys_where(shape, comparator, constant);
   return keys ? std::optional(FieldTest{read.root, shape.kind, read.offset, *keys}) : std::nullopt;
 }
 
-std::optional<NarrowTest> narrow_test(const FieldTest& test, const CompiledProgram& program) {
+std::optional<NarrowTest> narrow_test(const FieldTest& test, std::size_t struct_size) {
   if (std::endian::native != std::endian::little) return std::nullopt;
   const std::size_t width = size_of(test.kind);
-  const std::size_t size =
-      (test.root == Root::entity ? program.bindings.types.entity : program.bindings.types.game)->size;
-  if (width > 4 || size < 4) return std::nullopt;
+  if (width > 4 || struct_size < 4) return std::nullopt;
   // A narrow field is read with its neighbours, from four bytes that are aligned if they can be and never leave the
   // struct.
   std::uint32_t start = test.offset & ~3U;
   if (test.offset + width > start + 4) start = test.offset;
-  start = std::min(start, static_cast<std::uint32_t>(size - 4));
+  start = std::min(start, static_cast<std::uint32_t>(struct_size - 4));
   const std::uint32_t shift = 8 * (test.offset - start);
   return NarrowTest{start,
                     {.flip = test.kind == TypeKind::f32 ? static_cast<std::uint32_t>(INT32_MAX) : 0,

@@ -7,6 +7,8 @@ namespace sutra::detail {
 
 /// Nothing if it holds for no value or for every one, which no range can say.
 [[nodiscard]] std::optional<KeyRange> keys_where(TypeKind kind, Comparator comparator, Cell constant);
+/// The same for a field of this shape. Nothing too if that is no number, bool or enum.
+[[nodiscard]] std::optional<KeyRange> keys_where(const Shape& shape, Comparator comparator, Cell constant);
 /// Nothing if the term is not a struct's number, bool or enum, or has no such range.
 [[nodiscard]] std::optional<FieldTest> make_test(const Term& field, Comparator comparator, Cell constant,
                                                  const Shapes& shapes);
@@ -17,6 +19,6 @@ struct NarrowTest {
 };
 
 /// Nothing if the field is wider than 32 bits, or the struct narrower.
-[[nodiscard]] std::optional<NarrowTest> narrow_test(const FieldTest& test, const CompiledProgram& program);
+[[nodiscard]] std::optional<NarrowTest> narrow_test(const FieldTest& test, std::size_t struct_size);
 
 }  // namespace sutra::detail

@@ -16,7 +16,10 @@ T& placed(const T& part) {
 
 std::size_t words_after_mark(const CompiledNode& node) {
   std::size_t words = 0;
-  for (const StateField& field : info(node.kind).state) words += field.words();
+  for (const StateField& field : info(node.kind).state) {
+    // It is the last field, and is kept only from one tick of a running child to the next.
+    if (field.holds != StateField::Holds::duration || node.can_run) words += field.words();
+  }
   if (node.has_order() || info(node.kind).children == Children::together) words += node.children.size();
   return words + (node.task_state() != nullptr ? (node.task_state()->size + 3) / 4 : 0);
 }

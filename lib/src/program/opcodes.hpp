@@ -229,7 +229,7 @@ inline constexpr unsigned accumulates = 8;
   X(settle,           jump,     word,   number, number,    node,       calls)  /* The same, but if it was more than c, that child is halted first. */ \
   X(halt,             straight, none,   none,   none,      node,       calls) \
   X(draw_order,       straight, in,     none,   none,      node,       fails)  /* Shuffles its children, by the weights A if it has any. */ \
-  X(rank_children,    straight, in,     none,   none,      node,       fails | calls)  /* Orders its children by the scores from A on, which its bias follows. */ \
+  X(rank_children,    straight, in,     none,   none,      node,       fails | calls)  /* Orders its children by the reals from A on, which its bias follows. */ \
   X(pick_child,       table,    in,     word,   number,    none,       0)  /* By the child whose turn A is, in the order of c children at b. The last entry is for none. */ \
   X(settle_turn,      jump,     in,     word,   none,      node,       calls)  /* As `settle`, for turn A. If `kind` is 1 that child is running. */ \
   X(count_children,   straight, out,    out,    none,      node,       0)  /* A and B = how many of a parallel's have failed and have succeeded. */ \

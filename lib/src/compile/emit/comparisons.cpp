@@ -160,7 +160,8 @@ SUTRA_NOINLINE void emit_shown(RoutineBuilder& out, const Term& side, Register v
 void emit_field_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   const auto& test = term.as<FieldTest>();
   const Register base = register_of(test.root);
-  if (const auto narrow = narrow_test(test, out.program())) {
+  const SubjectTypes& types = out.program().bindings.types;
+  if (const auto narrow = narrow_test(test, (test.root == Root::entity ? types.entity : types.game)->size)) {
     if (test.root == Root::entity)
       out.test({.op = Opcode::ranges, .kind = 1, .a = narrow->offset, .b = narrow->offset}, yes, no);
     else
@@ -177,7 +178,26 @@ void emit_field_test(RoutineBuilder& out, const Term& term, Label yes, Label no)
   out.assembler.operands(test.keys);
 }
 
+SUTRA_NOINLINE bool emit_member_test(RoutineBuilder& out, const Term& member, Comparator comparator, Cell constant,
+                                     Label yes, Label no) {
+  if (member.op != TermKind::member || out.traced() || shape_at_an_offset(out, member) == no_shape ||
+      shape_at_an_offset(out, member[0]) != no_shape)
+    return false;
+  const auto& field = member.as<Field>();
+  const Shape& shape = out.shapes()[field.shape];
+  const auto keys = keys_where(shape, comparator, constant);
+  if (!keys) return false;
+  const FieldTest test{.kind = shape.kind, .offset = static_cast<std::uint32_t>(field.offset), .keys = *keys};
+  const auto narrow = narrow_test(test, out.shapes()[field.owner].type->size);
+  if (!narrow) return false;
+  const RegisterScope scope(out);
+  out.test({.op = Opcode::range_at, .a = narrow->offset, .b = emit_value(out, member[0])}, yes, no);
+  out.assembler.operands(narrow->range);
+  return true;
+}
+
 void emit_comparison(RoutineBuilder& out, const Term& term, Label yes, Label no) {
+  if (term[1].is_constant() && emit_member_test(out, term[0], term.comparator(), term[1].value, yes, no)) return;
   if (!out.traced() && (emit_property_test(out, term, yes, no) || emit_variable_test(out, term, yes, no) ||
                         emit_enum_test(out, term, yes, no)))
     return;

@@ -123,20 +123,22 @@ SUTRA_NOINLINE void emit_reactive(RoutineBuilder& out, const CompiledNode& node,
   emit_ending(out, node, to.of(goes_on));
 }
 
-/// Into the next free register. A score with no answer is 0, which leaves its child out. A bias needs one.
+/// As a real, into the next free register. A score with no answer is 0, which leaves its child out. A bias needs one.
 SUTRA_NOINLINE void emit_score(RoutineBuilder& out, const Term& term, bool is_bias) {
   static constexpr std::string_view needed_by = "a score";
   const Register own = out.next_free();
   const Label no_answer = out.label();
   const Override on_null(out.on_null, is_bias ? NullExit() : NullExit{no_answer});
-  if (const Register score = emit_number(out, term, needed_by); score != own)
+  if (!type_of(out, term).is(ValueType::number))
+    out.compute(own, {.op = Opcode::to_real, .b = emit_number(out, term, needed_by)});
+  else if (const Register score = emit_real(out, term); score != own)
     out.compute(own, {.op = Opcode::move, .b = score});
   if (!out.assembler.is_used(no_answer)) return;
   const Label done = out.label();
   out.jump(done);
   out.bind(no_answer);
   out.free_from(own);
-  out.constant(make_integer(0));
+  out.constant(make_real(0));
   out.bind(done);
 }
 

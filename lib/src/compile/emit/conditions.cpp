@@ -50,7 +50,8 @@ SUTRA_NOINLINE void emit_value_test(RoutineBuilder& out, const Term& term, Label
   if (term.op == TermKind::builtin && term.builtin() == Builtin::ready)
     return out.test({.op = Opcode::shared_is_up, .a = term.as<std::uint32_t>()}, yes, no);
   if (term.is_constant() && !out.traced()) return out.jump(truthy(term.value) ? yes : no);
-  if (emit_flag_test(out, term, yes, no)) return;
+  if (emit_flag_test(out, term, yes, no) || emit_member_test(out, term, Comparator::equal, make_boolean(true), yes, no))
+    return;
   const RegisterScope scope(out);
   if (term.op == TermKind::has) {
     if (term.which != 0) std::swap(yes, no);

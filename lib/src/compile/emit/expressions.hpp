@@ -8,7 +8,7 @@
 
 namespace sutra::detail {
 
-// inference.cpp
+// term_types.cpp
 [[nodiscard]] ValueType type_of(RoutineBuilder& out, const Term& term);
 [[nodiscard]] const Local* find_local(const RoutineBuilder& out, const Term& term);
 
@@ -63,7 +63,7 @@ Register emit_opened(RoutineBuilder& out, Register start, Register view, ShapeId
 [[nodiscard]] const Term* scalarized(RoutineBuilder& out, const Term& term);
 /// Null if the `object` has no such key.
 [[nodiscard]] const Term* part_named(const Term& object, std::string_view key);
-/// What a `member` stands for, if its owner is an option that has been scalars out.
+/// What a `member` stands for, if its owner is an option that has been scalarized.
 [[nodiscard]] const Term* part_of_option(const RoutineBuilder& out, const Term& member);
 
 // enums.cpp
@@ -170,6 +170,9 @@ void emit_condition(RoutineBuilder& out, const Term& term, Label yes, Label no);
 /// Tells a trace of a value that a condition is decided by.
 void emit_shown(RoutineBuilder& out, const Term& side, Register value);
 void emit_field_test(RoutineBuilder& out, const Term& test, Label yes, Label no);
+/// Says whether it is a plain field of a struct in a register, such as a loop's item, and so has been emitted.
+[[nodiscard]] bool emit_member_test(RoutineBuilder& out, const Term& member, Comparator comparator, Cell constant,
+                                    Label yes, Label no);
 void emit_comparison(RoutineBuilder& out, const Term& comparison, Label yes, Label no);
 /// Of a value that is no list or object, with a number. A trace does not show it.
 void emit_comparison(RoutineBuilder& out, Register left, const ValueType& left_type, Comparator comparator, Cell right,

@@ -52,9 +52,7 @@ SUTRA_NOINLINE Register emit_distance(RoutineBuilder& out, const Term& term) {
   const Point from = point_at(a, emit_address(out, term[0]));
   const Point to = point_at(b, emit_address(out, term[1]));
   const Opcode op = a.kind == TypeKind::f32 && a.count == 2 ? Opcode::distance_2f : Opcode::distance;
-  const bool took_registers = out.next_free() != start;
-  const Register result = out.distance({.op = op, .kind = as_kind(a.kind), .b = a.count}, from, to, shapes);
-  return took_registers ? out.compute(start, {.op = Opcode::move, .b = result}) : result;
+  return out.distance(start, {.op = op, .kind = as_kind(a.kind), .b = a.count}, from, to, shapes);
 }
 
 SUTRA_NOINLINE Register emit_function(RoutineBuilder& out, const Term& term, NumberFunction function) {

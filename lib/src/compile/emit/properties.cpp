@@ -24,8 +24,8 @@ bool is_plain_getter(RoutineBuilder& out, const Term& term) {
 /// The shape of the list, if it is an item of an array at a whole number.
 ShapeId array_indexed(RoutineBuilder& out, const Term& term) {
   const ShapeId list = term.op == TermKind::index ? type_of(out, term[0]).shape : no_shape;
-  return list != no_shape && is_array(out.shapes()[list]) && type_of(out, term[1]).is(ValueType::integer) ? list
-                                                                                                          : no_shape;
+  return list != no_shape && is_array(out.shapes()[list]) && type_of(out, term[1]).is(ValueType::whole) ? list
+                                                                                                        : no_shape;
 }
 
 TypeKind read_as(const Shape& shape) {

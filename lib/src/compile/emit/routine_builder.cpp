@@ -112,7 +112,8 @@ Register RoutineBuilder::mark_scratch() {
   return mark;
 }
 
-Register RoutineBuilder::distance(const Instruction& instruction, Point from, Point to, std::array<ShapeId, 2> shapes) {
+Register RoutineBuilder::distance(Register start, const Instruction& instruction, Point from, Point to,
+                                  std::array<ShapeId, 2> shapes) {
   const std::array points{from, to};
   // A warning calls the error handler, which may move the points, from inside any expression.
   const bool can_keep =
@@ -121,7 +122,7 @@ Register RoutineBuilder::distance(const Instruction& instruction, Point from, Po
     return each.points == points && each.instruction.kind == instruction.kind && each.instruction.b == instruction.b;
   });
   if (kept == distances_.end() && (!can_keep || distances_.size() == registers::distance_count)) {
-    const Register result = compute(next_free_, instruction);
+    const Register result = compute(start, instruction);
     assembler.operands(from, to);
     return result;
   }

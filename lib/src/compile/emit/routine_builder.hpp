@@ -121,8 +121,9 @@ class RoutineBuilder {
 
   // Distances that are computed once
 
-  /// Where this distance is, once the instruction has been added if that is needed.
-  Register distance(const Instruction& instruction, Point from, Point to, std::array<ShapeId, 2> shapes);
+  /// Where this distance is, once the instruction has been added if that is needed. One that is not kept is in `start`.
+  Register distance(Register start, const Instruction& instruction, Point from, Point to,
+                    std::array<ShapeId, 2> shapes);
   /// The game's code runs, and may move anything.
   void forget_distances() { assembler.distances = 0; }
   void forget_distances(const PropertyWrite& write);

@@ -157,14 +157,14 @@ Register emit_frozen(RoutineBuilder& out, const Term& term) {
 
 Register emit_choice(RoutineBuilder& out, const Term& choice, Register (*emit)(RoutineBuilder&, const Term&)) {
   // Each side computes apart and then moves, since in a batch only a move leaves the other side's rows alone.
-  // Agents go one at a time, so there a constant can go straight in.
+  // Agents go one at a time, so there a side computes in the result itself.
   const Register result = out.allocate();
   const std::array sides{out.label(), out.label()};
   const Label done = out.label();
   emit_condition(out, choice[0], sides[0], sides[1]);
   for (std::size_t side = 0; side < 2; ++side) {
     out.bind(sides[side]);
-    if (choice[1 + side].is_constant() && out.program().needs_agent()) out.free_from(result);
+    if (out.program().needs_agent()) out.free_from(result);
     out.move(result, emit(out, choice[1 + side]));
     out.free_from(result + register_size);
     out.jump(done);

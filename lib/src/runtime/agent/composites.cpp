@@ -25,6 +25,10 @@ bool keep_structs(Run& run, const CompiledVariable& kept, Cell list) {
   return true;
 }
 
+SUTRA_INLINE double score_at(const void* scores, std::uint32_t index) {
+  return Registers(const_cast<void*>(scores)).real(index * register_size);
+}
+
 /// The item has been frozen, or is the struct that the `each` has room for.
 bool begin_round(Run& run, const CompiledNode& each, Cell item, std::uint32_t index) {
   if (item.tag == Tag::bound)
@@ -76,9 +80,7 @@ std::array<std::int64_t, 2> count_children(Run& run, const CompiledNode& paralle
 
 void rank_children(Run& run, const CompiledNode& selector, const void* scores) {
   const auto count = static_cast<std::uint32_t>(selector.children.size());
-  const auto score_of = [scores](std::uint32_t index) {
-    return load_as<Cell>(at_offset(scores, index * sizeof(Cell))).to_double();
-  };
+  const auto score_of = [scores](std::uint32_t index) { return score_at(scores, index); };
   for (std::uint32_t i = 0; i <= count; ++i) {
     if (std::isnan(score_of(i))) return refuse_nan(run, *selector.terms[i]);
   }
@@ -110,31 +112,24 @@ void rank_children(Run& run, const CompiledNode& selector, const void* scores) {
 }
 
 bool ranking_stands(const Run& run, const CompiledNode& selector, const void* scores) {
-  constexpr std::uint32_t most = 32;
   const auto count = static_cast<std::uint32_t>(selector.children.size());
   const std::uint32_t mark = run.words[selector.word];
-  if (count > most || mark == 0 || run.observer != nullptr) return false;
+  if (mark == 0 || run.observer != nullptr) return false;
   const std::uint32_t* const order = run.words + selector.word + words::children;
-  // It has no branch that depends on a score, as those differ from one agent to the next.
-  std::array<double, most + 1> values;  // Written before it is read.
-  std::uint32_t wanted = 0;
-  bool stands = true;
-  for (std::uint32_t i = 0; i <= count; ++i) {
-    const Cell score = Registers(const_cast<void*>(scores)).cell(i * register_size);
-    const std::array both{score.real(), static_cast<double>(score.integer())};
-    values[i] = both[score.tag == Tag::integer ? 1 : 0];
-    stands &= (score.tag != Tag::big) & !std::isnan(values[i]);
-    wanted |= (values[i] > 0 && i < count ? 1U : 0U) << (i % most);
+  const std::uint32_t current = order[mark - 1];
+  const double bias = score_at(scores, count);
+  std::uint32_t turn = 0;
+  for (double before = INFINITY; turn < count && order[turn] != count; ++turn) {
+    const double score = score_at(scores, order[turn]);
+    const double biased = order[turn] == current ? score + bias : score;
+    const bool follows = biased < before || (turn > 0 && biased == before && order[turn - 1] < order[turn]);
+    if (!(score > 0) || !follows) return false;
+    before = biased;
   }
-  values[order[mark - 1]] += values[count];
-  std::uint32_t listed = 1U << (order[0] % most);
-  for (std::uint32_t turn = 1; turn < count; ++turn) {
-    const std::uint32_t before = order[turn - 1];
-    const std::uint32_t own = order[turn];
-    stands &= (own == count) | (values[before] > values[own]) | ((values[before] == values[own]) & (before < own));
-    listed |= (own < count ? 1U : 0U) << (own % most);
-  }
-  return stands && listed == wanted;
+  // All the rest must be out of the ranking. NaN counts as in it.
+  std::uint32_t ranked = 0;
+  for (std::uint32_t i = 0; i < count; ++i) ranked += score_at(scores, i) <= 0 ? 0U : 1U;
+  return ranked == turn && mark <= turn;
 }
 
 Cell take_items(Run& run, const CompiledNode& each, Cell list, bool copies) {
