@@ -143,12 +143,26 @@ SUTRA_NOINLINE void tick_with_care(Run& run, Agent* agent, TickLength length, Ob
   if (own.observer != nullptr) own.observer->finished(*agent, {run.entity, run.game});
 }
 
+/// A large crowd's blocks do not stay in the processor's cache from one frame to the next. This asks for the words, and
+/// the start of the pool after them.
+SUTRA_INLINE void prefetch_block(const Agent& agent, const CompiledProgram& program) {
+  constexpr std::size_t line = 64;
+  const auto block = reinterpret_cast<std::uintptr_t>(Inside::memory(agent));
+  const std::size_t bytes = std::min(program.word_count * sizeof(std::uint32_t) + 4 * line, 16 * line);
+  for (std::size_t offset = 0; offset < bytes; offset += line) {
+    SUTRA_PREFETCH(reinterpret_cast<const void*>(block + offset));
+    SUTRA_KEEP_BRANCH;  // GCC drops a loop that has no other effect.
+  }
+}
+
 void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, std::size_t first, std::size_t end,
                     Observer* observer) {
   TickLength length;
   static_cast<void>(length.set(input.dt));
   const std::size_t observed = observer != nullptr ? input.probe.row : SIZE_MAX;
+  const bool has_blocks = input.agents != nullptr && run.program->word_count > AgentCore().words.size();
   for (std::size_t row = first; row < end; ++row) {
+    if (has_blocks && row + 1 < end) prefetch_block(*static_cast<Agent*>((*input.agents)[row + 1]), *run.program);
     run.sink->row = static_cast<std::uint32_t>(row);
     rows.with(row, [&](void* entity) {
       Agent* agent = input.agents != nullptr ? static_cast<Agent*>((*input.agents)[row]) : nullptr;
