@@ -19,6 +19,18 @@ inline constexpr std::uint32_t block_exiting = UINT32_MAX - 1;     // Its own ho
   return core.spilled ? Inside::memory(agent)->words() : core.words.data();
 }
 
+/// Asks for the words, and the start of the pool after them. A crowd's blocks do not stay in the processor's cache from
+/// one frame to the next, and a tick would wait for each line in turn.
+SUTRA_INLINE void prefetch_block(const Agent& agent, const CompiledProgram& program) {
+  constexpr std::size_t line = 64;
+  const auto block = reinterpret_cast<std::uintptr_t>(Inside::memory(agent));
+  const std::size_t bytes = std::min(program.word_count * sizeof(std::uint32_t) + 4 * line, 16 * line);
+  for (std::size_t offset = 0; offset < bytes; offset += line) {
+    SUTRA_PREFETCH(reinterpret_cast<const void*>(block + offset));
+    SUTRA_KEEP_BRANCH;  // GCC drops a loop that has no other effect.
+  }
+}
+
 /// Of an attached behavior, or with 0 of the root.
 [[nodiscard]] SUTRA_INLINE std::uint32_t* words_of(const Agent& agent, PoolOffset instance) {
   return instance == 0 ? root_words(agent) : pool_entry(agent, instance).data<std::uint32_t>();

@@ -143,18 +143,6 @@ SUTRA_NOINLINE void tick_with_care(Run& run, Agent* agent, TickLength length, Ob
   if (own.observer != nullptr) own.observer->finished(*agent, {run.entity, run.game});
 }
 
-/// A large crowd's blocks do not stay in the processor's cache from one frame to the next. This asks for the words, and
-/// the start of the pool after them.
-SUTRA_INLINE void prefetch_block(const Agent& agent, const CompiledProgram& program) {
-  constexpr std::size_t line = 64;
-  const auto block = reinterpret_cast<std::uintptr_t>(Inside::memory(agent));
-  const std::size_t bytes = std::min(program.word_count * sizeof(std::uint32_t) + 4 * line, 16 * line);
-  for (std::size_t offset = 0; offset < bytes; offset += line) {
-    SUTRA_PREFETCH(reinterpret_cast<const void*>(block + offset));
-    SUTRA_KEEP_BRANCH;  // GCC drops a loop that has no other effect.
-  }
-}
-
 void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, std::size_t first, std::size_t end,
                     Observer* observer) {
   TickLength length;
