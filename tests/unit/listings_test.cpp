@@ -74,8 +74,33 @@ TEST_CASE("a struct goes from a variable to a task's struct as its bytes") {
 }
 
 TEST_CASE("a loop over a vector of structs steps through it, and knows its items' type") {
-  check_listing(R"j([{"if": "any(route, stop => stop.x > 3)", "action": "go"}])j",
-                {"begin_array", "next_item", "load_f32", "greater_ak"});
+  CHECK(listing(R"j([{"if": "any(route, stop => stop.y > 3)", "action": "go"}])j") == R"(
+0  begin_array r8 entity @24
+1  next_item r8 entity r10 -> 2 else 5
+2  range_at @4 r10 -> 4 else 1
+4  fire 1 go -> 5 +s
+5  end
+)");
+}
+
+TEST_CASE("an array is indexed with no look-up by a size_t, and one past its end gives null") {
+  const std::string text = R"([{"if": "route[game.turn].x == 7", "action": "go"},
+      {"if": "route[game.turn] == null", "action": "stop"}])";
+  check_listing(text, {"item", "item"});
+  TownRules rules(text);
+  rules.self().route = {{1, 0}, {7, 0}};
+  for (const std::uint64_t turn : {std::uint64_t{0}, std::uint64_t{1}, std::uint64_t{2}, UINT64_MAX}) {
+    rules.town.turn = turn;
+    rules.step();
+  }
+  CHECK(rules.take() == Strings{"go", "stop", "stop"});
+}
+
+TEST_CASE("scores are computed as reals, each in its own register") {
+  const std::string text = R"j({"tree": {"selector": [{"score": "coins > 2 ? hunger * 2 : 0", "wait": 1},
+      {"score": "distance(home, at)", "wait": 1}]}})j";
+  check_listing(text, {"multiply_fk r9", "constant r9", "distance_2f r10", "rank_children r9"});
+  CHECK_FALSE(contains(listing(text), "  move"));
 }
 
 TEST_CASE("an attribute's modifiers are applied only if its cache is stale") {

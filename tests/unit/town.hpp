@@ -16,6 +16,7 @@ struct Folk {
 
 struct Town {
   std::array<Folk, 2> folk{};
+  std::uint64_t turn = 0;
 };
 
 struct Shout {
@@ -31,6 +32,7 @@ inline void bind_town(sutra::Sutra<Folk, Town>& rules) {
   rules.field("hunger", &Folk::hunger).field("coins", &Folk::coins).field("at", &Folk::at).field("pal", &Folk::pal);
   rules.field("route", &Folk::route).field("seen", &Folk::seen).field("x", &Vec2::x).field("y", &Vec2::y);
   rules.field("from", &Shout::from).field("where", &Shout::where).field("to", &Walk::to);
+  rules.field("turn", &Town::turn);
   rules.field("home", [](const Folk& folk) { return Vec2{folk.at.x + 1, folk.at.y}; });
   rules.handle<FolkId>("folk", [](Town& all, FolkId id) {
     const auto index = static_cast<std::size_t>(id);

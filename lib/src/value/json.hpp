@@ -28,8 +28,8 @@ struct QuickKey {
 [[nodiscard]] SUTRA_INLINE const nlohmann::json* find_key(const nlohmann::json& json, std::string_view key) {
   const auto* object = json.get_ptr<const nlohmann::json::object_t*>();
   if (object == nullptr) return nullptr;
-  const auto found = object->find(QuickKey{key});
-  return found == object->end() ? nullptr : &found->second;
+  const auto found = object->lower_bound(QuickKey{key});
+  return found != object->end() && same_key(found->first, key) ? &found->second : nullptr;
 }
 
 /// JSON that stands in for a game's structs keeps a handle as a binary value, which no text can give. Any other binary

@@ -19,13 +19,12 @@ namespace {
 template <Opcode Op>
 constexpr OpcodeRow row = info(Op);
 
-/// A test for the next opcode is found wrong sooner than a jump through the table is. Those after `ranges` take a tenth
-/// off a tick of a state machine, and the rest 7% off that of a tree of tasks. No other has earned 5%.
+/// A test for the next opcode is found wrong sooner than a jump through the table is. Those after `ranges` take an
+/// eighth off the benchmark `states`, and those after `resume` 5% off `patrol`. No other has earned 5%.
 constexpr bool often_follows(Opcode first, Opcode second) {
   using enum Opcode;
   if (first == ranges) return second == ranges || second == end;
-  if (first == resume) return second == task || second == ranges || second == wait;
-  return first == range_and_side && (second == task || second == resume);
+  return first == resume && (second == task || second == wait);
 }
 
 }  // namespace
@@ -50,7 +49,7 @@ constexpr bool often_follows(Opcode first, Opcode second) {
 #define GO(name, target) { \
     pc = target; \
     if constexpr (!row<Opcode::name>.has(effects::accumulates)) SUTRA_DISCARD(f.accumulator); \
-    TRY_FIRST(name, task) TRY_FIRST(name, ranges) TRY_FIRST(name, end) TRY_FIRST(name, resume) TRY_FIRST(name, wait) \
+    TRY_FIRST(name, task) TRY_FIRST(name, ranges) TRY_FIRST(name, end) TRY_FIRST(name, wait) \
     DISPATCH; }
 
 #define CASE(name, ...) \

@@ -55,7 +55,11 @@ SUTRA_BODY(store_struct) {
   return Exit::next;
 }
 
-SUTRA_BODY(write) { return Exit::general; }
+SUTRA_BODY(write) {
+  f.locate(i);
+  write_by_path(f, i, true);
+  return f.unless_failed(Exit::next);
+}
 
 SUTRA_BODY(check_write) {
   const auto kind = i.kind_as<TypeKind>();
