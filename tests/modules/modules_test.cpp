@@ -54,6 +54,16 @@ TEST_CASE("two modules share a type, unless it is local or in an anonymous names
   CHECK_FALSE(is_same_type(plugin::anonymous_type(), type_of<Secret>()));
 }
 
+TEST_CASE("a list from a module that was built with an older item is another type") {
+  sutra::detail::TypeInfo item = *plugin::noise_type();
+  sutra::detail::TypeInfo list = *type_of<std::vector<Noise>>();
+  list.module = item.module;
+  list.element = &item;
+  CHECK(is_same_type(&list, type_of<std::vector<Noise>>()));
+  item.size -= sizeof(int);
+  CHECK_FALSE(is_same_type(&list, type_of<std::vector<Noise>>()));
+}
+
 TEST_CASE("a shared library sends its host's struct") {
   Host host;
   host.start(R"({"on": {"noise": {"action": "heard", "data": {"mood": {"$expr": "event.mood"}}}}})");

@@ -66,6 +66,67 @@ TEST_CASE("attached behaviors, their options and the variables are in one block,
   CHECK(rules.errors == Strings{});
 }
 
+TEST_CASE("memory comes back though all that came after it is still there") {
+  struct Counter : sutra::Behavior<Folk, Town> {
+    void update(const Context& self, double /*dt*/) override { self.entity.coins = ++count; }
+    int count = 0;
+  };
+  TownRules rules(R"({
+    "variables": {"bag": null, "note": null},
+    "attributes": {"speed": {"derive": "1"}},
+    "behaviors": {"job": {"options": {"by": [0]}, "variables": {"plan": null},
+      "modifiers": [{"attribute": "speed", "apply": "value + options.by[0]"}],
+      "initial": "busy",
+      "states": {"busy": {"variables": {"words": ["a", "b"]}, "tree": {"sequence": [
+        {"task": "plan", "out": {"to": "plan"}},
+        {"each": "step", "in": "route", "do": {"sequence": [{"wait": 100},
+          {"action": "tell", "data": {"all": {"$expr": "[step.x, plan.x, words[1], note]"}}}]}}]}}}}}})");
+  std::vector<sutra::TaskHandle> handles;
+  rules.add_task("plan", {.start = [&](Folk&, const sutra::Task& task) { handles.push_back(task.handle()); }});
+  rules.add_behavior<Counter>("counter");
+  const auto set = [&](const char* name, const json& value) {
+    rules.set_variable(rules.agent, rules.self(), rules.town, name, value);
+  };
+  const auto play = [&](int ticks) {
+    for (int i = 0; i < ticks; ++i) rules.step();
+  };
+  rules.self().route = {{7, 0}};
+  play(1);
+  set("bag", std::vector<int>(10'000));
+  set("note", repeated("n", 200));
+  for (const int by : {2, 4})
+    rules.attach(rules.agent, rules.self(), rules.town, "job",
+                 {.id = std::to_string(by), .options = {{"by", json{by}}}});
+  rules.attach(rules.agent, rules.self(), rules.town, "counter");
+  play(1);
+  REQUIRE(handles.size() == 2);
+  handles[0].finish(sutra::success, Walk{{1, 0}});
+  play(1);
+  CHECK(rules.agent.bytes() > 100'000);
+
+  set("bag", nullptr);
+  play(3);
+  CHECK(rules.agent.bytes() < 3'000);
+  CHECK(rules.self().coins == 5);
+  handles[1].finish(sutra::success, Walk{{2, 0}});
+  rules.take();
+  play(102);
+  const auto told = [](int plan) { return "tell " + json{{"all", {7, plan, "b", repeated("n", 200)}}}.dump(); };
+  Strings heard = rules.take();
+  std::erase_if(heard, [](const std::string& event) { return !event.starts_with("tell"); });
+  CHECK(heard == Strings{told(1), told(2)});
+  rules.detach(rules.agent, rules.self(), rules.town, "2");
+  CHECK(*rules.attribute(rules.agent, rules.self(), rules.town, "speed") == 5);
+  CHECK(rules.errors == Strings{});
+}
+
+TEST_CASE("a save has no spare room") {
+  TownRules rules(moods);
+  rules.step();
+  const auto save = rules.save(rules.agent);
+  CHECK(save->capacity() < save->size() + 32);
+}
+
 TEST_CASE("a copy that was made while the block was small or large plays on as the agent did") {
   TownRules rules(moods);
   rules.step();

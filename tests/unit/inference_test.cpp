@@ -24,7 +24,11 @@ TEST_CASE("a misspelt member is refused wherever its owner has come from") {
           "transitions": [{"from": "a", "to": "b", "on": "shout", "if": "event.from.% > 0"}]})",
       R"({"variables": {"v": null}, "tree": [{"task": "listen", "out": {"from": "v"}}, {"if": "v.% > 0"}]})",
       R"({"variables": {"v": {"$expr": "pal"}}, "subtrees": {"s": {"options": {"who": null}, "tree": {"if": "options.who.% > 0"}}},
-          "tree": {"subtree": "s", "options": {"who": {"$expr": "v"}}}})"};
+          "tree": {"subtree": "s", "options": {"who": {"$expr": "v"}}}})",
+      R"({"behaviors": {"b": {"options": {"who": null}, "tree": {"if": "options.who.% > 0"}}},
+          "use": [{"name": "b", "options": {"who": {"$expr": "pal"}}}]})",
+      R"({"behaviors": {"b": {"options": {"who": null}, "tree": {"if": "options.who.% > 0"}}},
+          "on": {"shout": {"attach": "b", "options": {"who": {"$expr": "event.from"}}}}})"};
   for (const std::string& source : sources) {
     CAPTURE(source);
     TownRules rules;
@@ -36,7 +40,37 @@ TEST_CASE("a misspelt member is refused wherever its owner has come from") {
 TEST_CASE("a struct in a variable has its members checked, unless the rules ask whether one is there") {
   TownRules rules;
   refused(rules.reload_text(R"({"variables": {"v": {"$expr": "at"}}, "tree": {"if": "v.w > 0"}})"), {"no field \"w\""});
-  must(rules.reload_text(R"j({"variables": {"v": {"$expr": "at"}}, "tree": {"if": "(v.w ?? 0) > 0"}})j"));
+  const std::string rules_with =
+      R"({"variables": {"v": {"$expr": "at"}, "u": {"$expr": "cry"}}, "tree": {"if": "% > 0"}})";
+  rules.field("cry", [](const Folk&) { return Shout(); });
+  for (const char* asked : {"(v.w ?? 0)", "(v.z ?? v.w ?? 0)", "(v.tags[coins] ?? 0)", "((coins > 0 ? v.z : v.w) ?? 0)",
+                            "has(v.w) and v.w"}) {
+    CAPTURE(asked);
+    must(rules.reload_text(with(rules_with, asked)));
+  }
+  refused(rules.reload_text(with(rules_with, "has(u.w) and v.w")), {"\"v\"", "no field \"w\""});
+}
+
+TEST_CASE("what only the game fills may have any member") {
+  TownRules rules(R"({"variables": {"order": null, "orders": [], "goal": null, "next": null},
+      "tree": [{"set": {"goal": {"$expr": "order ?? at"}, "next": {"$expr": "orders[0] ?? pal"}}},
+               {"set": {"coins": {"$expr": "order != null ? goal.urgency + next.urgency : 0"}}}]})");
+  rules.step();
+  rules.set_variable(rules.agent, rules.self(), rules.town, "order", json{{"urgency", 3}});
+  rules.set_variable(rules.agent, rules.self(), rules.town, "orders", json::parse(R"([{"urgency": 4}])"));
+  rules.step();
+  CHECK(rules.self().coins == 7);
+  CHECK(rules.errors == Strings{});
+}
+
+TEST_CASE("a behavior's option that is given two types is not checked") {
+  for (const char* name : {R"("b")", R"({"$expr": "coins > 0 ? 'b' : 'c'"})"}) {
+    TownRules rules;
+    must(rules.reload_text(
+        with(R"j({"behaviors": {"b": {"options": {"who": null}, "tree": {"if": "has(options.who.mood)"}}},
+      "tree": [{"attach": "b", "options": {"who": {"$expr": "pal"}}}, {"attach": %, "options": {"who": {"mood": 1}}}]})j",
+             name)));
+  }
 }
 
 TEST_CASE("a variable that is given two types is not checked") {

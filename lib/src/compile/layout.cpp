@@ -1,7 +1,7 @@
 #include "compile/layout.hpp"
 
+#include "compile/attribute_caches.hpp"
 #include "runtime/agent/memory.hpp"
-#include "value/packed_value.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -22,40 +22,6 @@ std::size_t words_after_mark(const CompiledNode& node) {
   }
   if (node.has_order() || info(node.kind).children == Children::together) words += node.children.size();
   return words + (node.task_state() != nullptr ? (node.task_state()->size + 3) / 4 : 0);
-}
-
-/// Whether it gives the same for the same `value` and options. An option may be a handle, which can die, so no value
-/// may be a condition or be tested for equality.
-bool is_pure(const Term& term, bool as_condition = false) {
-  if (as_condition != term.is_condition()) return false;
-  const bool is_junction = term.op == TermKind::all || term.op == TermKind::any || term.op == TermKind::negation;
-  const bool is_ordering = term.op == TermKind::comparison && !term.loose && term.comparator() > Comparator::not_equal;
-  const bool is_of_numbers = term.op == TermKind::builtin && info(term.builtin()).gives == Gives::number &&
-                             info(term.builtin()).takes == Takes::numbers;
-  constexpr std::array others{TermKind::constant, TermKind::option,     TermKind::local, TermKind::apply,
-                              TermKind::minus,    TermKind::arithmetic, TermKind::choice};
-  if (!is_junction && !is_ordering && !is_of_numbers && std::count(others.begin(), others.end(), term.op) == 0)
-    return false;
-  for (std::size_t i = 0; i < term.parts.size(); ++i) {
-    if (!is_pure(term[i], is_junction || (term.op == TermKind::choice && i == 0))) return false;
-  }
-  return true;
-}
-
-void choose_caches(CompiledProgram& program) {
-  using Cache = CompiledAttribute::Cache;
-  for (CompiledAttribute& attribute : program.attributes) {
-    const Term& base = *attribute.base;
-    const TypeKind kind = base.op == TermKind::number ? program.bindings.shapes[base.shape].kind : TypeKind::value;
-    const bool is_small_field =
-        (kind == TypeKind::f32 || kind == TypeKind::i32) && base.as<PropertyRead>().root == Root::entity;
-    const bool has_pure_limits =
-        (attribute.min == nullptr || is_pure(*attribute.min)) && (attribute.max == nullptr || is_pure(*attribute.max));
-    if (has_pure_limits) attribute.cache = is_small_field ? Cache::by_field : Cache::by_value;
-  }
-  for (const CompiledModifier* modifier : program.modifiers) {
-    if (!is_pure(*modifier->apply)) program.attributes[modifier->attribute].cache = Cache::none;
-  }
 }
 
 /// Of the root, or of an attachable behavior.
@@ -178,8 +144,7 @@ std::size_t pool_at_spawn(const CompiledBlock& block) {
   std::size_t bytes = 0;
   for (const CompiledVariable& variable : block.variables) {
     const Term& first = *variable.first.value;
-    if (first.is_constant() && first.value.tag >= Tag::string)
-      bytes += sizeof(PoolEntry) + sizeof(Cell) + (PackedValue(first.value).bytes() + 7) / 8 * 8;
+    if (first.is_constant() && first.value.tag >= Tag::string) bytes += bytes_to_keep(first.value);
   }
   for (const CompiledBlock& used : block.use) bytes += pool_at_spawn(used);
   return bytes;

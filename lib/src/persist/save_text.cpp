@@ -110,8 +110,8 @@ std::string SaveText::finish(Report& report) {
     refuse(limits::file_bytes, " bytes", "keep less in variables, or save a scene's agents one by one");
   else if (deepest_ > limits::json_depth)
     refuse(limits::json_depth, " levels of brackets", "nest the rules, or the values in their variables, less deeply");
-  buffer_.resize(report.has_errors() ? 0 : size_);
-  return std::move(buffer_);
+  // A copy has no spare room, which a game that keeps many saves would pay for in each.
+  return buffer_.substr(0, report.has_errors() ? 0 : size_);
 }
 
 }  // namespace sutra::detail

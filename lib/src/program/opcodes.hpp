@@ -91,7 +91,7 @@ inline constexpr unsigned accumulates = 8;
   X(take,             straight, out,    none,   none,      none,       0)  /* A = the value that the routine was given. */ \
   X(mark_scratch,     straight, out,    none,   none,      none,       0)  /* A = a mark of the scratch memory. */ \
   X(release_scratch,  straight, in,     none,   none,      none,       0)  /* Frees the scratch memory since mark A. */ \
-  X(probe,            straight, number, none,   none,      other,      0)  /* Tells the tracer: see ProbeKind. */ \
+  X(probe,            straight, number, none,   none,      other,      calls)  /* Tells the tracer: see ProbeKind. */ \
   /* Fields against constants */ \
   X(range,            test,     offset, none,   none,      none,       wide)  /* The Range holds of the entity's bytes at a. */ \
   X(range_and_side,   test,     offset, none,   word,      node,       wide | calls)  /* The same, with a `take_side` to mark `kind` if so, and to mark `status` if not. */ \

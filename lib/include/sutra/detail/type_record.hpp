@@ -133,10 +133,19 @@ struct TypeInfo {
   [[nodiscard]] BaseClass base(std::size_t index) const { return functions.base(context, index); }
 };
 
+/// A container's own size says nothing of its items'.
+[[nodiscard]] inline bool has_same_sizes(const TypeInfo* a, const TypeInfo* b) {
+  constexpr int deepest = 8;  // A type may be a list of itself.
+  for (int depth = 0; a != nullptr && b != nullptr && depth < deepest; ++depth, a = a->element, b = b->element) {
+    if (a->size != b->size || a->align != b->align) return false;
+  }
+  return true;
+}
+
 /// Either may be null. A module has one record for each type, so two of its own differ even if their names are alike.
 [[nodiscard]] inline bool is_same_type(const TypeInfo* a, const TypeInfo* b) {
   return a == b || (a != nullptr && b != nullptr && a->name_hash != 0 && a->name_hash == b->name_hash &&
-                    a->module != b->module && a->size == b->size && a->align == b->align);
+                    a->module != b->module && has_same_sizes(a, b));
 }
 
 }  // namespace sutra::detail

@@ -5,6 +5,11 @@
 #include "value/cells.hpp"
 
 namespace sutra::detail {
+namespace {
+
+using Is = Expected::Is;
+
+}  // namespace
 
 bool has_only_axes(Cell object) {
   const auto keys = members_of(object);
@@ -46,17 +51,52 @@ Expected Expected::in_list() const {
 
 Expected Expected::item() const {
   if (lists > 0) return {is, static_cast<std::uint8_t>(lists - 1), or_point, shape};
-  return is == Is::nothing ? Expected() : anything();
+  return is == Is::null ? Expected() : anything();
 }
 
 Expected either(const Shapes& shapes, Expected a, Expected b) {
-  using Is = Expected::Is;
   if (b.is < a.is || (b.is == a.is && b.lists < a.lists)) std::swap(a, b);
-  if (a.is == Is::nothing && a.lists <= b.lists) return b;
+  if (a.is == Is::null && a.lists <= b.lists) return b;
   if (a.lists != b.lists) return Expected::anything();
   if (a.is == b.is && a.shape == b.shape) return {a.is, a.lists, a.or_point || b.or_point, a.shape};
   if (a.is == Is::point && b.is == Is::bound && shapes[b.shape].axes.count > 0) return {b.is, b.lists, true, b.shape};
   return {a.is == Is::point && b.is == Is::object ? Is::object : Is::anything, a.lists};
+}
+
+Expected item_of(const Shapes& shapes, Expected owner) {
+  const ShapeId shape = shapes.followed(owner.bound_shape());
+  if (shape == no_shape) return owner.item();
+  const bool has_items = shapes[shape].kind == TypeKind::map || shapes[shape].kind == TypeKind::list;
+  return has_items ? Expected::of(shapes, shapes[shape].element) : Expected::anything();
+}
+
+Expected member_of(const Shapes& shapes, Expected owner, std::string_view key) {
+  if (owner.lists > 0) return key == "length" ? Expected{Is::number} : owner.item();
+  if (owner.is == Is::point) return is_axis(key) ? Expected{Is::number} : Expected::anything();
+  const ShapeId shape = shapes.followed(owner.shape);
+  if (shape == no_shape || shapes[shape].kind != TypeKind::record) return item_of(shapes, owner);
+  const Field* field = shapes[shape].find(key);
+  return field != nullptr ? Expected::of(shapes, field->shape) : Expected::anything();
+}
+
+Expected given_by(Builtin builtin, Expected first_argument) {
+  switch (info(builtin).gives) {
+    case Gives::flag: return {Is::flag};
+    case Gives::number:
+    case Gives::random_number: return {Is::number};
+    case Gives::text: return {Is::text};
+    case Gives::point: return {Is::point};
+    case Gives::list: return Expected{Is::number}.in_list();
+    case Gives::item:
+    case Gives::random_item: break;
+  }
+  return first_argument.item();
+}
+
+Expected result_of(const Shapes& shapes, Expected a, Expected b) {
+  if (a.lists > 0 || b.lists > 0) return either(shapes, a, b);
+  if (a.is == Is::point || a.is == Is::bound || b.is == Is::point || b.is == Is::bound) return {Is::point};
+  return either(shapes, a, b);
 }
 
 }  // namespace sutra::detail

@@ -5,12 +5,13 @@
 #pragma once
 
 #include "bindings/bindings.hpp"
+#include "language/builtins.hpp"
 
 namespace sutra::detail {
 
 struct Expected {
   enum class Is : std::uint8_t {
-    nothing,  // Null is all that it has been given so far.
+    null,  // That is all that it has been given so far.
     flag,
     number,
     text,
@@ -20,7 +21,7 @@ struct Expected {
     anything,
   };
 
-  Is is = Is::nothing;
+  Is is = Is::null;
   std::uint8_t lists = 0;  // It is a list of such values, or a list of those lists.
   bool or_point = false;   // Of a struct with axes: a plain point may stand in for it.
   ShapeId shape = no_shape;
@@ -39,6 +40,14 @@ struct Expected {
 
 /// Of a value that may be either.
 [[nodiscard]] Expected either(const Shapes& shapes, Expected a, Expected b);
+/// Of `owner[computed]`, and of `owner.key`.
+[[nodiscard]] Expected item_of(const Shapes& shapes, Expected owner);
+[[nodiscard]] Expected member_of(const Shapes& shapes, Expected owner, std::string_view key);
+/// Of arithmetic on the two.
+[[nodiscard]] Expected result_of(const Shapes& shapes, Expected a, Expected b);
+[[nodiscard]] Expected given_by(Builtin builtin, Expected first_argument);
+
+[[nodiscard]] inline bool is_axis(std::string_view key) { return key == "x" || key == "y" || key == "z"; }
 /// Whether these are the keys of a point.
 [[nodiscard]] bool has_only_axes(Cell object);
 

@@ -2,8 +2,7 @@
 
 #include <unordered_map>
 
-#include "base/text.hpp"
-#include "compile/types/expected.hpp"
+#include "compile/types/unknown_members.hpp"
 #include "program/walk.hpp"
 
 namespace sutra::detail {
@@ -11,47 +10,38 @@ namespace {
 
 using Is = Expected::Is;
 
-/// Something that the rules write to a variable.
+/// Something that the rules give a variable, or a behavior's option.
 struct Assignment {
   const Term* value;
   ShapeId event;                         // The struct of the event that is being handled there.
-  const PropertyWrite* write = nullptr;  // Null if the variable gets each item of the value.
+  const PropertyWrite* write = nullptr;  // If it may be to a place inside the variable.
+  bool of_each_item = false;
 };
 
-struct VariableFacts {
+struct Facts {
   std::vector<Assignment> assignments{};
   Expected type{};
   std::uint32_t round = 0;      // In which `type` was last brought up to date.
   bool is_taken_apart = false;  // Something other than an `each` reads it.
 };
 
-struct UnknownMember {
-  ShapeId owner;
-  std::string_view key;
-  std::string_view owner_name;
-  Where at;
-};
-
 class Inference {
  public:
-  Inference(const CompiledProgram& program, Report& report)
-      : program_(program), shapes_(program.bindings.shapes), report_(report) {}
+  explicit Inference(const CompiledProgram& program) : program_(program), shapes_(program.bindings.shapes) {}
 
-  void run() {
+  void run(Report& report) {
     each_place([this](const CompiledNode& node) { note_assignments(node); },
-               [this](const CompiledBlock& block) { note_first_values(block.variables); });
-    // Variables may be given each other, so this goes on until none changes. Each change is a step toward `anything`.
-    while (std::exchange(has_changed_, false)) {
-      begin_round();
-      for (const CompiledVariable* variable : in_order_) {
-        if (round_ > most_rounds) facts_of(*variable).type = Expected::anything();
-        type_of(*variable);
-      }
+               [this](const CompiledBlock& block) { note_assignments(block); });
+    settle();
+    // What the rules give nothing but null is the game's to fill.
+    for (Facts& facts : all_facts_) {
+      if (facts.type.is == Is::null) facts.type.is = Is::anything;
     }
+    settle();
     judging_ = true;
     each_place([this](const CompiledNode& node) { judge(node); }, [this](const CompiledBlock& block) { judge(block); });
-    for (const UnknownMember& member : unknown_) report_unknown(member);
-    for (const CompiledVariable* variable : in_order_) choose_storage(const_cast<CompiledVariable&>(*variable));
+    unknown_.report_to(report);
+    for (const auto& [variable, facts] : variables_) choose_storage(const_cast<CompiledVariable&>(*variable));
   }
 
  private:
@@ -76,26 +66,43 @@ class Inference {
     }
   }
 
-  VariableFacts& facts_of(const CompiledVariable& variable) {
-    const auto [entry, is_new] = variables_.try_emplace(&variable);
-    if (is_new) in_order_.push_back(&variable);
-    return entry->second;
+  Facts& made_if_new(Facts*& facts) { return *(facts = facts != nullptr ? facts : &all_facts_.emplace_back()); }
+  Facts& facts_of(const CompiledVariable& variable) { return made_if_new(variables_[&variable]); }
+
+  /// An `attach` may renew a behavior that the rules `use`, so all of one definition share their facts.
+  void note_options(const Block* behavior, const Term* computed, Cell fixed = {}) {
+    if (computed != nullptr) fixed = computed->value;
+    for (std::size_t i = 0; fixed.tag == Tag::object && i < fixed.size; ++i) {
+      const auto& [name, value] = members_of(fixed)[i];
+      Facts& facts = made_if_new(options_[{behavior, name}]);
+      if (computed != nullptr && !computed->is_constant())
+        facts.assignments.push_back({computed->parts[i], event_});
+      else
+        facts.type = either(shapes_, facts.type, Expected::of(value));
+    }
+  }
+
+  void note_assignments(const CompiledBlock& block) {
+    note_first_values(block.variables);
+    note_options(block.written, block.given_options);
+    note_options(block.written, block.default_options);
   }
 
   void note_first_values(CompiledVariables variables) {
     for (const CompiledVariable& variable : variables) {
-      VariableFacts& facts = facts_of(variable);
-      if (variable.first.value != nullptr) facts.assignments.push_back({variable.first.value, event_, &variable.first});
+      Facts& facts = facts_of(variable);
+      if (variable.first.value != nullptr) facts.assignments.push_back({variable.first.value, event_});
     }
   }
 
   void note_assignments(const CompiledNode& node) {
     note_first_values(node.variables);
     if (node.kind == NodeKind::each && !node.variables.empty()) {
-      facts_of(node.item()).assignments.push_back({node.term, event_});
-      if (node.kept() != nullptr)
-        facts_of(*node.kept()).assignments.push_back({node.term, event_, &node.kept()->first});
+      facts_of(node.item()).assignments.push_back({node.term, event_, nullptr, true});
+      if (node.kept() != nullptr) facts_of(*node.kept()).assignments.push_back({node.term, event_});
     }
+    if (node.kind == NodeKind::attach)
+      note_options(node.target != nullptr ? node.target->written : any_behavior, node.site->computed, node.site->data);
     for (const PropertyWrite& write : node.writes) {
       if (write.variable != nullptr) facts_of(*write.variable).assignments.push_back({write.value, event_, &write});
       if (write.root == Root::event && !write.steps.empty()) changed_in_events_.insert(write.steps.front());
@@ -106,11 +113,19 @@ class Inference {
     }
   }
 
-  // Variables
+  // Variables and options
 
-  void begin_round() {
-    ++round_;
-    locals_ = outputs_;
+  /// They may be given each other, so this goes on until none changes. Each change is a step toward `anything`.
+  void settle() {
+    const std::uint32_t last_round = round_ + most_rounds;
+    do {
+      ++round_;
+      locals_ = outputs_;
+      for (Facts& facts : all_facts_) {
+        if (round_ > last_round) facts.type = Expected::anything();
+        type_of(facts);
+      }
+    } while (std::exchange(has_changed_, false));
   }
 
   /// Whether a write inside a value leaves it of its type. One through a handle does not touch it.
@@ -120,7 +135,7 @@ class Inference {
       if (shape != no_shape && shapes_[shape].kind == TypeKind::handle) return true;
       if (type.lists == 0 && type.is != Is::bound) return type.is != Is::point || is_axis(write.steps[i]);
       const bool is_computed = !write.keys.empty() && write.keys[i] != nullptr;
-      type = is_computed ? item_of(type) : member_of(type, write.steps[i]);
+      type = is_computed ? item_of(shapes_, type) : member_of(shapes_, type, write.steps[i]);
       if (type == Expected::anything()) return false;
     }
     return either(shapes_, type, value) == type;
@@ -131,8 +146,10 @@ class Inference {
     if (variable.type == StaticType::flag) return {Is::flag};
     if (variable.type == StaticType::text) return {Is::text};
     const auto found = variables_.find(&variable);
-    if (found == variables_.end()) return Expected::anything();
-    VariableFacts& facts = found->second;
+    return found != variables_.end() ? type_of(*found->second) : Expected::anything();
+  }
+
+  Expected type_of(Facts& facts) {
     // The end of a long chain of variables has its own turn, which keeps the stack small.
     if (judging_ || depth_ > most_depth || std::exchange(facts.round, round_) == round_) return facts.type;
     const Expected before = facts.type;
@@ -140,7 +157,7 @@ class Inference {
       const Override event(event_, each.event);
       const Expected value = infer(*each.value);
       if (each.write == nullptr || each.write->steps.empty())
-        facts.type = either(shapes_, facts.type, each.write != nullptr ? value : value.item());
+        facts.type = either(shapes_, facts.type, each.of_each_item ? value.item() : value);
       else if (!stays_as_it_is(facts.type, *each.write, value))
         facts.type = Expected::anything();
     }
@@ -152,8 +169,8 @@ class Inference {
     using Storage = CompiledVariable::Storage;
     const Expected type = type_of(variable);
     const Shape* shape = type.shape != no_shape ? &shapes_[type.shape] : nullptr;
-    const bool may_be_number = type.is == Is::nothing || type.is == Is::number || type.is == Is::anything ||
-                               (shape != nullptr && shape->kind == TypeKind::handle);
+    const bool may_be_number =
+        type.is == Is::number || type.is == Is::anything || (shape != nullptr && shape->kind == TypeKind::handle);
     const bool may_be_scalar = type.lists == 0 && variable.type <= StaticType::number;
     variable.storage = may_be_number && may_be_scalar ? Storage::cell : Storage::word;
     // Only an `each` can read an array of structs without making objects of them all.
@@ -166,35 +183,17 @@ class Inference {
 
   // Terms
 
-  static bool is_axis(std::string_view key) { return key == "x" || key == "y" || key == "z"; }
-
-  [[nodiscard]] Expected item_of(Expected owner) const {
-    const ShapeId shape = shapes_.followed(owner.bound_shape());
-    if (shape == no_shape) return owner.item();
-    const bool has_items = shapes_[shape].kind == TypeKind::map || shapes_[shape].kind == TypeKind::list;
-    return has_items ? Expected::of(shapes_, shapes_[shape].element) : Expected::anything();
-  }
-
-  [[nodiscard]] Expected member_of(Expected owner, std::string_view key) const {
-    if (owner.lists > 0) return key == "length" ? Expected{Is::number} : owner.item();
-    if (owner.is == Is::point) return is_axis(key) ? Expected{Is::number} : Expected::anything();
-    const ShapeId shape = shapes_.followed(owner.shape);
-    if (shape == no_shape || shapes_[shape].kind != TypeKind::record) return item_of(owner);
-    const Field* field = shapes_[shape].find(key);
-    return field != nullptr ? Expected::of(shapes_, field->shape) : Expected::anything();
-  }
-
   SUTRA_NOINLINE Expected infer_member(const Term& term) {
     const std::string_view key = term.value.text();
     if (term[0].op == TermKind::event) {
       const bool is_declared = event_ != no_shape && !changed_in_events_.contains(key);
-      return is_declared ? member_of(Expected::of(shapes_, event_), key) : Expected::anything();
+      return is_declared ? member_of(shapes_, Expected::of(shapes_, event_), key) : Expected::anything();
     }
     const Expected owner = infer(term[0]);
     // The resolver has judged the members of what has a shape, and brackets may ask for any key.
     if (judging_ && term[0].shape == no_shape && term.key_form() != KeyForm::brackets)
-      need_member(owner, key, term[0].text, term.place);
-    return member_of(owner, key);
+      unknown_.need(owner, {key, term[0].text, term.place, path_, &term});
+    return member_of(shapes_, owner, key);
   }
 
   SUTRA_NOINLINE Expected infer_local(const Term& term) {
@@ -206,32 +205,21 @@ class Inference {
     return locals_[term.detail] = type;
   }
 
+  SUTRA_NOINLINE Expected infer_option(const Term& term) {
+    Expected type;
+    for (const Block* behavior : {term.as<CompiledBlock>().written, any_behavior}) {
+      if (const auto found = options_.find({behavior, term.value.text()}); found != options_.end())
+        type = either(shapes_, type, type_of(*found->second));
+    }
+    return type;
+  }
+
   SUTRA_NOINLINE Expected infer_loop(const Term& term) {
     const Expected list = infer(term[0]);
     locals_[term.detail] = list.item();
     const Expected body = infer(term[1]);
     if (term.builtin() == Builtin::filter) return list;
     return term.builtin() == Builtin::map ? body.in_list() : given_by(term.builtin(), list);
-  }
-
-  static Expected given_by(Builtin builtin, Expected first_argument) {
-    switch (info(builtin).gives) {
-      case Gives::flag: return {Is::flag};
-      case Gives::number:
-      case Gives::random_number: return {Is::number};
-      case Gives::text: return {Is::text};
-      case Gives::point: return {Is::point};
-      case Gives::list: return Expected{Is::number}.in_list();
-      case Gives::item:
-      case Gives::random_item: break;
-    }
-    return first_argument.item();
-  }
-
-  [[nodiscard]] Expected result_of(Expected a, Expected b) const {
-    if (a.lists > 0 || b.lists > 0) return either(shapes_, a, b);
-    if (a.is == Is::point || a.is == Is::bound || b.is == Is::point || b.is == Is::bound) return {Is::point};
-    return either(shapes_, a, b);
   }
 
   /// Of a term that reads all its parts in the same way.
@@ -246,8 +234,8 @@ class Inference {
     if (term.op == TermKind::list) return all.in_list();
     if (term.op == TermKind::choice || term.op == TermKind::fallback) return all;
     if (term.op == TermKind::object) return {has_only_axes(term.value) ? Is::point : Is::object};
-    if (term.op == TermKind::index) return item_of(ends[0]);
-    if (term.op == TermKind::arithmetic) return result_of(ends[0], ends[1]);
+    if (term.op == TermKind::index) return item_of(shapes_, ends[0]);
+    if (term.op == TermKind::arithmetic) return result_of(shapes_, ends[0], ends[1]);
     if (term.op == TermKind::builtin) return given_by(term.builtin(), ends[0]);
     if (term.op == TermKind::apply) return ends[1];
     if (term.op == TermKind::call) return Expected::of(shapes_, term.as<GameCall>().result);
@@ -260,6 +248,7 @@ class Inference {
       return Expected::of(shapes_, term.as<PropertyRead>().shape);
     if (term.op == TermKind::member) return infer_member(term);
     if (term.op == TermKind::local) return infer_local(term);
+    if (term.op == TermKind::option) return infer_option(term);
     if (term.op == TermKind::loop) return infer_loop(term);
     if (term.op != TermKind::variable) return infer_from_parts(term);
     if (judging_ && &term != list_of_each_) facts_of(term.as<CompiledVariable>()).is_taken_apart = true;
@@ -270,10 +259,7 @@ class Inference {
     if (term.is_constant()) return Expected::of(term.value);
     if (term.is_condition() && (!judging_ || (term.shared && !judged_.emplace(&term, event_).second)))
       return {Is::flag};
-    if (judging_ && (term.op == TermKind::has || term.op == TermKind::fallback)) {
-      for (const Term* path = &term[0]; path->op == TermKind::member; path = path->parts[0])
-        asked_.insert(path->value.text());
-    }
+    if (judging_ && (term.op == TermKind::has || term.op == TermKind::fallback)) unknown_.ask_about(term[0]);
     const Override deeper(depth_, depth_ + 1);
     const Expected type = infer_kind(term);
     if (judging_) const_cast<Term&>(term).expected = type.bound_shape();  // The program is still being made.
@@ -282,26 +268,6 @@ class Inference {
 
   // Mistakes
 
-  SUTRA_NOINLINE void need_member(Expected owner, std::string_view key, std::string_view name, SourcePos place) {
-    const ShapeId shape = shapes_.followed(owner.bound_shape());
-    if (shape == no_shape || shapes_[shape].kind != TypeKind::record || shapes_[shape].find(key) != nullptr) return;
-    if (!owner.or_point || !is_axis(key))
-      unknown_.push_back({owner.shape, key, name, {place_of_step(place, key), path_}});
-  }
-
-  /// A copy of a struct is an object, so rules that serve several types may ask whether it has a key. What a handle
-  /// leads to has only its fields.
-  void report_unknown(const UnknownMember& member) {
-    const Shape& owner = shapes_[member.owner];
-    const bool is_handle = owner.kind == TypeKind::handle;
-    if ((!is_handle && asked_.contains(member.key)) || report_.full()) return;
-    report_.error(
-        member.at,
-        cat(member.owner_name.empty() ? "this" : in_quotes(member.owner_name), " is ",
-            is_handle ? describe(owner) : "a struct", ", in which no field ", in_quotes(member.key), " is bound"),
-        suggest_or_list(member.key, shapes_[shapes_.followed(member.owner)].field_names()));
-  }
-
   /// A write may add a key to a copy of a struct, but not to what a handle leads to.
   void judge_path(const PropertyWrite& write) {
     Expected type = type_of(*write.variable);
@@ -309,8 +275,8 @@ class Inference {
     std::string_view name = write.variable->name;
     for (std::size_t i = 0; i < write.steps.size(); name = write.steps[i++]) {
       const bool is_computed = !write.keys.empty() && write.keys[i] != nullptr;
-      if (!is_computed) need_member(type, write.steps[i], name, write.place);
-      type = is_computed ? item_of(type) : member_of(type, write.steps[i]);
+      if (!is_computed) unknown_.need(type, {write.steps[i], name, write.place, path_});
+      type = is_computed ? item_of(shapes_, type) : member_of(shapes_, type, write.steps[i]);
     }
   }
 
@@ -344,23 +310,23 @@ class Inference {
     }
   }
 
+  static constexpr const Block* any_behavior = nullptr;  // Of an `attach` whose name is computed.
   static constexpr std::size_t most_depth = 64;
   static constexpr std::uint32_t most_rounds = 16;
 
   const CompiledProgram& program_;
   const Shapes& shapes_;
-  Report& report_;
-  std::unordered_map<const CompiledVariable*, VariableFacts> variables_;
-  std::vector<const CompiledVariable*> in_order_;
+  std::deque<Facts> all_facts_;
+  std::unordered_map<const CompiledVariable*, Facts*> variables_;
+  std::map<std::pair<const Block*, std::string_view>, Facts*> options_;
   std::unordered_map<const void*, Expected> outputs_;
   std::unordered_map<const void*, Expected> locals_;
   std::set<std::string_view> changed_in_events_;
   std::set<std::pair<const Term*, ShapeId>> judged_;
-  std::set<std::string_view> asked_;  // The keys under `has` or `??`.
-  std::vector<UnknownMember> unknown_;
+  UnknownMembers unknown_{shapes_};
   std::uint32_t round_ = 0;
   std::size_t depth_ = 0;
-  bool has_changed_ = true;
+  bool has_changed_ = false;
   bool judging_ = false;  // The variables' types are settled.
   // The present place
   ShapeId event_ = no_shape;
@@ -370,6 +336,6 @@ class Inference {
 
 }  // namespace
 
-void infer_types(CompiledProgram& program, Report& report) { Inference(program, report).run(); }
+void infer_types(CompiledProgram& program, Report& report) { Inference(program).run(report); }
 
 }  // namespace sutra::detail

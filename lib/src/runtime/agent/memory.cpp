@@ -1,6 +1,7 @@
 #include "runtime/agent/memory.hpp"
 
 #include "runtime/agent/extras.hpp"
+#include "runtime/agent/relocation.hpp"
 #include "value/packed_value.hpp"
 
 namespace sutra::detail {
@@ -21,6 +22,7 @@ constexpr std::size_t largest_block = std::size_t{1} << 31U;
 constexpr std::size_t least_to_give_back = 1024;
 
 std::size_t rounded(std::size_t bytes) { return (bytes + 7) / 8 * 8; }
+std::size_t entry_size(std::size_t bytes) { return sizeof(PoolEntry) + rounded(bytes); }
 
 /// Too large a size asks for all there is, which fails as any allocation does.
 void* allocate_within_limit(std::size_t bytes, std::size_t end) {
@@ -38,21 +40,20 @@ void each_entry(AgentMemory& memory, F visit) {
 }
 
 /// Puts the entry among the unused ones, which are in order, and joins it with its neighbours there. An overflow does
-/// not follow on in memory, so nothing is joined across its start. Gives the offset of the whole.
-PoolOffset add_unused(AgentMemory& memory, PoolOffset offset, std::uint32_t size) {
+/// not follow on in memory, so nothing is joined across its start.
+void add_unused(AgentMemory& memory, PoolOffset offset, std::uint32_t size) {
   PoolOffset before = 0;
   PoolOffset* link = &memory.first_unused;
   for (; *link != 0 && *link < offset; link = &memory.at(before).note) before = *link;
   memory.at(offset) = {size, std::exchange(*link, offset)};
   const auto join_next = [&memory](PoolOffset first) {
     PoolEntry& entry = memory.at(first);
-    if (entry.note != first + entry.size() || &memory.at(entry.note) != at_offset(&entry, entry.size())) return false;
+    if (entry.note != first + entry.size() || &memory.at(entry.note) != at_offset(&entry, entry.size())) return;
     const PoolEntry next = memory.at(entry.note);
     entry = {entry.size() + next.size(), next.note};
-    return true;
   };
   join_next(offset);
-  return before != 0 && join_next(before) ? before : offset;
+  if (before != 0) join_next(before);
 }
 
 /// Where the last entry that is in use ends.
@@ -64,6 +65,14 @@ PoolOffset used_end(AgentMemory& memory) {
     end = offset + memory.at(offset).size();
   }
   return end == end_of(memory) ? start : end_of(memory);
+}
+
+/// Where it would end with no gaps.
+PoolOffset packed_end(AgentMemory& memory) {
+  PoolOffset end = end_of(memory);
+  for (PoolOffset offset = memory.first_unused; offset != 0; offset = memory.at(offset).note)
+    end -= memory.at(offset).size();
+  return end;
 }
 
 bool is_oversized(const AgentMemory& memory, PoolOffset used) {
@@ -89,8 +98,10 @@ void destroy_contents(AgentMemory& memory) {
   while (memory.overflow != nullptr) ::operator delete(std::exchange(memory.overflow, memory.overflow->earlier));
 }
 
-/// Makes a block of `size` bytes in `raw`, with all that is in use at the same offsets.
-AgentMemory* copy_into(void* raw, std::size_t size, AgentMemory& from, AgentExtras* extras) {
+enum class Gaps : std::uint8_t { kept, closed };
+
+/// Makes a block of `size` bytes in `raw`, with all that is in use.
+AgentMemory* copy_into(void* raw, std::size_t size, AgentMemory& from, AgentExtras* extras, Gaps gaps = Gaps::kept) {
   auto* const memory = static_cast<AgentMemory*>(std::memcpy(raw, &from, from.pool_start));
   memory->overflow = nullptr;
   memory->extras = extras;
@@ -104,6 +115,7 @@ AgentMemory* copy_into(void* raw, std::size_t size, AgentMemory& from, AgentExtr
   };
   each_entry(from, [&](PoolEntry& entry, PoolOffset offset) {
     if (entry.kind() == PoolEntry::unused) return;
+    if (gaps == Gaps::closed) offset = filled;
     leave_unused_until(offset);
     filled = offset + entry.size();
     PoolEntry& copy = *::new (at_offset(raw, offset)) PoolEntry(entry);
@@ -119,12 +131,24 @@ AgentMemory* copy_into(void* raw, std::size_t size, AgentMemory& from, AgentExtr
   return memory;
 }
 
-void replace_block(Agent& agent, AgentMemory& from, std::size_t size) {
+void replace_block(Agent& agent, AgentMemory& from, std::size_t size, Gaps gaps = Gaps::kept) {
   AgentMemory*& memory = Inside::memory(agent);
   AgentMemory* const made =
-      copy_into(allocate_within_limit(size, size), size, from, memory != nullptr ? memory->extras : nullptr);
+      copy_into(allocate_within_limit(size, size), size, from, memory != nullptr ? memory->extras : nullptr, gaps);
   if (memory != nullptr) destroy_contents(*memory);
   ::operator delete(std::exchange(memory, made));
+}
+
+/// It closes the gaps, or one small entry at the end would keep all before it from being given back.
+void shrink(Agent& agent, std::size_t size) {
+  AgentMemory& memory = *Inside::memory(agent);
+  std::vector<PoolMove> moves;
+  PoolOffset filled = memory.pool_start;
+  each_entry(memory, [&](PoolEntry& entry, PoolOffset offset) {
+    if (entry.kind() != PoolEntry::unused) moves.push_back({offset, std::exchange(filled, filled + entry.size())});
+  });
+  replace_block(agent, memory, size, Gaps::closed);
+  relocate(agent, moves);
 }
 
 }  // namespace
@@ -169,20 +193,20 @@ void copy_memory(const Agent& from, Agent& to) {
     destroy_contents(*own);
     copy_into(own, own->size, source, own->extras);
   }
-  Inside::core(to).untidy = is_oversized(*Inside::memory(to), needed);
+  Inside::core(to).untidy = is_oversized(*Inside::memory(to), packed_end(source));
 }
 
 void tidy(Agent& agent) {
   constexpr std::uint16_t most_patience = 4096;
   AgentMemory& memory = *Inside::memory(agent);
-  const PoolOffset used = used_end(memory);
+  const PoolOffset used = packed_end(memory);
   const auto with_slack = [&memory](PoolOffset end) { return rounded(end + (end - memory.pool_start) / 16); };
   if (memory.overflow != nullptr) {
     // What the call needed and has let go of again, the next may need too.
     replace_block(agent, memory, with_slack(memory.overflow->needed));
   } else if (is_oversized(memory, used) && memory.calls_oversized++ > memory.patience) {
     memory.patience = std::min<std::uint16_t>(static_cast<std::uint16_t>(memory.patience * 8 + 64), most_patience);
-    replace_block(agent, memory, with_slack(used));
+    shrink(agent, with_slack(used));
   }
   Inside::core(agent).untidy = is_oversized(*Inside::memory(agent), used);
 }
@@ -200,7 +224,7 @@ std::size_t memory_bytes(const Agent& agent) {
 
 PoolOffset allocate(Agent& agent, PoolEntry::Kind kind, std::size_t bytes) {
   AgentMemory& memory = memory_of(agent);
-  const std::size_t size = sizeof(PoolEntry) + rounded(bytes);
+  const std::size_t size = entry_size(bytes);
   PoolOffset* link = &memory.first_unused;
   while (*link != 0 && memory.at(*link).size() < size) link = &memory.at(*link).note;
   if (*link == 0) add_overflow(agent, size);
@@ -220,8 +244,9 @@ void release(Agent& agent, PoolOffset offset) noexcept {
   AgentMemory& memory = *Inside::memory(agent);
   PoolEntry& entry = memory.at(offset);
   if (entry.kind() == PoolEntry::promise) std::destroy_at(entry.data<HeldPromise>());
-  const PoolOffset whole = add_unused(memory, offset, entry.size());
-  if (whole + memory.at(whole).size() == memory.size && is_oversized(memory, whole)) Inside::core(agent).untidy = true;
+  add_unused(memory, offset, entry.size());
+  if (is_oversized(memory, memory.pool_start) && is_oversized(memory, packed_end(memory)))
+    Inside::core(agent).untidy = true;
 }
 
 PoolOffset reallocate(Agent& agent, PoolOffset old, PoolEntry::Kind kind, std::size_t bytes) {
@@ -244,6 +269,8 @@ PoolOffset keep_value(Agent& agent, PoolOffset old, Cell value) {
   ::new (cell) Cell(packed.write_to(cell + 1));
   return own;
 }
+
+std::size_t bytes_to_keep(Cell value) { return entry_size(sizeof(Cell) + PackedValue(value).bytes()); }
 
 void each_promise(const Agent& agent, void (*visit)(Agent&, PoolOffset)) {
   if (Inside::memory(agent) == nullptr) return;

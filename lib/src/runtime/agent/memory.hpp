@@ -2,7 +2,7 @@
 //
 // What is in the pool is known by its offset, which holds when the block is copied or grows. The block cannot move
 // during a call, as the game's callbacks may hold addresses in it. So a pool that runs out borrows an overflow, whose
-// offsets follow on from its own, and `tidy` makes the two one block again after the call.
+// offsets follow on from its own. `tidy` makes the two one block again, by the end of the next call.
 #pragma once
 
 #include <algorithm>
@@ -38,7 +38,7 @@ struct alignas(8) PoolEntry {
   };
 
   std::uint32_t size_and_kind;  // The size includes this header.
-  std::uint32_t note;           // Its owner's to use. Of an unused entry, the offset of the next one.
+  std::uint32_t note;           // Of a list, its length; of a behavior, its block; of an unused entry, the next one.
 
   [[nodiscard]] std::uint32_t size() const { return size_and_kind & ~7U; }
   [[nodiscard]] Kind kind() const { return static_cast<Kind>(size_and_kind & 7U); }
@@ -91,7 +91,7 @@ AgentMemory& memory_of(Agent& agent);
 void free_memory(Agent& agent) noexcept;
 /// All but the extras. It keeps the block that it has, if that is large enough.
 void copy_memory(const Agent& from, Agent& to);
-/// Between calls, for an agent that is marked `untidy`. It may move the block.
+/// Between calls, for an agent that is marked `untidy`. It may move the block, and the entries in it.
 void tidy(Agent& agent);
 /// With the promises that it holds, but not the extras.
 [[nodiscard]] std::size_t memory_bytes(const Agent& agent);
@@ -104,6 +104,8 @@ void release(Agent& agent, PoolOffset offset) noexcept;
 
 /// Keeps a copy of a frozen value in the place of `old`, which may be 0. No part of the value is in that.
 [[nodiscard]] PoolOffset keep_value(Agent& agent, PoolOffset old, Cell value);
+/// What that takes of the pool.
+[[nodiscard]] std::size_t bytes_to_keep(Cell value);
 [[nodiscard]] SUTRA_INLINE const Cell& kept_value(const Agent& agent, PoolOffset offset) {
   return *pool_entry(agent, offset).data<Cell>();
 }

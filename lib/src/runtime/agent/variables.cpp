@@ -15,10 +15,6 @@ const Shape& struct_of(const Agent& agent, const CompiledVariable& variable) {
   return Inside::program(agent)->bindings.shapes[variable.shape];
 }
 
-std::uint32_t word_for(Holding holding, PoolOffset offset) {
-  return static_cast<std::uint32_t>(holding) | offset << 1U;
-}
-
 PoolOffset offset_if_any(std::uint32_t word) { return is_in_pool(word) ? offset_in(word) : 0; }
 
 /// Whether the struct would give back this very object, down to where each number came from.

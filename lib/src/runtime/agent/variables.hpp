@@ -27,6 +27,9 @@ inline constexpr std::uint32_t word_of_true = word_of_false | 16U;
 }
 /// Of one that is in the pool.
 [[nodiscard]] SUTRA_INLINE PoolOffset offset_in(std::uint32_t word) { return (word & ~15U) >> 1U; }
+[[nodiscard]] inline std::uint32_t word_for(Holding holding, PoolOffset offset) {
+  return static_cast<std::uint32_t>(holding) | offset << 1U;
+}
 
 /// It has not begun after this, and its memory is back in the pool.
 SUTRA_INLINE void end_variable(Agent& agent, std::uint32_t* words) {
