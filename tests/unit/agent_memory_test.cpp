@@ -16,6 +16,11 @@ const std::string moods = R"({
   "behaviors": {"mood": {"options": {"by": 1, "why": ""}, "modifiers": [{"attribute": "speed", "apply": "value + options.by"}]}},
   "on": {"note": {"set": {"notes": {"$expr": "event.all"}}}}})";
 
+struct Counter : sutra::Behavior<Folk, Town> {
+  void update(const Context& self, double /*dt*/) override { self.entity.coins = ++count; }
+  int count = 0;
+};
+
 void attach_mood(TownRules& rules, int number) {
   const std::string id = "mood" + std::to_string(number);
   rules.attach(rules.agent, rules.self(), rules.town, "mood",
@@ -67,10 +72,6 @@ TEST_CASE("attached behaviors, their options and the variables are in one block,
 }
 
 TEST_CASE("memory comes back though all that came after it is still there") {
-  struct Counter : sutra::Behavior<Folk, Town> {
-    void update(const Context& self, double /*dt*/) override { self.entity.coins = ++count; }
-    int count = 0;
-  };
   TownRules rules(R"({
     "variables": {"bag": null, "note": null},
     "attributes": {"speed": {"derive": "1"}},
@@ -117,6 +118,43 @@ TEST_CASE("memory comes back though all that came after it is still there") {
   CHECK(heard == Strings{told(1), told(2)});
   rules.detach(rules.agent, rules.self(), rules.town, "2");
   CHECK(*rules.attribute(rules.agent, rules.self(), rules.town, "speed") == 5);
+  CHECK(rules.errors == Strings{});
+}
+
+TEST_CASE("one behavior that outlasts a thousand does not keep their memory") {
+  for (const char* name : {"mood", "counter"}) {
+    TownRules rules(moods);
+    rules.add_behavior<Counter>("counter");
+    rules.step();
+    for (int i = 1; i <= 1000; ++i)
+      rules.attach(rules.agent, rules.self(), rules.town, name,
+                   {.id = std::to_string(i), .seconds = i < 1000 ? 1 : 99});
+    for (int i = 0; i < 10; ++i) rules.step();
+    CHECK(rules.agent.behaviors() == Strings{"1000"});
+    CHECK(rules.agent.bytes() < 1500);
+    CHECK(*rules.attribute(rules.agent, rules.self(), rules.town, "speed") == (name == std::string("mood") ? 2 : 1));
+  }
+}
+
+TEST_CASE("a write of a number or a point inside a variable does not copy the rest") {
+  const std::string source = R"({"variables": {"v": {"$expr": "route"}},
+    "on": {"edit": {"set": {"v[0].x": 5, "v[1]": {"$expr": "v[2]"}, "v[2]": {"$expr": "v[1]"}}}},
+    "tree": {"set": {"coins": {"$expr": "v[0].x * 100 + v[1].x * 10 + v[2].x"}}}})";
+  TownRules first(source);
+  first.self().route.assign(5000, {});
+  first.self().route[1].x = 1;
+  first.self().route[2].x = 2;
+  first.step();
+  // These have made no copy yet, so their scratch memory would have to grow for one.
+  TownRules rules(source);
+  rules.agent = *rules.restore_text(*first.save(first.agent));
+  rules.step();
+  CHECK(rules.self().coins == 12);
+  const std::size_t before = allocated_bytes();
+  rules.send(rules.agent, rules.self(), rules.town, "edit");
+  CHECK(allocated_bytes() - before < 10'000);
+  rules.step();
+  CHECK(rules.self().coins == 521);
   CHECK(rules.errors == Strings{});
 }
 

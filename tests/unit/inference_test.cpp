@@ -51,6 +51,40 @@ TEST_CASE("a struct in a variable has its members checked, unless the rules ask 
   refused(rules.reload_text(with(rules_with, "has(u.w) and v.w")), {"\"v\"", "no field \"w\""});
 }
 
+TEST_CASE("a subtree may serve several types, so a member is refused only if no caller has it") {
+  const std::string source = R"j({"subtrees": {"s": {"options": {"it": null, "alive": false},
+      "tree": {"if": "options.alive == true", "then": {"set": {"coins": {"$expr": "coins + options.it.%"}}},
+               "else": {"set": {"coins": {"$expr": "options.it.x"}}}}}},
+    "tree": [{"subtree": "s", "options": {"it": {"$expr": "at"}}},
+             {"subtree": "s", "options": {"it": {"$expr": "pal"}, "alive": true}}]})j";
+  TownRules rules(with(source, "hunger"));
+  rules.self().at.x = 1;
+  rules.town.folk[0].hunger = 20;
+  rules.step();
+  CHECK(rules.self().coins == 21);
+  CHECK(rules.errors == Strings{});
+  refused(rules.reload_text(with(source, "thirst")), {"no field \"thirst\""});
+  refused(rules.reload_text(with(source, "hunger + (options.it.x ?? 0)")), {"a handle", "no field \"x\""});
+}
+
+TEST_CASE("a slip is refused even where the rules may ask for a key, or add one") {
+  enum class Trade : std::uint8_t { baker, miller };
+  const std::vector<std::array<std::string, 3>> slips{
+      {R"j({"variables": {"v": {"$expr": "cry"}}, "tree": {"if": "has(v.%)"}})j", "volume", "wehre"},
+      {R"({"variables": {"v": null}, "on": {"shout": {"set": {"v": {"$expr": "cry"}}}}, "tree": {"set": {"v.%": 1}}})",
+       "volume", "wehre"},
+      {R"({"on": {"shout": {"set": {"event.%": 1}}}})", "volume", "wehre"},
+      {R"({"variables": {"v": {"$expr": "pal"}}, "tree": {"if": "v.trade == '%'"}})", "miller", "milelr"}};
+  for (const auto& each : slips) {
+    CAPTURE(each[0]);
+    TownRules rules;
+    rules.enumeration<Trade>({{"baker", Trade::baker}, {"miller", Trade::miller}});
+    rules.field("cry", [](const Folk&) { return Shout(); }).field("trade", [](const Folk&) { return Trade::baker; });
+    must(rules.reload_text(with(each[0], each[1])));
+    refused(rules.reload_text(with(each[0], each[2])), {each[2], "did you mean"});
+  }
+}
+
 TEST_CASE("what only the game fills may have any member") {
   TownRules rules(R"({"variables": {"order": null, "orders": [], "goal": null, "next": null},
       "tree": [{"set": {"goal": {"$expr": "order ?? at"}, "next": {"$expr": "orders[0] ?? pal"}}},

@@ -1,5 +1,6 @@
 #include "value/packed_value.hpp"
 
+#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -62,15 +63,17 @@ Cell PackedValue::write_to(void* room) const {
   return Packer{static_cast<std::byte*>(room), static_cast<char*>(at_offset(room, parts_bytes()))}.pack(value_);
 }
 
-bool overwrite_alike(const Cell& copy, Cell value) {
+bool is_alike(Cell copy, Cell value) {
   if (copy.tag != Tag::object || copy.origin != value.origin || copy.size != value.size || !is_flat(value))
     return false;
-  const auto from = members_of(value);
-  auto* const own = const_cast<Member*>(members_of(copy).data());  // They are in the copy's room.
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    if (!same_key(own[i].key, from[i].key)) return false;
-  }
-  for (std::size_t i = 0; i < from.size(); ++i) own[i].value = from[i].value;
+  return std::equal(members_of(copy).begin(), members_of(copy).end(), members_of(value).begin(),
+                    [](const Member& a, const Member& b) { return same_key(a.key, b.key); });
+}
+
+bool overwrite_alike(const Cell& copy, Cell value) {
+  if (!is_alike(copy, value)) return false;
+  auto* own = const_cast<Member*>(members_of(copy).data());  // They are in the copy's room.
+  for (const Member& member : members_of(value)) own++->value = member.value;
   return true;
 }
 

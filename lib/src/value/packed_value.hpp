@@ -31,7 +31,9 @@ class PackedValue {
   std::size_t originals_ = 0;  // In bytes.
 };
 
-/// Changes only the values in a copy, if both are objects of numbers with the same keys. Says whether they are.
+/// Whether both are objects with the same keys, and the value's are all numbers.
+[[nodiscard]] bool is_alike(Cell copy, Cell value);
+/// Changes only the values in the copy, if the two are alike. Says whether they are.
 bool overwrite_alike(const Cell& copy, Cell value);
 
 }  // namespace sutra::detail

@@ -135,6 +135,8 @@ class Inference {
       if (shape != no_shape && shapes_[shape].kind == TypeKind::handle) return true;
       if (type.lists == 0 && type.is != Is::bound) return type.is != Is::point || is_axis(write.steps[i]);
       const bool is_computed = !write.keys.empty() && write.keys[i] != nullptr;
+      // That is to be reported, and adds no key.
+      if (!is_computed && is_misspelt_field(shapes_, type, write.steps[i])) return true;
       type = is_computed ? item_of(shapes_, type) : member_of(shapes_, type, write.steps[i]);
       if (type == Expected::anything()) return false;
     }
@@ -192,7 +194,7 @@ class Inference {
     const Expected owner = infer(term[0]);
     // The resolver has judged the members of what has a shape, and brackets may ask for any key.
     if (judging_ && term[0].shape == no_shape && term.key_form() != KeyForm::brackets)
-      unknown_.need(owner, {key, term[0].text, term.place, path_, &term});
+      unknown_.note_use(owner, {key, term[0].text, term.place, path_, &term});
     return member_of(shapes_, owner, key);
   }
 
@@ -262,20 +264,31 @@ class Inference {
     if (judging_ && (term.op == TermKind::has || term.op == TermKind::fallback)) unknown_.ask_about(term[0]);
     const Override deeper(depth_, depth_ + 1);
     const Expected type = infer_kind(term);
-    if (judging_) const_cast<Term&>(term).expected = type.bound_shape();  // The program is still being made.
+    if (!judging_) return type;
+    const_cast<Term&>(term).expected = type.bound_shape();  // The program is still being made.
+    if (term.op == TermKind::comparison && term.comparator() <= Comparator::not_equal) {
+      unknown_.note_equality(term[0], term[1], path_);
+      unknown_.note_equality(term[1], term[0], path_);
+    }
     return type;
   }
 
   // Mistakes
 
-  /// A write may add a key to a copy of a struct, but not to what a handle leads to.
+  /// A write may add a key to an event, or to a copy of a struct.
+  void judge_event_write(const PropertyWrite& write) {
+    const Expected event = Expected::of(shapes_, event_);
+    if (is_misspelt_field(shapes_, event, write.steps.front()))
+      unknown_.note_use(event, {write.steps.front(), "event", write.place, path_});
+  }
+
   void judge_path(const PropertyWrite& write) {
     Expected type = type_of(*write.variable);
     facts_of(*write.variable).is_taken_apart = true;
     std::string_view name = write.variable->name;
     for (std::size_t i = 0; i < write.steps.size(); name = write.steps[i++]) {
       const bool is_computed = !write.keys.empty() && write.keys[i] != nullptr;
-      if (!is_computed) unknown_.need(type, {write.steps[i], name, write.place, path_});
+      if (!is_computed) unknown_.note_use(type, {write.steps[i], name, write.place, path_});
       type = is_computed ? item_of(shapes_, type) : member_of(shapes_, type, write.steps[i]);
     }
   }
@@ -287,6 +300,7 @@ class Inference {
     list_of_each_ = nullptr;
     for (const PropertyWrite& write : node.writes) {
       if (write.variable != nullptr && !write.steps.empty()) judge_path(write);
+      if (write.root == Root::event && !write.steps.empty() && write.keys.empty()) judge_event_write(write);
     }
   }
 

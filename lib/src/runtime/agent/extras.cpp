@@ -54,6 +54,7 @@ void drop_object(Agent& agent, Slot slot) {
   if (find_object(agent, slot) == nullptr) return;
   std::vector<BehaviorObject>& all = extras_of(agent).objects;
   all.erase(place_in(all, slot));
+  if (all.capacity() > 4 * all.size() + 8) all.shrink_to_fit();
 }
 
 }  // namespace sutra::detail

@@ -249,6 +249,14 @@ void release(Agent& agent, PoolOffset offset) noexcept {
     Inside::core(agent).untidy = true;
 }
 
+void trim(Agent& agent, PoolOffset offset, std::size_t bytes) noexcept {
+  PoolEntry& entry = pool_entry(agent, offset);
+  const auto kept = static_cast<std::uint32_t>(entry_size(bytes));
+  ::new (at_offset(&entry, kept)) PoolEntry{(entry.size() - kept) | PoolEntry::bytes, 0};
+  entry.size_and_kind = kept | entry.kind();
+  release(agent, offset + kept);
+}
+
 PoolOffset reallocate(Agent& agent, PoolOffset old, PoolEntry::Kind kind, std::size_t bytes) {
   if (old != 0) {
     const PoolEntry& entry = pool_entry(agent, old);

@@ -99,6 +99,8 @@ void tidy(Agent& agent);
 [[nodiscard]] PoolOffset allocate(Agent& agent, PoolEntry::Kind kind, std::size_t bytes);
 /// It does nothing with 0.
 void release(Agent& agent, PoolOffset offset) noexcept;
+/// Gives back what the entry has past that many bytes.
+void trim(Agent& agent, PoolOffset offset, std::size_t bytes) noexcept;
 /// Gives an entry for `bytes` in the place of `old`, which may be 0. That is `old` itself if its size suits.
 [[nodiscard]] PoolOffset reallocate(Agent& agent, PoolOffset old, PoolEntry::Kind kind, std::size_t bytes);
 
@@ -148,7 +150,10 @@ struct PoolArray {
     }
     PoolOffset& home = Inside::memory(agent)->*Home;
     pool_entry(agent, home).note = count;
-    if (count == 0) release(agent, std::exchange(home, 0));
+    if (count == 0)
+      release(agent, std::exchange(home, 0));
+    else if (pool_entry(agent, home).capacity() > (std::size_t{4} * count + 32) * sizeof(T))
+      trim(agent, home, std::size_t{2} * count * sizeof(T));
   }
 };
 

@@ -72,6 +72,34 @@ bool store_as_structs(Agent& agent, std::uint32_t* words, const CompiledVariable
   return true;
 }
 
+/// Null if it is not there.
+const Cell* find_part(Cell owner, std::string_view step) {
+  if (owner.tag == Tag::list) {
+    const auto index = parse_index(step);
+    return index && *index < owner.size ? &items_of(owner)[*index] : nullptr;
+  }
+  const auto members = owner.tag == Tag::object ? members_of(owner) : std::span<const Member>();
+  const auto found =
+      std::partition_point(members.begin(), members.end(), [step](const Member& each) { return each.key < step; });
+  return found != members.end() && found->key == step ? &found->value : nullptr;
+}
+
+/// Puts a number or a point in the place of another, inside a value in the pool. Making the whole value anew would
+/// square the cost of a loop over a list. Says whether it could. The value has been frozen.
+bool overwrite_part(const Cell& kept, PropertyPath steps, Cell value, bool commit) {
+  if (steps.empty()) {
+    if (kept.tag >= Tag::string || value.tag >= Tag::string)
+      return commit ? overwrite_alike(kept, value) : is_alike(kept, value);
+    if (commit) const_cast<Cell&>(kept) = value;
+    return true;
+  }
+  const Cell* part = was_pointed_at(kept) ? nullptr : find_part(kept, steps.front());
+  if (part == nullptr || !overwrite_part(*part, steps.subspan(1), value, commit)) return false;
+  if (const Original* original = original_of(kept); original != nullptr && commit)
+    const_cast<Original*>(original)->edited = true;
+  return true;
+}
+
 /// The type that a variable keeps if it begins with this value.
 StaticType type_kept_from(Cell first) { return is_handle(first) ? StaticType::unknown : usual_kept_type(first); }
 
@@ -177,6 +205,10 @@ Refusal write_variable(Run& run, const PropertyWrite& write, PropertyPath steps,
     if (variable.role == CompiledVariable::Role::item)
       return "it is inside the copy that \"each\" made of the item; loop over handles or ids, or write to the list by "
              "index";
+    if (holding_of(*words_of(*run.agent, run.instance, variable)) == Holding::pooled) {
+      const auto part = run.access().freeze(value);
+      if (part && overwrite_part(whole, steps, *part, commit)) return {};
+    }
     const auto copy = run.access().freeze(with_value(whole, steps, value, run.scratch));
     if (!copy)
       return cat("it would pass the limit of ", grouped(limits::variable_bytes), " bytes or ", grouped(limits::depth),
