@@ -16,7 +16,7 @@ class AgentWatch::Call final : public Observer {
     if (!placed_->empty() && Inside::program(agent) == &program) before_ = active_numbers(agent);
   }
 
-  void switch_rules(bool old) override {
+  void switch_rules(const CompiledProgram* old) override {
     tell([&](Observer& each) { each.switch_rules(old); });
   }
   void begin(const CompiledNode& node) override {

@@ -136,6 +136,22 @@ TEST_CASE("a report tells what has held and fired so far") {
   CHECK(report.actions() == std::vector<std::string_view>{"north", "west"});
 }
 
+TEST_CASE("a report keeps the names of the hooks that a reload has run") {
+  const auto text = [](const std::string& state) {
+    return R"({"initial": ")" + state + R"(", "states": {")" + state + R"(": {"exit": {"action": "left_)" + state +
+           "\"}}}}";
+  };
+  sutra::Sutra<> rules;
+  must(rules.load_text(text("a")));
+  json entity = json::object();
+  sutra::Agent agent = rules.spawn(entity, 1);
+  must(rules.reload_text(text("b")));
+  sutra::TickReport report;
+  rules.tick(agent, entity, 1.0, report);
+  const Strings reused(64, repeated("#", text("a").size()));
+  CHECK(report.actions() == std::vector<std::string_view>{"left_a"});
+}
+
 TEST_CASE("a steady tick over structs allocates nothing") {
   sutra::Sutra<Enemy, World> rules;
   bind_enemy(rules);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <sutra/detail/program_ref.hpp>
 #include <sutra/status.hpp>
 #include <sutra/value.hpp>
 #include <vector>
@@ -37,6 +38,7 @@ class TickReport {
   friend struct detail::Inside;
   std::vector<std::string_view> conditions_;
   std::vector<std::string_view> actions_;
+  detail::ProgramRef old_rules_;  // After a reload, the names in the exit hooks that ran are theirs.
 };
 
 /// What a listener is told. It, and all that it gives by view, is valid until the listener returns.

@@ -20,6 +20,7 @@ struct Inside {
   static auto& site(auto& event) { return *event.site_; }
   static auto& conditions(auto& report) { return report.conditions_; }
   static auto& actions(auto& report) { return report.actions_; }
+  static auto& old_rules(auto& report) { return report.old_rules_; }
   // Agent
   static auto& program(auto& agent) { return agent.program_; }
   static auto& memory(auto& agent) { return agent.memory_; }

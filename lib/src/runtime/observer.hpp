@@ -19,8 +19,8 @@ class Observer {
   Observer& operator=(const Observer&) = delete;
   virtual ~Observer() = default;
 
-  /// While an agent is still under the rules that a reload has replaced.
-  virtual void switch_rules(bool /*old*/) {}
+  /// Not null while an agent is still under the rules that a reload has replaced.
+  virtual void switch_rules(const CompiledProgram* /*old*/) {}
   virtual void begin(const CompiledNode& /*node*/) {}
   virtual void end(const CompiledNode& /*node*/, Status /*status*/) {}
   virtual void begin(const Term& /*condition*/) {}

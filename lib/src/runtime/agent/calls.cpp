@@ -11,7 +11,7 @@ namespace {
 /// Runs under the agent's own rules, which a reload may have replaced.
 void follow_agent(Run& run, const CompiledProgram& current) {
   const CompiledProgram& own = *Inside::program(*run.agent);
-  if (run.observer != nullptr) run.observer->switch_rules(&own != &current);
+  if (run.observer != nullptr) run.observer->switch_rules(&own != &current ? &own : nullptr);
   run.use(own);
   run.words = root_words(*run.agent);
   run.json.forget();

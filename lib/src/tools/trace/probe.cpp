@@ -148,7 +148,7 @@ class Recorder final : public Observer {
     add(Mark::Is::input, std::move(text));
   }
 
-  void switch_rules(bool old) override { under_old_rules_ = old; }
+  void switch_rules(const CompiledProgram* old) override { under_old_rules_ = old != nullptr; }
   void begin(const CompiledNode& node) override { open(Mark::Is::node, node.number); }
   void begin(const CompiledTransition& transition) override { open(Mark::Is::transition, transition.number); }
 
@@ -304,6 +304,11 @@ ReportObserver::ReportObserver(TickReport& into) : into_(into) {
   report = &into;
   Inside::conditions(into).clear();
   Inside::actions(into).clear();
+  Inside::old_rules(into) = {};
+}
+
+void ReportObserver::switch_rules(const CompiledProgram* old) {
+  if (old != nullptr) Inside::old_rules(into_) = ProgramRef(old);
 }
 
 void ReportObserver::end(const Term& condition, bool held) {

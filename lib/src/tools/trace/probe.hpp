@@ -11,6 +11,7 @@ class ReportObserver final : public Observer {
  public:
   explicit ReportObserver(TickReport& into);
 
+  void switch_rules(const CompiledProgram* old) override;
   using Observer::end;
   void end(const Term& condition, bool held) override;
   void event(const Event& event) override;
