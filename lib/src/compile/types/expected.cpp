@@ -5,11 +5,6 @@
 #include "value/cells.hpp"
 
 namespace sutra::detail {
-namespace {
-
-using Is = Expected::Is;
-
-}  // namespace
 
 bool has_only_axes(Cell object) {
   const auto keys = members_of(object);
@@ -56,11 +51,13 @@ Expected Expected::item() const {
 
 Expected either(const Shapes& shapes, Expected a, Expected b) {
   if (b.is < a.is || (b.is == a.is && b.lists < a.lists)) std::swap(a, b);
-  if (a.is == Is::null && a.lists <= b.lists) return b;
+  if (a.is == Expected::Is::null && a.lists <= b.lists) return b;
   if (a.lists != b.lists) return Expected::anything();
   if (a.is == b.is && a.shape == b.shape) return {a.is, a.lists, a.or_point || b.or_point, a.shape};
-  if (a.is == Is::point && b.is == Is::bound && shapes[b.shape].axes.count > 0) return {b.is, b.lists, true, b.shape};
-  return {a.is == Is::point && b.is == Is::object ? Is::object : Is::anything, a.lists};
+  if (a.is == Expected::Is::point && b.is == Expected::Is::bound && shapes[b.shape].axes.count > 0)
+    return {b.is, b.lists, true, b.shape};
+  return {a.is == Expected::Is::point && b.is == Expected::Is::object ? Expected::Is::object : Expected::Is::anything,
+          a.lists};
 }
 
 Expected item_of(const Shapes& shapes, Expected owner) {
@@ -71,8 +68,8 @@ Expected item_of(const Shapes& shapes, Expected owner) {
 }
 
 Expected member_of(const Shapes& shapes, Expected owner, std::string_view key) {
-  if (owner.lists > 0) return key == "length" ? Expected{Is::number} : owner.item();
-  if (owner.is == Is::point) return is_axis(key) ? Expected{Is::number} : Expected::anything();
+  if (owner.lists > 0) return key == "length" ? Expected{Expected::Is::number} : owner.item();
+  if (owner.is == Expected::Is::point) return is_axis(key) ? Expected{Expected::Is::number} : Expected::anything();
   const ShapeId shape = shapes.followed(owner.shape);
   if (shape == no_shape || shapes[shape].kind != TypeKind::record) return item_of(shapes, owner);
   const Field* field = shapes[shape].find(key);
@@ -81,12 +78,12 @@ Expected member_of(const Shapes& shapes, Expected owner, std::string_view key) {
 
 Expected given_by(Builtin builtin, Expected first_argument) {
   switch (info(builtin).gives) {
-    case Gives::flag: return {Is::flag};
+    case Gives::flag: return {Expected::Is::flag};
     case Gives::number:
-    case Gives::random_number: return {Is::number};
-    case Gives::text: return {Is::text};
-    case Gives::point: return {Is::point};
-    case Gives::list: return Expected{Is::number}.in_list();
+    case Gives::random_number: return {Expected::Is::number};
+    case Gives::text: return {Expected::Is::text};
+    case Gives::point: return {Expected::Is::point};
+    case Gives::list: return Expected{Expected::Is::number}.in_list();
     case Gives::item:
     case Gives::random_item: break;
   }
@@ -95,7 +92,9 @@ Expected given_by(Builtin builtin, Expected first_argument) {
 
 Expected result_of(const Shapes& shapes, Expected a, Expected b) {
   if (a.lists > 0 || b.lists > 0) return either(shapes, a, b);
-  if (a.is == Is::point || a.is == Is::bound || b.is == Is::point || b.is == Is::bound) return {Is::point};
+  if (a.is == Expected::Is::point || a.is == Expected::Is::bound || b.is == Expected::Is::point ||
+      b.is == Expected::Is::bound)
+    return {Expected::Is::point};
   return either(shapes, a, b);
 }
 
