@@ -21,6 +21,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_CXX_FLAGS_RELEASE "${sutra_release_flags}" CACHE STRING "Flags of a release build" FORCE)
 endif()
 
+include(lib/cmake/CompileRules.cmake)
 include(lib/cmake/Dependencies.cmake)
 include(lib/cmake/Embed.cmake)
 include(lib/cmake/Warnings.cmake)

@@ -23,7 +23,15 @@ endforeach()
 # It has options of its own.
 set_source_files_properties(src/runtime/instructions/interpreter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-target_include_directories(sutra PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS src/*.hpp)
+set(copies ${CMAKE_CURRENT_BINARY_DIR}/include)
+add_custom_command(OUTPUT ${copies}.stamp DEPENDS ${headers} cmake/NativeHeaders.cmake VERBATIM
+                   COMMAND ${CMAKE_COMMAND} -DFROM=${CMAKE_CURRENT_SOURCE_DIR}/src -DINTO=${copies} -P
+                           ${CMAKE_CURRENT_SOURCE_DIR}/cmake/NativeHeaders.cmake)
+target_sources(sutra PRIVATE ${copies}.stamp)
+
+target_include_directories(sutra PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${copies}>
+                                 PRIVATE src)
 target_compile_features(sutra PUBLIC cxx_std_20)
 target_link_libraries(sutra PUBLIC nlohmann_json::nlohmann_json)
 set_target_properties(sutra PROPERTIES

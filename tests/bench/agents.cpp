@@ -42,8 +42,9 @@ Entrant with(const std::shared_ptr<AgentWorld>& world, std::function<void(std::s
   return {std::move(run), [world] { return world->out.checksum(); }, [world] { return bytes_an_agent(world->agents); }};
 }
 
-Entrant agents(const std::string& workload, const Frames& source) {
+Entrant agents(const std::string& workload, const Frames& source, Code code) {
   const auto world = spawn_agents(workload, source());
+  run_as(code, world->rules);
   return with(world, [world, &all = source()](std::size_t tick) { world->tick_agents(all[tick / ticks_per_frame]); });
 }
 
@@ -58,8 +59,9 @@ Entrant damage_by_hand() {
           [out] { return out->checksum(); }};
 }
 
-Entrant damage_by_rules() {
+Entrant damage_by_rules(Code code) {
   const auto world = spawn_agents("events", frames());
+  run_as(code, world->rules);
   return with(world, [world, damage = world->rules.action_id("damage")](std::size_t frame) {
     AgentWorld& w = *world;
     w.out.clear();
@@ -91,14 +93,14 @@ std::shared_ptr<AgentWorld> spawn_agents(const std::string& workload, std::vecto
 void add_agent_workloads(Contest& contest) {
   constexpr std::size_t ticks = 16 * ticks_per_frame;
   contest.push_back({"patrol", "hand", "", ticks, 1e4, [] { return by_hand<Guard>(frames); }});
-  contest.push_back({"patrol", "agents", "hand", ticks, 1e4, [] { return agents("patrol", frames); }});
+  add_agents(contest, [](Code code) { return agents("patrol", frames, code); });
   contest.push_back({"states", "hand", "", ticks, 1e4, [] { return by_hand<Moods>(frames); }});
-  contest.push_back({"states", "agents", "hand", ticks, 1e4, [] { return agents("states", frames); }});
+  add_agents(contest, [](Code code) { return agents("states", frames, code); });
   contest.push_back({"events", "hand", "", 16, 1e4, damage_by_hand});
-  contest.push_back({"events", "agents", "hand", 16, 1e4, damage_by_rules});
+  add_agents(contest, damage_by_rules);
   contest.push_back({"patrol-million", "hand", "", ticks_per_frame + 5, 1e6, [] { return by_hand<Guard>(million); }});
   contest.push_back(
-      {"patrol-million", "agents", "hand", ticks_per_frame + 5, 1e6, [] { return agents("patrol", million); }});
+      {"patrol-million", "agents", "hand", ticks_per_frame + 5, 1e6, [] { return agents("patrol", million, Code::interpreted); }});
 }
 
 }  // namespace bench

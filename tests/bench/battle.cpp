@@ -30,8 +30,10 @@ Entrant soldiers_by_hand() {
   });
 }
 
-Entrant soldiers_by_rules() {
-  return on_stage(spawn_soldiers(),
+Entrant soldiers_by_rules(Code code) {
+  const auto stage = spawn_soldiers();
+  run_as(code, stage->rules);
+  return on_stage(stage,
                   [](BattleStage& s, std::size_t tick) { s.tick_agents(tick / battle::ticks_per_frame); });
 }
 
@@ -53,7 +55,7 @@ void add_battle_workloads(Contest& contest) {
   add_stateless<battle::sums>(contest, "sums", load_sums);
   constexpr std::size_t ticks = 16 * battle::ticks_per_frame;
   contest.push_back({"soldier", "hand", "", ticks, 1e4, soldiers_by_hand});
-  contest.push_back({"soldier", "agents", "hand", ticks, 1e4, soldiers_by_rules});
+  add_agents(contest, soldiers_by_rules);
 }
 
 }  // namespace bench

@@ -20,6 +20,10 @@ class RuledBrains {
     for (std::size_t a = 0; a < archetype_count; ++a) colony::load(rules_[a], names[a], paths_);
   }
 
+  void run_as(Code code) {
+    for (colony::Rules& each : rules_) bench::run_as(code, each);
+  }
+
   void spawn(std::size_t i) {
     Crew& crew = crews_[i % crew_count];
     rows_[i] = crew.pawns.size();
@@ -117,10 +121,15 @@ struct SteadyFrames {
   std::size_t handles = 0;
 };
 
-Entrant colony_by_rules() {
+Entrant colony_by_rules(Code code) {
   const auto today = std::make_shared<std::optional<Day<RuledBrains>>>();
   const auto steady = std::make_shared<SteadyFrames>();
   Entrant entrant = play(today);
+  entrant.before = [today, code, begin_frame = entrant.before] {
+    const bool is_new_day = !*today || (*today)->is_over();
+    begin_frame();
+    if (is_new_day) (*today)->brains.run_as(code);
+  };
   entrant.run = [today, steady](std::size_t) {
     Day<RuledBrains>& day = **today;
     const std::size_t before = allocations();
@@ -138,7 +147,7 @@ Entrant colony_by_rules() {
 
 void add_colony_workload(Contest& contest) {
   contest.push_back({"colony", "hand", "", colony::day_frames, colony::population, colony_by_hand});
-  contest.push_back({"colony", "agents", "hand", colony::day_frames, colony::population, colony_by_rules});
+  add_agents(contest, colony_by_rules);
 }
 
 }  // namespace bench

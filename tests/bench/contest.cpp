@@ -10,6 +10,24 @@ std::vector<Frame>& frames() {
   return all;
 }
 
+Contest whole_contest() {
+  Contest contest;
+  for (const auto add : {add_tree_workloads, add_agent_workloads, add_battle_workloads, add_ordinary_workloads,
+                         add_squad_workload, add_colony_workload, add_call_measures, add_one_node_measures,
+                         add_form_measures, add_change_measures, add_debugger_measures, add_other_measures,
+                         add_growth_measures})
+    add(contest);
+  return contest;
+}
+
+void add_agents(Contest& contest, const std::function<Entrant(Code)>& enter) {
+  const Contestant hand = contest.back();
+  for (const Code code : {Code::native, Code::interpreted}) {
+    contest.push_back({hand.workload, code == Code::native ? "native" : "agents", hand.name, hand.runs, hand.units,
+                       [enter, code] { return enter(code); }});
+  }
+}
+
 std::string workload_file(const std::string& name) { return SUTRA_WORKLOADS "/" + name + ".json"; }
 
 void require(const sutra::Result<>& result) {

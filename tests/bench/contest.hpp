@@ -40,6 +40,17 @@ struct Score {
   std::string remark{};
 };
 
+/// Every workload's contestants.
+[[nodiscard]] Contest whole_contest();
+
+/// How rules run.
+enum class Code : std::uint8_t { interpreted, native };
+/// Call it once the rules are loaded and bound. The program that writes the native code has one of its own.
+void run_as(Code code, sutra::RuleSet& rules);
+
+/// The contestants `native` and `agents`, with the runs and units of the last, which is their baseline.
+void add_agents(Contest& contest, const std::function<Entrant(Code)>& enter);
+
 void add_tree_workloads(Contest& contest);
 void add_agent_workloads(Contest& contest);
 void add_battle_workloads(Contest& contest);

@@ -10,7 +10,16 @@
 #include "contest.hpp"
 #include "luajit.hpp"
 
+extern const sutra::NativeCode bench_code;
+
 namespace bench {
+
+void run_as(Code code, sutra::RuleSet& rules) {
+  if (code == Code::interpreted) return;
+  rules.use_native(bench_code);
+  if (!rules.runs_native()) require(sutra::Diagnostic{.message = "the native code is not that of these rules"});
+}
+
 namespace {
 
 class BestTimes : public benchmark::BenchmarkReporter {
@@ -117,20 +126,7 @@ bool print(const std::string& workload, const std::vector<Score>& scores, bool t
 int main(int argc, char** argv) {
   std::vector<std::string> wanted(argv + 1, argv + argc);
   const bool tsv = std::erase(wanted, "--tsv") > 0;
-  bench::Contest contest;
-  bench::add_tree_workloads(contest);
-  bench::add_agent_workloads(contest);
-  bench::add_battle_workloads(contest);
-  bench::add_ordinary_workloads(contest);
-  bench::add_squad_workload(contest);
-  bench::add_colony_workload(contest);
-  bench::add_call_measures(contest);
-  bench::add_one_node_measures(contest);
-  bench::add_form_measures(contest);
-  bench::add_change_measures(contest);
-  bench::add_debugger_measures(contest);
-  bench::add_other_measures(contest);
-  bench::add_growth_measures(contest);
+  const bench::Contest contest = bench::whole_contest();
   for (const std::string& name : wanted) {
     if (std::any_of(contest.begin(), contest.end(), [&name](const auto& each) { return each.workload == name; }))
       continue;

@@ -51,13 +51,14 @@ Entrant buffs_by_hand() {
   });
 }
 
-Entrant buffs_by_rules() {
+Entrant buffs_by_rules(Code code) {
   using buffs::Hero;
   const auto stage = heroes();
   stage->rules.field("health", &Hero::health).field("speed", &Hero::speed).field("moving", &Hero::moving);
   require(stage->rules.load(workload_file("buffs")));
   stage->record_actions();
   const sutra::ActionId damage = stage->rules.action_id("damage");
+  run_as(code, stage->rules);
   stage->spawn();
   return on_stage(stage, [damage](HeroStage& s, std::size_t tick) {
     s.out.clear();
@@ -77,7 +78,7 @@ void add_ordinary_workloads(Contest& contest) {
   add_stateless<scouting::scout>(contest, "lists", load_lists);
   constexpr std::size_t ticks = 2 * buffs::ticks_between_hits;
   contest.push_back({"buffs", "hand", "", ticks, 1e4, buffs_by_hand});
-  contest.push_back({"buffs", "agents", "hand", ticks, 1e4, buffs_by_rules});
+  add_agents(contest, buffs_by_rules);
 }
 
 }  // namespace bench

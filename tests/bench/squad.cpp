@@ -69,8 +69,9 @@ struct RuledField : Field {
   std::vector<sutra::Agent> agents;
 };
 
-Entrant guards_by_rules() {
+Entrant guards_by_rules(Code code) {
   const auto field = std::make_shared<RuledField>();
+  for (squad::Rules& rules : field->all) run_as(code, rules);
   return {[field](std::size_t) { field->step(); }, [field] { return field->checksum(); },
           [field] { return field->remark(); }};
 }
@@ -80,7 +81,7 @@ Entrant guards_by_rules() {
 void add_squad_workload(Contest& contest) {
   constexpr std::size_t ticks = 960;  // The time in which an intruder reaches the next one's place.
   contest.push_back({"squad", "hand", "", ticks, Field::guard_count, guards_by_hand});
-  contest.push_back({"squad", "agents", "hand", ticks, Field::guard_count, guards_by_rules});
+  add_agents(contest, guards_by_rules);
 }
 
 }  // namespace bench

@@ -70,18 +70,18 @@ void add_stateless(Contest& contest, const std::string& workload, std::shared_pt
       for (auto& e : s.frames[frame]) ByHand(e, s.game, s.out);
     });
   });
-  for (const bool typed : {true, false}) {
-    add(typed ? "tick" : "tick-value", [make, typed] {
-      const auto stage = make();
-      stage->record_actions(typed);
-      return on_stage(stage, [](S& s, std::size_t frame) {
-        s.out.clear();
-        for (auto& e : s.frames[frame]) s.rules.tick(e, s.game);
-      });
-    });
-  }
-  add("batch", [make] {
+  const auto tick = [make](Code code, bool typed) {
     const auto stage = make();
+    stage->record_actions(typed);
+    run_as(code, stage->rules);
+    return on_stage(stage, [](S& s, std::size_t frame) {
+      s.out.clear();
+      for (auto& e : s.frames[frame]) s.rules.tick(e, s.game);
+    });
+  };
+  const auto batch = [make](Code code) {
+    const auto stage = make();
+    run_as(code, stage->rules);
     return Entrant{[stage](std::size_t frame) {
                      require(stage->rules.tick_all(stage->frames[frame], stage->game, stage->buffer));
                    },
@@ -94,7 +94,12 @@ void add_stateless(Contest& contest, const std::string& workload, std::shared_pt
                      }
                      return out.checksum();
                    }};
-  });
+  };
+  add("native", [tick] { return tick(Code::native, true); });
+  add("tick", [tick] { return tick(Code::interpreted, true); });
+  add("tick-value", [tick] { return tick(Code::interpreted, false); });
+  add("native-batch", [batch] { return batch(Code::native); });
+  add("batch", [batch] { return batch(Code::interpreted); });
   add("deliver", [make] {
     const auto stage = make();
     stage->record_actions();

@@ -87,10 +87,11 @@ Entrant by_hand_over_json() {
           [world] { return world->out.checksum(); }};
 }
 
-Entrant tick(const std::string& workload) {
+Entrant tick(const std::string& workload, Code code) {
   const auto world = std::make_shared<World>();
   prepare(world->rules, workload);
   record_actions(world->rules, world->out);
+  run_as(code, world->rules);
   return {[world](std::size_t frame) {
             World& w = *world;
             w.out.clear();
@@ -123,10 +124,11 @@ Entrant tick_json(const std::string& workload) {
           [world] { return world->out.checksum(); }};
 }
 
-Entrant batch(const std::string& workload) {
+Entrant batch(const std::string& workload, Code code) {
   const auto world = std::make_shared<World>();
   const auto events = std::make_shared<sutra::EventBuffer>();
   prepare(world->rules, workload);
+  run_as(code, world->rules);
   return {[world, events](std::size_t frame) { require(world->rules.tick_all(frames()[frame], world->game, *events)); },
           [events] { return checksum_of(*events, *events, frames()[0].data()); }};
 }
@@ -167,17 +169,17 @@ Entrant columns(const std::string& workload) {
 
 template <ByHand Workload>
 void add(Contest& contest, const std::string& workload) {
-  contest.push_back({.workload = workload, .name = "hand", .baseline = "", .enter = by_hand<Workload>});
-  contest.push_back(
-      {.workload = workload, .name = "tick", .baseline = "hand", .enter = [workload] { return tick(workload); }});
-  contest.push_back(
-      {.workload = workload, .name = "batch", .baseline = "hand", .enter = [workload] { return batch(workload); }});
-  contest.push_back(
-      {.workload = workload, .name = "columns", .baseline = "hand", .enter = [workload] { return columns(workload); }});
-  contest.push_back({.workload = workload, .name = "hand-json", .baseline = "", .enter = by_hand_over_json<Workload>});
-  contest.push_back({.workload = workload, .name = "tick-json", .baseline = "hand-json", .enter = [workload] {
-                       return tick_json(workload);
-                     }});
+  const auto enter = [&](const char* name, const char* baseline, std::function<Entrant()> entrant) {
+    contest.push_back({.workload = workload, .name = name, .baseline = baseline, .enter = std::move(entrant)});
+  };
+  enter("hand", "", by_hand<Workload>);
+  enter("native", "hand", [workload] { return tick(workload, Code::native); });
+  enter("tick", "hand", [workload] { return tick(workload, Code::interpreted); });
+  enter("native-batch", "hand", [workload] { return batch(workload, Code::native); });
+  enter("batch", "hand", [workload] { return batch(workload, Code::interpreted); });
+  enter("columns", "hand", [workload] { return columns(workload); });
+  enter("hand-json", "", by_hand_over_json<Workload>);
+  enter("tick-json", "hand-json", [workload] { return tick_json(workload); });
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ class EventStore;
 class JsonText;
 class Literal;
 class Message;
+class NativeCode;
 class NodeRef;
 class RuleSet;
 class Task;

@@ -4,6 +4,7 @@
 #include <sutra/detail/front.hpp>
 #include <sutra/files.hpp>
 #include <sutra/limits.hpp>
+#include <sutra/native_code.hpp>
 
 namespace sutra {
 
@@ -133,6 +134,18 @@ class RuleSet : protected detail::Front {
   [[nodiscard]] std::string to_graph(GraphFormat format, Subtrees subtrees = Subtrees::at_each_use) const;
   /// A trace with no ticks, for `sutra-cli view`.
   [[nodiscard]] std::string to_outline() const;
+
+  // Native code: the rules compiled to C++. It changes nothing but speed.
+
+  /// A source file that defines `extern const sutra::NativeCode` with this name. Bind all that the rules use first.
+  Result<std::string> to_cpp(std::string_view name);
+  /// From now on, each part of the rules that the code was written from runs as that code. A part that has changed
+  /// since then is interpreted. Call it before or after loading, once for each NativeCode.
+  void use_native(const NativeCode& code);
+  /// Whether all of the present rules run as native code.
+  [[nodiscard]] bool runs_native();
+  /// The parts that do not, such as `tree` or `states.chase.enter`.
+  [[nodiscard]] std::vector<std::string> interpreted_parts();
 
   // Finding and editing. `where` is a path such as `tree[0].then[1]`, or a node's `id`. A bad edit changes nothing,
   // and a good one counts from the next tick on.

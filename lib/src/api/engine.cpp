@@ -7,6 +7,7 @@
 #include "compile/compile.hpp"
 #include "persist/reload.hpp"
 #include "runtime/batch/rows.hpp"
+#include "runtime/native/linking.hpp"
 #include "value/json.hpp"
 
 namespace sutra::detail {
@@ -66,6 +67,7 @@ ProgramRef Engine::try_compile(const Document& candidate, Report& report) {
   if (report.has_errors()) return {};
   make_runnable(*compiled);
   note_needed_columns(*compiled);
+  link_native(*compiled, native_codes);
   compiled->lineage = lineage;
   compiled->serial = ++programs_made_;
   return ProgramRef(compiled.release());

@@ -92,6 +92,7 @@ class Engine {
   std::unique_ptr<Listeners> listeners;
   JudgedNames judged_sends;
   IgnoredDefaults ignored_defaults;
+  std::vector<NativeCode> native_codes;
 
  private:
   const CompiledProgram* prepare();

@@ -21,7 +21,9 @@ Status detail::Front::run(void* entity, void* game) {
   Engine& engine = *engine_;
   if (!engine.is_idle() || engine.needs_agent) [[unlikely]]
     return run({entity, game}, {});
-  const Instruction* from = past_ranges(engine.program->code.tick.code, entity);
+  const Routine& tick = engine.program->code.tick;
+  if (tick.native.get() != nullptr) return tick_from(engine, entity, game, tick.code);
+  const Instruction* from = past_ranges(tick.code, entity);
   return from->op == Opcode::end ? status_of(from->status) : tick_from(engine, entity, game, from);
 }
 

@@ -6,10 +6,13 @@
 #define SUTRA_NOINLINE [[gnu::noinline]]
 #if defined(__OPTIMIZE__)
 #define SUTRA_INLINE [[gnu::always_inline]] inline
+#define SUTRA_INLINE_LAMBDA __attribute__((always_inline))
 #else
 // With no optimiser, each inlined copy has stack of its own, and the interpreter's frame would be huge.
 #define SUTRA_INLINE inline
+#define SUTRA_INLINE_LAMBDA
 #endif
+#define SUTRA_COLD [[gnu::cold]]
 // Stops a branch that is usually guessed right from becoming a conditional move, which has to wait for its condition.
 #define SUTRA_KEEP_BRANCH __asm__ volatile("")
 // Stops two stores from becoming one of a vector, which takes longer to make and to load a half of.
@@ -21,6 +24,8 @@
 #else
 #define SUTRA_NOINLINE __declspec(noinline)
 #define SUTRA_INLINE __forceinline
+#define SUTRA_INLINE_LAMBDA
+#define SUTRA_COLD
 #define SUTRA_KEEP_BRANCH
 #define SUTRA_KEEP_STORES_APART
 #define SUTRA_UNREACHABLE __assume(false)

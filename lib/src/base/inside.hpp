@@ -2,6 +2,7 @@
 // insides.
 #pragma once
 
+#include <span>
 #include <sutra/tracer.hpp>
 
 namespace sutra::detail {
@@ -28,6 +29,8 @@ struct Inside {
   // Task
   static bool read_data(const auto& task, void* object) { return task.read_data(object); }
   static void give_outputs(const auto& task, const void* object, auto status) { task.give_outputs(object, status); }
+  // NativeCode
+  static auto routines(const auto& code) { return std::span(code.routines_, code.count_); }
   // RuleSet
   static auto& engine(auto& rules) { return *rules.engine_; }
   // Value, Function and Probe

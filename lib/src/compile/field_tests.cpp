@@ -126,6 +126,13 @@ std::optional<FieldTest> make_test(const Term& field, Comparator comparator, Cel
   return keys ? std::optional(FieldTest{read.root, shape.kind, read.offset, *keys}) : std::nullopt;
 }
 
+Range range_of(const FieldTest& test, std::uint32_t shift) {
+  return {.flip = test.kind == TypeKind::f32 ? static_cast<std::uint32_t>(INT32_MAX) : 0,
+          .mask = (UINT32_MAX >> (8 * (4 - size_of(test.kind)))) << shift,
+          .low = static_cast<std::uint32_t>(test.keys.low) << shift,
+          .span = static_cast<std::uint32_t>(test.keys.span) << shift};
+}
+
 std::optional<NarrowTest> narrow_test(const FieldTest& test, std::size_t struct_size) {
   if (std::endian::native != std::endian::little) return std::nullopt;
   const std::size_t width = size_of(test.kind);
@@ -135,12 +142,7 @@ std::optional<NarrowTest> narrow_test(const FieldTest& test, std::size_t struct_
   std::uint32_t start = test.offset & ~3U;
   if (test.offset + width > start + 4) start = test.offset;
   start = std::min(start, static_cast<std::uint32_t>(struct_size - 4));
-  const std::uint32_t shift = 8 * (test.offset - start);
-  return NarrowTest{start,
-                    {.flip = test.kind == TypeKind::f32 ? static_cast<std::uint32_t>(INT32_MAX) : 0,
-                     .mask = (UINT32_MAX >> (8 * (4 - width))) << shift,
-                     .low = static_cast<std::uint32_t>(test.keys.low) << shift,
-                     .span = static_cast<std::uint32_t>(test.keys.span) << shift}};
+  return NarrowTest{start, range_of(test, 8 * (test.offset - start))};
 }
 
 }  // namespace sutra::detail

@@ -13,6 +13,9 @@ namespace sutra::detail {
 [[nodiscard]] std::optional<FieldTest> make_test(const Term& field, Comparator comparator, Cell constant,
                                                  const Shapes& shapes);
 
+/// Of a field of up to 32 bits, which lies `shift` bits into the bytes that are read.
+[[nodiscard]] Range range_of(const FieldTest& test, std::uint32_t shift = 0);
+
 struct NarrowTest {
   std::uint32_t offset;  // Of the four bytes that it reads.
   Range range;

@@ -1,9 +1,11 @@
 // One emission of the rules: their routines, and the tables that some instructions point into.
 #pragma once
 
+#include <atomic>
+#include <map>
+#include <sutra/native_code.hpp>
 #include <vector>
 
-#include <map>
 #include "base/report.hpp"
 #include "language/words.hpp"
 #include "program/channels.hpp"
@@ -17,10 +19,29 @@ struct CompiledBlock;
 struct DebugInfo {
   const Term* term = nullptr;
   const Path* path = nullptr;
+  const CompiledNode* node = nullptr;  // The innermost that it is part of.
   std::int32_t on_error = 0;   // In bytes from the instruction.
   std::int32_t on_null = 0;    // Where to go if it has no answer because of null. 0 makes that an error.
   bool takes_missing = false;  // A key that is not there leads to `on_null` too.
   Register live_end = 0;       // No register from here on holds anything that is still needed.
+};
+
+/// A routine's native code, if it has any. That changes nothing but speed, so it may be set while other threads run.
+class NativeSlot {
+ public:
+  NativeSlot() = default;
+  NativeSlot(const NativeSlot& other) : function_(other.get()) {}
+  NativeSlot& operator=(const NativeSlot& other) {
+    set(other.get());
+    return *this;
+  }
+  ~NativeSlot() = default;
+
+  [[nodiscard]] SUTRA_INLINE NativeFunction get() const { return function_.load(std::memory_order_relaxed); }
+  void set(NativeFunction function) const { function_.store(function, std::memory_order_relaxed); }
+
+ private:
+  mutable std::atomic<NativeFunction> function_{nullptr};
 };
 
 struct Routine {
@@ -28,6 +49,7 @@ struct Routine {
   static constexpr std::uint32_t small_frame = 48 * register_size;
 
   const Instruction* code = nullptr;  // Null if there is nothing to do.
+  NativeSlot native{};
   bool fits_stack = true;             // Its frame is small, and it takes no scratch memory.
   bool shared = false;                // Its errors belong to the node that called it.
   std::uint32_t frame_bytes = 0;
@@ -192,6 +214,7 @@ struct Bytecode {
   std::vector<AttributeCode> attributes{};
   std::vector<ModifierCode> modifiers{};
   std::map<const CompiledNode*, Routine> cleanups{};  // What each `finally` does when it is halted.
+  std::vector<std::pair<std::string_view, const Routine*>> conditions{};  // The named ones that are too large to go in line.
   std::vector<JsonKey> json_keys{};                   // By cache slot.
   BatchPlan batch{};
   Arena arena{};

@@ -6,6 +6,7 @@
 
 #include "program/opcodes.hpp"
 #include "program/ranges.hpp"
+#include "value/arithmetic.hpp"
 
 namespace sutra::detail {
 
@@ -25,6 +26,12 @@ inline constexpr Register first_distance = 4 * register_size;  // Those that are
 inline constexpr std::uint32_t distance_count = 4;
 inline constexpr Register first_free = 8 * register_size;
 }  // namespace registers
+
+/// How many registers hold a Member, and how many arguments' addresses one holds. They are the same on every platform, so
+/// that registers have the same numbers wherever native code was written.
+inline constexpr std::size_t registers_a_member = 2;
+inline constexpr std::size_t addresses_a_register = 2;
+static_assert(sizeof(Member) <= registers_a_member * register_size && addresses_a_register * sizeof(void*) <= register_size);
 
 /// The bytes of a temporary for a point.
 inline constexpr std::size_t point_bytes = 3 * sizeof(Member);
@@ -92,7 +99,7 @@ struct Instruction {
   std::uint32_t b = 0;
   std::uint32_t c = 0;
   std::int32_t next = 0;  // These two are in bytes from this instruction.
-  std::int32_t other = 0;
+  std::int32_t other = 0;  // If it has a table, this is where that ends.
   std::uint64_t k = 0;
 
   [[nodiscard]] SUTRA_INLINE double real() const { return load_as<double>(&k); }
@@ -125,15 +132,24 @@ static_assert(sizeof(Instruction) == 32);
   return takes_it ? instruction.b : no_register;
 }
 
+/// Of a line that spans `gap(axis)` on each of two or three axes. With no loop, native code has each operand as a constant.
+template <class F>
+[[nodiscard]] SUTRA_INLINE double length_of(std::uint32_t axes, F gap) {
+  const double x = gap(0);
+  const double y = gap(1);
+  const double squares = product(x, x) + product(y, y);
+  if (axes < 3) return std::sqrt(squares);
+  const double z = gap(2);
+  return std::sqrt(squares + product(z, z));
+}
+
 /// What `distance_apart` gives, where `number(r)` is the double in a register.
 template <class F>
 [[nodiscard]] SUTRA_INLINE double distance_apart(const Instruction& instruction, F number) {
-  double sum = 0;
-  for (Register r = instruction.b, end = r + 2 * instruction.c * register_size; r != end; r += 2 * register_size) {
-    const double gap = number(r) - number(r + register_size);
-    sum += gap * gap;
-  }
-  return std::sqrt(sum);
+  return length_of(instruction.c, [&](std::uint32_t axis) SUTRA_INLINE_LAMBDA {
+    const Register from = instruction.b + 2 * axis * register_size;
+    return number(from) - number(from + register_size);
+  });
 }
 
 /// The operands of `distance`: where each point's axes are.

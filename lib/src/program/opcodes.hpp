@@ -27,10 +27,13 @@ enum class OperandRole : std::uint8_t {
   none,
   in,         // A register that is read, or the first of several. It may be `no_register`.
   out,        // A register that is written, and perhaps read first.
+  number,
+  // These differ between platforms, or with the rest of the rules, so native code reads them from the bytecode.
   temporary,  // Bytes of the frame, after the registers, for a point or a struct.
   word,       // The index of one of the agent's words.
-  offset,     // Of a field in a struct.
-  number,
+  offset,     // Of a field in a struct, or of an argument's address in the frame.
+  shape,
+  channel,
   // Only k is one of these.
   integer,
   real,
@@ -97,7 +100,7 @@ inline constexpr unsigned accumulates = 8;
   X(range_and_side,   test,     offset, none,   word,      node,       wide | calls)  /* The same, with a `take_side` to mark `kind` if so, and to mark `status` if not. */ \
   X(ranges,           test,     offset, offset, none,      none,       wide)  /* Both Ranges hold, at a and at b. In a batch, the halves of k are their columns. */ \
   X(range_at,         test,     offset, in,     none,      none,       wide)  /* As `range`, of the struct B. */ \
-  X(short_range,      test,     offset, in,     none,      none,       wide)  /* The same of `kind` bytes, where the whole struct has fewer than four. */ \
+  X(short_range,      test,     offset, in,     none,      none,       wide)  /* The same of a field of `kind` bytes, which is one or two. */ \
   X(wide_range,       test,     offset, in,     none,      none,       wide)  /* The KeyRange holds of 64 bits of type `kind`. */ \
   X(text_is,          test,     offset, in,     none,      term,       0)  /* The std::string at a of B is the constant. */ \
   X(json_ranges,      test,     number, number, none,      other,      wide | fails | calls)  /* Both KeyRanges hold, of the keys in cache slots a and b. K is their JsonTests. */ \
@@ -109,8 +112,8 @@ inline constexpr unsigned accumulates = 8;
   X(load_f32,         straight, out,    in,     offset,    none,       accumulates)  /* A = the field at c of B. */ \
   X(load_i32,         straight, out,    in,     offset,    none,       0) \
   X(load_number,      straight, out,    in,     offset,    none,       0)  /* The same for type `kind`. */ \
-  X(load_struct,      straight, out,    in,     offset,    integer,    0)  /* The same for a struct or a list of shape k. */ \
-  X(load_value,       straight, out,    in,     offset,    integer,    0)  /* The same for any shape. */ \
+  X(load_struct,      straight, out,    in,     offset,    shape,      0)  /* The same for a struct or a list of shape k. */ \
+  X(load_value,       straight, out,    in,     offset,    shape,      0)  /* The same for any shape. */ \
   X(load_json,        straight, out,    in,     none,      read,       calls) \
   X(begin_json,       straight, none,   none,   none,      none,       0)  /* Forgets the JSON of the last call. If `kind` is 1, prefetches the entity. */ \
   X(call_getter,      straight, out,    in,     temporary, access,     calls)  /* A = what the getter gives of the struct in B, which may build it in c. */ \
@@ -154,7 +157,7 @@ inline constexpr unsigned accumulates = 8;
   X(need_number,      straight, out,    in,     none,      other,      fails)  /* A = B, which must be a number, as the string_view needs one. */ \
   X(need_value,       straight, in,     none,   none,      none,       fails)  /* A must not be missing. */ \
   X(freeze,           straight, out,    in,     none,      none,       fails | calls)  /* A = a copy of B that stays as it is. If `kind` is 1, only of what needs that to be compared. */ \
-  X(copy_struct,      straight, out,    in,     temporary, integer,    fails | calls)  /* The same, but a struct of shape k and `kind` bytes stays one, in c. With no term, any other value stays as it is. */ \
+  X(copy_struct,      straight, out,    in,     temporary, shape,      fails | calls)  /* The same, but a struct of shape k and `kind` bytes stays one, in c. With no term, any other value stays as it is. */ \
   X(open_struct,      straight, out,    in,     temporary, none,       0)  /* A = B, and if that is such a copy, as an object in c. */ \
   X(arithmetic,       straight, out,    in,     in,        temporary,  fails | calls)  /* A = B and C joined by the Arithmetic `kind`. */ \
   X(number_function,  straight, out,    in,     none,      none,       fails)  /* A = the NumberFunction `kind` of the number B. */ \
@@ -165,9 +168,9 @@ inline constexpr unsigned accumulates = 8;
   X(random_int,       straight, out,    in,     in,        none,       fails) \
   X(call_builtin,     straight, out,    in,     number,    temporary,  fails | calls)  /* A = the Builtin `kind` of the c registers from B on. */ \
   X(collect,          straight, out,    in,     none,      term,       fails)  /* A = the list or object whose parts are in the registers from B on. */ \
-  X(pass,             straight, out,    in,     number,    integer,    fails | calls)  /* Puts at c in the frame the address of B as argument k. A plain number of type `kind` is kept in A. */ \
-  X(pass_struct,      straight, none,   in,     number,    integer,    0)  /* The same for the struct at offset k of B, which is of the parameter's type. */ \
-  X(call_game,        straight, out,    in,     none,      other,      calls)  /* A = the Callback of the addresses from B on. `kind` is its type if that is a plain number. */ \
+  X(pass,             straight, out,    in,     offset,    integer,    fails | calls)  /* Puts at c in the frame the address of B as argument k. A plain number of type `kind` is kept in A. */ \
+  X(pass_struct,      straight, none,   in,     offset,    offset,     0)  /* The same for the struct at offset k of B, which is of the parameter's type. */ \
+  X(call_game,        straight, out,    number, none,      other,      calls)  /* A = the Callback of the addresses at b in the frame. `kind` is its type if that is a plain number. */ \
   X(compare,          test,     in,     in,     none,      none,       fails | calls)  /* A and B stand as the Comparator `kind` says. */ \
   X(compare_number,   test,     in,     none,   none,      bits,       fails | calls)  /* The same of A and a number that a float holds. */ \
   X(truthy,           test,     in,     none,   none,      none,       fails | calls) \
@@ -188,7 +191,7 @@ inline constexpr unsigned accumulates = 8;
   X(read_variable,    straight, out,    none,   none,      variable,   0) \
   X(load_variable,    straight, out,    word,   none,      variable,   0)  /* Of one that has a Cell. */ \
   X(load_pooled,      straight, out,    word,   none,      variable,   0)  /* Of one that has one word. */ \
-  X(view_struct,      straight, out,    word,   number,    variable,   0)  /* Of one that has room for a struct of shape c. A may be that struct. */ \
+  X(view_struct,      straight, out,    word,   shape,     variable,   0)  /* Of one that has room for a struct of shape c. A may be that struct. */ \
   X(compare_variable, test,     word,   none,   none,      bits,       0)  /* The number variable and the constant stand as the Comparator `kind` says. */ \
   X(variable_is,      test,     word,   none,   none,      cell,       0)  /* The text variable is that text. */ \
   X(end_variables,    straight, none,   none,   none,      node,       0) \
@@ -208,13 +211,13 @@ inline constexpr unsigned accumulates = 8;
   X(store_event,      jump,     in,     none,   none,      write,      fails | calls) \
   X(store_variable,   jump,     in,     word,   number,    write,      fails)  /* To a variable's Cell, if bit Tag of c is set. */ \
   X(store_struct,     jump,     in,     word,   none,      write,      fails)  /* To a variable that holds a struct of `kind` bytes. */ \
-  X(write,            jump,     in,     none,   number,    write,      fails | calls)  /* Any path. Its computed steps are in the registers from c on. */ \
-  X(check_write,      straight, in,     none,   number,    write,      fails | calls)  /* Only asks whether it would fit. `kind` is the type of a plain field. */ \
+  X(write,            jump,     in,     none,   in,        write,      fails | calls)  /* Any path. Its computed steps are in the registers from C on. */ \
+  X(check_write,      straight, in,     none,   in,        write,      fails | calls)  /* Only asks whether it would fit. `kind` is the type of a plain field. */ \
   X(check_i32,        straight, in,     none,   none,      write,      fails) \
   X(lacks_field,      test,     none,   none,   none,      write,      calls)  /* The entity has no value there. */ \
   /* Events and tasks */ \
-  X(fire,             jump,     number, none,   none,      site,       calls)  /* Tells of an action with fixed data, on channel a. */ \
-  X(fire_computed,    jump,     number, none,   none,      plan,       calls)  /* The same with values from registers, which need no copy. */ \
+  X(fire,             jump,     channel,none,   none,      site,       calls)  /* Tells of an action with fixed data, on channel a. */ \
+  X(fire_computed,    jump,     channel,none,   none,      plan,       calls)  /* The same with values from registers, which need no copy. */ \
   X(fire_any,         jump,     none,   none,   none,      plan,       fails | calls)  /* The same with any data, and a tracer hears it too. */ \
   X(request,          jump,     in,     none,   none,      plan,       fails | calls)  /* Queues an emit, goto, attach or detach. A is a computed duration. */ \
   X(task,             either,   word,   none,   none,      plan,       fails | calls)  /* Starts or updates it. By its Status, or as a jump if it has only begun to run. See TaskData. */ \
@@ -258,7 +261,7 @@ inline constexpr unsigned accumulates = 8;
   X(has_attached,     test,     none,   none,   none,      none,       0)  /* It does not hold in a call with no agent. */ \
   X(tick_attached,    straight, none,   none,   none,      none,       calls)  /* Ticks their Phase `kind`, and adds their status. */ \
   X(pass_attached,    straight, none,   none,   none,      none,       0)  /* The same where each would only succeed. */ \
-  X(offer_attached,   test,     number, none,   none,      none,       calls)  /* An attached behavior consumes the event on channel a. */
+  X(offer_attached,   test,     channel,none,   none,      none,       calls)  /* An attached behavior consumes the event on channel a. */
 // clang-format on
 
 enum class Opcode : std::uint16_t {

@@ -57,9 +57,10 @@ struct Range {
   [[nodiscard]] Range negated() const { return {flip, mask, low + span + 1, UINT32_MAX - span - 1}; }
 };
 
-/// Where both hold, if they look at the same key and that is one range.
+/// Where both hold, if they look at the same key and that is one range. For a narrow field, that would depend on where
+/// it lies among its four bytes, and so the bytecode on the platform.
 [[nodiscard]] inline std::optional<Range> intersection(Range a, Range b) {
-  if (a.flip != b.flip || a.mask != b.mask) return std::nullopt;
+  if (a.flip != b.flip || a.mask != UINT32_MAX || b.mask != UINT32_MAX) return std::nullopt;
   // Each that begins inside the other starts a piece.
   const bool a_starts = a.low - b.low <= b.span;
   const bool b_starts = b.low - a.low <= a.span;

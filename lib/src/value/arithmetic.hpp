@@ -2,6 +2,7 @@
 // the last bit are used, so every platform gets the same answers.
 #pragma once
 
+#include <bit>
 #include <cmath>
 
 #include "value/cells.hpp"
@@ -10,6 +11,22 @@ namespace sutra::detail {
 
 enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainder };
 
+// Native code is compiled with the game's flags. These stand in for <cmath>'s tests, of which a game that is built with
+// -ffast-math may have its own copies, which always say that a number is finite.
+[[nodiscard]] SUTRA_INLINE bool is_nan(double x) { return x != x; }  // NOLINT(misc-redundant-expression)
+[[nodiscard]] SUTRA_INLINE bool is_finite(double x) { return std::bit_cast<std::uint64_t>(x) << 1U < 0xFFE0'0000'0000'0000; }
+
+/// A product that is rounded before anything is added to it.
+[[nodiscard]] SUTRA_INLINE double product(double x, double y) {
+#if defined(__clang__) && (defined(__FMA__) || defined(__FMA4__) || defined(__ARM_FEATURE_FMA))
+  // No pragma stops Clang's -ffp-contract=fast from fusing, so this is fused already, with a zero that it cannot see.
+  static const volatile double nothing = -0.0;
+  return __builtin_fma(x, y, nothing);
+#else
+  return x * y;
+#endif
+}
+
 /// Both are numbers. Missing if there is no answer: a division by zero, or a result too large for a double.
 [[nodiscard]] Cell calculate(Cell a, Arithmetic operation, Cell b);
 [[nodiscard]] Cell negated(Cell number);
@@ -17,14 +34,14 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 /// Puts the result in `x`. False if that is not finite, and for a remainder.
 [[nodiscard]] SUTRA_INLINE bool calculate_reals(double& x, Arithmetic operation, double y) {
   if (operation == Arithmetic::multiply)
-    x *= y;
+    x = product(x, y);
   else if (operation <= Arithmetic::subtract)
     x = operation == Arithmetic::add ? x + y : x - y;
   else if (operation == Arithmetic::divide && y != 0)
     x /= y;
   else
     return false;
-  return std::isfinite(x);
+  return is_finite(x);
 }
 
 /// As `calculate` for any values, inline for the usual ones. Missing too if either is not a number.
@@ -51,11 +68,11 @@ enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round, trunc 
 /// For `min` and `max`: the first of equals, and NaN if either is. In this form the choice needs no branch.
 [[nodiscard]] SUTRA_INLINE double lesser(double a, double b) {
   const double least = b < a ? b : a;
-  return std::isnan(b) ? b : least;
+  return is_nan(b) ? b : least;
 }
 [[nodiscard]] SUTRA_INLINE double greater(double a, double b) {
   const double most = b > a ? b : a;
-  return std::isnan(b) ? b : most;
+  return is_nan(b) ? b : most;
 }
 
 [[nodiscard]] SUTRA_INLINE Cell extreme(Cell a, Cell b, bool least) {

@@ -33,6 +33,7 @@ struct AssemblerSlot {
   Register live_end = 0;
   const Term* term = nullptr;
   const Path* path = nullptr;
+  const CompiledNode* node = nullptr;
 };
 
 class Assembler {

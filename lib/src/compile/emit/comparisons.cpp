@@ -144,6 +144,20 @@ SUTRA_NOINLINE void emit_any_comparison(RoutineBuilder& out, const Term& term, L
   out.test({.op = Opcode::compare, .kind = term.which, .a = left, .b = right}, yes, no, &term);
 }
 
+/// Of the struct whose address is in `base`.
+void test_field(RoutineBuilder& out, const FieldTest& test, Register base, Label yes, Label no) {
+  const std::size_t width = size_of(test.kind);
+  if (width == 8) {
+    out.test({.op = Opcode::wide_range, .kind = as_kind(test.kind), .a = test.offset, .b = base}, yes, no);
+    return out.assembler.operands(test.keys);
+  }
+  if (width == 4)
+    out.test({.op = Opcode::range_at, .a = test.offset, .b = base}, yes, no);
+  else
+    out.test({.op = Opcode::short_range, .kind = as_kind(width), .a = test.offset, .b = base}, yes, no);
+  out.assembler.operands(range_of(test));
+}
+
 }  // namespace
 
 /// A trace shows a struct as its copy. The struct itself is what is compared, as one behind a pointer has an identity.
@@ -159,23 +173,10 @@ SUTRA_NOINLINE void emit_shown(RoutineBuilder& out, const Term& side, Register v
 
 void emit_field_test(RoutineBuilder& out, const Term& term, Label yes, Label no) {
   const auto& test = term.as<FieldTest>();
-  const Register base = register_of(test.root);
-  const SubjectTypes& types = out.program().bindings.types;
-  if (const auto narrow = narrow_test(test, (test.root == Root::entity ? types.entity : types.game)->size)) {
-    if (test.root == Root::entity)
-      out.test({.op = Opcode::ranges, .kind = 1, .a = narrow->offset, .b = narrow->offset}, yes, no);
-    else
-      out.test({.op = Opcode::range_at, .a = narrow->offset, .b = base}, yes, no);
-    return out.assembler.operands(narrow->range);
-  }
-  if (size_of(test.kind) <= 2) {
-    out.test({.op = Opcode::short_range, .kind = as_kind(size_of(test.kind)), .a = test.offset, .b = base}, yes, no);
-    return out.assembler.operands(
-        Range{.low = static_cast<std::uint32_t>(test.keys.low), .span = static_cast<std::uint32_t>(test.keys.span)});
-  }
-  if (size_of(test.kind) != 8) return emit_comparison(out, term[0], yes, no);
-  out.test({.op = Opcode::wide_range, .kind = as_kind(test.kind), .a = test.offset, .b = base}, yes, no);
-  out.assembler.operands(test.keys);
+  const auto narrow = narrow_test(test, out.program().bindings.types.entity->size);
+  if (!narrow || test.root != Root::entity) return test_field(out, test, register_of(test.root), yes, no);
+  out.test({.op = Opcode::ranges, .kind = 1, .a = narrow->offset, .b = narrow->offset}, yes, no);
+  out.assembler.operands(narrow->range);
 }
 
 SUTRA_NOINLINE bool emit_member_test(RoutineBuilder& out, const Term& member, Comparator comparator, Cell constant,
@@ -188,11 +189,8 @@ SUTRA_NOINLINE bool emit_member_test(RoutineBuilder& out, const Term& member, Co
   const auto keys = keys_where(shape, comparator, constant);
   if (!keys) return false;
   const FieldTest test{.kind = shape.kind, .offset = static_cast<std::uint32_t>(field.offset), .keys = *keys};
-  const auto narrow = narrow_test(test, out.shapes()[field.owner].type->size);
-  if (!narrow) return false;
   const RegisterScope scope(out);
-  out.test({.op = Opcode::range_at, .a = narrow->offset, .b = emit_value(out, member[0])}, yes, no);
-  out.assembler.operands(narrow->range);
+  test_field(out, test, emit_value(out, member[0]), yes, no);
   return true;
 }
 

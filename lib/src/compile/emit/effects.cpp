@@ -89,7 +89,7 @@ void emit_request(RoutineBuilder& out, const CompiledNode& node, RequestKind kin
   EventPlan& plan = emit_data(out, node);
   plan.asks = kind;
   plan.asker = out.inside;
-  out.allocate((plan.items.size() * sizeof(Member) + register_size - 1) / register_size);
+  out.allocate(plan.items.size() * registers_a_member);
   const Register duration = node.term != nullptr ? emit_measure(out, *node.term, false) : no_register;
   const Term* risk = risk_in(plan);
   for (std::size_t i = 0; i < node.terms.size(); ++i) {

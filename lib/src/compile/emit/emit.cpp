@@ -78,6 +78,7 @@ class ProgramEmitter {
       const Term* named = emission_.unwritten.back().first;
       Routine* routine = emission_.unwritten.back().second;
       emission_.unwritten.pop_back();
+      code_.conditions.emplace_back(named->text, routine);
       *routine = shared(test_routine(anywhere(), [named](RoutineBuilder& out, Label yes, Label no) {
         emit_condition(out, (*named)[0], yes, no);
       }));

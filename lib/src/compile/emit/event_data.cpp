@@ -39,7 +39,7 @@ EventPlan& emit_items(RoutineBuilder& out, const CompiledNode& node, std::span<I
   plan.needs_copy = !unsure.empty();
   if (plan.needs_copy) plan.unsure = out.arena().copy_array(unsure);
   const RegisterScope scope(out);
-  plan.space = out.allocate((members * sizeof(Member) + register_size - 1) / register_size);
+  plan.space = out.allocate(members * registers_a_member);
   return plan;
 }
 

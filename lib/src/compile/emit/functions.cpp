@@ -163,7 +163,7 @@ Register emit_builtin(RoutineBuilder& out, const Term& term) {
 Register emit_call(RoutineBuilder& out, const Term& term) {
   // The first register is for the answer, which the game builds while it may still be reading the addresses after it.
   const Register start = out.allocate();
-  const Register pointers = out.allocate((term.parts.size() * sizeof(void*) + register_size - 1) / register_size);
+  const Register pointers = out.allocate((term.parts.size() + addresses_a_register - 1) / addresses_a_register);
   for (std::size_t i = 0; i < term.parts.size(); ++i) {
     const ShapeId shape = term.as<GameCall>().parameters[i];
     const Register pointer = pointers + static_cast<Register>(i * sizeof(void*));

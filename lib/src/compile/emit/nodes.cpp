@@ -136,6 +136,7 @@ bool can_run(CompiledNodes nodes) {
 void emit_node(RoutineBuilder& out, const CompiledNode& node, const Outcomes& to) {
   const RegisterScope scope(out);
   const Override on_error(out.on_error, out.label());
+  const Override present(out.node, &node);
   const Outcomes inner = out.traced() ? Outcomes{out.label(), out.label(), out.label()} : to;
   out.probe(ProbeKind::begin_node, &node);
   emit_kind(out, node, inner);

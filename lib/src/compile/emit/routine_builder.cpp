@@ -15,7 +15,8 @@ AssemblerSlot RoutineBuilder::slot(const Instruction& instruction, AssemblerSlot
           .takes_missing = on_null.takes_missing,
           .live_end = next_free_,
           .term = term,
-          .path = path};
+          .path = path,
+ .node = node};
 }
 
 SUTRA_NOINLINE void RoutineBuilder::add(const Instruction& instruction, const Term* term) {
@@ -88,8 +89,8 @@ Register RoutineBuilder::allocate(std::size_t count) {
   return first;
 }
 
-void RoutineBuilder::begin_values(const Path* node) {
-  path = node;
+void RoutineBuilder::begin_values(const Path* place) {
+  path = place;
   values_start_ = assembler.reserve(next_free_);
   values_floor_ = scratch_floor;
   next_temporary_ = temporary_floor;

@@ -105,7 +105,7 @@ class RoutineBuilder {
   // Scratch memory
 
   /// A node starts on its values. What earlier ones left in the scratch memory is freed here, if these need any.
-  void begin_values(const Path* node);
+  void begin_values(const Path* place);
   /// The next instruction may take scratch memory.
   void need_scratch();
   /// How often that has been called.
@@ -135,6 +135,7 @@ class RoutineBuilder {
   const CompiledBlock* top;
   const CompiledBlock* inside;
   const Path* path = nullptr;
+  const CompiledNode* node = nullptr;
   Label on_error = Label::none;
   NullExit on_null;
   Register scratch_floor = registers::scratch_mark;

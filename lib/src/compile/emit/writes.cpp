@@ -105,7 +105,7 @@ Instruction prepare_store(RoutineBuilder& out, const PropertyWrite& write) {
     store.b = write.variable->word;
     store.c = tags_stored_at_once(write);
   }
-  if (!write.keys.empty()) store.c = out.next_free();
+  if (store.op == Opcode::write) store.c = write.keys.empty() ? no_register : out.next_free();
   for (const Term* key : write.keys) {
     if (key == nullptr) continue;
     const Register own = out.next_free();
@@ -142,6 +142,7 @@ void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> written, Ta
     const Label past = if_given(out, writes[i]);
     Instruction check = stores[i];
     if (check.op == Opcode::store_struct) check.kind = as_kind(TypeKind::value);
+    if (check.op != Opcode::write) check.c = no_register;
     check.op = check.op == Opcode::store_i32 ? Opcode::check_i32 : Opcode::check_write;
     out.add(check, writes[i].value);
     out.bind(past);

@@ -1,7 +1,7 @@
 // What the bodies of instructions work with. A body does one instruction, and says which exit it took. It knows nothing
-// of how the next is reached, so the interpreter is only one way to string bodies together.
+// of how the next is reached: the interpreter strings bodies together in a loop, and native code one after another.
 //
-// A body has the usual case, and the rest is a call, so that the interpreter stays in the processor's cache.
+// A body has the usual case, and the rest is a call, so that both stay in the processor's cache.
 #pragma once
 
 #include "runtime/instructions/registers.hpp"
@@ -26,20 +26,25 @@ struct Exit {
   [[nodiscard]] SUTRA_INLINE static Exit by_entry(std::size_t which) {
     return {entry, static_cast<std::uint32_t>(which)};
   }
-  [[nodiscard]] SUTRA_INLINE static Exit by_test(bool holds) {
-    if (!holds) return other;
-    SUTRA_KEEP_BRANCH;
-    return next;
-  }
+  [[nodiscard]] SUTRA_INLINE static Exit by_test(bool holds) { return holds ? next : other; }
 
   Way way;
   std::uint32_t index;
 };
 
+// recovery.cpp
+
+/// Does what a typed instruction could not. False after a run-time error.
+[[nodiscard]] SUTRA_COLD bool do_in_general(Run& run, const Routine& routine, const Instruction& i, Registers r);
+/// After an instruction has failed, or has had no answer. Says whether it goes to `on_null`, and not to `on_error`.
+[[nodiscard]] SUTRA_COLD bool goes_to_null(Run& run, const Routine& routine, const Instruction& i);
+void find_distances(const Run& run, const Routine& routine, Registers r);
+
 /// A routine that is running. Its address goes to no call, so its members can stay in the processor's registers.
+template <class Storage>
 struct Frame {
-  SUTRA_INLINE Frame(Run& in, const Routine& of, Registers frame)
-      : run(in), routine(of), r(frame), words(in.words), pool(of.pool) {
+  SUTRA_INLINE Frame(Run& in, const Routine& of, RegistersIn<Storage> values, Registers frame)
+      : run(in), routine(of), r(values), memory(frame), words(in.words), pool(of.pool) {
     set_entity(in.entity);
     r.set_address(registers::game, in.game);
   }
@@ -48,18 +53,13 @@ struct Frame {
     r.set_address(registers::entity, entity = static_cast<const std::byte*>(address));
   }
 
-  /// What the instruction's `k` names.
-  template <class T>
-  [[nodiscard]] SUTRA_INLINE const T& subject(const Instruction& i) const {
-    return *static_cast<const T*>(pool[i.k]);
-  }
-
+  [[nodiscard]] SUTRA_INLINE const DebugInfo& debug() const { return routine.debug_at(pc); }
   /// Before anything that may report an error. Gives the term that the instruction computes.
-  SUTRA_INLINE const Term* locate(const Instruction& i) const {
-    const DebugInfo& debug = routine.debug_at(&i);
-    if (!routine.shared) run.path = debug.path;
+  SUTRA_INLINE const Term* locate() const {
+    const DebugInfo& here = debug();
+    if (!routine.shared) run.path = here.path;
     run.failed = false;
-    return debug.term;
+    return here.term;
   }
 
   /// After that.
@@ -81,31 +81,48 @@ struct Frame {
     return Exit::straight;
   }
 
+  /// After something rare that calls the game's code, which may have moved the points.
+  SUTRA_INLINE void find_distances_again() const {
+    if constexpr (Storage::is_in_frame) {
+      if (!routine.distances.empty()) find_distances(run, routine, memory);
+    } else if (r.kept_distances() > 0) {
+      find_distances(run, routine, memory);
+      r.load_distances(memory);
+    }
+  }
+  /// After an instruction has failed. Says whether it goes to `on_null`, and not to `on_error`.
+  SUTRA_INLINE bool recover() const {
+    if (goes_to_null(run, routine, *pc)) return true;
+    find_distances_again();
+    return false;
+  }
+
   Run& run;
   const Routine& routine;
-  const Registers r;
+  const RegistersIn<Storage> r;
+  /// The frame, with its temporaries. Of the registers, a body finds here only those of `registers_in_frame`.
+  const Registers memory;
   std::uint32_t* const words;
   const void* const* const pool;
+  /// The instruction where the routine has it. Native code gives a body a copy, whose operands are constants.
+  const Instruction* pc = nullptr;
   const std::byte* entity = nullptr;
   unsigned status = 0;
   double accumulator = 0;
 };
 
-/// This one is for typed arithmetic, and each other opcode has its own.
+/// What the instruction's `k` names.
+template <class T, class Storage>
+[[nodiscard]] SUTRA_INLINE const T& subject(const Frame<Storage>& f, const Instruction& i) {
+  return *static_cast<const T*>(f.pool[i.k]);
+}
+
+/// Chooses among the overloads of `body`.
 template <Opcode Op>
-Exit body(Frame& f, const Instruction& i);
+struct Doing {};
 
-#define SUTRA_BODY(name) \
-  template <>            \
-  SUTRA_INLINE Exit body<Opcode::name>([[maybe_unused]] Frame & f, [[maybe_unused]] const Instruction& i)
-
-// recovery.cpp
-
-/// Does what a typed instruction could not. False after a run-time error.
-[[nodiscard]] bool do_in_general(Run& run, const Routine& routine, const Instruction& i, Registers r);
-/// After an instruction has failed, or has had no answer. Says whether it goes to `on_null`, and not to `on_error`.
-[[nodiscard]] bool recover(Run& run, const Routine& routine, const Instruction& i, Registers r);
-/// After something rare that calls the game's code, which may have moved the points.
-void find_distances_again(const Routine& routine, Registers r);
+#define SUTRA_BODY(name)     \
+  template <class Storage> \
+  SUTRA_INLINE Exit body(Doing<Opcode::name>, [[maybe_unused]] Frame<Storage>& f, [[maybe_unused]] const Instruction& i)
 
 }  // namespace sutra::detail

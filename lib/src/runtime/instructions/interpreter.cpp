@@ -1,17 +1,7 @@
 // The one loop that runs every rule. It strings the instructions' bodies together, as their rows say.
 #include "runtime/instructions/interpreter.hpp"
 
-#include "runtime/instructions/bodies/any_values.hpp"
-#include "runtime/instructions/bodies/arithmetic.hpp"
-#include "runtime/instructions/bodies/blocks.hpp"
-#include "runtime/instructions/bodies/control.hpp"
-#include "runtime/instructions/bodies/events.hpp"
-#include "runtime/instructions/bodies/field_tests.hpp"
-#include "runtime/instructions/bodies/loads.hpp"
-#include "runtime/instructions/bodies/loops.hpp"
-#include "runtime/instructions/bodies/nodes.hpp"
-#include "runtime/instructions/bodies/variables.hpp"
-#include "runtime/instructions/bodies/writes.hpp"
+#include "runtime/instructions/bodies.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -54,7 +44,7 @@ constexpr bool often_follows(Opcode first, Opcode second) {
 
 #define CASE(name, ...) \
   case Opcode::name: label_##name: \
-    exit = body<Opcode::name>(f, *pc); \
+    exit = body(Doing<Opcode::name>(), f, *pc); \
     if constexpr (row<Opcode::name>.has(effects::fails)) { \
       if (exit.way == Exit::failed) goto failed; \
       if (exit.way == Exit::general) goto general; \
@@ -62,7 +52,7 @@ constexpr bool often_follows(Opcode first, Opcode second) {
     if constexpr (row<Opcode::name>.flow == Flow::straight) { \
       GO(name, pc + (row<Opcode::name>.has(effects::wide) ? 2 : 1)) \
     } else if constexpr (row<Opcode::name>.flow == Flow::test) { \
-      if (exit.way == Exit::next) GO(name, pc->moved(pc->next)) \
+      if (exit.way == Exit::next) { SUTRA_KEEP_BRANCH; GO(name, pc->moved(pc->next)) } \
       GO(name, pc->moved(pc->other)) \
     } else if constexpr (row<Opcode::name>.flow == Flow::end) { \
       return status_of(f.status | pc->status); \
@@ -85,10 +75,10 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, Regi
   const void* const* table = labels;
   SUTRA_KEEP_APART(table);
 #endif
-  Frame f(run, routine, registers);
+  Frame<InFrame> f(run, routine, registers, registers);
   f.status = status;
   f.accumulator = accumulator;
-  const Instruction* pc = from;
+  const Instruction*& pc = f.pc = from;
   Exit exit = Exit::straight;
 
   for (;;) {
@@ -104,8 +94,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, Regi
     pc = info(pc->op).flow == Flow::jump ? pc->moved(pc->next) : pc + 1;
     DISPATCH;
   failed:
-    pc =
-        pc->moved(recover(run, routine, *pc, registers) ? routine.debug_at(pc).on_null : routine.debug_at(pc).on_error);
+    pc = pc->moved(f.recover() ? f.debug().on_null : f.debug().on_error);
     SUTRA_DISCARD(f.accumulator);
     DISPATCH;
   }
@@ -127,7 +116,7 @@ Registers new_frame(Run& run, const Routine& routine) {
 }
 
 Status execute_for_value(Run& run, const Routine& routine) {
-  return interpret(run, routine, routine.code, new_frame(run, routine), 0);
+  return execute_in(run, routine, new_frame(run, routine));
 }
 
 Status execute_with_scratch(Run& run, const Routine& routine) {

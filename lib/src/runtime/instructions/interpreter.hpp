@@ -18,10 +18,16 @@ void tell_observer(Run& run, const Instruction& probe, const void* subject, Regi
 /// Makes a frame in the scratch memory.
 [[nodiscard]] Registers new_frame(Run& run, const Routine& routine);
 
-/// It may begin at `from`, if the instructions before that change nothing.
+SUTRA_INLINE Status execute_in(Run& run, const Routine& routine, Registers frame) {
+  if (const NativeFunction native = routine.native.get()) return native(run, routine, frame.at(0));
+  return interpret(run, routine, routine.code, frame, 0);
+}
+
+/// The interpreter may begin at `from`, if the instructions before that change nothing.
 SUTRA_INLINE Status execute(Run& run, const Routine& routine, const Instruction* from) {
   if (!routine.fits_stack) return execute_with_scratch(run, routine);
   alignas(16) std::array<std::byte, Routine::small_frame> frame;  // Written before it is read.
+  if (const NativeFunction native = routine.native.get()) return native(run, routine, frame.data());
   return interpret(run, routine, from, Registers(frame.data()), 0);
 }
 SUTRA_INLINE Status execute(Run& run, const Routine& routine) { return execute(run, routine, routine.code); }

@@ -6,7 +6,7 @@ namespace sutra::detail {
 namespace {
 
 /// A result that is not finite is an error only if the operands were. So is a remainder of a division by zero.
-void calculate_in_general(const Frame& f, const Term& term, const Instruction& i) {
+void calculate_in_general(const Frame<InFrame>& f, const Term& term, const Instruction& i) {
   const OperandForm form = OperandForm::of(i.op);
   const auto operand = [&](OperandForm::In in, std::uint32_t where) {
     if (in == OperandForm::In::a_register || in == OperandForm::In::the_accumulator) return f.r.cell(where);
@@ -22,8 +22,9 @@ void calculate_in_general(const Frame& f, const Term& term, const Instruction& i
 }  // namespace
 
 bool do_in_general(Run& run, const Routine& routine, const Instruction& i, Registers r) {
-  const Frame f(run, routine, r);
-  const Term* term = f.locate(i);
+  Frame<InFrame> f(run, routine, r, r);
+  f.pc = &i;
+  const Term* term = f.locate();
   if (OperandForm::is_typed(i.op))
     calculate_in_general(f, *term, i);
   else
@@ -31,7 +32,7 @@ bool do_in_general(Run& run, const Routine& routine, const Instruction& i, Regis
   return !run.failed;
 }
 
-bool recover(Run& run, const Routine& routine, const Instruction& i, Registers r) {
+bool goes_to_null(Run& run, const Routine& routine, const Instruction& i) {
   const DebugInfo& debug = routine.debug_at(&i);
   if (std::exchange(run.lacking.is_new, false)) {
     if (debug.on_null != 0 && (debug.takes_missing || comes_of_null(run.lacking.nothing))) {
@@ -40,21 +41,13 @@ bool recover(Run& run, const Routine& routine, const Instruction& i, Registers r
     }
     refuse_lacking(run);
   }
-  find_distances_again(routine, r);
   return false;
 }
 
-void find_distances_again(const Routine& routine, Registers r) {
-  for (const auto& distance : routine.distances) find_distance(distance.front(), r);
-}
-
-void find_distance(const Instruction& distance, Registers r) {
-  const double sum = with_number_type(distance.kind_as<TypeKind>(), [&](auto type) {
-    double squares = 0;
-    for (std::size_t axis = 0; axis < distance.b; ++axis) squares += gap_on_axis<decltype(type)>(distance, r, axis);
-    return squares;
-  });
-  r.set_real(distance.a, std::sqrt(sum));
+void find_distances(const Run& run, const Routine& routine, Registers r) {
+  r.set_address(registers::entity, run.entity);
+  r.set_address(registers::game, run.game);
+  for (const auto& distance : routine.distances) r.set_real(distance.front().a, distance_in(distance.front(), r));
 }
 
 }  // namespace sutra::detail

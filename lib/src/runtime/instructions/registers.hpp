@@ -38,27 +38,59 @@ SUTRA_INLINE void copy_few_bytes(const void* from, void* to, std::size_t size) {
   std::memmove(to, from, size);
 }
 
-class Registers {
+/// Registers that are bytes of the frame. Only these can be given to a function that is not inlined.
+class InFrame {
  public:
-  explicit Registers(void* frame) : frame_(static_cast<std::byte*>(frame)) {}
+  static constexpr bool is_in_frame = true;
+
+  explicit InFrame(void* frame) : frame_(static_cast<std::byte*>(frame)) {}
 
   [[nodiscard]] SUTRA_INLINE void* at(Register offset) const { return frame_ + offset; }
   [[nodiscard]] SUTRA_INLINE void* bits_at(Register r) const { return frame_ + r + 8; }
 
-  [[nodiscard]] SUTRA_INLINE Cell cell(Register r) const {
-    auto head = load_as<std::uint64_t>(at(r));
-    auto bits = load_as<std::uint64_t>(bits_at(r));
-    SUTRA_KEEP_APART(head);
-    SUTRA_KEEP_APART(bits);
-    return cell_from(head, bits);
-  }
-  [[nodiscard]] SUTRA_INLINE Tag tag(Register r) const { return static_cast<Tag>(load_as<std::uint64_t>(at(r))); }
+  [[nodiscard]] SUTRA_INLINE std::uint64_t head(Register r) const { return load_as<std::uint64_t>(at(r)); }
+  [[nodiscard]] SUTRA_INLINE std::uint64_t bits(Register r) const { return load_as<std::uint64_t>(bits_at(r)); }
   [[nodiscard]] SUTRA_INLINE double real(Register r) const { return load_as<double>(bits_at(r)); }
-  [[nodiscard]] SUTRA_INLINE std::int64_t integer(Register r) const { return load_as<std::int64_t>(bits_at(r)); }
+  [[nodiscard]] SUTRA_INLINE Cell cell(Register r) const {
+    std::uint64_t first = head(r);
+    std::uint64_t second = bits(r);
+    SUTRA_KEEP_APART(first);
+    SUTRA_KEEP_APART(second);
+    return cell_from(first, second);
+  }
+
+  SUTRA_INLINE void set_head(Register r, std::uint64_t value) const { store_as(at(r), value); }
+  SUTRA_INLINE void set_bits(Register r, std::uint64_t value) const {
+    SUTRA_KEEP_APART(value);
+    store_as(bits_at(r), value);
+  }
+  SUTRA_INLINE void set_bits(Register r, double value) const { store_as(bits_at(r), value); }
+  /// These two copy from and to the Cell at an address.
+  SUTRA_INLINE void load(Register to, const void* from) const { copy_cell(from, at(to)); }
+  SUTRA_INLINE void copy(Register from, void* to) const { copy_cell(at(from), to); }
+
+ private:
+  std::byte* frame_;
+};
+
+/// `Storage` is `InFrame`, or in native code `InLocals`.
+template <class Storage>
+class RegistersIn : public Storage {
+ public:
+  using Storage::bits;
+  using Storage::head;
+  using Storage::real;
+  using Storage::Storage;
+
+  [[nodiscard]] SUTRA_INLINE Tag tag(Register r) const { return static_cast<Tag>(head(r)); }
+  [[nodiscard]] SUTRA_INLINE std::int64_t integer(Register r) const { return static_cast<std::int64_t>(bits(r)); }
+  [[nodiscard]] SUTRA_INLINE double number(Register r) const {
+    return tag(r) == Tag::real ? real(r) : cell_from(head(r), bits(r)).to_double();
+  }
   [[nodiscard]] SUTRA_INLINE bool is_number(Register r) const { return Cell{tag(r)}.is_number(); }
   /// Whether it is a struct of this shape that was not reached through a pointer.
   [[nodiscard]] SUTRA_INLINE bool is_struct(Register r, ShapeId shape) const {
-    return load_as<std::uint64_t>(at(r)) == head_of(make_cell(Tag::bound, shape));
+    return head(r) == head_of(make_cell(Tag::bound, shape));
   }
   /// Says whether one is a real, and the other a real or an integer that even a float holds. If so, gives both.
   [[nodiscard]] SUTRA_INLINE bool as_reals(Register a, Register b, double& x, double& y) const {
@@ -70,29 +102,25 @@ class Registers {
   }
   /// Whether one is a real from a rule and the other one from a float, so that comparing them rounds the first.
   [[nodiscard]] SUTRA_INLINE bool one_is_rounded(Register a, Register b) const {
-    return (load_as<std::uint64_t>(at(a)) ^ load_as<std::uint64_t>(at(b))) ==
-           (head_of({Tag::real, Origin::rule}) ^ head_of({Tag::real, Origin::single}));
+    return (head(a) ^ head(b)) == (head_of({Tag::real, Origin::rule}) ^ head_of({Tag::real, Origin::single}));
   }
   /// Of the struct whose address it holds.
   [[nodiscard]] SUTRA_INLINE void* field(Register r, std::uint32_t offset) const {
-    return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(load_as<std::uint64_t>(bits_at(r)))) + offset;
+    return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(bits(r))) + offset;
   }
 
-  SUTRA_INLINE void set(Register r, std::uint64_t head, std::uint64_t bits) const {
-    SUTRA_KEEP_APART(bits);
-    store_as(at(r), head);
-    store_as(bits_at(r), bits);
+  SUTRA_INLINE void set(Register r, std::uint64_t first, std::uint64_t second) const {
+    this->set_head(r, first);
+    this->set_bits(r, second);
   }
   SUTRA_INLINE void set(Register r, const Cell& cell) const { set(r, head_of(cell), cell.bits); }
-  /// Copies a register to the Cell at an address.
-  SUTRA_INLINE void copy(Register from, void* to) const { copy_cell(at(from), to); }
   SUTRA_INLINE void set_real(Register r, double value, Origin origin = Origin::other) const {
-    store_as(at(r), head_of({Tag::real, origin}));
-    store_as(bits_at(r), value);
+    this->set_head(r, head_of({Tag::real, origin}));
+    this->set_bits(r, value);
   }
   SUTRA_INLINE void set_integer(Register r, std::int64_t value) const { set(r, make_integer(value)); }
   SUTRA_INLINE void set_address(Register r, const void* address) const {
-    store_as(bits_at(r), std::uint64_t{reinterpret_cast<std::uintptr_t>(address)});
+    this->set_bits(r, std::uint64_t{reinterpret_cast<std::uintptr_t>(address)});
   }
 
  private:
@@ -100,8 +128,8 @@ class Registers {
     value = static_cast<double>(integer(r));
     return tag(r) == Tag::integer && fits_float(integer(r));
   }
-
-  std::byte* frame_;
 };
+
+using Registers = RegistersIn<InFrame>;
 
 }  // namespace sutra::detail

@@ -83,13 +83,11 @@ void refuse_root(Run& run, const Term& term, Cell negative);
 
 // lists.cpp
 struct LoopState {
-  std::size_t next = 0;
   std::size_t length = 0;
   const void* first = nullptr;  // Of the game's array of structs or numbers, which needs no call for each item.
   std::uint32_t stride = 0;
   ShapeId shape = no_shape;
 };
-static_assert(sizeof(LoopState) <= 2 * register_size);
 
 /// Its parts are in the registers from `first` on.
 [[nodiscard]] Cell collect(Run& run, const Term& term, Registers registers, Register first);

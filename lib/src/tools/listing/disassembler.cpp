@@ -27,6 +27,8 @@ std::string operand_text(const Routine& routine, const Instruction& i, OperandRo
     case OperandRole::temporary: return cat("t", std::to_string(value / register_size));
     case OperandRole::word: return cat("w", std::to_string(value));
     case OperandRole::offset: return cat("@", std::to_string(value));
+    case OperandRole::shape:
+    case OperandRole::channel:
     case OperandRole::number:
     case OperandRole::integer: return std::to_string(static_cast<std::int64_t>(value));
     case OperandRole::real: return to_text(make_real(i.real()));
@@ -53,6 +55,8 @@ std::string status_text(unsigned status) {
 }
 
 }  // namespace
+
+std::string subject_name(const Routine& routine, const Instruction& i) { return operand_text(routine, i, info(i.op).k, i.k); }
 
 std::string disassemble(const Routine& routine) {
   std::string text;

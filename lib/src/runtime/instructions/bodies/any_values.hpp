@@ -11,21 +11,21 @@ SUTRA_BODY(need_number) {
   const Cell value = f.r.cell(i.b);
   if (value.is_number()) [[likely]]
     return f.give(i, value);
-  refuse_number(f.run, *f.locate(i), value, f.subject<std::string_view>(i));
+  refuse_number(f.run, *f.locate(), value, subject<std::string_view>(f, i));
   return Exit::failed;
 }
 
 SUTRA_BODY(need_value) {
   if (f.r.tag(i.a) != Tag::missing) [[likely]]
     return Exit::straight;
-  f.run.give_up(*f.locate(i), f.r.cell(i.a));
+  f.run.give_up(*f.locate(), f.r.cell(i.a));
   return Exit::failed;
 }
 
-SUTRA_INLINE Exit give_frozen(const Frame& f, const Instruction& i, bool only_to_compare) {
+SUTRA_INLINE Exit give_frozen(const auto& f, const Instruction& i, bool only_to_compare) {
   const Cell value = f.r.cell(i.b);
   if (value.tag != Tag::missing && value.tag < Tag::string) return f.give(i, value);
-  const Term& term = *f.locate(i);
+  const Term& term = *f.locate();
   return f.give_unless_failed(i, only_to_compare ? comparable(f.run, value, term) : frozen(f.run, value, term));
 }
 
@@ -34,15 +34,15 @@ SUTRA_BODY(freeze) { return give_frozen(f, i, i.kind != 0); }
 SUTRA_BODY(copy_struct) {
   const auto shape = static_cast<ShapeId>(i.k);
   if (!f.r.is_struct(i.b, shape))
-    return f.routine.debug_at(&i).term != nullptr ? give_frozen(f, i, false) : f.give(i, f.r.cell(i.b));
-  copy_few_bytes(f.r.field(i.b, 0), f.r.at(i.c), i.kind);
-  return f.give(i, make_reference(Tag::bound, f.r.at(i.c), shape));
+    return f.debug().term != nullptr ? give_frozen(f, i, false) : f.give(i, f.r.cell(i.b));
+  copy_few_bytes(f.r.field(i.b, 0), f.memory.at(i.c), i.kind);
+  return f.give(i, make_reference(Tag::bound, f.memory.at(i.c), shape));
 }
 
 SUTRA_BODY(open_struct) {
   const Cell value = f.r.cell(i.b);
   if (value.tag != Tag::bound) return f.give(i, value);
-  return f.give(i, flat_object(f.run.program->bindings.shapes[value.size], value.address(), f.r.at(i.c)));
+  return f.give(i, flat_object(f.run.program->bindings.shapes[value.size], value.address(), f.memory.at(i.c)));
 }
 
 SUTRA_BODY(arithmetic) {
@@ -50,64 +50,64 @@ SUTRA_BODY(arithmetic) {
     return f.give(i, make_real(x));
   const Cell result = quick_calculate(f.r.cell(i.b), i.kind_as<Arithmetic>(), f.r.cell(i.c));
   if (result.tag != Tag::missing) return f.give(i, result);
-  const Term& term = *f.locate(i);
+  const Term& term = *f.locate();
   return f.give_unless_failed(
-      i, arithmetic(f.run, term, f.r.cell(i.b), f.r.cell(i.c), f.r.at(static_cast<Register>(i.k))));
+      i, arithmetic(f.run, term, f.r.cell(i.b), f.r.cell(i.c), f.memory.at(static_cast<Register>(i.k))));
 }
 
 SUTRA_BODY(number_function) {
   const Cell result = calculate(i.kind_as<NumberFunction>(), f.r.cell(i.b));
   if (result.tag != Tag::missing) return f.give(i, result);
-  refuse_root(f.run, *f.locate(i), f.r.cell(i.b));
+  refuse_root(f.run, *f.locate(), f.r.cell(i.b));
   return Exit::failed;
 }
 
 SUTRA_BODY(negate) { return f.give(i, negated(f.r.cell(i.b))); }
 SUTRA_BODY(extreme) { return f.give(i, extreme(f.r.cell(i.b), f.r.cell(i.c), i.kind != 0)); }
 SUTRA_BODY(any_distance) {
-  return f.give_unless_failed(i, any_distance(f.run, *f.locate(i), f.r.cell(i.b), f.r.cell(i.c)));
+  return f.give_unless_failed(i, any_distance(f.run, *f.locate(), f.r.cell(i.b), f.r.cell(i.c)));
 }
 SUTRA_BODY(random) { return f.give(i, make_real(next_fraction(f.run.core().random))); }
 SUTRA_BODY(random_int) {
-  return f.give_unless_failed(i, random_integer(f.run, *f.locate(i), f.r.cell(i.b), f.r.cell(i.c)));
+  return f.give_unless_failed(i, random_integer(f.run, *f.locate(), f.r.cell(i.b), f.r.cell(i.c)));
 }
 
 SUTRA_BODY(call_builtin) {
-  return f.give_unless_failed(i, call_builtin(f.run, *f.locate(i), f.r, i.b, f.r.at(static_cast<Register>(i.k))));
+  return f.give_unless_failed(i, call_builtin(f.run, *f.locate(), f.memory, i.b, f.memory.at(static_cast<Register>(i.k))));
 }
 
-SUTRA_BODY(collect) { return f.give_unless_failed(i, collect(f.run, *f.locate(i), f.r, i.b)); }
+SUTRA_BODY(collect) { return f.give_unless_failed(i, collect(f.run, *f.locate(), f.memory, i.b)); }
 
 SUTRA_BODY(pass) {
-  void* argument = f.r.bits_at(i.a);
+  void* argument = f.memory.bits_at(i.a);
   if (!is_numeric(i.kind_as<TypeKind>()) || !quick_store(i.kind_as<TypeKind>(), argument, f.r.cell(i.b))) {
-    argument = pass_argument(f.run, *f.locate(i), static_cast<std::size_t>(i.k), f.r.cell(i.b));
+    argument = pass_argument(f.run, *f.locate(), static_cast<std::size_t>(i.k), f.r.cell(i.b));
     if (f.run.failed) return Exit::failed;
   }
-  ::new (f.r.at(i.c)) void*(argument);
+  ::new (f.memory.at(i.c)) void*(argument);
   return Exit::straight;
 }
 
 SUTRA_BODY(pass_struct) {
-  ::new (f.r.at(i.c)) void*(f.r.field(i.b, static_cast<std::uint32_t>(i.k)));
+  ::new (f.memory.at(i.c)) void*(f.r.field(i.b, static_cast<std::uint32_t>(i.k)));
   return Exit::straight;
 }
 
 SUTRA_BODY(call_game) {
-  const auto* arguments = static_cast<void* const*>(f.r.at(i.b));
+  const auto* arguments = static_cast<void* const*>(f.memory.at(i.b));
   const auto kind = i.kind_as<TypeKind>();
-  if (!is_numeric(kind)) return f.give(i, call_game(f.run, *f.locate(i), arguments));
-  void* const result = f.r.bits_at(i.a);
-  f.subject<Callback>(i).call(f.run.entity, f.run.game, arguments, result, &f.run);
+  if (!is_numeric(kind)) return f.give(i, call_game(f.run, *f.locate(), arguments));
+  void* const result = f.memory.bits_at(i.a);
+  subject<Callback>(f, i).call(f.run.entity, f.run.game, arguments, result, &f.run);
   return f.give(i, kind == TypeKind::f32 ? make_number(load_as<float>(result)) : load_number(kind, result));
 }
 
-SUTRA_INLINE Exit compare_any(const Frame& f, const Instruction& i, Cell a, Cell b) {
+SUTRA_INLINE Exit compare_any(const auto& f, const Instruction& i, Cell a, Cell b) {
   const auto comparator = i.kind_as<Comparator>();
   if (compare_plainly(a, comparator, b)) return Exit::by_test(quick_compare(a, comparator, b));
   // An attribute's limits have no term, and compare a boolean as a number.
-  if (f.routine.debug_at(&i).term == nullptr) return Exit::by_test(compare(a, comparator, b));
-  return f.test_unless_failed(comparison_holds(f.run, *f.locate(i), a, b));
+  if (f.debug().term == nullptr) return Exit::by_test(compare(a, comparator, b));
+  return f.test_unless_failed(comparison_holds(f.run, *f.locate(), a, b));
 }
 
 SUTRA_BODY(compare) {
@@ -125,10 +125,10 @@ SUTRA_BODY(compare_number) {
 SUTRA_BODY(truthy) {
   const Cell value = f.r.cell(i.a);
   if (is_plain_condition(value)) return Exit::by_test(truthy(value));
-  return f.test_unless_failed(condition_holds(f.run, *f.locate(i), value));
+  return f.test_unless_failed(condition_holds(f.run, *f.locate(), value));
 }
 
-SUTRA_BODY(contains) { return f.test_unless_failed(contains(f.run, *f.locate(i), f.r.cell(i.a), f.r.cell(i.b))); }
-SUTRA_BODY(in_state) { return Exit::by_test(in_state(f.run, f.subject<StateQuery>(i))); }
+SUTRA_BODY(contains) { return f.test_unless_failed(contains(f.run, *f.locate(), f.r.cell(i.a), f.r.cell(i.b))); }
+SUTRA_BODY(in_state) { return Exit::by_test(in_state(f.run, subject<StateQuery>(f, i))); }
 
 }  // namespace sutra::detail

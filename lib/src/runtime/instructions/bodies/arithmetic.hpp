@@ -15,7 +15,7 @@ SUTRA_INLINE bool is_within(double x, double magnitude) {
 }
 
 template <OperandForm::In In>
-SUTRA_INLINE double real_operand(const Frame& f, const Instruction& i, std::uint32_t where) {
+SUTRA_INLINE double real_operand(const auto& f, const Instruction& i, std::uint32_t where) {
   if constexpr (In == OperandForm::In::a_register)
     return f.r.real(where);
   else if constexpr (In == OperandForm::In::a_field)
@@ -25,7 +25,7 @@ SUTRA_INLINE double real_operand(const Frame& f, const Instruction& i, std::uint
 }
 
 template <OperandForm::In In>
-SUTRA_INLINE std::int64_t integer_operand(const Frame& f, const Instruction& i, std::uint32_t where) {
+SUTRA_INLINE std::int64_t integer_operand(const auto& f, const Instruction& i, std::uint32_t where) {
   if constexpr (In == OperandForm::In::a_field)
     return load_as<std::int32_t>(f.entity + where);
   else
@@ -33,14 +33,14 @@ SUTRA_INLINE std::int64_t integer_operand(const Frame& f, const Instruction& i, 
 }
 
 template <Opcode Family>
-SUTRA_INLINE Exit with_reals(Frame& f, const Instruction& i, double x, double y) {
+SUTRA_INLINE Exit with_reals(auto& f, const Instruction& i, double x, double y) {
   if constexpr (Family == Opcode::less) return Exit::by_test(x < y);
   if constexpr (Family == Opcode::less_equal) return Exit::by_test(x <= y);
   if constexpr (Family == Opcode::greater) return Exit::by_test(x > y);
   if constexpr (Family == Opcode::greater_equal) return Exit::by_test(x >= y);
   if constexpr (Family == Opcode::equal) return Exit::by_test(x == y);
   if constexpr (Family == Opcode::min || Family == Opcode::max) {
-    if (std::isnan(y)) [[unlikely]] {
+    if (is_nan(y)) [[unlikely]] {
       SUTRA_KEEP_BRANCH;
       x = y;
     }
@@ -52,7 +52,7 @@ SUTRA_INLINE Exit with_reals(Frame& f, const Instruction& i, double x, double y)
   if constexpr (Family == Opcode::add) x += y;
   if constexpr (Family == Opcode::subtract) x -= y;
   if constexpr (Family == Opcode::subtract_from) x = y - x;
-  if constexpr (Family == Opcode::multiply) x *= y;
+  if constexpr (Family == Opcode::multiply) x = product(x, y);
   if constexpr (Family == Opcode::divide) x /= y;
   if (!is_within(x, DBL_MAX)) [[unlikely]]
     return Exit::general;
@@ -60,7 +60,7 @@ SUTRA_INLINE Exit with_reals(Frame& f, const Instruction& i, double x, double y)
 }
 
 template <Opcode Family>
-SUTRA_INLINE Exit with_integers(const Frame& f, const Instruction& i, std::int64_t x, std::int64_t y) {
+SUTRA_INLINE Exit with_integers(const auto& f, const Instruction& i, std::int64_t x, std::int64_t y) {
   if constexpr (Family == Opcode::less_int) return Exit::by_test(x < y);
   if constexpr (Family == Opcode::equal_int) return Exit::by_test(x == y);
   if (Family == Opcode::remainder_int && y == 0) [[unlikely]]
@@ -74,9 +74,8 @@ SUTRA_INLINE Exit with_integers(const Frame& f, const Instruction& i, std::int64
   return f.give(i, make_integer(x));
 }
 
-template <Opcode Op>
-SUTRA_INLINE Exit body(Frame& f, const Instruction& i) {
-  static_assert(OperandForm::is_typed(Op), "this opcode has no body");
+template <Opcode Op, class Storage>
+requires(OperandForm::is_typed(Op)) SUTRA_INLINE Exit body(Doing<Op>, Frame<Storage>& f, const Instruction& i) {
   constexpr OperandForm form = OperandForm::of(Op);
   if constexpr (form.is_of_integers()) {
     return with_integers<form.family>(f, i, integer_operand<form.x>(f, i, i.b), integer_operand<form.y>(f, i, i.c));
@@ -87,32 +86,33 @@ SUTRA_INLINE Exit body(Frame& f, const Instruction& i) {
   }
 }
 
-SUTRA_BODY(to_real) { return f.give_real(i, f.r.cell(i.b).to_double()); }
+SUTRA_BODY(to_real) { return f.give_real(i, f.r.number(i.b)); }
+
+/// The numbers of each Point are fetched one by one, as they are used.
+template <class T>
+SUTRA_INLINE double on_axis(const Instruction& distance, const auto& r, std::size_t point, std::size_t axis) {
+  const void* number = r.field(distance.operand<Register>(4 * point), distance.operand<std::uint32_t>(4 * point + 1 + axis));
+  return static_cast<double>(load_as<T>(number));
+}
 
 template <class T>
-SUTRA_INLINE double gap_on_axis(const Instruction& distance, Registers r, std::size_t axis) {
-  // The numbers of each Point are fetched one by one, as they are used.
-  const auto end = [&](std::size_t first) {
-    return static_cast<double>(
-        load_as<T>(r.field(distance.operand<Register>(first), distance.operand<std::uint32_t>(first + 1 + axis))));
-  };
-  const double gap = end(0) - end(4);
-  return gap * gap;
+SUTRA_INLINE double distance_in(const Instruction& distance, const auto& r, std::uint32_t axes) {
+  return length_of(axes, [&](std::uint32_t axis) SUTRA_INLINE_LAMBDA {
+    return on_axis<T>(distance, r, 0, axis) - on_axis<T>(distance, r, 1, axis);
+  });
 }
 
-void find_distance(const Instruction& distance, Registers r);
-
-SUTRA_BODY(distance) {
-  find_distance(i, f.r);
-  return Exit::straight;
+SUTRA_INLINE double distance_in(const Instruction& distance, const auto& r) {
+  return with_number_type(distance.kind_as<TypeKind>(), [&](auto type) SUTRA_INLINE_LAMBDA {
+    return distance_in<decltype(type)>(distance, r, distance.b);
+  });
 }
 
-SUTRA_BODY(distance_2f) {
-  return f.give_real(i, std::sqrt(gap_on_axis<float>(i, f.r, 0) + gap_on_axis<float>(i, f.r, 1)));
-}
+SUTRA_BODY(distance) { return f.give_real(i, distance_in(i, f.r)); }
+SUTRA_BODY(distance_2f) { return f.give_real(i, distance_in<float>(i, f.r, 2)); }
 
 SUTRA_BODY(distance_apart) {
-  return f.give_real(i, distance_apart(i, [r = f.r](Register at) { return r.cell(at).to_double(); }));
+  return f.give_real(i, distance_apart(i, [&](Register at) SUTRA_INLINE_LAMBDA { return f.r.number(at); }));
 }
 
 }  // namespace sutra::detail

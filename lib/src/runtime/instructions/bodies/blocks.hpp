@@ -7,21 +7,21 @@
 namespace sutra::detail {
 
 SUTRA_BODY(is_active) { return Exit::by_test(f.words[i.a] >= block_first_entry); }
-SUTRA_BODY(after_is_up) { return Exit::by_test(computed_time_is_up(f.run, f.subject<CompiledTransition>(i))); }
+SUTRA_BODY(after_is_up) { return Exit::by_test(computed_time_is_up(f.run, subject<CompiledTransition>(f, i))); }
 
 SUTRA_BODY(transition) {
-  take_transition(f.run, f.subject<CompiledTransition>(i));
-  if (!f.routine.distances.empty()) find_distances_again(f.routine, f.r);
+  take_transition(f.run, subject<CompiledTransition>(f, i));
+  f.find_distances_again();
   return Exit::next;
 }
 
 SUTRA_BODY(try_transitions) {
-  take_due_transition(f.run, f.subject<CompiledBlock>(i));
+  take_due_transition(f.run, subject<CompiledBlock>(f, i));
   return Exit::straight;
 }
 
 SUTRA_BODY(call_behavior) {
-  call_behavior(f.run, f.subject<CompiledBlock>(i), i.kind_as<Hook>(), i.a);
+  call_behavior(f.run, subject<CompiledBlock>(f, i), i.kind_as<Hook>(), i.a);
   return Exit::straight;
 }
 

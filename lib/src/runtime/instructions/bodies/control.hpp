@@ -16,8 +16,8 @@ SUTRA_BODY(end_list) {
 }
 
 SUTRA_BODY(call_condition) {
-  f.locate(i);
-  const Status result = execute_with_scratch(f.run, f.subject<Routine>(i));
+  f.locate();
+  const Status result = execute_with_scratch(f.run, subject<Routine>(f, i));
   return result == running ? Exit::failed : Exit::by_test(result == success);
 }
 
@@ -29,17 +29,17 @@ SUTRA_BODY(give) {
 SUTRA_BODY(take) { return f.give(i, f.run.value); }
 
 SUTRA_BODY(mark_scratch) {
-  store_as(f.r.at(i.a), f.run.scratch.mark());
+  store_as(f.memory.at(i.a), f.run.scratch.mark());
   return Exit::straight;
 }
 
 SUTRA_BODY(release_scratch) {
-  f.run.scratch.release(*std::launder(static_cast<const Arena::Mark*>(f.r.at(i.a))));
+  f.run.scratch.release(*std::launder(static_cast<const Arena::Mark*>(f.memory.at(i.a))));
   return Exit::straight;
 }
 
 SUTRA_BODY(probe) {
-  tell_observer(f.run, i, f.pool[i.k], f.r);
+  tell_observer(f.run, i, f.pool[i.k], f.memory);
   return Exit::straight;
 }
 

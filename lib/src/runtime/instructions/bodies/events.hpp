@@ -9,7 +9,7 @@
 namespace sutra::detail {
 
 SUTRA_BODY(fire) {
-  const auto& site = f.subject<EventSite>(i);
+  const auto& site = subject<EventSite>(f, i);
   if (BufferState* buffer = f.run.sink->buffer) [[unlikely]]
     buffer->add(f.run.sink->row, site, site.data);
   else
@@ -18,8 +18,8 @@ SUTRA_BODY(fire) {
 }
 
 SUTRA_BODY(fire_computed) {
-  const auto& plan = f.subject<EventPlan>(i);
-  const Cell data = gather(plan, f.r);
+  const auto& plan = subject<EventPlan>(f, i);
+  const Cell data = gather(plan, f.memory);
   if (BufferState* buffer = f.run.sink->buffer)
     buffer->add(f.run.sink->row, *plan.site, data, true);
   else
@@ -28,20 +28,20 @@ SUTRA_BODY(fire_computed) {
 }
 
 SUTRA_BODY(fire_any) {
-  f.locate(i);
-  fire_with_data(f.run, f.subject<EventPlan>(i), f.r);
+  f.locate();
+  fire_with_data(f.run, subject<EventPlan>(f, i), f.memory);
   return f.unless_failed(Exit::next);
 }
 
 SUTRA_BODY(request) {
-  const auto& plan = f.subject<EventPlan>(i);
-  f.locate(i);
-  request_with_data(f.run, plan, f.r, i.a == no_register ? plan.node->amount : f.r.integer(i.a));
+  const auto& plan = subject<EventPlan>(f, i);
+  f.locate();
+  request_with_data(f.run, plan, f.memory, i.a == no_register ? plan.node->amount : f.r.integer(i.a));
   return f.unless_failed(Exit::next);
 }
 
 /// Of a task that is running, and that has no handle and no outputs.
-SUTRA_INLINE Exit update_task(const Frame& f, const EventPlan& plan, const Cell& data) {
+SUTRA_INLINE Exit update_task(const auto& f, const EventPlan& plan, const Cell& data) {
   Run& run = f.run;
   run.json.forget();
   const Status status =
@@ -53,18 +53,18 @@ SUTRA_INLINE Exit update_task(const Frame& f, const EventPlan& plan, const Cell&
 }
 
 SUTRA_BODY(task) {
-  const auto& plan = f.subject<EventPlan>(i);
+  const auto& plan = subject<EventPlan>(f, i);
   if (f.words[i.a] == task_running) [[likely]] {
     const auto data = i.kind_as<TaskData>();
     if (data == TaskData::fixed) return update_task(f, plan, plan.site->data);
-    if (data == TaskData::computed) return update_task(f, plan, kept_for_halt(f.run, plan, gather(plan, f.r)));
-    if (data == TaskData::direct && is_as_expected(plan, f.r)) {
-      const DirectData direct{plan, f.r};
+    if (data == TaskData::computed) return update_task(f, plan, kept_for_halt(f.run, plan, gather(plan, f.memory)));
+    if (data == TaskData::direct && is_as_expected(plan, f.memory)) {
+      const DirectData direct{plan, f.memory};
       return update_task(f, plan, kept_for_halt(f.run, plan, direct.cell()));
     }
   }
-  f.locate(i);
-  const Status status = step_with_data(f.run, plan, f.r);
+  f.locate();
+  const Status status = step_with_data(f.run, plan, f.memory);
   return f.unless_failed(status == running ? Exit::next : Exit::by_entry(static_cast<unsigned>(status)));
 }
 

@@ -17,7 +17,7 @@ SUTRA_BODY(wide_range) {
 }
 
 SUTRA_BODY(text_is) {
-  return Exit::by_test(*static_cast<const std::string*>(f.r.field(i.b, i.a)) == f.subject<Term>(i).value.text());
+  return Exit::by_test(*static_cast<const std::string*>(f.r.field(i.b, i.a)) == subject<Term>(f, i).value.text());
 }
 
 SUTRA_INLINE bool has_json_key(Run& run, std::uint32_t slot) {
@@ -33,8 +33,8 @@ SUTRA_INLINE std::uint64_t past_range(std::uint64_t key, KeyRange range) {
 
 SUTRA_BODY(json_ranges) {
   if (!has_json_key(f.run, i.a) || !has_json_key(f.run, i.b)) {
-    f.locate(i);
-    return f.test_unless_failed(json_tests_hold(f.run, f.subject<JsonTests>(i)));
+    f.locate();
+    return f.test_unless_failed(json_tests_hold(f.run, subject<JsonTests>(f, i)));
   }
   return Exit::by_test((past_range(f.run.json.key(i.a), i.operand<KeyRange>(0)) |
                         past_range(f.run.json.key(i.b), i.operand<KeyRange>(1))) == 0);

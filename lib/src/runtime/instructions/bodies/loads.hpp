@@ -14,19 +14,16 @@ SUTRA_BODY(constant) {
 }
 
 SUTRA_BODY(constant_and_jump) {
-  body<Opcode::constant>(f, i);
+  body(Doing<Opcode::constant>(), f, i);
   return Exit::next;
 }
 
 SUTRA_BODY(load_constant) {
-  copy_cell(&f.subject<Cell>(i), f.r.at(i.a));
+  f.r.load(i.a, &subject<Cell>(f, i));
   return Exit::straight;
 }
 
-SUTRA_BODY(move) {
-  f.r.copy(i.b, f.r.at(i.a));
-  return Exit::straight;
-}
+SUTRA_BODY(move) { return f.give(i, f.r.cell(i.b)); }
 
 SUTRA_BODY(load_f32) { return f.give_real(i, load_as<float>(f.r.field(i.b, i.c)), Origin::single); }
 SUTRA_BODY(load_i32) { return f.give(i, make_integer(load_as<std::int32_t>(f.r.field(i.b, i.c)))); }
@@ -37,7 +34,7 @@ SUTRA_BODY(load_struct) {
 }
 
 SUTRA_BODY(load_value) { return f.give(i, f.run.access().load(static_cast<ShapeId>(i.k), f.r.field(i.b, i.c))); }
-SUTRA_BODY(load_json) { return f.give(i, f.run.json.read(f.run, f.subject<PropertyRead>(i), f.r.field(i.b, 0))); }
+SUTRA_BODY(load_json) { return f.give(i, f.run.json.read(f.run, subject<PropertyRead>(f, i), f.r.field(i.b, 0))); }
 
 SUTRA_BODY(begin_json) {
   f.run.json.forget();
@@ -46,7 +43,7 @@ SUTRA_BODY(begin_json) {
 }
 
 /// A = the part at an address, as the instruction's `kind` says. The usual kinds take no jump through a table.
-SUTRA_INLINE void load_part(const Frame& f, const Instruction& i, const TypedAccess& access, const void* part) {
+SUTRA_INLINE void load_part(const auto& f, const Instruction& i, const TypedAccess& access, const void* part) {
   const auto kind = i.kind_as<TypeKind>();
   if (kind == TypeKind::f32)
     f.r.set_real(i.a, load_as<float>(part), Origin::single);
@@ -59,26 +56,26 @@ SUTRA_INLINE void load_part(const Frame& f, const Instruction& i, const TypedAcc
 }
 
 SUTRA_BODY(call_getter) {
-  const auto& access = f.subject<TypedAccess>(i);
+  const auto& access = subject<TypedAccess>(f, i);
   if (f.run.game == nullptr && access.wants_game) [[unlikely]]
     return f.give(i, make_missing(access.term->text));
   load_part(f, i, access,
-            access.get(access.target, f.r.field(i.b, access.offset), f.run.game, f.r.at(i.c), access.only_base));
+            access.get(access.target, f.r.field(i.b, access.offset), f.run.game, f.memory.at(i.c), access.only_base));
   return Exit::straight;
 }
 
-SUTRA_INLINE Exit give_member(const Frame& f, const Instruction& i, const Term& term) {
+SUTRA_INLINE Exit give_member(const auto& f, const Instruction& i, const Term& term) {
   const Cell found = member(f.run, term, f.r.cell(i.b));
   if (found.origin != Origin::unbound) [[likely]]
     return f.give(i, found);
-  refuse_field(f.run, *f.locate(i), f.r.cell(i.b));
+  refuse_field(f.run, *f.locate(), f.r.cell(i.b));
   return Exit::failed;
 }
 
-SUTRA_BODY(member) { return give_member(f, i, f.subject<Term>(i)); }
+SUTRA_BODY(member) { return give_member(f, i, subject<Term>(f, i)); }
 
 SUTRA_BODY(expected_member) {
-  const auto& access = f.subject<TypedAccess>(i);
+  const auto& access = subject<TypedAccess>(f, i);
   const Cell owner = f.r.cell(i.b);
   const void* object = owner.address();
   if (is_handle(owner) && owner.size == access.handle && f.run.game != nullptr) {
@@ -96,7 +93,7 @@ SUTRA_INLINE ListItems items_at(const TypedAccess& access, const void* list) {
 }
 
 SUTRA_BODY(item) {
-  const auto& access = f.subject<TypedAccess>(i);
+  const auto& access = subject<TypedAccess>(f, i);
   const ListItems items = items_at(access, f.r.field(i.b, access.offset));
   const auto index = static_cast<std::uint64_t>(f.r.integer(i.c));
   if (index >= items.count) return Exit::other;
@@ -104,8 +101,8 @@ SUTRA_BODY(item) {
   return Exit::next;
 }
 
-SUTRA_BODY(index) { return f.give(i, index(f.run, f.subject<Term>(i), f.r.cell(i.b), f.r.cell(i.c))); }
-SUTRA_BODY(length) { return f.give(i, make_unsigned(f.subject<TypeInfo>(i).count(f.r.field(i.b, 0)))); }
+SUTRA_BODY(index) { return f.give(i, index(f.run, subject<Term>(f, i), f.r.cell(i.b), f.r.cell(i.c))); }
+SUTRA_BODY(length) { return f.give(i, make_unsigned(subject<TypeInfo>(f, i).count(f.r.field(i.b, 0)))); }
 
 SUTRA_BODY(clock) {
   if (i.kind_as<Clock>() == Clock::dt) return f.give_real(i, f.run.core().dt);
@@ -116,18 +113,18 @@ SUTRA_BODY(clock) {
 SUTRA_BODY(event) { return f.give(i, f.run.queue.event); }
 
 SUTRA_BODY(event_member) {
-  const Cell* found = find_at_once(f.run.queue.event, f.subject<Term>(i).value.text());
+  const Cell* found = find_at_once(f.run.queue.event, subject<Term>(f, i).value.text());
   if (found == nullptr) [[unlikely]]
-    return f.give(i, member(f.run, f.subject<Term>(i), f.run.queue.event));
-  copy_cell(found, f.r.at(i.a));
+    return f.give(i, member(f.run, subject<Term>(f, i), f.run.queue.event));
+  f.r.load(i.a, found);
   return Exit::straight;
 }
 
 SUTRA_BODY(option) {
   if (f.words[i.b] != 0)
-    copy_cell(f.words + i.b, f.r.at(i.a));
+    f.r.load(i.a, f.words + i.b);
   else
-    f.r.set(i.a, larger_option(*f.run.agent, f.run.instance, f.subject<Term>(i)));
+    f.r.set(i.a, larger_option(*f.run.agent, f.run.instance, subject<Term>(f, i)));
   return Exit::by_test(f.r.tag(i.a) != Tag::missing);
 }
 

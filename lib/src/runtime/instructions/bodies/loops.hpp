@@ -6,36 +6,45 @@
 
 namespace sutra::detail {
 
-SUTRA_INLINE LoopState& loop_at(Registers r, Register at) { return *std::launder(static_cast<LoopState*>(r.at(at))); }
-SUTRA_INLINE Cell present_index(Registers r, Register loop) { return make_unsigned(loop_at(r, loop).next - 1); }
+// A loop has two registers. The first has its length and the index of its next item, and the second the rest.
+SUTRA_INLINE void start_loop(const auto& r, Register loop, const LoopState& state) {
+  r.set(loop, state.length, 0);
+  r.set_head(loop + register_size, state.stride | std::uint64_t{state.shape} << 32U);
+  r.set_address(loop + register_size, state.first);
+}
+SUTRA_INLINE std::size_t length_of_loop(const auto& r, Register loop) { return static_cast<std::size_t>(r.head(loop)); }
+SUTRA_INLINE Cell present_index(const auto& r, Register loop) { return make_integer(r.integer(loop) - 1); }
 
 SUTRA_BODY(begin_loop) {
-  ::new (f.r.at(i.a)) LoopState(begin_loop(f.run, *f.locate(i), f.r.cell(i.b)));
+  start_loop(f.r, i.a, begin_loop(f.run, *f.locate(), f.r.cell(i.b)));
   return f.unless_failed(Exit::straight);
 }
 
 SUTRA_BODY(begin_array) {
-  const auto& access = f.subject<TypedAccess>(i);
+  const auto& access = subject<TypedAccess>(f, i);
   const ListItems items = items_at(access, f.r.field(i.b, i.c));
-  ::new (f.r.at(i.a)) LoopState{0, items.count, items.first, access.stride, access.shape};
+  start_loop(f.r, i.a, {items.count, items.first, access.stride, access.shape});
   return Exit::straight;
 }
 
 SUTRA_BODY(next_item) {
-  LoopState& loop = loop_at(f.r, i.a);
-  if (loop.next == loop.length) return Exit::other;
+  const auto index = static_cast<std::size_t>(f.r.bits(i.a));
+  if (index == length_of_loop(f.r, i.a)) return Exit::other;
   if (++f.run.work > limits::loop_items) [[unlikely]] {
-    f.run.refuse_work(f.locate(i)->place);
+    f.run.refuse_work(f.locate()->place);
     return Exit::failed;
   }
-  const std::size_t index = loop.next++;
+  f.r.set_bits(i.a, std::uint64_t{index} + 1);
+  const auto stride = static_cast<std::uint32_t>(f.r.head(i.a + register_size));
+  const auto shape = static_cast<ShapeId>(f.r.head(i.a + register_size) >> 32U);
+  const auto item = [&]() SUTRA_INLINE_LAMBDA { return at_offset(f.r.field(i.a + register_size, 0), index * stride); };
   const auto kind = i.kind_as<TypeKind>();
   if (kind == TypeKind::record)
-    f.r.set(i.c, make_reference(Tag::bound, at_offset(loop.first, index * loop.stride), loop.shape));
+    f.r.set(i.c, make_reference(Tag::bound, item(), shape));
   else if (kind == TypeKind::handle)
-    f.r.set(i.c, make_handle(loop.shape, handle_bytes(at_offset(loop.first, index * loop.stride), loop.stride)));
+    f.r.set(i.c, make_handle(shape, handle_bytes(item(), stride)));
   else if (is_numeric(kind))
-    f.r.set(i.c, load_number(kind, at_offset(loop.first, index * loop.stride)));
+    f.r.set(i.c, load_number(kind, item()));
   else
     f.r.set(i.c, f.run.access().item(f.r.cell(i.b), index));
   return Exit::next;
@@ -43,8 +52,8 @@ SUTRA_BODY(next_item) {
 
 SUTRA_BODY(keep_best) {
   const Cell score = f.r.cell(i.b);
-  if (score.tag == Tag::real && std::isnan(score.real())) {
-    refuse_nan(f.run, (*f.locate(i))[1]);
+  if (score.tag == Tag::real && is_nan(score.real())) {
+    refuse_nan(f.run, (*f.locate())[1]);
     return Exit::failed;
   }
   const Comparator beats = i.kind_as<Builtin>() == Builtin::max_by ? Comparator::greater : Comparator::less;
@@ -59,12 +68,12 @@ SUTRA_BODY(best_item) {
 }
 
 SUTRA_BODY(begin_gathering) {
-  return f.give_unless_failed(i, begin_gathering(f.run, *f.locate(i), loop_at(f.r, i.c).length));
+  return f.give_unless_failed(i, begin_gathering(f.run, *f.locate(), length_of_loop(f.r, i.c)));
 }
 
 SUTRA_BODY(gather_item) {
   Cell list = f.r.cell(i.a);
-  if (i.kind == 0) return f.give_unless_failed(i, gather_item(f.run, *f.locate(i), list, f.r.cell(i.b)));
+  if (i.kind == 0) return f.give_unless_failed(i, gather_item(f.run, *f.locate(), list, f.r.cell(i.b)));
   ::new (const_cast<Cell*>(items_of(list).data()) + list.size++) Cell(present_index(f.r, i.c));
   return f.give(i, list);
 }

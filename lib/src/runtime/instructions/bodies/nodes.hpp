@@ -26,15 +26,15 @@ SUTRA_BODY(set_word) {
 }
 
 SUTRA_BODY(halt) {
-  halt(f.run, f.subject<CompiledNode>(i));
-  find_distances_again(f.routine, f.r);
+  halt(f.run, subject<CompiledNode>(f, i));
+  f.find_distances_again();
   return Exit::straight;
 }
 
-SUTRA_INLINE void take_side(Frame& f, const Instruction& i, std::uint32_t word, std::uint32_t mark) {
+SUTRA_INLINE void take_side(auto& f, const Instruction& i, std::uint32_t word, std::uint32_t mark) {
   if (f.words[word] == mark) [[likely]]
     return;
-  if (f.words[word] != 0) body<Opcode::halt>(f, i);
+  if (f.words[word] != 0) body(Doing<Opcode::halt>(), f, i);
   f.words[word] = mark;
 }
 
@@ -54,22 +54,22 @@ SUTRA_BODY(range_and_side) {
 
 SUTRA_BODY(settle) {
   if (f.words[i.a] > i.c) {
-    halt_running_child(f.run, f.subject<CompiledNode>(i));
-    find_distances_again(f.routine, f.r);
+    halt_running_child(f.run, subject<CompiledNode>(f, i));
+    f.find_distances_again();
   }
-  return body<Opcode::set_word>(f, i);
+  return body(Doing<Opcode::set_word>(), f, i);
 }
 
 SUTRA_BODY(draw_order) {
-  f.locate(i);
-  draw_order(f.run, f.subject<CompiledNode>(i), i.a != no_register ? f.r.cell(i.a) : Cell());
+  f.locate();
+  draw_order(f.run, subject<CompiledNode>(f, i), i.a != no_register ? f.r.cell(i.a) : Cell());
   return f.unless_failed(Exit::straight);
 }
 
 SUTRA_BODY(rank_children) {
-  if (ranking_stands(f.run, f.subject<CompiledNode>(i), f.r.at(i.a))) return Exit::straight;
-  f.locate(i);
-  rank_children(f.run, f.subject<CompiledNode>(i), f.r.at(i.a));
+  if (ranking_stands(f.run, subject<CompiledNode>(f, i), f.memory.at(i.a))) return Exit::straight;
+  f.locate();
+  rank_children(f.run, subject<CompiledNode>(f, i), f.memory.at(i.a));
   return f.unless_failed(Exit::straight);
 }
 
@@ -80,25 +80,25 @@ SUTRA_BODY(pick_child) {
 
 SUTRA_BODY(settle_turn) {
   const auto mark = static_cast<std::uint32_t>(f.r.integer(i.a)) + 1;
-  if (f.words[i.b] > mark) halt_running_child(f.run, f.subject<CompiledNode>(i));
+  if (f.words[i.b] > mark) halt_running_child(f.run, subject<CompiledNode>(f, i));
   f.words[i.b] = i.kind != 0 ? mark : 0;
   return Exit::next;
 }
 
 SUTRA_BODY(count_children) {
-  const auto ended = count_children(f.run, f.subject<CompiledNode>(i));
+  const auto ended = count_children(f.run, subject<CompiledNode>(f, i));
   f.r.set_integer(i.b, ended[1]);
   return f.give(i, make_integer(ended[0]));
 }
 
 SUTRA_BODY(take_items) {
-  f.locate(i);
-  return f.give_unless_failed(i, take_items(f.run, f.subject<CompiledNode>(i), f.r.cell(i.b), i.kind != 0));
+  f.locate();
+  return f.give_unless_failed(i, take_items(f.run, subject<CompiledNode>(f, i), f.r.cell(i.b), i.kind != 0));
 }
 
 SUTRA_BODY(next_round) {
-  const auto& each = f.subject<CompiledNode>(i);
-  f.locate(i);
+  const auto& each = subject<CompiledNode>(f, i);
+  f.locate();
   return f.test_unless_failed(i.a != no_register ? next_round(f.run, each, f.r.cell(i.a)) : next_round(f.run, each));
 }
 
@@ -114,7 +114,7 @@ SUTRA_BODY(next_period) {
 }
 
 SUTRA_BODY(measure) {
-  return f.give_unless_failed(i, make_integer(measure(f.run, *f.locate(i), f.r.cell(i.b), i.kind != 0)));
+  return f.give_unless_failed(i, make_integer(measure(f.run, *f.locate(), f.r.cell(i.b), i.kind != 0)));
 }
 SUTRA_BODY(load_word) { return f.give(i, make_integer(f.words[i.b])); }
 
@@ -151,7 +151,7 @@ SUTRA_BODY(wait) {
 
 SUTRA_BODY(call_map) {
   f.r.set_address(i.a, f.run.entity);
-  f.set_entity(f.run.entity = call_map(f.run, f.subject<Callback>(i)));
+  f.set_entity(f.run.entity = call_map(f.run, subject<Callback>(f, i)));
   return Exit::straight;
 }
 

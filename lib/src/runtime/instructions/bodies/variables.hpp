@@ -8,23 +8,23 @@
 namespace sutra::detail {
 
 SUTRA_BODY(read_variable) {
-  return f.give(i, read_variable(*f.run.agent, f.run.instance, f.subject<CompiledVariable>(i), f.run.scratch));
+  return f.give(i, read_variable(*f.run.agent, f.run.instance, subject<CompiledVariable>(f, i), f.run.scratch));
 }
 
 SUTRA_BODY(load_variable) {
-  if (!holds_scalar(f.words[i.b])) return body<Opcode::read_variable>(f, i);
-  copy_cell(f.words + i.b, f.r.at(i.a));
+  if (!holds_scalar(f.words[i.b])) return body(Doing<Opcode::read_variable>(), f, i);
+  f.r.load(i.a, f.words + i.b);
   return Exit::straight;
 }
 
 SUTRA_BODY(load_pooled) {
-  if (holding_of(f.words[i.b]) != Holding::pooled) return body<Opcode::read_variable>(f, i);
-  copy_cell(&kept_value(*f.run.agent, offset_in(f.words[i.b])), f.r.at(i.a));
+  if (holding_of(f.words[i.b]) != Holding::pooled) return body(Doing<Opcode::read_variable>(), f, i);
+  f.r.load(i.a, &kept_value(*f.run.agent, offset_in(f.words[i.b])));
   return Exit::straight;
 }
 
 SUTRA_BODY(view_struct) {
-  if (holding_of(f.words[i.b]) != Holding::structure) return body<Opcode::load_pooled>(f, i);
+  if (holding_of(f.words[i.b]) != Holding::structure) return body(Doing<Opcode::load_pooled>(), f, i);
   return f.give(i, make_reference(Tag::bound, f.words + i.b + 1, i.c));
 }
 
@@ -40,11 +40,11 @@ SUTRA_BODY(compare_variable) {
 SUTRA_BODY(variable_is) {
   const std::uint32_t word = f.words[i.a];
   const std::string_view text = word != 0 ? kept_value(*f.run.agent, offset_in(word)).text() : std::string_view();
-  return Exit::by_test(same_key(text, f.subject<Cell>(i).text()));
+  return Exit::by_test(same_key(text, subject<Cell>(f, i).text()));
 }
 
 SUTRA_BODY(end_variables) {
-  end_variables(f.run, f.subject<CompiledNode>(i));
+  end_variables(f.run, subject<CompiledNode>(f, i));
   return Exit::straight;
 }
 
@@ -61,26 +61,26 @@ SUTRA_BODY(cached_base) {
 }
 
 SUTRA_BODY(call_attribute) {
-  f.locate(i);
-  return f.give_unless_failed(i, read_attribute(f.run, f.subject<CompiledAttribute>(i), i.kind != 0));
+  f.locate();
+  return f.give_unless_failed(i, read_attribute(f.run, subject<CompiledAttribute>(f, i), i.kind != 0));
 }
 
 SUTRA_BODY(apply_modifiers) {
-  f.locate(i);
-  return f.give_unless_failed(i, apply_modifiers(f.run, f.subject<CompiledAttribute>(i), f.r.cell(i.a)));
+  f.locate();
+  return f.give_unless_failed(i, apply_modifiers(f.run, subject<CompiledAttribute>(f, i), f.r.cell(i.a)));
 }
 
 SUTRA_BODY(need_attribute) {
   if (can_be_attribute(f.r.tag(i.a))) return Exit::straight;
-  f.locate(i);
-  refuse_attribute(f.run, f.subject<CompiledAttribute>(i), f.r.cell(i.a));
+  f.locate();
+  refuse_attribute(f.run, subject<CompiledAttribute>(f, i), f.r.cell(i.a));
   return Exit::failed;
 }
 
 SUTRA_BODY(announce) {
   if (i.c == no_register && is_announced(f.words + i.b, f.r.cell(i.a))) return Exit::straight;
-  announce(f.run, f.subject<CompiledAttribute>(i), f.r.cell(i.a), i.c != no_register ? f.r.cell(i.c) : Cell());
-  find_distances_again(f.routine, f.r);
+  announce(f.run, subject<CompiledAttribute>(f, i), f.r.cell(i.a), i.c != no_register ? f.r.cell(i.c) : Cell());
+  f.find_distances_again();
   return Exit::straight;
 }
 

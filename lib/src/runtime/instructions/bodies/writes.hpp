@@ -9,12 +9,12 @@
 
 namespace sutra::detail {
 
-SUTRA_INLINE void write_by_path(const Frame& f, const Instruction& i, bool commit) {
-  const auto& write = f.subject<PropertyWrite>(i);
-  write_property(f.run, write, f.r.cell(i.a), commit, write.keys.empty() ? nullptr : f.r.at(i.c));
+SUTRA_INLINE void write_by_path(const auto& f, const Instruction& i, bool commit) {
+  const auto& write = subject<PropertyWrite>(f, i);
+  write_property(f.run, write, f.r.cell(i.a), commit, write.keys.empty() ? nullptr : f.memory.at(i.c));
 }
 
-SUTRA_INLINE Exit store_float(const Frame& f, const Instruction& i, double value) {
+SUTRA_INLINE Exit store_float(const auto& f, const Instruction& i, double value) {
   if (!is_within(value, FLT_MAX)) [[unlikely]]
     return Exit::general;
   store_as(f.r.field(i.b, i.c), static_cast<float>(value));
@@ -37,7 +37,7 @@ SUTRA_BODY(store_number) {
 
 SUTRA_BODY(store_event) {
   const Queue& queue = f.run.queue;
-  const Cell* member = find_at_once(queue.event, f.subject<PropertyWrite>(i).steps.front());
+  const Cell* member = find_at_once(queue.event, subject<PropertyWrite>(f, i).steps.front());
   if (member == nullptr || queue.event.address() != queue.own_members || !f.r.is_number(i.a)) return Exit::general;
   f.r.copy(i.a, const_cast<Cell*>(member));
   return Exit::next;
@@ -56,7 +56,7 @@ SUTRA_BODY(store_struct) {
 }
 
 SUTRA_BODY(write) {
-  f.locate(i);
+  f.locate();
   write_by_path(f, i, true);
   return f.unless_failed(Exit::next);
 }
@@ -67,6 +67,6 @@ SUTRA_BODY(check_write) {
 }
 
 SUTRA_BODY(check_i32) { return fits_i32(f.r.integer(i.a)) ? Exit::straight : Exit::general; }
-SUTRA_BODY(lacks_field) { return Exit::by_test(lacks_field(f.run, f.subject<PropertyWrite>(i))); }
+SUTRA_BODY(lacks_field) { return Exit::by_test(lacks_field(f.run, subject<PropertyWrite>(f, i))); }
 
 }  // namespace sutra::detail

@@ -1,0 +1,25 @@
+// Rules as a C++ source file, which defines one NativeCode.
+#pragma once
+
+#include <map>
+
+#include "program/program.hpp"
+
+namespace sutra::detail {
+
+class SourceWriter {
+ public:
+  /// The most instructions in one function.
+  static constexpr std::size_t longest_function = 250;
+
+  /// Adds a function for each routine, unless it has one for the same bytecode already.
+  void add(const CompiledProgram& program, std::size_t longest = longest_function);
+  /// An error if the name is not one that C++ allows.
+  [[nodiscard]] Result<std::string> finish(std::string_view name) const;
+
+ private:
+  std::map<std::uint64_t, std::string> names_;  // Of the functions, by hash.
+  std::string functions_;
+};
+
+}  // namespace sutra::detail
