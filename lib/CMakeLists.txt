@@ -42,6 +42,8 @@ set_target_properties(sutra PROPERTIES
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Position-independent code would otherwise inline none of the library's own functions.
   target_compile_options(sutra PRIVATE -fno-semantic-interposition)
+  # Loads that are joined into one of a vector must wait for the stores that have just been made apart.
+  target_compile_options(sutra PRIVATE -fno-tree-slp-vectorize)
   # These passes would move what a few instructions need to before every jump between instructions, and join the jumps.
   set_source_files_properties(src/runtime/instructions/interpreter.cpp PROPERTIES COMPILE_OPTIONS
                               "-fno-gcse;-fno-crossjumping;-fno-tree-pre;-fno-code-hoisting;-fno-move-loop-invariants;-fno-tree-loop-im")

@@ -1,7 +1,7 @@
 # Native code is the instructions' own bodies, so a game needs the headers that they are in. This script copies those
 # from FROM to INTO/sutra/detail/src, with includes that work from there.
 cmake_minimum_required(VERSION 3.21)
-set(open runtime/native/exact_reals.hpp runtime/native/native_frame.hpp)
+set(open runtime/native/options.hpp runtime/native/native_frame.hpp)
 set(done)
 while(open)
   list(POP_FRONT open name)

@@ -83,9 +83,9 @@ SUTRA_NOINLINE Status detail::Front::tick_with_care(Agent& agent, Subject subjec
 
 Status detail::Front::tick_if_steady(Agent& agent, Subject subject, double dt) {
   Engine& engine = *engine_;
-  if (!needs_no_care(engine, agent) || !engine.tick_length.is(dt)) [[unlikely]]
+  if (!needs_no_care(engine, agent) || SUTRA_SELDOM(!engine.tick_length.is(dt)))
     return tick_with_care(agent, subject, dt, {});
-  if (Inside::core(agent).spilled) prefetch_block(agent, *engine.program.get());
+  if (SUTRA_SELDOM(Inside::core(agent).spilled)) prefetch_block(agent, *engine.program.get());
   const Engine::InCall call(engine);
   engine.run.turn_to(engine.complete(subject));
   return tick_steady(engine.run, agent, engine.tick_length);

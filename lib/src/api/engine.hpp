@@ -37,7 +37,7 @@ class Engine {
   /// The same for a call with no result, so the reason goes to the error handler.
   [[nodiscard]] bool admits_run();
   /// Whether a call may use `run` as it stands.
-  [[nodiscard]] bool is_idle() const { return ready && depth == 0; }
+  [[nodiscard]] bool is_idle() const { return SUTRA_USUALLY(ready) && SUTRA_USUALLY(depth == 0); }
 
   /// The rules to run, or null if none have ever compiled.
   [[nodiscard]] const CompiledProgram* current() { return ready ? program.get() : prepare(); }

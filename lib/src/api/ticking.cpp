@@ -12,7 +12,7 @@ namespace {
 SUTRA_NOINLINE Status tick_from(Engine& engine, void* entity, void* game, const Instruction* from) {
   const Engine::InCall call(engine);
   engine.run.turn_to(engine.complete({entity, game}));
-  return execute(engine.run, engine.program->code.tick, from);
+  return execute_tick(engine.run, engine.program->code.tick, from);
 }
 
 }  // namespace
@@ -22,7 +22,7 @@ Status detail::Front::run(void* entity, void* game) {
   if (!engine.is_idle() || engine.needs_agent) [[unlikely]]
     return run({entity, game}, {});
   const Routine& tick = engine.program->code.tick;
-  if (tick.native.get() != nullptr) return tick_from(engine, entity, game, tick.code);
+  if (SUTRA_USUALLY(tick.native.get() != nullptr)) return tick_from(engine, entity, game, tick.code);
   const Instruction* from = past_ranges(tick.code, entity);
   return from->op == Opcode::end ? status_of(from->status) : tick_from(engine, entity, game, from);
 }

@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/compiler_hints.hpp"
+
 namespace sutra::detail {
 
 class Arena {
@@ -70,8 +72,8 @@ class Arena {
 
   /// Releasing a mark frees all that came after it. The memory is kept for the next use.
   [[nodiscard]] Mark mark() const { return {next_, end_, chunks_, cleanups_}; }
-  void release(const Mark& mark) {
-    if (chunks_ != mark.chunks || cleanups_ != mark.cleanups) unwind(mark);
+  SUTRA_INLINE void release(const Mark& mark) {
+    if (SUTRA_SELDOM(chunks_ != mark.chunks || cleanups_ != mark.cleanups)) unwind(mark);
     next_ = mark.next;
     end_ = mark.end;
   }

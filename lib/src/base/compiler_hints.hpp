@@ -7,17 +7,24 @@
 #if defined(__OPTIMIZE__)
 #define SUTRA_INLINE [[gnu::always_inline]] inline
 #define SUTRA_INLINE_LAMBDA __attribute__((always_inline))
+// Inlines every call that can be, however large the function has become.
+#define SUTRA_FLATTEN [[gnu::flatten]]
 #else
 // With no optimiser, each inlined copy has stack of its own, and the interpreter's frame would be huge.
 #define SUTRA_INLINE inline
 #define SUTRA_INLINE_LAMBDA
+#define SUTRA_FLATTEN
 #endif
-#define SUTRA_COLD [[gnu::cold]]
 // Stops a branch that is usually guessed right from becoming a conditional move, which has to wait for its condition.
 #define SUTRA_KEEP_BRANCH __asm__ volatile("")
 // Stops two stores from becoming one of a vector, which takes longer to make and to load a half of.
 #define SUTRA_KEEP_STORES_APART __asm__("" ::: "memory")
 #define SUTRA_UNREACHABLE __builtin_unreachable()
+// A processor guesses a branch from the last few that were taken, so the usual way should take none. These outlast
+// inlining, which [[likely]] does not always.
+#define SUTRA_USUALLY(condition) __builtin_expect_with_probability(static_cast<bool>(condition), true, 0.99)
+#define SUTRA_SELDOM(condition) __builtin_expect_with_probability(static_cast<bool>(condition), false, 0.99)
+#define SUTRA_IS_CONSTANT(value) __builtin_constant_p(value)
 #define SUTRA_PREFETCH(address) __builtin_prefetch(address)
 #define SUTRA_PRAGMA(text) _Pragma(#text)
 #define SUTRA_UNROLL(times) SUTRA_PRAGMA(GCC unroll times)
@@ -25,10 +32,13 @@
 #define SUTRA_NOINLINE __declspec(noinline)
 #define SUTRA_INLINE __forceinline
 #define SUTRA_INLINE_LAMBDA
-#define SUTRA_COLD
+#define SUTRA_FLATTEN
 #define SUTRA_KEEP_BRANCH
 #define SUTRA_KEEP_STORES_APART
 #define SUTRA_UNREACHABLE __assume(false)
+#define SUTRA_USUALLY(condition) static_cast<bool>(condition)
+#define SUTRA_SELDOM(condition) static_cast<bool>(condition)
+#define SUTRA_IS_CONSTANT(value) false
 #define SUTRA_PREFETCH(address) static_cast<void>(address)
 #define SUTRA_UNROLL(times)
 #endif

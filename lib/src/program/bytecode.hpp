@@ -47,6 +47,7 @@ class NativeSlot {
 struct Routine {
   /// A frame of up to this many bytes goes on the stack.
   static constexpr std::uint32_t small_frame = 48 * register_size;
+  static constexpr std::uint32_t tick_frame = 96 * register_size;
 
   const Instruction* code = nullptr;  // Null if there is nothing to do.
   NativeSlot native{};
@@ -63,7 +64,7 @@ struct Routine {
   [[nodiscard]] const T& subject(const Instruction& instruction) const {
     return *static_cast<const T*>(pool[instruction.k]);
   }
-  [[nodiscard]] const DebugInfo& debug_at(const Instruction* instruction) const { return debug[instruction - code]; }
+  [[nodiscard]] SUTRA_INLINE const DebugInfo& debug_at(const Instruction* instruction) const { return debug[instruction - code]; }
 };
 
 /// How a typed instruction reaches a part of the game's: by a getter, through a handle, or in a list.

@@ -28,9 +28,9 @@ enum class OperandRole : std::uint8_t {
   in,         // A register that is read, or the first of several. It may be `no_register`.
   out,        // A register that is written, and perhaps read first.
   number,
-  // These differ between platforms, or with the rest of the rules, so native code reads them from the bytecode.
+  word,  // The index of one of the agent's words.
+  // These may differ between platforms, or with what else the game binds, so native code reads them from the bytecode.
   temporary,  // Bytes of the frame, after the registers, for a point or a struct.
-  word,       // The index of one of the agent's words.
   offset,     // Of a field in a struct, or of an argument's address in the frame.
   shape,
   channel,

@@ -18,28 +18,54 @@ Opcode plain_form(Opcode op) {
   return form.opcode();
 }
 
-Instruction fixed_part(const Instruction& i) {
-  const Opcode op = plain_form(i.op);
-  const OpcodeRow& row = info(op);
-  const auto is_fixed = [](OperandRole role) { return role != OperandRole::none && !varies(role); };
-  const bool has_cell = row.k == OperandRole::bits;
-  return {.op = op,
-          .kind = i.kind,
-          .status = row.flow == Flow::test || row.flow == Flow::end ? i.status : std::uint8_t{0},
-          .a = is_fixed(row.roles[0]) ? i.a : 0,
-          .b = is_fixed(row.roles[1]) || has_cell ? i.b : 0,
-          .c = is_fixed(row.roles[2]) || has_cell ? i.c : 0,
-          .k = is_fixed(row.k) ? i.k : 0};
+bool is_fixed_in(FixedLayout fixed, Register base) {
+  return base == registers::entity ? fixed.entity : base == registers::game && fixed.game;
+}
+
+bool is_distance(const Instruction& i) { return i.op == Opcode::distance || i.op == Opcode::distance_2f; }
+
+/// The register with the address that the instruction's offsets count from.
+Register base_of_offsets(const Instruction& i) {
+  if (i.op == Opcode::pass || i.op == Opcode::pass_struct) return no_register;
+  return info(i.op).roles[1] == OperandRole::in && !OperandForm::is_typed(i.op) ? i.b : registers::entity;
+}
+
+bool varies(const Instruction& i, OperandRole role, FixedLayout fixed) {
+  if (role == OperandRole::offset) return !is_fixed_in(fixed, base_of_offsets(i));
+  return role == OperandRole::temporary || role == OperandRole::shape || role == OperandRole::channel;
 }
 
 /// `index` is that of a 32-bit word among the operands after a wide instruction.
-bool operand_varies(const Instruction& i, std::size_t index) {
-  const bool is_first_word = index % 4 == 0;
-  if (i.op == Opcode::distance || i.op == Opcode::distance_2f) return !is_first_word;
+bool varies(const Instruction& i, std::size_t index, FixedLayout fixed) {
+  if (index % 4 == 0) return false;
+  if (is_distance(i)) return index % 4 <= i.b && !is_fixed_in(fixed, i.operand<Point>(index / 4).base);
   if (i.op != Opcode::range && i.op != Opcode::range_and_side && i.op != Opcode::ranges) return false;
   // A narrow field's range is shifted to where the field lies among its four bytes.
   const std::uint32_t mask = i.operand<Range>(index / 4).mask;
-  return !is_first_word && mask != 0 && mask != UINT32_MAX;
+  return mask != 0 && mask != UINT32_MAX && !fixed.entity;
+}
+
+void take_operands(const Instruction& i, FixedLayout fixed, PortableInstruction& into) {
+  const Opcode op = plain_form(i.op);
+  const OpcodeRow& row = info(op);
+  const auto take = [&](std::size_t n, auto value) -> decltype(value) {
+    const OperandRole role = n < row.roles.size() ? row.roles[n] : row.k;
+    const bool is_used = role != OperandRole::none || (n > 0 && row.k == OperandRole::bits);
+    into.varies[n] = varies(i, role, fixed);
+    return is_used && !into.varies[n] ? value : 0;
+  };
+  into.instruction = {.op = op,
+                      .kind = i.kind,
+                      .status = row.flow == Flow::test || row.flow == Flow::end ? i.status : std::uint8_t{0},
+                      .a = take(0, i.a),
+                      .b = take(1, i.b),
+                      .c = take(2, i.c),
+                      .k = take(3, i.k)};
+  for (std::size_t word = 0; word < sizeof(Instruction) / sizeof(std::uint32_t) && row.has(effects::wide); ++word) {
+    const bool is_unused = is_distance(i) && word % 4 > i.b;
+    into.operands.push_back(varies(i, word, fixed) ? std::nullopt
+                                                   : std::optional(is_unused ? 0 : i.operand<std::uint32_t>(word)));
+  }
 }
 
 void add_run(std::vector<Register>& registers, Register first, std::size_t count) {
@@ -86,19 +112,16 @@ void find_ways(const Routine& routine, const Instruction& i, PortableInstruction
 
 }  // namespace
 
-PortableCode::PortableCode(const Routine& routine)
+PortableCode::PortableCode(const Routine& routine, FixedLayout fixed)
     : kept_distances(static_cast<std::uint32_t>(routine.distances.size())) {
   for (std::uint32_t index = 0; index < routine.length; ++index) {
     const Instruction& i = routine.code[index];
-    PortableInstruction& made = instructions.emplace_back(
-        PortableInstruction{.index = index, .instruction = fixed_part(i), .live_end = routine.debug[index].live_end});
+    PortableInstruction& made =
+        instructions.emplace_back(PortableInstruction{.index = index, .live_end = routine.debug[index].live_end});
+    take_operands(i, fixed, made);
     find_registers_in_frame(routine, i, made);
     find_ways(routine, i, made);
-    index += static_cast<std::uint32_t>(made.table.size());
-    if (!info(i.op).has(effects::wide)) continue;
-    for (std::size_t word = 0; word < sizeof(Instruction) / sizeof(std::uint32_t); ++word)
-      made.operands.push_back(operand_varies(i, word) ? std::nullopt : std::optional(i.operand<std::uint32_t>(word)));
-    ++index;
+    index += static_cast<std::uint32_t>(made.table.size()) + (made.operands.empty() ? 0 : 1);
   }
 }
 
@@ -108,6 +131,7 @@ std::uint64_t PortableCode::hash() const {
   for (const PortableInstruction& each : instructions) {
     const Instruction& i = each.instruction;
     add(each.index, hash_text(info(i.op).name), i.kind, i.status, i.a, i.b, i.c, i.k, each.live_end);
+    add(each.varies[0], each.varies[1], each.varies[2], each.varies[3]);
     for (const auto& operand : each.operands) add(operand.has_value(), operand.value_or(0));
     for (const auto* registers : {&each.reads_in_frame, &each.writes_in_frame}) {
       add(registers->size());
@@ -117,6 +141,20 @@ std::uint64_t PortableCode::hash() const {
     each.each_way([&add](PortableInstruction::Way way) { add(way.to, way.status); });
   }
   return scramble(hash);
+}
+
+std::vector<PortableCode> native_forms(const CompiledProgram& program, const Routine& routine) {
+  const SubjectTypes& types = program.bindings.types;
+  const FixedLayout usual{types.entity->copies_as_bytes, types.game->copies_as_bytes};
+  const PortableCode fixed(routine, usual);
+  const PortableCode portable(routine, {});
+  std::size_t gain = 0;
+  for (std::size_t n = 0; n < fixed.instructions.size(); ++n) {
+    const PortableInstruction& each = fixed.instructions[n];
+    gain += each.varies != portable.instructions[n].varies || each.operands != portable.instructions[n].operands ? 1U : 0U;
+  }
+  if (gain * std::max<std::size_t>(8, 64 * 64 / fixed.instructions.size()) >= fixed.instructions.size()) return {fixed, portable};
+  return {portable};
 }
 
 }  // namespace sutra::detail

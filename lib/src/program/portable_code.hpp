@@ -1,5 +1,5 @@
-// A routine's bytecode without what depends on the platform, or on the rest of the rules. Native code is written from
-// this alone, so it is right for any routine that has the same.
+// What native code is written from: a routine's bytecode, without what may differ where that code runs. The code is
+// right for any routine that has the same.
 #pragma once
 
 #include <optional>
@@ -8,10 +8,12 @@
 
 namespace sutra::detail {
 
-/// Native code reads such an operand from the bytecode that it stands in for.
-[[nodiscard]] constexpr bool varies(OperandRole role) {
-  return role >= OperandRole::temporary && role <= OperandRole::channel;
-}
+/// Which of the two structs' offsets are constants in native code. It reads any others from the bytecode that it stands in
+/// for, which costs a tick of plain comparisons a sixth more.
+struct FixedLayout {
+  bool entity = false;
+  bool game = false;
+};
 
 struct PortableInstruction {
   using Index = std::uint32_t;  // Of an instruction in the routine.
@@ -25,6 +27,7 @@ struct PortableInstruction {
   Index index = 0;
   /// With 0 for each operand that varies or is not used. It takes nothing from the accumulator.
   Instruction instruction{};
+  std::array<bool, 4> varies{};  // Of a, b, c and k.
   /// If it is wide. Nothing for one that varies.
   std::vector<std::optional<std::uint32_t>> operands{};
   /// The registers that its body reads from the frame, as it passes them to a call, and those that the call writes.
@@ -48,12 +51,16 @@ struct PortableInstruction {
 };
 
 struct PortableCode {
-  explicit PortableCode(const Routine& routine);
+  PortableCode(const Routine& routine, FixedLayout fixed);
 
   [[nodiscard]] std::uint64_t hash() const;
 
   std::vector<PortableInstruction> instructions;  // The entries of tables are in those that have them.
   std::uint32_t kept_distances = 0;
 };
+
+/// The forms that a routine's native code may have, the fastest first. The last serves every platform. Another comes
+/// before it if the routine is mostly reads of a struct that is laid out alike on the usual platforms.
+[[nodiscard]] std::vector<PortableCode> native_forms(const CompiledProgram& program, const Routine& routine);
 
 }  // namespace sutra::detail

@@ -138,7 +138,12 @@ bool each_member(Cell object, F visit) {
 }
 
 [[nodiscard]] SUTRA_INLINE bool compare_reals(double x, Comparator comparator, double y) {
-  // Four bits for each comparator, which say whether it holds of: unordered, less, greater, equal.
+  if (SUTRA_IS_CONSTANT(comparator)) {
+    if (comparator <= Comparator::not_equal) return (x == y) == (comparator == Comparator::equal);
+    if (comparator <= Comparator::less_equal) return comparator == Comparator::less ? x < y : x <= y;
+    return comparator == Comparator::greater ? x > y : x >= y;
+  }
+  // With no branch. Four bits for each comparator, which say whether it holds of: unordered, less, greater, equal.
   const unsigned relation = (x <= y ? 1U : 0U) + (x >= y ? 2U : 0U);
   return ((0xC4A278U >> (4 * static_cast<unsigned>(comparator) + relation)) & 1U) != 0;
 }

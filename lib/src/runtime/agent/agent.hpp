@@ -16,7 +16,8 @@ inline constexpr std::uint32_t block_exiting = UINT32_MAX - 1;     // Its own ho
 
 [[nodiscard]] SUTRA_INLINE std::uint32_t* root_words(const Agent& agent) {
   AgentCore& core = Inside::core(agent);
-  return core.spilled ? Inside::memory(agent)->words() : core.words.data();
+  const auto in_block = reinterpret_cast<std::uintptr_t>(Inside::memory(agent)) + sizeof(AgentMemory);
+  return reinterpret_cast<std::uint32_t*>(core.spilled ? in_block : reinterpret_cast<std::uintptr_t>(core.words.data()));
 }
 
 /// Asks for the words, and the start of the pool after them. A crowd's blocks do not stay in the processor's cache from
@@ -24,11 +25,16 @@ inline constexpr std::uint32_t block_exiting = UINT32_MAX - 1;     // Its own ho
 SUTRA_INLINE void prefetch_block(const Agent& agent, const CompiledProgram& program) {
   constexpr std::size_t line = 64;
   const auto block = reinterpret_cast<std::uintptr_t>(Inside::memory(agent));
-  const std::size_t bytes = std::min(program.word_count * sizeof(std::uint32_t) + 4 * line, 16 * line);
-  for (std::size_t offset = 0; offset < bytes; offset += line) {
-    SUTRA_PREFETCH(reinterpret_cast<const void*>(block + offset));
-    SUTRA_KEEP_BRANCH;  // GCC drops a loop that has no other effect.
-  }
+  // With no loop, whose jumps would crowd out what the processor guesses the tick's branches by.
+  const auto four_lines = [block](std::size_t first) SUTRA_INLINE_LAMBDA {
+    SUTRA_UNROLL(4)
+    for (std::size_t n = first; n < first + 4; ++n) SUTRA_PREFETCH(reinterpret_cast<const void*>(block + n * line));
+  };
+  const std::size_t lines = program.word_count * sizeof(std::uint32_t) / line + 3;
+  four_lines(0);
+  four_lines(4);
+  if (lines > 8) four_lines(8);
+  if (lines > 12) four_lines(12);
 }
 
 /// Of an attached behavior, or with 0 of the root.

@@ -57,7 +57,7 @@ class AgentCall {
 
   /// Drains the queue, and stops the agent if that was asked for.
   SUTRA_INLINE void finish() {
-    if (run_.queue.used() || phase_ != AgentPhase::busy)
+    if (SUTRA_SELDOM(run_.queue.used() || phase_ != AgentPhase::busy))
       conclude(run_);
     else
       phase_ = AgentPhase::idle;
@@ -89,13 +89,13 @@ SUTRA_INLINE void advance(Run& run, AgentCore& core, TickLength length) {
   constexpr auto tested = std::bit_cast<std::uint32_t>(Flags{UINT8_MAX, 1, 1, 0});
   constexpr auto usual = std::bit_cast<std::uint32_t>(Flags{static_cast<std::uint8_t>(AgentPhase::idle)});
   const auto flags = load_as<std::uint32_t>(at_offset(&Inside::core(agent), offsetof(AgentCore, phase)));
-  return Inside::program(agent) == program && (flags & tested) == usual;
+  return SUTRA_USUALLY(Inside::program(agent) == program) && SUTRA_USUALLY((flags & tested) == usual);
 }
 
 SUTRA_INLINE Status tick_steady(Run& run, Agent& agent, TickLength length) {
   AgentCall call(run, agent);
   advance(run, Inside::core(agent), length);
-  const Status status = execute(run, run.code->tick);
+  const Status status = execute_tick(run);
   call.finish();
   return status;
 }

@@ -197,7 +197,7 @@ Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* output
   const std::uint32_t mark = run.words[task.word];
   const TaskFunction& hook = mark == 0 && task.task->start ? task.task->start : task.task->update;
   const bool interrupts = mark == 0 && start_task(run, plan, data);
-  if (mark != 0) static_cast<void>(kept_for_halt(run, plan, data));
+  if (mark != 0) keep_for_halt(run, plan, data);
   Status status = mark > task_orphaned ? take_promised(run, task, outputs) : running;
   if (status == running && hook) status = call_task(run, task, hook, data, mark == 0, outputs);
   if (status == running && run.words[task.word] == task_orphaned) return refuse_orphan(run, task);

@@ -12,10 +12,9 @@ Status step_task(Run& run, const EventPlan& plan, const Cell& data, Cell* output
 [[nodiscard]] bool will_interrupt(const Run& run, const EventPlan& plan);
 void keep_data(Run& run, const CompiledNode& task, const Cell& data);
 /// A halt is told the data of the task's last tick. Copying that takes time, so it is kept only if something will hear.
-SUTRA_INLINE Cell kept_for_halt(Run& run, const EventPlan& plan, const Cell& data) {
-  if (plan.keeps_data || run.tells_lifecycle()) [[unlikely]]
+SUTRA_INLINE void keep_for_halt(Run& run, const EventPlan& plan, const Cell& data) {
+  if (SUTRA_SELDOM(plan.keeps_data) || SUTRA_SELDOM(run.tells_lifecycle()))
     keep_data(run, *plan.node, data);
-  return data;
 }
 /// Puts a copy among the outputs, if the node asks for one of that name.
 void give_output(Run& run, const CompiledNode& task, Cell* outputs, std::string_view name, Cell value);

@@ -156,7 +156,7 @@ void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, std::si
       Agent* agent = input.agents != nullptr ? static_cast<Agent*>((*input.agents)[row]) : nullptr;
       run.turn_to({entity, run.game});
       if (row != observed && agent == nullptr)
-        execute(run, run.code->tick);
+        execute_tick(run);
       else if (row != observed && is_steady(*agent, run.program))
         tick_steady(run, *agent, length);
       else

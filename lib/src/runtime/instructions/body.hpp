@@ -1,7 +1,8 @@
 // What the bodies of instructions work with. A body does one instruction, and says which exit it took. It knows nothing
 // of how the next is reached: the interpreter strings bodies together in a loop, and native code one after another.
 //
-// A body has the usual case, and the rest is a call, so that both stay in the processor's cache.
+// A body has the usual case, and the rest is a call, so that both stay in the processor's cache. It declares no local
+// struct `const`, as GCC 12 keeps those in memory.
 #pragma once
 
 #include "runtime/instructions/registers.hpp"
@@ -35,16 +36,16 @@ struct Exit {
 // recovery.cpp
 
 /// Does what a typed instruction could not. False after a run-time error.
-[[nodiscard]] SUTRA_COLD bool do_in_general(Run& run, const Routine& routine, const Instruction& i, Registers r);
+[[nodiscard]] bool do_in_general(Run& run, const Routine& routine, std::size_t index, void* frame);
 /// After an instruction has failed, or has had no answer. Says whether it goes to `on_null`, and not to `on_error`.
-[[nodiscard]] SUTRA_COLD bool goes_to_null(Run& run, const Routine& routine, const Instruction& i);
-void find_distances(const Run& run, const Routine& routine, Registers r);
+[[nodiscard]] bool goes_to_null(Run& run, const Routine& routine, std::size_t index);
+void find_distances(const Run& run, const Routine& routine, void* frame);
 
 /// A routine that is running. Its address goes to no call, so its members can stay in the processor's registers.
 template <class Storage>
 struct Frame {
   SUTRA_INLINE Frame(Run& in, const Routine& of, RegistersIn<Storage> values, Registers frame)
-      : run(in), routine(of), r(values), memory(frame), words(in.words), pool(of.pool) {
+      : run(in), routine(of), r(values), memory(frame), words(in.words), pool(of.pool), code(of.code) {
     set_entity(in.entity);
     r.set_address(registers::game, in.game);
   }
@@ -53,7 +54,10 @@ struct Frame {
     r.set_address(registers::entity, entity = static_cast<const std::byte*>(address));
   }
 
-  [[nodiscard]] SUTRA_INLINE const DebugInfo& debug() const { return routine.debug_at(pc); }
+  [[nodiscard]] SUTRA_INLINE std::size_t index() const {
+    return static_cast<std::size_t>(pc - (Storage::is_in_frame ? routine.code : code));
+  }
+  [[nodiscard]] SUTRA_INLINE const DebugInfo& debug() const { return routine.debug[index()]; }
   /// Before anything that may report an error. Gives the term that the instruction computes.
   SUTRA_INLINE const Term* locate() const {
     const DebugInfo& here = debug();
@@ -77,22 +81,23 @@ struct Frame {
     return unless_failed(give(i, value));
   }
   [[nodiscard]] SUTRA_INLINE Exit give_real(const Instruction& i, double value, Origin origin = Origin::other) {
-    r.set_real(i.a, accumulator = value, origin);
+    if constexpr (Storage::is_in_frame) accumulator = value;
+    r.set_real(i.a, value, origin);
     return Exit::straight;
   }
 
   /// After something rare that calls the game's code, which may have moved the points.
   SUTRA_INLINE void find_distances_again() const {
     if constexpr (Storage::is_in_frame) {
-      if (!routine.distances.empty()) find_distances(run, routine, memory);
+      if (!routine.distances.empty()) find_distances(run, routine, memory.at(0));
     } else if (r.kept_distances() > 0) {
-      find_distances(run, routine, memory);
+      find_distances(run, routine, memory.at(0));
       r.load_distances(memory);
     }
   }
   /// After an instruction has failed. Says whether it goes to `on_null`, and not to `on_error`.
   SUTRA_INLINE bool recover() const {
-    if (goes_to_null(run, routine, *pc)) return true;
+    if (goes_to_null(run, routine, index())) return true;
     find_distances_again();
     return false;
   }
@@ -104,6 +109,7 @@ struct Frame {
   const Registers memory;
   std::uint32_t* const words;
   const void* const* const pool;
+  const Instruction* const code;
   /// The instruction where the routine has it. Native code gives a body a copy, whose operands are constants.
   const Instruction* pc = nullptr;
   const std::byte* entity = nullptr;

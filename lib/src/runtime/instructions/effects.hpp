@@ -6,7 +6,7 @@
 namespace sutra::detail {
 
 SUTRA_INLINE void tell_listeners(Run& run, const Route& route, const Event& event) {
-  if (!run.json.empty()) run.json.forget(route.reads_only ? run.program->game_slots : UINT64_MAX);
+  if (SUTRA_SELDOM(!run.json.empty())) run.json.forget(route.reads_only ? run.program->game_slots : UINT64_MAX);
   route.call(route.target, run.entity, run.game, event, nullptr);
 }
 

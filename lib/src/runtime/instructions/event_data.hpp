@@ -23,7 +23,7 @@ SUTRA_INLINE Cell gather(const EventPlan& plan, Registers r) {
 SUTRA_INLINE bool is_as_expected(const EventPlan& plan, Registers r) {
   for (const EventPlan::Item* item : plan.unsure) {
     if (r.is_struct(item->source, item->view)) continue;
-    const Cell value = r.cell(item->source);
+    Cell value = r.cell(item->source);
     const bool is_kept = item->is_of_variable && (value.tag == Tag::list || value.tag == Tag::object);
     if ((value.tag == Tag::missing || value.tag >= Tag::string) && !is_kept && !is_flat(value)) return false;
   }

@@ -88,7 +88,7 @@ Status interpret(Run& run, const Routine& routine, const Instruction* from, Regi
     switch (pc->op) { SUTRA_OPCODES(CASE) }
     SUTRA_UNREACHABLE;
   general:
-    if (!do_in_general(run, routine, *pc, registers)) goto failed;
+    if (!do_in_general(run, routine, f.index(), registers.at(0))) goto failed;
     f.accumulator = registers.real(pc->a);
     f.status |= pc->status;
     pc = info(pc->op).flow == Flow::jump ? pc->moved(pc->next) : pc + 1;
@@ -116,7 +116,7 @@ Registers new_frame(Run& run, const Routine& routine) {
 }
 
 Status execute_for_value(Run& run, const Routine& routine) {
-  return execute_in(run, routine, new_frame(run, routine));
+  return execute_in(run, routine, new_frame(run, routine), routine.code);
 }
 
 Status execute_with_scratch(Run& run, const Routine& routine) {

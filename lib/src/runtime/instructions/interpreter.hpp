@@ -18,19 +18,29 @@ void tell_observer(Run& run, const Instruction& probe, const void* subject, Regi
 /// Makes a frame in the scratch memory.
 [[nodiscard]] Registers new_frame(Run& run, const Routine& routine);
 
-SUTRA_INLINE Status execute_in(Run& run, const Routine& routine, Registers frame) {
-  if (const NativeFunction native = routine.native.get()) return native(run, routine, frame.at(0));
-  return interpret(run, routine, routine.code, frame, 0);
+/// The interpreter may begin at `from`, if the instructions before that change nothing.
+SUTRA_INLINE Status execute_in(Run& run, const Routine& routine, Registers frame, const Instruction* from) {
+  const NativeFunction native = routine.native.get();
+  if (SUTRA_USUALLY(native != nullptr)) return native(run, routine, frame.at(0));
+  return interpret(run, routine, from, frame, 0);
 }
 
-/// The interpreter may begin at `from`, if the instructions before that change nothing.
-SUTRA_INLINE Status execute(Run& run, const Routine& routine, const Instruction* from) {
-  if (!routine.fits_stack) return execute_with_scratch(run, routine);
+SUTRA_INLINE Status execute(Run& run, const Routine& routine) {
+  if (SUTRA_SELDOM(!routine.fits_stack)) return execute_with_scratch(run, routine);
   alignas(16) std::array<std::byte, Routine::small_frame> frame;  // Written before it is read.
-  if (const NativeFunction native = routine.native.get()) return native(run, routine, frame.data());
-  return interpret(run, routine, from, Registers(frame.data()), 0);
+  return execute_in(run, routine, Registers(frame.data()), routine.code);
 }
-SUTRA_INLINE Status execute(Run& run, const Routine& routine) { return execute(run, routine, routine.code); }
+
+/// A tick does not nest in itself, so it can have more of the stack.
+SUTRA_INLINE Status execute_tick(Run& run, const Routine& tick, const Instruction* from) {
+  alignas(16) std::array<std::byte, Routine::tick_frame> frame;  // Written before it is read.
+  if (SUTRA_USUALLY(tick.fits_stack)) return execute_in(run, tick, Registers(frame.data()), from);
+  if (SUTRA_SELDOM(tick.frame_bytes > frame.size())) return execute_with_scratch(run, tick);
+  const auto* mark = ::new (frame.data() + registers::scratch_mark) Arena::Mark(run.scratch.mark());
+  const Finally release([&run, mark] { run.scratch.release(*mark); });
+  return execute_in(run, tick, Registers(frame.data()), from);
+}
+SUTRA_INLINE Status execute_tick(Run& run) { return execute_tick(run, run.code->tick, run.code->tick.code); }
 
 /// The Range at `index` in the instruction's operands. Its numbers are fetched one by one, as they are used.
 SUTRA_INLINE Range range_in(const Instruction& i, std::size_t index) {

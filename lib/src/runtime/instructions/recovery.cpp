@@ -21,9 +21,10 @@ void calculate_in_general(const Frame<InFrame>& f, const Term& term, const Instr
 
 }  // namespace
 
-bool do_in_general(Run& run, const Routine& routine, const Instruction& i, Registers r) {
+bool do_in_general(Run& run, const Routine& routine, std::size_t index, void* frame) {
+  const Registers r(frame);
   Frame<InFrame> f(run, routine, r, r);
-  f.pc = &i;
+  const Instruction& i = *(f.pc = routine.code + index);
   const Term* term = f.locate();
   if (OperandForm::is_typed(i.op))
     calculate_in_general(f, *term, i);
@@ -32,8 +33,8 @@ bool do_in_general(Run& run, const Routine& routine, const Instruction& i, Regis
   return !run.failed;
 }
 
-bool goes_to_null(Run& run, const Routine& routine, const Instruction& i) {
-  const DebugInfo& debug = routine.debug_at(&i);
+bool goes_to_null(Run& run, const Routine& routine, std::size_t index) {
+  const DebugInfo& debug = routine.debug[index];
   if (std::exchange(run.lacking.is_new, false)) {
     if (debug.on_null != 0 && (debug.takes_missing || comes_of_null(run.lacking.nothing))) {
       run.failed = false;
@@ -44,7 +45,8 @@ bool goes_to_null(Run& run, const Routine& routine, const Instruction& i) {
   return false;
 }
 
-void find_distances(const Run& run, const Routine& routine, Registers r) {
+void find_distances(const Run& run, const Routine& routine, void* frame) {
+  const Registers r(frame);
   r.set_address(registers::entity, run.entity);
   r.set_address(registers::game, run.game);
   for (const auto& distance : routine.distances) r.set_real(distance.front().a, distance_in(distance.front(), r));

@@ -33,7 +33,7 @@ SUTRA_INLINE void copy_cell(const void* from, void* to) {
 /// For a small struct, where a call of `memcpy` would take longer. The two may be the same, but not overlap in part.
 SUTRA_INLINE void copy_few_bytes(const void* from, void* to, std::size_t size) {
   if (size == 8) return store_as(to, load_as<std::uint64_t>(from));
-  if (size == 16) return copy_cell(from, to);
+  if (size == 16) return store_as(to, load_as<std::array<std::byte, 16>>(from));
   if (size == 4) return store_as(to, load_as<std::uint32_t>(from));
   std::memmove(to, from, size);
 }
@@ -43,7 +43,7 @@ class InFrame {
  public:
   static constexpr bool is_in_frame = true;
 
-  explicit InFrame(void* frame) : frame_(static_cast<std::byte*>(frame)) {}
+  SUTRA_INLINE explicit InFrame(void* frame) : frame_(static_cast<std::byte*>(frame)) {}
 
   [[nodiscard]] SUTRA_INLINE void* at(Register offset) const { return frame_ + offset; }
   [[nodiscard]] SUTRA_INLINE void* bits_at(Register r) const { return frame_ + r + 8; }
@@ -80,7 +80,9 @@ class RegistersIn : public Storage {
   using Storage::bits;
   using Storage::head;
   using Storage::real;
-  using Storage::Storage;
+
+  SUTRA_INLINE explicit RegistersIn(Storage storage) : Storage(storage) {}
+  SUTRA_INLINE explicit RegistersIn(void* frame) : Storage(frame) {}
 
   [[nodiscard]] SUTRA_INLINE Tag tag(Register r) const { return static_cast<Tag>(head(r)); }
   [[nodiscard]] SUTRA_INLINE std::int64_t integer(Register r) const { return static_cast<std::int64_t>(bits(r)); }

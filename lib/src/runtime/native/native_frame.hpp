@@ -83,9 +83,18 @@ using NativePart = std::uint32_t (*)(Run& run, const Routine& routine, void* fra
 
 SUTRA_INLINE Status run_parts(const NativePart* parts, Run& run, const Routine& routine, void* frame) {
   Relay relay;
-  for (std::uint32_t part = 0; part != Relay::ended;) part = parts[part](run, routine, frame, relay);
+  std::uint32_t part = parts[0](run, routine, frame, relay);
+  while (part != Relay::ended) part = parts[part](run, routine, frame, relay);
   return status_of(relay.status);
 }
+
+/// The exit that an instruction took: one of these, or the number of an entry in its table.
+using Took = std::uint32_t;
+namespace exits {
+inline constexpr Took next = UINT32_MAX;
+inline constexpr Took other = UINT32_MAX - 1;
+inline constexpr Took failed = UINT32_MAX - 2;
+}  // namespace exits
 
 template <class Storage>
 class NativeFrame : public Frame<Storage> {
@@ -93,30 +102,32 @@ class NativeFrame : public Frame<Storage> {
   using Frame<Storage>::r;
   using Frame<Storage>::memory;
 
-  SUTRA_INLINE NativeFrame(Run& in, const Routine& of, void* frame, RegistersIn<Storage> values)
-      : Frame<Storage>(in, of, values, Registers(frame)), code_(of.code) {}
+  SUTRA_INLINE NativeFrame(Run& in, const Routine& of, void* frame, Storage values)
+      : Frame<Storage>(in, of, RegistersIn<Storage>(values), Registers(frame)) {}
 
   /// The instruction as the running rules have it, for the operands that vary.
-  [[nodiscard]] SUTRA_INLINE const Instruction& operator[](std::uint32_t index) const { return code_[index]; }
+  [[nodiscard]] SUTRA_INLINE const Instruction& operator[](std::uint32_t index) const { return this->code[index]; }
   [[nodiscard]] SUTRA_INLINE std::uint32_t operand(std::uint32_t index, std::size_t which) const {
-    return code_[index].operand<std::uint32_t>(which);
+    return (*this)[index].template operand<std::uint32_t>(which);
   }
 
-  /// Does the instruction at `index`. It never gives `Exit::general`.
-  template <Opcode Op>
-  SUTRA_INLINE Exit step(std::uint32_t index, const Instruction& i) {
-    this->pc = code_ + index;
-    const Exit exit = body(Doing<Op>(), *this, i);
-    if constexpr (can_go_general(Op)) {
-      if (exit.way == Exit::general) return in_general<Op>(i);
-    }
-    return exit;
+  /// Does the instruction at `index`. Operands come and exits go as plain numbers: in a long function, GCC leaves the
+  /// stores to a struct even if nothing reads it.
+  template <Opcode Op, std::uint8_t Kind = 0, std::uint8_t Status = 0>
+  SUTRA_INLINE Took step(std::uint32_t index, std::uint32_t a = 0, std::uint32_t b = 0, std::uint32_t c = 0,
+                         std::uint64_t k = 0) {
+    Instruction i{.op = Op, .kind = Kind, .status = Status, .a = a, .b = b, .c = c, .k = k};
+    return take<Op>(index, i);
   }
-  template <Opcode Op>
-  SUTRA_INLINE Exit step(std::uint32_t index, const Instruction& i, const std::array<std::uint32_t, 8>& operands) {
-    std::array<Instruction, 2> wide{i};
+  /// The same for a wide one.
+  template <Opcode Op, std::uint8_t Kind = 0, std::uint8_t Status = 0>
+  SUTRA_INLINE Took step(std::uint32_t index, std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint64_t k,
+                         std::uint32_t w0, std::uint32_t w1, std::uint32_t w2, std::uint32_t w3, std::uint32_t w4 = 0,
+                         std::uint32_t w5 = 0, std::uint32_t w6 = 0, std::uint32_t w7 = 0) {
+    std::array<Instruction, 2> wide{{{.op = Op, .kind = Kind, .status = Status, .a = a, .b = b, .c = c, .k = k}}};
+    std::array operands{w0, w1, w2, w3, w4, w5, w6, w7};
     std::memcpy(static_cast<void*>(&wide[1]), &operands, sizeof(Instruction));
-    return step<Op>(index, wide[0]);
+    return take<Op>(index, wide[0]);
   }
 
   /// These two are for the registers that a body passes to a call.
@@ -143,21 +154,31 @@ class NativeFrame : public Frame<Storage> {
   }
 
   template <Opcode Op>
+  SUTRA_INLINE Took take(std::uint32_t index, const Instruction& i) {
+    this->pc = this->code + index;
+    Exit exit = body(Doing<Op>(), *this, i);
+    if constexpr (can_go_general(Op)) {
+      if (SUTRA_SELDOM(exit.way == Exit::general))
+        exit = in_general<Op>(i);
+    }
+    if (exit.way == Exit::entry) return exit.index;
+    return exit.way == Exit::failed ? exits::failed : (exit.way == Exit::other ? exits::other : exits::next);
+  }
+
+  template <Opcode Op>
   SUTRA_INLINE Exit in_general(const Instruction& i) {
     constexpr OpcodeRow row = info(Op);
     constexpr bool is_write = row.k == OperandRole::write;
     if constexpr (is_write) put_in_frame(i.a);
     if constexpr (!is_write && row.roles[1] == OperandRole::in) put_in_frame(i.b);
     if constexpr (!is_write && row.roles[2] == OperandRole::in) put_in_frame(i.c);
-    if (!do_in_general(this->run, this->routine, *this->pc, memory)) return Exit::failed;
+    if (!do_in_general(this->run, this->routine, this->index(), memory.at(0))) return Exit::failed;
     if constexpr (row.has(effects::accumulates))
       r.set_real(i.a, memory.real(i.a));
     else if constexpr (!is_write)
       take_from_frame(i.a);
     return row.flow == Flow::jump ? Exit::next : Exit::straight;
   }
-
-  const Instruction* const code_;
 };
 
 namespace registers {

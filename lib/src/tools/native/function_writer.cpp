@@ -31,30 +31,22 @@ std::string operand_literal(const Instruction& i, OperandRole role, std::uint64_
 }
 
 /// The call that does the instruction.
-std::string step_of(const PortableInstruction& each, const Instruction& real) {
+std::string step_of(const PortableInstruction& each) {
   const Instruction& i = each.instruction;
   const OpcodeRow& row = info(i.op);
-  const std::string index = number(each.index);
-  std::vector<std::string> parts;
-  const auto add = [&](std::string_view name, OperandRole role, std::uint64_t value, std::uint64_t actual = 0) {
-    if (varies(role) && getenv("SUTRA_FIX") && ((atoi(getenv("SUTRA_FIX")) & 1 && role == OperandRole::offset) || (atoi(getenv("SUTRA_FIX")) & 2 && role != OperandRole::offset)))
-      parts.push_back(cat(".", name, " = ", number(actual)));
-    else if (varies(role))
-      parts.push_back(cat(".", name, " = f[", index, "].", name));
-    else if (role != OperandRole::none || value != 0)
-      parts.push_back(cat(".", name, " = ", operand_literal(i, role, value)));
-  };
-  add("kind", OperandRole::none, i.kind);
-  add("status", OperandRole::none, i.status);
-  add("a", row.roles[0], i.a, real.a);
-  add("b", row.roles[1], i.b, real.b);
-  add("c", row.roles[2], i.c, real.c);
-  add("k", row.k, i.k, real.k);
-  std::vector<std::string> operands;
-  for (const auto& operand : each.operands)
-    operands.push_back(operand ? unsigned_literal(*operand) : getenv("SUTRA_FIX") && atoi(getenv("SUTRA_FIX")) & 1 ? unsigned_literal(real.operand<std::uint32_t>(operands.size())) : cat("f.operand(", index, ", ", number(operands.size()), ")"));
-  return cat("f.step<Opcode::", row.name, ">(", index, ", {", join(parts, ", "), "}",
-             operands.empty() ? "" : cat(", {", join(operands, ", "), "}"), ")");
+  std::vector<std::string> arguments{number(each.index)};
+  const std::array<std::uint64_t, 4> values{i.a, i.b, i.c, i.k};
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    arguments.push_back(each.varies[n] ? cat("f[", arguments[0], "].", std::string(1, "abck"[n]))
+                                       : operand_literal(i, n < 3 ? row.roles[n] : row.k, values[n]));
+  }
+  for (std::size_t n = 0; n < each.operands.size(); ++n) {
+    arguments.push_back(each.operands[n] ? unsigned_literal(*each.operands[n])
+                                         : cat("f.operand(", arguments[0], ", ", number(n), ")"));
+  }
+  while (arguments.size() > (each.operands.empty() ? 1 : 9) && arguments.back() == "0") arguments.pop_back();
+  return cat("f.step<Opcode::", row.name, i.kind != 0 || i.status != 0 ? cat(", ", number(i.kind)) : "",
+             i.status != 0 ? cat(", ", number(i.status)) : "", ">(", join(arguments, ", "), ")");
 }
 
 /// One more than the number of the last register that it uses.
@@ -95,11 +87,11 @@ class FunctionWriter {
     std::vector<std::string> names;
     for (; part_ < parts_.size() && is_split(); ++part_) {
       names.push_back(cat(name_, "_part_", number(part_)));
-      text_ += cat("static std::uint32_t ", names.back(), "(Run& run, const Routine& routine, void* frame, Relay& relay) {\n");
+      text_ += cat("SUTRA_FLATTEN static std::uint32_t ", names.back(), "(Run& run, const Routine& routine, void* frame, Relay& relay) {\n");
       write_part();
       text_ += "}\n\n";
     }
-    text_ += cat("static Status ", name_, "(Run& run, const Routine& routine, void* frame) {\n");
+    text_ += cat(is_split() ? "" : "SUTRA_FLATTEN ", "static Status ", name_, "(Run& run, const Routine& routine, void* frame) {\n");
     if (is_split())
       text_ += cat("  static constexpr NativePart parts[] = {\n      ", join(names, ",\n      "),
                    "};\n  return run_parts(parts, run, routine, frame);\n");
@@ -153,22 +145,22 @@ class FunctionWriter {
     for (const Register r : each.reads_in_frame) lines.push_back(cat("f.put_in_frame(", register_literal(r), ");"));
     const bool branches = each.other || each.on_error || !each.table.empty();
     const std::string comment = comment_on_instruction(routine_, routine_.code[each.index]);
-    lines.push_back(cat(branches ? "took = " : "", step_of(each, routine_.code[each.index]), ";", comment.empty() ? "" : "  // ", comment));
+    lines.push_back(cat(branches ? "took = " : "", step_of(each), ";", comment.empty() ? "" : "  // ", comment));
     for (const Register r : each.writes_in_frame) lines.push_back(cat("f.take_from_frame(", register_literal(r), ");"));
     if (each.on_error)
-      lines.push_back(cat("if (took.way == Exit::failed) { ",
+      lines.push_back(cat("if (took == failed) [[unlikely]] { ",
                           each.on_null ? cat("if (f.recover()) ", go(*each.on_null)) : "f.recover();", " ",
                           go(*each.on_error), " }"));
     if (!each.table.empty()) {
-      if (each.next) lines.push_back(cat("if (took.way == Exit::next) ", go_in_if(*each.next)));
-      lines.emplace_back("switch (took.index) {");
+      if (each.next) lines.push_back(cat("if (took == next) ", go_in_if(*each.next)));
+      lines.emplace_back("switch (took) {");
       for (std::size_t n = 0; n < each.table.size(); ++n)
         lines.push_back(cat(n + 1 < each.table.size() ? cat("  case ", number(n)) : "  default", ": ", go(each.table[n])));
       lines.emplace_back("}");
     } else if (each.other && each.other->to == following) {
-      lines.push_back(cat("if (took.way == Exit::next) ", go_in_if(*each.next)));
+      lines.push_back(cat("if (took == next) ", go_in_if(*each.next)));
     } else {
-      if (each.other) lines.push_back(cat("if (took.way == Exit::other) ", go_in_if(*each.other)));
+      if (each.other) lines.push_back(cat("if (took == other) ", go_in_if(*each.other)));
       lines.push_back(go(*each.next, following));
     }
     return lines;
@@ -176,11 +168,11 @@ class FunctionWriter {
 
   void write_frame() {
     if (has_locals())
-      text_ += cat("  LocalRegister locals[", number(register_count_), "] = {};\n",
+      text_ += cat("  LocalRegister locals[", number(register_count_), "];\n",
                    "  NativeFrame<InLocals> f(run, routine, frame, {locals, ", number(code_.kept_distances), "});\n");
     else
-      text_ += "  NativeFrame<InFrame> f(run, routine, frame, Registers(frame));\n";
-    text_ += "  [[maybe_unused]] Exit took = Exit::straight;\n";
+      text_ += "  NativeFrame<InFrame> f(run, routine, frame, InFrame(frame));\n";
+    text_ += "  [[maybe_unused]] Took took = next;\n";
     if (!is_split()) return;
     text_ += "  f.status = relay.status;\n  switch (relay.at) {\n";
     for (const Index index : entrances_[part_])

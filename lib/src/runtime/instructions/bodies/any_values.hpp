@@ -8,22 +8,22 @@
 namespace sutra::detail {
 
 SUTRA_BODY(need_number) {
-  const Cell value = f.r.cell(i.b);
-  if (value.is_number()) [[likely]]
+  Cell value = f.r.cell(i.b);
+  if (SUTRA_USUALLY(value.is_number()))
     return f.give(i, value);
   refuse_number(f.run, *f.locate(), value, subject<std::string_view>(f, i));
   return Exit::failed;
 }
 
 SUTRA_BODY(need_value) {
-  if (f.r.tag(i.a) != Tag::missing) [[likely]]
+  if (SUTRA_USUALLY(f.r.tag(i.a) != Tag::missing))
     return Exit::straight;
   f.run.give_up(*f.locate(), f.r.cell(i.a));
   return Exit::failed;
 }
 
 SUTRA_INLINE Exit give_frozen(const auto& f, const Instruction& i, bool only_to_compare) {
-  const Cell value = f.r.cell(i.b);
+  Cell value = f.r.cell(i.b);
   if (value.tag != Tag::missing && value.tag < Tag::string) return f.give(i, value);
   const Term& term = *f.locate();
   return f.give_unless_failed(i, only_to_compare ? comparable(f.run, value, term) : frozen(f.run, value, term));
@@ -40,7 +40,7 @@ SUTRA_BODY(copy_struct) {
 }
 
 SUTRA_BODY(open_struct) {
-  const Cell value = f.r.cell(i.b);
+  Cell value = f.r.cell(i.b);
   if (value.tag != Tag::bound) return f.give(i, value);
   return f.give(i, flat_object(f.run.program->bindings.shapes[value.size], value.address(), f.memory.at(i.c)));
 }
@@ -48,7 +48,7 @@ SUTRA_BODY(open_struct) {
 SUTRA_BODY(arithmetic) {
   if (double x = 0, y = 0; f.r.as_reals(i.b, i.c, x, y) && calculate_reals(x, i.kind_as<Arithmetic>(), y))
     return f.give(i, make_real(x));
-  const Cell result = quick_calculate(f.r.cell(i.b), i.kind_as<Arithmetic>(), f.r.cell(i.c));
+  Cell result = quick_calculate(f.r.cell(i.b), i.kind_as<Arithmetic>(), f.r.cell(i.c));
   if (result.tag != Tag::missing) return f.give(i, result);
   const Term& term = *f.locate();
   return f.give_unless_failed(
@@ -56,7 +56,7 @@ SUTRA_BODY(arithmetic) {
 }
 
 SUTRA_BODY(number_function) {
-  const Cell result = calculate(i.kind_as<NumberFunction>(), f.r.cell(i.b));
+  Cell result = calculate(i.kind_as<NumberFunction>(), f.r.cell(i.b));
   if (result.tag != Tag::missing) return f.give(i, result);
   refuse_root(f.run, *f.locate(), f.r.cell(i.b));
   return Exit::failed;
@@ -117,13 +117,13 @@ SUTRA_BODY(compare) {
 }
 
 SUTRA_BODY(compare_number) {
-  const Cell number = cell_from(head_in(i), i.k);
+  Cell number = cell_from(head_in(i), i.k);
   if (f.r.tag(i.a) != Tag::real) return compare_any(f, i, f.r.cell(i.a), number);
   return Exit::by_test(compare_reals(f.r.real(i.a), i.kind_as<Comparator>(), number.to_double()));
 }
 
 SUTRA_BODY(truthy) {
-  const Cell value = f.r.cell(i.a);
+  Cell value = f.r.cell(i.a);
   if (is_plain_condition(value)) return Exit::by_test(truthy(value));
   return f.test_unless_failed(condition_holds(f.run, *f.locate(), value));
 }

@@ -40,21 +40,21 @@ SUTRA_INLINE Exit with_reals(auto& f, const Instruction& i, double x, double y) 
   if constexpr (Family == Opcode::greater_equal) return Exit::by_test(x >= y);
   if constexpr (Family == Opcode::equal) return Exit::by_test(x == y);
   if constexpr (Family == Opcode::min || Family == Opcode::max) {
-    if (is_nan(y)) [[unlikely]] {
+    if (SUTRA_SELDOM(is_nan(y))) {
       SUTRA_KEEP_BRANCH;
       x = y;
     }
     return f.give_real(i, Family == Opcode::min ? (y < x ? y : x) : (y > x ? y : x));
   }
   // A game may have asked the processor to trap on a division by zero.
-  if (Family == Opcode::divide && is_zero(y)) [[unlikely]]
+  if (SUTRA_SELDOM(Family == Opcode::divide && is_zero(y)))
     return Exit::general;
   if constexpr (Family == Opcode::add) x += y;
   if constexpr (Family == Opcode::subtract) x -= y;
   if constexpr (Family == Opcode::subtract_from) x = y - x;
   if constexpr (Family == Opcode::multiply) x = product(x, y);
   if constexpr (Family == Opcode::divide) x /= y;
-  if (!is_within(x, DBL_MAX)) [[unlikely]]
+  if (SUTRA_SELDOM(!is_within(x, DBL_MAX)))
     return Exit::general;
   return f.give_real(i, x);
 }
@@ -63,7 +63,7 @@ template <Opcode Family>
 SUTRA_INLINE Exit with_integers(const auto& f, const Instruction& i, std::int64_t x, std::int64_t y) {
   if constexpr (Family == Opcode::less_int) return Exit::by_test(x < y);
   if constexpr (Family == Opcode::equal_int) return Exit::by_test(x == y);
-  if (Family == Opcode::remainder_int && y == 0) [[unlikely]]
+  if (SUTRA_SELDOM(Family == Opcode::remainder_int && y == 0))
     return Exit::general;
   if constexpr (Family == Opcode::add_int) x += y;
   if constexpr (Family == Opcode::subtract_int) x -= y;

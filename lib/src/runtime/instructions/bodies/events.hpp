@@ -10,7 +10,7 @@ namespace sutra::detail {
 
 SUTRA_BODY(fire) {
   const auto& site = subject<EventSite>(f, i);
-  if (BufferState* buffer = f.run.sink->buffer) [[unlikely]]
+  if (BufferState* buffer = f.run.sink->buffer; SUTRA_SELDOM(buffer != nullptr))
     buffer->add(f.run.sink->row, site, site.data);
   else
     tell_listeners(f.run, f.run.sink->routes[i.a], Event(site, site.data, f.run.entity));
@@ -19,8 +19,8 @@ SUTRA_BODY(fire) {
 
 SUTRA_BODY(fire_computed) {
   const auto& plan = subject<EventPlan>(f, i);
-  const Cell data = gather(plan, f.memory);
-  if (BufferState* buffer = f.run.sink->buffer)
+  Cell data = gather(plan, f.memory);
+  if (BufferState* buffer = f.run.sink->buffer; SUTRA_SELDOM(buffer != nullptr))
     buffer->add(f.run.sink->row, *plan.site, data, true);
   else
     tell_listeners(f.run, f.run.sink->routes[i.a], Event(*plan.site, data, f.run.entity));
@@ -47,20 +47,26 @@ SUTRA_INLINE Exit update_task(const auto& f, const EventPlan& plan, const Cell& 
   const Status status =
       plan.update(plan.update_target, run.entity, run.game,
                   Task(run, *plan.node, *plan.site, data, run.core().dt, false, nullptr), f.words + plan.state_word);
-  if (status == running) return Exit::by_entry(static_cast<unsigned>(running));
+  if (SUTRA_USUALLY(status == running)) return Exit::by_entry(static_cast<unsigned>(running));
   finish_task(run, *plan.node, status, data);
   return Exit::by_entry(static_cast<unsigned>(status));
 }
 
 SUTRA_BODY(task) {
   const auto& plan = subject<EventPlan>(f, i);
-  if (f.words[i.a] == task_running) [[likely]] {
+  if (SUTRA_USUALLY(f.words[i.a] == task_running)) {
     const auto data = i.kind_as<TaskData>();
     if (data == TaskData::fixed) return update_task(f, plan, plan.site->data);
-    if (data == TaskData::computed) return update_task(f, plan, kept_for_halt(f.run, plan, gather(plan, f.memory)));
+    if (data == TaskData::computed) {
+      Cell object = gather(plan, f.memory);
+      keep_for_halt(f.run, plan, object);
+      return update_task(f, plan, object);
+    }
     if (data == TaskData::direct && is_as_expected(plan, f.memory)) {
-      const DirectData direct{plan, f.memory};
-      return update_task(f, plan, kept_for_halt(f.run, plan, direct.cell()));
+      DirectData direct{plan, f.memory};
+      Cell view = direct.cell();
+      keep_for_halt(f.run, plan, view);
+      return update_task(f, plan, view);
     }
   }
   f.locate();

@@ -57,7 +57,7 @@ SUTRA_INLINE void load_part(const auto& f, const Instruction& i, const TypedAcce
 
 SUTRA_BODY(call_getter) {
   const auto& access = subject<TypedAccess>(f, i);
-  if (f.run.game == nullptr && access.wants_game) [[unlikely]]
+  if (SUTRA_SELDOM(f.run.game == nullptr && access.wants_game))
     return f.give(i, make_missing(access.term->text));
   load_part(f, i, access,
             access.get(access.target, f.r.field(i.b, access.offset), f.run.game, f.memory.at(i.c), access.only_base));
@@ -65,8 +65,8 @@ SUTRA_BODY(call_getter) {
 }
 
 SUTRA_INLINE Exit give_member(const auto& f, const Instruction& i, const Term& term) {
-  const Cell found = member(f.run, term, f.r.cell(i.b));
-  if (found.origin != Origin::unbound) [[likely]]
+  Cell found = member(f.run, term, f.r.cell(i.b));
+  if (SUTRA_USUALLY(found.origin != Origin::unbound))
     return f.give(i, found);
   refuse_field(f.run, *f.locate(), f.r.cell(i.b));
   return Exit::failed;
@@ -76,7 +76,7 @@ SUTRA_BODY(member) { return give_member(f, i, subject<Term>(f, i)); }
 
 SUTRA_BODY(expected_member) {
   const auto& access = subject<TypedAccess>(f, i);
-  const Cell owner = f.r.cell(i.b);
+  Cell owner = f.r.cell(i.b);
   const void* object = owner.address();
   if (is_handle(owner) && owner.size == access.handle && f.run.game != nullptr) {
     object = access.find(access.target, f.run.game, owner.bits);
@@ -94,7 +94,7 @@ SUTRA_INLINE ListItems items_at(const TypedAccess& access, const void* list) {
 
 SUTRA_BODY(item) {
   const auto& access = subject<TypedAccess>(f, i);
-  const ListItems items = items_at(access, f.r.field(i.b, access.offset));
+  ListItems items = items_at(access, f.r.field(i.b, access.offset));
   const auto index = static_cast<std::uint64_t>(f.r.integer(i.c));
   if (index >= items.count) return Exit::other;
   load_part(f, i, access, at_offset(items.first, static_cast<std::size_t>(index) * access.stride));
@@ -114,7 +114,7 @@ SUTRA_BODY(event) { return f.give(i, f.run.queue.event); }
 
 SUTRA_BODY(event_member) {
   const Cell* found = find_at_once(f.run.queue.event, subject<Term>(f, i).value.text());
-  if (found == nullptr) [[unlikely]]
+  if (SUTRA_SELDOM(found == nullptr))
     return f.give(i, member(f.run, subject<Term>(f, i), f.run.queue.event));
   f.r.load(i.a, found);
   return Exit::straight;

@@ -22,7 +22,7 @@ SUTRA_BODY(begin_loop) {
 
 SUTRA_BODY(begin_array) {
   const auto& access = subject<TypedAccess>(f, i);
-  const ListItems items = items_at(access, f.r.field(i.b, i.c));
+  ListItems items = items_at(access, f.r.field(i.b, i.c));
   start_loop(f.r, i.a, {items.count, items.first, access.stride, access.shape});
   return Exit::straight;
 }
@@ -30,7 +30,7 @@ SUTRA_BODY(begin_array) {
 SUTRA_BODY(next_item) {
   const auto index = static_cast<std::size_t>(f.r.bits(i.a));
   if (index == length_of_loop(f.r, i.a)) return Exit::other;
-  if (++f.run.work > limits::loop_items) [[unlikely]] {
+  if (SUTRA_SELDOM(++f.run.work > limits::loop_items)) {
     f.run.refuse_work(f.locate()->place);
     return Exit::failed;
   }
@@ -51,7 +51,7 @@ SUTRA_BODY(next_item) {
 }
 
 SUTRA_BODY(keep_best) {
-  const Cell score = f.r.cell(i.b);
+  Cell score = f.r.cell(i.b);
   if (score.tag == Tag::real && is_nan(score.real())) {
     refuse_nan(f.run, (*f.locate())[1]);
     return Exit::failed;

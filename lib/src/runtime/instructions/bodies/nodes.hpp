@@ -32,7 +32,7 @@ SUTRA_BODY(halt) {
 }
 
 SUTRA_INLINE void take_side(auto& f, const Instruction& i, std::uint32_t word, std::uint32_t mark) {
-  if (f.words[word] == mark) [[likely]]
+  if (SUTRA_USUALLY(f.words[word] == mark))
     return;
   if (f.words[word] != 0) body(Doing<Opcode::halt>(), f, i);
   f.words[word] = mark;

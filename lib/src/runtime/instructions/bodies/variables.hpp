@@ -29,8 +29,8 @@ SUTRA_BODY(view_struct) {
 }
 
 SUTRA_BODY(compare_variable) {
-  const Cell value = Registers(f.words + i.a).cell(0);
-  const Cell number = cell_from(head_in(i), i.k);
+  Cell value = Registers(f.words + i.a).cell(0);
+  Cell number = cell_from(head_in(i), i.k);
   if (value.tag == Tag::real && value.origin != Origin::single)
     return Exit::by_test(compare_reals(value.real(), i.kind_as<Comparator>(), number.to_double()));
   return Exit::by_test(
