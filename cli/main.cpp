@@ -78,6 +78,14 @@ void add_check(CLI::App& command, cli::CheckOptions& options) {
   command.add_option("--format", options.format, "text, or json for editors")->check(CLI::IsMember({"text", "json"}));
 }
 
+void add_compile(CLI::App& command, cli::CompileOptions& options) {
+  add_file(command, "rules", options.rules, "The rule files. They share one NativeCode")->required();
+  CLI::Option* output = add_file(command, "-o,--output", options.output, "Write here, not to standard output");
+  command.add_option("--name", options.name, "Of the NativeCode (default guard_code, for guard.json)")->type_name("NAME");
+  add_file(command, "--vocabulary", options.vocabulary, "What the game supplies, in place of the one that the rules name");
+  add_file(command, "--depfile", options.depfile, "List the files that were read, for Make or Ninja")->needs(output);
+}
+
 void add_test(CLI::App& command, cli::TestOptions& options) {
   command.add_option("paths", options.paths, "Scenario files, and folders of them")->type_name("PATH")->required();
   command.add_flag("--coverage", options.coverage,
@@ -128,6 +136,7 @@ int dispatch(std::vector<std::string> given) {
   bool only_check = false;
   cli::RunOptions run_options;
   cli::CheckOptions check_options;
+  cli::CompileOptions compile_options;
   cli::TestOptions test_options;
   cli::EditOptions edit_options;
 
@@ -139,6 +148,8 @@ int dispatch(std::vector<std::string> given) {
   CLI::App& export_rules =
       add_command(app, "export", "Print the rules as canonical JSON", "rules/tower-defence.json --bundle");
   CLI::App& test = add_command(app, "test", "Run scenarios and compare what they expect", "rules --coverage");
+  CLI::App& compile =
+      add_command(app, "compile", "Write the rules as C++, for a game to ship", "rules/guard.json -o guard_code.cpp");
   CLI::App& graph = add_command(app, "graph", "Draw the rules for Mermaid or Graphviz",
                                 "rules/guard.json --format dot | dot -Tsvg > guard.svg");
   CLI::App& view = add_command(app, "view", "Write a page for stepping through a trace", "trace.json -o trace.html");
@@ -163,6 +174,7 @@ int dispatch(std::vector<std::string> given) {
   graph.add_option("--format", format, "The default is mermaid")->check(CLI::IsMember({"mermaid", "dot", "graphviz"}));
   add_run(run, run_options);
   add_check(check, check_options);
+  add_compile(compile, compile_options);
   add_test(test, test_options);
 
   const std::string first = given.empty() ? "" : given.back();
@@ -175,7 +187,7 @@ int dispatch(std::vector<std::string> given) {
     return cli::fine;
   } catch (const CLI::ParseError& error) {
     const auto meant = sutra::nearest_spelling(
-        first, {"explain", "run", "check", "export", "test", "graph", "view", "format", "lsp", "edit"});
+        first, {"explain", "run", "check", "export", "test", "compile", "graph", "view", "format", "lsp", "edit"});
     const bool known = !app.get_subcommands().empty();
     cli::fail({.message = error.what(),
                .fix = meant && !known ? "did you mean \"" + *meant + "\"?"
@@ -187,6 +199,7 @@ int dispatch(std::vector<std::string> given) {
   if (check) return cli::check(check_options);
   if (export_rules) return cli::export_rules(file, bundle, output);
   if (test) return cli::test(test_options);
+  if (compile) return cli::compile(compile_options);
   if (graph) return cli::graph(file, format, subtrees_once, output);
   if (format_files) return cli::format(files, only_check);
   if (lsp) return cli::serve_editor();

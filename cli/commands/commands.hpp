@@ -36,6 +36,16 @@ struct CheckOptions {
 
 int check(const CheckOptions& options);
 
+struct CompileOptions {
+  std::vector<std::string> rules;
+  std::string output;
+  std::string name;
+  std::string vocabulary;
+  std::string depfile;
+};
+
+int compile(const CompileOptions& options);
+
 struct RunOptions {
   std::string rules;
   std::string fixture;

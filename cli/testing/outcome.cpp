@@ -49,6 +49,7 @@ class Trial {
     simulation_.rules.set_missing_property(sutra::MissingProperty::warn);
     bool loaded = note_all(simulation_.game.supply()) && note_all(simulation_.game.load(scenario_.rules));
     if (loaded) {
+      if (onlookers_.loaded) onlookers_.loaded(simulation_.rules);
       simulation_.note_names();
       Fixture fixture(scenario_);
       loaded = simulation_.spawn_all(fixture, false);

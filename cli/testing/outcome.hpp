@@ -29,6 +29,7 @@ struct Onlookers {
   bool updating = false;
   std::function<bool(double dt)> may_tick{};
   std::function<sutra::Result<std::string>(std::string_view path)> read = read_text;
+  std::function<void(sutra::RuleSet& rules)> loaded{};
 };
 
 [[nodiscard]] Outcome play_scenario(const sutra::JsonText& json, const std::string& file, const Onlookers& onlookers);

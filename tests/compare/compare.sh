@@ -17,7 +17,7 @@ compiler="${CXX:-c++} -std=c++20 -ffp-contract=off ${CXXFLAGS:--O1}"
 # Writes the transcript of the checkout $1 to $cache/$2.txt.
 transcribe() {
   objects=
-  for source in compare/transcript compare/random_edits compare/doctest_runtime unit/random_rules \
+  for source in compare/transcript compare/fighter_player compare/random_edits compare/doctest_runtime unit/random_rules \
     unit/random_expressions unit/fighter unit/computed_rules unit/computed_blocks compare/phrases \
     compare/village compare/village_bindings compare/village_expressions compare/village_player compare/village_rules; do
     # An object is named after its preprocessed text, so checkouts with the same headers share it.

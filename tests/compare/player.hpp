@@ -35,6 +35,7 @@ class Player {
     rules_.set_missing_property(policy);
     add_listeners();
     if (!report("load", rules_.reload_text(written_.dump(1), "rules.json"))) return;
+    on_loaded(rules_, written_.dump(1));
     if (rules_.needs_agents()) {
       play_crowd(true);
       play_agent();

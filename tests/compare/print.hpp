@@ -1,7 +1,9 @@
-// The lines of a transcript.
+// What the program that plays a transcript supplies.
 #pragma once
 
-#include <cstdio>
 #include <string>
+#include <sutra/fwd.hpp>
 
-inline void print(const std::string& line) { std::puts(line.c_str()); }
+void print(const std::string& line);
+/// For the first rules of each seed.
+void on_loaded(sutra::RuleSet& rules, const std::string& text);

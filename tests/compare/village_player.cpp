@@ -27,6 +27,7 @@ class VillagePlayer {
 
   void play() {
     if (!report("load", rules_.reload_text(written_.dump(1), "rules.json"))) return;
+    on_loaded(rules_, written_.dump(1));
     // The settlers have random bases, which `spawn` accepts once the game has called this.
     report("create", rules_.create());
     if (random_.below(2) == 0) rules_.on_any(print_event);
@@ -185,7 +186,6 @@ void play_village(std::uint64_t seed) {
   json written = village_rules(seed);
   print("seed " + std::to_string(seed) + " of the village");
   print(written.dump());
-  std::fflush(stdout);
   print("over structs");
   VillagePlayer(seed, std::move(written)).play();
 }

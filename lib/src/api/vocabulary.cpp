@@ -12,7 +12,28 @@ namespace {
 /// The key "values" is for the callbacks in a node's data, so named values have another key.
 std::string_view vocabulary_key(Table table) { return table == Table::values ? "namedValues" : plural(table); }
 
-void add_declarations(Literal& out, const Bindings& bindings, TypeWriter& writer) {
+/// What a callback gives, and how it is called.
+Literal signature_of(const Callback& callback, TypeWriter& writer) {
+  Literal out = Literal::object().add("result", writer.type(callback.result));
+  if (callback.wants_node) out.add("takesNode", true);
+  return callback.gives_pointer ? out.add("givesPointer", true) : out;
+}
+
+/// Of the conditions that give more than a bool, or of the maps that give a copy.
+Literal unusual_signatures(const Definitions& definitions, const TypeInfo* usual_result, TypeWriter& writer) {
+  Literal all;
+  for (const auto& [name, definition] : definitions) {
+    const Callback* callback = definition.callback.get();
+    if (callback != nullptr && (!is_same_type(callback->result, usual_result) || callback->wants_node || callback->gives_pointer))
+      all.add(name, signature_of(*callback, writer));
+  }
+  return all;
+}
+
+constexpr std::array<std::string_view, 3> missing_property_words{"allow", "warn", "fail"};
+
+void add_declarations(Literal& out, const Engine& engine, TypeWriter& writer) {
+  const Bindings& bindings = engine.bindings;
   const auto add_if_any = [&out](std::string_view key, Literal value) {
     if (value.exists()) out.add(key, std::move(value));
   };
@@ -21,6 +42,8 @@ void add_declarations(Literal& out, const Bindings& bindings, TypeWriter& writer
     Literal structs;
     if (task.data != nullptr) structs.add("data", writer.type(task.data));
     if (task.outputs != nullptr) structs.add("outputs", writer.type(task.outputs));
+    if (task.state != nullptr)
+      structs.add("state", Literal::object().add("size", task.state->size).add("align", task.state->align));
     if (structs.exists()) tasks.add(name, std::move(structs));
   }
   add_if_any("taskTypes", std::move(tasks));
@@ -29,11 +52,16 @@ void add_declarations(Literal& out, const Bindings& bindings, TypeWriter& writer
   add_if_any("events", std::move(events));
   Literal values;
   for (const auto& [name, value] : bindings.values)
-    values.add(name, Literal::object().add("result", writer.type(value->result)));
+    values.add(name, signature_of(*value, writer));
   add_if_any("valueTypes", std::move(values));
+  add_if_any("conditionTypes", unusual_signatures(engine.source.supplied[Table::conditions], type_of<bool>(), writer));
+  add_if_any("mapTypes", unusual_signatures(engine.source.supplied[Table::maps], nullptr, writer));
+  if (bindings.missing != MissingProperty::allow)
+    out.add("missingProperty", missing_property_words[static_cast<std::size_t>(bindings.missing)]);
   Literal descriptions;
   for (const auto& [name, text] : bindings.descriptions) descriptions.add(name, text);
   add_if_any("descriptions", std::move(descriptions));
+  add_if_any("otherTypes", writer.other_types());
   add_if_any("types", writer.listed_types());
 }
 
@@ -51,6 +79,8 @@ std::string write_vocabulary(const Engine& engine) {
     for (const auto& [name, definition] : engine.source.supplied[table]) {
       Literal written = write_definition(definition, true);
       if (definition.behavior) written.add("keys", write_document(*definition.block, true));
+      if (definition.behavior && !definition.behavior->events.empty())
+        written.add("hears", Literal::list({definition.behavior->events.begin(), definition.behavior->events.end()}));
       if (table == Table::functions && definition.callback) {
         Literal parameters = Literal::list();
         for (const TypeInfo* parameter : definition.callback->parameters) parameters.add(writer.type(parameter));
@@ -74,7 +104,7 @@ std::string write_vocabulary(const Engine& engine) {
   out.add("values", names_of(bindings.values))
       .add("tasks", names_of(bindings.tasks))
       .add("listeners", std::move(listeners));
-  add_declarations(out, bindings, writer);
+  add_declarations(out, engine, writer);
   return to_pretty_text(out);
 }
 
@@ -89,10 +119,20 @@ Vocabulary take_vocabulary(Engine& engine, const JsonText& json, Purpose purpose
   const auto type_if_any = [&](const JsonText& type) { return type.exists() ? type_of(type) : nullptr; };
   const auto callback = [&](const JsonText& signature) {
     Callback stand_in{.result = signature["result"].exists() ? type_of(signature["result"]) : json_type()};
+    stand_in.wants_node = static_cast<bool>(signature["takesNode"].scalar());
+    stand_in.gives_pointer = static_cast<bool>(signature["givesPointer"].scalar());
     each_item(signature["parameters"], [&](const JsonText& each) { stand_in.parameters.push_back(type_of(each)); });
     return std::make_shared<Callback>(std::move(stand_in));
   };
-  const bool only_checks = purpose == Purpose::checking;
+  const bool compiles = purpose == Purpose::compiling;
+  const bool has_stand_ins = purpose != Purpose::running;
+  const auto exact_callback = [&](Table table, const JsonText& written) {
+    if (table != Table::conditions && table != Table::maps) return callback(written);
+    const JsonText unusual = json[table == Table::maps ? "mapTypes" : "conditionTypes"][written.key()];
+    if (unusual.exists()) return callback(unusual);
+    return std::make_shared<Callback>(Callback{.result = table == Table::maps ? nullptr : detail::type_of<bool>()});
+  };
+  if (compiles) each_item(json["otherTypes"], type_of);
   Bindings bindings{
       {type_of(json["entity"]), type_of(json["game"]), !json["entityIsConst"].scalar(), !json["gameIsConst"].scalar()}};
   PerTable<Definitions> supplied;
@@ -103,12 +143,14 @@ Vocabulary take_vocabulary(Engine& engine, const JsonText& json, Purpose purpose
       reader.read_definition(definition, table, json_ref_of(written), nullptr);
       if (!definition.declared) return;
       if (table != Table::behaviors) {
-        const auto signature = callback(written);
+        const auto signature = compiles ? exact_callback(table, written) : callback(written);
         bindings.intern_types_of(*signature);
         if (table == Table::functions) made.results[std::string(written.key())] = signature->result;
-        if (only_checks) definition.callback = signature;
-      } else if (only_checks) {
-        definition.behavior = std::make_shared<BehaviorInfo>();
+        if (has_stand_ins) definition.callback = signature;
+      } else if (has_stand_ins) {
+        BehaviorInfo behavior;
+        each_item(written["hears"], [&](const JsonText& event) { behavior.events.push_back(event.scalar().as<std::string>("")); });
+        definition.behavior = std::make_shared<BehaviorInfo>(std::move(behavior));
         writable(definition.block);
         if (written["keys"].exists())
           reader.read_block(writable(definition.block), json_ref_of(written["keys"]), nullptr, Role::behavior);
@@ -120,12 +162,12 @@ Vocabulary take_vocabulary(Engine& engine, const JsonText& json, Purpose purpose
     const auto signature = callback(json["valueTypes"][name]);
     bindings.intern_types_of(*signature);
     made.results[name] = signature->result;
-    if (only_checks) bindings.values[name] = signature;
+    if (has_stand_ins) bindings.values[name] = signature;
   });
   each_item(json["tasks"], [&](const JsonText& task) {
     const auto name = task.scalar().as<std::string_view>();
     const JsonText structs = json["taskTypes"][name];
-    bindings.add_task(name, {.data = type_if_any(structs["data"]), .outputs = type_if_any(structs["outputs"])});
+    bindings.add_task(name, {.state = compiles ? made.types->opaque(structs["state"]) : nullptr, .data = type_if_any(structs["data"]), .outputs = type_if_any(structs["outputs"])});
   });
   each_item(json["events"], [&](const JsonText& event) {
     bindings.shapes.intern(bindings.events[std::string(event.key())] = type_of(event));
@@ -143,6 +185,10 @@ Vocabulary take_vocabulary(Engine& engine, const JsonText& json, Purpose purpose
   if (report.has_errors()) return {};
 
   engine.bindings.types = bindings.types;
+  for (std::size_t i = 0; i < missing_property_words.size() && compiles; ++i) {
+    if (json["missingProperty"].scalar().as<std::string_view>("") == missing_property_words[i])
+      engine.bindings.missing = static_cast<MissingProperty>(i);
+  }
   engine.bindings.shapes.merge(made.types->shapes);
   engine.bindings.merge(bindings);
   for (const TypeInfo* type : {bindings.types.entity, bindings.types.game, json_type(), detail::type_of<NoGame>()})

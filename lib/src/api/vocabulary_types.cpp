@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "api/vocabulary_layout.hpp"
 #include "bindings/access.hpp"
 #include "syntax/json_tree.hpp"
 #include "value/literal.hpp"
@@ -14,7 +15,7 @@ namespace {
 /// In the order of TypeKind.
 constexpr std::array<std::string_view, 17> type_names{"bool",        "int8",     "int16",  "int32", "int64",  "uint8",
                                                       "uint16",      "uint32",   "uint64", "float", "double", "string",
-                                                      "string_view", "c_string", "string", "json",  "value"};
+                                                      "string_view", "c_string", "text", "json",  "value"};
 static_assert(type_names.size() == static_cast<std::size_t>(TypeKind::optional));
 
 const TypeInfo* plain_type(TypeKind kind) {
@@ -39,18 +40,44 @@ Literal TypeWriter::type(const TypeInfo* info) {
   const Shape& shape = shapes_[shapes_.id_of(info)];
   // A type that holds itself is unknown from there on.
   if (std::find(open_.begin(), open_.end(), shape.type) != open_.end()) return "json";
+  if (shape.enumerators.empty() && shape.kind < TypeKind::optional) return type_names[static_cast<std::size_t>(shape.kind)];
+  // Whether two such structs can be compared or copied depends on their being of one type.
+  return shape.has_unbound() && !open_.empty() ? listed(shape) : told_apart(shape, spelling(shape));
+}
+
+Literal TypeWriter::spelling(const Shape& shape) {
+  Literal out = Literal::object();
   if (!shape.enumerators.empty()) {
     const Names names = shape.enumerator_names();
-    return Literal::object().add("enum", Literal::list({names.begin(), names.end()}));
+    out.add("enum", Literal::list({names.begin(), names.end()}));
+    if (shape.kind != TypeKind::i32) out.add("of", type_names[static_cast<std::size_t>(shape.kind)]);
+    add_enum_numbers(out, shape);
+    return out;
   }
-  if (shape.kind < TypeKind::optional) return type_names[static_cast<std::size_t>(shape.kind)];
-  // Whether two such structs can be compared or copied depends on their being of one type.
-  if (shape.has_unbound() && !open_.empty()) return listed(shape);
   if (shape.kind == TypeKind::record) return record(shape);
   if (shape.leads_away()) return link(shape);
-  if (shape.kind != TypeKind::map)
-    return Literal::object().add(shape.kind == TypeKind::list ? "list" : "optional", type(info->element));
-  return Literal::object().add("map", type(info->element)).add("key", type(info->key));
+  if (shape.kind == TypeKind::map) return out.add("map", type(shape.type->element)).add("key", type(shape.type->key));
+  out.add(shape.kind == TypeKind::list ? "list" : "optional", type(shape.type->element));
+  return shape.kind == TypeKind::list && !shape.type->side_by_side ? out.add("sideBySide", false) : out;
+}
+
+Literal TypeWriter::told_apart(const Shape& shape, Literal spelt) {
+  met_.insert(&shape);
+  std::vector<const Shape*>& alike = spelt_alike_[to_compact_text(spelt)];
+  auto found = std::find(alike.begin(), alike.end(), &shape);
+  if (found == alike.end()) found = alike.insert(found, &shape);
+  return found != alike.begin() ? spelt.add("distinct", found - alike.begin()) : spelt;
+}
+
+Literal TypeWriter::other_types() {
+  Literal all;
+  for (const ShapeId handle : shapes_.handles()) all.add(type(shapes_[handle].type));
+  const auto is_getter = [](const Field& field) { return static_cast<bool>(field.get); };
+  for (ShapeId id = 0; id < shapes_.size(); ++id) {
+    const Shape& shape = shapes_[id];
+    if (!met_.contains(&shape) && std::any_of(shape.fields.begin(), shape.fields.end(), is_getter)) all.add(listed(shape));
+  }
+  return all;
 }
 
 Literal TypeWriter::record(const Shape& shape) {
@@ -70,6 +97,7 @@ Literal TypeWriter::record(const Shape& shape) {
   if (shape.has_unbound())
     out.add("unbound",
             Literal::object().add("copies", !shape.copy_loses_members()).add("compares", shape.compares_whole()));
+  add_layout(out, shape);
   return out;
 }
 
@@ -121,6 +149,7 @@ Literal TypeWriter::first_values(const Shape& shape) const {
 }
 
 Literal TypeWriter::listed(const Shape& shape) {
+  met_.insert(&shape);
   auto found = std::find(listed_.begin(), listed_.end(), shape.type);
   if (found == listed_.end()) found = listed_.insert(found, shape.type);
   return Literal::object().add("type", found - listed_.begin());
@@ -145,7 +174,10 @@ Literal TypeWriter::link(const Shape& shape) {
 Literal TypeWriter::listed_types() {
   Literal all;
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
-  for (std::size_t i = 0; i < listed_.size(); ++i) all.add(record(shapes_[shapes_.id_of(listed_[i])]));
+  for (std::size_t i = 0; i < listed_.size(); ++i) {
+    const Shape& shape = shapes_[shapes_.id_of(listed_[i])];
+    all.add(told_apart(shape, record(shape)));
+  }
   return all;
 }
 
@@ -162,14 +194,20 @@ VocabularyTypes::VocabularyTypes(const JsonText& listed, Purpose purpose, Report
 const TypeInfo* VocabularyTypes::read(const JsonText& json, Report& report) {
   if (json.kind() == Value::Kind::null) return type_of<NoGame>();
   const auto named = std::find(type_names.begin(), type_names.end(), json.scalar().as<std::string_view>());
+  const auto known = purpose_ == Purpose::compiling ? spellings_.find(json.to_string()) : spellings_.end();
+  if (known != spellings_.end()) return known->second;
+  if (named != type_names.end() && *named == "text" && purpose_ == Purpose::compiling) {
+    MadeType& made = make(json);
+    made.kind = TypeKind::text;
+    made.size = sizeof(std::string);
+    return &made;
+  }
   if (named != type_names.end()) return plain_type(static_cast<TypeKind>(named - type_names.begin()));
   if (const auto index = json["type"].scalar().as<std::size_t>(SIZE_MAX); index < listed_.size()) return listed_[index];
   if (json["handle"].exists()) return handle(json, report);
   MadeType& made = make(json);
-  if (const JsonText names = json["enum"]; names.exists()) {
-    make_number_type(made, TypeKind::i32);
-    for (std::size_t i = 0; i < names.size(); ++i)
-      shapes.add_enumerator(&made, names[i].scalar().as<std::string_view>(), make_unsigned(i));
+  if (json["enum"].exists()) {
+    make_enum(made, json);
   } else if (json["pointer"].exists()) {
     make_pointer_type(made, read(json["pointer"], report));
     made.const_items = static_cast<bool>(json["const"].scalar());
@@ -181,6 +219,7 @@ const TypeInfo* VocabularyTypes::read(const JsonText& json, Report& report) {
   } else if (const bool is_list = json["list"].exists(); is_list || json["optional"].exists()) {
     make_list_type(made, is_list ? TypeKind::list : TypeKind::optional,
                    read(json[is_list ? "list" : "optional"], report));
+    made.side_by_side = purpose_ == Purpose::compiling && is_list && json["sideBySide"].scalar().as<bool>(true);
   } else {
     if (!json["fields"].exists())
       report.add(
@@ -190,6 +229,26 @@ const TypeInfo* VocabularyTypes::read(const JsonText& json, Report& report) {
   }
   shapes.intern(&made);
   return &made;
+}
+
+const TypeInfo* VocabularyTypes::opaque(const JsonText& json) {
+  MadeType& made = types_.emplace_back();
+  make_struct_type(made);
+  return take_layout(made, json) ? &made : nullptr;
+}
+
+void VocabularyTypes::make_enum(MadeType& made, const JsonText& json) {
+  const bool is_exact = purpose_ == Purpose::compiling;
+  const auto kind = static_cast<TypeKind>(
+      std::find(type_names.begin(), type_names.end(), json["of"].scalar().as<std::string_view>("")) - type_names.begin());
+  make_number_type(made, is_exact && kind <= TypeKind::u64 ? kind : TypeKind::i32);
+  for (std::size_t i = 0; i < json["enum"].size(); ++i) {
+    const Cell number = Inside::cell(json["numbers"][i].scalar());
+    const bool is_given = is_exact && (number.tag == Tag::integer || number.tag == Tag::big);
+    const Cell value = is_given ? Cell{number.tag, Origin::other, 0, number.bits} : make_unsigned(i);
+    shapes.add_enumerator(&made, json["enum"][i].scalar().as<std::string_view>(),
+                          made.kind == TypeKind::boolean ? make_boolean(value.bits != 0) : value);
+  }
 }
 
 const TypeInfo* VocabularyTypes::handle(const JsonText& json, Report& report) {
@@ -206,8 +265,8 @@ const TypeInfo* VocabularyTypes::handle(const JsonText& json, Report& report) {
 
 MadeType& VocabularyTypes::make(const JsonText& json) {
   MadeType& made = types_.emplace_back();
-  spelt_as_[&made] = spellings_.try_emplace(json.to_string(), spellings_.size()).first->second;
-  const JsonText unbound = purpose_ == Purpose::checking ? json["unbound"] : JsonText();
+  spelt_as_[&made] = spellings_.try_emplace(json.to_string(), &made).first->second;
+  const JsonText unbound = purpose_ != Purpose::running ? json["unbound"] : JsonText();
   made.copies_as_bytes = static_cast<bool>(unbound["copies"].scalar());
   // A gap at its start stands for its unbound members. Without one, its members begin past every field.
   made.members_begin = unbound.exists() ? 0 : SIZE_MAX;
@@ -228,6 +287,7 @@ bool VocabularyTypes::lay_out(Struct& owner, std::size_t depth) {
     each_item(owner.written[key], [&](const JsonText& name) { names.insert(name.scalar().as<std::string>()); });
     return names;
   };
+  const bool has_layout = purpose_ == Purpose::compiling && take_layout(*owner.type, owner.written);
   const std::set<std::string> read_only = names_under("readOnly");
   const std::set<std::string> attributes = names_under("attributes");
   for (std::size_t i = 0; i < owner.fields.size(); ++i) {
@@ -237,10 +297,12 @@ bool VocabularyTypes::lay_out(Struct& owner, std::size_t depth) {
     FieldInfo info{.name = std::string(owner.written["fields"][i].key()), .type = owner.fields[i]};
     info.writable = !read_only.contains(info.name);
     info.has_base = attributes.contains(info.name);
-    info.offset = add_part(*owner.type, info.type);
+    info.plain_copy = info.has_base;
+    info.offset = has_layout ? 0 : add_part(*owner.type, info.type);
     // With no modifiers, an attribute is its base.
     if (info.has_base)
       info.get = [offset = info.offset](const void* object, void*, void*, bool) { return at_offset(object, offset); };
+    if (purpose_ == Purpose::compiling && !take_field_layout(info, *owner.type, owner.written)) return false;
     shapes.add_field(owner.type, std::move(info));
   }
   owner.layout = Struct::Layout::done;
@@ -252,7 +314,7 @@ void VocabularyTypes::finish(Report& report) {
     shapes.intern(&type);
     const auto found = structs_.find(&type);
     if (found != structs_.end() && !lay_out(found->second, 0))
-      return report.add(found->second.written.error("this struct holds itself, or is too large",
+      return report.add(found->second.written.error("this struct holds itself, is too large, or has a field outside it",
                                                     "write the file again with vocabulary() in the game"));
   }
 }

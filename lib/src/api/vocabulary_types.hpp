@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <vector>
 
 #include <sutra/data.hpp>
@@ -23,10 +24,15 @@ class TypeWriter {
   explicit TypeWriter(const Shapes& shapes) : shapes_(shapes) {}
 
   [[nodiscard]] Literal type(const TypeInfo* info);
+  /// The handles, and the structs with getters that `type` has not met. They shape the bytecode of any rules.
+  [[nodiscard]] Literal other_types();
   /// Those that `type` has referred to. It does not exist if there are none.
   [[nodiscard]] Literal listed_types();
 
  private:
+  Literal spelling(const Shape& shape);
+  /// Marks a type that is spelt as an earlier one is.
+  Literal told_apart(const Shape& shape, Literal spelt);
   Literal record(const Shape& shape);
   Literal listed(const Shape& shape);
   Literal link(const Shape& shape);
@@ -37,10 +43,13 @@ class TypeWriter {
   const Shapes& shapes_;
   std::vector<const TypeInfo*> open_;
   std::vector<const TypeInfo*> listed_;
+  std::map<std::string, std::vector<const Shape*>> spelt_alike_;
+  std::set<const Shape*> met_;
 };
 
-/// A check judges rules as the game would. A scenario also runs them, on structs that have no unbound members.
-enum class Purpose : std::uint8_t { checking, running };
+/// A check judges rules as the game would. A scenario also runs them, on structs that have no unbound members. Compiling
+/// gives the game's own bytecode, from types that are laid out as the game's are, and of which no object can be made.
+enum class Purpose : std::uint8_t { checking, running, compiling };
 
 /// The types of one vocabulary. They must outlive all rules and objects that use them.
 class VocabularyTypes {
@@ -51,6 +60,8 @@ class VocabularyTypes {
   ~VocabularyTypes() = default;
 
   [[nodiscard]] const TypeInfo* read(const JsonText& json, Report& report);
+  /// A struct of which only the size is known. Null if not even that is.
+  [[nodiscard]] const TypeInfo* opaque(const JsonText& json);
   /// Lays out the structs that have been read, and names their fields in `shapes`.
   void finish(Report& report);
 
@@ -70,6 +81,7 @@ class VocabularyTypes {
   };
 
   MadeType& make(const JsonText& json);
+  void make_enum(MadeType& made, const JsonText& json);
   const TypeInfo* handle(const JsonText& json, Report& report);
   void read_fields(Struct& owner, Report& report);
   [[nodiscard]] bool lay_out(Struct& owner, std::size_t depth);
@@ -79,8 +91,8 @@ class VocabularyTypes {
   std::map<const TypeInfo*, Struct> structs_;
   std::vector<const TypeInfo*> listed_;
   std::map<std::string, const TypeInfo*, std::less<>> handles_;
-  std::map<std::string, std::size_t> spellings_;
-  std::map<const TypeInfo*, std::size_t> spelt_as_;
+  std::map<std::string, const TypeInfo*> spellings_;  // The first type that was read from each.
+  std::map<const TypeInfo*, const TypeInfo*> spelt_as_;
 };
 
 }  // namespace sutra::detail

@@ -14,6 +14,7 @@ struct FieldInfo {
   bool wants_game = false;
   bool refers = false;        // Its getter gives a reference that can be written through.
   bool by_reference = false;  // Its getter gives any reference, and so builds no copy unless it is asked to.
+  bool plain_copy = false;    // The copy that it builds is small and needs no destructor.
   bool has_base = false;      // It is an `Attribute`, and the copy that `get` builds is of its base.
   std::size_t offset = 0;
   /// Gives the value's address. It builds a copy in `storage` if it must, or if `copy` asks for one.
@@ -51,6 +52,7 @@ FieldInfo attribute_field(std::string_view name, T Owner::*member) {
   FieldInfo field{.name = std::string(name),
                   .type = type_of<Number>(),
                   .writable = true,
+                  .plain_copy = true,
                   .has_base = true,
                   .offset = offset_of(member)};
   field.get = [member](const void* owner, void* /*game*/, void* storage, bool copy) -> const void* {
@@ -87,7 +89,8 @@ FieldInfo accessor_field(std::string_view name, Get get, [[maybe_unused]] Set se
                   .writable = has_setter || refers,
                   .wants_game = !std::is_invocable_v<Get&, const Owner&>,
                   .refers = refers,
-                  .by_reference = std::is_lvalue_reference_v<Got>};
+                  .by_reference = std::is_lvalue_reference_v<Got>,
+                  .plain_copy = std::is_trivially_destructible_v<T> && sizeof(T) <= 256 && alignof(T) <= 16};
   field.get = [get](const void* owner, void* game, [[maybe_unused]] void* storage,
                     [[maybe_unused]] bool copy) mutable -> const void* {
     if constexpr (std::is_lvalue_reference_v<Got>) {

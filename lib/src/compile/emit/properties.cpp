@@ -13,12 +13,9 @@ bool is_at_an_offset(RoutineBuilder& out, const Term& term) {
 
 /// Whether it is a getter of a struct that is certain, and a temporary will do for what it gives.
 bool is_plain_getter(RoutineBuilder& out, const Term& term) {
-  constexpr std::size_t largest = 256;
   if (term.op != TermKind::member || term.detail == nullptr) return false;
   const auto& field = term.as<Field>();
-  const bool fits =
-      field.type->functions.destroy == nullptr && field.type->size <= largest && field.type->align <= register_size;
-  return field.get && (field.by_reference || fits) && type_of(out, term[0]).shape == field.owner;
+  return field.get && (field.by_reference || field.plain_copy) && type_of(out, term[0]).shape == field.owner;
 }
 
 /// The shape of the list, if it is an item of an array at a whole number.
@@ -110,7 +107,7 @@ Register emit_look_up(RoutineBuilder& out, const Term& term) {
     return out.compute(start, {.op = Opcode::length, .b = owner, .k = address_bits(*list->type)});
   const Register key = term.op == TermKind::index ? emit_value(out, term[1]) : 0;
   const bool gives_number = term.detail != nullptr && term[0].shape != no_shape && term[0].op != TermKind::variable &&
-                            is_numeric(term.as<Field>().type->kind);
+                            is_numeric(out.shapes()[term.as<Field>().shape].kind);
   if (out.emission.has_getters && !gives_number) out.need_scratch();
   if (term.op == TermKind::index)
     return out.compute(start, {.op = Opcode::index, .b = owner, .c = key, .k = address_bits(term)});
