@@ -1,3 +1,4 @@
+option(SUTRA_COMPILE_RULES "If this is off, sutra_compile_rules gives empty code, so the rules are interpreted" ON)
 set(SUTRA_CLI "" CACHE FILEPATH "A sutra-cli that runs on this machine, for sutra_compile_rules. By default it is looked for")
 
 # Adds a source from to_cpp or sutra-cli compile to a target. The source undoes a game's floating-point flags by itself,
@@ -66,13 +67,20 @@ function(sutra_compile_rules target)
   endif()
   set_property(TARGET ${target} APPEND PROPERTY SUTRA_NATIVE_NAMES ${given_NAME})
 
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/sutra_native/${target})
+  if(NOT SUTRA_COMPILE_RULES)
+    file(CONFIGURE OUTPUT ${folder}/${given_NAME}.empty.cpp CONTENT
+         "#include <sutra/native_code.hpp>\nextern const sutra::NativeCode ${given_NAME};\nconst sutra::NativeCode ${given_NAME}(nullptr, 0);\n")
+    target_sources(${target} PRIVATE ${folder}/${given_NAME}.empty.cpp)
+    return()
+  endif()
+
   sutra_find_cli(cli)
   set(files)
   foreach(file IN LISTS given_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     list(APPEND files ${file})
   endforeach()
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/sutra_native/${target})
   file(MAKE_DIRECTORY ${folder})
   set(source ${folder}/${given_NAME}.cpp)
   add_custom_command(OUTPUT ${source} DEPENDS ${files} ${cli} DEPFILE ${source}.d VERBATIM

@@ -53,10 +53,21 @@ def ask(game, commands):
 
 
 class Headless(GameTest):
-    def test_its_rules_pass_the_lint_against_its_vocabulary(self):
+    def test_its_vocabularies_are_up_to_date_and_its_rules_pass_the_lint(self):
         self.play("vocabulary")
         for name in ("rounds", "spawner", "tower", "creep"):
-            call(CLI, "check", "--werror", f"rules/{name}.json", "--vocabulary", f"{name}.vocabulary.json", cwd=self.folder)
+            file = f"{name}.vocabulary.json"
+            self.assertEqual((self.folder / file).read_text(), (GAME / "vocabularies" / file).read_text())
+            call(CLI, "check", "--werror", f"rules/{name}.json", "--vocabulary", file, cwd=self.folder)
+
+    def test_it_is_native_but_for_what_has_been_edited(self):
+        self.assertEqual(self.play("interpreted"), "")
+        game = self.start(PROGRAM, "--headless", "rules")
+        ask(game, "run 5.5")
+        self.edit("creep.json", '"speed": { "$expr": "speed" }', '"speed": { "$expr": "speed / 2" }')
+        self.assertEqual(re.findall(r".* is interpreted", ask(game, "interpreted")), ["creep: tree is interpreted"])
+        self.edit("creep.json", "speed / 2", "speed")
+        self.assertNotIn("is interpreted", ask(game, "interpreted"))
 
     def test_a_misspelt_key_or_action_is_not_silent(self):
         self.edit("rounds.json", '"count": 8, "gap": 1', '"cuont": 8, "gap": 1')

@@ -1,6 +1,7 @@
-"""The guide's last step, done as it says."""
+"""The guide's last steps, done as it says."""
 
 import re
+import shutil
 import tempfile
 import unittest
 from pathlib import Path
@@ -9,9 +10,22 @@ from building import EXAMPLES, build, call
 
 
 class Guide(unittest.TestCase):
-    def test_the_game_prints_what_the_guide_shows(self):
-        shown = re.search(r"\$ build/yard\n(.*?)```", (EXAMPLES.parent / "guide.md").read_text(), re.DOTALL)[1]
+    def test_the_game_prints_what_the_guide_shows_and_again_as_native_code(self):
+        guide = (EXAMPLES.parent / "guide.md").read_text()
+        shown = re.search(r"\$ build/yard\n(.*?)```", guide, re.DOTALL)[1]
+        write, cmake, use = (re.sub(r"(?m)^\+", "", block) for block in re.findall(r"```diff\n(.*?)```", guide, re.DOTALL))
         with tempfile.TemporaryDirectory() as folder:
-            build(EXAMPLES / "guide", folder)
-            done = call(Path(folder, "yard"), cwd=EXAMPLES / "guide")
-        self.assertEqual((done.stdout, done.stderr), (shown, ""))
+            project = Path(shutil.copytree(EXAMPLES / "guide", Path(folder, "yard")))
+            main = (project / "main.cpp").read_text()
+
+            def play(before_loading, after_loading=""):
+                text = main.replace("  if (const auto loaded", before_loading + "  if (const auto loaded")
+                (project / "main.cpp").write_text(text.replace("  Yard yard{", after_loading + "  Yard yard{"))
+                build(project, project / "build")
+                done = call(project / "build/yard", cwd=project)
+                return done.stdout, done.stderr
+
+            self.assertEqual(play(write), (shown, ""))
+            with open(project / "CMakeLists.txt", "a") as file:
+                file.write(cmake)
+            self.assertEqual(play(use, "  std::cerr << rules.runs_native();\n"), (shown, "1"))

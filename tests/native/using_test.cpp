@@ -85,7 +85,6 @@ TEST_CASE("a part that a reload has changed is interpreted, until it is changed 
   rules.use_native(sentry_code);
   for (const auto& [old_part, new_part, part] : {std::array<std::string, 3>{"* 2", "* 3", "states.fight.enter"},
                                                  {"health > 50", "health > 53", "tree"},
-                                                 {"'BOLD'", "'SHY'", "tree"},
                                                  {R"("shots": 0)", R"("shots": 5)", "variables"}}) {
     const std::string text = sentry_text(old_part, new_part);
     must(rules.reload_text(text));

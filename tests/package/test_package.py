@@ -59,6 +59,38 @@ class Package(unittest.TestCase):
                 self.assertIn("statically linked", self.call("file", prefix / "bin/sutra-cli"))
         self.consume("game", f"-DCMAKE_PREFIX_PATH={unpacked.parent}")
 
+    def test_a_build_keeps_its_native_code_up_to_date(self):
+        self.call("cmake", "--install", BUILD, "--prefix", "prefix")
+        shutil.copytree(ROOT / "tests/package/native", self.folder, dirs_exist_ok=True)
+        rules = self.folder / "my rules"
+        rules.mkdir()
+        (rules / "root.json").write_text('{"include": ["shared.json"], "tree": {"if": "hurt", "action": "flee"}}')
+        (rules / "shared.json").write_text('{"conditions": {"hurt": "health < 5"}}')
+        configure = ["cmake", "-S", ".", "-B", "build", f"-Dsutra_ROOT={self.folder}/prefix"]
+
+        def rebuilt():
+            self.call("cmake", "--build", "build", "--parallel", os.cpu_count())
+            return self.call("build/native")
+
+        self.call(*configure)
+        self.assertEqual(rebuilt(), "native")
+        self.assertNotIn("Compiling rules", self.call("cmake", "--build", "build"))
+        (rules / "shared.json").write_text('{"conditions": {"hurt": "health < 50"}}')
+        self.assertEqual(self.call("build/native"), "flees, interpreted")
+        self.assertEqual(rebuilt(), "flees, native")
+        self.call(*configure, "-DSUTRA_COMPILE_RULES=OFF")
+        self.assertEqual(rebuilt(), "flees, interpreted")
+
+        # Naming a system makes it a cross-build, for which the installed sutra-cli will not do.
+        cross = [*configure, "-B", "cross", "-DCMAKE_SYSTEM_NAME=Linux"]
+        if not shutil.which("sutra-cli"):
+            self.assertIn("-DSUTRA_CLI=FILE", subprocess.run(cross, cwd=self.folder, capture_output=True, text=True).stderr)
+        host_cli = shutil.move(self.folder / "prefix/bin/sutra-cli", self.folder / "host-cli")
+        self.call(*cross, f"-DSUTRA_CLI={host_cli}")
+        self.call("cmake", "--build", "cross", "--target", "native-root_code")
+        [made_here], [made_there] = (list(self.folder.glob(f"{each}/**/root_code.cpp")) for each in ("build", "cross"))
+        self.assertEqual(made_here.read_text(), made_there.read_text())
+
     def test_a_git_url_works_and_installs_with_a_fetched_dependency(self):
         for name in ("lib", "docs", "rules", "schema"):
             shutil.copytree(ROOT / name, self.folder / "repository" / name)

@@ -15,6 +15,11 @@ add_executable(tower-defence main.cpp bindings.cpp debugging.cpp headless.cpp ma
 target_link_libraries(tower-defence PRIVATE sutra::sutra EnTT::EnTT)
 target_compile_definitions(tower-defence PRIVATE DEFAULT_RULES="${PROJECT_SOURCE_DIR}/rules")
 
+# The rules as C++. After a change to bindings.cpp, write the vocabularies again with the game's `vocabulary` command.
+foreach(name rounds spawner tower creep)
+  sutra_compile_rules(tower-defence rules/${name}.json VOCABULARY vocabularies/${name}.vocabulary.json)
+endforeach()
+
 # A game that ships would leave this out.
 if(TARGET sutra::debugger)
   target_link_libraries(tower-defence PRIVATE sutra::debugger)

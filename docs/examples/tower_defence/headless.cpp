@@ -49,13 +49,15 @@ sutra::Result<> obey(World& world, const std::string& line) {
     return world.load(word);
   } else if (command == "vocabulary") {
     return world.write_vocabularies();
+  } else if (command == "interpreted") {
+    world.print_interpreted();
   } else if (command == "status") {
     print_status(world);
     std::cout << std::endl;
   } else if (!command.empty() && command.front() != '#') {
     return sutra::Diagnostic{
         .message = "cannot do \"" + line + "\"",
-        .fix = "use run SECONDS, live SECONDS, click X Y [KIND], save FILE, load FILE, vocabulary or status"};
+        .fix = "use run SECONDS, live SECONDS, click X Y [KIND], save FILE, load FILE, vocabulary, interpreted or status"};
   }
   return {};
 }

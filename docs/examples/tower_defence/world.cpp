@@ -1,5 +1,8 @@
 #include "world.hpp"
 
+// CMakeLists.txt compiles these from the rule files.
+extern const sutra::NativeCode rounds_code, spawner_code, tower_code, creep_code;
+
 namespace {
 
 void warn_of_unheard(sutra::RuleSet& rules, std::string_view name) {
@@ -11,6 +14,10 @@ void warn_of_unheard(sutra::RuleSet& rules, std::string_view name) {
 
 sutra::Result<> World::start(const std::string& rules_folder) {
   rules_folder_ = rules_folder;
+  directors.rules.use_native(rounds_code);
+  spawners.rules.use_native(spawner_code);
+  towers.rules.use_native(tower_code);
+  creeps.rules.use_native(creep_code);
   sutra::Diagnostics problems;
   each_troop([&](auto& troop, const char* name) {
     problems.add(troop.rules.reload(rules_folder + "/" + name + ".json").diagnostics());
@@ -62,6 +69,13 @@ void World::poll() {
     if (!*reloaded) return;
     std::cout << "reloaded " << name << std::endl;
     warn_of_unheard(troop.rules, name);
+  });
+}
+
+void World::print_interpreted() {
+  each_troop([](auto& troop, const char* name) {
+    for (const std::string& part : troop.rules.interpreted_parts())
+      std::cout << name << ": " << sutra::printable(part) << " is interpreted\n";
   });
 }
 

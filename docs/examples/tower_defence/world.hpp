@@ -26,7 +26,9 @@ class World {
   /// Lets `sutra-cli edit` attach, which may then pause the game.
   void let_editor_attach();
   [[nodiscard]] bool may_step();
-  /// For `sutra-cli check --vocabulary`.
+  /// Lists the parts of the rules that have changed since the game was built.
+  void print_interpreted();
+  /// For `sutra_compile_rules` and `sutra-cli check --vocabulary`.
   sutra::Result<> write_vocabularies();
 
   sutra::Result<> save(const std::string& path);

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "value/cells.hpp"
 
@@ -76,9 +77,9 @@ enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round, trunc 
 }
 
 [[nodiscard]] SUTRA_INLINE Cell extreme(Cell a, Cell b, bool least) {
-  const std::partial_ordering relation = compare_as_doubles(a, b) ? b.to_double() <=> a.to_double() : order(b, a);
-  if (relation == std::partial_ordering::unordered) return make_real(std::nan(""));
-  return (least ? relation < 0 : relation > 0) ? b : a;
+  if (is_nan(a.to_double()) || is_nan(b.to_double())) return make_real(std::numeric_limits<double>::quiet_NaN());
+  if (compare_as_doubles(a, b)) return (least ? b.to_double() < a.to_double() : b.to_double() > a.to_double()) ? b : a;
+  return (least ? order(b, a) < 0 : order(b, a) > 0) ? b : a;
 }
 
 /// An integer if the number is whole and fits.

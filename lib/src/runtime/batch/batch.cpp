@@ -25,6 +25,10 @@ class LaneBatch {
   }
 
   void run_block(std::size_t first, std::size_t count) {
+    // Weighing takes time too, and one block is much like the next.
+    constexpr std::size_t blocks_a_weighing = 16;
+    memory_.costs.reset();
+    if (is_native() && (blocks_++ % blocks_a_weighing == 0 || first != first_ + block_size)) memory_.costs.emplace(count);
     first_ = static_cast<std::uint32_t>(first);
     run_lanes(*run_.program, rows_, run_.game, first, count, buffer_);
     if (!memory_.hand_overs.empty())
@@ -37,14 +41,17 @@ class LaneBatch {
       write_in_order(memory_.hits, buffer_.ordered);
   }
 
-  /// Whether lanes saved time on the last block, if that was full. Each instruction that they ran spares about half of
-  /// the rows its time, and each row that they handed over costs extra.
+  /// Whether lanes saved time on the last block.
   [[nodiscard]] bool paid_off() const {
+    if (is_native()) return !memory_.costs || memory_.costs->favour_lanes();
+    // Each instruction that lanes ran spares about half of the rows the interpreter's time.
     constexpr std::size_t steps_a_hand_over = 8;
     return memory_.hand_overs.size() * steps_a_hand_over <= memory_.steps * block_size / 2;
   }
 
  private:
+  [[nodiscard]] bool is_native() const { return routine_.native.get() != nullptr; }
+
   void write(const Hit& hit, FiredList& out) const {
     Fired* const start = out.reserve(block_size + 8);
     Fired* const end = kernels_.expand(hit.rows, first_, hit.source, start);
@@ -131,6 +138,7 @@ class LaneBatch {
   Registers frame_;
   const Kernels& kernels_;
   std::uint32_t first_ = 0;
+  std::size_t blocks_ = 0;
 };
 
 SUTRA_NOINLINE void tick_with_care(Run& run, Agent* agent, TickLength length, Observer* observer) {
@@ -166,16 +174,18 @@ void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, std::si
 }
 
 void run_in_blocks(Run& run, const BatchInput& input, const Rows& rows) {
-  constexpr std::size_t rows_until_next_try = 15 * block_size;
+  constexpr std::size_t blocks_until_next_try = 31;
+  std::size_t& singly = run.sink->buffer->lanes.rows_until_next_try;
   LaneBatch batch(run, rows);
-  for (std::size_t first = 0; first < input.rows.count;) {
-    const std::size_t count = std::min(block_size, input.rows.count - first);
-    batch.run_block(first, count);
-    first += count;
-    if (batch.paid_off()) continue;
-    const std::size_t singly = std::min(rows_until_next_try, input.rows.count - first);
-    run_one_by_one(run, input, rows, first, first + singly, nullptr);
-    first += singly;
+  for (std::size_t first = 0, count = 0; first < input.rows.count; first += count) {
+    count = std::min(singly > 0 ? singly : block_size, input.rows.count - first);
+    if (singly > 0) {
+      run_one_by_one(run, input, rows, first, first + count, nullptr);
+      singly -= count;
+    } else {
+      batch.run_block(first, count);
+      if (!batch.paid_off()) singly = blocks_until_next_try * count;
+    }
   }
 }
 

@@ -47,7 +47,10 @@ BufferState::~BufferState() {
 }
 
 void BufferState::reset(const CompiledProgram& compiled) {
-  if (program.get() != &compiled) program = ProgramRef(&compiled);
+  if (program.get() != &compiled) {
+    program = ProgramRef(&compiled);
+    lanes.rows_until_next_try = 0;
+  }
   site_count = compiled.sites.size();
   ordered.clear();
   if (grouped && groups.size() < compiled.channels.size()) groups.resize(compiled.channels.size());

@@ -96,6 +96,7 @@ class BlockOfRows {
       ++memory_.steps;
       pc_ = routine_.code + i;
       active_ = memory_.waiting[i];
+      if (memory_.costs) memory_.costs->add_step(*pc_, count_of(active_));
       if (!step(*pc_)) hand_over(active_);
     }
   }
@@ -124,6 +125,7 @@ class BlockOfRows {
   }
 
   bool branch(const Mask& held) {
+    if (memory_.costs) memory_.costs->add_branch(count_of(held), count_of(without(active_, held)));
     send(pc_->moved(pc_->next), held);
     send(pc_->moved(pc_->other), without(active_, held));
     return true;
@@ -131,6 +133,7 @@ class BlockOfRows {
 
   SUTRA_NOINLINE void hand_over(const Mask& rows) {
     if (is_empty(rows)) return;
+    if (memory_.costs) memory_.costs->add_hand_overs(count_of(rows));
     memory_.hits.push_back(
         {nullptr, HandOver::flag | static_cast<std::uint32_t>(memory_.hand_overs.size()), true, rows});
     each_row(rows, [&](std::size_t row) {

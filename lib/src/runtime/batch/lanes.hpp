@@ -7,6 +7,7 @@
 
 #include <memory>
 
+#include "runtime/batch/costs.hpp"
 #include "runtime/batch/kernels.hpp"
 #include "runtime/batch/rows.hpp"
 
@@ -60,7 +61,10 @@ struct LaneMemory {
   std::vector<Hit> hits;
   std::vector<HandOver> hand_overs;
   std::vector<Cell> cells;
-  std::size_t steps = 0;  // How many instructions some row reached.
+  std::size_t steps = 0;            // How many instructions some row reached.
+  std::optional<BlockCosts> costs;  // If it is set, the block adds to it.
+
+  std::size_t rows_until_next_try = 0;  // After a block that was slower in lanes. It lasts from call to call.
 };
 
 /// Makes room for these rules.
