@@ -51,6 +51,13 @@
 #define SUTRA_KEEP_APART(variable)
 #endif
 
+// Hides what a double is. GCC turns a `min` with a constant into a branch if it can see where that constant goes.
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+#define SUTRA_HIDE(real) __asm__("" : "+x"(real))
+#else
+#define SUTRA_HIDE(real)
+#endif
+
 // Says that the double will not be read again, so that it need not be kept safe across calls.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
 #define SUTRA_DISCARD(real)                \

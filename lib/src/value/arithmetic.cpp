@@ -70,25 +70,6 @@ Cell calculate(Cell a, Arithmetic operation, Cell b) {
   return std::isfinite(result) || !std::isfinite(x) || !std::isfinite(y) ? make_real(result) : Cell();
 }
 
-Cell negated(Cell number) {
-  if (number.tag == Tag::real) return make_real(-number.real(), number.origin);
-  return calculate(make_integer(0), Arithmetic::subtract, number);
-}
-
-Cell calculate(NumberFunction function, Cell number) {
-  const double x = number.to_double();
-  const bool whole = number.tag != Tag::real;
-  switch (function) {
-    case NumberFunction::abs: return x < 0 ? negated(number) : number;
-    case NumberFunction::sqrt: return x < 0 ? Cell() : make_real(std::sqrt(x));
-    case NumberFunction::floor: return whole ? number : narrowed(std::floor(x));
-    case NumberFunction::ceil: return whole ? number : narrowed(std::ceil(x));
-    case NumberFunction::trunc: return whole ? number : narrowed(std::trunc(x));
-    case NumberFunction::round: break;
-  }
-  return whole ? number : narrowed(std::round(x));
-}
-
 Cell narrowed(double number) {
   constexpr auto limit = static_cast<double>(two_to_63);
   if (number != std::trunc(number) || number < -limit || number >= 2 * limit) return make_real(number);

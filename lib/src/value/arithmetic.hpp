@@ -30,7 +30,11 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 
 /// Both are numbers. Missing if there is no answer: a division by zero, or a result too large for a double.
 [[nodiscard]] Cell calculate(Cell a, Arithmetic operation, Cell b);
-[[nodiscard]] Cell negated(Cell number);
+[[nodiscard]] SUTRA_INLINE Cell negated(Cell number) {
+  if (number.tag == Tag::real) return make_real(-number.real(), number.origin);
+  if (number.tag == Tag::integer && number.integer() != INT64_MIN) return make_integer(-number.integer());
+  return calculate(make_integer(0), Arithmetic::subtract, number);
+}
 
 /// Puts the result in `x`. False if that is not finite, and for a remainder.
 [[nodiscard]] SUTRA_INLINE bool calculate_reals(double& x, Arithmetic operation, double y) {
@@ -63,8 +67,28 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 
 enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round, trunc };
 
+/// An integer if the number is whole and fits.
+[[nodiscard]] Cell narrowed(double number);
+
 /// Missing for the root of a negative number.
-[[nodiscard]] Cell calculate(NumberFunction function, Cell number);
+[[nodiscard]] SUTRA_INLINE Cell calculate(NumberFunction function, Cell number) {
+  const double x = number.to_double();
+  if (function == NumberFunction::sqrt) return x < 0 ? Cell() : make_real(std::sqrt(x));
+  // With no branch on the sign, which a processor cannot guess.
+  if (function == NumberFunction::abs && number.tag == Tag::real && std::fabs(x) > 0)
+    return make_real(std::fabs(x), number.origin);
+  if (function == NumberFunction::abs && number.tag == Tag::integer && number.integer() != INT64_MIN)
+    return make_integer(std::abs(number.integer()));
+  if (function == NumberFunction::abs) return x < 0 ? negated(number) : number;
+  if (number.tag != Tag::real) return number;
+  // Any larger double is whole. The rest go through an integer, as plain x86-64 has no instruction that rounds.
+  if (SUTRA_SELDOM(!(std::fabs(x) < 0x1p52))) return narrowed(x);
+  const auto whole = static_cast<std::int64_t>(x);
+  const double rest = x - static_cast<double>(whole);
+  const bool up = function == NumberFunction::round ? rest >= 0.5 : function == NumberFunction::ceil && rest > 0;
+  const bool down = function == NumberFunction::round ? rest <= -0.5 : function == NumberFunction::floor && rest < 0;
+  return make_integer(whole + (up ? 1 : 0) - (down ? 1 : 0));
+}
 
 /// For `min` and `max`: the first of equals, and NaN if either is. In this form the choice needs no branch.
 [[nodiscard]] SUTRA_INLINE double lesser(double a, double b) {
@@ -81,9 +105,6 @@ enum class NumberFunction : std::uint8_t { abs, sqrt, floor, ceil, round, trunc 
   if (compare_as_doubles(a, b)) return (least ? b.to_double() < a.to_double() : b.to_double() > a.to_double()) ? b : a;
   return (least ? order(b, a) < 0 : order(b, a) > 0) ? b : a;
 }
-
-/// An integer if the number is whole and fits.
-[[nodiscard]] Cell narrowed(double number);
 
 /// The number as two's complement bits, if it is whole and lies in the range.
 [[nodiscard]] SUTRA_INLINE std::optional<std::uint64_t> fit_integer(Cell cell, std::int64_t lowest,

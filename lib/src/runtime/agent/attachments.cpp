@@ -185,9 +185,9 @@ unsigned tick_attached(Run& run, Phase phase) {
   unsigned status = 0;
   for (const PoolOffset key : AttachedList::of(*run.agent)) {
     const Instance instance(*run.agent, key);
-    if (!is_active(*instance.block, instance.words)) continue;
+    if (SUTRA_SELDOM(!is_active(*instance.block, instance.words))) continue;
     const Routine& routine = run.code_of(*instance.block).lists[phase];
-    if (routine.code->op == Opcode::end) {
+    if (SUTRA_USUALLY(routine.code->op == Opcode::end)) {
       status |= routine.code->status;
       continue;
     }

@@ -37,7 +37,7 @@ SUTRA_INLINE Status execute_tick(Run& run, const Routine& tick, const Instructio
   if (SUTRA_USUALLY(tick.fits_stack)) return execute_in(run, tick, Registers(frame.data()), from);
   if (SUTRA_SELDOM(tick.frame_bytes > frame.size())) return execute_with_scratch(run, tick);
   const auto* mark = ::new (frame.data() + registers::scratch_mark) Arena::Mark(run.scratch.mark());
-  const Finally release([&run, mark] { run.scratch.release(*mark); });
+  const Finally release([&run, mark]() SUTRA_INLINE_LAMBDA { run.scratch.release(*mark); });
   return execute_in(run, tick, Registers(frame.data()), from);
 }
 SUTRA_INLINE Status execute_tick(Run& run) { return execute_tick(run, run.code->tick, run.code->tick.code); }

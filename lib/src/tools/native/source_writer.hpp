@@ -10,7 +10,7 @@ namespace sutra::detail {
 class SourceWriter {
  public:
   /// The most instructions in one function.
-  static constexpr std::size_t longest_function = 250;
+  static constexpr std::size_t longest_function = 500;
 
   /// Adds a function for each routine, unless it has one for the same bytecode already.
   void add(const CompiledProgram& program, std::size_t longest = longest_function);

@@ -44,6 +44,7 @@ SUTRA_INLINE Exit with_reals(auto& f, const Instruction& i, double x, double y) 
       SUTRA_KEEP_BRANCH;
       x = y;
     }
+    SUTRA_HIDE(y);
     return f.give_real(i, Family == Opcode::min ? (y < x ? y : x) : (y > x ? y : x));
   }
   // A game may have asked the processor to trap on a division by zero.
