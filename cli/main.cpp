@@ -81,8 +81,10 @@ void add_check(CLI::App& command, cli::CheckOptions& options) {
 void add_compile(CLI::App& command, cli::CompileOptions& options) {
   add_file(command, "rules", options.rules, "The rule files. They share one NativeCode")->required();
   CLI::Option* output = add_file(command, "-o,--output", options.output, "Write here, not to standard output");
-  command.add_option("--name", options.name, "Of the NativeCode (default guard_code, for guard.json)")->type_name("NAME");
-  add_file(command, "--vocabulary", options.vocabulary, "What the game supplies, in place of the one that the rules name");
+  command.add_option("--name", options.name, "Of the NativeCode (default guard_code, for guard.json)")
+      ->type_name("NAME");
+  add_file(command, "--vocabulary", options.vocabulary,
+           "What the game supplies, in place of the one that the rules name");
   add_file(command, "--depfile", options.depfile, "List the files that were read, for Make or Ninja")->needs(output);
 }
 

@@ -16,7 +16,8 @@ using namespace sutra::detail;  // NOLINT(google-build-using-namespace): it bind
 /// As CMake's MAKE_C_IDENTIFIER does it.
 std::string default_name(const std::string& rules) {
   std::string name = (rules == "-" ? "rules" : utf8(native(rules).stem())) + "_code";
-  std::replace_if(name.begin(), name.end(), [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
   return is_digit(name.front()) ? "_" + name : name;
 }
 
@@ -39,9 +40,9 @@ class Compiler {
 
   void add(const std::string& path) {
     const sutra::JsonText text = require(open(path));
-    const sutra::JsonText words =
-        require(options_.vocabulary.empty() ? read_vocabulary(text, [this](const std::string& other) { return open(other); })
-                                            : open(options_.vocabulary));
+    const sutra::JsonText words = require(
+        options_.vocabulary.empty() ? read_vocabulary(text, [this](const std::string& other) { return open(other); })
+                                    : open(options_.vocabulary));
     Vocabulary vocabulary;
     UntypedRules rules;
     Engine& engine = Inside::engine(rules);
@@ -76,11 +77,13 @@ class Compiler {
     constexpr int first_with_layouts = 3;
     sutra::Diagnostic warning;
     if (!words.exists()) {
-      warning = rules.error("these rules name no vocabulary, so their code will serve only a game of JSON entities",
-                            R"(write the game's vocabulary() to a file, and name that as "$vocabulary" or with --vocabulary)");
+      warning = rules.error(
+          "these rules name no vocabulary, so their code will serve only a game of JSON entities",
+          R"(write the game's vocabulary() to a file, and name that as "$vocabulary" or with --vocabulary)");
     } else if (words["vocabulary"].scalar().as<int>() < first_with_layouts) {
-      warning = words.error("this vocabulary is of an older Sutra, so the game may have to interpret most of these rules",
-                            "write it again with vocabulary() in the game");
+      warning =
+          words.error("this vocabulary is of an older Sutra, so the game may have to interpret most of these rules",
+                      "write it again with vocabulary() in the game");
     } else {
       return;
     }

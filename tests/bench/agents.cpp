@@ -99,8 +99,8 @@ void add_agent_workloads(Contest& contest) {
   contest.push_back({"events", "hand", "", 16, 1e4, damage_by_hand});
   add_agents(contest, damage_by_rules);
   contest.push_back({"patrol-million", "hand", "", ticks_per_frame + 5, 1e6, [] { return by_hand<Guard>(million); }});
-  contest.push_back(
-      {"patrol-million", "agents", "hand", ticks_per_frame + 5, 1e6, [] { return agents("patrol", million, Code::interpreted); }});
+  contest.push_back({"patrol-million", "agents", "hand", ticks_per_frame + 5, 1e6,
+                     [] { return agents("patrol", million, Code::interpreted); }});
 }
 
 }  // namespace bench

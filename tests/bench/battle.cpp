@@ -33,8 +33,7 @@ Entrant soldiers_by_hand() {
 Entrant soldiers_by_rules(Code code) {
   const auto stage = spawn_soldiers();
   run_as(code, stage->rules);
-  return on_stage(stage,
-                  [](BattleStage& s, std::size_t tick) { s.tick_agents(tick / battle::ticks_per_frame); });
+  return on_stage(stage, [](BattleStage& s, std::size_t tick) { s.tick_agents(tick / battle::ticks_per_frame); });
 }
 
 }  // namespace

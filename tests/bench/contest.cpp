@@ -12,10 +12,10 @@ std::vector<Frame>& frames() {
 
 Contest whole_contest() {
   Contest contest;
-  for (const auto add : {add_tree_workloads, add_agent_workloads, add_battle_workloads, add_ordinary_workloads,
-                         add_squad_workload, add_colony_workload, add_call_measures, add_one_node_measures,
-                         add_form_measures, add_change_measures, add_debugger_measures, add_other_measures,
-                         add_growth_measures})
+  for (const auto add :
+       {add_tree_workloads, add_agent_workloads, add_battle_workloads, add_ordinary_workloads, add_squad_workload,
+        add_colony_workload, add_call_measures, add_one_node_measures, add_form_measures, add_change_measures,
+        add_debugger_measures, add_other_measures, add_growth_measures})
     add(contest);
   return contest;
 }

@@ -140,7 +140,6 @@ int main(int argc, char** argv) {
     const std::string workload = next->workload;
     std::vector<const bench::Contestant*> field;
     while (next != contest.end() && next->workload == workload) field.push_back(&*next++);
-    if (const char* only = getenv("ONLY")) std::erase_if(field, [only](auto* c) { return c->name != only && c->name != "hand"; }); // TEMP
     if (!wanted.empty() && std::find(wanted.begin(), wanted.end(), workload) == wanted.end()) continue;
     std::vector<bench::Score> scores = bench::hold(field);
     for (const bench::Score& score : bench::run_luajit(workload)) scores.push_back(score);

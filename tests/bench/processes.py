@@ -1,4 +1,4 @@
-"""The measures that are of whole processes: typing in a large file, streaming a large fixture, testing large files, and compiling against our headers."""
+"""The measures that are of whole processes: typing in a large file, streaming a large fixture, testing large files, compiling against our headers, and compiling native code."""
 
 import json
 import os
@@ -68,19 +68,37 @@ def test_time(cli: str, flag: str, size: int) -> float:
         return min(times)
 
 
-def keystroke_times(cli: str) -> tuple[int, float, float, float]:
-    """The lines of a file of many guards; and the median times of `check`, a keystroke's diagnostics, and a completion."""
+def many_guards(count: int) -> str:
+    """Rules with that many copies of the stealth squad's state machine."""
     guard = json.loads((ROOT / "docs/examples/stealth_squad/rules/guard.json").read_text())
     machine = {key: guard.pop(key) for key in ("initial", "states", "transitions")}
+    names = [f"guard{i}" for i in range(count)]
+    return json.dumps({**guard, "behaviors": dict.fromkeys(names, machine), "use": names})
+
+
+def native_compile_times(cli: str) -> list[float]:
+    """At -O2: the colony's code, and that of 3 and of 30 guards in one file."""
+    build = Path(cli).parent
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "docs/examples/stealth_squad", folder, dirs_exist_ok=True)
+        seconds([str(build / "tests/bench/sutra-bench-writer"), f"{folder}/colony.cpp", "colony"])
+        for count in (3, 30):
+            Path(folder, "rules/large.json").write_text(many_guards(count))
+            seconds([cli, "compile", f"{folder}/rules/large.json", "-o", f"{folder}/{count}.cpp"])
+        command = [os.environ.get("CXX", "c++"), "-std=c++20", "-O2", f"-I{ROOT}/lib/include", f"-I{build}/lib/include", "-o", f"{folder}/code.o"]
+        return [seconds([*command, "-c", f"{folder}/{name}.cpp"]) for name in ("colony", 3, 30)]
+
+
+def keystroke_times(cli: str) -> tuple[int, float, float, float]:
+    """The lines of a file of many guards; and the median times of `check`, a keystroke's diagnostics, and a completion."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "docs/examples/stealth_squad", folder, dirs_exist_ok=True)
         path = Path(folder).resolve() / "rules/large.json"
-        path.write_text(json.dumps(guard))
-        names: list[str] = []
-        while (lines := path.read_text().count("\n")) < 5000:
-            names.append(f"guard{len(names)}")
-            path.write_text(json.dumps({**guard, "behaviors": dict.fromkeys(names, machine), "use": names}))
+        count = lines = 0
+        while lines < 5000:
+            path.write_text(many_guards(count := count + 1))
             seconds([cli, "format", str(path)])
+            lines = path.read_text().count("\n")
         text = path.read_text()
         client = Client(cli, path.parent)
         client.open(path.name, text)
@@ -111,6 +129,8 @@ def main(cli: str) -> None:
     for flag in ("--coverage", "--update"):
         usual, tenfold = test_time(cli, flag, 2000), test_time(cli, flag, 20_000)
         print(f"sutra-cli test {flag}, 2,000 and 20,000: {usual:.3f} s and {tenfold:.3f} s, ratio for each {tenfold / usual / 10:.2f}")
+    colony, usual, tenfold = native_compile_times(cli)
+    print(f"compiling native code: the colony {colony:.1f} s; 3 and 30 guards {usual:.1f} s and {tenfold:.1f} s, ratio for each {tenfold / usual / 10:.2f}")
     empty = compile_time("")
     baseline = compile_time("#include <nlohmann/json.hpp>\n") - empty
     print(f"compile time added by <nlohmann/json.hpp>: {baseline:.2f} s")

@@ -17,7 +17,7 @@ class Compile(CliTest):
         here = self.cli("compile", "rules/sentry.json")
         self.assertEqual(here.stderr, "")
         self.assertIn("extern const sutra::NativeCode sentry_code;", here.stdout)
-        self.assertIn('// "states.fight.enter": action "shout", "sentry.json" line 9', here.stdout)
+        self.assertIn('// "states.fight.enter[0]": action "shout", "sentry.json" line 9', here.stdout)
         self.cli("compile", RULES / "sentry.json", "-o", "code.cpp")
         self.assertEqual((self.folder / "code.cpp").read_text(), here.stdout)
 

@@ -137,7 +137,8 @@ void exercise_rules(const std::string& text) {
   exercise_writers(rules);
   exercise_structs(text);
   if (!rules.compile()) return;
-  promise(rules.to_cpp("code")->find("\\\n") == std::string::npos, "no comment in native code runs on into the next line");
+  promise(rules.to_cpp("code")->find("\\\n") == std::string::npos,
+          "no comment in native code runs on into the next line");
   json entity = sample_entity();
   if (!rules.needs_agents()) rules.tick(entity);
   exercise_agent(rules, rules.spawn(entity, 1));

@@ -49,7 +49,8 @@ TEST_CASE("a game and its vocabulary give the same source") {
       from_vocabulary(game, text, [&game](sutra::RuleSet& rules) {
         const std::string own = *game.to_cpp("code");
         const std::string other = *rules.to_cpp("code");
-        const auto alike = static_cast<std::size_t>(std::mismatch(own.begin(), own.end(), other.begin(), other.end()).first - own.begin());
+        const auto alike = static_cast<std::size_t>(
+            std::mismatch(own.begin(), own.end(), other.begin(), other.end()).first - own.begin());
         REQUIRE(alike > 200);
         CHECK(own.substr(alike - 200, 400) == other.substr(alike - 200, 400));
       });

@@ -35,7 +35,8 @@ std::vector<std::string> transcript_of(std::uint64_t seed, const OnLoaded& loade
   return playing().lines;
 }
 
-void from_vocabulary(const sutra::RuleSet& game, const std::string& text, const std::function<void(sutra::RuleSet&)>& use) {
+void from_vocabulary(const sutra::RuleSet& game, const std::string& text,
+                     const std::function<void(sutra::RuleSet&)>& use) {
   sutra::detail::Vocabulary vocabulary;
   cli::UntypedRules rules;
   sutra::detail::Report report;
@@ -55,7 +56,7 @@ std::vector<CaseResult> play_cases(const std::function<void(sutra::RuleSet& rule
   std::vector<CaseResult> results;
   for (const std::string& path : paths) {
     const sutra::JsonText all = *cli::read_json(path);
-    for (std::size_t i = 0; i < all.size(); i += all.text().size() > large_file ? 6U : 1U) {
+    for (std::size_t i = 0; i<all.size(); i += all.text().size()> large_file ? 6U : 1U) {
       const cli::Outcome outcome = cli::play_scenario(all[i], path, {.loaded = loaded});
       results.push_back({outcome.name, outcome.failure});
     }

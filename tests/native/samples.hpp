@@ -23,7 +23,8 @@ using OnLoaded = std::function<void(sutra::RuleSet& rules, const std::string& te
 std::vector<std::string> transcript_of(std::uint64_t seed, const OnLoaded& loaded);
 
 /// Calls `use` with the same rules as `sutra-cli compile` has them, from the game's vocabulary.
-void from_vocabulary(const sutra::RuleSet& game, const std::string& text, const std::function<void(sutra::RuleSet&)>& use);
+void from_vocabulary(const sutra::RuleSet& game, const std::string& text,
+                     const std::function<void(sutra::RuleSet&)>& use);
 
 struct CaseResult {
   std::string name;

@@ -47,7 +47,8 @@ struct SentryRules : Recorded<S, Post> {
     this->field("position", &S::position).field("x", &Vec2::x).field("y", &Vec2::y).field("player", &Post::player);
     this->field("a", &Post::a).field("b", &Post::b).field("c", &Post::c).field("from", &Post::from);
     this->field("to", &Post::to).field("x", &Spot::x).field("y", &Spot::y);
-    this->template add_task<int>("aim", [](S&, const sutra::Task&, int& ticks) { return ticks++ < 1 ? sutra::running : sutra::success; });
+    this->template add_task<int>(
+        "aim", [](S&, const sutra::Task&, int& ticks) { return ticks++ < 1 ? sutra::running : sutra::success; });
   }
 
   void open(const std::string& name) { must(this->reload(path_of(name))); }

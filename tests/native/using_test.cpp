@@ -49,7 +49,8 @@ class TickCounter {
 
 TEST_CASE("the vocabulary that the rules were compiled with is the game's") {
   const std::string vocabulary = SentryRules().vocabulary();
-  if (alignof(Spot) == 8) CHECK_MESSAGE(vocabulary == *sutra::read_file(SentryRules<>::path_of("vocabulary")), vocabulary);
+  if (alignof(Spot) == 8)
+    CHECK_MESSAGE(vocabulary == *sutra::read_file(SentryRules<>::path_of("vocabulary")), vocabulary);
 }
 
 TEST_CASE("native code may be given before or after loading") {
@@ -149,7 +150,8 @@ TEST_CASE("ticks, tick_all and a Program run it, and a traced tick does not") {
 
 TEST_CASE("a batch runs it only where lanes would be slower") {
   std::vector<Sentry> crowd(2000);
-  for (std::size_t i = 0; i < crowd.size(); ++i) crowd[i] = {static_cast<float>(i * 37 % 100), static_cast<int>(i * 7 % 5)};
+  for (std::size_t i = 0; i < crowd.size(); ++i)
+    crowd[i] = {static_cast<float>(i * 37 % 100), static_cast<int>(i * 7 % 5)};
   for (const auto& [name, native_rows] : {std::pair("comparisons", 0), {"counting", 2000}}) {
     SentryRules rules;
     rules.open(name);
@@ -197,7 +199,8 @@ TEST_CASE("names stay text in the source, and a routine may have many registers"
 TEST_CASE("to_cpp refuses rules that do not compile, and a name that C++ would") {
   SentryRules rules;
   rules.open("sentry");
-  for (const char* name : {"", "2nd", "a b", "a;b", "class", "sutra", "é"}) refused(rules.to_cpp(name), {"C++ variable"});
+  for (const char* name : {"", "2nd", "a b", "a;b", "class", "sutra", "é"})
+    refused(rules.to_cpp(name), {"C++ variable"});
   must(rules.load_text(R"({"tree": {"task": "unknown"}})"));
   refused(rules.to_cpp("code"), {"unknown"});
 }
@@ -214,7 +217,8 @@ TEST_CASE("arithmetic gives the same bits and errors under -ffast-math") {
     rules.on_any([&outcome](const Sentry&, const sutra::Event& event) {
       for (const char* key : {"a", "b"}) {
         const double number = event.data()[key].as<double>(0);
-        outcome.push_back(std::string(event.name()) + (std::isnan(number) ? "NaN" : std::to_string(std::bit_cast<std::uint64_t>(number))));
+        outcome.push_back(std::string(event.name()) +
+                          (std::isnan(number) ? "NaN" : std::to_string(std::bit_cast<std::uint64_t>(number))));
       }
     });
     rules.on_error([&outcome](const sutra::Diagnostic& error) { outcome.push_back(error.to_string()); });
@@ -228,7 +232,8 @@ TEST_CASE("arithmetic gives the same bits and errors under -ffast-math") {
       outcome.push_back(std::to_string(sentry.health));
     }
   }
-  const auto [mine, theirs] = std::mismatch(outcomes[0].begin(), outcomes[0].end(), outcomes[1].begin(), outcomes[1].end());
+  const auto [mine, theirs] =
+      std::mismatch(outcomes[0].begin(), outcomes[0].end(), outcomes[1].begin(), outcomes[1].end());
   CHECK((mine != outcomes[0].end() ? *mine : "the end") == (theirs != outcomes[1].end() ? *theirs : "the end"));
 }
 
@@ -266,7 +271,10 @@ struct Wary : sutra::Behavior<Scout, sutra::NoGame> {};
 TEST_CASE("a vocabulary has all that shapes the bytecode") {
   sutra::Sutra<Scout> game;
   game.enumeration<Stance>({{"SHY", Stance::shy}, {"BOLD", Stance::bold}});
-  game.field("label", &Scout::label).field("at", &Scout::at).field("size", &Scout::size).field("stance", &Scout::stance);
+  game.field("label", &Scout::label)
+      .field("at", &Scout::at)
+      .field("size", &Scout::size)
+      .field("stance", &Scout::stance);
   game.field("queue", &Scout::queue).field("list", &Scout::list);
   game.field("x", &Vec2::x).field("y", &Vec2::y).field("x", &Size::x).field("y", &Size::y);
   game.field<Apart>("hidden", [](const Apart& apart) { return apart.hidden; });
@@ -279,7 +287,8 @@ TEST_CASE("a vocabulary has all that shapes the bytecode") {
   game.add_value("where", [](const Scout&, sutra::NodeRef) { return 1; });
   game.add_behavior<Wary>("wary", {"noise"});
   game.add_task<double>("think", [](Scout&, const sutra::Task&, double&) {});
-  const std::string text = R"json({"use": ["wary"], "variables": {"spot": null}, "on": {"noise": {"action": "turn"}}, "tree": [
+  const std::string text =
+      R"json({"use": ["wary"], "variables": {"spot": null}, "on": {"noise": {"action": "turn"}}, "tree": [
       {"if": "label == 'a' and stance == 'BOLD' and wide(size) and wide(at)", "set": {"stance": "SHY", "spot": {"$expr": "at"}}},
       {"if": "any(queue, n => n > 1) and any(list, n => n > spot.x)", "set": {"spot": {"$expr": "size"}}},
       {"if": "plain and counts and points", "map": "copied", "then": {"map": "inPlace"}},
@@ -288,6 +297,7 @@ TEST_CASE("a vocabulary has all that shapes the bytecode") {
   for (const auto policy : {sutra::MissingProperty::allow, sutra::MissingProperty::warn}) {
     game.set_missing_property(policy);
     must(game.reload_text(text, "rules.json"));
-    from_vocabulary(game, text, [&game](sutra::RuleSet& rules) { CHECK(*rules.to_cpp("code") == *game.to_cpp("code")); });
+    from_vocabulary(game, text,
+                    [&game](sutra::RuleSet& rules) { CHECK(*rules.to_cpp("code") == *game.to_cpp("code")); });
   }
 }

@@ -57,7 +57,8 @@ sutra::Result<> obey(World& world, const std::string& line) {
   } else if (!command.empty() && command.front() != '#') {
     return sutra::Diagnostic{
         .message = "cannot do \"" + line + "\"",
-        .fix = "use run SECONDS, live SECONDS, click X Y [KIND], save FILE, load FILE, vocabulary, interpreted or status"};
+        .fix =
+            "use run SECONDS, live SECONDS, click X Y [KIND], save FILE, load FILE, vocabulary, interpreted or status"};
   }
   return {};
 }

@@ -73,7 +73,7 @@ void detail::Front::deliver_events(const EventStore& events, BatchInput input) {
                     .fix = "pass the entities that were ticked, and remove none until deliver() has returned"});
         return false;
       }
-      rows.with(row, [&](void* entity) {
+      rows.each(row, row + 1, [&](std::size_t /*row*/, void* entity) {
         run.entity = entity;
         const Route route = site.kind <= EventKind::emit ? run.sink->routes[site.channel] : run.sink->lifecycle;
         if (route.call != nullptr) tell_listeners(run, route, Event(site, data, entity));

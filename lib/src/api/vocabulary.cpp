@@ -24,7 +24,8 @@ Literal unusual_signatures(const Definitions& definitions, const TypeInfo* usual
   Literal all;
   for (const auto& [name, definition] : definitions) {
     const Callback* callback = definition.callback.get();
-    if (callback != nullptr && (!is_same_type(callback->result, usual_result) || callback->wants_node || callback->gives_pointer))
+    if (callback != nullptr &&
+        (!is_same_type(callback->result, usual_result) || callback->wants_node || callback->gives_pointer))
       all.add(name, signature_of(*callback, writer));
   }
   return all;
@@ -51,8 +52,7 @@ void add_declarations(Literal& out, const Engine& engine, TypeWriter& writer) {
   for (const auto& [name, data] : bindings.events) events.add(name, writer.type(data));
   add_if_any("events", std::move(events));
   Literal values;
-  for (const auto& [name, value] : bindings.values)
-    values.add(name, signature_of(*value, writer));
+  for (const auto& [name, value] : bindings.values) values.add(name, signature_of(*value, writer));
   add_if_any("valueTypes", std::move(values));
   add_if_any("conditionTypes", unusual_signatures(engine.source.supplied[Table::conditions], type_of<bool>(), writer));
   add_if_any("mapTypes", unusual_signatures(engine.source.supplied[Table::maps], nullptr, writer));
@@ -149,7 +149,8 @@ Vocabulary take_vocabulary(Engine& engine, const JsonText& json, Purpose purpose
         if (has_stand_ins) definition.callback = signature;
       } else if (has_stand_ins) {
         BehaviorInfo behavior;
-        each_item(written["hears"], [&](const JsonText& event) { behavior.events.push_back(event.scalar().as<std::string>("")); });
+        each_item(written["hears"],
+                  [&](const JsonText& event) { behavior.events.push_back(event.scalar().as<std::string>("")); });
         definition.behavior = std::make_shared<BehaviorInfo>(std::move(behavior));
         writable(definition.block);
         if (written["keys"].exists())
@@ -167,7 +168,9 @@ Vocabulary take_vocabulary(Engine& engine, const JsonText& json, Purpose purpose
   each_item(json["tasks"], [&](const JsonText& task) {
     const auto name = task.scalar().as<std::string_view>();
     const JsonText structs = json["taskTypes"][name];
-    bindings.add_task(name, {.state = compiles ? made.types->opaque(structs["state"]) : nullptr, .data = type_if_any(structs["data"]), .outputs = type_if_any(structs["outputs"])});
+    bindings.add_task(name, {.state = compiles ? made.types->opaque(structs["state"]) : nullptr,
+                             .data = type_if_any(structs["data"]),
+                             .outputs = type_if_any(structs["outputs"])});
   });
   each_item(json["events"], [&](const JsonText& event) {
     bindings.shapes.intern(bindings.events[std::string(event.key())] = type_of(event));

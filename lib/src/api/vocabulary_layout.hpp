@@ -1,5 +1,6 @@
-// What a vocabulary says of a type only so that rules compile to the game's own bytecode. It has offsets only for structs
-// that copy as bytes. Any other is laid out differently by each standard library, and the file should not change with that.
+// What a vocabulary says of a type only so that rules compile to the game's own bytecode. It has offsets only for
+// structs that copy as bytes. Any other is laid out differently by each standard library, and the file should not
+// change with that.
 #pragma once
 
 #include <sutra/data.hpp>

@@ -15,7 +15,7 @@ namespace {
 /// In the order of TypeKind.
 constexpr std::array<std::string_view, 17> type_names{"bool",        "int8",     "int16",  "int32", "int64",  "uint8",
                                                       "uint16",      "uint32",   "uint64", "float", "double", "string",
-                                                      "string_view", "c_string", "text", "json",  "value"};
+                                                      "string_view", "c_string", "text",   "json",  "value"};
 static_assert(type_names.size() == static_cast<std::size_t>(TypeKind::optional));
 
 const TypeInfo* plain_type(TypeKind kind) {
@@ -40,7 +40,8 @@ Literal TypeWriter::type(const TypeInfo* info) {
   const Shape& shape = shapes_[shapes_.id_of(info)];
   // A type that holds itself is unknown from there on.
   if (std::find(open_.begin(), open_.end(), shape.type) != open_.end()) return "json";
-  if (shape.enumerators.empty() && shape.kind < TypeKind::optional) return type_names[static_cast<std::size_t>(shape.kind)];
+  if (shape.enumerators.empty() && shape.kind < TypeKind::optional)
+    return type_names[static_cast<std::size_t>(shape.kind)];
   // Whether two such structs can be compared or copied depends on their being of one type.
   return shape.has_unbound() && !open_.empty() ? listed(shape) : told_apart(shape, spelling(shape));
 }
@@ -75,7 +76,8 @@ Literal TypeWriter::other_types() {
   const auto is_getter = [](const Field& field) { return static_cast<bool>(field.get); };
   for (ShapeId id = 0; id < shapes_.size(); ++id) {
     const Shape& shape = shapes_[id];
-    if (!met_.contains(&shape) && std::any_of(shape.fields.begin(), shape.fields.end(), is_getter)) all.add(listed(shape));
+    if (!met_.contains(&shape) && std::any_of(shape.fields.begin(), shape.fields.end(), is_getter))
+      all.add(listed(shape));
   }
   return all;
 }
@@ -240,7 +242,8 @@ const TypeInfo* VocabularyTypes::opaque(const JsonText& json) {
 void VocabularyTypes::make_enum(MadeType& made, const JsonText& json) {
   const bool is_exact = purpose_ == Purpose::compiling;
   const auto kind = static_cast<TypeKind>(
-      std::find(type_names.begin(), type_names.end(), json["of"].scalar().as<std::string_view>("")) - type_names.begin());
+      std::find(type_names.begin(), type_names.end(), json["of"].scalar().as<std::string_view>("")) -
+      type_names.begin());
   make_number_type(made, is_exact && kind <= TypeKind::u64 ? kind : TypeKind::i32);
   for (std::size_t i = 0; i < json["enum"].size(); ++i) {
     const Cell number = Inside::cell(json["numbers"][i].scalar());

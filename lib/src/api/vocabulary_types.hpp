@@ -47,8 +47,9 @@ class TypeWriter {
   std::set<const Shape*> met_;
 };
 
-/// A check judges rules as the game would. A scenario also runs them, on structs that have no unbound members. Compiling
-/// gives the game's own bytecode, from types that are laid out as the game's are, and of which no object can be made.
+/// A check judges rules as the game would. A scenario also runs them, on structs that have no unbound members.
+/// Compiling gives the game's own bytecode, from types that are laid out as the game's are, and of which no object can
+/// be made.
 enum class Purpose : std::uint8_t { checking, running, compiling };
 
 /// The types of one vocabulary. They must outlive all rules and objects that use them.

@@ -13,7 +13,7 @@ class Finally {
   explicit Finally(F action) : action_(std::move(action)) {}
   Finally(const Finally&) = delete;
   Finally& operator=(const Finally&) = delete;
-  ~Finally() { action_(); }
+  SUTRA_INLINE ~Finally() { action_(); }
 
  private:
   F action_;

@@ -39,7 +39,8 @@ SUTRA_INLINE auto with_number_type(TypeKind kind, F visit) {
 }
 
 [[nodiscard]] SUTRA_INLINE Cell load_number(TypeKind kind, const void* address) {
-  return with_number_type(kind, [address](auto type) SUTRA_INLINE_LAMBDA { return make_number(load_as<decltype(type)>(address)); });
+  return with_number_type(
+      kind, [address](auto type) SUTRA_INLINE_LAMBDA { return make_number(load_as<decltype(type)>(address)); });
 }
 
 /// False, with nothing written, if the value does not fit. A null address only asks.

@@ -20,10 +20,10 @@ struct DebugInfo {
   const Term* term = nullptr;
   const Path* path = nullptr;
   const CompiledNode* node = nullptr;  // The innermost that it is part of.
-  std::int32_t on_error = 0;   // In bytes from the instruction.
-  std::int32_t on_null = 0;    // Where to go if it has no answer because of null. 0 makes that an error.
-  bool takes_missing = false;  // A key that is not there leads to `on_null` too.
-  Register live_end = 0;       // No register from here on holds anything that is still needed.
+  std::int32_t on_error = 0;           // In bytes from the instruction.
+  std::int32_t on_null = 0;            // Where to go if it has no answer because of null. 0 makes that an error.
+  bool takes_missing = false;          // A key that is not there leads to `on_null` too.
+  Register live_end = 0;               // No register from here on holds anything that is still needed.
 };
 
 /// A routine's native code, if it has any. That changes nothing but speed, so it may be set while other threads run.
@@ -51,8 +51,8 @@ struct Routine {
 
   const Instruction* code = nullptr;  // Null if there is nothing to do.
   NativeSlot native{};
-  bool fits_stack = true;             // Its frame is small, and it takes no scratch memory.
-  bool shared = false;                // Its errors belong to the node that called it.
+  bool fits_stack = true;  // Its frame is small, and it takes no scratch memory.
+  bool shared = false;     // Its errors belong to the node that called it.
   std::uint32_t frame_bytes = 0;
   std::uint32_t length = 0;
   const void* const* pool = nullptr;  // What its instructions name by `k`.
@@ -64,7 +64,9 @@ struct Routine {
   [[nodiscard]] const T& subject(const Instruction& instruction) const {
     return *static_cast<const T*>(pool[instruction.k]);
   }
-  [[nodiscard]] SUTRA_INLINE const DebugInfo& debug_at(const Instruction* instruction) const { return debug[instruction - code]; }
+  [[nodiscard]] SUTRA_INLINE const DebugInfo& debug_at(const Instruction* instruction) const {
+    return debug[instruction - code];
+  }
 };
 
 /// How a typed instruction reaches a part of the game's: by a getter, through a handle, or in a list.
@@ -215,8 +217,9 @@ struct Bytecode {
   std::vector<AttributeCode> attributes{};
   std::vector<ModifierCode> modifiers{};
   std::map<const CompiledNode*, Routine> cleanups{};  // What each `finally` does when it is halted.
-  std::vector<std::pair<std::string_view, const Routine*>> conditions{};  // The named ones that are too large to go in line.
-  std::vector<JsonKey> json_keys{};                   // By cache slot.
+  std::vector<std::pair<std::string_view, const Routine*>>
+      conditions{};                  // The named ones that are too large to go in line.
+  std::vector<JsonKey> json_keys{};  // By cache slot.
   BatchPlan batch{};
   Arena arena{};
 };

@@ -27,11 +27,12 @@ inline constexpr std::uint32_t distance_count = 4;
 inline constexpr Register first_free = 8 * register_size;
 }  // namespace registers
 
-/// How many registers hold a Member, and how many arguments' addresses one holds. They are the same on every platform, so
-/// that registers have the same numbers wherever native code was written.
+/// How many registers hold a Member, and how many arguments' addresses one holds. They are the same on every platform,
+/// so that registers have the same numbers wherever native code was written.
 inline constexpr std::size_t registers_a_member = 2;
 inline constexpr std::size_t addresses_a_register = 2;
-static_assert(sizeof(Member) <= registers_a_member * register_size && addresses_a_register * sizeof(void*) <= register_size);
+static_assert(sizeof(Member) <= registers_a_member * register_size &&
+              addresses_a_register * sizeof(void*) <= register_size);
 
 /// The bytes of a temporary for a point.
 inline constexpr std::size_t point_bytes = 3 * sizeof(Member);
@@ -98,7 +99,7 @@ struct Instruction {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
   std::uint32_t c = 0;
-  std::int32_t next = 0;  // These two are in bytes from this instruction.
+  std::int32_t next = 0;   // These two are in bytes from this instruction.
   std::int32_t other = 0;  // If it has a table, this is where that ends.
   std::uint64_t k = 0;
 
@@ -132,7 +133,8 @@ static_assert(sizeof(Instruction) == 32);
   return takes_it ? instruction.b : no_register;
 }
 
-/// Of a line that spans `gap(axis)` on each of two or three axes. With no loop, native code has each operand as a constant.
+/// Of a line that spans `gap(axis)` on each of two or three axes. With no loop, native code has each operand as a
+/// constant.
 template <class F>
 [[nodiscard]] SUTRA_INLINE double length_of(std::uint32_t axes, F gap) {
   const double x = gap(0);

@@ -25,8 +25,8 @@ enum class Flow : std::uint8_t {
 /// What an operand is.
 enum class OperandRole : std::uint8_t {
   none,
-  in,         // A register that is read, or the first of several. It may be `no_register`.
-  out,        // A register that is written, and perhaps read first.
+  in,   // A register that is read, or the first of several. It may be `no_register`.
+  out,  // A register that is written, and perhaps read first.
   number,
   word,  // The index of one of the agent's words.
   // These may differ between platforms, or with what else the game binds, so native code reads them from the bytecode.
@@ -232,7 +232,7 @@ inline constexpr unsigned accumulates = 8;
   X(settle,           jump,     word,   number, number,    node,       calls)  /* The same, but if it was more than c, that child is halted first. */ \
   X(halt,             straight, none,   none,   none,      node,       calls) \
   X(draw_order,       straight, in,     none,   none,      node,       fails)  /* Shuffles its children, by the weights A if it has any. */ \
-  X(rank_children,    straight, in,     none,   none,      node,       fails | calls)  /* Orders its children by the reals from A on, which its bias follows. */ \
+  X(rank_children,    straight, in,     word,   number,    node,       fails | calls)  /* Orders the c children of mark b by the reals from A on, which its bias follows. */ \
   X(pick_child,       table,    in,     word,   number,    none,       0)  /* By the child whose turn A is, in the order of c children at b. The last entry is for none. */ \
   X(settle_turn,      jump,     in,     word,   none,      node,       calls)  /* As `settle`, for turn A. If `kind` is 1 that child is running. */ \
   X(count_children,   straight, out,    out,    none,      node,       0)  /* A and B = how many of a parallel's have failed and have succeeded. */ \

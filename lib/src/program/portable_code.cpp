@@ -151,9 +151,13 @@ std::vector<PortableCode> native_forms(const CompiledProgram& program, const Rou
   std::size_t gain = 0;
   for (std::size_t n = 0; n < fixed.instructions.size(); ++n) {
     const PortableInstruction& each = fixed.instructions[n];
-    gain += each.varies != portable.instructions[n].varies || each.operands != portable.instructions[n].operands ? 1U : 0U;
+    gain +=
+        each.varies != portable.instructions[n].varies || each.operands != portable.instructions[n].operands ? 1U : 0U;
   }
-  if (gain * std::max<std::size_t>(8, 64 * 64 / fixed.instructions.size()) >= fixed.instructions.size()) return {fixed, portable};
+  // A second form doubles the time to compile, so a long routine must gain in more of its instructions.
+  const std::size_t length = fixed.instructions.size();
+  const std::size_t one_in = std::max<std::size_t>(8, 4096 / length);
+  if (gain * one_in >= length) return {fixed, portable};
   return {portable};
 }
 

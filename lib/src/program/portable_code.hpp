@@ -8,8 +8,8 @@
 
 namespace sutra::detail {
 
-/// Which of the two structs' offsets are constants in native code. It reads any others from the bytecode that it stands in
-/// for, which costs a tick of plain comparisons a sixth more.
+/// Which of the two structs' offsets are constants in native code. It reads any others from the bytecode that it stands
+/// in for, which costs a tick of plain comparisons a sixth more.
 struct FixedLayout {
   bool entity = false;
   bool game = false;

@@ -15,7 +15,9 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 // Native code is compiled with the game's flags. These stand in for <cmath>'s tests, of which a game that is built with
 // -ffast-math may have its own copies, which always say that a number is finite.
 [[nodiscard]] SUTRA_INLINE bool is_nan(double x) { return x != x; }  // NOLINT(misc-redundant-expression)
-[[nodiscard]] SUTRA_INLINE bool is_finite(double x) { return std::bit_cast<std::uint64_t>(x) << 1U < 0xFFE0'0000'0000'0000; }
+[[nodiscard]] SUTRA_INLINE bool is_finite(double x) {
+  return std::bit_cast<std::uint64_t>(x) << 1U < 0xFFE0'0000'0000'0000;
+}
 
 /// A product that is rounded before anything is added to it.
 [[nodiscard]] SUTRA_INLINE double product(double x, double y) {

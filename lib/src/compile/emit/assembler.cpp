@@ -124,8 +124,9 @@ void Assembler::link(Routine& routine, Arena& arena, bool has_agent) {
     instruction->next = bytes_to(slot.next);
     const Flow flow = info(instruction->op).flow;
     const bool has_table = flow == Flow::table || flow == Flow::either;
-    instruction->other = has_table ? static_cast<std::int32_t>((1 + slot.extra) * sizeof(Instruction)) : bytes_to(slot.other);
-    debug[places[i]] = {slot.term,          slot.path, slot.node,   bytes_to(slot.on_error), bytes_to(slot.on_null),
+    instruction->other =
+        has_table ? static_cast<std::int32_t>((1 + slot.extra) * sizeof(Instruction)) : bytes_to(slot.other);
+    debug[places[i]] = {slot.term,          slot.path,    slot.node, bytes_to(slot.on_error), bytes_to(slot.on_null),
                         slot.takes_missing, slot.live_end};
   }
   routine.code = code;

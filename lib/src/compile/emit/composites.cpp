@@ -161,7 +161,9 @@ SUTRA_NOINLINE void begin_ordered(RoutineBuilder& out, const CompiledNode& node,
   if (node.scored) {
     const Register scores = out.next_free();
     for (const Term* const& term : node.terms) emit_score(out, *term, &term == &node.terms.back());
-    out.add({.op = Opcode::rank_children, .a = scores, .k = address_bits(node)}, node.terms.front());
+    const auto children = static_cast<std::uint32_t>(node.children.size());
+    out.add({.op = Opcode::rank_children, .a = scores, .b = node.word, .c = children, .k = address_bits(node)},
+            node.terms.front());
   } else {
     const Register weights = node.term != nullptr ? emit_frozen(out, *node.term) : no_register;
     out.add({.op = Opcode::draw_order, .a = weights, .k = address_bits(node)}, node.term);

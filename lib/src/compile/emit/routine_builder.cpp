@@ -16,7 +16,7 @@ AssemblerSlot RoutineBuilder::slot(const Instruction& instruction, AssemblerSlot
           .live_end = next_free_,
           .term = term,
           .path = path,
- .node = node};
+          .node = node};
 }
 
 SUTRA_NOINLINE void RoutineBuilder::add(const Instruction& instruction, const Term* term) {

@@ -17,7 +17,8 @@ inline constexpr std::uint32_t block_exiting = UINT32_MAX - 1;     // Its own ho
 [[nodiscard]] SUTRA_INLINE std::uint32_t* root_words(const Agent& agent) {
   AgentCore& core = Inside::core(agent);
   const auto in_block = reinterpret_cast<std::uintptr_t>(Inside::memory(agent)) + sizeof(AgentMemory);
-  return reinterpret_cast<std::uint32_t*>(core.spilled ? in_block : reinterpret_cast<std::uintptr_t>(core.words.data()));
+  return reinterpret_cast<std::uint32_t*>(core.spilled ? in_block
+                                                       : reinterpret_cast<std::uintptr_t>(core.words.data()));
 }
 
 /// Asks for the words, and the start of the pool after them. A crowd's blocks do not stay in the processor's cache from

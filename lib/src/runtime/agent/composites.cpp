@@ -25,10 +25,6 @@ bool keep_structs(Run& run, const CompiledVariable& kept, Cell list) {
   return true;
 }
 
-SUTRA_INLINE double score_at(const void* scores, std::uint32_t index) {
-  return Registers(const_cast<void*>(scores)).real(index * register_size);
-}
-
 /// The item has been frozen, or is the struct that the `each` has room for.
 bool begin_round(Run& run, const CompiledNode& each, Cell item, std::uint32_t index) {
   if (item.tag == Tag::bound)
@@ -109,27 +105,6 @@ void rank_children(Run& run, const CompiledNode& selector, const void* scores) {
   };
   if (!std::is_sorted(order, order + ranked, comes_first)) std::sort(order, order + ranked, comes_first);
   if (current != count) mark = static_cast<std::uint32_t>(std::find(order, order + ranked, current) - order) + 1;
-}
-
-bool ranking_stands(const Run& run, const CompiledNode& selector, const void* scores) {
-  const auto count = static_cast<std::uint32_t>(selector.children.size());
-  const std::uint32_t mark = run.words[selector.word];
-  if (mark == 0 || run.observer != nullptr) return false;
-  const std::uint32_t* const order = run.words + selector.word + words::children;
-  const std::uint32_t current = order[mark - 1];
-  const double bias = score_at(scores, count);
-  std::uint32_t turn = 0;
-  for (double before = INFINITY; turn < count && order[turn] != count; ++turn) {
-    const double score = score_at(scores, order[turn]);
-    const double biased = order[turn] == current ? score + bias : score;
-    const bool follows = biased < before || (turn > 0 && biased == before && order[turn - 1] < order[turn]);
-    if (!(score > 0) || !follows) return false;
-    before = biased;
-  }
-  // All the rest must be out of the ranking. NaN counts as in it.
-  std::uint32_t ranked = 0;
-  for (std::uint32_t i = 0; i < count; ++i) ranked += score_at(scores, i) <= 0 ? 0U : 1U;
-  return ranked == turn && mark <= turn;
 }
 
 Cell take_items(Run& run, const CompiledNode& each, Cell list, bool copies) {

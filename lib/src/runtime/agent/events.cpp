@@ -93,16 +93,7 @@ void Task::give(std::string_view name, detail::AnyValue value) const {
 
 detail::Cell Task::gather_data() const { return detail::as_object(*run_, *data_); }
 
-bool Task::read_data(void* object) const {
-  const detail::ShapeId shape = node_->task->data_shape;
-  if (detail::fill_task_struct(*run_, shape, *data_, object)) return true;
-  run_->report(detail::make_diagnostic(
-      site_->where,
-      detail::cat("the data of ", detail::in_quotes(name()), " does not fit its task's struct: ",
-                  run_->access().check(shape, gather_data(), detail::Coverage::all)),
-      "match the struct's bound fields; make a field std::optional if it may be left out"));
-  return false;
-}
+bool Task::read_data(void* object) const { return detail::fill_task_struct(*run_, *node_, *site_, *data_, object); }
 
 void Task::give_outputs(const void* object, Status status) const {
   if (outputs_ == nullptr) return;

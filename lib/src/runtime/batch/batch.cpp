@@ -28,7 +28,8 @@ class LaneBatch {
     // Weighing takes time too, and one block is much like the next.
     constexpr std::size_t blocks_a_weighing = 16;
     memory_.costs.reset();
-    if (is_native() && (blocks_++ % blocks_a_weighing == 0 || first != first_ + block_size)) memory_.costs.emplace(count);
+    if (is_native() && (blocks_++ % blocks_a_weighing == 0 || first != first_ + block_size))
+      memory_.costs.emplace(count);
     first_ = static_cast<std::uint32_t>(first);
     run_lanes(*run_.program, rows_, run_.game, first, count, buffer_);
     if (!memory_.hand_overs.empty())
@@ -121,7 +122,7 @@ class LaneBatch {
     const Cell* cell = memory_.cells.data() + state.first_cell;
     each_live_register(routine_, *state.from, [&](Register r) { frame_.set(r, *cell++); });
     run_.sink->row = row;
-    rows_.with(row, [&](void* entity) {
+    rows_.each(row, row + 1, [&](std::size_t /*row*/, void* entity) {
       const ArenaScope scope(run_.scratch);
       run_.turn_to({entity, run_.game});
       run_.json.forget();
@@ -153,24 +154,33 @@ SUTRA_NOINLINE void tick_with_care(Run& run, Agent* agent, TickLength length, Ob
 
 void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, std::size_t first, std::size_t end,
                     Observer* observer) {
+  const std::size_t observed = observer != nullptr ? input.probe.row : SIZE_MAX;
+  rows.each(first, end, [&run, observed, observer](std::size_t row, void* entity) SUTRA_INLINE_LAMBDA {
+    run.sink->row = static_cast<std::uint32_t>(row);
+    run.turn_to({entity, run.game});
+    if (SUTRA_USUALLY(row != observed))
+      execute_tick(run);
+    else
+      tick_with_care(run, nullptr, {}, observer);
+  });
+}
+
+void run_agents(Run& run, const BatchInput& input, const Rows& rows, Observer* observer) {
   TickLength length;
   static_cast<void>(length.set(input.dt));
+  const Items& agents = *input.agents;
   const std::size_t observed = observer != nullptr ? input.probe.row : SIZE_MAX;
-  const bool has_blocks = input.agents != nullptr && run.program->word_count > AgentCore().words.size();
-  for (std::size_t row = first; row < end; ++row) {
-    if (has_blocks && row + 1 < end) prefetch_block(*static_cast<Agent*>((*input.agents)[row + 1]), *run.program);
+  const std::size_t with_blocks = run.program->word_count > AgentCore().words.size() ? input.rows.count : 0;
+  rows.each(0, input.rows.count, [&](std::size_t row, void* entity) SUTRA_INLINE_LAMBDA {
+    if (row + 1 < with_blocks) prefetch_block(*static_cast<Agent*>(agents[row + 1]), *run.program);
+    Agent& agent = *static_cast<Agent*>(agents[row]);
     run.sink->row = static_cast<std::uint32_t>(row);
-    rows.with(row, [&](void* entity) {
-      Agent* agent = input.agents != nullptr ? static_cast<Agent*>((*input.agents)[row]) : nullptr;
-      run.turn_to({entity, run.game});
-      if (row != observed && agent == nullptr)
-        execute_tick(run);
-      else if (row != observed && is_steady(*agent, run.program))
-        tick_steady(run, *agent, length);
-      else
-        tick_with_care(run, agent, length, row == observed ? observer : nullptr);
-    });
-  }
+    run.turn_to({entity, run.game});
+    if (SUTRA_USUALLY(row != observed) && is_steady(agent, run.program))
+      tick_steady(run, agent, length);
+    else
+      tick_with_care(run, &agent, length, row == observed ? observer : nullptr);
+  });
 }
 
 void run_in_blocks(Run& run, const BatchInput& input, const Rows& rows) {
@@ -213,9 +223,11 @@ Result<> run_batch(const CompiledProgram& program, const BatchInput& input, Buff
   run.game = no_game ? &*no_game : input.game;
   const BatchPlan& plan = program.code.batch;
   // A game state that holds the rows themselves changes when they do.
-  const bool in_lanes = plan.in_lanes && input.agents == nullptr && observer == nullptr && input.rows.find == nullptr &&
+  const bool in_lanes = plan.in_lanes && observer == nullptr && input.rows.find == nullptr &&
                         !(plan.writes && rows.overlap(run.game, program.bindings.types.game->size));
-  if (!in_lanes)
+  if (input.agents != nullptr)
+    run_agents(run, input, rows, observer);
+  else if (!in_lanes)
     run_one_by_one(run, input, rows, 0, input.rows.count, observer);
   else if (input.rows.count > 0)
     run_in_blocks(run, input, rows);

@@ -30,6 +30,18 @@ Rows::Rows(const CompiledProgram& program, const BatchInput& input, Arena& arena
     entity_ = Access(program.bindings.shapes, arena).construct(*program.bindings.types.entity);
 }
 
+void* Rows::put_together(std::size_t row) const {
+  for (const Column& column : input_.columns)
+    column.assign(at_offset(entity_, column.offset), at_offset(column.data, row * column.stride));
+  return entity_;
+}
+
+void Rows::take_apart(std::size_t row) const {
+  for (const Column& column : input_.columns) {
+    if (column.writable) column.assign(at_offset(column.data, row * column.stride), at_offset(entity_, column.offset));
+  }
+}
+
 const Column* Rows::column_at(std::size_t offset) const {
   for (const Column& column : input_.columns) {
     if (offset >= column.offset && offset < column.offset + column.stride) return &column;

@@ -21,19 +21,19 @@ class Rows {
   /// Of rows in arrays: whether any is inside the object, or it inside one.
   [[nodiscard]] bool overlap(const void* object, std::size_t size) const;
 
+  /// Calls `use(row, entity)`.
   template <class F>
-  void with(std::size_t row, F use) const {
-    if (input_.columns.empty()) return static_cast<void>(use(input_.rows[row]));
-    for (const Column& column : input_.columns)
-      column.assign(at_offset(entity_, column.offset), at_offset(column.data, row * column.stride));
-    use(entity_);
-    for (const Column& column : input_.columns) {
-      if (column.writable && writes_)
-        column.assign(at_offset(column.data, row * column.stride), at_offset(entity_, column.offset));
+  SUTRA_INLINE void each(std::size_t first, std::size_t end, F use) const {
+    const bool has_columns = !input_.columns.empty();
+    for (std::size_t row = first; row < end; ++row) {
+      use(row, SUTRA_SELDOM(has_columns) ? put_together(row) : input_.rows[row]);
+      if (SUTRA_SELDOM(has_columns) && writes_) take_apart(row);
     }
   }
 
  private:
+  [[nodiscard]] void* put_together(std::size_t row) const;
+  void take_apart(std::size_t row) const;
   [[nodiscard]] const Column* column_at(std::size_t offset) const;
 
   const CompiledProgram& program_;

@@ -127,8 +127,9 @@ template <class T, class Storage>
 template <Opcode Op>
 struct Doing {};
 
-#define SUTRA_BODY(name)     \
-  template <class Storage> \
-  SUTRA_INLINE Exit body(Doing<Opcode::name>, [[maybe_unused]] Frame<Storage>& f, [[maybe_unused]] const Instruction& i)
+#define SUTRA_BODY(name)                                                          \
+  template <class Storage>                                                        \
+  SUTRA_INLINE Exit body(Doing<Opcode::name>, [[maybe_unused]] Frame<Storage>& f, \
+                         [[maybe_unused]] const Instruction& i)
 
 }  // namespace sutra::detail

@@ -1,5 +1,8 @@
 #include "runtime/instructions/event_data.hpp"
 
+#include <algorithm>
+
+#include "base/text.hpp"
 #include "runtime/agent/nodes.hpp"
 #include "runtime/instructions/effects.hpp"
 #include "runtime/instructions/values.hpp"
@@ -24,10 +27,6 @@ void with_data(Run& run, const EventPlan& plan, Registers r, F use) {
   use(data);
 }
 
-SUTRA_NOINLINE bool fill_field(Run& run, const EventPlan::Item& item, Registers r, void* field) {
-  return run.access().fill(item.shape, field, item.source != no_register ? r.cell(item.source) : item.member.value);
-}
-
 SUTRA_INLINE bool store_item(const EventPlan::Item& item, Registers r, void* field) {
   const void* bytes = item.bytes;
   if (bytes == nullptr) {
@@ -39,6 +38,31 @@ SUTRA_INLINE bool store_item(const EventPlan::Item& item, Registers r, void* fie
   }
   copy_few_bytes(bytes, field, item.size);
   return true;
+}
+
+bool fill_items(Run& run, const DirectData& direct, void* object) {
+  return std::all_of(direct.plan.items.begin(), direct.plan.items.end(), [&](const EventPlan::Item& item) {
+    void* const field = at_offset(object, item.offset);
+    return store_item(item, direct.r, field) ||
+           run.access().fill(item.shape, field,
+                             item.source != no_register ? direct.r.cell(item.source) : item.member.value);
+  });
+}
+
+SUTRA_NOINLINE void refuse_data(Run& run, ShapeId shape, const EventSite& site, const Cell& data) {
+  run.report(make_diagnostic(site.where,
+                             cat("the data of ", in_quotes(site.name), " does not fit its task's struct: ",
+                                 run.access().check(shape, as_object(run, data), Coverage::all)),
+                             "match the struct's bound fields; make a field std::optional if it may be left out"));
+}
+
+SUTRA_NOINLINE bool fill_any_struct(Run& run, const CompiledNode& task, const EventSite& site, const Cell& data,
+                                    void* object) {
+  const ShapeId shape = task.task->data_shape;
+  const bool fits = data.tag == Tag::bound ? fill_items(run, *static_cast<const DirectData*>(data.address()), object)
+                                           : run.access().fill(shape, object, data);
+  if (!fits) refuse_data(run, shape, site, data);
+  return fits;
 }
 
 }  // namespace
@@ -57,12 +81,12 @@ Cell as_object(Run& run, const Cell& data) {
   return object;
 }
 
-bool fill_task_struct(Run& run, ShapeId shape, const Cell& data, void* object) {
-  if (data.tag != Tag::bound) return run.access().fill(shape, object, data);
+bool fill_task_struct(Run& run, const CompiledNode& task, const EventSite& site, const Cell& data, void* object) {
+  if (SUTRA_SELDOM(data.tag != Tag::bound)) return fill_any_struct(run, task, site, data, object);
   const auto& direct = *static_cast<const DirectData*>(data.address());
   for (const EventPlan::Item& item : direct.plan.items) {
-    void* const field = at_offset(object, item.offset);
-    if (!store_item(item, direct.r, field) && !fill_field(run, item, direct.r, field)) return false;
+    if (SUTRA_SELDOM(!store_item(item, direct.r, at_offset(object, item.offset))))
+      return fill_any_struct(run, task, site, data, object);
   }
   return true;
 }

@@ -40,8 +40,9 @@ struct DirectData {
 
 /// The same data, and if it is still in the registers as an object in the frame.
 [[nodiscard]] Cell as_object(Run& run, const Cell& data);
-/// Fills a task's new struct. False if the data does not fit.
-[[nodiscard]] bool fill_task_struct(Run& run, ShapeId shape, const Cell& data, void* object);
+/// Fills a task's new struct. False after a run-time error.
+[[nodiscard]] bool fill_task_struct(Run& run, const CompiledNode& task, const EventSite& site, const Cell& data,
+                                    void* object);
 
 // These take data of any kind. After a run-time error, `run.failed` is set.
 void fire_with_data(Run& run, const EventPlan& plan, Registers r);

@@ -41,9 +41,7 @@ class InLocals {
     set_head(to, load_as<std::uint64_t>(from));
     set_bits(to, load_as<std::uint64_t>(at_offset(from, 8)));
   }
-  SUTRA_INLINE void copy(Register from, void* to) const {
-    Registers(to).set(0, head(from), bits(from));
-  }
+  SUTRA_INLINE void copy(Register from, void* to) const { Registers(to).set(0, head(from), bits(from)); }
 
   [[nodiscard]] SUTRA_INLINE std::uint32_t kept_distances() const { return kept_distances_; }
   SUTRA_INLINE void load_distances(Registers frame) const {
@@ -138,7 +136,9 @@ class NativeFrame : public Frame<Storage> {
     if constexpr (!Storage::is_in_frame) r.load(which, memory.at(which));
   }
 
-  SUTRA_INLINE void hand_on(Relay& relay, Register which) const { r.copy(which, &relay.registers[which / register_size]); }
+  SUTRA_INLINE void hand_on(Relay& relay, Register which) const {
+    r.copy(which, &relay.registers[which / register_size]);
+  }
   SUTRA_INLINE void take_over(const Relay& relay, Register which) const {
     r.load(which, &relay.registers[which / register_size]);
   }
@@ -158,8 +158,7 @@ class NativeFrame : public Frame<Storage> {
     this->pc = this->code + index;
     Exit exit = body(Doing<Op>(), *this, i);
     if constexpr (can_go_general(Op)) {
-      if (SUTRA_SELDOM(exit.way == Exit::general))
-        exit = in_general<Op>(i);
+      if (SUTRA_SELDOM(exit.way == Exit::general)) exit = in_general<Op>(i);
     }
     if (exit.way == Exit::entry) return exit.index;
     return exit.way == Exit::failed ? exits::failed : (exit.way == Exit::other ? exits::other : exits::next);

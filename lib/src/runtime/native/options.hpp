@@ -1,6 +1,6 @@
 // Native code stands between SUTRA_BEGIN_NATIVE and SUTRA_END_NATIVE, with the headers that it includes. They undo the
-// game's floating-point flags, which could change a result. They also drop the warning that a register may be read before
-// it is written, as a compiler cannot see which ways through the rules are possible.
+// game's floating-point flags, which could change a result. They also drop the warning that a register may be read
+// before it is written, as a compiler cannot see which ways through the rules are possible.
 #pragma once
 
 // clang-format off

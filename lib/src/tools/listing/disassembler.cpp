@@ -56,7 +56,9 @@ std::string status_text(unsigned status) {
 
 }  // namespace
 
-std::string subject_name(const Routine& routine, const Instruction& i) { return operand_text(routine, i, info(i.op).k, i.k); }
+std::string subject_name(const Routine& routine, const Instruction& i) {
+  return operand_text(routine, i, info(i.op).k, i.k);
+}
 
 std::string disassemble(const Routine& routine) {
   std::string text;

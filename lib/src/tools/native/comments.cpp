@@ -10,7 +10,8 @@ namespace {
 std::string place_for_comment(SourcePos place) {
   if (place.source == nullptr || place.source->name.empty() || place.source->text.empty()) return {};
   const std::string_view file = place.source->name;
-  return cat(", ", quoted_for_comment(file.substr(file.find_last_of("/\\") + 1)), " line ", std::to_string(place.line()));
+  return cat(", ", quoted_for_comment(file.substr(file.find_last_of("/\\") + 1)), " line ",
+             std::to_string(place.line()));
 }
 
 }  // namespace

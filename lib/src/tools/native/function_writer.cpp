@@ -87,11 +87,13 @@ class FunctionWriter {
     std::vector<std::string> names;
     for (; part_ < parts_.size() && is_split(); ++part_) {
       names.push_back(cat(name_, "_part_", number(part_)));
-      text_ += cat("SUTRA_FLATTEN static std::uint32_t ", names.back(), "(Run& run, const Routine& routine, void* frame, Relay& relay) {\n");
+      text_ += cat("SUTRA_FLATTEN static std::uint32_t ", names.back(),
+                   "(Run& run, const Routine& routine, void* frame, Relay& relay) {\n");
       write_part();
       text_ += "}\n\n";
     }
-    text_ += cat(is_split() ? "" : "SUTRA_FLATTEN ", "static Status ", name_, "(Run& run, const Routine& routine, void* frame) {\n");
+    text_ += cat(is_split() ? "" : "SUTRA_FLATTEN ", "static Status ", name_,
+                 "(Run& run, const Routine& routine, void* frame) {\n");
     if (is_split())
       text_ += cat("  static constexpr NativePart parts[] = {\n      ", join(names, ",\n      "),
                    "};\n  return run_parts(parts, run, routine, frame);\n");
@@ -116,7 +118,8 @@ class FunctionWriter {
                                          [index](const PortableInstruction& each) { return each.index < index; });
     std::string text;
     const auto add = [&](Register first, Register end) {
-      for (Register r = first; r < end; r += register_size) text += cat("f.", call, "(relay, ", register_literal(r), "); ");
+      for (Register r = first; r < end; r += register_size)
+        text += cat("f.", call, "(relay, ", register_literal(r), "); ");
     };
     add(registers::first_distance, registers::first_distance + code_.kept_distances * register_size);
     add(registers::first_free, at->live_end);
@@ -155,7 +158,8 @@ class FunctionWriter {
       if (each.next) lines.push_back(cat("if (took == next) ", go_in_if(*each.next)));
       lines.emplace_back("switch (took) {");
       for (std::size_t n = 0; n < each.table.size(); ++n)
-        lines.push_back(cat(n + 1 < each.table.size() ? cat("  case ", number(n)) : "  default", ": ", go(each.table[n])));
+        lines.push_back(
+            cat(n + 1 < each.table.size() ? cat("  case ", number(n)) : "  default", ": ", go(each.table[n])));
       lines.emplace_back("}");
     } else if (each.other && each.other->to == following) {
       lines.push_back(cat("if (took == next) ", go_in_if(*each.next)));
@@ -213,7 +217,8 @@ class FunctionWriter {
 
 }  // namespace
 
-std::string write_function(std::string_view name, const PortableCode& code, const Routine& routine, std::size_t longest) {
+std::string write_function(std::string_view name, const PortableCode& code, const Routine& routine,
+                           std::size_t longest) {
   return FunctionWriter(name, code, routine, longest).write();
 }
 

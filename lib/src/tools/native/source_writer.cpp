@@ -45,8 +45,9 @@ void SourceWriter::add(const CompiledProgram& program, std::size_t longest) {
     for (const PortableCode& form : forms) {
       const auto [entry, is_new] = names_.try_emplace(form.hash(), function_name(names_.size(), name));
       if (!is_new) continue;
-      functions_ += cat("// ", quoted_for_comment(name), &form != forms.data() ? ", where memory is laid out otherwise" : "",
-                        "\n", write_function(entry->second, form, *routine, longest), "\n");
+      functions_ +=
+          cat("// ", quoted_for_comment(name), &form != forms.data() ? ", where memory is laid out otherwise" : "",
+              "\n", write_function(entry->second, form, *routine, longest), "\n");
     }
   }
 }
@@ -60,12 +61,11 @@ Result<std::string> SourceWriter::finish(std::string_view name) const {
   for (const auto& [hash, function] : names_) table += cat("    {0x", hex(hash, 16), "U, ", function, "},\n");
   return cat("// Rules compiled to C++ by Sutra ", version, ". Change the rules, and not this file.\n",
              "// Routines that have the same bytecode share a function, whose comments are those of the first.\n",
-             "// clang-format off\n// NOLINTBEGIN\n",
-             "#include <sutra/detail/src/runtime/native/options.hpp>\n", "SUTRA_BEGIN_NATIVE\n",
-             "#include <sutra/detail/src/runtime/native/native_frame.hpp>\n\n",
+             "// clang-format off\n// NOLINTBEGIN\n", "#include <sutra/detail/src/runtime/native/options.hpp>\n",
+             "SUTRA_BEGIN_NATIVE\n", "#include <sutra/detail/src/runtime/native/native_frame.hpp>\n\n",
              "static_assert(sutra::version == \"", version,
-             "\", \"another version of Sutra wrote this file: compile the rules again\");\n\n",
-             "namespace ", space, " {\n\nusing namespace exits;\nusing registers::entity, registers::game, registers::r;\n\n", functions_,
+             "\", \"another version of Sutra wrote this file: compile the rules again\");\n\n", "namespace ", space,
+             " {\n\nusing namespace exits;\nusing registers::entity, registers::game, registers::r;\n\n", functions_,
              "constexpr NativeRoutine routines[] = {\n", table, "};\n\n}  // namespace ", space, "\n",
              "SUTRA_END_NATIVE\n\n", "extern const sutra::NativeCode ", name, ";\n",
              "constinit const sutra::NativeCode ", name, "(", space, "::routines, ", std::to_string(names_.size()),

@@ -9,15 +9,13 @@ namespace sutra::detail {
 
 SUTRA_BODY(need_number) {
   Cell value = f.r.cell(i.b);
-  if (SUTRA_USUALLY(value.is_number()))
-    return f.give(i, value);
+  if (SUTRA_USUALLY(value.is_number())) return f.give(i, value);
   refuse_number(f.run, *f.locate(), value, subject<std::string_view>(f, i));
   return Exit::failed;
 }
 
 SUTRA_BODY(need_value) {
-  if (SUTRA_USUALLY(f.r.tag(i.a) != Tag::missing))
-    return Exit::straight;
+  if (SUTRA_USUALLY(f.r.tag(i.a) != Tag::missing)) return Exit::straight;
   f.run.give_up(*f.locate(), f.r.cell(i.a));
   return Exit::failed;
 }
@@ -73,7 +71,8 @@ SUTRA_BODY(random_int) {
 }
 
 SUTRA_BODY(call_builtin) {
-  return f.give_unless_failed(i, call_builtin(f.run, *f.locate(), f.memory, i.b, f.memory.at(static_cast<Register>(i.k))));
+  return f.give_unless_failed(i,
+                              call_builtin(f.run, *f.locate(), f.memory, i.b, f.memory.at(static_cast<Register>(i.k))));
 }
 
 SUTRA_BODY(collect) { return f.give_unless_failed(i, collect(f.run, *f.locate(), f.memory, i.b)); }

@@ -48,15 +48,13 @@ SUTRA_INLINE Exit with_reals(auto& f, const Instruction& i, double x, double y) 
     return f.give_real(i, Family == Opcode::min ? (y < x ? y : x) : (y > x ? y : x));
   }
   // A game may have asked the processor to trap on a division by zero.
-  if (SUTRA_SELDOM(Family == Opcode::divide && is_zero(y)))
-    return Exit::general;
+  if (SUTRA_SELDOM(Family == Opcode::divide && is_zero(y))) return Exit::general;
   if constexpr (Family == Opcode::add) x += y;
   if constexpr (Family == Opcode::subtract) x -= y;
   if constexpr (Family == Opcode::subtract_from) x = y - x;
   if constexpr (Family == Opcode::multiply) x = product(x, y);
   if constexpr (Family == Opcode::divide) x /= y;
-  if (SUTRA_SELDOM(!is_within(x, DBL_MAX)))
-    return Exit::general;
+  if (SUTRA_SELDOM(!is_within(x, DBL_MAX))) return Exit::general;
   return f.give_real(i, x);
 }
 
@@ -64,8 +62,7 @@ template <Opcode Family>
 SUTRA_INLINE Exit with_integers(const auto& f, const Instruction& i, std::int64_t x, std::int64_t y) {
   if constexpr (Family == Opcode::less_int) return Exit::by_test(x < y);
   if constexpr (Family == Opcode::equal_int) return Exit::by_test(x == y);
-  if (SUTRA_SELDOM(Family == Opcode::remainder_int && y == 0))
-    return Exit::general;
+  if (SUTRA_SELDOM(Family == Opcode::remainder_int && y == 0)) return Exit::general;
   if constexpr (Family == Opcode::add_int) x += y;
   if constexpr (Family == Opcode::subtract_int) x -= y;
   if constexpr (Family == Opcode::multiply_int) x *= y;
@@ -92,7 +89,8 @@ SUTRA_BODY(to_real) { return f.give_real(i, f.r.number(i.b)); }
 /// The numbers of each Point are fetched one by one, as they are used.
 template <class T>
 SUTRA_INLINE double on_axis(const Instruction& distance, const auto& r, std::size_t point, std::size_t axis) {
-  const void* number = r.field(distance.operand<Register>(4 * point), distance.operand<std::uint32_t>(4 * point + 1 + axis));
+  const void* number =
+      r.field(distance.operand<Register>(4 * point), distance.operand<std::uint32_t>(4 * point + 1 + axis));
   return static_cast<double>(load_as<T>(number));
 }
 

@@ -27,8 +27,7 @@ SUTRA_BODY(call_behavior) {
 
 SUTRA_BODY(detach_expired) {
   const AgentMemory* memory = f.run.agent != nullptr ? Inside::memory(*f.run.agent) : nullptr;
-  if (SUTRA_SELDOM(memory != nullptr && f.run.now() >= memory->next_expiry))
-    detach_expired(f.run);
+  if (SUTRA_SELDOM(memory != nullptr && f.run.now() >= memory->next_expiry)) detach_expired(f.run);
   return Exit::straight;
 }
 

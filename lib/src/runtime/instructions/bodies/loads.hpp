@@ -57,8 +57,7 @@ SUTRA_INLINE void load_part(const auto& f, const Instruction& i, const TypedAcce
 
 SUTRA_BODY(call_getter) {
   const auto& access = subject<TypedAccess>(f, i);
-  if (SUTRA_SELDOM(f.run.game == nullptr && access.wants_game))
-    return f.give(i, make_missing(access.term->text));
+  if (SUTRA_SELDOM(f.run.game == nullptr && access.wants_game)) return f.give(i, make_missing(access.term->text));
   load_part(f, i, access,
             access.get(access.target, f.r.field(i.b, access.offset), f.run.game, f.memory.at(i.c), access.only_base));
   return Exit::straight;
@@ -66,8 +65,7 @@ SUTRA_BODY(call_getter) {
 
 SUTRA_INLINE Exit give_member(const auto& f, const Instruction& i, const Term& term) {
   Cell found = member(f.run, term, f.r.cell(i.b));
-  if (SUTRA_USUALLY(found.origin != Origin::unbound))
-    return f.give(i, found);
+  if (SUTRA_USUALLY(found.origin != Origin::unbound)) return f.give(i, found);
   refuse_field(f.run, *f.locate(), f.r.cell(i.b));
   return Exit::failed;
 }
@@ -114,8 +112,7 @@ SUTRA_BODY(event) { return f.give(i, f.run.queue.event); }
 
 SUTRA_BODY(event_member) {
   const Cell* found = find_at_once(f.run.queue.event, subject<Term>(f, i).value.text());
-  if (SUTRA_SELDOM(found == nullptr))
-    return f.give(i, member(f.run, subject<Term>(f, i), f.run.queue.event));
+  if (SUTRA_SELDOM(found == nullptr)) return f.give(i, member(f.run, subject<Term>(f, i), f.run.queue.event));
   f.r.load(i.a, found);
   return Exit::straight;
 }

@@ -32,8 +32,7 @@ SUTRA_BODY(halt) {
 }
 
 SUTRA_INLINE void take_side(auto& f, const Instruction& i, std::uint32_t word, std::uint32_t mark) {
-  if (SUTRA_USUALLY(f.words[word] == mark))
-    return;
+  if (SUTRA_USUALLY(f.words[word] == mark)) return;
   if (f.words[word] != 0) body(Doing<Opcode::halt>(), f, i);
   f.words[word] = mark;
 }
@@ -67,7 +66,8 @@ SUTRA_BODY(draw_order) {
 }
 
 SUTRA_BODY(rank_children) {
-  if (ranking_stands(f.run, subject<CompiledNode>(f, i), f.memory.at(i.a))) return Exit::straight;
+  if (SUTRA_USUALLY(f.run.observer == nullptr && ranking_stands(f.words + i.b, i.c, f.memory.at(i.a))))
+    return Exit::straight;
   f.locate();
   rank_children(f.run, subject<CompiledNode>(f, i), f.memory.at(i.a));
   return f.unless_failed(Exit::straight);

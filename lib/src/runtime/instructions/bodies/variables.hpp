@@ -33,6 +33,8 @@ SUTRA_BODY(compare_variable) {
   Cell number = cell_from(head_in(i), i.k);
   if (value.tag == Tag::real && value.origin != Origin::single)
     return Exit::by_test(compare_reals(value.real(), i.kind_as<Comparator>(), number.to_double()));
+  if (SUTRA_USUALLY(value.tag == Tag::integer && fits_float(value.integer())))
+    return Exit::by_test(compare_reals(value.to_double(), i.kind_as<Comparator>(), number.to_double()));
   return Exit::by_test(
       quick_compare(value.tag == Tag::missing ? make_integer(0) : value, i.kind_as<Comparator>(), number));
 }

@@ -15,8 +15,7 @@ SUTRA_INLINE void write_by_path(const auto& f, const Instruction& i, bool commit
 }
 
 SUTRA_INLINE Exit store_float(const auto& f, const Instruction& i, double value) {
-  if (SUTRA_SELDOM(!is_within(value, FLT_MAX)))
-    return Exit::general;
+  if (SUTRA_SELDOM(!is_within(value, FLT_MAX))) return Exit::general;
   store_as(f.r.field(i.b, i.c), static_cast<float>(value));
   return Exit::next;
 }
@@ -25,8 +24,7 @@ SUTRA_BODY(store_f32) { return store_float(f, i, f.r.real(i.a)); }
 SUTRA_BODY(store_f32_a) { return store_float(f, i, f.accumulator); }
 
 SUTRA_BODY(store_i32) {
-  if (SUTRA_SELDOM(!fits_i32(f.r.integer(i.a))))
-    return Exit::general;
+  if (SUTRA_SELDOM(!fits_i32(f.r.integer(i.a)))) return Exit::general;
   store_as(f.r.field(i.b, i.c), static_cast<std::int32_t>(f.r.integer(i.a)));
   return Exit::next;
 }
