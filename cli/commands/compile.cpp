@@ -40,9 +40,13 @@ class Compiler {
 
   void add(const std::string& path) {
     const sutra::JsonText text = require(open(path));
-    const sutra::JsonText words = require(
+    if (text["vocabulary"].exists())
+      fail(text.error("this is a vocabulary, and not rules", "put --vocabulary before it, or VOCABULARY in CMake"));
+    const sutra::Result<sutra::JsonText> named =
         options_.vocabulary.empty() ? read_vocabulary(text, [this](const std::string& other) { return open(other); })
-                                    : open(options_.vocabulary));
+                                    : open(options_.vocabulary);
+    if (!named) give_up(named.diagnostics(), "The game writes its vocabulary with vocabulary().");
+    const sutra::JsonText& words = *named;
     Vocabulary vocabulary;
     UntypedRules rules;
     Engine& engine = Inside::engine(rules);
@@ -54,8 +58,12 @@ class Compiler {
     } else {
       rules.calls().bind_task(sutra::any_task, {});
     }
-    if (const sutra::Result<> loaded = rules.reload(text); !loaded) require(loaded);
+    const sutra::Result<> loaded = rules.reload(text);
+    if (!loaded && !rules.load(text)) require(loaded);
     warn_of_guesses(text, words);
+    if (!loaded)
+      give_up(loaded.diagnostics(),
+              "If the game has what these rules lack, write its vocabulary anew with vocabulary().");
     writer_.add(*engine.newest());
   }
 
@@ -72,6 +80,13 @@ class Compiler {
 
  private:
   sutra::Result<sutra::JsonText> open(const std::string& path) { return read_json(*read_.insert(path).first); }
+
+  /// Only a game that has been built can write its vocabulary, and this may be what stops the build.
+  [[noreturn]] static void give_up(const sutra::Diagnostics& errors, std::string_view advice) {
+    show(errors);
+    note(cat(advice, " To build the game until then, give CMake -DSUTRA_COMPILE_RULES=OFF.\n"));
+    throw Exit{bad_input};
+  }
 
   static void warn_of_guesses(const sutra::JsonText& rules, const sutra::JsonText& words) {
     constexpr int first_with_layouts = 3;

@@ -48,6 +48,14 @@ class Compile(CliTest):
             self.assertNotEqual(self.cli("compile", "rules/sentry.json", "-o", output, status=None).returncode, 0)
             self.assertEqual((self.folder / output).read_text(), (RULES.parent / output).read_text())
 
+    def test_a_stale_or_missing_vocabulary_is_named_as_a_cause(self):
+        self.write("new.json", [{"if": "mana < 5", "action": "rest"}])
+        for vocabulary in ("rules/vocabulary.json", "not-yet.json"):
+            self.assertIn("-DSUTRA_COMPILE_RULES=OFF", self.cli("compile", "new.json", "--vocabulary", vocabulary, status=1).stderr)
+        self.assertIn("name no vocabulary", self.cli("compile", self.write("call.json", [{"if": "threat(1)", "action": "a"}]), status=1).stderr)
+        self.assertIn("this is a vocabulary", self.cli("compile", "rules/sentry.json", "rules/vocabulary.json", status=1).stderr)
+        self.assertNotIn("vocabulary()", self.cli("compile", self.write("bad.json", [{"actoin": "a"}]), status=1).stderr)
+
     def test_it_says_when_the_code_may_not_fit_the_game(self):
         self.write("plain.json", [{"if": "health < 5", "task": "aim"}])
         self.assertIn("name no vocabulary", self.cli("compile", "plain.json").stderr)

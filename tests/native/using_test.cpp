@@ -9,7 +9,7 @@
 #include "samples.hpp"
 #include "sentry.hpp"
 
-extern const sutra::NativeCode sentry_code, odd_names_code, stateless_code, reals_code;
+extern const sutra::NativeCode sentry_code, odd_names_code, stateless_code, reals_code, finite_code;
 
 namespace {
 
@@ -235,6 +235,17 @@ TEST_CASE("arithmetic gives the same bits and errors under -ffast-math") {
   const auto [mine, theirs] =
       std::mismatch(outcomes[0].begin(), outcomes[0].end(), outcomes[1].begin(), outcomes[1].end());
   CHECK((mine != outcomes[0].end() ? *mine : "the end") == (theirs != outcomes[1].end() ? *theirs : "the end"));
+}
+
+TEST_CASE("code that Clang has compiled with no NaN or infinity is not used") {
+  SentryRules rules;
+  rules.open("reals");
+  rules.use_native(finite_code);
+#ifdef __clang__
+  CHECK(!rules.runs_native());
+#else
+  CHECK(rules.runs_native());
+#endif
 }
 
 namespace {

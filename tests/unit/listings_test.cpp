@@ -103,6 +103,12 @@ TEST_CASE("scores are computed as reals, each in its own register") {
   CHECK_FALSE(contains(listing(text), "  move"));
 }
 
+TEST_CASE("normalize and length take a point apart") {
+  const std::string text = R"j([{"if": "length(at) > 1", "set": {"at": {"$expr": "at + normalize(at) * 2"}}}])j";
+  check_listing(text, {"distance_apart", "direction", "direction", "store_f32", "store_f32"});
+  CHECK_FALSE(contains(listing(text), "call_builtin"));
+}
+
 TEST_CASE("an attribute's modifiers are applied only if its cache is stale") {
   check_listing(R"({"attributes": {"speed": {"derive": "hunger"}},
       "behaviors": {"haste": {"modifiers": [{"attribute": "speed", "apply": "value * 2"}]}},

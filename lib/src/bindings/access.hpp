@@ -55,7 +55,7 @@ SUTRA_INLINE bool store_usual_number(TypeKind kind, void* address, const Cell& v
   if (value.tag != Tag::real && value.tag != Tag::integer) return false;
   const double real = value.tag == Tag::real ? value.real() : static_cast<double>(value.integer());
   if (kind == TypeKind::f64) return put(real);
-  if (kind == TypeKind::f32) return std::fabs(real) <= FLT_MAX && put(static_cast<float>(real));
+  if (kind == TypeKind::f32) return std::fabs(real) <= double{FLT_MAX} && put(static_cast<float>(real));
   return kind == TypeKind::i32 && value.tag == Tag::integer && fits_i32(value.bits) &&
          put(static_cast<std::int32_t>(value.bits));
 }
@@ -140,6 +140,9 @@ class Access {
   /// These take a value with nothing bound in it. `assign` needs one that `check` has passed.
   [[nodiscard]] Refusal check(ShapeId shape, Cell value, Coverage coverage = Coverage::some) const;
   void assign(ShapeId shape, void* address, Cell value) const;
+  /// `check` and, unless the address is null, `assign`, for the usual object of a number for each field of a struct.
+  /// False leaves the question open, and the struct as it was.
+  [[nodiscard]] bool assign_numbers(ShapeId shape, void* address, Cell value) const;
   /// `check` for all fields and `assign` in one pass, for an object that is thrown away if this says no.
   [[nodiscard]] bool fill(ShapeId shape, void* address, Cell value) const;
   /// Writes at the end of a path.

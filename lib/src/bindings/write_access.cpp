@@ -260,6 +260,24 @@ bool Access::fill_in_order(const Shape& shape, void* address, std::span<const Me
   return given == members.end();
 }
 
+bool Access::assign_numbers(ShapeId shape_id, void* address, Cell value) const {
+  const Shape& shape = shapes_[shape_id];
+  if (shape.kind != TypeKind::record || value.tag != Tag::object || value.origin == Origin::whole ||
+      value.size != shape.fields.size() || !shape.gaps.empty())
+    return false;
+  const Member* const members = members_of(value).data();
+  for (std::size_t i = 0; i < value.size; ++i) {
+    const Field& field = shape.fields[i];
+    if (std::uint64_t unused = 0; field.get || !field.writable || !same_key(field.name, members[i].key) ||
+                                  !shapes_[field.shape].is_plain_number() || is_handle(members[i].value) ||
+                                  !store_usual_number(field.type->kind, &unused, members[i].value))
+      return false;
+  }
+  for (std::size_t i = 0; address != nullptr && i < value.size; ++i)
+    store_usual_number(shape.fields[i].type->kind, at_offset(address, shape.fields[i].offset), members[i].value);
+  return true;
+}
+
 bool Access::fill(ShapeId shape_id, void* address, Cell value) const {
   const Shape& shape = shapes_[shape_id];
   if (shape.is_plain_number()) return quick_store(shape.kind, address, value);

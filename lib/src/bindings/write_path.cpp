@@ -115,6 +115,7 @@ Refusal Access::write_at(ShapeId shape_id, void* address, PropertyPath steps, co
     return cat(in_quotes(locked), " is read-only");
   if (shape.kind == TypeKind::json) return write_in_json(*static_cast<nlohmann::json*>(address), steps, writing);
   if (steps.empty()) {
+    if (assign_numbers(shape_id, writing.commit ? address : nullptr, writing.value)) return {};
     Refusal refusal = check(shape_id, writing.value, Coverage::written);
     if (writing.commit && refusal.empty()) assign(shape_id, address, writing.value);
     return refusal;

@@ -154,6 +154,12 @@ template <class F>
   });
 }
 
+/// An axis of the unit vector. A point of no length stays at 0.
+[[nodiscard]] SUTRA_INLINE double direction(double axis, double length) {
+  if (SUTRA_SELDOM(length == 0)) return 0;
+  return axis / length;
+}
+
 /// The operands of `distance`: where each point's axes are.
 struct Point {
   Register base = 0;

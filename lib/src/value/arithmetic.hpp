@@ -33,7 +33,7 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 /// Both are numbers. Missing if there is no answer: a division by zero, or a result too large for a double.
 [[nodiscard]] Cell calculate(Cell a, Arithmetic operation, Cell b);
 [[nodiscard]] SUTRA_INLINE Cell negated(Cell number) {
-  if (number.tag == Tag::real) return make_real(-number.real(), number.origin);
+  if (number.tag == Tag::real) return {Tag::real, number.origin, 0, number.bits ^ (std::uint64_t{1} << 63U)};
   if (number.tag == Tag::integer && number.integer() != INT64_MIN) return make_integer(-number.integer());
   return calculate(make_integer(0), Arithmetic::subtract, number);
 }

@@ -201,11 +201,15 @@ std::string to_text(Cell cell) {
   return text;
 }
 
+std::string spelled(Cell number) {
+  if (number.tag != Tag::real || std::isfinite(number.real())) return to_text(number);
+  return std::isnan(number.real()) ? "NaN" : (number.real() < 0 ? "-infinity" : "infinity");
+}
+
 std::string describe(Cell cell) {
   if (cell.tag == Tag::missing) return "a missing value";
   if (cell.tag == Tag::string) return "the text " + in_quotes(cell.text());
-  if (cell.tag == Tag::real && !std::isfinite(cell.real())) return std::isnan(cell.real()) ? "NaN" : "infinity";
-  if (cell.is_number()) return "the number " + to_text(cell);
+  if (cell.is_number()) return std::isfinite(cell.to_double()) ? "the number " + to_text(cell) : spelled(cell);
   if (is_scalar(cell)) return to_text(cell);
   if (cell.tag == Tag::bound) return "a struct or a list";
   return is_list(cell) ? "a list" : "an object";

@@ -175,6 +175,8 @@ bool each_member(Cell object, F visit) {
 /// JSON text on one line. NaN and the infinities, which JSON lacks, are null.
 void append_json(std::string& out, Cell cell);
 [[nodiscard]] std::string to_text(Cell cell);
+/// For messages: a number, or `NaN` or `-infinity`.
+[[nodiscard]] std::string spelled(Cell number);
 /// For messages: `the text "abc"`, `a list`.
 [[nodiscard]] std::string describe(Cell cell);
 

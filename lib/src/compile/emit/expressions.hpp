@@ -61,6 +61,10 @@ Register emit_opened(RoutineBuilder& out, Register start, Register view, ShapeId
 /// A struct or an object of a few numbers, as an `object` term with a part for each. Computing with those parts looks
 /// up no key and copies nothing. Null for any other value, and in traced code.
 [[nodiscard]] const Term* scalarized(RoutineBuilder& out, const Term& term);
+/// The same for a point that has nothing but its axes, each of which is sure to be a number.
+[[nodiscard]] const Term* scalarized_point(RoutineBuilder& out, const Term& term);
+/// Whether a `normalize` is one axis of a scalarized one. Its parts are then the point and that axis.
+[[nodiscard]] inline bool is_direction(const Term& normalize) { return normalize.parts.size() == 2; }
 /// Null if the `object` has no such key.
 [[nodiscard]] const Term* part_named(const Term& object, std::string_view key);
 /// What a `member` stands for, if its owner is an option that has been scalarized.

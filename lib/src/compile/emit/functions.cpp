@@ -15,26 +15,33 @@ Register emit_point(RoutineBuilder& out, const Term& term) {
   return shape != no_shape && out.shapes()[shape].axes.count > 0 ? emit_view(out, term) : emit_value(out, term);
 }
 
+/// Of two points that have been taken apart, or with a null `to` from the origin. Nothing if an axis may be no number.
+SUTRA_NOINLINE std::optional<Register> emit_distance_apart(RoutineBuilder& out, const Term& from, const Term* to) {
+  const auto axis_of = [](const Term* point, std::string_view axis) {
+    return point != nullptr ? part_named(*point, axis) : nullptr;
+  };
+  std::vector<const Term*> ends;
+  for (const std::string_view axis : {"x", "y", "z"}) {
+    const bool may_lack = axis == "z";
+    if (may_lack && axis_of(&from, axis) == nullptr && axis_of(to, axis) == nullptr) continue;
+    for (const Term* point : {&from, to}) {
+      const Term* end = ends.emplace_back(axis_of(point, axis));
+      if (end != nullptr ? !type_of(out, *end).is(ValueType::number) : !may_lack && point != nullptr)
+        return std::nullopt;
+    }
+  }
+  const Register start = out.next_free();
+  for (const Term* end : ends) end != nullptr ? emit_own_value(out, *end) : out.constant(make_integer(0));
+  return out.compute(start,
+                     {.op = Opcode::distance_apart, .b = start, .c = static_cast<std::uint32_t>(ends.size() / 2)});
+}
+
 /// Of points that are not two structs with axes of one type.
 SUTRA_NOINLINE Register emit_other_distance(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   const std::array points{scalarized(out, term[0]), scalarized(out, term[1])};
-  bool are_numbers = points[0] != nullptr && points[1] != nullptr;
-  std::vector<const Term*> ends;
-  for (const std::string_view axis : {"x", "y", "z"}) {
-    const bool may_lack = axis == "z";
-    if (!are_numbers ||
-        (may_lack && part_named(*points[0], axis) == nullptr && part_named(*points[1], axis) == nullptr))
-      continue;
-    for (const Term* point : points) {
-      const Term* end = ends.emplace_back(part_named(*point, axis));
-      are_numbers = are_numbers && (end == nullptr ? may_lack : type_of(out, *end).is(ValueType::number));
-    }
-  }
-  if (are_numbers) {
-    for (const Term* end : ends) end != nullptr ? emit_own_value(out, *end) : out.constant(make_integer(0));
-    return out.compute(start,
-                       {.op = Opcode::distance_apart, .b = start, .c = static_cast<std::uint32_t>(ends.size() / 2)});
+  if (points[0] != nullptr && points[1] != nullptr) {
+    if (const auto distance = emit_distance_apart(out, *points[0], points[1])) return *distance;
   }
   const Register from = emit_point(out, term[0]);
   const Register to = emit_point(out, term[1]);
@@ -81,6 +88,18 @@ SUTRA_NOINLINE Register emit_general(RoutineBuilder& out, const Term& term) {
                      &term);
 }
 
+SUTRA_NOINLINE Register emit_length(RoutineBuilder& out, const Term& term) {
+  const Term* point = scalarized_point(out, term[0]);
+  return point != nullptr ? *emit_distance_apart(out, *point, nullptr) : emit_general(out, term);
+}
+
+SUTRA_NOINLINE Register emit_normalize(RoutineBuilder& out, const Term& term) {
+  if (!is_direction(term)) return emit_general(out, term);
+  const Register length = *emit_distance_apart(out, term[0], nullptr);
+  const Register axis = emit_value(out, term[1]);
+  return out.compute(length, {.op = Opcode::direction, .b = axis, .c = length});
+}
+
 SUTRA_NOINLINE Register emit_random(RoutineBuilder& out, const Term& term) {
   const Register start = out.next_free();
   if (term.parts.empty()) return out.compute(start, {.op = Opcode::random});
@@ -122,6 +141,8 @@ Register emit_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::max:
     case Builtin::clamp: return emit_extremes(out, term);
     case Builtin::distance: return emit_distance(out, term);
+    case Builtin::length: return emit_length(out, term);
+    case Builtin::normalize: return emit_normalize(out, term);
     case Builtin::random:
     case Builtin::random_int: return emit_random(out, term);
     case Builtin::any:
@@ -144,9 +165,7 @@ Register emit_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::cos:
     case Builtin::atan2:
     case Builtin::point:
-    case Builtin::length:
     case Builtin::dot:
-    case Builtin::normalize:
     case Builtin::text:
     case Builtin::lower:
     case Builtin::upper:

@@ -68,16 +68,6 @@ const Term* scalarized_option(const RoutineBuilder& out, const Term& term) {
   return local != nullptr ? local->scalars : nullptr;
 }
 
-/// The axes of a point whose numbers are certain, or null.
-const Term* scalarized_point(RoutineBuilder& out, const Term& term) {
-  const Term* point = scalarized(out, term);
-  if (point == nullptr) point = scalarize_struct(out, term, true);
-  if (point == nullptr || part_named(*point, "x") == nullptr || part_named(*point, "y") == nullptr) return nullptr;
-  const bool only_axes = point->parts.size() == (part_named(*point, "z") != nullptr ? 3 : 2);
-  const auto is_number = [&out](const Term* part) { return type_of(out, *part).is(ValueType::number); };
-  return only_axes && std::all_of(point->parts.begin(), point->parts.end(), is_number) ? point : nullptr;
-}
-
 /// Arithmetic on points, as the same on each axis.
 const Term* scalarize_arithmetic(RoutineBuilder& out, const Term& term) {
   std::array<const Term*, 2> points{};
@@ -112,6 +102,31 @@ const Term* scalarize_arithmetic(RoutineBuilder& out, const Term& term) {
   return make_object_term(out, term, named);
 }
 
+/// Whether it is short, and gives the same each time with no call of the game's. `budget` counts its terms.
+bool can_repeat(RoutineBuilder& out, const Term& term, int& budget) {
+  if (--budget < 0) return false;
+  if (term.op == TermKind::member) return is_at_hand(out, term);
+  constexpr std::array plain{TermKind::constant, TermKind::number, TermKind::local,     TermKind::clock,
+                             TermKind::object,   TermKind::minus,  TermKind::arithmetic};
+  return std::find(plain.begin(), plain.end(), term.op) != plain.end() &&
+         std::all_of(term.parts.begin(), term.parts.end(),
+                     [&](const Term* part) { return can_repeat(out, *part, budget); });
+}
+
+/// Each axis finds the length again, which costs less than making the point.
+const Term* scalarize_normalize(RoutineBuilder& out, const Term& term) {
+  const Term* point = scalarized_point(out, term[0]);
+  if (int budget = 24; point == nullptr || !can_repeat(out, *point, budget)) return nullptr;
+  NamedParts named;
+  for (std::size_t i = 0; i < point->parts.size(); ++i) {
+    Term* axis = out.arena().make(term);
+    axis->type = StaticType::number;
+    axis->parts = out.arena().copy_array(std::array{point, point->parts[i]});
+    named.emplace_back(members_of(point->value)[i].key, axis);
+  }
+  return make_object_term(out, term, named);
+}
+
 }  // namespace
 
 SUTRA_NOINLINE const Term* scalarized(RoutineBuilder& out, const Term& term) {
@@ -121,8 +136,20 @@ SUTRA_NOINLINE const Term* scalarized(RoutineBuilder& out, const Term& term) {
     return term.parts.size() <= most_parts && !type_of(out, term).needs_copy() ? &term : nullptr;
   if (term.op == TermKind::arithmetic)
     return term.type == StaticType::object ? scalarize_arithmetic(out, term) : nullptr;
+  if (term.op == TermKind::builtin && term.builtin() == Builtin::normalize)
+    return is_direction(term) ? nullptr : scalarize_normalize(out, term);
   const Term* option = scalarized_option(out, term);
   return option != nullptr ? option : scalarize_struct(out, term);
+}
+
+const Term* scalarized_point(RoutineBuilder& out, const Term& term) {
+  if (out.traced()) return nullptr;
+  const Term* point = scalarized(out, term);
+  if (point == nullptr) point = scalarize_struct(out, term, true);
+  if (point == nullptr || part_named(*point, "x") == nullptr || part_named(*point, "y") == nullptr) return nullptr;
+  const bool only_axes = point->parts.size() == (part_named(*point, "z") != nullptr ? 3 : 2);
+  const auto is_number = [&out](const Term* part) { return type_of(out, *part).is(ValueType::number); };
+  return only_axes && std::all_of(point->parts.begin(), point->parts.end(), is_number) ? point : nullptr;
 }
 
 const Term* part_named(const Term& object, std::string_view key) {

@@ -69,8 +69,8 @@ ValueType type_of_builtin(RoutineBuilder& out, const Term& term) {
     case Builtin::sign:
     case Builtin::pow:
     case Builtin::dot: return ValueType::only(ValueType::number);
-    case Builtin::point:
-    case Builtin::normalize: return ValueType::kept();
+    case Builtin::point: return ValueType::kept();
+    case Builtin::normalize: return is_direction(term) ? ValueType::only(ValueType::real) : ValueType::kept();
     case Builtin::filter:
     case Builtin::range:
     case Builtin::map:

@@ -33,6 +33,7 @@ bool Value::fill(const detail::TypeInfo& type, void* object) const {
     detail::Arena arena;
     const detail::Access access(shapes, arena);
     const detail::ShapeId shape = shapes.id_of(&type);
+    if (access.assign_numbers(shape, object, value)) return true;
     const bool fits = value.tag != detail::Tag::missing && access.check(shape, value, detail::Coverage::kept).empty();
     if (fits) access.assign(shape, object, value);
     return fits;

@@ -499,6 +499,8 @@ class BlockOfRows {
         return set_each([&](std::size_t row) {
           return make_real(distance_apart(i, [&](Register at) { return cell_in(lane(at), row).to_double(); }));
         });
+      case Opcode::direction:
+        return set_each([&](std::size_t row) { return make_real(direction(b(row).to_double(), c(row).real())); });
 
       case Opcode::need_number: return set_each([&](std::size_t row) { return b(row).is_number() ? b(row) : Cell(); });
       case Opcode::freeze: return set_each([&](std::size_t row) { return b(row).tag < Tag::string ? b(row) : Cell(); });

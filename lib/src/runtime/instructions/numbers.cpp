@@ -53,7 +53,7 @@ Cell arithmetic(Run& run, const Term& term, Cell a, Cell b, void* temporary) {
 }
 
 void refuse_root(Run& run, const Term& term, Cell negative) {
-  run.fail(term.place, cat(in_quotes(term.text), " has no answer, as ", to_text(negative), " is negative"),
+  run.fail(term.place, cat(in_quotes(term.text), " has no answer, as ", spelled(negative), " is negative"),
            "use max(0, x) or abs(x)");
 }
 
@@ -64,8 +64,8 @@ Cell random_integer(Run& run, const Term& term, Cell low, Cell high) {
   if (high.tag == Tag::real) high = narrowed(std::floor(high.real()));
   if (low.tag != Tag::integer || high.tag != Tag::integer || low.integer() > high.integer()) {
     return run.fail(term.place,
-                    cat(in_quotes(term.text), " has no answer: it finds no 64-bit integer from ", to_text(low), " to ",
-                        to_text(high)),
+                    cat(in_quotes(term.text), " has no answer: it finds no 64-bit integer from ", spelled(low), " to ",
+                        spelled(high)),
                     "put the lower end first");
   }
   return make_integer(static_cast<std::int64_t>(low.bits + next_up_to(run.core().random, high.bits - low.bits)));
@@ -76,7 +76,7 @@ std::int64_t measure(Run& run, const Term& term, Cell number, bool is_count) {
   if (std::isnan(amount)) return run.fail(term.place, "a time or a count cannot be NaN", "give it a number").integer();
   if (is_count && has_fraction(number))
     return run
-        .fail(term.place, cat("a count is a whole number, not ", to_text(number)),
+        .fail(term.place, cat("a count is a whole number, not ", spelled(number)),
               "say how it is rounded, with round(), floor(), ceil() or trunc()")
         .integer();
   return is_count ? to_count(amount) : to_flicks(amount);

@@ -14,28 +14,6 @@ struct Coordinates {
   std::size_t count = 2;
 };
 
-constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
-
-/// Says whether it is a struct or an object of an x and a y alone, as most points are. If so, gives those.
-SUTRA_INLINE bool read_plane(const Run& run, const Cell& point, double* into) {
-  if (point.tag == Tag::bound) {
-    const Axes& axes = run.program->bindings.shapes[point.size].axes;
-    if (axes.count != 2 || (axes.kind != TypeKind::f32 && axes.kind != TypeKind::f64)) return false;
-    for (std::size_t i = 0; i < 2; ++i) {
-      const void* axis = at_offset(point.address(), axes.offsets[i]);
-      into[i] = axes.kind == TypeKind::f32 ? load_as<float>(axis) : load_as<double>(axis);
-    }
-    return true;
-  }
-  if (point.tag != Tag::object || point.size != 2) return false;
-  for (std::size_t i = 0; i < 2; ++i) {
-    const Member& axis = members_of(point)[i];
-    if (!same_key(axis.key, axis_names[i]) || !axis.value.is_number()) return false;
-    into[i] = axis.value.to_double();
-  }
-  return true;
-}
-
 /// A point with no z has 0 there. Gives what is in the way if it is no point: itself, or the axis that is no number.
 SUTRA_INLINE std::optional<Cell> read_point(Run& run, Cell point, Coordinates& into) {
   if (point.tag == Tag::bound) {
@@ -108,6 +86,16 @@ Cell calculated(Run& run, const Term& term, Cell a, Arithmetic operation, Cell b
 Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* temporary) {
   const Arithmetic operation = term.arithmetic();
   const bool is_sum = operation <= Arithmetic::subtract;
+  const bool fits =
+      is_sum ? !a.is_number() && !b.is_number() : b.is_number() || (a.is_number() && operation == Arithmetic::multiply);
+  const auto read_side = [&run](const Cell& side, Plane& into) SUTRA_INLINE_LAMBDA {
+    if (side.is_number()) into.x = into.y = side.to_double();
+    return side.is_number() || read_plane(run, side, into);
+  };
+  if (Plane p, q; fits && !(a.is_number() && b.is_number()) && read_side(a, p) && read_side(b, q) &&
+                  calculate_reals(p.x, operation, q.x) && calculate_reals(p.y, operation, q.y))
+    return make_point({{make_real(p.x), make_real(p.y)}}, temporary);
+
   std::array<Coordinates, 2> sides;
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const Cell side = i == 0 ? a : b;
@@ -116,8 +104,6 @@ Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* temporar
     else if (const std::optional<Cell> obstacle = read_point(run, side, sides[i]))
       return obstacle->tag == Tag::null ? run.give_up(term[i], *obstacle) : Cell();
   }
-  const bool fits =
-      is_sum ? !a.is_number() && !b.is_number() : b.is_number() || (a.is_number() && operation == Arithmetic::multiply);
   if (!fits) return {};
   Coordinates result{.count = std::max(sides[0].count, sides[1].count)};
   for (std::size_t i = 0; i < result.count; ++i)
@@ -126,8 +112,6 @@ Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* temporar
 }
 
 Cell any_distance(Run& run, const Term& term, Cell a, Cell b) {
-  if (std::array<double, 4> ends{}; read_plane(run, a, ends.data()) && read_plane(run, b, ends.data() + 2))
-    return make_real(std::sqrt((ends[0] - ends[2]) * (ends[0] - ends[2]) + (ends[1] - ends[3]) * (ends[1] - ends[3])));
   Coordinates from;
   Coordinates to;
   if (!read_argument(run, term, 0, a, from) || !read_argument(run, term, 1, b, to)) return {};
@@ -158,7 +142,7 @@ Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments,
   }
   const double length = length_of(point);
   if (term.builtin() == Builtin::length) return make_real(length);
-  for (Cell& axis : point.axes) axis = make_real(length != 0 ? axis.to_double() / length : 0);
+  for (Cell& axis : point.axes) axis = make_real(direction(axis.to_double(), length));
   return make_point(point, temporary);
 }
 

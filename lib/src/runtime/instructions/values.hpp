@@ -62,6 +62,33 @@ void with_given(Run& run, AnyValue value, std::string_view what, std::string_vie
 [[nodiscard]] bool contains(Run& run, const Term& term, Cell needle, Cell haystack);
 
 // points.cpp
+inline constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
+
+struct Plane {
+  double x = 0;
+  double y = 0;
+};
+
+/// Says whether it is a struct or an object of a real x and y alone, as most points are. If so, gives those.
+[[nodiscard]] SUTRA_INLINE bool read_plane(const Run& run, Cell point, Plane& into) {
+  if (SUTRA_USUALLY(point.tag == Tag::bound)) {
+    const Axes& axes = run.program->bindings.shapes[point.size].axes;
+    if (SUTRA_SELDOM(axes.count != 2 || (axes.kind != TypeKind::f32 && axes.kind != TypeKind::f64))) return false;
+    const void* const x = at_offset(point.address(), axes.offsets[0]);
+    const void* const y = at_offset(point.address(), axes.offsets[1]);
+    if (axes.kind == TypeKind::f32)
+      into = {double{load_as<float>(x)}, double{load_as<float>(y)}};
+    else
+      into = {load_as<double>(x), load_as<double>(y)};
+    return true;
+  }
+  if (point.tag != Tag::object || point.size != 2) return false;
+  const Member* const axes = members_of(point).data();
+  if (axes[0].value.tag != Tag::real || axes[1].value.tag != Tag::real) return false;
+  into = {axes[0].value.real(), axes[1].value.real()};
+  return same_key(axes[0].key, axis_names[0]) && same_key(axes[1].key, axis_names[1]);
+}
+
 /// It is made in `temporary`. Missing, with no error, if the sides are not those of arithmetic on points.
 [[nodiscard]] Cell point_arithmetic(Run& run, const Term& term, Cell a, Cell b, void* temporary);
 [[nodiscard]] Cell any_distance(Run& run, const Term& term, Cell a, Cell b);

@@ -6,6 +6,12 @@
 // clang-format off
 #if defined(__clang__)
 
+// Clang's pragma does not reach a call, a `?:` or a minus sign. The bodies can do without the last two, but a call must
+// still allow NaN and infinity. So code that was compiled with neither is not used.
+#if __FINITE_MATH_ONLY__
+#pragma GCC warning "Sutra: these rules will be interpreted. To run them natively, add -fno-finite-math-only for this file"
+#define SUTRA_NATIVE_IS_EXACT false
+#endif
 #define SUTRA_BEGIN_NATIVE _Pragma("float_control(precise, on, push)") _Pragma("clang fp contract(off)")
 #define SUTRA_END_NATIVE _Pragma("float_control(pop)")
 
@@ -33,3 +39,7 @@
 
 #endif
 // clang-format on
+
+#ifndef SUTRA_NATIVE_IS_EXACT
+#define SUTRA_NATIVE_IS_EXACT true
+#endif

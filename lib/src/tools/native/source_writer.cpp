@@ -68,8 +68,8 @@ Result<std::string> SourceWriter::finish(std::string_view name) const {
              " {\n\nusing namespace exits;\nusing registers::entity, registers::game, registers::r;\n\n", functions_,
              "constexpr NativeRoutine routines[] = {\n", table, "};\n\n}  // namespace ", space, "\n",
              "SUTRA_END_NATIVE\n\n", "extern const sutra::NativeCode ", name, ";\n",
-             "constinit const sutra::NativeCode ", name, "(", space, "::routines, ", std::to_string(names_.size()),
-             ");\n// NOLINTEND\n// clang-format on\n");
+             "constinit const sutra::NativeCode ", name, "(", space, "::routines, SUTRA_NATIVE_IS_EXACT ? ",
+             std::to_string(names_.size()), " : 0);\n// NOLINTEND\n// clang-format on\n");
 }
 
 }  // namespace sutra::detail

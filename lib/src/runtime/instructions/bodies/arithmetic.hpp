@@ -19,7 +19,7 @@ SUTRA_INLINE double real_operand(const auto& f, const Instruction& i, std::uint3
   if constexpr (In == OperandForm::In::a_register)
     return f.r.real(where);
   else if constexpr (In == OperandForm::In::a_field)
-    return load_as<float>(f.entity + where);
+    return double{load_as<float>(f.entity + where)};
   else
     return In == OperandForm::In::the_constant ? i.real() : f.accumulator;
 }
@@ -45,7 +45,8 @@ SUTRA_INLINE Exit with_reals(auto& f, const Instruction& i, double x, double y) 
       x = y;
     }
     SUTRA_HIDE(y);
-    return f.give_real(i, Family == Opcode::min ? (y < x ? y : x) : (y > x ? y : x));
+    if (Family == Opcode::min ? y < x : y > x) x = y;
+    return f.give_real(i, x);
   }
   // A game may have asked the processor to trap on a division by zero.
   if (SUTRA_SELDOM(Family == Opcode::divide && is_zero(y))) return Exit::general;
@@ -113,5 +114,7 @@ SUTRA_BODY(distance_2f) { return f.give_real(i, distance_in<float>(i, f.r, 2)); 
 SUTRA_BODY(distance_apart) {
   return f.give_real(i, distance_apart(i, [&](Register at) SUTRA_INLINE_LAMBDA { return f.r.number(at); }));
 }
+
+SUTRA_BODY(direction) { return f.give_real(i, direction(f.r.number(i.b), f.r.real(i.c))); }
 
 }  // namespace sutra::detail

@@ -25,7 +25,7 @@ SUTRA_BODY(load_constant) {
 
 SUTRA_BODY(move) { return f.give(i, f.r.cell(i.b)); }
 
-SUTRA_BODY(load_f32) { return f.give_real(i, load_as<float>(f.r.field(i.b, i.c)), Origin::single); }
+SUTRA_BODY(load_f32) { return f.give_real(i, double{load_as<float>(f.r.field(i.b, i.c))}, Origin::single); }
 SUTRA_BODY(load_i32) { return f.give(i, make_integer(load_as<std::int32_t>(f.r.field(i.b, i.c)))); }
 SUTRA_BODY(load_number) { return f.give(i, load_number(i.kind_as<TypeKind>(), f.r.field(i.b, i.c))); }
 
@@ -46,7 +46,7 @@ SUTRA_BODY(begin_json) {
 SUTRA_INLINE void load_part(const auto& f, const Instruction& i, const TypedAccess& access, const void* part) {
   const auto kind = i.kind_as<TypeKind>();
   if (kind == TypeKind::f32)
-    f.r.set_real(i.a, load_as<float>(part), Origin::single);
+    f.r.set_real(i.a, double{load_as<float>(part)}, Origin::single);
   else if (kind == TypeKind::record)
     f.r.set(i.a, make_reference(Tag::bound, part, access.shape));
   else if (kind == TypeKind::u8)

@@ -15,7 +15,7 @@ SUTRA_INLINE void write_by_path(const auto& f, const Instruction& i, bool commit
 }
 
 SUTRA_INLINE Exit store_float(const auto& f, const Instruction& i, double value) {
-  if (SUTRA_SELDOM(!is_within(value, FLT_MAX))) return Exit::general;
+  if (SUTRA_SELDOM(!is_within(value, double{FLT_MAX}))) return Exit::general;
   store_as(f.r.field(i.b, i.c), static_cast<float>(value));
   return Exit::next;
 }
