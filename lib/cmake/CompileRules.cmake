@@ -1,8 +1,7 @@
 option(SUTRA_COMPILE_RULES "If this is off, sutra_compile_rules gives empty code, so the rules are interpreted" ON)
 set(SUTRA_CLI "" CACHE FILEPATH "A sutra-cli that runs on this machine, for sutra_compile_rules. By default it is looked for")
 
-# Adds a source from to_cpp or sutra-cli compile to a target. The source undoes a game's floating-point flags by itself,
-# so these options only keep it fast.
+# Adds a source from to_cpp or sutra-cli compile to a target, with none of the game's floating-point flags.
 function(sutra_add_native_source target source)
   target_sources(${target} PRIVATE ${source})
   if(MSVC)
@@ -84,7 +83,7 @@ function(sutra_compile_rules target)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/sutra_native/${target})
   if(NOT SUTRA_COMPILE_RULES)
     file(CONFIGURE OUTPUT ${folder}/${given_NAME}.empty.cpp CONTENT
-         "#include <sutra/native_code.hpp>\nextern const sutra::NativeCode ${given_NAME};\nconst sutra::NativeCode ${given_NAME}(nullptr, 0);\n")
+         "#include <sutra/native_code.hpp>\nextern const sutra::NativeCode ${given_NAME};\nconst sutra::NativeCode ${given_NAME}{};\n")
     target_sources(${target} PRIVATE ${folder}/${given_NAME}.empty.cpp)
     return()
   endif()
@@ -95,9 +94,17 @@ function(sutra_compile_rules target)
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     list(APPEND files ${file})
   endforeach()
+  set(inputs ${files})
+  # The depfile has the vocabulary too, but not before the first build.
+  if(given_VOCABULARY)
+    get_source_file_property(is_generated ${given_VOCABULARY} GENERATED)
+    if(is_generated)
+      list(APPEND inputs ${given_VOCABULARY})
+    endif()
+  endif()
   file(MAKE_DIRECTORY ${folder})
   set(source ${folder}/${given_NAME}.cpp)
-  add_custom_command(OUTPUT ${source} DEPENDS ${files} ${cli} DEPFILE ${source}.d VERBATIM
+  add_custom_command(OUTPUT ${source} DEPENDS ${inputs} ${cli} DEPFILE ${source}.d VERBATIM
                      COMMAND ${cli} compile ${files} ${vocabulary} --name ${given_NAME} -o ${source} --depfile ${source}.d
                      COMMENT "Compiling rules to ${given_NAME}.cpp")
   # A command serves only the targets of its own directory, and this one may have been made in another.

@@ -26,7 +26,7 @@ add_test(NAME native COMMAND sutra-native-tests)
 
 # The flags that would change a result most, if the source did not undo them.
 if(NOT MSVC)
-  set(flags -O2 -ffast-math -ffp-contract=fast)
+  set(flags -ffast-math -ffp-contract=fast)
   set_source_files_properties(finite_code.cpp PROPERTIES COMPILE_OPTIONS "-ffast-math;-w")
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     list(APPEND flags -fno-finite-math-only)
@@ -34,5 +34,7 @@ if(NOT MSVC)
   if(NOT CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     list(APPEND flags -march=native)
   endif()
-  set_source_files_properties(optimised_code.cpp reals_code.cpp PROPERTIES COMPILE_OPTIONS "${flags}")
+  set_source_files_properties(reals_code.cpp PROPERTIES COMPILE_OPTIONS "-O2;${flags}")
+  # Under sanitizers, optimising this one would take minutes.
+  set_source_files_properties(optimised_code.cpp PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O2>;${flags}")
 endif()

@@ -1,4 +1,7 @@
 // Native code does what the interpreter does.
+#include "api/engine.hpp"
+#include "program/portable_code.hpp"
+#include "program/routines.hpp"
 #include "samples.hpp"
 #include "support.hpp"
 
@@ -6,7 +9,24 @@ extern const sutra::NativeCode cases_code, plain_code, split_code, optimised_cod
 
 namespace {
 
-void hold_to_interpreter(Seeds seeds, const sutra::NativeCode& code) {
+/// Gives each routine the function that another platform would use. Returns how many had a faster one.
+std::size_t use_portable_forms(sutra::RuleSet& rules, const sutra::NativeCode& code) {
+  using namespace sutra::detail;  // NOLINT(google-build-using-namespace)
+  const CompiledProgram& program = *Inside::engine(rules).newest();
+  std::size_t changed = 0;
+  for (const NamedRoutine& each : routines_of(program)) {
+    const std::uint64_t hash = PortableCode(*each.routine, {}).hash();
+    for (const NativeRoutine& native : Inside::routines(code)) {
+      if (native.hash != hash || native.function == each.routine->native.get()) continue;
+      each.routine->native.set(native.function);
+      ++changed;
+    }
+  }
+  return changed;
+}
+
+void hold_to_interpreter(Seeds seeds, const sutra::NativeCode& code,
+                         const std::function<void(sutra::RuleSet&)>& then = {}) {
   std::size_t loads = 0;
   for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed) {
     CAPTURE(seed);
@@ -15,6 +35,7 @@ void hold_to_interpreter(Seeds seeds, const sutra::NativeCode& code) {
       ++loads;
       rules.use_native(code);
       CHECK(rules.interpreted_parts() == Strings());
+      if (then) then(rules);
     });
     const auto [mine, theirs] = std::mismatch(native.begin(), native.end(), interpreted.begin(), interpreted.end());
     CHECK((mine != native.end() ? *mine : "the end") == (theirs != interpreted.end() ? *theirs : "the end"));
@@ -37,6 +58,13 @@ TEST_CASE("the cases pass as native code") {
 
 TEST_CASE("random rules, compiled from their game's vocabulary, do as they do when interpreted") {
   hold_to_interpreter(plain_seeds, plain_code);
+}
+
+TEST_CASE("so do the functions for other layouts") {
+  std::size_t changed = 0;
+  hold_to_interpreter(plain_seeds, plain_code,
+                      [&changed](sutra::RuleSet& rules) { changed += use_portable_forms(rules, plain_code); });
+  CHECK(changed > 10);
 }
 
 TEST_CASE("so do routines that are split into many functions") { hold_to_interpreter(split_seeds, split_code); }

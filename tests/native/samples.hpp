@@ -14,7 +14,7 @@ struct Seeds {
 };
 
 inline constexpr Seeds plain_seeds{0, 33};
-inline constexpr Seeds split_seeds{100, 22};      // Their routines are in parts of a few instructions.
+inline constexpr Seeds split_seeds{100, 22};      // Their routines are in pieces of a few instructions.
 inline constexpr Seeds optimised_seeds{200, 11};  // With the floating-point flags that a game might use.
 
 using OnLoaded = std::function<void(sutra::RuleSet& rules, const std::string& text)>;

@@ -205,6 +205,14 @@ TEST_CASE("to_cpp refuses rules that do not compile, and a name that C++ would")
   refused(rules.to_cpp("code"), {"unknown"});
 }
 
+TEST_CASE("rules that have never compiled are not native") {
+  SentryRules rules;
+  rules.use_native(sentry_code);
+  must(rules.load_text(R"({"tree": {"task": "unknown"}})"));
+  CHECK(!rules.runs_native());
+  CHECK(rules.interpreted_parts() == Strings{"tree"});
+}
+
 TEST_CASE("arithmetic gives the same bits and errors under -ffast-math") {
   constexpr double huge = std::numeric_limits<double>::max();
   const std::array numbers{0.1, 1.0 / 3, -0.0, 0.0, 10.7, -1e-3, huge, HUGE_VAL, std::nan("")};

@@ -22,13 +22,15 @@ struct NativeRoutine {
 /// `extern const sutra::NativeCode guard_code;`
 class NativeCode {
  public:
+  /// One with nothing in it.
+  constexpr NativeCode() = default;
   /// The routines are sorted by hash.
   constexpr NativeCode(const detail::NativeRoutine* routines, std::size_t count) : routines_(routines), count_(count) {}
 
  private:
   friend struct detail::Inside;
-  const detail::NativeRoutine* routines_;
-  std::size_t count_;
+  const detail::NativeRoutine* routines_ = nullptr;
+  std::size_t count_ = 0;
 };
 
 }  // namespace sutra

@@ -140,7 +140,8 @@ class RuleSet : protected detail::Front {
   /// A source file that defines `extern const sutra::NativeCode` with this name. Bind all that the rules use first.
   Result<std::string> to_cpp(std::string_view name);
   /// From now on, each part of the rules that the code was written from runs as that code. A part that has changed
-  /// since then is interpreted. Call it before or after loading, once for each NativeCode.
+  /// since then is interpreted. Call it before or after loading, once for each NativeCode. If the code is in a
+  /// shared library, that must stay loaded for as long as these rules or any of their Programs.
   void use_native(const NativeCode& code);
   /// Whether all of the present rules run as native code.
   [[nodiscard]] bool runs_native();

@@ -22,10 +22,10 @@ void RuleSet::use_native(const NativeCode& code) {
   }
 }
 
-bool RuleSet::runs_native() { return engine_->current() != nullptr && interpreted_parts().empty(); }
+bool RuleSet::runs_native() { return interpreted_parts().empty(); }
 
 std::vector<std::string> RuleSet::interpreted_parts() {
-  if (engine_->current() == nullptr) return {};
+  if (engine_->current() == nullptr) return {"tree"};
   std::set<std::string> names;
   for (NamedRoutine& each : routines_of(*engine_->newest())) {
     if (each.routine->native.get() == nullptr) names.insert(std::move(each.name));

@@ -1,6 +1,7 @@
 #include "program/portable_code.hpp"
 
 #include <sutra/detail/hash.hpp>
+#include <sutra/version.hpp>
 
 #include "base/random.hpp"
 #include "program/program.hpp"
@@ -126,7 +127,8 @@ PortableCode::PortableCode(const Routine& routine, FixedLayout fixed)
 }
 
 std::uint64_t PortableCode::hash() const {
-  std::uint64_t hash = kept_distances;
+  // Native code has the bodies of its version in it, and a shared library may be of a later one.
+  std::uint64_t hash = hash_text(version) ^ kept_distances;
   const auto add = [&hash](auto... numbers) { ((hash = scramble(hash + random_step) ^ std::uint64_t{numbers}), ...); };
   for (const PortableInstruction& each : instructions) {
     const Instruction& i = each.instruction;

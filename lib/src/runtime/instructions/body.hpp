@@ -105,7 +105,7 @@ struct Frame {
   Run& run;
   const Routine& routine;
   const RegistersIn<Storage> r;
-  /// The frame, with its temporaries. Of the registers, a body finds here only those of `registers_in_frame`.
+  /// The frame, with its temporaries. Of the registers, a body finds here only those of `reads_in_frame`.
   const Registers memory;
   std::uint32_t* const words;
   const void* const* const pool;

@@ -65,10 +65,8 @@ Cell make_point(const Coordinates& point, void* temporary) {
   return make_object({members, point.count});
 }
 
-double length_of(const Coordinates& point) {
-  double sum = 0;
-  for (const Cell& axis : point.axes) sum += axis.to_double() * axis.to_double();
-  return std::sqrt(sum);
+double distance_between(const Coordinates& from, const Coordinates& to) {
+  return length_of(3, [&](std::uint32_t axis) { return from.axes[axis].to_double() - to.axes[axis].to_double(); });
 }
 
 /// Of two numbers. After a run-time error it is missing.
@@ -115,12 +113,7 @@ Cell any_distance(Run& run, const Term& term, Cell a, Cell b) {
   Coordinates from;
   Coordinates to;
   if (!read_argument(run, term, 0, a, from) || !read_argument(run, term, 1, b, to)) return {};
-  double sum = 0;
-  for (std::size_t i = 0; i < from.axes.size(); ++i) {
-    const double gap = from.axes[i].to_double() - to.axes[i].to_double();
-    sum += gap * gap;
-  }
-  return make_real(std::sqrt(sum));
+  return make_real(distance_between(from, to));
 }
 
 Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments, void* temporary) {
@@ -140,7 +133,7 @@ Cell point_function(Run& run, const Term& term, std::span<const Cell> arguments,
                        calculated(run, term, point.axes[i], Arithmetic::multiply, other.axes[i]));
     return sum;
   }
-  const double length = length_of(point);
+  const double length = distance_between(point, {});
   if (term.builtin() == Builtin::length) return make_real(length);
   for (Cell& axis : point.axes) axis = make_real(direction(axis.to_double(), length));
   return make_point(point, temporary);

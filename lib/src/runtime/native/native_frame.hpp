@@ -65,7 +65,7 @@ class InLocals {
   std::uint32_t kept_distances_;
 };
 
-/// What one part of a long routine leaves for the next.
+/// What one piece of a long routine leaves for the next.
 struct Relay {
   static constexpr std::uint32_t ended = UINT32_MAX;
   /// A routine that has more keeps them all in its frame.
@@ -76,13 +76,13 @@ struct Relay {
   std::array<std::array<std::uint64_t, 2>, most_locals> registers;  // Written before they are read.
 };
 
-/// Gives the number of the next part, or `Relay::ended`.
-using NativePart = std::uint32_t (*)(Run& run, const Routine& routine, void* frame, Relay& relay);
+/// Gives the number of the next piece, or `Relay::ended`.
+using NativePiece = std::uint32_t (*)(Run& run, const Routine& routine, void* frame, Relay& relay);
 
-SUTRA_INLINE Status run_parts(const NativePart* parts, Run& run, const Routine& routine, void* frame) {
+SUTRA_INLINE Status run_pieces(const NativePiece* pieces, Run& run, const Routine& routine, void* frame) {
   Relay relay;
-  std::uint32_t part = parts[0](run, routine, frame, relay);
-  while (part != Relay::ended) part = parts[part](run, routine, frame, relay);
+  std::uint32_t piece = pieces[0](run, routine, frame, relay);
+  while (piece != Relay::ended) piece = pieces[piece](run, routine, frame, relay);
   return status_of(relay.status);
 }
 
@@ -142,10 +142,10 @@ class NativeFrame : public Frame<Storage> {
   SUTRA_INLINE void take_over(const Relay& relay, Register which) const {
     r.load(which, &relay.registers[which / register_size]);
   }
-  SUTRA_INLINE std::uint32_t leave(Relay& relay, std::uint32_t part, std::uint32_t at) const {
+  SUTRA_INLINE std::uint32_t leave(Relay& relay, std::uint32_t piece, std::uint32_t at) const {
     relay.at = at;
     relay.status = this->status;
-    return part;
+    return piece;
   }
 
  private:

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "runtime/native/native_frame.hpp"
 #include "tools/native/comments.hpp"
-#include "tools/native/parts.hpp"
+#include "tools/native/pieces.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -71,13 +71,13 @@ class FunctionWriter {
       : name_(name),
         code_(code),
         routine_(routine),
-        parts_(split_into_parts(code, longest)),
+        pieces_(split_into_pieces(code, longest)),
         register_count_(registers_used_by(code)),
-        entrances_(parts_.size()) {
-    for (std::size_t part = 0; part < parts_.size(); ++part) {
-      for (const PortableInstruction& each : parts_[part]) {
+        entrances_(pieces_.size()) {
+    for (std::size_t piece = 0; piece < pieces_.size(); ++piece) {
+      for (const PortableInstruction& each : pieces_[piece]) {
         each.each_way([&](PortableInstruction::Way way) {
-          if (part_of(way.to) != part) entrances_[part_of(way.to)].insert(way.to);
+          if (piece_of(way.to) != piece) entrances_[piece_of(way.to)].insert(way.to);
         });
       }
     }
@@ -85,30 +85,30 @@ class FunctionWriter {
 
   std::string write() {
     std::vector<std::string> names;
-    for (; part_ < parts_.size() && is_split(); ++part_) {
-      names.push_back(cat(name_, "_part_", number(part_)));
+    for (; piece_ < pieces_.size() && is_split(); ++piece_) {
+      names.push_back(cat(name_, "_piece_", number(piece_)));
       text_ += cat("SUTRA_FLATTEN static std::uint32_t ", names.back(),
                    "(Run& run, const Routine& routine, void* frame, Relay& relay) {\n");
-      write_part();
+      write_piece();
       text_ += "}\n\n";
     }
     text_ += cat(is_split() ? "" : "SUTRA_FLATTEN ", "static Status ", name_,
                  "(Run& run, const Routine& routine, void* frame) {\n");
     if (is_split())
-      text_ += cat("  static constexpr NativePart parts[] = {\n      ", join(names, ",\n      "),
-                   "};\n  return run_parts(parts, run, routine, frame);\n");
+      text_ += cat("  static constexpr NativePiece pieces[] = {\n      ", join(names, ",\n      "),
+                   "};\n  return run_pieces(pieces, run, routine, frame);\n");
     else
-      write_part();
+      write_piece();
     return text_ + "}\n";
   }
 
  private:
-  [[nodiscard]] bool is_split() const { return parts_.size() > 1; }
+  [[nodiscard]] bool is_split() const { return pieces_.size() > 1; }
   [[nodiscard]] bool has_locals() const { return register_count_ <= Relay::most_locals; }
 
-  [[nodiscard]] std::size_t part_of(Index index) const {
-    const auto is_before = [index](Part part) { return part.back().index < index; };
-    return static_cast<std::size_t>(std::partition_point(parts_.begin(), parts_.end(), is_before) - parts_.begin());
+  [[nodiscard]] std::size_t piece_of(Index index) const {
+    const auto is_before = [index](Piece piece) { return piece.back().index < index; };
+    return static_cast<std::size_t>(std::partition_point(pieces_.begin(), pieces_.end(), is_before) - pieces_.begin());
   }
 
   /// `call` for each local that may still be needed at the instruction.
@@ -179,38 +179,38 @@ class FunctionWriter {
     text_ += "  [[maybe_unused]] Took took = next;\n";
     if (!is_split()) return;
     text_ += "  f.status = relay.status;\n  switch (relay.at) {\n";
-    for (const Index index : entrances_[part_])
+    for (const Index index : entrances_[piece_])
       text_ += cat("    case ", number(index), ": ", for_live_locals("take_over", index), go({index}), "\n");
-    text_ += part_ == 0 ? "    default: break;\n  }\n" : "    default: SUTRA_UNREACHABLE;\n  }\n";
+    text_ += piece_ == 0 ? "    default: break;\n  }\n" : "    default: SUTRA_UNREACHABLE;\n  }\n";
   }
 
-  void write_part() {
-    const Part part = parts_[part_];
+  void write_piece() {
+    const Piece piece = pieces_[piece_];
     labels_.clear();
     write_frame();
     std::vector<std::vector<std::string>> lines;
-    for (const PortableInstruction& each : part)
-      lines.push_back(statements(each, &each != &part.back() ? std::optional((&each + 1)->index) : std::nullopt));
+    for (const PortableInstruction& each : piece)
+      lines.push_back(statements(each, &each != &piece.back() ? std::optional((&each + 1)->index) : std::nullopt));
     std::string node;
-    for (std::size_t n = 0; n < part.size(); ++n) {
-      const std::string comment = comment_on_node(routine_.debug[part[n].index]);
-      const bool is_mere_jump = part[n].instruction.op == Opcode::jump || part[n].instruction.op == Opcode::end;
+    for (std::size_t n = 0; n < piece.size(); ++n) {
+      const std::string comment = comment_on_node(routine_.debug[piece[n].index]);
+      const bool is_mere_jump = piece[n].instruction.op == Opcode::jump || piece[n].instruction.op == Opcode::end;
       if (!is_mere_jump && !comment.empty() && comment != node) text_ += cat("\n  // ", node = comment, "\n");
-      if (labels_.erase(part[n].index) > 0) text_ += cat("at_", number(part[n].index), ":\n");
+      if (labels_.erase(piece[n].index) > 0) text_ += cat("at_", number(piece[n].index), ":\n");
       for (const std::string& line : lines[n]) text_ += line.empty() ? "" : cat("  ", line, "\n");
     }
     for (const Index index : labels_)
       text_ += cat("at_", number(index), ":\n  ", for_live_locals("hand_on", index), "return f.leave(relay, ",
-                   number(part_of(index)), ", ", number(index), ");\n");
+                   number(piece_of(index)), ", ", number(index), ");\n");
   }
 
   std::string_view name_;
   const PortableCode& code_;
   const Routine& routine_;
-  std::vector<Part> parts_;
+  std::vector<Piece> pieces_;
   std::uint32_t register_count_;
-  std::vector<std::set<Index>> entrances_;  // Of each part, the instructions that another goes to.
-  std::size_t part_ = 0;
+  std::vector<std::set<Index>> entrances_;  // Of each piece, the instructions that another goes to.
+  std::size_t piece_ = 0;
   std::set<Index> labels_;
   std::string text_;
 };

@@ -64,7 +64,10 @@ SUTRA_BODY(negate) { return f.give(i, negated(f.r.cell(i.b))); }
 SUTRA_BODY(extreme) { return f.give(i, extreme(f.r.cell(i.b), f.r.cell(i.c), i.kind != 0)); }
 SUTRA_BODY(any_distance) {
   if (Plane a, b; SUTRA_USUALLY(read_plane(f.run, f.r.cell(i.b), a) && read_plane(f.run, f.r.cell(i.c), b)))
-    return f.give(i, make_real(std::sqrt(product(a.x - b.x, a.x - b.x) + product(a.y - b.y, a.y - b.y))));
+    return f.give(i, make_real(length_of(2, [&](std::uint32_t axis) SUTRA_INLINE_LAMBDA {
+                    if (axis == 0) return a.x - b.x;
+                    return a.y - b.y;
+                  })));
   return f.give_unless_failed(i, any_distance(f.run, *f.locate(), f.r.cell(i.b), f.r.cell(i.c)));
 }
 SUTRA_BODY(random) { return f.give(i, make_real(next_fraction(f.run.core().random))); }

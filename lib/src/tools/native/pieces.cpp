@@ -1,4 +1,4 @@
-#include "tools/native/parts.hpp"
+#include "tools/native/pieces.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -30,20 +30,20 @@ std::vector<std::int64_t> costs_of_cuts(const PortableCode& code) {
 
 }  // namespace
 
-std::vector<Part> split_into_parts(const PortableCode& code, std::size_t longest) {
+std::vector<Piece> split_into_pieces(const PortableCode& code, std::size_t longest) {
   const std::vector<std::int64_t> costs = costs_of_cuts(code);
-  std::vector<Part> parts;
-  Part rest = code.instructions;
+  std::vector<Piece> pieces;
+  Piece rest = code.instructions;
   while (rest.size() > longest) {
     std::size_t length = longest;
     for (std::size_t shorter = longest - 1; shorter > longest / 2; --shorter) {
       if (costs[rest[shorter].index] < costs[rest[length].index]) length = shorter;
     }
-    parts.push_back(rest.first(length));
+    pieces.push_back(rest.first(length));
     rest = rest.subspan(length);
   }
-  parts.push_back(rest);
-  return parts;
+  pieces.push_back(rest);
+  return pieces;
 }
 
 }  // namespace sutra::detail
