@@ -27,6 +27,12 @@ class Compile(CliTest):
         self.assertEqual(self.cli("compile", "rules/sentry.json", "rules/twin.json", "--name", "all").stdout, one)
         self.assertGreater(len(self.cli("compile", "rules/sentry.json", "rules/counting.json", "--name", "all").stdout), len(one))
 
+    def test_a_behavior_in_use_is_compiled_again_only_if_a_rule_attaches_it(self):
+        rules = {"use": ["limp"], "behaviors": {"limp": {"tree": {"if": "n > 1", "action": "groan"}}}}
+        self.assertNotIn('// "behaviors.limp.tree"\n', self.cli("compile", self.write("a.json", rules)).stdout)
+        for changed in ({"on": {"hit": {"attach": "limp", "id": "other"}}}, {"use": []}):
+            self.assertIn('// "behaviors.limp.tree"\n', self.cli("compile", self.write("a.json", {**rules, **changed})).stdout)
+
     def test_the_name_comes_from_the_file(self):
         shutil.copy(self.folder / "rules/sentry.json", self.folder / "rules/2nd sentry.v1.json")
         self.assertIn("NativeCode _2nd_sentry_v1_code;", self.cli("compile", "rules/2nd sentry.v1.json").stdout)

@@ -1,9 +1,24 @@
 #include "program/routines.hpp"
 
+#include <set>
+
 #include "base/text.hpp"
+#include "program/walk.hpp"
 
 namespace sutra::detail {
 namespace {
+
+/// A behavior that the root uses is in the tick already. It has a second copy in case the game attaches it as well.
+std::set<const CompiledBlock*> spare_copies(const CompiledProgram& program) {
+  std::set<const Block*> used;
+  for (const CompiledBlock& each : program.root.use) used.insert(each.written);
+  std::set<const CompiledBlock*> spare;
+  for (const CompiledBlock& each : program.attachable) {
+    if (used.contains(each.written)) spare.insert(&each);
+  }
+  for (const CompiledBlock* wanted : attachables_to_show(program)) spare.erase(wanted);
+  return spare;
+}
 
 class RoutineList {
  public:
@@ -11,7 +26,10 @@ class RoutineList {
 
   std::vector<NamedRoutine> take() {
     add(nullptr, "tree", code_.tick);
-    for (const CompiledBlock* block : program_.blocks) add_own(*block);
+    const std::set<const CompiledBlock*> spare = spare_copies(program_);
+    for (const CompiledBlock* block : program_.blocks) {
+      if (!spare.contains(block)) add_own(*block);
+    }
     for (const CompiledTransition* transition : program_.transitions) {
       const TransitionCode& code = code_.transitions[transition->index];
       for (const Routine* routine : {&code.allows, &code.is_due, &code.after, &code.actions})

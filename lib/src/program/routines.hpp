@@ -9,7 +9,8 @@ struct NamedRoutine {
   const Routine* routine;
 };
 
-/// Every routine of the untraced code, in an order that depends on the rules alone.
+/// The routines that get native code, in an order that depends on the rules alone. Those are all of the untraced code
+/// but a behavior's spare copy, which would double the time to compile.
 [[nodiscard]] std::vector<NamedRoutine> routines_of(const CompiledProgram& program);
 
 }  // namespace sutra::detail
