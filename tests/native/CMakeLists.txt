@@ -8,7 +8,7 @@ add_executable(sutra-native-writer writer.cpp ../compare/doctest_runtime.cpp)
 target_link_libraries(sutra-native-writer PRIVATE ${samples})
 sutra_test_target(sutra-native-writer)
 
-set(written cases_code.cpp plain_code.cpp split_code.cpp optimised_code.cpp)
+set(written cases_code.cpp plain_code.cpp split_code.cpp fixed_code.cpp optimised_code.cpp)
 file(GLOB cases CONFIGURE_DEPENDS ../cases/*.json)
 add_custom_command(OUTPUT ${written} COMMAND sutra-native-writer . DEPENDS sutra-native-writer ${cases})
 

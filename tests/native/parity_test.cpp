@@ -5,37 +5,32 @@
 #include "samples.hpp"
 #include "support.hpp"
 
-extern const sutra::NativeCode cases_code, plain_code, split_code, optimised_code;
+extern const sutra::NativeCode cases_code, plain_code, split_code, fixed_code, optimised_code;
 
 namespace {
 
-/// Gives each routine the function that another platform would use. Returns how many had a faster one.
-std::size_t use_portable_forms(sutra::RuleSet& rules, const sutra::NativeCode& code) {
+void use_native(sutra::RuleSet& rules, const sutra::NativeCode& code) { rules.use_native(code); }
+
+void use_fixed_forms(sutra::RuleSet& rules, const sutra::NativeCode& code) {
   using namespace sutra::detail;  // NOLINT(google-build-using-namespace)
-  const CompiledProgram& program = *Inside::engine(rules).newest();
-  std::size_t changed = 0;
-  for (const NamedRoutine& each : routines_of(program)) {
-    const std::uint64_t hash = PortableCode(*each.routine, {}).hash();
+  static_cast<void>(rules.runs_native());
+  for (const NamedRoutine& each : routines_of(*Inside::engine(rules).newest())) {
+    const std::uint64_t hash = PortableCode(*each.routine, {.entity = true, .game = true}).hash();
     for (const NativeRoutine& native : Inside::routines(code)) {
-      if (native.hash != hash || native.function == each.routine->native.get()) continue;
-      each.routine->native.set(native.function);
-      ++changed;
+      if (native.hash == hash) each.routine->native.set(native.function);
     }
   }
-  return changed;
 }
 
-void hold_to_interpreter(Seeds seeds, const sutra::NativeCode& code,
-                         const std::function<void(sutra::RuleSet&)>& then = {}) {
+void hold_to_interpreter(Seeds seeds, const sutra::NativeCode& code, decltype(&use_native) use = use_native) {
   std::size_t loads = 0;
   for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count; ++seed) {
     CAPTURE(seed);
     const Strings interpreted = transcript_of(seed, [](sutra::RuleSet&, const std::string&) {});
     const Strings native = transcript_of(seed, [&](sutra::RuleSet& rules, const std::string&) {
       ++loads;
-      rules.use_native(code);
+      use(rules, code);
       CHECK(rules.interpreted_parts() == Strings());
-      if (then) then(rules);
     });
     const auto [mine, theirs] = std::mismatch(native.begin(), native.end(), interpreted.begin(), interpreted.end());
     CHECK((mine != native.end() ? *mine : "the end") == (theirs != interpreted.end() ? *theirs : "the end"));
@@ -60,13 +55,7 @@ TEST_CASE("random rules, compiled from their game's vocabulary, do as they do wh
   hold_to_interpreter(plain_seeds, plain_code);
 }
 
-TEST_CASE("so do the functions for other layouts") {
-  std::size_t changed = 0;
-  hold_to_interpreter(plain_seeds, plain_code,
-                      [&changed](sutra::RuleSet& rules) { changed += use_portable_forms(rules, plain_code); });
-  CHECK(changed > 10);
-}
-
+TEST_CASE("so do functions with constant offsets") { hold_to_interpreter(fixed_seeds, fixed_code, use_fixed_forms); }
 TEST_CASE("so do routines that are split into many functions") { hold_to_interpreter(split_seeds, split_code); }
 TEST_CASE("so does code that is optimised with -ffast-math") { hold_to_interpreter(optimised_seeds, optimised_code); }
 

@@ -15,6 +15,7 @@ struct Seeds {
 
 inline constexpr Seeds plain_seeds{0, 33};
 inline constexpr Seeds split_seeds{100, 22};      // Their routines are in pieces of a few instructions.
+inline constexpr Seeds fixed_seeds{150, 11};      // With every offset of the entity and the game state as a constant.
 inline constexpr Seeds optimised_seeds{200, 11};  // With the floating-point flags that a game might use.
 
 using OnLoaded = std::function<void(sutra::RuleSet& rules, const std::string& text)>;

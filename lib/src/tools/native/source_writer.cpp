@@ -42,14 +42,17 @@ std::string function_name(std::size_t serial, std::string_view routine) {
 void SourceWriter::add(const CompiledProgram& program, std::size_t longest) {
   for (const auto& [name, routine] : routines_of(program)) {
     const std::vector<PortableCode> forms = native_forms(program, *routine);
-    for (const PortableCode& form : forms) {
-      const auto [entry, is_new] = names_.try_emplace(form.hash(), function_name(names_.size(), name));
-      if (!is_new) continue;
-      functions_ +=
-          cat("// ", quoted_for_comment(name), &form != forms.data() ? ", where memory is laid out otherwise" : "",
-              "\n", write_function(entry->second, form, *routine, longest), "\n");
-    }
+    for (const PortableCode& form : forms)
+      add(form, *routine, name, &form != forms.data() ? ", where memory is laid out otherwise" : "", longest);
   }
+}
+
+void SourceWriter::add(const PortableCode& form, const Routine& routine, std::string_view name, std::string_view remark,
+                       std::size_t longest) {
+  const auto [entry, is_new] = names_.try_emplace(form.hash(), function_name(names_.size(), name));
+  if (is_new)
+    functions_ +=
+        cat("// ", quoted_for_comment(name), remark, "\n", write_function(entry->second, form, routine, longest), "\n");
 }
 
 Result<std::string> SourceWriter::finish(std::string_view name) const {

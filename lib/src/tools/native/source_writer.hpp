@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "program/portable_code.hpp"
 #include "program/program.hpp"
 
 namespace sutra::detail {
@@ -14,6 +15,9 @@ class SourceWriter {
 
   /// Adds a function for each routine, unless it has one for the same bytecode already.
   void add(const CompiledProgram& program, std::size_t longest = longest_function);
+  /// One function. The `remark` follows the name in its comment.
+  void add(const PortableCode& form, const Routine& routine, std::string_view name, std::string_view remark = {},
+           std::size_t longest = longest_function);
   /// An error if the name is not one that C++ allows.
   [[nodiscard]] Result<std::string> finish(std::string_view name) const;
 
