@@ -133,8 +133,8 @@ TEST_CASE("ticks, tick_all and a Program run it, and a traced tick does not") {
   rules.use_native(sentry_code);
   const TickCounter counter(rules);
   std::vector<Sentry> sentries(3);
-  std::vector<sutra::Agent> agents;
-  for (Sentry& sentry : sentries) agents.push_back(rules.spawn(sentry, rules.post, 0));
+  std::vector<sutra::Agent> agents(sentries.size());
+  for (std::size_t i = 0; i < agents.size(); ++i) agents[i] = rules.spawn(sentries[i], rules.post, 0);
   sutra::EventBuffer buffer;
   rules.tick(agents[0], sentries[0], rules.post, 1);
   CHECK(TickCounter::take() == 1);
