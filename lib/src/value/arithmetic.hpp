@@ -22,9 +22,9 @@ enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide, remainde
 /// A product that is rounded before anything is added to it.
 [[nodiscard]] SUTRA_INLINE double product(double x, double y) {
 #if defined(__clang__) && (defined(__FMA__) || defined(__FMA4__) || defined(__ARM_FEATURE_FMA))
-  // No pragma stops Clang's -ffp-contract=fast from fusing, so this is fused already, with a zero that it cannot see.
-  static const volatile double nothing = -0.0;
-  return __builtin_fma(x, y, nothing);
+  // No pragma stops Clang's -ffp-contract=fast from fusing.
+  const volatile double rounded = x * y;
+  return rounded;
 #else
   return x * y;
 #endif
