@@ -1,10 +1,13 @@
 # The viewer is one page with its style and script inside, and the page is inside the program.
-set(viewer_files viewer/page.html viewer/viewer.css viewer/trace.js viewer/viewer.js)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${viewer_files})
+set(scripts viewer/twins.js viewer/values.js viewer/halts.js viewer/trace.js viewer/viewer.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/page.html viewer/viewer.css ${scripts})
 file(READ viewer/viewer.css STYLE)
-file(READ viewer/trace.js MODEL)
-file(READ viewer/viewer.js SCRIPT)
-string(REGEX REPLACE "\nimport [^\n]*" "" SCRIPT "${SCRIPT}")
+set(SCRIPT "")
+foreach(script ${scripts})
+  file(READ ${script} module)
+  string(REGEX REPLACE "\nimport [^\n]*" "" module "${module}")
+  string(APPEND SCRIPT "${module}")
+endforeach()
 configure_file(viewer/page.html page.html @ONLY)
 sutra_embed(viewer_page ${CMAKE_CURRENT_BINARY_DIR}/page.html)
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "api/checking.hpp"
 #include "commands/commands.hpp"
 #include "commands/fixing.hpp"
 #include "console/input.hpp"
@@ -63,30 +64,52 @@ bool holds_tests(const sutra::JsonText& root) {
   return is_scenario_list(root) || (is_scenario(first) && (first["rules"].exists() || first["steps"].exists()));
 }
 
-/// With the vocabulary that the file names, unless one is given. It adds the rules' names to `names`.
-sutra::Diagnostics check_file(const Rules& rules, const std::string& path, Drafts& drafts, sutra::CheckOptions given,
-                              RuleNames* names) {
-  const std::string name(shown_name(path));
-  const sutra::Result<std::string> bytes = drafts.text(path);
-  const auto text = bytes ? sutra::JsonText::parse(*bytes, name) : bytes.diagnostics();
-  if (!text) return text.diagnostics();
-  if (holds_tests(*text))
-    return lsp::check_scenarios(
-        drafts.file(name), [&drafts](const std::string& other) -> const auto& { return drafts.file(other); });
-  if (!given.vocabulary.exists()) {
-    const auto vocabulary = read_vocabulary(*text);
-    if (!vocabulary) return vocabulary.diagnostics();
-    given.vocabulary = *vocabulary;
-  }
-  sutra::Diagnostics found = rules.check(*text, given).diagnostics();
-  if (Rules loaded; names != nullptr && !found.has_errors() && loaded.load(*text)) names->add(loaded);
-  return found;
-}
+class FileChecker {
+ public:
+  FileChecker(Rules& rules, Drafts& drafts, sutra::CheckOptions given)
+      : engine_(sutra::detail::Inside::engine(rules)), drafts_(drafts), given_(std::move(given)) {}
 
-void fix_files(const Rules& rules, const CheckOptions& options, Drafts& drafts, const sutra::CheckOptions& given) {
+  /// With the vocabulary that the file names, unless one is given. It adds the rules' names to `names`.
+  sutra::Diagnostics check(const std::string& path, RuleNames* names) {
+    const std::string name(shown_name(path));
+    const sutra::Result<std::string> bytes = drafts_.text(path);
+    const auto text = bytes ? sutra::JsonText::parse(*bytes, name) : bytes.diagnostics();
+    if (!text) return text.diagnostics();
+    if (holds_tests(*text))
+      return lsp::check_scenarios(
+          drafts_.file(name), [this](const std::string& other) -> const auto& { return drafts_.file(other); });
+    sutra::CheckOptions options = given_;
+    if (!options.vocabulary.exists()) {
+      const auto vocabulary = read_vocabulary(*text, [this](const std::string& other) { return read_once(other); });
+      if (!vocabulary) return vocabulary.diagnostics();
+      options.vocabulary = *vocabulary;
+    }
+    sutra::Diagnostics found = checker_.check(engine_, &*text, options);
+    if (Rules loaded; names != nullptr && !found.has_errors() && loaded.load(*text)) names->add(loaded);
+    return found;
+  }
+
+ private:
+  /// Files in many folders name one vocabulary, each by a path of its own.
+  sutra::Result<sutra::JsonText> read_once(const std::string& path) {
+    const std::string identity = Drafts::identity(path);
+    if (const auto known = vocabularies_.find(identity); known != vocabularies_.end()) return known->second;
+    sutra::Result<sutra::JsonText> read = read_json(path);
+    if (read && (*read)["vocabulary"].exists()) vocabularies_.emplace(identity, *read);
+    return read;
+  }
+
+  sutra::detail::Engine& engine_;
+  Drafts& drafts_;
+  sutra::CheckOptions given_;
+  sutra::detail::RuleChecker checker_;
+  std::map<std::string, sutra::JsonText> vocabularies_;
+};
+
+void fix_files(FileChecker& checker, const CheckOptions& options, Drafts& drafts) {
   std::string account;
   for (const std::string& path : options.rules)
-    account += require(apply_repairs(path, drafts, [&] { return check_file(rules, path, drafts, given, nullptr); }));
+    account += require(apply_repairs(path, drafts, [&] { return checker.check(path, nullptr); }));
   require(drafts.write());
   options.format == "json" ? note(account) : print(account);
 }
@@ -106,14 +129,15 @@ int check(const CheckOptions& options) {
   const std::vector<json> entities = entities_of(fixture);
   sutra::CheckOptions given{.entities = {entities.begin(), entities.end()}};
   if (!options.vocabulary.empty()) given.vocabulary = require(read_json(options.vocabulary));
-  if (options.fix) fix_files(rules, options, drafts, given);
+  FileChecker checker(rules, drafts, given);
+  if (options.fix) fix_files(checker, options, drafts);
 
   json all = json::array();
   bool failed = false;
   std::optional<RuleNames> names;
   if (speaks_of_rules(fixture.scenario)) names.emplace();
   for (const std::string& path : options.rules) {
-    sutra::Diagnostics found = check_file(rules, path, drafts, given, names ? &*names : nullptr);
+    sutra::Diagnostics found = checker.check(path, names ? &*names : nullptr);
     if (found.has_errors()) names.reset();
     // A fixture's event needs a handler in just one of the files.
     if (names && &path == &options.rules.back()) found.add(unhandled_events(fixture.scenario, *names));

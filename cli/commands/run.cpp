@@ -2,6 +2,7 @@
 #include <set>
 #include <thread>
 
+#include "api/inspection.hpp"
 #include "commands/commands.hpp"
 #include "console/outputs.hpp"
 #include "console/terminal.hpp"
@@ -54,7 +55,9 @@ class Runner {
       : options_(options),
         fixture_(fixture),
         tracer_(options.trace.empty() ? 1 : 0),
-        simulation_(fixture.scenario, hooks()) {}
+        simulation_(fixture.scenario, hooks()) {
+    if (!options.trace.empty()) keep_values(sutra::detail::Inside::state(tracer_));
+  }
 
   int run() {
     load();

@@ -2,6 +2,8 @@
 #include <set>
 #include <thread>
 
+#include "api/inspection.hpp"
+#include "base/inside.hpp"
 #include "commands/commands.hpp"
 #include "console/input.hpp"
 #include "console/outputs.hpp"
@@ -128,6 +130,7 @@ void write_trace(const std::vector<Outcome>& outcomes, const std::string& path) 
   }
   if (chosen == nullptr) return;
   sutra::Tracer tracer;
+  sutra::detail::keep_values(sutra::detail::Inside::state(tracer));
   static_cast<void>(play_scenario(chosen->scenario, chosen->file, {.tracer = &tracer}));
   print_to(path, tracer.to_json());
   note("The trace is of " + sutra::printable(chosen->name) + ".\n");

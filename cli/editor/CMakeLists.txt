@@ -3,12 +3,12 @@ set(bundle ${CMAKE_CURRENT_BINARY_DIR}/bundle)
 add_custom_command(OUTPUT ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json
   COMMAND ${SUTRA_NPM} ci --no-audit --no-fund --ignore-scripts --loglevel=error
   DEPENDS package-lock.json WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-file(GLOB_RECURSE page CONFIGURE_DEPENDS page/*)
+file(GLOB_RECURSE page CONFIGURE_DEPENDS page/* ../viewer/*.js)
 add_custom_command(OUTPUT editor_script.hpp editor_style.hpp
   COMMAND ${SUTRA_NPM} run --silent build -- ${bundle}
   COMMAND ${CMAKE_COMMAND} -DNAME=editor_script -DFILE=${bundle}/main.js -DINTO=${CMAKE_CURRENT_BINARY_DIR} -P ${PROJECT_SOURCE_DIR}/lib/cmake/Embed.cmake
   COMMAND ${CMAKE_COMMAND} -DNAME=editor_style -DFILE=${bundle}/main.css -DINTO=${CMAKE_CURRENT_BINARY_DIR} -P ${PROJECT_SOURCE_DIR}/lib/cmake/Embed.cmake
-  DEPENDS ${page} build.js ../viewer/trace.js ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json
+  DEPENDS ${page} build.js ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 add_custom_target(sutra-editor-page DEPENDS editor_script.hpp editor_style.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/index.html)

@@ -213,11 +213,12 @@ json Server::definition(const json& params) {
 json Server::references(const json& params) {
   const Target target = target_of(params);
   const bool with_definitions = !params.contains("context") || params.at("context").value("includeDeclaration", true);
-  Index index(workspace_, Index::paths_to_search(workspace_, target.path));
+  const std::uint32_t offset = target.positions.offset(params.at("position"));
+  const std::unique_ptr<Index> index = Index::for_uses(workspace_, target.path, offset);
   std::map<const Source*, Positions> positions;
   json all = json::array();
   for (const Mention& each :
-       references_at(index, target.file->source(), target.positions.offset(params.at("position")))) {
+       references_at(*index, target.file->source(), offset)) {
     const Source& source = *each.place.source;
     if (with_definitions || !each.defines)
       all.push_back({{"uri", uri_for(source.name)},
@@ -228,11 +229,11 @@ json Server::references(const json& params) {
 
 json Server::prepare_rename(const json& params) {
   Target target = target_of(params);
-  Index index(workspace_, Index::paths_to_search(workspace_, target.path));
   const std::uint32_t offset = target.positions.offset(params.at("position"));
-  const auto here = index.mentions_at(target.file->source(), offset);
+  const std::unique_ptr<Index> index = Index::for_uses(workspace_, target.path, offset);
+  const auto here = index->mentions_at(target.file->source(), offset);
   if (here.empty()) return {};
-  const auto range = renamable_at(index, target.file->source(), offset);
+  const auto range = renamable_at(*index, target.file->source(), offset);
   if (!range) throw Refusal{request_failed, sentence_of(range.diagnostics()[0])};
   return {{"range", target.positions.range(*range)}, {"placeholder", here.front()->symbol->name}};
 }
@@ -290,12 +291,11 @@ json Server::code_actions(const json& params) {
     const json& kinds = params.at("context").at("only");
     if (kinds.is_array() && std::find(kinds.begin(), kinds.end(), "quickfix") == kinds.end()) return actions;
   }
-  QuickFixes fixes(workspace_);
   ByName<FileDiagnostics> found = diagnosis_.of_open_files();
   for (const sutra::Diagnostic& diagnostic : found[target.path].all) {
     const TextRange range = range_of(diagnostic, target.file->source());
     if (range.begin > asked.end || range.end < asked.begin) continue;
-    for (const Fix& fix : fixes.of(diagnostic, *target.file)) {
+    for (const Fix& fix : quick_fixes(workspace_, diagnostic, *target.file)) {
       actions.push_back(
           {{"title", sutra::printable(fix.title)},
            {"kind", "quickfix"},

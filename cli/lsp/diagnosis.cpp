@@ -1,6 +1,5 @@
 #include "lsp/diagnosis.hpp"
 
-#include "api/checking.hpp"
 #include "console/input.hpp"
 #include "lsp/scenario_check.hpp"
 
@@ -10,13 +9,13 @@ using namespace sutra::detail;  // NOLINT(google-build-using-namespace): the ser
 
 namespace {
 
-sutra::Diagnostics check_rules(const File& file, const Opener& open) {
+sutra::Diagnostics check_rules(RuleChecker& checker, const File& file, const Opener& open) {
   const auto vocabulary = read_vocabulary(json_text_of(file.json.root), [&open](const std::string& path) {
     const File& found = open(path);
     return sutra::Result<sutra::JsonText>(json_text_of(found.json.root), found.json.errors);
   });
   sutra::Diagnostics found = vocabulary.diagnostics();
-  found.add(check_recovered(file.json, vocabulary ? *vocabulary : sutra::JsonText(), [&open](const std::string& path) {
+  found.add(checker.check(file.json, vocabulary ? *vocabulary : sutra::JsonText(), [&open](const std::string& path) {
     const File& other = open(path);
     return sutra::Result<JsonRef>(other.json.root, other.json.errors);
   }));
@@ -53,7 +52,7 @@ Diagnosis::Checked Diagnosis::check(const std::string& root) {
   if (piece.is == Construct::scenario) {
     checked.found = check_scenarios(file, open);
   } else if (piece.is != Construct::note && (!looks_like_fixture(*piece.syntax) || is_ours(file))) {
-    checked.found = check_rules(file, open);
+    checked.found = check_rules(checker_, file, open);
   }
   return checked;
 }

@@ -1,6 +1,7 @@
 // What `check` and `test` would say of the open files, without running anything.
 #pragma once
 
+#include "api/checking.hpp"
 #include "tools/workspace/workspace.hpp"
 
 namespace cli::lsp {
@@ -30,6 +31,7 @@ class Diagnosis {
   [[nodiscard]] Checked check(const std::string& root);
 
   sutra::detail::Workspace& workspace_;
+  sutra::detail::RuleChecker checker_;
   sutra::detail::ByName<Checked> by_root_;
   std::set<std::string> waiting_;
 };

@@ -129,6 +129,7 @@ json Server::initialize(const json& params) {
 }
 
 json Server::initialized(const json& /*params*/) {
+  workspace_.is_watched = client_can_.watches_files && !workspace_.folders.empty();
   if (client_can_.watches_files) {
     send(json::parse(R"({"id": "watch", "method": "client/registerCapability", "params": {"registrations": [{
       "id": "watch", "method": "workspace/didChangeWatchedFiles",

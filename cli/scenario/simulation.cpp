@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/scope.hpp"
+#include "base/text.hpp"
 #include "console/terminal.hpp"
 #include "scenario/idle_names.hpp"
+#include "tools/trace/trace.hpp"
 
 namespace cli {
 
@@ -177,6 +179,11 @@ void Simulation::set_variables(const JsonText& list) {
   }
 }
 
+void Simulation::note_input(const std::string& text) {
+  for (std::size_t i = 0; hooks_.tracer != nullptr && i < world.size(); ++i)
+    sutra::detail::Inside::state(*hooks_.tracer).entities[i].inputs.push_back(text);
+}
+
 void Simulation::refresh() {
   for (std::size_t i = 0; i < agents_.size(); ++i) rules.calls().refresh_agent(agents_[i], world.subject(i), visit(i));
 }
@@ -245,11 +252,14 @@ void Simulation::play(const Step& step, std::uint64_t number) {
   stand_ins_.recast(step.tasks);
   stand_ins_.finish(step, world.size());
   game.assume(step.assume);
+  for (const auto& [name, answer] : step.assume)
+    note_input(sutra::detail::cat("assume ", sutra::printable(name), " = ", answer.to_string()));
   tell_misfits();
   if (step.reload.exists() || !step.assume.empty()) {
     const sutra::Result<> changed = step.reload.exists() ? game.load(step.reload) : rules.compile();
     for (const sutra::Diagnostic& diagnostic : changed.diagnostics()) hooks_.error(moment_, diagnostic);
     if (step.reload.exists()) note_names();
+    if (step.reload.exists() && changed) note_input("reload");
     refresh();
   }
   set_variables(step.variables);

@@ -79,6 +79,8 @@ class Simulation {
   bool tell_misfits();
   void set_up_game(const Scenario& scenario);
   void add_entity(const sutra::JsonText& first, bool only);
+  /// For the trace, which sees only the calls of the rules.
+  void note_input(const std::string& text);
   void set_variables(const sutra::JsonText& list);
   /// Calls `give(entity)` for each that the order is for.
   template <class F>

@@ -4,7 +4,6 @@
 #include <chrono>
 
 #include "base/text.hpp"
-#include "scenario/simulation.hpp"
 #include "testing/checks.hpp"
 #include "testing/matching.hpp"
 #include "testing/pairing.hpp"
@@ -39,7 +38,9 @@ class Trial {
                                    [this](const Moment&, const sutra::Event& event) {
                                      events_.push_back(json::parse(simulation_.event_line(event)));
                                    },
-                               .error = [this](const Moment&, const sutra::Diagnostic& found) { note(found); },
+                               .error = [this](const Moment& moment, const sutra::Diagnostic& found) {
+  if (found.severity == sutra::Severity::error && !scenario_.expects_error) note_failure(moment);
+  note(found); },
                                .may_tick = onlookers.may_tick,
                                .reading = onlookers.reading,
                                .tracer = onlookers.tracer,
@@ -60,6 +61,7 @@ class Trial {
       compare(scenario_.steps[i], i + 1);
       // Once a step has gone wrong, the later ones only repeat the news.
       if (was_fine) outcome_.failure += missed(scenario_.steps[i], i + 1);
+      if (!outcome_.failure.empty()) note_failure(simulation_.moment());
       events_.clear();
     }
     for (const Mismatch& each :
@@ -78,6 +80,11 @@ class Trial {
     sutra::Diagnostics& kept = diagnostic.severity == sutra::Severity::error ? errors_ : outcome_.warnings;
     if (kept.size() < sutra::limits::diagnostics && noted_.insert(diagnostic.to_string()).second) kept.add(diagnostic);
   }
+
+  void note_failure(const Moment& moment) {
+    if (!outcome_.failed_at) outcome_.failed_at = moment;
+  }
+  void note_failure(const json& event) { note_failure(Moment{event["step"], event["tick"], event["entity"]}); }
 
   bool note_all(const sutra::Result<>& result) {
     for (const sutra::Diagnostic& diagnostic : result.diagnostics()) note(diagnostic);
@@ -129,6 +136,8 @@ class Trial {
     for (auto& splice : onlookers_.updating ? record_step(scenario_, step, events_) : Splices())
       outcome_.updates.push_back(std::move(splice));
     if (!step.expect.exists() || !outcome_.failure.empty()) return;
+    if (const auto first = std::mismatch(wanted.begin(), wanted.end(), events_.begin(), events_.end(), has).second; first != events_.end())
+      note_failure(*first);
     outcome_.failure = heading(number, step.expect) + "- expected, + happened\n" + difference(wanted, events_);
   }
 
@@ -139,6 +148,7 @@ class Trial {
       const json banned = as_event(step.never[i].to_json());
       const auto found =
           std::find_if(events_.begin(), events_.end(), [&](const json& event) { return has(banned, event); });
+      if (found != events_.end()) note_failure(*found);
       if (found != events_.end())
         text += heading(number, step.never[i]) + brief(*found, banned, false) + " happened " + when(*found) +
                 ", and never should\n";

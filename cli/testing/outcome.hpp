@@ -5,6 +5,7 @@
 #include <sutra/tracer.hpp>
 
 #include "console/input.hpp"
+#include "scenario/simulation.hpp"
 #include "testing/update.hpp"
 
 namespace cli {
@@ -20,6 +21,7 @@ struct Outcome {
   sutra::Reach rules{};  // Where they begin. It counts 1 if they loaded.
   double seconds = 0;
   sutra::JsonText scenario{};
+  std::optional<Moment> failed_at{};  // Where it first went wrong, if that was in a step.
 };
 
 /// What looks on while a scenario is played. Each may be absent.

@@ -1,11 +1,15 @@
 // What a trace says of one entity, moment by moment. The trace page and the editor both draw from this.
+import { haltedBy } from "./halts.js";
+import { twinsOf } from "./twins.js";
+import { withChanges } from "./values.js";
 
-/** @typedef {{kind: string, text: string, note?: string, number?: number, parent?: number, side?: string, state?: string, path?: string, place?: string}} Item */
+/** @import {Seen, SeenChanges} from "./values.js" */
+/** @typedef {{kind: string, text: string, note?: string, number?: number, parent?: number, side?: string, state?: string, path?: string, place?: string, from?: number[]}} Item */
 /** @typedef {[string, number | null, string | null, ...string[]]} Mark What it is, its number, its result, its texts. */
-/** @typedef {{entity: number, tick: number, call: string, rules: number, marks: number[], values: string[], active?: number[]}} Call */
+/** @typedef {{entity: number, tick: number, call: string, rules: number, marks: number[], values: string[], active?: number[], seen?: SeenChanges}} Call */
 /** @typedef {"success" | "failure" | "running" | "else" | "halted" | "active" | "left"} Result */
 /** @typedef {{result: Result, texts: string[]}} Visit Its texts are the reason, and then each comparison. */
-/** @typedef {{result: Result, visits: Visit[], effects: {kind: string, text: string}[]}} Shown */
+/** @typedef {{result: Result, visits: Visit[], effects: {kind: string, text: string}[], haltedBy?: string}} Shown */
 /** @typedef {{moment: Moment, kind: string, number: number | null, text: string}} Entry A line of the log. */
 /**
  * One call, or the part of it in which no handler runs twice.
@@ -19,6 +23,11 @@
  * @property {string} title Empty for a tick.
  * @property {number[]} before What was under way.
  * @property {number[]} active What is under way afterwards.
+ * @property {boolean} isReload Its rules are not those of the moment before.
+ * @property {Seen} [seen] The values at the end of its call.
+ * @property {Seen} [seenBefore]
+ * @property {Map<number, string>} scores The latest of each child of a selector that is under way, or has just chosen.
+ * @property {Map<number, string>} [lastItems] Of each loop that began a round.
  */
 
 /** @type {Record<Result, {sign: string, name: string}>} */
@@ -73,19 +82,18 @@ export class Outline {
     return all;
   }
 
-  /**
-   * What the log calls the change to these rules.
-   * @type {(before: Outline) => string}
-   */
-  changeFrom = () => "reload";
+  /** @type {Map<Outline, Map<Item, Item>>} For the versions next to it, the twin here of each of their items. */
+  twins = new Map();
 
   /**
-   * The item that stands for one of another version: one that reads the same, and if several do, at the same path.
+   * The item that stands for one of another version.
+   * @param {Outline} version
    * @param {Item | undefined} other
    */
-  twinOf(other) {
-    const alike = this.items.filter((item) => item.kind === other?.kind && item.text === other.text);
-    return alike.length === 1 ? alike[0] : alike.find((item) => item.path === other?.path);
+  twinOf(version, other) {
+    if (version === this || !other) return other;
+    if (!this.twins.has(version)) this.twins.set(version, twinsOf(version, this, () => false));
+    return this.twins.get(version)?.get(other);
   }
 }
 
@@ -143,11 +151,29 @@ function followMarks(moment) {
   return call.call === "stop" ? [] : [...active];
 }
 
+/** @type {Map<number, string>} */
+const NO_SCORES = new Map();
+
+/**
+ * A selector that is not reactive scores only as it starts, and those scores hold for as long as it runs.
+ * @param {Moment} moment
+ * @param {Moment | undefined} last
+ */
+function scoresOf(moment, last) {
+  const { outline, call } = moment;
+  const goesOn = (/** @type {number} */ child) => last?.active.includes(outline.items[outline.byNumber.get(child)?.parent ?? -1]?.number ?? -1);
+  const scores = new Map([...(last?.scores ?? [])].filter(([child]) => goesOn(child)));
+  eachMark(moment, ([kind, number, , text]) => void (kind === "score" && number !== null && scores.set(number, filled(text, call))));
+  return scores.size > 0 ? scores : NO_SCORES;
+}
+
 export class Timeline {
   /** @type {Moment[]} */
   moments = [];
   /** @type {Entry[]} */
   entries = [];
+  /** @type {Seen | undefined} The last that any call had. */
+  #seen;
 
   /**
    * @param {Call} call
@@ -179,21 +205,39 @@ export class Timeline {
   #addMoment(call, table, outline, from, to) {
     const last = this.moments.at(-1);
     const isReload = last !== undefined && last.outline !== outline;
-    const before = isReload ? last.active.flatMap((each) => outline.twinOf(last.outline.byNumber.get(each))?.number ?? []) : (last?.active ?? []);
-    const title = from > 0 ? "a further event" : isReload && call.call === "reload" ? outline.changeFrom(last.outline) : (TITLES.get(call.call) ?? "");
+    if (isReload) {
+      const isRunning = (/** @type {Item} */ item, /** @type {boolean} */ isOld) => !!(isOld ? last.active : call.active)?.includes(item.number ?? -1);
+      const twins = twinsOf(last.outline, outline, isRunning);
+      outline.twins.set(last.outline, twins);
+      last.outline.twins.set(outline, new Map([...twins].map(([old, twin]) => [twin, old])));
+    }
+    const before = isReload ? last.active.flatMap((each) => outline.twinOf(last.outline, last.outline.byNumber.get(each))?.number ?? []) : (last?.active ?? []);
+    const title = from > 0 ? "a further event" : (TITLES.get(call.call) ?? "");
+    const seenBefore = from > 0 ? last?.seenBefore : last?.seen;
+    const seen = from > 0 ? last?.seen : call.seen && withChanges(this.#seen, call.seen);
+    this.#seen = seen ?? this.#seen;
     /** @type {Moment} */
-    const moment = { index: (last?.index ?? -1) + 1, call, outline, table, from, to, title, before, active: [] };
+    const moment = { index: (last?.index ?? -1) + 1, call, outline, table, from, to, title, before, active: [], isReload, seen, seenBefore, scores: NO_SCORES };
     moment.active = (to === Infinity && call.active) || followMarks(moment);
+    moment.scores = scoresOf(moment, isReload ? undefined : last);
     this.moments.push(moment);
-    if (isReload) this.entries.push({ moment, kind: "input", number: null, text: outline.changeFrom(last.outline) });
+    const first = this.entries.length;
     if (call.call === "stop" && from === 0) this.entries.push({ moment, kind: "input", number: null, text: "stop" });
     eachMark(moment, (mark) => {
-      const [kind, , result, written] = mark;
-      if (result) return;
+      const [kind, number, result, written] = mark;
+      const item = kind === "node" ? outline.byNumber.get(number) : undefined;
+      // These nodes act, and give no event.
+      if (item && result === "success" && ["consume", "attach", "detach"].includes(item.kind)) this.entries.push({ moment, kind: "effect", number, text: item.text });
+      if (result || kind === "same" || kind === "score") return;
       const text = filled(written, call);
+      if (kind === "item") return void (number !== null && (moment.lastItems ??= new Map()).set(number, text));
       if (kind === "input" && call.call === "send") moment.title ||= text;
+      if (kind === "input" && call.call === "reload" && /^(assume|reload refused)/.test(text)) moment.title = text.startsWith("assume") ? "new answers" : "reload refused";
       this.entries.push({ moment, kind, number: ownerOf(moment, mark, before), text: kind === "event" || kind === "input" ? text : `${kind} ${text}` });
     });
+    // A new answer compiles the same rules anew, and a scenario says which of the two it was.
+    if (isReload && !this.entries.slice(first).some(({ kind, text }) => kind === "input" && /^(assume |reload$)/.test(text)))
+      this.entries.splice(first, 0, { moment, kind: "input", number: null, text: "reload" });
     if (call.call === "send") moment.title ||= "send";
   }
 
@@ -255,7 +299,7 @@ export function pictureOf(moment) {
   marks.forEach((mark, i) => {
     const [kind, , written, ...texts] = mark;
     const number = ownerOf(moment, mark, moment.before);
-    if (number === null) return;
+    if (number === null || kind === "score") return;
     if (!written) {
       (picture.get(number) ?? show(number, "running")).effects.push({ kind, text: filled(texts[0], call) });
       return;
@@ -268,6 +312,9 @@ export function pictureOf(moment) {
     if (BLOCKS.includes(outline.byNumber.get(number)?.kind ?? "")) shown.result = active.has(number) ? "active" : "left";
     else if (shown.result === "running" && !active.has(number)) shown.result = "halted";
   }
+  for (const [number, shown] of picture) {
+    if (shown.result === "halted") shown.haltedBy = haltedBy(moment, picture, number);
+  }
   return picture;
 }
 
@@ -278,3 +325,20 @@ export function pictureOf(moment) {
 export function statesOf({ outline, active }) {
   return [...outline.states].filter(([item]) => active.includes(item.number ?? -1)).map(([, path]) => path);
 }
+
+/**
+ * Those of the log that a filter lets through.
+ * @param {Entry[]} entries
+ * @param {string} filter Words that each must have, and with a minus before them words that none may.
+ */
+export function filtered(entries, filter) {
+  const words = filter.toLowerCase().split(/\s+/).filter((word) => word && word !== "-");
+  const fits = (/** @type {string} */ text) => words.every((word) => (word.startsWith("-") ? !text.includes(word.slice(1)) : text.includes(word)));
+  return words.length === 0 ? entries : entries.filter(({ text }) => fits(text.toLowerCase()));
+}
+
+/**
+ * How much an entry matters on a timeline. A change of state stands out most, and a write least.
+ * @param {Entry} entry
+ */
+export const weightOf = ({ kind, text }) => (kind === "error" ? "error" : kind === "event" && text.startsWith("enter ") ? "state" : kind === "write" ? "write" : kind === "input" ? "input" : "event");

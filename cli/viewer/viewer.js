@@ -1,5 +1,6 @@
 // Shows a trace. All that comes from the trace reaches the page as text, never as markup.
-import { Outline, RESULTS, Timeline, pictureOf, statesOf } from "./trace.js";
+import { Outline, RESULTS, Timeline, filtered, pictureOf, statesOf, weightOf } from "./trace.js";
+import { sectionsOf, withShortNumbers } from "./values.js";
 
 /** @import {Call, Entry, Item, Mark, Moment, Shown} from "./trace.js" */
 /** @typedef {{item: Item, branch: HTMLElement, row: HTMLElement, sign: HTMLElement, why: HTMLElement}} Row */
@@ -27,7 +28,10 @@ const view = {
   match: -1,
   selected: /** @type {Row | undefined} */ (undefined),
   /** What was last chosen, which the rules that are shown may not have. */
-  chosen: /** @type {Item | undefined} */ (undefined),
+  chosen: /** @type {{item: Item, outline: Outline} | undefined} */ (undefined),
+  scored: /** @type {Map<number, string>} */ (new Map()),
+  /** The ids of the values whose parts are shown. */
+  opened: /** @type {Set<string>} */ (new Set()),
   outline: /** @type {Outline | undefined} */ (undefined),
   at: 0,
 };
@@ -68,8 +72,10 @@ function buildTree(outline) {
     view.rows.push(made);
     if (item.number !== undefined) view.byNumber.set(item.number, made);
   }
-  const twin = outline?.twinOf(view.chosen);
+  const twin = view.chosen && outline?.twinOf(view.chosen.outline, view.chosen.item);
   select(view.rows.find((row) => row.item === twin));
+  byId("file").textContent = outline?.items[0]?.place?.replace(/(:\d+)+$/, "") ?? "";
+  document.title = `${byId("file").textContent || "Rules"} – Sutra`;
   applySearch();
 }
 
@@ -83,7 +89,7 @@ function select(row) {
   if (!row) return;
   view.selected?.row.classList.remove("selected");
   view.selected = row;
-  view.chosen = row.item;
+  view.chosen = view.outline && { item: row.item, outline: view.outline };
   row.row.classList.add("selected");
   for (let above = view.rows[row.item.parent ?? -1]; above; above = view.rows[above.item.parent ?? -1]) {
     above.branch.ariaExpanded = "true";
@@ -112,21 +118,51 @@ function showDetails() {
     add(details, "p", result, `${RESULTS[result].sign} ${name}`);
     for (const text of texts) add(details, "p", "check", text);
   }
-  for (const { kind, text } of shown.effects) add(details, "p", kind === "error" ? "check failure" : "check", text);
+  if (shown.haltedBy) add(details, "p", "check", `halted by ${shown.haltedBy}`);
+  for (const { kind, text } of shown.effects.slice(0, 200)) add(details, "p", kind === "error" ? "check failure" : "check", kind === "same" ? `${text}, as it was` : text);
+}
+
+function showValues() {
+  const panel = byId("values");
+  const sections = sectionsOf(view.moments[view.at]).filter(({ lines }) => lines.length > 0);
+  panel.replaceChildren();
+  if (sections.length === 0) add(panel, "h3", "", "The trace has none for this moment.");
+  for (const { group, title, lines } of sections) {
+    add(panel, "h3", "", title);
+    let hiddenBelow = Infinity;
+    for (const { id, keys, text, was, isChanged, hasParts } of lines) {
+      if (keys.length > hiddenBelow) continue;
+      hiddenBelow = view.opened.has(group + id) ? Infinity : keys.length;
+      const row = add(panel, "div", `value${isChanged ? " changed" : ""}${hasParts ? " has-parts" : ""}`);
+      row.style.paddingLeft = `${12 * (keys.length - 1)}px`;
+      row.title = was ? `${text}, and was ${was}` : text;
+      add(row, "span", "", keys[keys.length - 1]);
+      add(row, "span", "", withShortNumbers(text));
+      row.onclick = () => {
+        if (!view.opened.delete(group + id)) view.opened.add(group + id);
+        showValues();
+      };
+    }
+  }
 }
 
 /** @param {Moment} moment */
 function markTree(moment) {
   if (moment.outline !== view.outline) buildTree(moment.outline);
   const before = view.picture;
-  view.picture = pictureOf(moment);
+  const scoredBefore = view.scored;
+  Object.assign(view, { picture: pictureOf(moment), scored: moment.scores });
   // Only what differs from the last moment is touched, which keeps scrubbing quick in a large tree.
-  for (const number of new Set([...before.keys(), ...view.picture.keys()])) {
+  for (const number of new Set([...before.keys(), ...view.picture.keys(), ...scoredBefore.keys(), ...moment.scores.keys()])) {
     const row = view.byNumber.get(number);
     if (!row) continue;
     const shown = view.picture.get(number);
     const reasons = shown?.visits.flatMap((visit) => visit.texts[0] ?? []) ?? [];
-    const why = [...reasons, ...(shown?.effects.flatMap(({ kind, text }) => (kind === "event" ? [] : text)) ?? [])].join("; ");
+    const effects = shown?.effects.flatMap(({ kind, text }) => (kind === "event" || kind === "same" ? [] : text)) ?? [];
+    // The top of what was halted says by what.
+    const isTop = shown?.haltedBy && view.picture.get(view.rows[row.item.parent ?? -1]?.item.number ?? -1)?.haltedBy !== shown.haltedBy;
+    const score = moment.scores.has(number) ? [`score ${moment.scores.get(number)}`] : [];
+    const why = withShortNumbers([...score, ...reasons, ...effects, ...(isTop ? [`halted by ${shown.haltedBy}`] : [])].slice(0, 20).join("; "));
     if (row.why.textContent !== why) row.why.textContent = why;
     if (row.row.dataset.result === shown?.result) continue;
     if (shown) row.row.dataset.result = shown.result;
@@ -150,7 +186,7 @@ function drawLog() {
   const first = Math.floor(log.scrollTop / ENTRY_HEIGHT);
   view.shownEntries.slice(first, first + Math.ceil(log.clientHeight / ENTRY_HEIGHT) + 1).forEach((entry, i) => {
     const classes = `entry ${entry.kind}${entry.moment.index === view.at ? " now" : ""}`;
-    const row = add(rows, "div", classes, `${String(entry.moment.call.tick).padStart(5)}  ${entry.text}`);
+    const row = add(rows, "div", classes, `${String(entry.moment.call.tick).padStart(5)}  ${withShortNumbers(entry.text)}`);
     row.style.top = `${(first + i) * ENTRY_HEIGHT}px`;
     row.title = entry.text;
     // A scroll may replace the row before the button is let go, and there is then no click.
@@ -166,9 +202,14 @@ function drawTimeline() {
   canvas.height = 10;
   const pen = canvas.getContext("2d");
   if (!pen) return;
-  pen.fillStyle = getComputedStyle(byId("matches")).color;
   const scale = (canvas.width - 2) / Math.max(view.moments.length - 1, 1);
-  for (const x of new Set(view.shownEntries.map((entry) => Math.round(entry.moment.index * scale)))) pen.fillRect(x, 0, 2, 10);
+  /** @type {[string, string, number][]} */
+  const looks = [["write", "--line", 4], ["event", "--faint", 6], ["input", "--match", 8], ["state", "--running", 10], ["error", "--failure", 10]];
+  for (const [weight, colour, height] of looks) {
+    pen.fillStyle = getComputedStyle(canvas).getPropertyValue(colour);
+    const places = view.shownEntries.flatMap((entry) => (weightOf(entry) === weight ? Math.round(entry.moment.index * scale) : []));
+    for (const x of new Set(places)) pen.fillRect(x, 10 - height, 2, height);
+  }
 }
 
 /** @param {number} index */
@@ -182,6 +223,7 @@ function show(index) {
   byId("states").textContent = statesOf(moment).join(", ");
   markTree(moment);
   showDetails();
+  showValues();
   const log = byId("log");
   const next = view.shownEntries.findIndex((entry) => entry.moment.index >= view.at);
   const top = (next < 0 ? view.shownEntries.length : next) * ENTRY_HEIGHT;
@@ -205,17 +247,18 @@ function applySearch() {
   view.matches = wanted ? view.rows.filter((row) => fits(row.item.text) || fits(row.item.note ?? "") || fits(row.item.path ?? "")) : [];
   for (const row of view.matches) row.row.classList.add("match");
   view.match = -1;
-  view.shownEntries = view.entries.filter((entry) => fits(entry.text));
+  view.shownEntries = filtered(view.entries, wanted);
   byId("matches").textContent = wanted ? `nodes: ${view.matches.length}, events: ${view.shownEntries.length}` : "";
   drawTimeline();
   drawLog();
 }
 
-/** The nodes that match come first, and then the events. */
+/** The nodes that match come first, and then the events, from the moment that is shown on. */
 function showNextMatch() {
   const count = search.value.trim() ? view.matches.length + view.shownEntries.length : 0;
   if (count === 0) return;
-  const match = (view.match + 1) % count;
+  let match = (view.match + 1) % count;
+  if (match === view.matches.length) match += Math.max(0, view.shownEntries.findIndex((entry) => entry.moment.index >= view.at));
   const event = match - view.matches.length;
   if (event < 0) select(view.matches[match]);
   else showEntry(view.shownEntries[event]);
@@ -249,7 +292,8 @@ function moveSelection(direction) {
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (event.target === picker && /^(Arrow(Up|Down)|Enter|Home|End)$/.test(event.key)) return;
   const isTyping = event.target === search;
   if (isTyping && !["Enter", "Escape", "ArrowUp", "ArrowDown", "PageUp", "PageDown"].includes(event.key)) return;
   /** @type {Record<string, (() => void) | undefined>} */

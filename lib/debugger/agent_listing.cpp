@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "api/inspection.hpp"
 #include "base/native_path.hpp"
 #include "base/text.hpp"
-#include "inspection.hpp"
 #include "recording.hpp"
 #include "sentences.hpp"
+#include "value_change.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -32,6 +33,7 @@ AgentListing::AgentListing(Attachment& attachment, const JsonText* request, cons
     filter_ = lowered((*request)["filter"].scalar().as<std::string_view>());
   // Keep the recordings of the shown agent and of the one at a breakpoint, even after they are destroyed.
   if (attachment.shown) keep_watch(*attachment.shown);
+  for (const AgentKey& key : attachment.shown_before) keep_watch(key);
   if (attachment.stop) keep_watch(attachment.stop->first);
 }
 
@@ -50,8 +52,10 @@ void AgentListing::add(RuleSet& rules, Agent& agent, Subject subject, std::uint6
   if (filter_ && row_count_ < most_listed) add_row(agent, {kind.name, id});
   const std::optional<AgentKey>& shown = attachment_.shown;
   const bool is_shown = shown && shown->second == id && shown->first == kind.name;
-  if (!is_shown && (!kind.for_any || kind.for_any->empty())) return;
-  if (!is_shown && attachment_.watches.size() >= most_watched) {
+  const bool was_shown = std::any_of(attachment_.shown_before.begin(), attachment_.shown_before.end(),
+                                     [&](const AgentKey& key) { return key.second == id && key.first == kind.name; });
+  if (!is_shown && !was_shown && (!kind.for_any || kind.for_any->empty())) return;
+  if (!is_shown && !was_shown && attachment_.watches.size() >= most_watched) {
     ++unwatched_;
     return;
   }
@@ -91,7 +95,7 @@ const std::shared_ptr<AgentWatch>& AgentListing::keep_watch(const AgentKey& key)
   if (kept) return kept;
   kept = earlier_[key] ? std::move(earlier_[key]) : std::make_shared<AgentWatch>(++attachment_.watches_made);
   const bool is_shown = key == attachment_.shown;
-  kept->set_up(is_shown, is_shown ? attachment_.breakpoints : attachment_.for_any);
+  kept->set_up(is_shown || attachment_.was_shown(key), is_shown ? attachment_.breakpoints : attachment_.for_any);
   return kept;
 }
 
@@ -130,7 +134,7 @@ void AgentListing::report_shown(const Engine& engine, Agent& agent, Subject subj
     if (const Result<> changed = change_value(agent, subject, change); !changed)
       answer_.add("refusal", changed.diagnostics()[0].message);
   }
-  answer_.add("seen", inspect(agent, subject)).add("file", relative(engine.source.root_file));
+  answer_.add("seen", inspect(*Inside::program(agent), &agent, subject).to_json()).add("file", relative(engine.source.root_file));
   const Diagnostic* error = first_error(engine.source.refused);
   answer_.add("loadError", error != nullptr
                                ? cat(relative(error->file), ":", std::to_string(error->line), ": ", sentence_of(*error))

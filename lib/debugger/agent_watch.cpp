@@ -1,6 +1,6 @@
 #include "agent_watch.hpp"
 
-#include "recording.hpp"
+#include "api/inspection.hpp"
 #include "runtime/agent/agent.hpp"
 #include "runtime/agent/queue.hpp"
 #include "tools/trace/probe.hpp"
@@ -34,8 +34,14 @@ class AgentWatch::Call final : public Observer {
   void operand(Cell value) override {
     tell([&](Observer& each) { each.operand(value); });
   }
-  void wrote(const PropertyWrite& write, Cell value) override {
-    tell([&](Observer& each) { each.wrote(write, value); });
+  void no_answer(const std::string& cause) override {
+    tell([&](Observer& each) { each.no_answer(cause); });
+  }
+  void wrote(const PropertyWrite& write, Cell value, bool changed) override {
+    tell([&](Observer& each) { each.wrote(write, value, changed); });
+  }
+  void took_item(const CompiledNode& loop, Cell item) override {
+    tell([&](Observer& each) { each.took_item(loop, item); });
   }
   void cooling(const CompiledNode& node, std::int64_t left) override {
     tell([&](Observer& each) { each.cooling(node, left); });
@@ -69,14 +75,14 @@ class AgentWatch::Call final : public Observer {
     if (request.does == Request::Does::send) note_event(name_of(request, *placed_->program()), request.data);
   }
 
-  void finished(const Agent& agent, Subject subject) override {
+  void finished(const Agent* agent, Subject subject) override {
     tell([&](Observer& each) { each.finished(agent, subject); });
     const TraceState& recorded = *watch_.trace;
     const std::uint64_t calls = recorded.calls_made;
     recorder_.reset();
-    if (recorded.calls_made > calls && !watch_.hit && Inside::program(agent) == placed_->program())
+    if (recorded.calls_made > calls && !watch_.hit && Inside::program(*agent) == placed_->program())
       watch_.hit =
-          placed_->find_hit({recorded.entities.at(recorded.entity).calls.back(), before_, events_}, agent, subject);
+          placed_->find_hit({recorded.entities.at(recorded.entity).calls.back(), before_, events_}, *agent, subject);
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "addresses.hpp"
+#include "document/names.hpp"
 #include "program/walk.hpp"
 #include "sentences.hpp"
 
@@ -71,7 +72,7 @@ PlacedBreakpoints::PlacedBreakpoints(const Breakpoints& all, const CompiledProgr
 
   for (const Breakpoint& breakpoint : all) {
     Placed placed{breakpoint.id, {}, {}};
-    if (!trimmed(breakpoint.condition).empty()) placed.condition.emplace(cat("(", breakpoint.condition, ")"));
+    if (!trimmed(breakpoint.condition).empty()) placed.condition.emplace(cat("(", breakpoint.condition, ")")).warns_of_missing = true;
     for (const Breakpoint::Place& place : breakpoint.places) {
       for (const auto& [source, version] : sources.all) {
         if (version != place.version) continue;
@@ -92,7 +93,13 @@ bool PlacedBreakpoints::waits_for(std::string_view event) const {
 }
 
 void PlacedBreakpoints::check(std::map<std::string, std::string>& mistakes) {
+  NamesInUse names;
+  add_names(*program()->document, names);
+  Names events;
+  for (const NameUse use : {NameUse::action, NameUse::emit, NameUse::handled}) events.insert(events.end(), names[use].begin(), names[use].end());
   for (Placed& placed : placed_) {
+    if (!placed.event.empty() && std::find(events.begin(), events.end(), placed.event) == events.end())
+      mistakes[placed.id] = cat("No rule fires or hears ", in_quotes(placed.event), "; ", suggest(placed.event, events, "only the game can send it").text);
     const Result<> checked = placed.condition ? placed.condition->check(*program()) : Result<>();
     if (const Diagnostic* error = first_error(checked.diagnostics())) mistakes[placed.id] = sentence_of(*error);
   }
@@ -116,6 +123,9 @@ std::optional<BreakHit> PlacedBreakpoints::find_hit(const Deeds& deeds, const Ag
       if (const Diagnostic* error = first_error(held.diagnostics()))
         return BreakHit{placed.id, deeds.call.serial, sentence_of(*error)};
       if (*held) return BreakHit{placed.id, deeds.call.serial};
+      // A key that is misspelt would keep it from ever firing. It may also be absent only now, so it stops just once.
+      if (!held.diagnostics().empty() && !std::exchange(placed.has_warned, true))
+        return BreakHit{placed.id, deeds.call.serial, sentence_of(held.diagnostics()[0])};
     }
   }
   return std::nullopt;

@@ -59,6 +59,7 @@ class PlacedBreakpoints {
     std::string event;
     std::optional<Question> condition;
     std::map<std::uint32_t, const CompiledNode*> targets{};  // By number. Null for a state or a transition.
+    bool has_warned = false;
   };
 
   ProgramRef program_;

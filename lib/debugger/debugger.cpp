@@ -51,7 +51,7 @@ class DebugSession {
     for (const auto& [key, watch] : attachment_.watches) {
       if (watch->hit && !attachment_.stop) stop_at(key, *watch->hit);
       watch->hit.reset();
-      may_lack_watch = may_lack_watch || !watch->is_placed;
+      may_lack_watch = may_lack_watch || (!watch->is_placed && (key == attachment_.shown || !attachment_.was_shown(key)));
     }
     return mailbox_.has_letter() || (may_lack_watch && !is_paused_);
   }
@@ -102,14 +102,20 @@ class DebugSession {
     ++stops_;
   }
 
+  static std::optional<AgentKey> key_of(const JsonText& label) {
+    const auto text = label.scalar().as<std::string_view>("");
+    const std::size_t space = text.rfind(' ');
+    if (space == std::string_view::npos) return std::nullopt;
+    return AgentKey(text.substr(0, space), std::strtoull(std::string(text.substr(space)).c_str(), nullptr, 10));
+  }
+
   void obey(const JsonText& request) {
     is_attached_ = true;
-    const auto shown = request["agent"].scalar().as<std::string_view>();
-    const std::size_t space = shown.rfind(' ');
-    attachment_.shown.reset();
-    if (space != std::string_view::npos)
-      attachment_.shown.emplace(shown.substr(0, space),
-                                std::strtoull(std::string(shown.substr(space)).c_str(), nullptr, 10));
+    attachment_.shown = key_of(request["agent"]);
+    attachment_.shown_before.clear();
+    for (std::size_t i = 0; i < std::min<std::size_t>(request["before"].size(), 8); ++i) {
+      if (const auto key = key_of(request["before"][i])) attachment_.shown_before.push_back(*key);
+    }
     attachment_.breakpoints = read_breakpoints(request["breakpoints"]);
     Breakpoints for_any = attachment_.breakpoints;
     std::erase_if(for_any, [](const Breakpoint& each) { return !each.any_agent; });

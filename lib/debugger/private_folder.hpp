@@ -9,7 +9,7 @@ namespace sutra::detail {
 inline constexpr std::string_view private_folder = ".sutra";
 /// A game's note has it. It changes whenever a game and an editor of different releases would not understand each
 /// other.
-inline constexpr int debug_protocol = 1;
+inline constexpr int debug_protocol = 2;
 
 /// Only its owner can read the folder, and Git ignores it.
 Result<> write_private_file(const std::filesystem::path& beside, std::string_view name, std::string_view text);

@@ -4,7 +4,6 @@
 
 #include "addresses.hpp"
 #include "base/text.hpp"
-#include "inspection.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -30,10 +29,6 @@ Literal write_rules(const CompiledProgram& program, const Function<std::string(c
 }
 
 }  // namespace
-
-void keep_values(TraceState& trace, bool with_game) {
-  trace.inspect = [with_game](const Agent& agent, Subject subject) { return inspect(agent, subject, with_game); };
-}
 
 std::string news_of(const TraceState& trace, std::uint64_t after,
                     const Function<std::string(const std::string&)>& name_of) {

@@ -5,9 +5,6 @@
 
 namespace sutra::detail {
 
-/// From now on the trace keeps what `inspect` gives with each call.
-void keep_values(TraceState& trace, bool with_game = true);
-
 /// JSON with the calls after the one with this serial, as a trace file has them. `rules` has, by their serials, those
 /// versions that are new since then. `name_of` gives what the editor calls a file.
 [[nodiscard]] std::string news_of(const TraceState& trace, std::uint64_t after,

@@ -1,11 +1,15 @@
 import "@xyflow/react/dist/base.css";
 import "./shell/shell.css";
 import "./canvas/canvas.css";
+import "./canvas/cards.css";
 import "./form/form.css";
+import "./variables/variables.css";
 import "./text/text.css";
 import "./run/run.css";
 import { createRoot } from "react-dom/client";
-import { BLANK_RULES } from "./commands/authoring";
+import "./run/following";
+import { listenToClipboard } from "./commands/clipboard";
+import { BLANK_RULES } from "./commands/fileCommands";
 import { listenToKeys } from "./commands/keys";
 import { inTurn, load } from "./files/documents";
 import { openFile } from "./files/navigation";
@@ -14,11 +18,13 @@ import type { Draft } from "./protocol";
 import { followEdits, restoreBreakpoints } from "./run/breakpoints";
 import { askAtOnce, connect } from "./server";
 import { App } from "./shell/App";
+import { restorePanels } from "./shell/panels";
 import { attempt, editor, kept, setEditor, tell } from "./store";
 import { connectLanguageServer } from "./text/textView";
 
 async function start(): Promise<void> {
   const named = await connect();
+  restorePanels();
   const { files, games } = await askAtOnce("files", { wait: 0 });
   setEditor({ files, games, connection: "open" });
   const unsent = kept.get<Draft[]>("unsent") ?? [];
@@ -50,5 +56,6 @@ async function start(): Promise<void> {
 }
 
 listenToKeys();
+listenToClipboard();
 createRoot(document.getElementById("app") as HTMLElement).render(<App />);
 attempt(start().finally(() => setEditor({ isReady: true })));

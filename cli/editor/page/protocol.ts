@@ -1,6 +1,7 @@
 // What the page and its server say to each other. An address is a JSON Pointer into a file, and a range counts in
 // UTF-16 units of its text.
 import type { Call, Item as OutlineItem, Mark } from "../../viewer/trace.js";
+import type { Group } from "../../viewer/values.js";
 
 export interface Range {
   from: number;
@@ -12,8 +13,27 @@ export interface Location {
   address: string;
 }
 
+/** The few words on a card, in the file's own formulas. An empty `guard` is one that only a sentence can say. */
+interface Caption {
+  subject?: string;
+  detail?: string;
+  guard?: string;
+  score?: string;
+  flags?: string[];
+  rows?: string[];
+}
+
+/** `owner` is the address of its table. One that is inherited has the `path` of the file that it is written in. */
+export interface Variable {
+  name: string;
+  owner: string;
+  address: string;
+  typed: string;
+  path?: string;
+}
+
 /** One thing that is drawn. */
-export interface Item extends Range {
+export interface Item extends Range, Caption {
   /** The page's own. It stays the same through edits. */
   id: number;
   role: "block" | "list" | "node" | "transition" | "file" | "scenario" | "step";
@@ -39,6 +59,9 @@ export interface Item extends Range {
   initial?: boolean;
   origins?: string[];
   goal?: string;
+  variables?: Variable[];
+  /** Of a file that a scenario holds: the path that the rules know it by. */
+  heldAs?: string;
 }
 
 export interface Problem extends Range {
@@ -102,7 +125,14 @@ export interface Gap extends Owner {
   index?: number;
 }
 
+/** What was copied. `text` is for the clipboard, and the rest is the server's own. */
+export interface Clip {
+  text: string;
+  states?: object[];
+}
+
 export type Change =
+  | { do: "paste"; clip: Clip; into: Gap | undefined; machine: Owner; top: string }
   | { do: "insert"; into: Gap; text: string }
   | { do: "move"; address: string; into: Gap }
   | { do: "removeNode" | "removePart" | "removeKey"; address: string }
@@ -110,15 +140,10 @@ export type Change =
   | { do: "extract" | "renameKey"; address: string; name: string }
   | { do: "override"; key: string }
   | { do: "trigger"; address: string; trigger: string }
-  | (Owner & { do: "define"; table: string; name: string; text?: string })
+  | (Owner & { do: "define"; table: string; name: string })
   | (Owner & { do: "connect"; from: string; to: string; guard?: string })
   | (Owner & { do: "set"; key: string; typed?: string; json?: string })
   | (Owner & { do: "add"; key?: string; name?: string });
-
-/** Its depth, its key, its value, whether that can be typed over; and of a variable, its owner's number and name. */
-export type Row = [number, string, string, boolean, number?, string?];
-export type Group = "entity" | "attributes" | "variables" | "game";
-export type Seen = Record<Group, Row[]>;
 
 export interface ValueChange {
   group: Group;
@@ -134,7 +159,7 @@ export interface Source {
 }
 
 export type PlacedItem = OutlineItem & { source?: number; address?: string; task?: string };
-export type SeenCall = Call & { serial: number; seen?: Seen };
+export type SeenCall = Call & { serial: number };
 
 /** The calls since the last news. */
 export interface News {
@@ -156,14 +181,14 @@ export interface StandIn {
 
 /** With `at`, all after the call of that serial is dropped first. */
 export type Order = { entity?: number; at?: number; isSpawn?: boolean } & (
-  | { do: "start"; path: string; scenario?: Location }
+  | { do: "start"; path: string; scenario?: Location; failedAt?: FailedAt }
   | { do: "replay" | "restart" | "look" | "fixed" }
   | { do: "tick"; count: number }
   | { do: "dt" | "seed"; value: number }
   | ({ do: "set" } & ValueChange)
   | { do: "assume"; name: string; typed: string }
   | { do: "cast"; name: string; standIn?: StandIn }
-  | { do: "send"; name: string; data: Record<string, string> }
+  | { do: "send" | "attach" | "detach"; name: string; data: Record<string, string> }
   | { do: "finish"; name: string; result: string; data: Record<string, string> }
 );
 
@@ -176,19 +201,38 @@ export interface TryState {
   entities: number;
   dt: number;
   seed: number;
-  steps: number;
+  /** Nothing has happened yet, but for behaviors being attached. */
+  isAtStart: boolean;
+  /** The serial of the last call at the failure that was asked for. */
+  failedAt?: number;
   /** Each with its outputs or data, and a first value for those. */
   tasks: Record<string, Record<string, string>>;
   events: Record<string, Record<string, string>>;
   standIns: Record<string, StandIn | StandIn[]>;
-  assumed: Record<string, string>;
+  behaviors: Record<string, Location & { options: Record<string, string> }>;
+  /** What the game answers, each from the call of that serial on. */
+  answers: { name: string; typed: string; from: number }[];
   reads: Record<"entity" | "game", [string[], string][]>;
   news: string;
   seen?: string;
 }
 
+export interface FailedAt {
+  step: number;
+  tick: number;
+  entity: number;
+}
+
+export type Verdict = Location & {
+  rules: string;
+  name: string;
+  failure: string;
+  warnings: string;
+  failedAt?: FailedAt;
+};
+
 export interface TestResults {
-  verdicts: (Location & { rules: string; name: string; failure: string; warnings: string })[];
+  verdicts: Verdict[];
   coverage: (Location & { what: string; count: number })[];
 }
 
@@ -206,6 +250,8 @@ export interface Game {
 
 export interface GameRequest {
   agent?: string;
+  /** Those that were picked earlier, whose recordings go on. */
+  before?: string[];
   recording?: number;
   after?: number;
   filter?: string;
@@ -262,8 +308,14 @@ export interface Requests {
   form: [Location & { block: boolean }, Field | null];
   complete: [{ path: string; change: Change }, Suggestion[]];
   palette: [Location, Offer[]];
-  copy: [Location, string];
-  change: [{ path: string; change: Change }, { text: string; address: string }];
+  copy: [{ path: string; addresses: string[]; areStates: boolean }, Clip];
+  uses: [Location, (Range & { path: string; line: number; text: string })[]];
+  /** With a name, that text; with none, all the names. */
+  aside: [{ name?: string }, string | string[]];
+  moveFile: [{ path: string; to: string }, Record<string, string>];
+  removeFile: [{ path: string }, string];
+  namers: [{ path: string }, string[]];
+  change: [{ path: string; change: Change }, { text: string; address: string; brought?: string[] }];
   rename: [Location & { name: string; inValue: boolean }, Record<string, string>];
   test: [{ path: string }, TestResults];
   try: [{ order: Order | ({ do: "why" } & Question) }, TryState | string[]];

@@ -65,6 +65,20 @@ export function ask<M extends keyof Requests>(method: M, given: Requests[M][0]):
   });
 }
 
+const inOrderOfRuns = makeQueue();
+
+/** For a run, which may take long. It sees the texts as they are now, and no other request waits for it. */
+export function askForRun<M extends "test" | "try" | "keep">(
+  method: M,
+  given: Requests[M][0],
+): Promise<Requests[M][1]> {
+  return inOrderOfRuns(async () => {
+    await inOrder(() => Promise.resolve());
+    if (unsent.size > 0) await ask("texts", {});
+    return askAtOnce(method, given);
+  });
+}
+
 /** Gives the file that the command named, if it named one. */
 export async function connect(): Promise<string> {
   const hello = await askAtOnce("hello", {});

@@ -10,6 +10,11 @@ export interface View {
   selected: number | undefined;
 }
 
+interface Action {
+  label: string;
+  run: () => Promise<unknown>;
+}
+
 interface Editor extends View {
   connection: "starting" | "open" | "lost" | "replaced";
   isReady: boolean;
@@ -28,9 +33,15 @@ interface Editor extends View {
   revision: number;
   outerRevision: number;
   trail: View[];
+  /** What is selected besides `selected`. */
+  alsoSelected: ReadonlySet<number>;
   folded: ReadonlySet<number>;
+  /** For each machine, the state whose inside is drawn. */
+  peeked: ReadonlySet<number>;
+  /** The last file that was renamed, with its new path. */
+  movedFile?: [string, string];
   search: string;
-  notice: { text: string; isError: boolean } | undefined;
+  notice: { text: string; isError: boolean; action?: Action } | undefined;
   /** The field that is to get the focus once the form has it: its address, or "" for the first that is empty. */
   wantedField: string | undefined;
 }
@@ -53,7 +64,9 @@ export const useEditor = create<Editor>(() => ({
   revision: 0,
   outerRevision: 0,
   trail: [],
+  alsoSelected: new Set(),
   folded: new Set(),
+  peeked: new Set(),
   search: "",
   notice: undefined,
   wantedField: undefined,
@@ -61,9 +74,9 @@ export const useEditor = create<Editor>(() => ({
 
 export const { getState: editor, setState: setEditor } = useEditor;
 
-export function tell(text: string, isError = false): void {
+export function tell(text: string, isError = false, action?: Action): void {
   // The name of a file keeps its case.
-  setEditor({ notice: { text: text.replace(/^[a-z](?=[a-z]*\s)/, (first) => first.toUpperCase()), isError } });
+  setEditor({ notice: { text: text.replace(/^[a-z](?=[a-z]*\s)/, (first) => first.toUpperCase()), isError, action } });
 }
 
 /** Lets work go on by itself, and shows why if it fails. */

@@ -190,6 +190,42 @@ std::string Folder::put_aside(const std::string& name, const std::string& text) 
   return cat(private_folder, "/", file);
 }
 
+std::vector<std::string> Folder::all_aside() const {
+  std::vector<fs::path> files = private_files("kept-", false);
+  std::error_code error;
+  std::stable_sort(files.begin(), files.end(), [&error](const fs::path& a, const fs::path& b) {
+    return fs::last_write_time(a, error) > fs::last_write_time(b, error);
+  });
+  std::vector<std::string> names;
+  names.reserve(files.size());
+  for (const fs::path& file : files) names.push_back(name_of(utf8(file)));
+  return names;
+}
+
+std::string Folder::aside(const std::string& where) const {
+  const std::vector<std::string> all = all_aside();
+  if (std::find(all.begin(), all.end(), where) == all.end()) throw Declined{cat(in_quotes(where), " is not there any more")};
+  return with_plain_line_ends(Decoder::decode_file(insist(disk().read(path_ + where))));
+}
+
+void Folder::move(const std::string& name, const std::string& to) const {
+  const fs::path from = native(path_of(name));
+  const fs::path goal = native(path_of(to));
+  std::error_code error;
+  // A name may differ only in its letters' case, on a disk that ignores that.
+  if (fs::exists(goal, error) && !fs::equivalent(from, goal, error)) throw Declined{to + " is there already"};
+  fs::create_directories(goal.parent_path(), error);
+  fs::rename(from, goal, error);
+  if (error) throw Declined{cat("cannot rename ", name, ": ", error.message())};
+}
+
+std::string Folder::remove(const std::string& name) const {
+  std::string where = put_aside(name, insist(disk().read(path_of(name))));
+  std::error_code error;
+  if (!fs::remove(native(path_of(name)), error)) throw Declined{cat("cannot delete ", name, ": ", error.message())};
+  return where;
+}
+
 std::vector<fs::path> Folder::private_files(std::string_view prefix, bool deep) const {
   std::set<fs::path> folders{real_};
   for (const std::string& path : deep ? disk().list(path_, true) : Paths()) {

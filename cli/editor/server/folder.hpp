@@ -31,8 +31,16 @@ class Folder {
   /// Unsaved work: its `text`, its `base` and its `time`. Null for none.
   [[nodiscard]] json draft(const std::string& name) const;
   sutra::Result<> set_draft(const std::string& name, const json& draft) const;
-  /// Puts aside the version that lost a conflict, and says where.
+  /// Keeps a text that would otherwise be lost, and says where.
   [[nodiscard]] std::string put_aside(const std::string& name, const std::string& text) const;
+  /// Where each such text is, the newest first; and the text that is there.
+  [[nodiscard]] std::vector<std::string> all_aside() const;
+  [[nodiscard]] std::string aside(const std::string& where) const;
+
+  /// It declines to replace a file.
+  void move(const std::string& name, const std::string& to) const;
+  /// Its bytes are put aside, and it says where.
+  [[nodiscard]] std::string remove(const std::string& name) const;
 
   /// A file of the private folder. An empty value removes it.
   [[nodiscard]] json kept(const std::string& file) const;

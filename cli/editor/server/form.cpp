@@ -60,23 +60,27 @@ class FormMaker {
       if (row == nullptr || !is_in_form(way, row->holds) || offer.label == "id" || offer.label == "disabled") continue;
       if (row->kind != NodeKind::none || (piece.is == Construct::transition && is_trigger(*row))) continue;
       const bool is_table = piece.is == Construct::block
-                                ? offer.label == "variables" || offer.label == "conditions"
+                                ? offer.label == "conditions"
                                 : piece.is == Construct::node && (offer.label == "data" || offer.label == "options");
       const bool is_text = (piece.is == Construct::node || piece.is == Construct::transition) &&
                            (offer.label == "if" || offer.label == "name" || offer.label == "comment" ||
                             (offer.label == "score" && is_among_scored(way)));
+      // Without it a branch that is under way is never interrupted, which is seldom what a newcomer expects.
+      const bool is_flag = offer.label == "reactive";
       json absent{{"owner", address},
                   {"key", offer.label},
                   {"help", row->description},
                   {"address", address_in(address, offer.label)}};
       if (is_table)
         absent.update({{"is", "group"}, {"adds", "name"}, {"fields", json::array()}});
+      else if (is_flag)
+        absent.update({{"is", "flag"}, {"typed", "false"}});
       else
         absent.update({{"is", "text"},
                        {"typed", ""},
                        {"code", offer.label == "if" || offer.label == "score"},
                        {"hint", offer.label == "if" ? "always" : ""}});
-      made[is_table || is_text ? "fields" : "offers"].push_back(std::move(absent));
+      made[is_table || is_text || is_flag ? "fields" : "offers"].push_back(std::move(absent));
     }
   }
 

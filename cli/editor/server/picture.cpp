@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/scope.hpp"
+#include "captions.hpp"
 #include "document/inheritance.hpp"
 #include "tools/explain/prose.hpp"
+#include "typed_text.hpp"
 
 namespace cli::editor {
 namespace {
@@ -41,6 +43,7 @@ class Painter {
       return item;
     }
     describe_block(item, piece);
+    add_variables(item, piece, address);
     for (const Syntax* member : in_file_order(*piece.syntax)) {
       const Piece child = piece.child(*member);
       const std::string inner = address_in(address, member->key);
@@ -59,12 +62,14 @@ class Painter {
     item["kind"] = "scenarios";
     const bool shares = has_shared_set_up(*root.syntax);
     if (shares && !root.text("rules").empty()) item["text"] = cat("plays ", root.text("rules"));
+    if (shares) add_held_rules(item, root, "");
     each_item(shares ? root.child(*root->find("scenarios")) : root, shares ? "/scenarios" : "",
               [&](Piece scenario, const std::string& address) {
                 json& one = item["children"].emplace_back(start("scenario", scenario, address));
                 one["kind"] = "scenario";
                 one["title"] = scenario.text("name");
                 one["text"] = scenario.text("rules").empty() ? "" : cat("plays ", scenario.text("rules"));
+                add_held_rules(one, scenario, address);
                 if (const Syntax* steps = scenario.member("steps"); steps != nullptr && steps->is(Tag::list)) {
                   each_item(scenario.child(*steps), address_in(address, steps->key),
                             [&](Piece step, const std::string& at) {
@@ -72,9 +77,10 @@ class Painter {
                               made["kind"] = "step";
                               made["title"] = step.text("name");
                               for (const Syntax* member : in_file_order(*step.syntax)) {
-                                if (member->key != "name")
-                                  made["facts"].push_back(cat(member->key, " ", to_compact_text(literal_of(*member))));
+                                if (member->key != "name" && (member->key != "reload" || !member->has_items()))
+                                  made["facts"].push_back(cat(member->key, " ", brief(step.child(*member), source_)));
                               }
+                              add_held_rules(made, step, at);
                             });
                 }
               });
@@ -86,6 +92,33 @@ class Painter {
   static void each_item(Piece list, const std::string& address, F visit) {
     if (!list->is(Tag::list)) return list->is(Tag::null) ? void() : visit(list, address);
     for (const Syntax& item : list->items()) visit(list.child(item), address_in(address, *list.syntax, item));
+  }
+
+  /// The rules that a scenario or a step has written inside it.
+  void add_held_rules(json& item, Piece owner, const std::string& address) {
+    for (const char* key : {"rules", "reload"}) {
+      if (const Syntax* rules = owner->find(key); rules != nullptr && rules->has_items())
+        item["children"].push_back(block(piece_of(*rules, Construct::rules), address_in(address, key), "rules", "its rules"));
+    }
+    const Syntax* files = owner->find("files");
+    for (const Syntax& held : files != nullptr && files->is(Tag::object) ? files->items() : std::span<const Syntax>()) {
+      json& made = item["children"].emplace_back(
+          block(piece_of(held, Construct::rules), address_in(address_in(address, "files"), held.key), "rules", held.key));
+      made["heldAs"] = folder_.name_of(relative_to(source_.name, held.key));
+    }
+  }
+
+  void add_variables(json& item, Piece block, const std::string& address) const {
+    for (const Syntax* table : in_file_order(*block.syntax)) {
+      if (block.child(*table).is != Construct::variables || !table->is(Tag::object)) continue;
+      for (const Syntax* each : in_file_order(*table)) {
+        const Piece value = block.child(*table).child(*each);
+        item["variables"].push_back({{"name", each->key},
+                                     {"owner", address_in(address, table->key)},
+                                     {"address", address_in(address_in(address, table->key), each->key)},
+                                     {"typed", typed_text_of(value, source_)}});
+      }
+    }
   }
 
   json start(std::string_view role, Piece piece, const std::string& address) const {
@@ -112,7 +145,15 @@ class Painter {
     std::vector<std::string_view> used;
     for (const sutra::detail::Record& use : written.use) used.push_back(use.text(Key::name));
     if (!used.empty()) item["facts"].push_back(cat("uses ", join(used, ", ")));
-    // A card has room for one line of each kind.
+    if (written.base.path) item["rows"].push_back(cat("extends ", written.base.path->text()));
+    if (!used.empty()) item["rows"].push_back(cat("uses ", join(used, ", ")));
+    Names options;
+    for (const auto& [name, first] : written.options) options.push_back(name);
+    if (!options.empty()) item["rows"].push_back(cat("options: ", join(options, ", ")));
+    for (const sutra::detail::Record& modifier : written.modifiers)
+      item["rows"].push_back(cat(modifier.text(Key::attribute), " → ", words_of(*context).formula(modifier.get(Key::apply))));
+    if (written.history != History::none) item["flags"].push_back("history");
+    // The form has one line of each kind.
     std::vector<std::string> facts;
     std::size_t level = 0;
     for (const ProseLine& line : setting_lines(written, words_of(*context))) {
@@ -167,12 +208,13 @@ class Painter {
     if (holds_nodes(kind)) lists.push_back(children_word(kind));
     if (kind == NodeKind::none && item["kind"] != "note") lists.push_back("then");
     describe_node(item, piece);
+    if (piece->is(Tag::object)) add_node_caption(item, piece, source_);
     const auto add = [&](Piece nodes, const std::string& at, const std::string& side) {
       if (std::find(lists.begin(), lists.end(), side) == lists.end() && side != "else" && side != "finally" &&
           side != "then")
         lists.push_back(side);
       if (side == "else" && nodes->is(Tag::list) && nodes->items().empty())
-        item["facts"].push_back("otherwise: nothing");
+        item["flags"].push_back("empty else");
       add_nodes(item, nodes, at, side);
     };
     // The node's own work runs first, wherever the file has its keys.
@@ -187,8 +229,8 @@ class Painter {
       const Piece child = piece.child(*member);
       const std::string inner = address_in(address, member->key);
       if (child.is == Construct::node) add(child, inner, lowered(member->key));
-      for (const Syntax& slot : child.is == Construct::slots ? member->items() : std::span<const Syntax>())
-        add(child.child(slot), address_in(inner, slot.key), address_in("slots", slot.key));
+      for (const Syntax* slot : child.is == Construct::slots ? in_file_order(*member) : std::vector<const Syntax*>())
+        add(child.child(*slot), address_in(inner, slot->key), address_in("slots", slot->key));
     }
     return item;
   }
@@ -230,6 +272,7 @@ class Painter {
     item["title"] = piece.text("name");
     item["goal"] = piece.text("to");
     item["origins"] = json::array();
+    if (piece->is(Tag::object)) add_transition_caption(item, piece, source_);
     if (const Syntax* from = piece.member("from")) {
       for (const Syntax& state : one_or_many(*from))
         item["origins"].push_back(state.is(Tag::string) ? state.text() : "");
@@ -260,6 +303,7 @@ void mark_inherited(json& item, const json& origin, const std::string& version) 
   item["inherited"]["address"] = item["address"];
   item["address"] = version + text_at(item, "address");
   item["from"] = item["to"] = -1;
+  for (std::size_t i = 0; item.contains("variables") && i < item["variables"].size(); ++i) item["variables"][i]["path"] = origin["path"];
   for (json& child : item["children"]) mark_inherited(child, origin, version);
 }
 
@@ -296,6 +340,12 @@ void add_inherited(json& top, Index& index, const File& file, std::span<const Fi
       mark_inherited(part, {{"path", folder.name_of(base->source().name)}, {"key", key}},
                      version_of(base->source().text));
       top["children"].push_back(std::move(part));
+    }
+    for (json& variable : drawn["variables"]) {
+      const std::vector<Piece> way = pieces_on_way(base->source(), text_at(variable, "address"));
+      if (is_replaced(heirs, *way.at(0).row(way.at(1)->key), way.at(2)->key)) continue;
+      variable["path"] = folder.name_of(base->source().name);
+      top["variables"].push_back(std::move(variable));
     }
     if (const Names names = inherited_names(base->root(), heirs); !names.empty()) {
       json& facts = top.emplace("facts", json::array()).first.value();

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "inspection.hpp"
-#include "palette.hpp"
+#include "api/inspection.hpp"
 #include "recording.hpp"
 #include "rewrite.hpp"
+#include "stand_in_names.hpp"
 #include "testing/matching.hpp"
 #include "typed_text.hpp"
 
@@ -34,16 +34,6 @@ json for_entity(std::size_t entity, json item) {
 sutra::JsonText under(json shared, const json& scenario) {
   if (!shared.is_null()) shared["scenarios"] = json::array({scenario});
   return cli::scenarios_in(insist(sutra::JsonText::parse(text_of(shared.is_null() ? scenario : shared)))).front();
-}
-
-void add_leaves(const Type& type, json keys, json& into) {
-  if (type.item != nullptr && !keys.empty() && type.fields.empty()) return into.push_back({keys, "[]"});
-  if ((type.fields.empty() || keys.size() == 2) && !keys.empty()) return into.push_back({keys, blank_of(type, 2)});
-  for (const auto& [name, field] : type.fields) {
-    keys.push_back(name);
-    add_leaves(*field->type, keys, into);
-    keys.erase(keys.size() - 1);
-  }
 }
 
 /// Ticks in a row become one step, with what was done just before them.
@@ -92,48 +82,81 @@ json changed_keys(const json& before, const json& after) {
 
 }  // namespace
 
-Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const std::string& path, const json& scenario, Runs& left)
-    : workspace_(workspace), folder_(folder) {
+Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const json& start, Left& left)
+    : workspace_(workspace), folder_(folder), tried_(folder.path_of(text_at(start, "path"))) {
   workspace.scan();
-  rules_ = workspace.roots_of(path).front();
-  const std::string stem = rules_.substr(0, rules_.rfind('.'));
-  home_ = stem + ".test.json";
+  rules_ = workspace.roots_of(tried_).front();
+  home_ = rules_.substr(0, rules_.rfind('.')) + ".test.json";
   set_up_ = {{"rules", utf8(native(rules_).filename())}, {"entities", {json::object()}}, {"dt", 0.1}};
-  if (!scenario.is_null()) {
-    const std::string file = folder.path_of(text_at(scenario, "path"));
-    const FilePointer found = workspace.file(file);
-    const sutra::JsonText written =
-        json_text_of(found->json.root.with(*Rewrite(*found).at(text_at(scenario, "address")).syntax));
-    take_set_up(insist(read_scenario(written, file)), true);
-  } else if (const auto run = left.extract(rules_)) {
+  if (start.contains("scenario")) {
+    play_scenario(start["scenario"]);
+  } else if (const auto run = left.extract(tried_)) {
     take_set_up(insist(read_scenario(run.mapped().scenario, run.mapped().file)), true);
     is_used_ = true;
   } else {
-    Paths files = workspace.scenarios_of(rules_);
-    std::stable_partition(files.begin(), files.end(), [this](const std::string& each) { return each == home_; });
-    const auto take_first = [this](const std::string& each) {
-      const FilePointer file = workspace_.file(each);
-      for (const Syntax& one : file->exists() ? scenarios_in(*file->json.root) : std::span<const Syntax>()) {
-        const sutra::Result<Scenario> read = read_scenario(json_text_of(file->json.root.with(one)), each);
-        if (!read || read->entity_count() == 0 ||
-            relative_to(each, read->rules.scalar().as<std::string_view>("")) != rules_)
-          continue;
-        take_set_up(*read, false);
-        return true;
-      }
-      return false;
-    };
-    static_cast<void>(std::any_of(files.begin(), files.end(), take_first));
+    take_first_set_up();
   }
   replay();
 }
 
-void Sandbox::leave(Runs& left) const {
-  if (!is_used_) return;
+void Sandbox::play_scenario(const json& location) {
+  home_ = folder_.path_of(text_at(location, "path"));
+  scenario_address_ = text_at(location, "address");
+  const Scenario scenario = insist(read_scenario(written_at(*scenario_address_), home_));
+  if (!scenario.rules.exists()) throw Declined{R"(this scenario has no "rules")"};
+  const bool is_named = scenario.rules.kind() == sutra::Value::Kind::string;
+  rules_ = is_named ? relative_to(home_, scenario.rules.scalar().as<std::string_view>()) : home_;
+  // Only the scenario knows what a file that it holds is.
+  if (!is_named || !workspace_.file(rules_)->exists()) {
+    rules_ = home_;
+    rules_address_ = address_at(json_ref_of(scenario.rules).source->root, json_ref_of(scenario.rules)->offset);
+  }
+  take_set_up(scenario, true);
+}
+
+/// A behavior's own test suits it better than that of the rules which it is a part of.
+void Sandbox::take_first_set_up() {
+  Paths files = workspace_.scenarios_of(rules_);
+  for (const std::string& own : {home_, tried_.substr(0, tried_.rfind('.')) + ".test.json"})
+    std::stable_partition(files.begin(), files.end(), [&own](const std::string& each) { return each == own; });
+  for (const std::string& each : files) {
+    const FilePointer file = workspace_.file(each);
+    for (const Syntax& one : file->exists() ? scenarios_in(*file->json.root) : std::span<const Syntax>()) {
+      const sutra::Result<Scenario> read = read_scenario(json_text_of(file->json.root.with(one)), each);
+      if (read && read->entity_count() > 0 && relative_to(each, read->rules.scalar().as<std::string_view>("")) == rules_)
+        return take_set_up(*read, false);
+    }
+  }
+}
+
+void Sandbox::leave(Left& left) const {
+  if (!is_used_ || !rules_address_.empty() || rules_ != workspace_.roots_of(tried_).front()) return;
   json scenario = set_up_;
   scenario["steps"] = json::array();
   for (const Deed& deed : deeds_) scenario["steps"].push_back(deed.step);
-  left.insert_or_assign(rules_, Run{home_, under(shared_, scenario)});
+  left.insert_or_assign(tried_, Run{home_, under(shared_, scenario)});
+}
+
+sutra::JsonText Sandbox::written_at(const std::string& address) const {
+  const FilePointer file = workspace_.file(home_);
+  if (!file->exists()) insist(sutra::Result<>(file->json.errors));
+  return json_text_of(file->json.root.with(*Rewrite(*file).at(address).syntax));
+}
+
+bool Sandbox::is_at_start() const {
+  return std::all_of(deeds_.begin(), deeds_.end(), [](const Deed& deed) { return deed.step.size() == 2 && deed.step.contains("attach"); });
+}
+
+/// The last call at a `failedAt` of the scenario.
+std::uint64_t Sandbox::serial_at(const json& moment) const {
+  std::uint64_t serial = 0;
+  std::uint64_t ticks = 0;
+  for (const Deed& deed : deeds_) {
+    ticks += deed.step.value("ticks", std::uint64_t{0});
+    if (deed.number > moment.at("step") || ticks > moment.at("tick")) break;
+    serial = deed.calls_after;
+  }
+  return serial;
 }
 
 json Sandbox::by_name(const char* key) const {
@@ -149,7 +172,9 @@ void Sandbox::take_set_up(const Scenario& read, bool with_steps) {
   if (read.shared.exists()) shared_.erase("scenarios");
   set_up_ = scenario;
   for (const char* key : {"steps", "final", "error", "name"}) set_up_.erase(key);
+  std::uint64_t number = 0;
   for (const json& step : with_steps ? scenario.value("steps", json::array({json::object()})) : json::array()) {
+    ++number;
     const auto part = [&step](std::span<const char* const> keys) {
       json some{{"ticks", 0}};
       for (const char* key : keys) {
@@ -157,29 +182,21 @@ void Sandbox::take_set_up(const Scenario& read, bool with_steps) {
       }
       return some;
     };
-    if (json before = part({step_keys.begin(), ticks_key}); before.size() > 1) deeds_.push_back({std::move(before)});
+    if (json before = part({step_keys.begin(), ticks_key}); before.size() > 1) deeds_.push_back({std::move(before), 0, number});
     const auto ticks = step.value("ticks", std::uint64_t{1});
     if (ticks + deeds_.size() > most_deeds)
       throw Declined{"this scenario has more than 10,000 ticks; trace it with sutra-cli test --trace"};
     json tick = part(std::array{"dt"});
     tick["ticks"] = 1;
-    deeds_.insert(deeds_.end(), static_cast<std::size_t>(ticks), {tick});
-    if (step.contains("fixed") || step.contains("stop")) deeds_.push_back({part(std::array{"dt", "fixed", "stop"})});
+    deeds_.insert(deeds_.end(), static_cast<std::size_t>(ticks), {tick, 0, number});
+    if (step.contains("fixed") || step.contains("stop")) deeds_.push_back({part(std::array{"dt", "fixed", "stop"}), 0, number});
   }
 }
 
 /// What the rules ask of a game gets a stand-in, so that they run at once.
 void Sandbox::learn_names() {
-  Index index(workspace_, {rules_});
-  const FilePointer file = workspace_.file(rules_);
-  const Context* context = file->exists() ? index.context_of(*file->json.root) : nullptr;
-  names_ = {{"tasks", json::object()},
-            {"events", json::object()},
-            {"reads", {{"entity", json::array()}, {"game", json::array()}}}};
-  if (context == nullptr) return;
-  Rulebook& rules = *context->rules;
-  add_leaves(*rules.entity, json::array(), names_["reads"]["entity"]);
-  add_leaves(*rules.game, json::array(), names_["reads"]["game"]);
+  AskedOfGame asked = asked_of_game(workspace_, folder_, rules_, rules_address_);
+  names_ = std::move(asked.offers);
   json given = json::object();
   for (const json* keys : {&shared_, &set_up_}) {
     const json with = keys->contains("with") ? keys->at("with") : json::object();
@@ -188,23 +205,13 @@ void Sandbox::learn_names() {
     if (tables.is_object()) given.update(tables, true);
   }
   const json assumed = by_name("assume");
-  for (const Mention& each : index.mentions) {
-    const Symbol& symbol = *each.symbol;
-    if (root_piece(*each.place.source).is == Construct::note || symbol.name.empty()) continue;
-    const auto blanks = [](const Type& type) {
-      json fields = json::object();
-      for (const auto& [name, field] : type.fields) fields[name] = blank_of(*field->type);
-      return fields;
-    };
-    if (symbol.kind == SymbolKind::task) names_["tasks"][symbol.name] = blanks(*symbol.outputs);
-    if (symbol.kind == SymbolKind::event) names_["events"][symbol.name] = blanks(*symbol.type);
-    if (!symbol.of_game || symbol.kind > SymbolKind::value || symbol.kind == SymbolKind::subtree) continue;
-    const std::string table(plural(static_cast<Table>(symbol.kind)));
-    if (given.contains(table) && given[table].contains(symbol.name)) continue;
-    if (symbol.kind == SymbolKind::map || symbol.kind == SymbolKind::behavior) {
-      if (set_up_.value("with", json::object()).is_object()) set_up_["with"][table][symbol.name] = json::object();
-    } else if (!assumed.contains(symbol.name)) {
-      set_up_["assume"][symbol.name] = parsed(symbol.kind == SymbolKind::condition ? "false" : blank_of(*symbol.type));
+  for (const auto& [kind, name, answer] : asked.supplied) {
+    const std::string table(plural(kind));
+    if (given.contains(table) && given[table].contains(name)) continue;
+    if (kind == Table::maps || kind == Table::behaviors) {
+      if (set_up_.value("with", json::object()).is_object()) set_up_["with"][table][name] = json::object();
+    } else if (!assumed.contains(name)) {
+      set_up_["assume"][name] = answer;
     }
   }
 }
@@ -227,6 +234,11 @@ void Sandbox::replay() {
   playing_ = std::make_unique<Playing>();
   keep_values(trace());
   playing_->scenario = insist(read_scenario(under(shared_, set_up_), home_));
+  if (scenario_address_ && !rules_address_.empty()) {
+    const Scenario written = insist(read_scenario(written_at(*scenario_address_), home_));
+    playing_->scenario.rules = written.rules;
+    playing_->scenario.files = written.files;
+  }
   const Onlookers onlookers = onlookers_for(workspace_);
   Simulation& simulation = playing_->simulation.emplace(
       playing_->scenario,
@@ -250,8 +262,13 @@ void Sandbox::replay() {
 }
 
 Step Sandbox::step_of(const Deed& deed) const {
-  return insist(read_scenario(under({}, {{"entities", json::array()}, {"steps", json::array({deed.step})}}), home_))
+  Step step = insist(read_scenario(under({}, {{"entities", json::array()}, {"steps", json::array({deed.step})}}), home_))
       .steps.front();
+  if (step.reload.exists() && deed.number > 0 && scenario_address_) {
+    const sutra::JsonText written = written_at(*scenario_address_)["steps"][static_cast<std::size_t>(deed.number - 1)]["reload"];
+    if (written.exists()) step.reload = written;
+  }
+  return step;
 }
 
 void Sandbox::play(Deed& deed) {
@@ -274,7 +291,7 @@ void Sandbox::change(const json& order, const json& value) {
   Simulation& simulation = *playing_->simulation;
   const World& world = simulation.world;
   if (entity >= world.size()) throw Declined{"there is no such entity"};
-  const bool is_first = deeds_.empty() && group != "variables";
+  const bool is_first = is_at_start() && group != "variables";
   while (is_first && group != "game" && set_up_["entities"].size() <= entity)
     set_up_["entities"].push_back(json::object());
   if (is_first && group == "game") set_up_.emplace("game", json::object());
@@ -328,18 +345,18 @@ json Sandbox::obey(const json& order) {
   }
   if (what == "cast" && order.contains("standIn")) set_up_["tasks"][name] = order["standIn"];
   if (what == "cast" && !order.contains("standIn") && set_up_.contains("tasks")) set_up_["tasks"].erase(name);
-  if (what == "assume" && deeds_.empty()) set_up_["assume"][name] = value;
-  const bool is_set_up = what == "dt" || what == "seed" || what == "cast" || (what == "assume" && deeds_.empty());
+  if (what == "assume" && is_at_start()) set_up_["assume"][name] = value;
+  const bool is_set_up = what == "dt" || what == "seed" || what == "cast" || (what == "assume" && is_at_start());
   if (is_set_up || what == "restart" || what == "replay" || order.contains("at")) replay();
   if (is_set_up || !playing_->is_loaded) return present(entity);
 
   if (what == "set") change(order, value);
   if (what == "assume") add({{"assume", {{name, value}}}});
-  if (what == "send") {
-    json event{{"name", name}};
-    if (!data.empty()) event["data"] = data;
-    if (playing_->scenario.entity_count() > 1) event["entity"] = entity;
-    add({{"send", {event}}});
+  if (what == "send" || what == "attach" || what == "detach") {
+    json given{{"name", name}};
+    if (!data.empty()) given[what == "send" ? "data" : "options"] = data;
+    if (playing_->scenario.entity_count() > 1) given["entity"] = entity;
+    add({{what, {given}}});
   }
   if (what == "finish") {
     json ending{{"result", order.at("result")}};
@@ -347,18 +364,25 @@ json Sandbox::obey(const json& order) {
     add({{"finish", {{name, ending}}}});
   }
   if (what == "fixed") add({{"fixed", 1}});
-  for (int left = what == "finish" ? 1 : what == "tick" ? order.value("count", 1) : 0; left > 0; --left)
+  // Each answer comes soon, so that a run with long ticks can still be paused.
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(250);
+  for (int left = what == "finish" ? 1 : what == "tick" ? order.value("count", 1) : 0; left > 0; left = std::chrono::steady_clock::now() < end ? left - 1 : 0)
     add({{"ticks", 1}});
-  return present(entity);
+  json state = present(entity);
+  if (order.contains("failedAt")) state["failedAt"] = serial_at(order["failedAt"]);
+  return state;
 }
 
 json Sandbox::present(std::size_t entity) {
   Simulation& simulation = *playing_->simulation;
   json state = names_;
-  json assumed = by_name("assume");
-  for (const Deed& deed : deeds_) assumed.update(deed.step.value("assume", json::object()));
-  state["assumed"] = json::object();
-  for (const auto& [name, answer] : assumed.items()) state["assumed"][name] = text_of(answer);
+  json& answers = state["answers"] = json::array();
+  const auto add_answers = [&answers](const json& some, std::uint64_t from) {
+    for (const auto& [name, answer] : some.items()) answers.push_back({{"name", name}, {"typed", text_of(answer)}, {"from", from}});
+  };
+  add_answers(by_name("assume"), 0);
+  std::uint64_t calls = 0;
+  for (const Deed& deed : deeds_) add_answers(deed.step.value("assume", json::object()), std::exchange(calls, deed.calls_after) + 1);
   state.update({{"rules", folder_.name_of(rules_)},
                 {"isLoaded", playing_->is_loaded},
                 {"isNew", std::exchange(is_new_, false)},
@@ -367,11 +391,11 @@ json Sandbox::present(std::size_t entity) {
                 {"dt", playing_->scenario.dt},
                 {"seed", playing_->scenario.seed},
                 {"standIns", by_name("tasks")},
-                {"steps", deeds_.size()}});
+                {"isAtStart", is_at_start()}});
   state["news"] = news_of(trace(), std::exchange(told_, trace().calls_made),
                           [this](const std::string& path) { return folder_.name_of(path); });
   if (playing_->is_loaded && simulation.agent(entity) != nullptr)
-    state["seen"] = inspect(*simulation.agent(entity), simulation.world.subject(entity));
+    state["seen"] = inspect(*Inside::program(*simulation.agent(entity)), simulation.agent(entity), simulation.world.subject(entity)).to_json();
   return state;
 }
 
@@ -401,7 +425,7 @@ json Sandbox::what_rules_wrote() {
 }
 
 std::pair<std::string, std::string> Sandbox::keep(const std::string& name) {
-  if (!playing_->is_loaded || deeds_.empty()) throw Declined{"take a step first"};
+  if (!playing_->is_loaded || is_at_start()) throw Declined{"take a step first"};
   std::vector<json> deeds;
   deeds.reserve(deeds_.size());
   for (const Deed& deed : deeds_) deeds.push_back(deed.step);
@@ -409,6 +433,7 @@ std::pair<std::string, std::string> Sandbox::keep(const std::string& name) {
   for (const json& step : joined_steps(deeds)) steps.push_back(in_order(step, step_keys));
   const json final = what_rules_wrote();
   json head = set_up_;
+  if (!rules_address_.empty() && head.contains("rules")) head["rules"] = playing_->scenario.rules.to_json();
   head["name"] = free_name(workspace_, home_, name);
   const std::array keys{"name", "rules", "files", "with", "assume", "entities", "game", "dt", "seed", "tasks"};
   const std::string rest =

@@ -16,15 +16,15 @@ class Sandbox {
     std::string file;
     sutra::JsonText scenario;
   };
-  /// By the path of their rules.
-  using Runs = std::map<std::string, Run>;
+  /// By the path of the file that was tried.
+  using Left = std::map<std::string, Run>;
 
-  /// With `scenario`, it plays that one. Otherwise it takes its own run out of `left` and goes on with it, or else
-  /// starts from the set-up of a scenario of these rules.
-  Sandbox(Workspace& workspace, const Folder& folder, const std::string& path, const json& scenario, Runs& left);
+  /// `start` has the `path` of a file, and perhaps a `scenario` to play. With none, it takes the file's run out of
+  /// `left` and goes on with it, or else starts from the set-up of a scenario of the file's rules.
+  Sandbox(Workspace& workspace, const Folder& folder, const json& start, Left& left);
 
   /// Puts the run there, if the user has done anything in it.
-  void leave(Runs& left) const;
+  void leave(Left& left) const;
 
   /// `order` is an `Order` of the page's protocol.ts, and the answer a `TryState`.
   [[nodiscard]] json obey(const json& order);
@@ -36,6 +36,7 @@ class Sandbox {
   struct Deed {
     json step;
     std::uint64_t calls_after = 0;
+    std::uint64_t number = 0;  // Of the scenario's step that it is from, if it is.
   };
 
   struct Playing {
@@ -45,9 +46,16 @@ class Sandbox {
     bool is_loaded = false;
   };
 
+  void play_scenario(const json& location);
+  void take_first_set_up();
   void take_set_up(const Scenario& read, bool with_steps);
   /// A table of the set-up, with the shared entries.
   [[nodiscard]] json by_name(const char* key) const;
+  /// Rules that a scenario holds are read from its file, so that they have their places there, and follow edits.
+  [[nodiscard]] sutra::JsonText written_at(const std::string& address) const;
+  /// Whether nothing has happened yet but for the behaviors that it starts with.
+  [[nodiscard]] bool is_at_start() const;
+  [[nodiscard]] std::uint64_t serial_at(const json& moment) const;
   void learn_names();
   void replay();
   void add(json step);
@@ -61,7 +69,10 @@ class Sandbox {
 
   Workspace& workspace_;
   const Folder& folder_;
+  std::string tried_;
   std::string rules_;
+  std::string rules_address_;  // Empty unless `rules_` is a scenario file.
+  std::optional<std::string> scenario_address_;  // In `home_`, if it plays one of that file.
   std::string home_;  // The scenario file that the set-up's paths start from.
   json shared_;       // The set-up that all scenarios of that file have, or null.
   json set_up_;

@@ -3,6 +3,8 @@
 #include "base/scope.hpp"
 #include "bases.hpp"
 #include "changes.hpp"
+#include "clips.hpp"
+#include "file_moves.hpp"
 #include "form.hpp"
 #include "palette.hpp"
 #include "picture.hpp"
@@ -11,11 +13,11 @@
 
 namespace cli::editor {
 
-Session::Session(Folder& folder, Sandbox::Runs& left_runs)
+Session::Session(Folder& folder)
     : folder_(folder),
-      left_runs_(left_runs),
       server_(folder.disk(), [this](const std::string& body) { from_server_.push_back(body); }) {
   workspace_.folders.insert(folder.path());
+  workspace_.is_watched = true;
   workspace_.scan();
 }
 
@@ -32,9 +34,11 @@ json Session::answer(const json& request) {
       {"copy", &Session::copy},
       {"change", &Session::change},
       {"rename", &Session::rename},
-      {"test", &Session::test},
-      {"try", &Session::try_out},
-      {"keep", &Session::keep},
+      {"uses", &Session::uses},
+      {"aside", &Session::aside},
+      {"moveFile", &Session::move_file},
+      {"removeFile", &Session::remove_file},
+      {"namers", &Session::namers},
       {"breakpoints", &Session::breakpoints}};
   take_texts(request.value("texts", json::array()));
   const std::string method = text_at(request, "method");
@@ -55,9 +59,21 @@ void Session::take_texts(const json& texts) {
   }
   for (const json& each : texts) {
     const bool is_unsaved = !each.at("text").is_null() && each.at("text") != each.at("base");
+    is_unsaved ? void(drafts_[text_at(each, "name")] = each) : void(drafts_.erase(text_at(each, "name")));
     if (const sutra::Result<> kept = folder_.set_draft(each.at("name"), is_unsaved ? each : json()); !kept)
       draft_failure = folder_.shortened(cat(kept.diagnostics()[0].file, ": ", sentence_of(kept.diagnostics()[0])));
   }
+}
+
+ByName<std::string> Session::unsaved_texts() const {
+  ByName<std::string> texts;
+  for (const auto& [name, draft] : drafts_) texts[folder_.path_of(name)] = text_at(draft, "text");
+  return texts;
+}
+
+void Session::keep_again() {
+  for (const auto& [name, draft] : drafts_) static_cast<void>(folder_.set_draft(name, draft));
+  static_cast<void>(folder_.keep("breakpoints", breakpoints_));
 }
 
 FilePointer Session::file_for(const json& request) {
@@ -84,15 +100,14 @@ json Session::put_aside(const json& request) { return folder_.put_aside(request.
 
 json Session::breakpoints(const json& request) {
   if (request.contains("keep")) insist(folder_.keep("breakpoints", request["keep"]));
-  return folder_.kept("breakpoints");
+  return breakpoints_ = folder_.kept("breakpoints");
 }
 
 json Session::problems_in(const std::string& path) {
   ByName<lsp::FileDiagnostics> found = diagnosis_.of_open_files();
   json all = json::array();
-  QuickFixes fixes(workspace_);
   // What is wrong in a file that this one takes in keeps it from running too.
-  const Paths family = workspace_.family_of(path);
+  const Paths family = workspace_.named_by(workspace_.roots_of(path).front());
   for (const auto& [other, diagnostics] : found) {
     if (std::find(family.begin(), family.end(), other) == family.end() || diagnostics.all.empty()) continue;
     const PageOffsets offsets(diagnostics.file->source().text);
@@ -105,7 +120,7 @@ json Session::problems_in(const std::string& path) {
                                             {"fixes", json::array()}});
       offsets.add(problem, range_of(each, diagnostics.file->source()));
       for (const Fix& fix :
-           other == path && all.size() <= 20 ? fixes.of(each, *diagnostics.file) : std::vector<Fix>()) {
+           other == path && all.size() <= 20 ? quick_fixes(workspace_, each, *diagnostics.file) : std::vector<Fix>()) {
         json& made = problem["fixes"].emplace_back(json{{"title", fix.title}, {"changes", json::array()}});
         for (const Splice& splice : fix.edits)
           offsets.add(made["changes"].emplace_back(json{{"insert", splice.text}}), splice.range);
@@ -144,7 +159,9 @@ json Session::palette(const json& request) {
   return palette_at(index, *file, text_at(request, "address"));
 }
 
-json Session::copy(const json& request) { return Rewrite(*file_for(request)).copy(text_at(request, "address"), true); }
+json Session::copy(const json& request) {
+  return copy_parts(workspace_, *file_for(request), request.at("addresses"), request.value("areStates", false));
+}
 
 json Session::change(const json& request) {
   const FilePointer file = file_for(request);
@@ -155,6 +172,12 @@ json Session::change(const json& request) {
   if (const json into = wanted.value("into", json::object()); into.contains("owner") && text_at(into, "owner").empty())
     take_over(rewrite, workspace_, text_at(into, "key"));
   if (what == "connect" && text_at(wanted, "owner").empty()) take_over(rewrite, workspace_, "transitions");
+  if (what == "paste") {
+    if (wanted.at("clip").contains("transitions") && text_at(wanted.at("machine"), "owner").empty())
+      take_over(rewrite, workspace_, "transitions");
+    const Pasted pasted = paste_clip(rewrite, wanted, workspace_);
+    return {{"text", rewrite.finished_text()}, {"address", pasted.address}, {"brought", pasted.brought}};
+  }
   std::optional<std::string> address = what == "override" ? take_over(rewrite, workspace_, text_at(wanted, "key"))
                                                           : change_nodes(rewrite, wanted, workspace_);
   if (!address) address = change_blocks(rewrite, wanted, workspace_);
@@ -175,26 +198,45 @@ json Session::rename(const json& request) {
   return texts;
 }
 
-json Session::test(const json& request) { return run_scenarios(workspace_, folder_, file_for(request)->source().name); }
-
-void Session::leave_run() const {
-  if (sandbox_) sandbox_->leave(left_runs_);
-}
-
-json Session::try_out(const json& request) {
-  const json& order = request.at("order");
-  if (order.at("do") == "start") {
-    leave_run();
-    sandbox_.emplace(workspace_, folder_, file_for(order)->source().name, order.value("scenario", json()), left_runs_);
+/// Of the name that is the key of the value at the address.
+json Session::uses(const json& request) {
+  const FilePointer file = file_for(request);
+  const std::uint32_t offset = Rewrite(*file).at(text_at(request, "address"))->key_offset + 1;
+  const std::unique_ptr<Index> index = Index::for_uses(workspace_, file->source().name, offset);
+  json all = json::array();
+  std::map<const Source*, PageOffsets> offsets;
+  for (const Mention& use : references_at(*index, file->source(), offset)) {
+    if (use.defines || all.size() == 1000) continue;
+    const Source& source = *use.place.source;
+    const Syntax& around = *values_around(source.root, use.place.range.begin).back();
+    json& row = all.emplace_back(json{{"path", folder_.name_of(source.name)},
+                                      {"line", source.line_index(use.place.range.begin) + 1},
+                                      {"text", around.whole_range().of(source.text).substr(0, 200)}});
+    offsets.try_emplace(&source, source.text).first->second.add(row, use.place.range);
   }
-  if (!sandbox_) throw Declined{"nothing is being tried"};
-  return sandbox_->obey(order);
+  return all;
 }
 
-json Session::keep(const json& request) {
-  if (!sandbox_) throw Declined{"nothing is being tried"};
-  const auto [path, text] = sandbox_->keep(text_at(request, "name"));
-  return {{"path", folder_.name_of(path)}, {"text", with_plain_line_ends(text)}};
+json Session::aside(const json& request) {
+  return request.contains("name") ? json(folder_.aside(request["name"])) : json(folder_.all_aside());
+}
+
+json Session::move_file(const json& request) {
+  json texts = texts_after_move(workspace_, folder_, folder_.path_of(text_at(request, "path")), folder_.path_of(text_at(request, "to")));
+  for (const auto& [name, draft] : drafts_) {
+    if (texts.contains(name) || name == text_at(request, "path"))
+      throw Declined{cat("save or discard your changes to ", name, " first")};
+  }
+  folder_.move(request.at("path"), request.at("to"));
+  return texts;
+}
+
+json Session::remove_file(const json& request) { return folder_.remove(request.at("path")); }
+
+json Session::namers(const json& request) {
+  json names = json::array();
+  for (const std::string& path : workspace_.namers_of(folder_.path_of(text_at(request, "path")))) names.push_back(folder_.name_of(path));
+  return names;
 }
 
 }  // namespace cli::editor

@@ -1,21 +1,23 @@
 // One page's work on the folder. It takes one request at a time, and knows nothing of HTTP.
 #pragma once
 
+#include "folder.hpp"
 #include "lsp/server.hpp"
-#include "sandbox.hpp"
 
 namespace cli::editor {
 
 class Session {
  public:
-  /// The runs under Try that are not shown outlive the page, in `left_runs`.
-  Session(Folder& folder, Sandbox::Runs& left_runs);
-
-  void leave_run() const;
+  explicit Session(Folder& folder);
 
   /// `Requests` in the page's protocol.ts has each method with its answer. A request may bring `texts` that have
   /// changed.
   [[nodiscard]] json answer(const json& request);
+
+  /// By their paths.
+  [[nodiscard]] ByName<std::string> unsaved_texts() const;
+  /// Writes the drafts and the breakpoints again.
+  void keep_again();
 
   /// Why unsaved work could not be written. That stops no request, as the browser keeps the work too.
   std::string draft_failure;
@@ -40,17 +42,19 @@ class Session {
   json copy(const json& request);
   json change(const json& request);
   json rename(const json& request);
-  json test(const json& request);
-  json try_out(const json& request);
-  json keep(const json& request);
+  json uses(const json& request);
+  json aside(const json& request);
+  json move_file(const json& request);
+  json remove_file(const json& request);
+  json namers(const json& request);
 
   Folder& folder_;
-  Sandbox::Runs& left_runs_;
+  ByName<json> drafts_;
+  json breakpoints_;
   json from_server_ = json::array();
   lsp::Server server_;
   Workspace& workspace_ = server_.workspace();
   lsp::Diagnosis diagnosis_{workspace_};
-  std::optional<Sandbox> sandbox_;
 };
 
 }  // namespace cli::editor

@@ -26,12 +26,14 @@ std::string typed_text_of(Piece value, const Source& source) {
   return is_plain(value->text()) ? cat("'", value->text(), "'") : json_string(value->text());
 }
 
-std::string data_of_typed(std::string_view typed) {
-  if (auto constant = as_constant(typed)) return std::move(*constant);
+namespace {
+
+std::optional<std::string> as_data(std::string_view typed) {
+  if (auto constant = as_constant(typed)) return constant;
   std::string text(trimmed(typed));
   if (text.find_first_not_of("0123456789.,+-") != std::string::npos ||
       text.find_first_of("0123456789") == std::string::npos)
-    return json_string(typed);
+    return std::nullopt;
   // It is meant as a number, and as a text it would quietly compare wrong.
   if (text.ends_with('.')) text.pop_back();
   if (text.starts_with('.') || text.starts_with("-.")) text.insert(text.find('.'), 1, '0');
@@ -39,9 +41,17 @@ std::string data_of_typed(std::string_view typed) {
   throw Declined{cat(json_string(typed), " is no number; write one as 1.5, or put a text in quotes")};
 }
 
+}  // namespace
+
+std::string data_of_typed(std::string_view typed) {
+  if (auto data = as_data(typed)) return std::move(*data);
+  throw Declined{cat(json_string(typed), R"( is no value, and nothing is computed here; type 8, true, 'a text' or {"x": 1})")};
+}
+
 std::string json_of_typed(std::string_view typed, const Setting& setting) {
   if (is_value(setting.expected)) {
-    if (!setting.takes_expressions) return data_of_typed(typed);
+    // A field changes the file with each keystroke, so a text has only its first quote for a while.
+    if (!setting.takes_expressions) return as_data(typed).value_or(json_string(typed));
     return as_constant(typed).value_or(cat(R"({ "$expr": )", json_string(typed), " }"));
   }
   const json value = json::parse(typed, nullptr, false);

@@ -16,7 +16,7 @@ struct Setting {
 
 /// The JSON for what was typed. Where a value belongs, what is no JSON is an expression, or else a text.
 [[nodiscard]] std::string json_of_typed(std::string_view typed, const Setting& setting);
-/// The same where it is always plain data.
+/// For a run, which takes only plain data. It declines anything else.
 [[nodiscard]] std::string data_of_typed(std::string_view typed);
 
 }  // namespace cli::editor

@@ -15,7 +15,10 @@ void with_run(Engine& engine, Subject subject, const Agent* agent, Probe probe, 
   const bool is_outermost = engine.depth == 0;
   const Engine::InCall call(engine);
   const ProbeScope probing(probe, *program, kind);
-  if (probing.observer() != nullptr) prepare_for_probe(*program, agent);
+  if (probing.observer() != nullptr) {
+    prepare_for_probe(*program, agent);
+    probing.observer()->last_load(engine.source.refused);
+  }
   const auto work_in = [&](Run& run) {
     const ArenaScope scope(run.scratch);
     run.use(*program);
@@ -27,7 +30,7 @@ void with_run(Engine& engine, Subject subject, const Agent* agent, Probe probe, 
   const auto watching = is_watched ? observe_watched(*program, *agent, kind, probing.observer(), false) : nullptr;
   Run own(engine.sink, subject, watching ? watching.get() : probing.observer());
   work_in(own);
-  if (own.observer != nullptr && agent != nullptr) own.observer->finished(*agent, engine.complete(subject));
+  if (own.observer != nullptr) own.observer->finished(agent, engine.complete(subject));
 }
 
 inline Cell data_of(const Literal& data, Run& run) {

@@ -2,7 +2,6 @@
 #include "api/checking.hpp"
 
 #include "api/judging.hpp"
-#include "api/vocabulary.hpp"
 #include "base/text.hpp"
 #include "tools/lint/lint.hpp"
 
@@ -22,18 +21,35 @@ void warn_of_unheard(const Engine& game, const CompiledProgram& program, Report&
   }
 }
 
-Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& options, const Diagnostics& earlier = {}) {
+}  // namespace
+
+RuleChecker::Game& RuleChecker::game_of(const JsonText& vocabulary, const Engine& own) {
+  constexpr std::size_t most_kept = 8;
+  const JsonRef written = json_ref_of(vocabulary);
+  for (Game& known : games_) {
+    if (known.written.syntax == written.syntax) return known;
+  }
+  if (games_.size() == most_kept) games_.pop_front();
+  Game& game = games_.emplace_back(written);
+  game.engine.source.reading = own.source.reading;
+  Report report;
+  game.vocabulary = take_vocabulary(game.engine, vocabulary, Purpose::checking, report);
+  game.mistakes = report.take();
+  return game;
+}
+
+Diagnostics RuleChecker::check(Engine& own, const JsonText* json, const CheckOptions& options, const Diagnostics& earlier) {
   Report report;
   const bool as_a_game = options.vocabulary.exists();
-  Vocabulary vocabulary;
-  std::optional<Engine> stand_in;
+  Engine* stand_in = nullptr;
   if (as_a_game) {
-    stand_in.emplace(SubjectTypes{json_type(), json_type()});
+    Game& game = game_of(options.vocabulary, own);
+    if (game.mistakes.has_errors()) return game.mistakes;
+    report.add(game.mistakes);
+    stand_in = &game.engine;
     stand_in->source.reading = own.source.reading;
     stand_in->source.overrides = own.source.overrides;
-    vocabulary = take_vocabulary(*stand_in, options.vocabulary, Purpose::checking, report);
   }
-  if (report.has_errors()) return report.take();
   report.add(earlier);
   // Loaded rules hold their own callbacks, whose types the vocabulary knows nothing of.
   if (as_a_game && json == nullptr) stand_in->bindings.shapes.merge(own.bindings.shapes);
@@ -51,18 +67,16 @@ Result<> check_rules(Engine& own, const JsonText* json, const CheckOptions& opti
   return report.take();
 }
 
-}  // namespace
-
-Diagnostics detail::check_recovered(const RecoveredJson& rules, const JsonText& vocabulary, FileOpener open_file) {
+Diagnostics RuleChecker::check(const RecoveredJson& rules, const JsonText& vocabulary, FileOpener open_file) {
   Engine engine({json_type(), json_type()});
   engine.source.reading.open_file = std::move(open_file);
   const JsonText json = json_text_of(rules.root);
-  return check_rules(engine, &json, {.vocabulary = vocabulary}, rules.errors).diagnostics();
+  return check(engine, &json, {.vocabulary = vocabulary}, rules.errors);
 }
 
-Result<> RuleSet::check(const CheckOptions& options) const { return check_rules(*engine_, nullptr, options); }
+Result<> RuleSet::check(const CheckOptions& options) const { return RuleChecker().check(*engine_, nullptr, options); }
 Result<> RuleSet::check(const JsonText& json, const CheckOptions& options) const {
-  return check_rules(*engine_, &json, options);
+  return RuleChecker().check(*engine_, &json, options);
 }
 void RuleSet::describe(std::string_view name, std::string description) {
   engine_->bindings.descriptions[std::string(name)] = std::move(description);

@@ -9,29 +9,6 @@
 namespace sutra::detail {
 namespace {
 
-void add_of_running(CompiledNodes nodes, const std::uint32_t* words, std::uint32_t instance,
-                    std::vector<LiveVariable>& into) {
-  for (const CompiledNode& node : nodes) {
-    if (!node.can_run || (node.word != no_word && words[node.word] == 0)) continue;
-    for (const CompiledVariable& variable : node.variables) {
-      if (variable.role == CompiledVariable::Role::kept || variable.role == CompiledVariable::Role::memory) continue;
-      into.push_back({&variable, instance, node.number, node.kind == NodeKind::each ? "each" : node.written->name()});
-    }
-    add_of_running(node.children, words, instance, into);
-  }
-}
-
-void add_memory(CompiledNodes nodes, const Agent& agent, std::uint32_t instance, std::vector<LiveVariable>& into) {
-  for (const CompiledNode& node : nodes) {
-    if (!node.remembers) continue;
-    for (const CompiledVariable& variable : node.variables) {
-      if (variable.role == CompiledVariable::Role::memory && has_begun(agent, instance, variable))
-        into.push_back({&variable, instance, node.number, node.written->name()});
-    }
-    add_memory(node.children, agent, instance, into);
-  }
-}
-
 /// Every state of the agent's rules, for `inState`. Each active one is the only state of a behavior.
 void add_states(Literal& keys, const CompiledProgram& rules, const std::vector<std::string>& names) {
   const std::set<std::string_view> active(names.begin(), names.end());
@@ -83,27 +60,6 @@ void copy_agent(Run& run, const Agent& agent, Agent& stand_in) {
 
 }  // namespace
 
-std::vector<LiveVariable> live_variables(const Agent& agent) {
-  std::vector<LiveVariable> all;
-  std::vector<LiveVariable> memory;
-  const auto add = [&](const CompiledBlock& block, const Instance* instance) {
-    const std::uint32_t key = instance != nullptr ? instance->key : 0;
-    for (const CompiledVariable& variable : block.variables)
-      all.push_back({&variable, key, block.number, block.name,
-                     instance != nullptr && &block == block.top ? instance->id() : block.id});
-    for (const Phase phase : {Phase::tree, Phase::fixed})
-      add_of_running(block.lists[phase], words_of(agent, key), key, all);
-    const auto remember = [&](CompiledNodes nodes) { add_memory(nodes, agent, key, memory); };
-    if (!block.lasts) each_own_list(block, remember);
-    for (const CompiledBlock* lasting : block.lasting) each_own_list(*lasting, remember);
-  };
-  if (!agent.alive()) return all;
-  Inside::program(agent)->plain ? add(Inside::program(agent)->root, nullptr) : each_active_block(agent, add);
-  // Of two with one name, the later is meant.
-  all.insert(all.begin(), memory.begin(), memory.end());
-  return all;
-}
-
 std::vector<std::pair<std::string_view, Cell>> resolved_attributes(const Agent& agent, Subject subject) {
   std::vector<std::pair<std::string_view, Cell>> all;
   const CompiledProgram& program = *Inside::program(agent);
@@ -138,7 +94,9 @@ Result<> Question::compile(const Rules& rules, Literal keys, bool as_condition) 
     if (table != Table::behaviors || block.states.empty()) block.definitions[table] = rules.document.definitions[table];
   }
   Channels channels;
-  std::unique_ptr<CompiledProgram> program = resolve({document, rules.overrides, rules.bindings, channels}, report);
+  std::optional<Bindings> warning;
+  if (warns_of_missing && rules.bindings.missing == MissingProperty::allow) warning.emplace(rules.bindings).missing = MissingProperty::warn;
+  std::unique_ptr<CompiledProgram> program = resolve({document, rules.overrides, warning ? *warning : rules.bindings, channels}, report);
   if (report.has_errors()) return report.take();
   make_runnable(*program);
   program_ = ProgramRef(program.release());

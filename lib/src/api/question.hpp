@@ -3,20 +3,10 @@
 // check. It is compiled as small rules of its own, with the definitions of the rules that it is about. Those get copies
 // of the agent's variables, states, cooldowns and clock, so that asking changes nothing.
 
-#include "program/program.hpp"
+#include "tools/trace/values.hpp"
 
 namespace sutra::detail {
 
-struct LiveVariable {
-  const CompiledVariable* variable;
-  std::uint32_t instance;  // The attached behavior that it is in, or 0.
-  std::uint32_t owner;     // The number of its block or node.
-  std::string_view owner_name;
-  std::string_view owner_id{};  // Of a behavior.
-};
-
-/// Outer ones come first.
-[[nodiscard]] std::vector<LiveVariable> live_variables(const Agent& agent);
 /// Each with the value that rules read.
 [[nodiscard]] std::vector<std::pair<std::string_view, Cell>> resolved_attributes(const Agent& agent, Subject subject);
 
@@ -39,6 +29,9 @@ class Question {
   Result<Literal> value(const Agent& agent, Subject subject);
   /// What would be wrong with it as an `if` for any agent, whichever variables that has at the time.
   Result<> check(const CompiledProgram& rules);
+
+  /// A key that is missing then comes with a warning, whatever the rules do about one.
+  bool warns_of_missing = false;
 
  private:
   using Values = std::map<std::string_view, Cell>;

@@ -245,13 +245,15 @@ void VocabularyTypes::make_enum(MadeType& made, const JsonText& json) {
       std::find(type_names.begin(), type_names.end(), json["of"].scalar().as<std::string_view>("")) -
       type_names.begin());
   make_number_type(made, is_exact && kind <= TypeKind::u64 ? kind : TypeKind::i32);
+  std::vector<std::pair<std::string, Cell>> all;
   for (std::size_t i = 0; i < json["enum"].size(); ++i) {
     const Cell number = Inside::cell(json["numbers"][i].scalar());
     const bool is_given = is_exact && (number.tag == Tag::integer || number.tag == Tag::big);
     const Cell value = is_given ? Cell{number.tag, Origin::other, 0, number.bits} : make_unsigned(i);
-    shapes.add_enumerator(&made, json["enum"][i].scalar().as<std::string_view>(),
-                          made.kind == TypeKind::boolean ? make_boolean(value.bits != 0) : value);
+    all.emplace_back(json["enum"][i].scalar().as<std::string_view>(),
+                     made.kind == TypeKind::boolean ? make_boolean(value.bits != 0) : value);
   }
+  shapes.set_enumerators(&made, std::move(all));
 }
 
 const TypeInfo* VocabularyTypes::handle(const JsonText& json, Report& report) {
@@ -293,6 +295,7 @@ bool VocabularyTypes::lay_out(Struct& owner, std::size_t depth) {
   const bool has_layout = purpose_ == Purpose::compiling && take_layout(*owner.type, owner.written);
   const std::set<std::string> read_only = names_under("readOnly");
   const std::set<std::string> attributes = names_under("attributes");
+  std::vector<FieldInfo> fields;
   for (std::size_t i = 0; i < owner.fields.size(); ++i) {
     const auto held = structs_.find(owner.fields[i]);
     if ((held != structs_.end() && !lay_out(held->second, depth + 1)) || owner.type->size > limits::value_bytes)
@@ -306,8 +309,9 @@ bool VocabularyTypes::lay_out(Struct& owner, std::size_t depth) {
     if (info.has_base)
       info.get = [offset = info.offset](const void* object, void*, void*, bool) { return at_offset(object, offset); };
     if (purpose_ == Purpose::compiling && !take_field_layout(info, *owner.type, owner.written)) return false;
-    shapes.add_field(owner.type, std::move(info));
+    fields.push_back(std::move(info));
   }
+  shapes.add_fields(owner.type, fields);
   owner.layout = Struct::Layout::done;
   return true;
 }

@@ -54,6 +54,7 @@ ShapeId Shapes::intern(const TypeInfo* type) {
     if (base.type != nullptr) heirs_.push_back({id, base});
     if (id_of(base.type) == no_shape) continue;
     for (const Field& field : shapes_[id_of(base.type)].fields) inherit(id, base.offset, field);
+    settle(id);
   }
   return id;
 }
@@ -112,14 +113,21 @@ bool Shapes::reaches(ShapeId id, bool (*is_wanted)(const Shape&)) const {
   return false;
 }
 
-void Shapes::add_field(const TypeInfo* owner, FieldInfo field) {
-  const ShapeId shape = intern(field.type);
-  const ShapeId owner_id = intern(owner);
-  const Field bound{std::move(field), shape};
-  put_field(owner_id, bound);
-  for (const Heir& heir : heirs_) {
-    if (is_same_type(heir.base.type, owner)) inherit(heir.shape, heir.base.offset, bound);
+void Shapes::add_fields(const TypeInfo* owner, std::span<FieldInfo> fields) {
+  if (fields.empty()) return;
+  std::vector<Field> bound;
+  for (FieldInfo& field : fields) {
+    const ShapeId shape = intern(field.type);
+    bound.push_back({std::move(field), shape});
   }
+  const ShapeId owner_id = intern(owner);
+  for (const Heir& heir : heirs_) {
+    if (!is_same_type(heir.base.type, owner)) continue;
+    for (const Field& field : bound) inherit(heir.shape, heir.base.offset, field);
+    settle(heir.shape);
+  }
+  for (Field& field : bound) put_field(owner_id, std::move(field));
+  settle(owner_id);
 }
 
 void Shapes::inherit(ShapeId heir, std::size_t base_offset, Field field) {
@@ -143,8 +151,12 @@ void Shapes::put_field(ShapeId owner_id, Field field) {
   auto position = position_of(fields, field.name);
   if (position == fields.end() || position->name != field.name) position = fields.emplace(position);
   *position = std::move(field);
+}
+
+void Shapes::settle(ShapeId id) {
+  Shape& whole = shapes_[id];
+  if (whole.fields.empty()) return;
   // A pointer or a container that the game gives fields of its own is known by those alone.
-  Shape& whole = shapes_[owner_id];
   if (whole.is_pointer() || whole.kind == TypeKind::map || !whole.type->side_by_side) {
     whole.kind = TypeKind::record;
     whole.element = no_shape;
@@ -188,20 +200,37 @@ void Shapes::mark_all_bound(const TypeInfo* type) {
 
 void Shapes::add_enumerator(const TypeInfo* type, std::string_view name, Cell value) {
   const ShapeId id = intern(type);
-  std::erase_if(shapes_[id].enumerators, [name](const auto& enumerator) { return enumerator.first == name; });
-  shapes_[id].enumerators.emplace_back(name, value);
-  for (Shape& shape : shapes_) find_axes(shape);
+  auto& enumerators = shapes_[id].enumerators;
+  if (enumerators.empty()) return set_enumerators(type, {{std::string(name), value}});
+  std::erase_if(enumerators, [name](const auto& enumerator) { return enumerator.first == name; });
+  enumerators.emplace_back(name, value);
+}
+
+void Shapes::set_enumerators(const TypeInfo* type, std::vector<std::pair<std::string, Cell>> all) {
+  if (all.empty()) return;
+  const ShapeId id = intern(type);
+  shapes_[id].enumerators = std::move(all);
+  // A struct that holds the enum is no longer one of plain numbers.
+  for (Shape& shape : shapes_) {
+    if (shape.is_flat || shape.axes.count > 0) find_axes(shape);
+  }
 }
 
 void Shapes::merge(const Shapes& other) {
   for (const Shape& shape : other.shapes_) {
     const ShapeId id = intern(shape.type);
     if (shape.kind == TypeKind::handle && shapes_[id].kind != TypeKind::handle) add_handle(shape.type, shape.handle);
+    std::vector<FieldInfo> fields;
     for (const Field& field : shape.fields) {
       const Field* known = shapes_[id].find(field.name);
-      if (!field.inherited && (known == nullptr || known->inherited)) add_field(shape.type, field);
+      if (!field.inherited && (known == nullptr || known->inherited)) fields.push_back(field);
     }
+    add_fields(shape.type, fields);
     if (shape.all_bound) mark_all_bound(shape.type);
+    if (shapes_[id].enumerators.empty()) {
+      set_enumerators(shape.type, shape.enumerators);
+      continue;
+    }
     for (const auto& [name, value] : shape.enumerators) {
       if (shapes_[id].find_enumerator(name) == nullptr) add_enumerator(shape.type, name, value);
     }

@@ -99,9 +99,13 @@ class Shapes {
   /// Set where JSON stands in for the game's structs. In a game's own JSON, a handle is written as its number.
   bool json_keeps_handles = false;
 
-  void add_field(const TypeInfo* owner, FieldInfo field);
+  void add_field(const TypeInfo* owner, FieldInfo field) { add_fields(owner, {&field, 1}); }
+  /// It takes them. One call costs as much as the struct has fields, however many it adds.
+  void add_fields(const TypeInfo* owner, std::span<FieldInfo> fields);
   void mark_all_bound(const TypeInfo* type);
   void add_enumerator(const TypeInfo* type, std::string_view name, Cell value);
+  /// For an enum that has none yet.
+  void set_enumerators(const TypeInfo* type, std::vector<std::pair<std::string, Cell>> all);
   void add_handle(const TypeInfo* type, HandleInfo handle);
   /// Takes in the other's names, but for those that are bound here already.
   void merge(const Shapes& other);
@@ -110,6 +114,8 @@ class Shapes {
   [[nodiscard]] bool reaches(ShapeId id, bool (*is_wanted)(const Shape&)) const;
 
   void put_field(ShapeId owner, Field field);
+  /// Works out what follows from a struct's fields.
+  void settle(ShapeId id);
   void inherit(ShapeId heir, std::size_t base_offset, Field field);
   void find_axes(Shape& shape) const;
 

@@ -52,6 +52,7 @@ inline constexpr Phrase floored{"{0}, but at least {1}", "{0}，但至少为 {1}
 inline constexpr Phrase of_event{"the event's {0}", "事件的 {0}", "イベントの {0}"};
 inline constexpr Phrase of_clock{"the clock's {0}", "时钟的 {0}", "時計の {0}"};
 inline constexpr Phrase supplied{"supplied by the game", "由游戏提供", "ゲーム側が提供"};
+inline constexpr Phrase all_supplied{"supplied by the game: {0}", "由游戏提供：{0}", "ゲーム側が提供: {0}"};
 inline constexpr Phrase supplied_as{"{0}, supplied by the game", "{0}（由游戏提供）", "{0}（ゲーム側が提供）"};
 
 // Nodes

@@ -84,6 +84,8 @@ enum class ProbeKind : std::uint8_t {
   no_answer,         // The condition has none, for the reason that the Run has.
   operand,           // A is a value that the condition is decided by.
   scalar_operand,    // The same, unless it is a list or an object.
+  writing,           // The [PropertyWrite] is about to be made.
+  took_item,         // [CompiledNode]
   wrote,             // A went to the [PropertyWrite].
   cooling,           // [CompiledNode]
   ticking,           // [CompiledBlock]

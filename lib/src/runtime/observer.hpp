@@ -30,7 +30,10 @@ class Observer {
   /// The condition that has begun has no answer, for a cause such as `"foe" is null`.
   virtual void no_answer(const std::string& /*cause*/) {}
   virtual void event(const Event& /*event*/) {}
-  virtual void wrote(const PropertyWrite& /*write*/, Cell /*value*/) {}
+  /// `changed` is false only if the target is known to have had that value already.
+  virtual void wrote(const PropertyWrite& /*write*/, Cell /*value*/, bool /*changed*/) {}
+  /// A round of an `each` begins.
+  virtual void took_item(const CompiledNode& /*loop*/, Cell /*item*/) {}
   /// Of a `cooldown` or an `every`.
   virtual void cooling(const CompiledNode& /*node*/, std::int64_t /*flicks_left*/) {}
   virtual void scored(const CompiledNode& /*selector*/, std::size_t /*child*/, Cell /*score*/) {}
@@ -41,10 +44,13 @@ class Observer {
   virtual void failed(const Diagnostic& /*error*/) {}
   /// What the game asks of the agent, such as to take an event.
   virtual void asked(const Request& /*request*/) {}
-  /// The call has done its work, and no exception has cut it short.
-  virtual void finished(const Agent& /*agent*/, Subject /*subject*/) {}
+  /// Before the call. They are empty unless the last load of the rules was refused.
+  virtual void last_load(const Diagnostics& /*errors*/) {}
+  /// The call has done its work, and no exception has cut it short. `agent` is null for rules that run with none.
+  virtual void finished(const Agent* /*agent*/, Subject /*subject*/) {}
 
   const TickReport* report = nullptr;
+  std::string overwritten;  // What the target of the write under way held, as text. Empty if that is unknown.
 };
 
 /// Sees every call on the agents that it watches, with no probe passed. It may be asked on any thread.

@@ -2,18 +2,21 @@ import { Background, ReactFlow, ViewportPortal } from "@xyflow/react";
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { run, showMenu } from "../commands/commands";
 import { type Drawing, isState } from "../files/drawing";
-import { change } from "../files/editing";
-import { focusCanvas, matchesOf, select, shownBlock } from "../files/navigation";
+import { changeAll } from "../files/editing";
+import { focusCanvas } from "../commands/focus";
+import { matchesOf, select, selectAll, selectedItems, shownBlock, toggleSelected } from "../files/navigation";
 import type { Item } from "../protocol";
 import { useDebug } from "../run/debugging";
 import { useOverlay } from "../run/overlay";
 import { useRecording } from "../run/recording";
-import { attempt, setEditor, useEditor } from "../store";
-import { LEAST_ZOOM, camera, fit, hold, noteViewport, reveal, useSight } from "./camera";
+import { attempt, editor, setEditor, useEditor } from "../store";
+import { LEAST_ZOOM, READABLE_ZOOM, camera, fit, hold, keepAllInSight, noteViewport, reveal, useSight } from "./camera";
 import { type CardNode, CardView } from "./CardView";
-import { type Drop, changeFor, dropAt } from "./dropping";
-import { labelOf } from "./kinds";
-import { type Box, type Card, type Layout, type Point, type Wire, layOut, overlaps } from "./layout";
+import { type Drop, changeFor, dropAt, inOrderOfDrop } from "./dropping";
+import { labelOf } from "./captions";
+import { type Box, type Card, type Layout, type Point, type Wire, overlaps } from "./geometry";
+import { layOut } from "./layout";
+import { Minimap } from "./Minimap";
 import { Wires } from "./Wires";
 
 const NODE_TYPES = { card: CardView };
@@ -51,7 +54,7 @@ function DragView({ drag: { card, at, drop } }: { drag: Drag }): ReactNode {
         <svg className="wires">
           <g className="wire way live">
             <path
-              d={`M${card.x + card.width / 2} ${card.y + card.face.height / 2}L${at.x} ${at.y}`}
+              d={`M${card.x + card.width / 2} ${card.y + card.height / 2}L${at.x} ${at.y}`}
               markerEnd="url(#arrow)"
             />
           </g>
@@ -68,25 +71,22 @@ function DragView({ drag: { card, at, drop } }: { drag: Drag }): ReactNode {
 /** Fits a block when it is first shown, and afterwards keeps the selection in sight. */
 function useFollowing(layout: Layout, block: Item, size: string): void {
   const selected = useEditor((now) => now.selected);
-  const last = useRef<{ layout?: Layout; block?: number; size?: string }>({});
+  const last = useRef<{ layout?: Layout; block?: number; size?: string; selected?: number }>({});
   useLayoutEffect(() => {
     const before = last.current;
     if (!size) return;
-    last.current = { layout, block: block.id, size };
+    last.current = { layout, block: block.id, size, selected };
     camera.layout = layout;
     const cardIn = (each?: Layout): Card | undefined => each?.cards.find(({ item }) => item.id === selected);
     const [old, card] = [cardIn(before.layout), cardIn(layout)];
-    const isSmall = layout.width * 0.6 < camera.width && layout.height * 0.6 < camera.height;
-    const hasGrown = before.layout?.width !== layout.width || before.layout.height !== layout.height;
-    if (before.block !== block.id || (isSmall && (hasGrown || before.size !== size))) fit(0.55);
-    else if (old && card && before.layout !== layout) hold(old, card);
-    const isQuiet = before.layout !== layout && old;
-    if (card && !isQuiet)
-      reveal({ ...card, height: card.face.height, width: card.isFrame ? card.face.width : card.width });
+    if (before.block !== block.id || (before.size !== size && !camera.isMoved)) fit(READABLE_ZOOM);
+    else if (before.layout !== layout && !keepAllInSight() && old && card) hold(old, card);
+    const isQuiet = before.layout !== layout && old && before.block === block.id && before.selected === selected;
+    if (card && !isQuiet) reveal(card);
   }, [layout, block.id, selected, size]);
 }
 
-/** While the run is stepped or scrubbed, brings the running node into sight whenever that is another. */
+/** Brings the running node into sight whenever that is another. */
 function useFollowingOfRun(layout: Layout): void {
   const running = useOverlay(
     ({ marks }) =>
@@ -96,7 +96,7 @@ function useFollowingOfRun(layout: Layout): void {
   useEffect(() => {
     const card = camera.layout?.cards.find(({ item }) => item.id === running);
     // At a breakpoint, its own node matters more.
-    if (card && !useRecording.getState().isPlaying && !useDebug.getState().stop) reveal(card);
+    if (card && !(useRecording.getState().isPlaying && camera.isMoved) && !useDebug.getState().stop) reveal(card);
   }, [running]);
 }
 
@@ -109,14 +109,16 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
   const isBroken = useEditor((now) => now.isBroken);
   const selected = useEditor((now) => now.selected);
   const isMarked = useOverlay((now) => now.marks !== undefined);
-  const sight = useSight();
+  const peeked = useEditor((now) => now.peeked);
+  const isRun = useEditor((now) => now.mode === "try" || now.mode === "debug");
+  const sight = useSight((now) => now.sight);
   const host = useRef<HTMLDivElement>(null);
   const [size, setSize] = useState("");
   const [isReady, setReady] = useState(false);
   const [drag, setDrag] = useState<Drag>();
 
-  const layout = useMemo(() => layOut(block, folded), [block, folded]);
-  useFollowing(layout, block, isReady ? size : "");
+  const layout = useMemo(() => layOut(block, { folded, peeked, isRun }), [block, folded, peeked, isRun]);
+  useFollowing(layout, block, isReady && size ? `${size} ${isRun}` : "");
   useFollowingOfRun(layout);
   useEffect(() => {
     const observer = new ResizeObserver(([{ contentRect }]) => {
@@ -133,8 +135,14 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
     const matches = new Set(matchesOf(drawing.items, search));
     const faults = new Map<Item, "error" | "warning">();
     for (const problem of problems.filter((each) => each.path === path && !isBroken)) {
-      const item = drawing.around(problem.from);
-      if (faults.get(item) !== "error") faults.set(item, problem.isError ? "error" : "warning");
+      // A block that is drawn closed shows that something is wrong inside it.
+      const [inner, ...above] = drawing.wayTo(drawing.around(problem.from));
+      for (const item of [
+        inner,
+        ...above.filter((each) => each.role === "block" && !drawing.wayTo(block).includes(each)),
+      ]) {
+        if (faults.get(item) !== "error") faults.set(item, problem.isError ? "error" : "warning");
+      }
     }
     return layout.cards.map((card, i): CardNode => ({
       id: card.item.role === "transition" ? `way ${i}` : String(card.item.id),
@@ -143,13 +151,12 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
       width: card.width,
       height: card.height,
       measured: { width: card.width, height: card.height },
-      zIndex: card.isFrame ? 0 : 2,
-      draggable: (card.item.role === "node" && !card.item.inherited) || card.isFrame,
+      zIndex: 2,
+      draggable: (card.item.role === "node" && !card.item.inherited) || isState(card.item),
       dragHandle: ".face",
-      className: card.isFrame ? "holds-frame" : undefined,
       data: { card, isMatch: matches.has(card.item), problem: faults.get(card.item) },
     }));
-  }, [layout, drawing, search, problems, path, isBroken]);
+  }, [layout, drawing, block, search, problems, path, isBroken]);
   // Only what is in sight is on the page, so a large file costs no more to move about in than a small one.
   const dragged = drag?.card.item.id;
   const nodes = useMemo(
@@ -170,6 +177,7 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
       className={`${isMarked ? "is-marked" : ""} ${isBroken ? "is-stale" : ""}`}
       role="tree"
       aria-label="Rules"
+      aria-multiselectable
       aria-activedescendant={`card-${selected}`}
       tabIndex={0}
       onPointerUp={focusCanvas}
@@ -180,6 +188,7 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
         minZoom={LEAST_ZOOM}
         maxZoom={2}
         panOnScroll
+        attributionPosition="bottom-left"
         zoomOnDoubleClick={false}
         nodeDragThreshold={4}
         nodesFocusable={false}
@@ -192,17 +201,23 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
           camera.flow = flow;
           setReady(true);
         }}
-        onMove={(_, viewport) => noteViewport(viewport)}
-        onNodeClick={(_, { data }) => select(data.card.item)}
+        multiSelectionKeyCode={null}
+        onMove={(event, viewport) => {
+          camera.isMoved ||= !!event;
+          noteViewport(viewport);
+        }}
+        onNodeClick={({ shiftKey, ctrlKey, metaKey }, { data }) =>
+          (shiftKey || ctrlKey || metaKey ? toggleSelected : select)(data.card.item)
+        }
         onNodeDoubleClick={() => run("open")}
         onNodeContextMenu={(event, { data }) => {
           event.preventDefault();
-          select(data.card.item);
+          if (!selectedItems().includes(data.card.item)) select(data.card.item);
           showMenu({ x: event.clientX, y: event.clientY });
         }}
         onPaneContextMenu={(event) => {
           event.preventDefault();
-          setEditor({ selected: block.id });
+          select(block);
           showMenu({ x: event.clientX, y: event.clientY });
         }}
         onNodeDrag={(event, { data }) => setDrag(dragTo(event as MouseEvent, data))}
@@ -210,21 +225,33 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
           const drop = dragTo(event as MouseEvent, data)?.drop;
           setDrag(undefined);
           if (!drop) return;
-          const done = change(data.card.item, (item, now) => changeFor(drop, item, now), { then: "result" });
-          attempt(done.then(() => void (drop.how === "connect" && setEditor({ wantedField: "" }))));
+          const many = selectedItems();
+          const isMany = many.length > 1 && many.includes(data.card.item) && many.every(({ role }) => role === "node");
+          const items = isMany ? many : [data.card.item];
+          const done = changeAll(
+            inOrderOfDrop(drop, items).map((each) => [each, (item, now) => changeFor(drop, item, now)]),
+            "result",
+          );
+          attempt(
+            done.then(() => {
+              if (isMany) selectAll(items.flatMap(({ id }) => editor().drawing?.get(id) ?? []));
+              if (drop.how === "connect") setEditor({ wantedField: "" });
+            }),
+          );
         }}
       >
         <Background gap={20} size={1.2} />
         <ViewportPortal>
           <Wires wires={wires} />
-          {layout.anywheres.map((box, i) => (
-            <div key={i} className="anywhere" style={styleOf(box)}>
-              any state
+          {layout.backdrops.map((box, i) => (
+            <div key={i} className={`backing is-${box.is}`} style={styleOf(box)}>
+              {box.text}
             </div>
           ))}
           {drag && <DragView drag={drag} />}
         </ViewportPortal>
       </ReactFlow>
+      <Minimap layout={layout} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { type ReactNode, memo } from "react";
 import { useOverlay } from "../run/overlay";
 import { useEditor } from "../store";
-import type { Point, Wire } from "./layout";
+import type { Point, Wire } from "./geometry";
 
 /** A line through the points, with each corner rounded by up to `radius`. */
 function pathThrough(points: Point[], radius: number): string {
@@ -26,10 +26,10 @@ const WireView = memo(function WireView({ wire: { item, points, label } }: { wir
   const end = points[points.length - 1];
   return (
     <g className={`wire${isWay ? " way" : ""}${isLive ? " live" : ""}${item.disabled ? " disabled" : ""}`}>
-      <path d={pathThrough(points, isWay ? 60 : 8)} markerEnd={isWay ? "url(#arrow)" : undefined} />
+      <path d={pathThrough(points, isWay ? 14 : 5)} markerEnd={isWay ? "url(#arrow)" : undefined} />
       {label && (
-        <text x={end.x - 5} y={end.y - 5}>
-          {label.slice(0, 8)}
+        <text x={end.x - 4} y={end.y - 3}>
+          {label.slice(0, 10)}
         </text>
       )}
     </g>

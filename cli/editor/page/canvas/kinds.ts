@@ -36,18 +36,20 @@ import {
   Zap,
   type LucideIcon,
 } from "lucide-react";
-import type { Item } from "../protocol";
 
-type Look = [icon: LucideIcon, family: "flow" | "timing" | "test" | "work" | "message" | "plain"];
+type Look = [
+  icon: LucideIcon,
+  family: "flow" | "timing" | "test" | "work" | "call" | "data" | "message" | "state" | "plain",
+];
 
 const LOOKS: Record<string, Look | undefined> = {
   sequence: [ListOrdered, "flow"],
   selector: [Split, "flow"],
   parallel: [Columns3, "flow"],
-  each: [List, "flow"],
+  each: [List, "timing"],
   then: [List, "flow"],
-  subtree: [Boxes, "flow"],
-  slot: [SquareDashed, "flow"],
+  subtree: [Boxes, "call"],
+  slot: [SquareDashed, "call"],
   invert: [ArrowUpDown, "timing"],
   succeed: [Check, "timing"],
   fail: [X, "timing"],
@@ -61,8 +63,8 @@ const LOOKS: Record<string, Look | undefined> = {
   if: [CircleHelp, "test"],
   task: [Footprints, "work"],
   action: [Zap, "work"],
-  set: [PenLine, "work"],
-  map: [PenLine, "work"],
+  set: [PenLine, "data"],
+  map: [PenLine, "data"],
   emit: [Radio, "message"],
   await: [Ear, "message"],
   on: [Ear, "message"],
@@ -71,9 +73,9 @@ const LOOKS: Record<string, Look | undefined> = {
   attach: [Puzzle, "message"],
   detach: [Unplug, "message"],
   behavior: [Puzzle, "message"],
-  state: [Circle, "flow"],
+  state: [Circle, "state"],
   transition: [MoveRight, "flow"],
-  rules: [Workflow, "flow"],
+  rules: [Workflow, "state"],
   enter: [LogIn, "plain"],
   exit: [LogOut, "plain"],
   fixed: [Clock, "plain"],
@@ -85,19 +87,3 @@ const LOOKS: Record<string, Look | undefined> = {
 
 /** A kind that is new to the engine is drawn plainly until it has a look. */
 export const lookOf = (kind: string): Look => LOOKS[kind] ?? [Circle, "plain"];
-
-const LISTS: Record<string, string | undefined> = {
-  enter: "on entering",
-  exit: "on leaving",
-  fixed: "on each fixed tick",
-};
-
-/** What stands at the top of its card. */
-export function headingOf(item: Item): string {
-  if (item.role === "list") return LISTS[item.kind] ?? `on ${item.title}`;
-  if (item.role === "transition") return item.title || `${item.origins?.join(", ")} → ${item.goal}`;
-  return item.title || (item.role === "node" ? "" : item.kind);
-}
-
-/** In a few words, for lists and menus. */
-export const labelOf = (item: Item): string => headingOf(item) || item.text || item.test || item.note || item.kind;

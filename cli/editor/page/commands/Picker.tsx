@@ -3,7 +3,10 @@ import { Command, defaultFilter } from "cmdk";
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { create } from "zustand";
-import type { Point } from "../canvas/layout";
+import { focusCanvas } from "./focus";
+import { pressed } from "./keys";
+import { hold, playKey } from "./typeAhead";
+import type { Point } from "../canvas/geometry";
 
 export interface Option<T> {
   value: T;
@@ -21,6 +24,8 @@ interface Question<T> {
   /** What can be made of the typed text itself. */
   offer?: (typed: string) => Option<T>[];
   typed?: string;
+  /** The answer is the text itself. */
+  isName?: boolean;
   at?: Point;
 }
 
@@ -36,7 +41,9 @@ export function pick<T>(question: Question<T>): Promise<T | undefined> {
   return new Promise((resolve) => {
     const answer = (value: unknown): void => {
       usePicker.setState({ open: undefined });
-      focused?.focus({ preventScroll: true });
+      if (focused?.isConnected && focused.id !== "canvas" && focused !== document.body)
+        focused.focus({ preventScroll: true });
+      else focusCanvas();
       resolve(value as T | undefined);
     };
     usePicker.setState({ open: { ...question, id: ++asked, answer } });
@@ -45,7 +52,13 @@ export function pick<T>(question: Question<T>): Promise<T | undefined> {
 
 export function askName(title: string, typed = "", known: Option<string>[] = []): Promise<string | undefined> {
   const isKnown = (name: string): boolean => known.some((each) => each.value === name);
-  return pick({ title, typed, options: known, offer: (name) => (isKnown(name) ? [] : [{ value: name, label: name }]) });
+  return pick({
+    title,
+    typed,
+    isName: true,
+    options: known,
+    offer: (name) => (isKnown(name) ? [] : [{ value: name, label: name }]),
+  });
 }
 
 function ranked<T>(options: Option<T>[], typed: string): Option<T>[] {
@@ -63,7 +76,15 @@ function ranked<T>(options: Option<T>[], typed: string): Option<T>[] {
 function OpenPicker({ open }: { open: Question<unknown> & { answer: (value: unknown) => void } }): ReactNode {
   const [typed, setTyped] = useState(open.typed ?? "");
   const name = typed.trim();
-  const options = [...ranked(open.options ?? [], name).slice(0, 200), ...(name ? (open.offer?.(name) ?? []) : [])];
+  const matches = ranked(open.options ?? [], name).slice(0, 200);
+  const offers = name ? (open.offer?.(name) ?? []) : [];
+  // What is typed in full stays: Enter takes a mere match only where nothing can be made of the text itself.
+  const isExact = matches[0]?.label === name;
+  const options = isExact ? [...matches, ...offers] : [...offers, ...matches];
+  const completion =
+    offers.length > 0 && !isExact
+      ? matches.find(({ label }) => label.toLowerCase().includes(name.toLowerCase()))
+      : undefined;
   const place = open.at && {
     left: Math.min(open.at.x, innerWidth - 300),
     top: Math.max(8, Math.min(open.at.y, innerHeight - 470)),
@@ -84,6 +105,13 @@ function OpenPicker({ open }: { open: Question<unknown> & { answer: (value: unkn
         onKeyDown={(event) => {
           if (event.key === "Escape") open.answer(undefined);
           if (event.key === "Tab") event.preventDefault();
+          if (event.key === "Tab" && completion) setTyped(completion.label);
+          // A name that is being typed is saved too.
+          if (pressed(event.nativeEvent) === "Mod+S") {
+            event.preventDefault();
+            open.answer(open.isName && name ? name : undefined);
+            hold(() => playKey(event.nativeEvent, false));
+          }
           event.stopPropagation();
         }}
       >
@@ -107,7 +135,7 @@ function OpenPicker({ open }: { open: Question<unknown> & { answer: (value: unkn
               {Icon && <Icon size={14} />}
               <span className="label">{option.label}</span>
               <span className="about">{option.about}</span>
-              {option.keys && <kbd>{option.keys}</kbd>}
+              {(option.keys ?? (options[i] === completion || undefined)) && <kbd>{option.keys ?? "Tab"}</kbd>}
             </Command.Item>,
           ])}
           {options.length === 0 && !open.offer && <p className="faint">Nothing matches.</p>}

@@ -1,15 +1,13 @@
-// The things that a designer does to nodes, states and files.
+// The things that a designer does to nodes and states.
 import { lookOf } from "../canvas/kinds";
-import { inTurn } from "../files/documents";
 import { type Drawing, isState } from "../files/drawing";
-import { change, renameEverywhere } from "../files/editing";
-import { enter, focusCanvas, openFile, select, selectedItem, shownBlock } from "../files/navigation";
+import { type Make, change, changeAll } from "../files/editing";
+import { renameEverywhere } from "../files/renames";
+import { enter, select, selectAll, selectedItem, shownBlock } from "../files/navigation";
 import type { Change, Gap, Item, Offer } from "../protocol";
 import { ask } from "../server";
-import { editor, setEditor, tell } from "../store";
+import { editor, setEditor } from "../store";
 import { type Option, askName, pick } from "./Picker";
-
-export const BLANK_RULES = '{\n  "tree": []\n}\n';
 
 type Finder = (item: Item, drawing: Drawing) => Gap | undefined;
 
@@ -42,7 +40,7 @@ async function pickNode(title: string, item: Item, onlyFlow = false): Promise<st
   );
   const fresh = (name: string): Option<string>[] =>
     ["task", "action"]
-      .filter((kind) => !onlyFlow && !offers.some((offer) => offer.kind === kind && offer.label === name))
+      .filter((kind) => !offers.some((offer) => offer.kind === kind && offer.label === name))
       .map((kind) =>
         optionOf({
           group: "New",
@@ -52,16 +50,16 @@ async function pickNode(title: string, item: Item, onlyFlow = false): Promise<st
           text: `{ "${kind}": ${JSON.stringify(name)} }`,
         }),
       );
-  return pick({ title, options: offers.map(optionOf), offer: fresh });
+  return pick({ title, options: offers.map(optionOf), offer: onlyFlow ? undefined : fresh });
 }
 
 /** Makes the change, and goes to the first field of its result that still needs filling in. */
-async function changeAndFill(item: Item, make: Parameters<typeof change>[1], text: string): Promise<void> {
+async function changeAndFill(item: Item, make: Make, text: string): Promise<void> {
   await change(item, make, { then: "result" });
   if (/""|"set": \{\}/.test(text)) setEditor({ wantedField: "" });
 }
 
-function insertion(find: Finder, text: string): Parameters<typeof change>[1] {
+function insertion(find: Finder, text: string): Make {
   return (item, drawing) => {
     const into = find(item, drawing);
     return into && { do: "insert", into, text };
@@ -73,32 +71,71 @@ export async function addNode(item: Item, find: Finder): Promise<void> {
   if (text) await changeAndFill(item, insertion(find, text), text);
 }
 
-export async function reshape(item: Item, how: "wrap" | "changeKind"): Promise<void> {
-  const text = await pickNode(how === "wrap" ? "Wrap it in" : "Change it to", item, how === "wrap");
-  if (text) await changeAndFill(item, ({ address }) => ({ do: how, address, text }), text);
+export async function changeKind(item: Item): Promise<void> {
+  const text = await pickNode("Change it to", item);
+  if (text) await changeAndFill(item, ({ address }) => ({ do: "changeKind", address, text }), text);
 }
 
-export async function remove(item: Item): Promise<void> {
-  const siblings = editor().drawing?.siblingsOf(item) ?? [];
-  const next = siblings[siblings.indexOf(item) + 1] ?? siblings[siblings.indexOf(item) - 1];
-  await change(item, ({ role, address }) => ({ do: role === "node" ? "removeNode" : "removePart", address }));
-  if (next && item.role === "node") select(editor().drawing?.get(next.id));
-}
-
-export function toggleDisabled(item: Item): Promise<void> {
-  return change(item, ({ address, disabled }) =>
-    disabled
-      ? { do: "removeKey", address: `${address}/disabled` }
-      : { do: "set", owner: address, key: "disabled", json: "true" },
+/** The first is wrapped, and the others join it there. */
+export async function wrap([first, ...others]: Item[]): Promise<void> {
+  const text = await pickNode("Wrap it in", first, true);
+  if (!text) return;
+  // The wrapper has the place that the first had.
+  let address = "";
+  const wrapperIn = (drawing: Drawing): Item | undefined =>
+    drawing.items.find((each) => each.role === "node" && each.address === address);
+  let wrapper: Item | undefined;
+  const join: Make = (item, drawing) => {
+    const now = drawing.get((wrapper ??= wrapperIn(drawing))?.id);
+    const into = now && drawing.gapIn(now);
+    return into && { do: "move", address: item.address, into };
+  };
+  await changeAll(
+    [
+      [first, (item) => ({ do: "wrap", address: (address = item.address), text })],
+      ...others.map((item): [Item, Make] => [item, join]),
+    ],
+    "result",
   );
+  if (wrapper) select(editor().drawing?.get(wrapper.id));
+  if (text.includes('""')) setEditor({ wantedField: "" });
 }
+
+export async function remove(items: Item[]): Promise<void> {
+  const last = items[items.length - 1];
+  const siblings = editor().drawing?.siblingsOf(last) ?? [];
+  const index = siblings.indexOf(last);
+  const next = siblings[index + 1] ?? siblings.slice(0, index).findLast((each) => !items.includes(each));
+  const removal: Make = ({ role, address }) => ({ do: role === "node" ? "removeNode" : "removePart", address });
+  // From the end, so that those which are still to go keep their places.
+  await changeAll(items.toReversed().map((item) => [item, removal]));
+  select((next && last.role === "node" && editor().drawing?.get(next.id)) || selectedItem());
+}
+
+function flagged(key: string, isOn: boolean): Make {
+  return (item) => {
+    const has = key === "disabled" ? !!item.disabled : !!item.flags?.includes(key);
+    if (has === isOn) return undefined;
+    return isOn
+      ? { do: "set", owner: item.address, key, json: "true" }
+      : { do: "removeKey", address: `${item.address}/${key}` };
+  };
+}
+
+export const toggleDisabled = (items: Item[]): Promise<void> =>
+  changeAll(items.map((item) => [item, flagged("disabled", !items[0].disabled)]));
+
+export const toggleReactive = (item: Item): Promise<unknown> =>
+  change(item, flagged("reactive", !item.flags?.includes("reactive")));
 
 /** The order of transitions counts too: the first that is due is taken. */
-export function move(item: Item, way: "up" | "down" | "out" | "in"): Promise<void> {
+export async function move(items: Item[], way: "up" | "down" | "out" | "in"): Promise<void> {
+  const siblings = editor().drawing?.siblingsOf(items[0]) ?? [];
+  if (way !== "out" && items.includes(siblings.at(way === "down" ? -1 : 0) as Item)) return;
   const find: Finder = (now, drawing) => {
-    const siblings = drawing.siblingsOf(now);
-    const index = siblings.indexOf(now);
-    const other = way === "out" ? drawing.parentOf(now) : siblings[index + (way === "down" ? 1 : -1)];
+    const others = drawing.siblingsOf(now);
+    const index = others.indexOf(now);
+    const other = way === "out" ? drawing.parentOf(now) : others[index + (way === "down" ? 1 : -1)];
     if (!other) return undefined;
     if (now.role !== "node") {
       const key = now.role === "step" ? "steps" : "transitions";
@@ -110,43 +147,16 @@ export function move(item: Item, way: "up" | "down" | "out" | "in"): Promise<voi
     const into = find(now, drawing);
     return into && { do: "move", address: now.address, into };
   };
-  return change(item, make, { then: "result" });
+  await changeAll(
+    (way === "down" || way === "out" ? items.toReversed() : items).map((item) => [item, make]),
+    "result",
+  );
+  if (items.length > 1) selectAll(items.flatMap(({ id }) => editor().drawing?.get(id) ?? []));
 }
 
 export async function extract(item: Item): Promise<void> {
   const name = await askName("Name the subtree");
   if (name) await change(item, ({ address }) => ({ do: "extract", address, name }), { then: "result" });
-}
-
-/** What was last copied, for where the browser keeps its clipboard to itself. */
-let copied: { text: string; state?: string } | undefined;
-
-const textOf = (item: Item): Promise<string> =>
-  inTurn(() => ask("copy", { path: editor().path, address: editor().drawing?.get(item.id)?.address ?? item.address }));
-
-let copying: Promise<void> | undefined;
-
-export function copy(item: Item): Promise<void> {
-  const work = async (): Promise<void> => {
-    copied = { text: await textOf(item), state: isState(item) ? item.title : undefined };
-    await navigator.clipboard.writeText(copied.text).catch(() => undefined);
-  };
-  return (copying = work().finally(() => (copying = undefined)));
-}
-
-export async function paste(item: Item, fromClipboard?: string): Promise<void> {
-  // A copy that is still under way has not reached the clipboard.
-  const text = copying ? await copying.then(() => copied?.text) : (fromClipboard ?? copied?.text);
-  if (!text) return tell("Nothing has been copied.");
-  if (copied?.state !== undefined && text === copied.text)
-    return define(machineFor(item), "states", `${copied.state}2`, text);
-  await change(item, insertion(insideOrAfter, text), { then: "result" });
-}
-
-export async function duplicate(item: Item): Promise<void> {
-  const text = await textOf(item);
-  if (isState(item)) await define(machineFor(item), "states", `${item.title}2`, text);
-  else await change(item, insertion(after, text), { then: "result" });
 }
 
 /** The block that a new state goes into: beside the state that is selected, or else in the block that is shown. */
@@ -160,14 +170,14 @@ export function machineFor(item: Item): Item {
 
 const NAMES = { states: "state", subtrees: "subtree", behaviors: "behavior", on: "event" };
 
-export async function define(block: Item, table: keyof typeof NAMES, typed = "", text?: string): Promise<void> {
+export async function define(block: Item, table: keyof typeof NAMES): Promise<void> {
   const events = table === "on" ? await ask("palette", { path: editor().path, address: block.address }) : [];
   const known = events
     .filter((each) => each.group === "Events")
     .map(({ label, about }) => ({ value: label, label, about }));
-  const name = await askName(`Name the ${NAMES[table]}`, typed, known);
+  const name = await askName(`Name the ${NAMES[table]}`, "", known);
   if (!name) return;
-  await change(block, ({ address }) => ({ do: "define", owner: address, block: true, table, name, text }), {
+  await change(block, ({ address }) => ({ do: "define", owner: address, block: true, table, name }), {
     then: "result",
   });
   const made = selectedItem();
@@ -195,7 +205,7 @@ export async function connect(state: Item): Promise<void> {
   if (to !== undefined) await changeAndFill(state, make, '""');
 }
 
-export function makeInitial(state: Item): Promise<void> {
+export function makeInitial(state: Item): Promise<unknown> {
   return change(state, (now, drawing) => ({
     do: "set",
     owner: drawing.parentOf(now)?.address ?? "",
@@ -221,7 +231,7 @@ export async function rename(item: Item): Promise<void> {
     }));
 }
 
-export function addStep(item: Item): Promise<void> {
+export function addStep(item: Item): Promise<unknown> {
   const make = (now: Item, drawing: Drawing): Change => {
     const scenario = now.role === "step" ? drawing.parentOf(now) : now;
     const index = now.role === "step" ? drawing.siblingsOf(now).indexOf(now) + 1 : undefined;
@@ -230,16 +240,6 @@ export function addStep(item: Item): Promise<void> {
   return change(item, make, { then: "result" });
 }
 
-export function override(item: Item): Promise<void> {
+export function override(item: Item): Promise<unknown> {
   return change(item, ({ inherited }) => inherited && { do: "override", key: inherited.key }, { then: "result" });
-}
-
-export async function newFile(): Promise<void> {
-  const typed = await askName("Name the new rule file");
-  if (!typed) return;
-  const path = typed.replaceAll("\\", "/").replace(/(?<!\.jsonc?)$/, ".json");
-  if (path.split("/").includes("")) throw new Error("give a path from this folder, such as enemies/guard.json");
-  if (editor().files[path]) tell(`${path} is there already.`);
-  await openFile(path, BLANK_RULES);
-  focusCanvas();
 }

@@ -24,7 +24,11 @@ import {
   LogOut,
   Maximize,
   MoveRight,
+  PackageOpen,
   PackagePlus,
+  PanelLeft,
+  PanelRight,
+  RefreshCw,
   Pencil,
   Play,
   Plus,
@@ -46,17 +50,30 @@ import {
   ZoomOut,
   type LucideIcon,
 } from "lucide-react";
-import { LEAST_ZOOM, camera, fit } from "../canvas/camera";
-import type { Point } from "../canvas/layout";
+import { LEAST_ZOOM, fit, zoomBy } from "../canvas/camera";
+import type { Point } from "../canvas/geometry";
 import { inTurn, shownDocument } from "../files/documents";
 import { isState } from "../files/drawing";
-import { enter, focusCanvas, follow, goBack, openFile, selectedItem, setFolded, shownBlock } from "../files/navigation";
+import {
+  enter,
+  follow,
+  goBack,
+  selectAll,
+  selectedItem,
+  selectedItems,
+  setFolded,
+  shownBlock,
+} from "../files/navigation";
 import { discard, saveAll } from "../files/saving";
 import type { Item } from "../protocol";
 import { canBreakOn, toggleBreakpoint } from "../run/breakpoints";
 import { playOrPause, stepBack, stepForward } from "../run/transport";
+import { foldPanel, showPanel } from "../shell/panels";
 import { type Mode, attempt, editor, setEditor } from "../store";
 import * as author from "./authoring";
+import { canCopy, copyByCommand, duplicate, paste } from "./clipboard";
+import * as files from "./fileCommands";
+import { finishTyping, focusCanvas } from "./focus";
 import { type Option, pick } from "./Picker";
 import { holdingKeys } from "./typeAhead";
 import { walk, walkIn, walkOut } from "./walking";
@@ -73,18 +90,21 @@ export interface Command {
   /** Its keys work wherever the focus is, and not only in the picture. */
   isGlobal?: boolean;
   isHidden?: boolean;
-  run: (item: Item) => Promise<unknown> | void;
+  /** It is done to all that is selected. Any other needs just one thing to be. */
+  takesMany?: boolean;
+  run: (item: Item, all: Item[]) => Promise<unknown> | void;
 }
 
 const any = (): boolean => true;
 const isNode = (item: Item): boolean => item.role === "node";
 const isOwnBlock = (item: Item): boolean => item.role === "block" && (item.lists?.length ?? 0) > 0;
 const isOrdered = (item: Item): boolean => isNode(item) || item.role === "transition" || item.role === "step";
-const inRules = (): boolean => editor().drawing?.root.role === "block";
 const blockOf = (item: Item): Item => editor().drawing?.blockOf(item) ?? item;
-const hasLifetime = (item: Item): boolean => inRules() && blockOf(item).kind !== "subtree" && isOwnBlock(blockOf(item));
+const inRules = (item: Item): boolean => blockOf(item).role === "block";
+const hasLifetime = (item: Item): boolean =>
+  inRules(item) && blockOf(item).kind !== "subtree" && isOwnBlock(blockOf(item));
 const isRemovable = (item: Item): boolean => item !== editor().drawing?.root && (item.address !== "" || isNode(item));
-const isCopyable = (item: Item): boolean => isNode(item) || isState(item);
+const isCopyable = (): boolean => canCopy(selectedItems());
 const isRunning = (): boolean => editor().mode === "try" || editor().mode === "debug";
 
 const throughHistory = (step: typeof undo) => (): Promise<void> =>
@@ -97,7 +117,7 @@ const throughHistory = (step: typeof undo) => (): Promise<void> =>
 function open(item: Item): Promise<void> | void {
   if (item.target) return follow(item.target);
   if (item.inherited) return follow(item.inherited, item.role === "block");
-  if (isState(item) && item !== shownBlock()) return enter(item);
+  if (item.role === "block" && item !== shownBlock()) return enter(item);
   setEditor({ wantedField: "" });
 }
 
@@ -111,6 +131,23 @@ function foldAll(isFolded: boolean): void {
   setFolded(drawing?.items.filter((item) => !isFolded || isState(item) || isDeep(item)) ?? [], isFolded);
 }
 
+const moving = (way: Parameters<typeof author.move>[1], label: string, icon: LucideIcon, arrow: string): Command => ({
+  label,
+  icon,
+  keys: `Shift+Arrow${arrow}`,
+  fits: way === "up" || way === "down" ? isOrdered : isNode,
+  takesMany: true,
+  run: (_, all) => author.move(all, way),
+});
+const walking = (way: string, run: (item: Item) => void): Command => ({
+  label: way,
+  keys: `Arrow${way}`,
+  fits: any,
+  fitsInherited: true,
+  takesMany: true,
+  isHidden: true,
+  run,
+});
 const hook = (key: string, label: string, icon: LucideIcon): Command => ({
   label,
   icon,
@@ -173,20 +210,35 @@ export const COMMANDS = {
     fits: (item) => item.role === "step" || item.role === "scenario",
     run: author.addStep,
   },
-  wrap: { label: "Wrap it in…", icon: Group, keys: "W", fits: isNode, run: (item) => author.reshape(item, "wrap") },
+  wrap: {
+    label: "Wrap it in…",
+    icon: Group,
+    keys: "W",
+    fits: isNode,
+    takesMany: true,
+    run: (_, all) => author.wrap(all),
+  },
   changeKind: {
     label: "Change its kind",
     icon: Replace,
     keys: "K",
     fits: isNode,
-    run: (item) => author.reshape(item, "changeKind"),
+    run: author.changeKind,
+  },
+  reactive: {
+    label: "Make it reactive, or not",
+    icon: RefreshCw,
+    keys: "R",
+    fits: (item) => isNode(item) && (item.kind === "selector" || item.kind === "sequence"),
+    run: author.toggleReactive,
   },
   disable: {
     label: "Disable or enable",
     icon: EyeOff,
     keys: "D",
     fits: (item) => isNode(item) || item.role === "transition",
-    run: author.toggleDisabled,
+    takesMany: true,
+    run: (_, all) => author.toggleDisabled(all),
   },
   extract: { label: "Extract a subtree", icon: PackagePlus, keys: "X", fits: isNode, run: author.extract },
   connect: {
@@ -278,43 +330,47 @@ export const COMMANDS = {
     fits: canBreakOn,
     run: toggleBreakpoint,
   },
-  copy: { label: "Copy", icon: Copy, keys: "Mod+C", fits: isCopyable, run: author.copy },
+  copy: {
+    label: "Copy",
+    icon: Copy,
+    keys: "Mod+C",
+    fits: isCopyable,
+    takesMany: true,
+    run: () => copyByCommand("copy"),
+  },
   cut: {
     label: "Cut",
     icon: Scissors,
     keys: "Mod+X",
     fits: isCopyable,
-    run: (item) => author.copy(item).then(() => author.remove(item)),
+    takesMany: true,
+    run: () => copyByCommand("cut"),
   },
-  paste: { label: "Paste", icon: ClipboardPaste, keys: "Mod+V", fits: inRules, run: (item) => author.paste(item) },
-  duplicate: { label: "Duplicate", icon: Copy, keys: "Mod+D", fits: isCopyable, run: author.duplicate },
-  moveUp: {
-    label: "Move up",
-    icon: ArrowUp,
-    keys: "Shift+ArrowUp",
-    fits: isOrdered,
-    run: (item) => author.move(item, "up"),
+  paste: { label: "Paste", icon: ClipboardPaste, keys: "Mod+V", fits: inRules, run: (item) => paste(item) },
+  duplicate: {
+    label: "Duplicate",
+    icon: Copy,
+    keys: "Mod+D",
+    fits: isCopyable,
+    takesMany: true,
+    run: (_, all) => duplicate(all),
   },
-  moveDown: {
-    label: "Move down",
-    icon: ArrowDown,
-    keys: "Shift+ArrowDown",
-    fits: isOrdered,
-    run: (item) => author.move(item, "down"),
-  },
-  moveOut: {
-    label: "Move out of its parent",
-    icon: ArrowLeft,
-    keys: "Shift+ArrowLeft",
-    fits: isNode,
-    run: (item) => author.move(item, "out"),
-  },
-  moveIn: {
-    label: "Move into the one above",
-    icon: ArrowRight,
-    keys: "Shift+ArrowRight",
-    fits: isNode,
-    run: (item) => author.move(item, "in"),
+  moveUp: moving("up", "Move up", ArrowUp, "Up"),
+  moveDown: moving("down", "Move down", ArrowDown, "Down"),
+  moveOut: moving("out", "Move out of its parent", ArrowLeft, "Left"),
+  moveIn: moving("in", "Move into the one above", ArrowRight, "Right"),
+  selectSiblings: {
+    label: "Select it with its siblings",
+    keys: "Mod+A",
+    fits: (item) => item !== shownBlock(),
+    fitsInherited: true,
+    takesMany: true,
+    run: (item) =>
+      selectAll(
+        editor()
+          .drawing?.siblingsOf(item)
+          .filter((each) => isState(each) === isState(item)) ?? [],
+      ),
   },
   fold: {
     label: "Fold or unfold",
@@ -324,38 +380,29 @@ export const COMMANDS = {
     fitsInherited: true,
     run: (item) => setFolded([item], !editor().folded.has(item.id)),
   },
-  remove: { label: "Delete", icon: Trash2, keys: "Delete", fits: isRemovable, run: author.remove },
-
-  up: { label: "Up", keys: "ArrowUp", fits: any, fitsInherited: true, isHidden: true, run: (item) => walk(item, -1) },
-  down: {
-    label: "Down",
-    keys: "ArrowDown",
-    fits: any,
-    fitsInherited: true,
-    isHidden: true,
-    run: (item) => walk(item, 1),
+  remove: {
+    label: "Delete",
+    icon: Trash2,
+    keys: "Delete",
+    fits: isRemovable,
+    takesMany: true,
+    run: (_, all) => author.remove(all),
   },
-  left: { label: "Left", keys: "ArrowLeft", fits: any, fitsInherited: true, isHidden: true, run: walkOut },
-  right: { label: "Right", keys: "ArrowRight", fits: any, fitsInherited: true, isHidden: true, run: walkIn },
 
-  save: { label: "Save", icon: Save, keys: "Mod+S", isGlobal: true, run: saveAll },
+  up: walking("Up", (item) => walk(item, -1)),
+  down: walking("Down", (item) => walk(item, 1)),
+  left: walking("Left", walkOut),
+  right: walking("Right", walkIn),
+
+  save: { label: "Save", icon: Save, keys: "Mod+S", isGlobal: true, run: () => finishTyping().then(saveAll) },
   undo: { label: "Undo", icon: Undo2, keys: "Mod+Z", isGlobal: true, run: throughHistory(undo) },
   redo: { label: "Redo", icon: Redo2, keys: "Mod+Shift+Z", isGlobal: true, run: throughHistory(redo) },
   redoToo: { label: "Redo", keys: "Mod+Y", isGlobal: true, isHidden: true, run: throughHistory(redo) },
-  newFile: { label: "New rule file", icon: FilePlus, keys: "N", run: author.newFile },
-  openFile: {
-    label: "Open a file",
-    icon: FileText,
-    keys: "Mod+P",
-    isGlobal: true,
-    run: async () => {
-      const path = await pick({
-        title: "Open a file",
-        options: Object.keys(editor().files).map((value) => ({ value, label: value })),
-      });
-      if (path) await openFile(path).then(focusCanvas);
-    },
-  },
+  newFile: { label: "New rule file", icon: FilePlus, keys: "N", run: files.newFile },
+  openFile: { label: "Open a file", icon: FileText, keys: "Mod+P", isGlobal: true, run: files.pickFile },
+  renameFile: { label: "Rename this file", icon: Pencil, run: () => (editor().path ? files.renameFile() : undefined) },
+  deleteFile: { label: "Delete this file", icon: Trash2, run: files.deleteFile },
+  openAside: { label: "Open what was put aside", icon: PackageOpen, run: files.pickAside },
   discard: {
     label: "Discard this file's unsaved changes",
     icon: RotateCcw,
@@ -364,14 +411,22 @@ export const COMMANDS = {
       return shown && discard(shown);
     },
   },
-  back: { label: "Go back", icon: ArrowLeft, keys: "Backspace", run: goBack },
+  back: { label: "Go back", icon: ArrowLeft, keys: "Alt+ArrowLeft", run: goBack },
+  backToo: { label: "Go back", keys: "Backspace", isHidden: true, run: goBack },
+  foldLeft: { label: "Show or hide the left panels", icon: PanelLeft, run: () => foldPanel("left") },
+  foldRight: { label: "Show or hide the right panels", icon: PanelRight, run: () => foldPanel("right") },
   search: { label: "Search", icon: Search, keys: "/", run: () => document.getElementById("search")?.focus() },
   foldAll: { label: "Fold all", icon: FoldVertical, keys: "[", run: () => foldAll(true) },
   unfoldAll: { label: "Unfold all", icon: UnfoldVertical, keys: "]", run: () => foldAll(false) },
-  zoomIn: { label: "Zoom in", icon: ZoomIn, keys: "=", run: () => camera.flow?.zoomIn() },
-  zoomOut: { label: "Zoom out", icon: ZoomOut, keys: "-", run: () => camera.flow?.zoomOut() },
+  zoomIn: { label: "Zoom in", icon: ZoomIn, keys: "=", run: () => zoomBy(1.2) },
+  zoomOut: { label: "Zoom out", icon: ZoomOut, keys: "-", run: () => zoomBy(1 / 1.2) },
   fit: { label: "Fit to the window", icon: Maximize, keys: "0", run: () => fit(LEAST_ZOOM) },
-  toText: { label: "Go to the text", icon: Braces, keys: "J", run: () => shownDocument()?.view.focus() },
+  toText: {
+    label: "Go to the text",
+    icon: Braces,
+    keys: "J",
+    run: () => showPanel("right", "text").then(() => shownDocument()?.view.focus()),
+  },
   play: { label: "Play or pause", icon: Play, keys: "P", run: () => (isRunning() ? playOrPause() : undefined) },
   step: { label: "Step", icon: StepForward, keys: ".", run: () => (isRunning() ? stepForward() : undefined) },
   stepBack: { label: "Step back", icon: StepBack, keys: ",", run: () => (isRunning() ? stepBack() : undefined) },
@@ -384,18 +439,26 @@ export const COMMANDS = {
 
 export type CommandName = keyof typeof COMMANDS;
 
-const IS_MAC = /Mac/.test(navigator.userAgent);
+export const IS_MAC = navigator.platform.startsWith("Mac");
 
 export function keysOf({ keys = "" }: Command): string {
   const arrows: Record<string, string> = { Up: "↑", Down: "↓", Left: "←", Right: "→" };
   return keys.replace("Mod", IS_MAC ? "⌘" : "Ctrl").replace(/Arrow(\w+)/, (_, way: string) => arrows[way]);
 }
 
-export const applies = ({ fits, fitsInherited = false }: Command, item = selectedItem()): boolean =>
-  !fits || (!!item && fits(item) && (fitsInherited || !item.inherited));
+export function applies({ fits, fitsInherited = false, takesMany = false }: Command): boolean {
+  const all = fits ? selectedItems() : [];
+  return (
+    !fits ||
+    (all.length > 0 &&
+      (takesMany || all.length === 1) &&
+      all.every((item) => fits(item) && (fitsInherited || !item.inherited)))
+  );
+}
 
 export function perform(command: Command): void {
-  const work = applies(command) && command.run(selectedItem() as Item);
+  const all = selectedItems();
+  const work = applies(command) && command.run(all.length === 1 ? all[0] : (selectedItem() as Item), all);
   // Playing lasts until a key pauses it.
   if (work) attempt(command === COMMANDS.play ? work : holdingKeys(work));
 }
@@ -404,17 +467,25 @@ export function run(name: CommandName): void {
   perform(COMMANDS[name]);
 }
 
+function offer(commands: Command[], at?: Point): void {
+  const options = commands.map((each): Option<Command> => ({
+    value: each,
+    label: each.label,
+    icon: each.icon,
+    keys: keysOf(each),
+    group: at ? undefined : each.fits ? "The selection" : "The editor",
+  }));
+  attempt(pick({ title: "Commands", options, at }).then((chosen) => chosen && perform(chosen)));
+}
+
 /** At a point it has what can be done to the selection. With none it has everything. */
 export function showMenu(at?: Point): void {
-  const all: Command[] = Object.values(COMMANDS);
-  const options = all
-    .filter((each) => !each.isHidden && applies(each) && (each.fits ?? !at))
-    .map((each): Option<Command> => ({
-      value: each,
-      label: each.label,
-      icon: each.icon,
-      keys: keysOf(each),
-      group: at ? undefined : each.fits ? "The selection" : "The editor",
-    }));
-  attempt(pick({ title: "Commands", options, at }).then((chosen) => chosen && perform(chosen)));
+  offer(
+    Object.values<Command>(COMMANDS).filter((each) => !each.isHidden && applies(each) && (each.fits ?? !at)),
+    at,
+  );
+}
+
+export function showFileMenu(at: Point): void {
+  offer([COMMANDS.renameFile, COMMANDS.deleteFile, COMMANDS.discard, COMMANDS.openAside], at);
 }

@@ -1,6 +1,7 @@
 // A command waits for the server before it opens a list or moves the focus. Keys that come meanwhile are meant for
 // what it leaves, so they are held and then played in order. Taken at once, the letters of a name would be commands.
 import { editor, setEditor, tell } from "../store";
+import { isField } from "./focus";
 import { isPicking } from "./Picker";
 
 const PATIENCE = 15_000;
@@ -44,8 +45,9 @@ export function hold(play: () => void): void {
 /** A browser does nothing by itself for a key that a script sends, so the typing is done here. */
 export function playKey(key: KeyboardEvent, types: boolean): void {
   const isUnused = (document.activeElement ?? document.body).dispatchEvent(new KeyboardEvent("keydown", key));
-  if (isUnused && types) document.execCommand("insertText", false, key.key);
-  if (isUnused && key.key === "Backspace") document.execCommand("delete");
+  const isTyping = isField(document.activeElement);
+  if (isUnused && isTyping && types) document.execCommand("insertText", false, key.key);
+  if (isUnused && isTyping && key.key === "Backspace") document.execCommand("delete");
   if (isUnused && key.key === "Enter" && document.activeElement instanceof HTMLButtonElement)
     document.activeElement.click();
 }

@@ -14,6 +14,11 @@ import { Drawing } from "./drawing";
 export const inTurn = makeQueue();
 export const documents = new Map<string, Document>();
 
+export const OVERTAKEN = "the text changed meanwhile; do that again";
+
+/** How a change is undone: by itself, with the keystrokes around it, or as the first or a further part of one step. */
+export type Step = "own" | "typed" | "first" | "same";
+
 const byField = Annotation.define<true>();
 
 /** The changes that make one text of another, a few lines each, so that the cursor and the rest stay put. */
@@ -62,14 +67,17 @@ export class Document {
     return this.drawn?.text === this.view.state.doc && !this.isBroken;
   }
 
-  /** Keystrokes in a field make one step of the history, and any other change its own. */
-  setText(text: string, isTyped = false): void {
+  setText(text: string, step: Step = "own"): void {
     if (text === this.text) return;
-    this.view.dispatch({
-      changes: difference(this.text, text),
-      userEvent: isTyped ? "input.type" : "change",
-      annotations: isTyped ? byField.of(true) : isolateHistory.of("full"),
-    });
+    // The history always joins the parts of a composition.
+    const userEvent = step === "typed" ? "input.type" : step === "same" ? "input.type.compose" : "change";
+    const annotations =
+      step === "typed"
+        ? byField.of(true)
+        : step === "same"
+          ? []
+          : isolateHistory.of(step === "own" ? "full" : "before");
+    this.view.dispatch({ changes: difference(this.text, text), userEvent, annotations });
   }
 
   /** Call it when the text, the base or the conflict has changed. */

@@ -11,7 +11,7 @@ export const placeOf = (item: Item): string => placeKey(item.role === "block" ||
 export const isOwn = (address: string): boolean => address === "" || address.startsWith("/");
 
 export const isState = (item: Item): boolean => item.role === "block" && item.kind === "state";
-/** A subtree or a behavior is drawn by itself, and a state inside its machine. */
+/** What is inside a subtree or a behavior is drawn by itself, and what is inside a state below its machine. */
 export const standsApart = (item: Item): boolean => item.role === "block" && item.kind !== "state";
 
 /** A picture of one version of a file, with the ways around it. */

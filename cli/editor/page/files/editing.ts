@@ -2,83 +2,53 @@
 import { holdingKeys } from "../commands/typeAhead";
 import type { Change, Item } from "../protocol";
 import { ask } from "../server";
-import { editor, setEditor, tell } from "../store";
-import { documents, inTurn, load, onTextUpdate, shownDocument } from "./documents";
+import { setEditor, tell } from "../store";
+import { OVERTAKEN, type Step, inTurn, shownDocument } from "./documents";
 import { type Drawing, isOwn, placeKey } from "./drawing";
 import { select } from "./navigation";
 
-const OVERTAKEN = "the text changed meanwhile; do that again";
+export type Make = (item: Item, drawing: Drawing) => Change | undefined;
 
 interface Afterwards {
-  /** It is one more keystroke in a field. */
-  isTyped?: boolean;
+  step?: Step;
   /** `result` selects what the change made, and `field` gives the focus to that. */
   then?: "result" | "field";
 }
 
-/** `make` is called when its turn comes, with the item as it then stands. */
-export function change(
-  item: Item,
-  make: (item: Item, drawing: Drawing) => Change | undefined,
-  { isTyped, then }: Afterwards = {},
-): Promise<void> {
+/** `make` is called when its turn comes, with the item as it then stands. It says whether the text changed. */
+export function change(item: Item, make: Make, { step, then }: Afterwards = {}): Promise<boolean> {
   const open = shownDocument();
   const done = inTurn(async () => {
     await open?.draw();
     if (open?.isBroken) throw new Error("the text has a syntax error; mend that first");
     const now = open?.drawing?.get(item.id);
     const wanted = open?.drawing && now && make(now, open.drawing);
-    if (!open || !wanted) return;
-    const into = "into" in wanted ? wanted.into.owner : "owner" in wanted ? wanted.owner : "";
-    if (!isOwn(into) || ("address" in wanted && !isOwn(wanted.address)))
+    if (!open || !wanted) return false;
+    const into = wanted.do === "paste" && wanted.clip.states ? wanted.machine : "into" in wanted ? wanted.into : wanted;
+    if ((into && "owner" in into && !isOwn(into.owner)) || ("address" in wanted && !isOwn(wanted.address)))
       throw new Error("that is inherited; override it here first, or open it where it is written");
     const before = open.view.state.doc;
-    const { text, address } = await ask("change", { path: open.path, change: wanted });
+    const { text, address, brought } = await ask("change", { path: open.path, change: wanted });
     if (open.view.state.doc !== before) throw new Error(OVERTAKEN);
-    open.setText(text, isTyped);
+    open.setText(text, step);
     await open.draw();
-    if (open !== shownDocument()) return;
-    if (then === "result")
+    if (brought?.length) tell(`This file lacked what it uses, so that came along: ${brought.join(", ")}.`);
+    if (then === "result" && open === shownDocument())
       select(open.drawing?.at(placeKey(false, address)) ?? open.drawing?.at(placeKey(true, address)));
-    if (then === "field") setEditor({ wantedField: address });
+    if (then === "field" && open === shownDocument()) setEditor({ wantedField: address });
+    return open.view.state.doc !== before;
   });
   return then ? holdingKeys(done) : done;
 }
 
-/** Each rename's texts before and after, so that undoing it in one file undoes it in all. */
-const renames: Map<string, [string, string]>[] = [];
-
-/** Renames it wherever it is used. `within` leads from the item to the key, or with `inValue` to the string. */
-export function renameEverywhere(item: Item, within: string, inValue: boolean, name: string): Promise<void> {
-  const path = editor().path;
-  return inTurn(async () => {
-    await documents.get(path)?.draw();
-    const now = documents.get(path)?.drawing?.get(item.id);
-    if (!now) return;
-    const before = [...documents.values()].map((each) => ({ each, text: each.view.state.doc }));
-    const texts = await ask("rename", { path, address: now.address + within, inValue, name });
-    // All are opened first, so that a file which cannot be leaves the others as they were.
-    const all = [];
-    for (const each of Object.keys(texts)) all.push(await load(each));
-    if (before.some(({ each, text }) => each.view.state.doc !== text)) throw new Error(OVERTAKEN);
-    renames.push(new Map(all.map((each) => [each.path, [each.text, texts[each.path]]])));
-    for (const each of all) each.setText(texts[each.path]);
-    await documents.get(path)?.draw();
-  });
-}
-
-onTextUpdate((open, update) => {
-  if (!update.transactions.some((each) => each.isUserEvent("undo") || each.isUserEvent("redo"))) return;
-  const [was, is] = [update.startState.doc.toString(), open.text];
-  for (const [from, to] of [
-    [1, 0],
-    [0, 1],
-  ]) {
-    const rename = renames.findLast((each) => each.get(open.path)?.[from] === was && each.get(open.path)?.[to] === is);
-    for (const [path, texts] of rename ?? []) {
-      if (path !== open.path && documents.get(path)?.text === texts[from]) documents.get(path)?.setText(texts[to]);
+/** One after another, and undone as one. */
+export function changeAll(all: [Item, Make][], then?: Afterwards["then"]): Promise<void> {
+  const work = async (): Promise<void> => {
+    let hasBegun = false;
+    for (const [item, make] of all) {
+      const step: Step = all.length === 1 ? "own" : hasBegun ? "same" : "first";
+      if (await change(item, make, { step, then })) hasBegun = true;
     }
-    const left = [...(rename ?? [])].flatMap(([path, texts]) => (documents.get(path)?.text === texts[to] ? [] : path));
-    if (left.length > 0) tell(`The name stays as it is in ${left.join(", ")}, which changed after the rename.`, true);
-  }
-});
+  };
+  return holdingKeys(work());
+}

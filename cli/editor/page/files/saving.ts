@@ -1,12 +1,13 @@
 // Keeps the open files and the disk in step. Where both have changed, the user chooses, and neither is lost.
 import type { Text } from "@codemirror/state";
-import { merge } from "node-diff3";
 import type { FileInfo } from "../protocol";
 import { ask, askAtOnce, noteText } from "../server";
 import { attempt, editor, setEditor, tell, useEditor } from "../store";
 import { type Document, documents, inTurn, onTextUpdate, publishLists, shownDocument } from "./documents";
+import { openFile } from "./navigation";
+import { discardRenames, noteSaved } from "./renames";
 
-function close(document: Document): Promise<unknown> {
+export function close(document: Document): Promise<unknown> {
   documents.delete(document.path);
   document.view.destroy();
   noteText({ name: document.path, text: null, base: null, time: Date.now() });
@@ -64,6 +65,7 @@ export async function save(document: Document): Promise<boolean> {
     return base !== null && document.base === null ? save(document) : document.text === document.base;
   }
   document.base = text;
+  noteSaved(path);
   document.publish();
   await ask("texts", {});
   return true;
@@ -85,35 +87,35 @@ export function saveAll(): Promise<void> {
   });
 }
 
-/** Both sets of changes in one text, unless they touch the same lines. */
-export function combined(document: Document): string | undefined {
-  const [mine, base, theirs] = [document.text, document.base, document.conflict].map((each) =>
-    (each ?? "").split("\n"),
-  );
-  // Lines that all three share at either end need no comparing, and that is slow in a long file.
-  const shared = (at: (lines: string[], i: number) => string | undefined, most: number): number => {
-    let count = 0;
-    while (count < most && at(mine, count) === at(base, count) && at(base, count) === at(theirs, count)) count++;
-    return count;
-  };
-  const fewest = Math.min(mine.length, base.length, theirs.length);
-  const head = shared((lines, i) => lines[i], fewest);
-  const tail = shared((lines, i) => lines.at(-1 - i), fewest - head);
-  const middle = (lines: string[]): string[] => lines.slice(head, lines.length - tail);
-  const { conflict, result } = merge(middle(mine), middle(base), middle(theirs));
-  return conflict ? undefined : [...base.slice(0, head), ...result, ...base.slice(base.length - tail)].join("\n");
+/** As a new file beside the one that it is from, or in its place if that is gone. */
+export async function openAside(where: string, path: string): Promise<void> {
+  const text = (await ask("aside", { name: where })) as string;
+  const isTaken = (name: string): boolean => !!editor().files[name]?.stamp || documents.has(name);
+  let name = path;
+  for (let count = 1; isTaken(name); count++)
+    name = path.replace(/(?=\.\w+$)/, ` (put aside${count > 1 ? ` ${count}` : ""})`);
+  await openFile(name, text);
 }
 
-export function settleConflict(document: Document, choice: "both" | "mine" | "theirs"): Promise<void> {
+export function tellOfAside(news: string, where: string, path: string): void {
+  tell(`${news} It is kept as ${where}`, false, { label: "Open it", run: () => openAside(where, path) });
+}
+
+/** `mine` and `theirs` are the texts that the user chose between, and `text` is what comes of it. */
+export function settleConflict(
+  document: Document,
+  choice: { mine: string; theirs: string; text: string; losesNothing: boolean },
+): Promise<void> {
+  const { mine, theirs, text, losesNothing } = choice;
   return inTurn(async () => {
-    const theirs = document.conflict;
-    const text = choice === "both" ? combined(document) : choice === "mine" ? document.text : theirs;
-    if (theirs === undefined) return;
-    if (text === undefined) throw new Error("both have changed the same lines; keep one, and the other is put aside");
-    if (choice !== "both") {
-      const where = await ask("putAside", { path: document.path, text: choice === "mine" ? theirs : document.text });
-      tell(`The other version is kept as ${where}`);
-    }
+    for (const lost of losesNothing ? [] : [mine, theirs].filter((each) => each !== text))
+      tellOfAside(
+        `${lost === mine ? "Your" : "The disk’s"} version is put aside.`,
+        await ask("putAside", { path: document.path, text: lost }),
+        document.path,
+      );
+    if (document.text !== mine || document.conflict !== theirs)
+      throw new Error("the file changed meanwhile; choose again");
     document.base = theirs;
     document.conflict = undefined;
     takeFromDisk(document, text);
@@ -126,11 +128,16 @@ export function discard(document: Document): Promise<void> {
   return inTurn(async () => {
     if (document.conflict !== undefined) document.base = document.conflict;
     document.conflict = undefined;
+    discardRenames(document.path);
     if (document.base !== null) {
       document.setText(document.base);
       return document.publish();
     }
-    tell(`It is kept as ${await ask("putAside", { path: document.path, text: document.text })}`);
+    tellOfAside(
+      "It was never saved.",
+      await ask("putAside", { path: document.path, text: document.text }),
+      document.path,
+    );
     setEditor({ path: "", drawing: undefined, problems: [] });
     await close(document);
   });
@@ -147,7 +154,7 @@ async function takeListing(files: Record<string, FileInfo>): Promise<void> {
     const document = documents.get(path);
     if (document) attempt(inTurn(() => lookAtDisk(document)));
   }
-  if (changed.every((path) => documents.has(path))) return;
+  if (changed.length === 0) return;
   await ask("rescan", {});
   setEditor({ revision: editor().revision + 1 });
   attempt(inTurn(async () => shownDocument()?.draw()));

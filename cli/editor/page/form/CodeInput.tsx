@@ -1,17 +1,11 @@
 // One line of an expression or a name, with the language server's completions.
-import {
-  type CompletionSource,
-  acceptCompletion,
-  autocompletion,
-  completionStatus,
-  startCompletion,
-} from "@codemirror/autocomplete";
+import { type CompletionSource, autocompletion, completionStatus, startCompletion } from "@codemirror/autocomplete";
 import { standardKeymap } from "@codemirror/commands";
 import { Annotation } from "@codemirror/state";
 import { EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import type { Suggestion } from "../protocol";
-import { escapePastUnseenSuggestions } from "../text/escape";
+import { acceptFirst, escapePastUnseenSuggestions } from "../text/suggestions";
 
 interface Props {
   value: string;
@@ -72,10 +66,11 @@ export function CodeInput(props: Props): ReactNode {
       doc: latest.current.value,
       extensions: [
         escapePastUnseenSuggestions,
-        autocompletion({ override: [source], icons: false, interactionDelay: 0 }),
+        // Enter keeps what was typed, unless the user has gone to a suggestion.
+        autocompletion({ override: [source], icons: false, interactionDelay: 0, selectOnOpen: false }),
         tooltips({ parent: document.body }),
         keymap.of([
-          { key: "Tab", run: acceptCompletion },
+          { key: "Tab", run: acceptFirst },
           { key: "Enter", run: (at) => finish(at, true) },
           // What has not taken effect as it was typed is given up. The key goes on to leave the field.
           { key: "Escape", run: (at) => (latest.current.onType || show(at, latest.current.value), false) },
@@ -104,5 +99,5 @@ export function CodeInput(props: Props): ReactNode {
     if (view.current && (!view.current.hasFocus || taken.current !== props.revision)) show(view.current, props.value);
     taken.current = props.revision;
   }, [props.value, props.revision]);
-  return <div className="code-input" ref={host} />;
+  return <div className="code-input" ref={host} data-waits={props.onType ? undefined : ""} />;
 }

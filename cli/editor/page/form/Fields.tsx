@@ -4,12 +4,13 @@ import { Plus, X } from "lucide-react";
 import { type ReactNode, createContext, use, useRef } from "react";
 import { pick } from "../commands/Picker";
 import { inTurn, shownDocument } from "../files/documents";
-import { change, renameEverywhere } from "../files/editing";
-import { focusCanvas } from "../files/navigation";
+import { change } from "../files/editing";
+import { renameEverywhere } from "../files/renames";
+import { focusCanvas } from "../commands/focus";
 import type { Change, Field, Item, Owner, Problem, Suggestion } from "../protocol";
 import { ask } from "../server";
 import { attempt, editor, useEditor } from "../store";
-import { ProblemLine } from "../text/TextPane";
+import { ProblemLine } from "../text/Problems";
 import { CodeInput } from "./CodeInput";
 
 /** What the form was made from. The item may have moved since, and its fields' addresses with it. */
@@ -59,7 +60,7 @@ function TextValue({ field }: { field: Field }): ReactNode {
     const mine = (waiting.current = { text });
     const release = (): void => void (waiting.current === mine && (waiting.current = undefined));
     apply((_, owner) => (release(), { do: "set", ...owner(field.owner), key: field.key, typed: mine.text }), {
-      isTyped: true,
+      step: "typed",
     });
     void inTurn(() => Promise.resolve(release()));
   };
@@ -124,6 +125,8 @@ function Key({ field }: { field: Field }): ReactNode {
     <input
       className="key"
       aria-label={`Name of ${field.key}`}
+      data-waits=""
+      style={{ width: `calc(${Math.max([...field.key].length, 8)}ch + 10px)` }}
       defaultValue={field.key}
       spellCheck={false}
       onBlur={(event) => rename(event.target)}
@@ -135,7 +138,7 @@ function Key({ field }: { field: Field }): ReactNode {
   );
 }
 
-function FieldView({ field }: { field: Field }): ReactNode {
+export function FieldView({ field, tools }: { field: Field; tools?: ReactNode }): ReactNode {
   const { apply, problems } = useForm();
   const isOwn = (problem: Problem): boolean =>
     isWithin(field, problem) && !field.fields?.some((inner) => isWithin(inner, problem));
@@ -160,6 +163,7 @@ function FieldView({ field }: { field: Field }): ReactNode {
       ) : (
         <span />
       )}
+      {tools}
       {own.map((problem, i) => (
         <ProblemLine key={i} problem={problem} />
       ))}
@@ -168,7 +172,7 @@ function FieldView({ field }: { field: Field }): ReactNode {
   );
 }
 
-function Adder({ group }: { group: Field }): ReactNode {
+export function Adder({ group, label }: { group: Field; label?: string }): ReactNode {
   const { apply, suggest } = useForm();
   const isBroken = useEditor((now) => now.isBroken);
   if (group.adds === "name") {
@@ -186,7 +190,7 @@ function Adder({ group }: { group: Field }): ReactNode {
     return (
       <CodeInput
         value=""
-        label={`Add to ${group.key}`}
+        label={label ?? `Add to ${group.key}`}
         hint="+ type a name"
         onDone={add}
         suggest={(typed) => suggest(adding(typed))}
@@ -210,8 +214,8 @@ function Adder({ group }: { group: Field }): ReactNode {
 const RANKS: Record<string, number | undefined> = {
   name: -2,
   if: -1,
+  reactive: -0.5,
   data: 1,
-  variables: 1,
   conditions: 2,
   comment: 3,
 };

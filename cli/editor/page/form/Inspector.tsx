@@ -1,44 +1,16 @@
 import { EditorView } from "@codemirror/view";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { headingOf, lookOf } from "../canvas/kinds";
-import { change } from "../files/editing";
+import { headOf } from "../canvas/captions";
+import { lookOf } from "../canvas/kinds";
 import type { Drawing } from "../files/drawing";
 import { inTurn, shownDocument } from "../files/documents";
 import type { Field, Item } from "../protocol";
 import { AtThisMoment } from "../run/AtThisMoment";
 import { ask } from "../server";
 import { attempt, editor, setEditor, useEditor } from "../store";
-import { ProblemLine } from "../text/TextPane";
+import { ProblemLine } from "../text/Problems";
 import { Group, type Subject, SubjectContext, isWithin } from "./Fields";
-
-const TRIGGERS = {
-  when: "when a condition holds",
-  on: "on an event",
-  after: "after a time",
-  ended: "when its tree ends",
-  "": "only by a goto",
-};
-
-function Trigger({ item, form }: { item: Item; form: Field }): ReactNode {
-  const choose = (trigger: string): void =>
-    attempt(change(item, ({ address }) => ({ do: "trigger", address, trigger })));
-  return (
-    <div className="field">
-      <span className="key">taken</span>
-      <select
-        aria-label="taken"
-        value={form.fields?.find(({ key }) => key in TRIGGERS)?.key ?? ""}
-        onChange={(event) => choose(event.target.value)}
-      >
-        {Object.entries(TRIGGERS).map(([key, words]) => (
-          <option key={key} value={key}>
-            {words}
-          </option>
-        ))}
-      </select>
-    </div>
-  );
-}
+import { Origins, Trigger } from "./TransitionFields";
 
 /** With no address: the first that must be filled in and is not, or else the first that says what the item does. */
 function focusField(form: HTMLElement, address: string): void {
@@ -68,6 +40,7 @@ export function Inspector({ drawing }: { drawing: Drawing }): ReactNode {
   const isBroken = useEditor((now) => now.isBroken);
   const wantedField = useEditor((now) => now.wantedField);
   const [shown, setShown] = useState<Subject & { form: Field | null }>();
+  const count = useEditor((now) => now.alsoSelected.size + 1);
   const host = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
@@ -90,26 +63,50 @@ export function Inspector({ drawing }: { drawing: Drawing }): ReactNode {
 
   useEffect(() => {
     if (wantedField === undefined || (shown?.item !== item && item && !isBroken)) return;
-    if (host.current) focusField(host.current, wantedField);
+    // A variable has its field in a panel of its own.
+    focusField((wantedField ? document.body : host.current) ?? document.body, wantedField);
     setEditor({ wantedField: undefined });
   }, [wantedField, shown, item, isBroken]);
 
   if (!item || !shown) return <section className="inspector" aria-label="Selection" />;
   const [Icon, family] = lookOf(shown.item.kind);
-  const { form, problems } = shown;
+  const { problems } = shown;
+  const hasOwnPlace = ({ key }: Field): boolean =>
+    shown.item.role === "block"
+      ? key === "variables" || key === "memory"
+      : shown.item.role === "transition" && key === "from";
+  const form = shown.form && {
+    ...shown.form,
+    fields: shown.form.fields?.filter((field) => !hasOwnPlace(field)),
+    offers: shown.form.offers?.filter(({ key }) => key !== "variables"),
+  };
+  const sentence = [shown.item.test, shown.item.text]
+    .filter(Boolean)
+    .join(", ")
+    .replace(/^./, (first) => first.toUpperCase());
   return (
     <section className="inspector" aria-label="Selection">
       <h2 className={family}>
-        <Icon size={15} /> {shown.item.role === "list" ? headingOf(shown.item) : shown.item.kind}
+        <Icon size={15} /> {shown.item.role === "list" ? headOf(shown.item) : shown.item.kind}
         {shown.item.role === "block" && <span className="faint">{shown.item.title}</span>}
       </h2>
+      <AtThisMoment item={item} />
+      {count > 1 && <p className="faint">It is one of {count} that are selected.</p>}
+      {sentence && <p className="sentence">{sentence}</p>}
+      {shown.item.role === "block" &&
+        shown.item.facts
+          ?.filter((fact) => fact.startsWith("from "))
+          .map((fact) => (
+            <p key={fact} className="faint">
+              It inherits, {fact}
+            </p>
+          ))}
       {shown.item.about && <p className="faint">{shown.item.about}</p>}
       {shown.item.inherited && (
         <p className="faint">
           Inherited from {shown.item.inherited.path}. Enter opens it there, and O overrides it in this file.
         </p>
       )}
-      <AtThisMoment item={item} />
       <div className="form" ref={host} inert={isBroken} key={shown.item.id}>
         {problems
           .filter((each) => !form?.fields?.some((field) => isWithin(field, each)))
@@ -117,6 +114,7 @@ export function Inspector({ drawing }: { drawing: Drawing }): ReactNode {
             <ProblemLine key={i} problem={problem} />
           ))}
         <SubjectContext value={shown}>
+          {form && shown.item.role === "transition" && <Origins item={shown.item} drawing={drawing} />}
           {form && shown.item.role === "transition" && <Trigger item={shown.item} form={form} />}
           {form && <Group group={form} />}
         </SubjectContext>

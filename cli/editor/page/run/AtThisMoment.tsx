@@ -2,7 +2,8 @@ import { type ReactNode, useEffect, useState } from "react";
 import { RESULTS } from "../../../viewer/trace.js";
 import type { Item } from "../protocol";
 import { attempt } from "../store";
-import { itemsOf, useOverlay, withShortNumbers } from "./overlay";
+import { withShortNumbers } from "../../../viewer/values.js";
+import { itemsOf, useOverlay } from "./overlay";
 import { type PlacedOutline, callOf, shownMoment, useRecording } from "./recording";
 import { askWhy } from "./transport";
 

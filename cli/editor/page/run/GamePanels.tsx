@@ -8,20 +8,27 @@ import { type Breakpoint, breakOnEvent, updateBreakpoint, useBreakpoints } from 
 import { pickAgent, useDebug } from "./debugging";
 import { useRecording } from "./recording";
 import { ValueInput } from "./ValueInput";
+import { whyIdle } from "./warnings";
+
+/** Whether the agent that is picked is not in the game. */
+function useIsGone(): boolean {
+  const isListed = useDebug(
+    ({ agents, agent, status }) => status !== "attached" || agents.some(([name]) => name === agent),
+  );
+  return useRecording((now) => now.seen === undefined && now.count > 0) && !isListed;
+}
 
 export function Agents(): ReactNode {
   const { agents, agent, filter, total, status, misuse } = useDebug();
-  const isGone =
-    useRecording((now) => now.seen === undefined && now.count > 0) && !agents.some(([name]) => name === agent);
+  const isGone = useIsGone();
   const picked = useRef<HTMLButtonElement>(null);
   useEffect(() => void picked.current?.scrollIntoView({ block: "nearest" }), [agent]);
   return (
     <section className="agents" aria-label="Agents">
-      <h3>{status === "absent" ? "Agents" : `${total} agents`}</h3>
       <input
         type="search"
         aria-label="Filter agents"
-        placeholder="Filter by name or state"
+        placeholder={status === "absent" ? "Filter" : `Filter ${total} by name or state`}
         value={filter}
         onChange={(event) => useDebug.setState({ filter: event.target.value })}
       />
@@ -51,6 +58,9 @@ export function Agents(): ReactNode {
 function BreakpointRow({ breakpoint, isHit }: { breakpoint: Breakpoint; isHit: boolean }): ReactNode {
   const { id, label, path, event, item, condition, isOn, anyAgent } = breakpoint;
   const mistake = useDebug((now) => now.mistakes?.[id]);
+  const agent = useDebug((now) => (now.status === "attached" ? (now.agent ?? "") : undefined));
+  const isGone = useIsGone();
+  const warning = useRecording(() => (agent === undefined ? undefined : whyIdle(breakpoint, agent, isGone)));
   const show = (): void => attempt(openFile(path).then(() => select(editor().drawing?.get(item))));
   return (
     <div className={`breakpoint-row${isHit ? " now" : ""}`} role="group" aria-label={label}>
@@ -83,6 +93,7 @@ function BreakpointRow({ breakpoint, isHit }: { breakpoint: Breakpoint; isHit: b
         </label>
       </div>
       {mistake && <p className="problem error">{mistake}</p>}
+      {warning && <p className="problem warning">{warning}</p>}
     </div>
   );
 }
@@ -100,18 +111,20 @@ async function addEventBreakpoint(): Promise<void> {
   if (name) breakOnEvent(name);
 }
 
+export function AddBreakpoint(): ReactNode {
+  return (
+    <button className="link" onClick={() => attempt(addEventBreakpoint())}>
+      on an event
+    </button>
+  );
+}
+
 export function Breakpoints(): ReactNode {
   const all = useBreakpoints((now) => now.all);
   const hit = useDebug((now) => now.stop?.id);
   const unwatched = useDebug((now) => now.unwatched);
   return (
     <section className="breakpoints" aria-label="Breakpoints">
-      <h3>
-        Breakpoints
-        <button className="link" onClick={() => attempt(addEventBreakpoint())}>
-          on an event
-        </button>
-      </h3>
       {all.length === 0 && <p className="faint">Select a node, a state or a transition, and press B.</p>}
       {unwatched > 0 && <p className="problem warning">Only 256 agents are watched at once, so {unwatched} are not.</p>}
       {all.map((each) => (

@@ -1,28 +1,34 @@
 // What stands in for the game: how tasks end, which events come, and what its conditions and functions answer.
-import { Check, Send, X } from "lucide-react";
+import { Check, Plus, Send, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { StandIn, TryState } from "../protocol";
+import { askName } from "../commands/Picker";
+import type { StandIn } from "../protocol";
 import { attempt } from "../store";
-import { type PlacedOutline, shownMoment, useRecording } from "./recording";
-import { order } from "./trying";
+import { type PlacedOutline, callOf, shownMoment, useRecording } from "./recording";
+import { order, useTry } from "./trying";
 import { ValueInput } from "./ValueInput";
 
-/** The fields of an event's data or a task's outputs. */
-function useData(name: string, blanks: Record<string, string>): [Record<string, string>, ReactNode] {
+/** The fields of an event's data, a task's outputs or a behavior's options. One that is emptied is left out. */
+function useData(name: string, blanks: Record<string, string>): [Record<string, string>, ReactNode, () => void] {
   const [typed, setTyped] = useState<Record<string, string>>({});
-  const data = Object.fromEntries(Object.entries(blanks).map(([key, blank]) => [key, typed[key] ?? blank]));
-  const inputs = Object.entries(data).map(([key, value]) => (
+  const all = Object.entries({ ...blanks, ...typed });
+  const inputs = all.map(([key, value]) => (
     <label key={key} className="datum">
       <span>{key}</span>
       <input
         className="value"
         aria-label={`${name} ${key}`}
+        title={value}
         value={value}
         onChange={(event) => setTyped({ ...typed, [key]: event.target.value })}
       />
     </label>
   ));
-  return [data, inputs];
+  const addKey = (): void =>
+    attempt(
+      askName(`Name a key of ${name}`).then((key) => void (key && setTyped({ [key]: "0", ...blanks, ...typed }))),
+    );
+  return [Object.fromEntries(all.filter(([, value]) => value.trim())), inputs, addKey];
 }
 
 function Task({
@@ -86,11 +92,14 @@ function Task({
 }
 
 function Event({ name, fields }: { name: string; fields: Record<string, string> }): ReactNode {
-  const [data, inputs] = useData(name, fields);
+  const [data, inputs, addKey] = useData(name, fields);
   return (
     <>
       <div className="input-row">
         <span className="name">{name}</span>
+        <button className="quiet" title="Add a key to its data" aria-label={`Add a key to ${name}`} onClick={addKey}>
+          <Plus size={12} />
+        </button>
         <button
           className="quiet"
           aria-label={`Send ${name}`}
@@ -104,8 +113,45 @@ function Event({ name, fields }: { name: string; fields: Record<string, string> 
   );
 }
 
-export function TryInputs({ state }: { state: TryState }): ReactNode {
+function Behavior({
+  name,
+  options,
+  isAttached,
+}: {
+  name: string;
+  options: Record<string, string>;
+  isAttached: boolean;
+}): ReactNode {
+  const [data, inputs] = useData(name, options);
+  const changed = Object.fromEntries(Object.entries(data).filter(([key, value]) => value !== options[key]));
+  const verb = isAttached ? "Detach" : "Attach";
+  return (
+    <>
+      <div className={`input-row${isAttached ? " is-running" : ""}`}>
+        <span className="name">{name}</span>
+        <button
+          className="quiet"
+          aria-label={`${verb} ${name}`}
+          onClick={() =>
+            attempt(order({ do: isAttached ? "detach" : "attach", name, data: isAttached ? {} : changed }, true))
+          }
+        >
+          {verb}
+        </button>
+      </div>
+      {!isAttached && inputs}
+    </>
+  );
+}
+
+export function TryInputs(): ReactNode {
+  const state = useTry((now) => now.state);
   const moment = useRecording(shownMoment);
+  const isPast = useRecording((now) => now.past !== undefined);
+  if (!state) return null;
+  const serial = moment && isPast ? callOf(moment).serial : Infinity;
+  const answers = new Map(state.answers.flatMap(({ name, typed, from }) => (from <= serial ? [[name, typed]] : [])));
+  const active = new Set(moment?.active.map((number) => moment.outline.byNumber.get(number)?.text));
   const running = new Set(moment?.active.map((number) => (moment.outline as PlacedOutline).byNumber.get(number)?.task));
   const number = (what: "dt" | "seed", label: string): ReactNode => (
     <label>
@@ -138,8 +184,12 @@ export function TryInputs({ state }: { state: TryState }): ReactNode {
       {Object.entries(state.events).map(([name, fields]) => (
         <Event key={name} name={name} fields={fields} />
       ))}
-      {Object.keys(state.assumed).length > 0 && <h3>What the game answers</h3>}
-      {Object.entries(state.assumed).map(([name, value]) => (
+      {Object.keys(state.behaviors).length > 0 && <h3>Behaviors</h3>}
+      {Object.entries(state.behaviors).map(([name, { options }]) => (
+        <Behavior key={name} name={name} options={options} isAttached={active.has(`behavior ${name}`)} />
+      ))}
+      {answers.size > 0 && <h3>What the game answers</h3>}
+      {[...answers].map(([name, value]) => (
         <label key={name}>
           <span>{name}</span>
           <ValueInput

@@ -1,6 +1,6 @@
 // Breakpoints belong to the page. Each follows its item through edits, and the server keeps them.
 import { create } from "zustand";
-import { labelOf } from "../canvas/kinds";
+import { labelOf } from "../canvas/captions";
 import { type Document, documents } from "../files/documents";
 import { isState, placeOf } from "../files/drawing";
 import type { Item } from "../protocol";
@@ -100,32 +100,35 @@ export function followEdits(): void {
   );
 }
 
-useEditor.subscribe((now, before) => void (now.drawing !== before.drawing && followEdits()));
+useEditor.subscribe((now, before) => {
+  const [from, to] = (now.movedFile !== before.movedFile && now.movedFile) || [];
+  if (from && to)
+    setAll(useBreakpoints.getState().all.map((each) => (each.path === from ? { ...each, path: to } : each)));
+  if (from ?? now.drawing !== before.drawing) followEdits();
+});
 
-/** What a game is told: a place in each version of the file that it may be running, now or after its next reload. */
-export function breakpointsForGame(): object[] {
+/** Its place in each version of its file that a game may be running, now or after its next reload. */
+export function placesOf({ path, event, item: itemId }: Breakpoint): { version: string; address: string }[] {
   const running = [...useRecording.getState().outlines.values()].at(-1)?.sources ?? [];
-  return useBreakpoints.getState().all.flatMap(({ id, path, event, item: itemId, condition, isOn, anyAgent }) => {
-    const file = documents.get(path);
-    const drawing = file?.drawing;
-    const item = event ? drawing?.root : drawing?.get(itemId);
-    if (!isOn || !file || !drawing || !item) return [];
-    const texts = [file.base, file.conflict, ...running.flatMap((each) => (each.path === path ? each.text : []))];
-    const versions = [
-      ownVersion(drawing),
-      ...texts.flatMap((text) => (text ? (versionFor(drawing, path, text) ?? []) : [])),
-    ];
-    const places = new Map(
-      versions.flatMap(({ version, addressOf }) => (addressOf(item) === undefined ? [] : [[version, addressOf(item)]])),
-    );
-    const kind = event ? "event" : isState(item) ? "state" : item.role;
-    return {
-      id,
-      kind,
-      event,
-      condition,
-      anyAgent,
-      places: [...places].map(([version, address]) => ({ version, address })),
-    };
+  const file = documents.get(path);
+  const drawing = file?.drawing;
+  const item = event ? drawing?.root : drawing?.get(itemId);
+  if (!file || !drawing || !item) return [];
+  const texts = [file.base, file.conflict, ...running.flatMap((each) => (each.path === path ? each.text : []))];
+  const versions = [
+    ownVersion(drawing),
+    ...texts.flatMap((text) => (text ? (versionFor(drawing, path, text) ?? []) : [])),
+  ];
+  const places = new Map(versions.map(({ version, addressOf }) => [version, addressOf(item)]));
+  return [...places].flatMap(([version, address]) => (address === undefined ? [] : { version, address }));
+}
+
+export function breakpointsForGame(): object[] {
+  return useBreakpoints.getState().all.flatMap((breakpoint) => {
+    const { id, path, event, condition, isOn, anyAgent } = breakpoint;
+    const item = documents.get(path)?.drawing?.get(breakpoint.item);
+    const places = isOn ? placesOf(breakpoint) : [];
+    const kind = event ? "event" : item && isState(item) ? "state" : item?.role;
+    return places.length > 0 ? { id, kind, event, condition, anyAgent, places } : [];
   });
 }

@@ -13,6 +13,9 @@ interface Debugging {
   status: "absent" | "busy" | "attached";
   game?: Game;
   agent?: string;
+  /** Those that were picked before, the last first. The game goes on recording them. */
+  before: string[];
+  isPaused: boolean;
   filter: string;
   agents: [string, string][];
   total: number;
@@ -24,7 +27,15 @@ interface Debugging {
   mistakes?: Record<string, string>;
 }
 
-export const useDebug = create<Debugging>(() => ({ status: "absent", filter: "", agents: [], total: 0, unwatched: 0 }));
+export const useDebug = create<Debugging>(() => ({
+  status: "absent",
+  before: [],
+  isPaused: false,
+  filter: "",
+  agents: [],
+  total: 0,
+  unwatched: 0,
+}));
 
 /** Half a minute at 60 ticks a second. The game keeps a little more, and so can say why of each. */
 const MOST_MOMENTS = 1800;
@@ -32,6 +43,14 @@ const MOST_MOMENTS = 1800;
 const errands: { request: GameRequest; done: (answer: GameAnswer) => void }[] = [];
 let cursor: Pick<GameRequest, "recording" | "after"> = {};
 let opensFile = false;
+/** Counts the times that the recording was emptied, so that an answer from before one is not taken. */
+let recordings = 0;
+
+function askForAll(): void {
+  cursor = {};
+  recordings++;
+  clearRecording();
+}
 
 export function tellGame(request: GameRequest): Promise<GameAnswer> {
   if (useDebug.getState().status === "absent") return Promise.resolve({ gone: true });
@@ -43,11 +62,17 @@ export function tellGame(request: GameRequest): Promise<GameAnswer> {
 export const askWhyInGame = async (why: Question): Promise<string[]> => (await tellGame({ why })).why ?? [];
 
 export function pickAgent(agent: string | undefined, showsItsFile = true): void {
-  if (agent === useDebug.getState().agent) return;
-  cursor = {};
+  const { agent: last, before } = useDebug.getState();
+  if (agent === last) return;
+  askForAll();
   opensFile = showsItsFile;
-  clearRecording();
-  useDebug.setState({ agent });
+  useDebug.setState({
+    agent,
+    before: [last ?? [], before]
+      .flat()
+      .filter((each) => each !== agent)
+      .slice(0, 4),
+  });
 }
 
 function dropErrands(): void {
@@ -56,16 +81,14 @@ function dropErrands(): void {
 
 export function pickGame(game: Game): void {
   dropErrands();
-  cursor = {};
-  clearRecording();
-  useDebug.setState({ game, stop: undefined });
+  askForAll();
+  useDebug.setState({ game, stop: undefined, before: [] });
 }
 
-async function showStop({ id, agent, serial, problem }: NonNullable<GameAnswer["stop"]>): Promise<void> {
+async function showStop({ id, agent, serial }: NonNullable<GameAnswer["stop"]>): Promise<void> {
   pickAgent(agent, false);
   useRecording.setState({ past: undefined });
   const breakpoint = useBreakpoints.getState().all.find((each) => each.id === id);
-  if (problem) tell(`The breakpoint's condition has no answer: ${problem}`, true);
   if (!breakpoint) return;
   await openFile(breakpoint.path);
   const item = editor().drawing?.get(breakpoint.item);
@@ -77,7 +100,7 @@ async function showStop({ id, agent, serial, problem }: NonNullable<GameAnswer["
   if (moment && useDebug.getState().stop?.serial === serial) showMoment(moment.index);
 }
 
-function take(answer: GameAnswer, game: Game, agent: string | undefined): void {
+function take(answer: GameAnswer, game: Game, isCurrent: boolean): void {
   const before = useDebug.getState();
   const { total = 0, unwatched = 0, stop } = answer;
   // A game's own order may change with each spawn, and the rows would move under the pointer.
@@ -86,6 +109,7 @@ function take(answer: GameAnswer, game: Game, agent: string | undefined): void {
     answer.agents && JSON.stringify(answer.agents) !== JSON.stringify(before.agents) ? answer.agents : before.agents;
   useDebug.setState({
     status: "attached",
+    isPaused: !!answer.paused,
     agents,
     total,
     unwatched,
@@ -94,9 +118,10 @@ function take(answer: GameAnswer, game: Game, agent: string | undefined): void {
     mistakes: answer.mistakes ?? before.mistakes,
     stop: stop?.count === before.stop?.count ? before.stop : stop,
   });
+  if (editor().mode !== "debug") return;
   useRecording.setState({ isPlaying: !answer.paused });
   if (answer.refusal) tell(answer.refusal, true);
-  if (answer.news && agent === before.agent) {
+  if (answer.news && isCurrent) {
     const isNew = answer.recording !== cursor.recording;
     if (isNew && cursor.recording !== undefined)
       tell("The game lost touch with the editor, so it went on and the recording starts anew.", true);
@@ -127,24 +152,27 @@ function findGame(): Game | undefined {
   );
 }
 
-let links = 0;
+let isLinked = false;
+
+/** A game that is stopped stays so in the other modes, and keeps its recordings. One that runs is let go. */
+const needsLink = ({ status, isPaused } = useDebug.getState()): boolean =>
+  editor().mode === "debug" || (status !== "absent" && isPaused);
 
 async function stayAttached(): Promise<void> {
-  const mine = ++links;
-  cursor = {};
-  clearRecording();
-  useRecording.setState({ entity: 0, isPlaying: false });
+  isLinked = true;
   let checked = "";
-  for (let round = 0; mine === links; round++) {
-    const game = findGame();
+  for (let round = 0; needsLink(); round++) {
+    const game = editor().mode === "debug" ? findGame() : useDebug.getState().game;
     if (game && game.id !== useDebug.getState().game?.id) pickGame(game);
     const errand = errands.shift();
-    const { agent, filter, total } = useDebug.getState();
+    const { agent, before, filter, total } = useDebug.getState();
+    const asked = recordings;
     const breakpoints = breakpointsForGame();
     // Checking compiles the conditions, so it is asked for only when the answer may differ.
     const toCheck = JSON.stringify([game?.id, total > 0, agent?.replace(/ \d+$/, ""), breakpoints]);
     const request = {
       agent,
+      before,
       ...cursor,
       breakpoints,
       check: toCheck !== checked,
@@ -158,26 +186,29 @@ async function stayAttached(): Promise<void> {
         return { gone: true };
       },
     );
-    if (mine !== links) break;
     if (answer.mistakes) checked = toCheck;
     if (answer.gone) useDebug.setState({ status: "absent", agents: [], total: 0, stop: undefined });
     else if (answer.busy) useDebug.setState({ status: "busy" });
-    else if (game && game.id === useDebug.getState().game?.id) take(answer, game, request.agent);
+    else if (game && game.id === useDebug.getState().game?.id)
+      take(answer, game, asked === recordings && request.agent === useDebug.getState().agent);
     if (errand && !errand.request.why && (answer.gone ?? answer.busy)) tell("The game did not answer.", true);
     errand?.done(answer);
   }
+  isLinked = false;
+  dropErrands();
   const id = useDebug.getState().game?.id;
-  if (id && editor().mode !== "debug") await askAtOnce("game", { id, wait: 0, request: { do: "resume" } });
+  useDebug.setState({ status: "absent", stop: undefined, isPaused: false });
+  // This drops its breakpoints at once.
+  if (id) await askAtOnce("game", { id, wait: 0, request: { do: "resume" } });
 }
 
 useEditor.subscribe((now, before) => {
-  if (now.mode === "debug" && before.mode !== "debug") attempt(stayAttached());
-  if (now.mode !== "debug" && before.mode === "debug") {
-    links++;
-    dropErrands();
-    useDebug.setState({ status: "absent", stop: undefined });
-    useRecording.setState({ isPlaying: false });
+  if (now.mode === "debug" && before.mode !== "debug") {
+    askForAll();
+    useRecording.setState({ entity: 0, isPlaying: false });
+    if (!isLinked) attempt(stayAttached());
   }
+  if (now.mode !== "debug" && before.mode === "debug") useRecording.setState({ isPlaying: false });
   // A file that is not shown may change too, and its breakpoints must follow.
   if (now.mode === "debug" && (now.revision !== before.revision || before.mode !== "debug")) {
     const paths = new Set(

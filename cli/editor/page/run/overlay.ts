@@ -1,7 +1,8 @@
 // What is drawn over the cards: the results of one moment, or how often the scenarios reached each branch.
 import { create } from "zustand";
 import { type Moment, type Result, type Shown, pictureOf } from "../../../viewer/trace.js";
-import { type Drawing, placeKey } from "../files/drawing";
+import { withShortNumbers } from "../../../viewer/values.js";
+import { type Drawing, isState, placeKey } from "../files/drawing";
 import type { Item, PlacedItem } from "../protocol";
 import { editor, useEditor } from "../store";
 import { type PlacedOutline, shownMoment, useRecording } from "./recording";
@@ -22,7 +23,11 @@ export interface Reach {
   remark?: string;
 }
 
-export const useOverlay = create<{ marks?: Map<number, CardMark>; coverage?: Map<number, Reach> }>(() => ({}));
+export const useOverlay = create<{
+  marks?: Map<number, CardMark>;
+  scores?: Map<number, string>;
+  coverage?: Map<number, Reach>;
+}>(() => ({}));
 
 export const isBlockKind = (kind: string): boolean => kind === "rules" || kind === "state" || kind === "behavior";
 
@@ -42,13 +47,14 @@ export function itemsOf(outline: PlacedOutline): Map<PlacedItem, Item> {
         : versionFor(drawing, path, source.text),
   );
   const items = new Map<PlacedItem, Item>();
+  const held = new Map(drawing.items.flatMap(({ heldAs, address }) => (heldAs ? [[heldAs, address]] : [])));
   for (const each of outline.items) {
     const place = (start: string): string => placeKey(isBlockKind(each.kind), start + (each.address ?? ""));
     const source = outline.sources[each.source ?? -1] as PlacedOutline["sources"][number] | undefined;
     // What is from another file may be drawn here as inherited.
     const item =
       source && source.path !== path
-        ? drawing.at(place(source.version))
+        ? drawing.at(place(held.get(source.path) ?? source.version))
         : versions[each.source ?? -1]?.itemAt(place(""));
     // A handler has the place of its first node.
     const own = each.kind === "handler" ? drawing.parentOf(item) : item;
@@ -60,20 +66,24 @@ export function itemsOf(outline: PlacedOutline): Map<PlacedItem, Item> {
 
 const isUnderWay = (result: Result): boolean => result === "running" || result === "active";
 
-/** Cut and not rounded, so that 24.9999999 never reads as 25. */
-export const withShortNumbers = (text: string): string =>
-  text.replace(/(?<=(^|[ (:[,])-?\d+\.0*\d{3})\d{4,}(?![\de])/g, "…");
-
 function addTo(marks: Map<number, CardMark>, id: number, shown: Shown, isInner: boolean): void {
   const reasons = shown.visits.flatMap((visit) => visit.texts);
-  const effects = shown.effects.filter(({ kind }) => kind === "write" || kind === "error").map(({ text }) => text);
+  const effects = shown.effects.flatMap(({ kind, text }) =>
+    kind === "event" ? [] : kind === "same" ? `${text}, as it was` : text,
+  );
+  const halt = shown.haltedBy ? [`halted by ${shown.haltedBy}`] : [];
   const mark = marks.get(id) ?? { result: shown.result, why: undefined, details: [] };
   // A subtree's node may run for several callers, and the one that is under way matters most.
   if (!isInner && isUnderWay(shown.result)) mark.result = shown.result;
   // The card has the condition's name already.
   const reason = shown.visits.at(-1)?.texts[0]?.replace(/^\S+ is (true|false), because /, "");
-  mark.why ??= withShortNumbers(reason ?? effects.join("; ")) || undefined;
-  mark.details.push(...reasons.slice(0, 40), ...effects.slice(0, 40));
+  // The scores are on the branches, and of a loop's items the last matters.
+  const own = reason?.startsWith("scores: ")
+    ? []
+    : (reason ?? (shown.effects[0]?.kind === "item" ? effects.slice(-1) : effects.slice(0, 4)));
+  const why = withShortNumbers([own, halt].flat().join("; "));
+  if (why && (!mark.why || halt.length > 0)) mark.why = mark.why && halt.length > 0 ? halt[0] : why;
+  mark.details.push(...halt, ...reasons.slice(0, 40), ...effects.slice(0, 40));
   marks.set(id, mark);
 }
 
@@ -89,14 +99,29 @@ export function marksAt(moment: Moment): Map<number, CardMark> {
     if (shown) addTo(marks, item.id, shown, items.get(outline.items[each.parent ?? -1]) === item);
     if (active.has(each.number)) Object.assign(marks.get(item.id) ?? {}, { isLive: true });
   }
+  // A block that is drawn closed says which of its states is active.
+  for (const item of new Set(items.values())) {
+    const mark = item.role === "block" ? marks.get(item.id) : undefined;
+    if (mark)
+      mark.why = item.children.find((child) => isState(child) && marks.get(child.id)?.result === "active")?.title;
+  }
   return marks;
+}
+
+function scoresAt(moment: Moment): Map<number, string> {
+  const outline = moment.outline as PlacedOutline;
+  const items = itemsOf(outline);
+  const cardOf = (number: number): Item | undefined => items.get(outline.byNumber.get(number) as PlacedItem);
+  return new Map(
+    [...moment.scores].flatMap(([number, score]) => (cardOf(number) ? [[cardOf(number)?.id ?? 0, score]] : [])),
+  );
 }
 
 function showMarks(): void {
   const { mode } = editor();
   const moment = mode === "try" || mode === "debug" ? shownMoment() : undefined;
   const marks = moment && itemsOf(moment.outline as PlacedOutline).size > 0 ? marksAt(moment) : undefined;
-  if (marks ?? useOverlay.getState().marks) useOverlay.setState({ marks });
+  if (marks ?? useOverlay.getState().marks) useOverlay.setState({ marks, scores: marks && moment && scoresAt(moment) });
 }
 
 useRecording.subscribe(

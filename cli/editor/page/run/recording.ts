@@ -1,7 +1,8 @@
 // What has happened so far, to rules that are being tried or to an agent of a game.
 import { create } from "zustand";
 import { type Moment, Outline, Timeline } from "../../../viewer/trace.js";
-import type { News, PlacedItem, Seen, SeenCall, Source } from "../protocol";
+import type { Seen } from "../../../viewer/values.js";
+import type { News, PlacedItem, SeenCall, Source } from "../protocol";
 import { editor } from "../store";
 
 export class PlacedOutline extends Outline {
@@ -13,10 +14,6 @@ export class PlacedOutline extends Outline {
     readonly sources: Source[],
   ) {
     super(items);
-    // A new answer from the game's stand-in compiles the same texts anew.
-    const versionsOf = (outline: PlacedOutline): string => outline.sources.map(({ version }) => version).join();
-    this.changeFrom = (before) =>
-      editor().mode === "try" && versionsOf(before as PlacedOutline) === versionsOf(this) ? "new answers" : "reload";
   }
 }
 

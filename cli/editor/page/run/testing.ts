@@ -1,19 +1,23 @@
 // The scenarios of the file that is shown. They are played again after each change.
 import { create } from "zustand";
-import { inTurn, shownDocument } from "../files/documents";
+import { shownDocument } from "../files/documents";
 import { placeKey } from "../files/drawing";
 import type { TestResults } from "../protocol";
-import { ask } from "../server";
+import { askForRun } from "../server";
 import { attempt, editor, useEditor } from "../store";
 import { type Reach, useOverlay } from "./overlay";
 
-export const useTests = create<{ results?: TestResults }>(() => ({}));
+export const useTests = create<{ results?: TestResults; failure?: string }>(() => ({}));
 
 async function runScenarios(): Promise<void> {
   const open = shownDocument();
   const drawing = open?.drawing;
-  if (!open?.isDrawn || !drawing || editor().mode !== "test") return;
-  const results = await ask("test", { path: open.path });
+  if (!open || !drawing || editor().mode !== "test") return;
+  const results = await askForRun("test", { path: open.path }).catch((error: Error) => {
+    useTests.setState({ results: undefined, failure: error.message });
+    useOverlay.setState({ coverage: undefined });
+  });
+  if (!results) return;
   if (editor().mode !== "test" || editor().drawing !== drawing) return;
   const coverage = new Map<number, Reach>();
   for (const { path, address, what, count } of results.coverage) {
@@ -30,18 +34,35 @@ async function runScenarios(): Promise<void> {
       });
     coverage.set(item.id, reach);
   }
-  useTests.setState({ results });
+  useTests.setState({ results, failure: undefined });
   useOverlay.setState({ coverage });
 }
 
 let timer = 0;
+let isRunning = false;
+let isStale = false;
+
+/** A run may take longer than the edits come, and then only the last of them is played. */
+async function runWhenFree(): Promise<void> {
+  isStale = true;
+  if (isRunning) return;
+  isRunning = true;
+  try {
+    while (isStale) {
+      isStale = false;
+      await runScenarios();
+    }
+  } finally {
+    isRunning = false;
+  }
+}
 
 useEditor.subscribe((now, before) => {
-  if (now.mode === before.mode && now.drawing === before.drawing) return;
+  if (now.mode === before.mode && now.drawing === before.drawing && now.revision === before.revision) return;
   clearTimeout(timer);
   if (now.mode !== before.mode || now.path !== before.path) {
-    useTests.setState({ results: undefined });
+    useTests.setState({ results: undefined, failure: undefined });
     useOverlay.setState({ coverage: undefined });
   }
-  if (now.mode === "test") timer = setTimeout(() => attempt(inTurn(runScenarios)), now.mode === before.mode ? 300 : 0);
+  if (now.mode === "test") timer = setTimeout(() => attempt(runWhenFree()), now.mode === before.mode ? 300 : 0);
 });

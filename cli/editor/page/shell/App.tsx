@@ -2,12 +2,10 @@ import { Bug, FlaskConical, Pencil, Play, Workflow } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { Picker } from "../commands/Picker";
-import { Inspector } from "../form/Inspector";
-import { Dock } from "../run/Dock";
-import { setEditor, useEditor } from "../store";
-import { TextPane } from "../text/TextPane";
+import { attempt, setEditor, useEditor } from "../store";
 import { CommandButton } from "./CommandButton";
-import { Sidebar } from "./Sidebar";
+import { showPanel, useFolded } from "./panels";
+import { LeftPanels, RightPanels } from "./SidePanels";
 import { Stage } from "./Stage";
 
 const MODES = [
@@ -41,6 +39,8 @@ function Header(): ReactNode {
         ))}
       </div>
       <div className="actions">
+        <CommandButton name="foldLeft" />
+        <CommandButton name="foldRight" />
         <CommandButton name="all" />
         <CommandButton name="undo" />
         <CommandButton name="redo" />
@@ -55,12 +55,17 @@ function Header(): ReactNode {
 function Notice(): ReactNode {
   const notice = useEditor((now) => now.notice);
   useEffect(() => {
-    const timer = setTimeout(() => setEditor({ notice: undefined }), notice?.isError ? 10_000 : 4000);
+    const timer = setTimeout(() => setEditor({ notice: undefined }), notice?.isError || notice?.action ? 10_000 : 4000);
     return () => clearTimeout(timer);
   }, [notice]);
   return (
     <div className="notices" aria-live="polite">
-      {notice && <p className={`notice${notice.isError ? " is-error" : ""}`}>{notice.text}</p>}
+      {notice && (
+        <p className={`notice${notice.isError ? " is-error" : ""}`}>
+          {notice.text}
+          {notice.action && <button onClick={() => attempt(notice.action?.run())}>{notice.action.label}</button>}
+        </p>
+      )}
     </div>
   );
 }
@@ -81,49 +86,35 @@ function Welcome(): ReactNode {
 
 export function App(): ReactNode {
   const drawing = useEditor((now) => now.drawing);
-  const mode = useEditor((now) => now.mode);
+  const isFolded = useFolded();
+  const isFieldWanted = useEditor((now) => now.wantedField !== undefined);
+  useEffect(() => void (isFieldWanted && showPanel("right", "selection")), [isFieldWanted]);
   const connection = useEditor((now) => now.connection);
   const isCut = connection === "lost" || connection === "replaced";
   return (
     <>
       <div className="app" inert={isCut}>
         <Header />
-        <Group>
-          <Panel minSize={440}>
-            <Group orientation="vertical">
-              <Panel id="stage" minSize={120}>
-                <Group>
-                  <Panel defaultSize={196} minSize={120} collapsible groupResizeBehavior="preserve-pixel-size">
-                    <Sidebar />
-                  </Panel>
-                  <Separator />
-                  <Panel minSize={320} className="middle">
-                    {drawing ? <Stage drawing={drawing} /> : <Welcome />}
-                    <Notice />
-                  </Panel>
-                </Group>
+        {connection !== "starting" && (
+          <Group>
+            {!isFolded("left") && (
+              <Panel id="left" defaultSize={216} minSize={140} groupResizeBehavior="preserve-pixel-size">
+                <LeftPanels />
               </Panel>
-              {mode !== "edit" && <Separator />}
-              {mode !== "edit" && (
-                <Panel id="dock" defaultSize={236} minSize={44} groupResizeBehavior="preserve-pixel-size">
-                  <Dock />
-                </Panel>
-              )}
-            </Group>
-          </Panel>
-          <Separator />
-          <Panel defaultSize="26%" minSize={260} collapsible>
-            <Group orientation="vertical">
-              <Panel defaultSize="46%" minSize={80} collapsible>
-                {drawing && <Inspector drawing={drawing} />}
+            )}
+            {!isFolded("left") && <Separator />}
+            <Panel id="middle" minSize={320} className="middle">
+              {drawing ? <Stage drawing={drawing} /> : <Welcome />}
+              <Notice />
+            </Panel>
+            {!isFolded("right") && <Separator />}
+            {!isFolded("right") && (
+              <Panel id="right" defaultSize={292} minSize={200} groupResizeBehavior="preserve-pixel-size">
+                <RightPanels />
               </Panel>
-              <Separator />
-              <Panel minSize={80} collapsible>
-                <TextPane />
-              </Panel>
-            </Group>
-          </Panel>
-        </Group>
+            )}
+          </Group>
+        )}
       </div>
       <Picker />
       {isCut && (

@@ -1,7 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { COMMANDS, type Command, type CommandName, applies, keysOf, run } from "../commands/commands";
-import { focusCanvas } from "../files/navigation";
+import { focusCanvas } from "../commands/focus";
 import { useEditor } from "../store";
 
 interface Props {
@@ -16,7 +16,7 @@ interface Props {
 
 export function CommandButton({ name, icon, label, className, hides, children }: Props): ReactNode {
   const command: Command = COMMANDS[name];
-  const fits = useEditor((now) => applies(command, now.drawing?.get(now.selected)));
+  const fits = useEditor(() => applies(command));
   const Icon = icon ?? command.icon;
   const words = label ?? command.label;
   if (hides && !fits) return null;
@@ -29,7 +29,7 @@ export function CommandButton({ name, icon, label, className, hides, children }:
       onMouseDown={(event) => {
         // The keys go on working on what had the focus, or on the picture if this command's own key works only there.
         event.preventDefault();
-        if (!command.isGlobal || document.activeElement?.matches("input")) focusCanvas();
+        if (!command.isGlobal || document.activeElement?.matches("input, [data-waits] *")) focusCanvas();
       }}
       onClick={() => run(name)}
     >

@@ -2,16 +2,18 @@ import { Braces, FlaskConical, Workflow } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { RESULTS } from "../../../viewer/trace.js";
 import { lookOf } from "../canvas/kinds";
+import { showFileMenu } from "../commands/commands";
 import { standsApart } from "../files/drawing";
 import { allItems } from "../files/matching";
-import { enter, focusCanvas, follow, openFile, shownBlock } from "../files/navigation";
+import { focusCanvas } from "../commands/focus";
+import { enter, follow, openFile, shownBlock } from "../files/navigation";
 import type { FileInfo, Item } from "../protocol";
 import { useOverlay } from "../run/overlay";
 import { attempt, useEditor } from "../store";
-import { CommandButton } from "./CommandButton";
 
 const ICONS = { rules: Workflow, scenario: FlaskConical, other: Braces };
 
+const scrollIntoView = (row: HTMLElement | null): void => row?.scrollIntoView({ block: "center" });
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** A part is drawn by itself, so this is where it shows that something happened in it. */
@@ -80,6 +82,11 @@ function Files({ files }: { files: [string, FileInfo["kind"]][] }): ReactNode {
           aria-current={path === shown}
           aria-label={path}
           title={path}
+          ref={path === shown ? scrollIntoView : undefined}
+          onContextMenu={(event) => {
+            event.preventDefault();
+            attempt(open(path).then(() => showFileMenu({ x: event.clientX, y: event.clientY })));
+          }}
           onClick={() => attempt(open(path))}
         >
           <Icon size={14} /> <span>{path.slice(folder.length)}</span>
@@ -103,19 +110,13 @@ export function Sidebar(): ReactNode {
   const others = all.filter(isOther);
   return (
     <nav className="sidebar" aria-label="Files">
-      <div className="bar">
-        <h2>Files</h2>
-        <CommandButton name="newFile" />
-      </div>
-      <div className="rows">
-        <Files files={all.filter((each) => !isOther(each))} />
-        {others.length > 0 && (
-          <details>
-            <summary>Other JSON ({others.length})</summary>
-            <Files files={others.slice(0, 500)} />
-          </details>
-        )}
-      </div>
+      <Files files={all.filter((each) => !isOther(each))} />
+      {others.length > 0 && (
+        <details>
+          <summary>Other JSON ({others.length})</summary>
+          <Files files={others.slice(0, 500)} />
+        </details>
+      )}
     </nav>
   );
 }

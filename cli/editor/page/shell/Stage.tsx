@@ -2,31 +2,30 @@
 import { ChevronRight, Ellipsis, Search } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Canvas } from "../canvas/Canvas";
-import { labelOf } from "../canvas/kinds";
+import { labelOf } from "../canvas/captions";
 import { showMenu } from "../commands/commands";
 import { nextMatch } from "../commands/walking";
-import { shownDocument } from "../files/documents";
 import type { Drawing } from "../files/drawing";
 import { enter, matchesOf, shownBlock } from "../files/navigation";
-import { settleConflict } from "../files/saving";
-import { OtherVersion } from "../run/OtherVersion";
-import { attempt, setEditor, useEditor } from "../store";
+import { OtherVersion, Stopped, Unattached } from "../run/Banners";
+import { DebugBar, TryBar } from "../run/RunBar";
+import { Problems } from "../text/Problems";
+import { Conflict } from "./Conflict";
+import { setEditor, useEditor } from "../store";
 import { CommandButton } from "./CommandButton";
 
-function Conflict(): ReactNode {
-  const choose = (choice: Parameters<typeof settleConflict>[1]) => () => {
-    const open = shownDocument();
-    if (open) attempt(settleConflict(open, choice));
-  };
-  return (
-    <div className="banner" role="alert">
-      <span>This file has changed on disk, and you have unsaved changes. The text shows how the two differ.</span>
-      <button onClick={choose("both")}>Combine them</button>
-      <button onClick={choose("mine")}>Keep mine</button>
-      <button onClick={choose("theirs")}>Take the disk’s</button>
-    </div>
-  );
-}
+const TOOLS = [
+  "add",
+  "addStep",
+  "addState",
+  "connect",
+  "addHandler",
+  "wrap",
+  "changeKind",
+  "disable",
+  "breakpoint",
+  "remove",
+] as const;
 
 function SearchBox({ drawing }: { drawing: Drawing }): ReactNode {
   const search = useEditor((now) => now.search);
@@ -54,7 +53,7 @@ export function Stage({ drawing }: { drawing: Drawing }): ReactNode {
   const block = useEditor(shownBlock);
   const canGoBack = useEditor((now) => now.trail.length > 0);
   const isBroken = useEditor((now) => now.isBroken);
-  const isDebugging = useEditor((now) => now.mode === "debug");
+  const mode = useEditor((now) => now.mode);
   const hasConflict = useEditor((now) => now.conflicts.includes(now.path));
   return (
     <section className="stage">
@@ -64,6 +63,7 @@ export function Stage({ drawing }: { drawing: Drawing }): ReactNode {
           {drawing
             .wayTo(block)
             .reverse()
+            .filter((each, i) => i === 0 || each.role === "block")
             .map((each, i) => (
               <Fragment key={each.id}>
                 {i > 0 && <ChevronRight size={13} />}
@@ -71,46 +71,37 @@ export function Stage({ drawing }: { drawing: Drawing }): ReactNode {
               </Fragment>
             ))}
         </nav>
-        <SearchBox drawing={drawing} />
-        <CommandButton name="foldAll" />
-        <CommandButton name="unfoldAll" />
-        <CommandButton name="zoomOut" />
-        <CommandButton name="zoomIn" />
-        <CommandButton name="fit" />
-      </div>
-      {hasConflict && <Conflict />}
-      <div className="holder">
-        <Canvas drawing={drawing} />
-        {isBroken && <div className="stale">The text has a syntax error. The picture waits until it is mended.</div>}
-        {isDebugging && !isBroken && <OtherVersion />}
-        <div className="tools" role="toolbar" aria-label="Selection" aria-orientation="vertical">
-          {(
-            [
-              "add",
-              "addStep",
-              "addState",
-              "connect",
-              "addHandler",
-              "wrap",
-              "changeKind",
-              "extract",
-              "disable",
-              "breakpoint",
-              "remove",
-            ] as const
-          ).map((name) => (
+        <div className="tools" role="toolbar" aria-label="Selection">
+          {TOOLS.map((name) => (
             <CommandButton key={name} name={name} hides />
           ))}
           <button
             className="icon"
             title="More"
             aria-label="More"
-            onClick={({ clientX: x, clientY: y }) => showMenu({ x: x + 20, y })}
+            onClick={({ clientX: x, clientY: y }) => showMenu({ x, y: y + 16 })}
           >
             <Ellipsis size={15} />
           </button>
         </div>
+        <SearchBox drawing={drawing} />
+        <CommandButton name="zoomOut" />
+        <CommandButton name="zoomIn" />
+        <CommandButton name="fit" />
       </div>
+      {hasConflict && <Conflict />}
+      {mode === "try" && <Unattached />}
+      <Stopped />
+      <div className="holder">
+        <Canvas drawing={drawing} />
+        <div className="over-picture">
+          {isBroken && <div className="stale">The text has a syntax error. The picture waits until it is mended.</div>}
+          {mode === "debug" && !isBroken && <OtherVersion />}
+        </div>
+      </div>
+      <Problems />
+      {mode === "try" && <TryBar />}
+      {mode === "debug" && <DebugBar />}
     </section>
   );
 }

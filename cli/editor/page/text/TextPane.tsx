@@ -1,68 +1,14 @@
-import { CircleAlert, TriangleAlert } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
-import { documents, shownDocument } from "../files/documents";
-import { openFile } from "../files/navigation";
-import type { Problem } from "../protocol";
-import { attempt, useEditor } from "../store";
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
+import { documents } from "../files/documents";
+import { useEditor } from "../store";
 import { compareWith } from "./textView";
 
-async function goTo({ path, from }: Problem): Promise<void> {
-  await openFile(path);
-  const view = shownDocument()?.view;
-  view?.focus();
-  view?.dispatch({ selection: { anchor: Math.min(from, view.state.doc.length) }, scrollIntoView: true });
-}
-
-/** With its quick fixes. */
-export function ProblemLine({ problem, withPlace }: { problem: Problem; withPlace?: boolean }): ReactNode {
-  const path = useEditor((now) => now.path);
-  const Icon = problem.isError ? CircleAlert : TriangleAlert;
-  const apply = (changes: Problem["fixes"][number]["changes"]): void => {
-    const open = shownDocument();
-    if (open?.problems.includes(problem) && (open.isDrawn || open.isBroken)) open.view.dispatch({ changes });
-  };
-  return (
-    <div className={`problem ${problem.isError ? "error" : "warning"}`}>
-      <Icon size={13} />
-      <div>
-        {withPlace && (
-          <button className="link" onClick={() => attempt(goTo(problem))}>
-            {problem.path === path ? "Line " : `${problem.path}:`}
-            {problem.line}
-          </button>
-        )}{" "}
-        {problem.message}
-        {problem.fix && <span className="faint"> – {problem.fix}</span>}{" "}
-        {problem.fixes.slice(0, 2).map(({ title, changes }) => (
-          <button key={title} className="link" onClick={() => apply(changes)}>
-            {title}
-          </button>
-        ))}
-      </div>
-    </div>
-  );
-}
-
 export function TextPane(): ReactNode {
-  const path = useEditor((now) => now.path);
-  const problems = useEditor((now) => now.problems);
-  const theirs = useEditor((now) => (now.conflicts.includes(path) ? documents.get(path)?.conflict : undefined));
-  const host = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const view = documents.get(path)?.view;
-    host.current?.replaceChildren(...(view ? [view.dom] : []));
-    if (view) compareWith(view, theirs);
-  }, [path, theirs]);
-  return (
-    <section className="text-pane" aria-label="Text">
-      <div className="text" ref={host} />
-      {problems.length > 0 && (
-        <div className="problems" aria-label="Problems">
-          {problems.slice(0, 50).map((problem, i) => (
-            <ProblemLine key={i} problem={problem} withPlace />
-          ))}
-        </div>
-      )}
-    </section>
-  );
+  const view = useEditor((now) => documents.get(now.path)?.view);
+  const theirs = useEditor((now) => (now.conflicts.includes(now.path) ? documents.get(now.path)?.conflict : undefined));
+  const host = useRef<HTMLElement>(null);
+  // It takes the focus away, so it is done only for another file.
+  useLayoutEffect(() => host.current?.replaceChildren(...(view ? [view.dom] : [])), [view]);
+  useEffect(() => view && compareWith(view, theirs), [view, theirs]);
+  return <section className="text-pane" aria-label="Text" ref={host} />;
 }

@@ -1,5 +1,5 @@
 // A file's text in CodeMirror, with the language server behind it.
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import {
   HighlightStyle,
@@ -26,7 +26,7 @@ import { tags } from "@lezer/highlight";
 import type { Range } from "../protocol";
 import { ask } from "../server";
 import { attempt } from "../store";
-import { escapePastUnseenSuggestions } from "./escape";
+import { acceptFirst, escapePastUnseenSuggestions } from "./suggestions";
 
 const client = new LSPClient({ timeout: 20_000, extensions: [serverCompletion(), hoverTooltips(), signatureHelp()] });
 
@@ -116,8 +116,17 @@ export function makeTextView(text: string, uri: string, onUpdate: (update: ViewU
       hangingIndents,
       comparison.of([]),
       escapePastUnseenSuggestions,
+      // Enter keeps what was typed, unless the user has gone to a suggestion.
+      autocompletion({ selectOnOpen: false }),
       client.plugin(uri, "jsonc"),
-      keymap.of([...closeBracketsKeymap, ...formatKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+      keymap.of([
+        { key: "Tab", run: acceptFirst },
+        ...closeBracketsKeymap,
+        ...formatKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+      ]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "The file's text" }),
       EditorView.updateListener.of(onUpdate),

@@ -129,7 +129,8 @@ class Checker {
       fix.repairs.push_back(repair::respell(name, cat(name, " == true")));
     }
     constexpr PerTable<std::string_view> empty{{"false", "{}", R"({ "type": "customFunction" })", "[]", "{}", "0"}};
-    fix.repairs.push_back(repair::define(plural(table), name, empty[table]));
+    // An empty subtree would pass every check, and do nothing.
+    if (table != Table::subtrees) fix.repairs.push_back(repair::define(plural(table), name, empty[table]));
     const std::string_view ours = table == Table::functions ? our_way_for(name, WordIn::call) : "";
     if (!ours.empty())
       fix.text = cat(ours, "; or ", fix.text);

@@ -330,6 +330,7 @@ SUTRA_NOINLINE Label begin_round(RoutineBuilder& out, const CompiledNode& node, 
   const Label fetched = out.label();
   out.test({.op = Opcode::next_round, .a = list, .k = address_bits(node)}, fetched, finished, node.term);
   out.bind(fetched);
+  out.probe(ProbeKind::took_item, &node);
   set_running(out, node, body);
   return fetch;
 }

@@ -150,6 +150,7 @@ void emit_writes(RoutineBuilder& out, std::span<const PropertyWrite> written, Ta
   for (std::size_t i = 0; i < writes.size(); ++i) {
     const Label past = if_given(out, writes[i]);
     out.forget_distances(writes[i]);
+    if (!writes[i].begins) out.probe(ProbeKind::writing, &writes[i]);
     out.step(stores[i], writes[i].value);
     if (!writes[i].begins) out.probe(ProbeKind::wrote, &writes[i], stores[i].a);
     out.bind(past);

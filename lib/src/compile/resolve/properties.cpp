@@ -92,10 +92,13 @@ const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, 
          around = around->parent) {
       for (const auto& variable : around->block->variables) names.push_back(variable.first);
     }
+    Advice fix = cat("bind it in C++: rules.field(", in_quotes(name), ", &Type::member)");
+    if (owner == context_.program.entity_shape)
+      fix = Advice(R"(declare it under "variables", or )" + fix.text).offering(repair::define("variables", name, "null"));
     context_.error(place,
                    cat("no field ", in_quotes(name), " is bound",
                        owner == context_.program.game_shape ? " in the game state" : ""),
-                   suggest(name, names, cat("bind it in C++: rules.field(", in_quotes(name), ", &Type::member)")));
+                   suggest(name, names, std::move(fix)));
   }
   return nullptr;
 }

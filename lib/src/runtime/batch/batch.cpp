@@ -147,9 +147,11 @@ SUTRA_NOINLINE void tick_with_care(Run& run, Agent* agent, TickLength length, Ob
   const auto watching = is_watched ? observe_watched(*run.program, *agent, CallKind::tick, observer, true) : nullptr;
   Run own(*run.sink, {run.entity, run.game}, watching ? watching.get() : observer);
   own.use(*run.program);
-  if (agent == nullptr) return static_cast<void>(execute(own, own.code->tick));
-  tick(own, *agent, length);
-  if (own.observer != nullptr) own.observer->finished(*agent, {run.entity, run.game});
+  if (agent != nullptr)
+    tick(own, *agent, length);
+  else
+    static_cast<void>(execute(own, own.code->tick));
+  if (own.observer != nullptr) own.observer->finished(agent, {run.entity, run.game});
 }
 
 void run_one_by_one(Run& run, const BatchInput& input, const Rows& rows, std::size_t first, std::size_t end,

@@ -1,4 +1,5 @@
 // What the `probe` instructions of traced code tell an Observer.
+#include "runtime/agent/variables.hpp"
 #include "runtime/instructions/interpreter.hpp"
 
 namespace sutra::detail {
@@ -16,6 +17,27 @@ std::int64_t ready_at(Run& run, const CompiledNode& node) {
                                                : run.words + node.word_for(StateField::Holds::ready));
 }
 
+/// What the write's target holds. Empty if only a getter or a computed key could tell, as those must not run twice.
+std::string text_at(const Run& run, const PropertyWrite& write) {
+  constexpr std::size_t most_bytes = 4096;
+  if (!write.keys.empty() || write.root == Root::event) return {};
+  const Shapes& shapes = run.program->bindings.shapes;
+  Arena arena;
+  const Access access(shapes, arena, run.game);
+  Cell value = write.root == Root::variable ? read_variable(*run.agent, run.instance, *write.variable, arena)
+               : write.root == Root::game   ? access.load(run.program->game_shape, run.game)
+                                            : access.load(run.program->entity_shape, run.entity);
+  for (const std::string_view step : write.steps) {
+    if (is_handle(value)) value = access.follow(value);
+    const Field* field = value.tag == Tag::bound ? shapes[value.size].find(step) : nullptr;
+    if (is_scalar(value) || (field != nullptr && field->get)) return {};
+    value = access.member(value, step);
+  }
+  if (value.tag == Tag::missing || (value.tag == Tag::bound && shapes.reaches_getter(value.size))) return {};
+  const std::optional<Cell> plain = access.freeze(value, most_bytes);
+  return plain ? to_text(*plain) : std::string();
+}
+
 }  // namespace
 
 void tell_observer(Run& run, const Instruction& probe, const void* subject, Registers r) {
@@ -28,7 +50,15 @@ void tell_observer(Run& run, const Instruction& probe, const void* subject, Regi
     case ProbeKind::no_answer: return observer.no_answer(run.lacking.cause());
     case ProbeKind::operand: return observer.operand(r.cell(probe.a));
     case ProbeKind::scalar_operand: return is_scalar(r.cell(probe.a)) ? observer.operand(r.cell(probe.a)) : void();
-    case ProbeKind::wrote: return observer.wrote(as<PropertyWrite>(subject), r.cell(probe.a));
+    case ProbeKind::writing: return void(observer.overwritten = text_at(run, as<PropertyWrite>(subject)));
+    case ProbeKind::wrote:
+      return observer.wrote(as<PropertyWrite>(subject), r.cell(probe.a),
+                            observer.overwritten.empty() || observer.overwritten != text_at(run, as<PropertyWrite>(subject)));
+    case ProbeKind::took_item: {
+      Arena arena;
+      const auto& loop = as<CompiledNode>(subject);
+      return observer.took_item(loop, read_variable(*run.agent, run.instance, loop.item(), arena));
+    }
     case ProbeKind::cooling:
       return observer.cooling(as<CompiledNode>(subject), ready_at(run, as<CompiledNode>(subject)) - run.now());
     case ProbeKind::ticking: return observer.ticking(as<CompiledBlock>(subject));

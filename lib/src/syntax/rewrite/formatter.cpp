@@ -8,6 +8,11 @@
 namespace sutra::detail {
 namespace {
 
+/// A comma after the last item stays if a comment follows it, as that may be an item which is commented out.
+bool keeps_last_comma(const Spacing& last) {
+  return last.comma && !last.comments.empty() && last.comments.back().range.begin > *last.comma;
+}
+
 class Formatter {
  public:
   Formatter(const Source& source, const std::set<const Syntax*>& kept_open)
@@ -96,7 +101,7 @@ class Formatter {
       }
       if (!on_one_line(*items[i], line)) return false;
     }
-    if (!inline_spacing(spacings.back(), "", padding, true, line)) return false;
+    if (!inline_spacing(spacings.back(), keeps_last_comma(spacings.back()) ? "," : "", padding, true, line)) return false;
     line += text_[written.end - 1];
     return true;
   }
@@ -116,7 +121,7 @@ class Formatter {
   /// From the end of one item, or from the opening bracket, to where the next item starts. Without one, to the end of
   /// the last comment.
   void between(const Spacing& spacing, std::size_t level, bool follows_item, bool precedes_item) {
-    if (follows_item && precedes_item) out_ += ',';
+    if (follows_item && (precedes_item || keeps_last_comma(spacing))) out_ += ',';
     for (std::size_t i = 0; i <= spacing.comments.size(); ++i) {
       const bool is_item = i == spacing.comments.size();
       if (is_item && !precedes_item) return;
@@ -151,7 +156,7 @@ class Formatter {
       else
         between(spacings[i], level + 1, i > 0, true);
       if (written.is(Tag::object)) key(*items[i], level + 1);
-      value(*items[i], level + 1, i + 1 < items.size() ? 1 : 0);
+      value(*items[i], level + 1, i + 1 < items.size() || keeps_last_comma(spacings.back()) ? 1 : 0);
     }
     between(spacings.back(), level + 1, !items.empty(), false);
     separate(1, level);

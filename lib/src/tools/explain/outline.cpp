@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/locate.hpp"
 #include "program/walk.hpp"
 #include "tools/explain/prose.hpp"
 
@@ -22,6 +23,7 @@ class Outliner {
   }
 
   void add_rules(const CompiledProgram& program, const std::set<const CompiledBlock*>& also) {
+    if (with_definitions) find_disabled(*program.document);
     add_block(program.root, OutlineItem::none);
     const std::vector<const CompiledBlock*> shown = attachables_to_show(program);
     std::optional<std::uint32_t> attached;
@@ -37,11 +39,52 @@ class Outliner {
   bool with_definitions = false;
 
  private:
+  enum class Beside : std::uint8_t { before, inside, after };
+
   SUTRA_NOINLINE void add_lines(std::vector<ProseLine> lines, std::uint32_t parent) {
     std::vector<std::uint32_t> above{parent};
     for (ProseLine& line : lines) {
       above.resize(std::min(above.size(), line.level + 1));
       above.push_back(add({.parent = above.back(), .kind = "definition", .text = std::move(line.text)}));
+    }
+  }
+
+  /// No compiled node stands for a disabled one, so each is shown by way of a neighbour, or else of its list's owner.
+  void find_disabled(const Nodes& list, const void* owner) {
+    std::vector<const Node*> waiting;
+    const Node* last = nullptr;
+    for (const Node& node : list) {
+      if (node.is_disabled()) waiting.push_back(&node);
+      if (node.is_passed_over()) continue;
+      last = &node;
+      if (!waiting.empty()) disabled_[{Beside::before, last}] = std::exchange(waiting, {});
+    }
+    for (const Node* node : waiting)
+      disabled_[{last != nullptr ? Beside::after : Beside::inside, last != nullptr ? last : owner}].push_back(node);
+  }
+
+  void find_disabled(const Block& root) {
+    each_node(root, [this](const Node& node, const Path&) {
+      each_list(node, [&](std::string_view /*key*/, const Nodes& list) { find_disabled(list, &node); });
+    });
+    std::set<const Block*> blocks;
+    for (const Scope& scope : scopes_.all()) {
+      if (!blocks.insert(scope.block).second) continue;
+      for (const Phase phase : all_phases) find_disabled(scope.block->lists[phase], scope.block);
+      for (const auto& [name, list] : scope.block->handlers) find_disabled(list, scope.block);
+    }
+  }
+
+  SUTRA_NOINLINE void add_disabled(Beside where, const void* other, std::uint32_t parent, std::string_view side = {}) {
+    const auto found = disabled_.find({where, other});
+    for (std::size_t i = 0; found != disabled_.end() && i < found->second.size(); ++i) {
+      const Node& node = *found->second[i];
+      add({.parent = parent,
+           .kind = "disabled",
+           .text = words_.headline(node, scopes_.root()),
+           .note = Wording::comment(node.notes),
+           .side = side,
+           .where = {place_of(node.at), nullptr}});
     }
   }
 
@@ -64,6 +107,7 @@ class Outliner {
       add_lines(setting_lines(*shown.written, words_), self);
     }
     for (const CompiledBlock& used : shown.use) add_block(used, self);
+    add_disabled(Beside::inside, shown.written, self);
     for (const Phase phase : all_phases) {
       if (shown.lists[phase].empty()) continue;
       nodes(shown.lists[phase],
@@ -151,16 +195,22 @@ class Outliner {
 
   void nodes(CompiledNodes shown, std::uint32_t parent, std::string_view side) {
     for (const CompiledNode& node : shown) {
+      const bool is_outermost = outline[parent].node == nullptr || outline[parent].node->written != node.written;
+      if (is_outermost) add_disabled(Beside::before, node.written, parent, side);
       const std::uint32_t self = node_item(node, parent, side);
-      if (subtrees_ == Subtrees::once && (node.kind == NodeKind::subtree || node.kind == NodeKind::slot)) {
-        if (node.kind == NodeKind::subtree) call(node, self);
-        continue;
-      }
-      if (node.kind == NodeKind::finally) {
-        nodes(node.children.first(1), self, {});
-        nodes(node.children[1].children, self, "finally");
-        continue;
-      }
+      if (is_outermost) add_disabled(Beside::inside, node.written, self);
+      children(node, self);
+      if (is_outermost) add_disabled(Beside::after, node.written, parent, side);
+    }
+  }
+
+  void children(const CompiledNode& node, std::uint32_t self) {
+    if (subtrees_ == Subtrees::once && (node.kind == NodeKind::subtree || node.kind == NodeKind::slot)) {
+      if (node.kind == NodeKind::subtree) call(node, self);
+    } else if (node.kind == NodeKind::finally) {
+      nodes(node.children.first(1), self, {});
+      nodes(node.children[1].children, self, "finally");
+    } else {
       nodes(node.kind == NodeKind::branch ? node.then_side() : node.children, self, {});
       if (node.kind == NodeKind::branch) nodes(node.else_side(), self, "else");
     }
@@ -180,10 +230,12 @@ class Outliner {
 
   /// A call keeps the nodes that it gives for slots, and points at the rest.
   SUTRA_NOINLINE void call(const CompiledNode& node, std::uint32_t self) {
+    std::multimap<std::uint32_t, std::pair<const CompiledNode*, std::string_view>> in_order;
     for (const Filling& filling : node.written->slots) {
       if (const CompiledNode* slot = slot_filled_by(filling, node.children))
-        nodes(slot->children, self, filling.name());
+        in_order.emplace(slot->number, std::pair(slot, filling.name()));
     }
+    for (const auto& [number, slot] : in_order) nodes(slot.first->children, self, slot.second);
     if (node.children.empty()) return;
     const auto [body, is_new] =
         bodies_.try_emplace(node.children.front().written, static_cast<std::uint32_t>(outline.size()));
@@ -222,6 +274,11 @@ class Outliner {
       item.note = Wording::comment(transition.written->notes);
       add(std::move(item));
     }
+    for (std::size_t i = 0; with_definitions && machine.written != nullptr && i < machine.written->transitions.size(); ++i) {
+      const Edge& edge = machine.written->transitions[i];
+      if (edge.is_disabled())
+        add({.parent = parent, .kind = "disabled", .text = words_.transition(edge, scopes_.root()), .where = {place_of(edge.at), nullptr}});
+    }
   }
 
   Arena paths_;
@@ -230,6 +287,7 @@ class Outliner {
   Wording words_;
   Subtrees subtrees_;
   std::set<const Block*> shown_;
+  std::map<std::pair<Beside, const void*>, std::vector<const Node*>> disabled_;
   std::map<const Node*, std::uint32_t> bodies_;  // By a subtree's first node.
 };
 

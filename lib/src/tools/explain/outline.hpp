@@ -13,7 +13,7 @@ struct OutlineItem {
 
   std::uint32_t number = none;  // As in the Program. A heading has none.
   std::uint32_t parent = none;  // Its index in the outline.
-  std::string_view kind{};      // A kind of node, or: rules, behavior, state, transition, handler, heading, definition.
+  std::string_view kind{};  // A node's, or rules, behavior, state, transition, handler, heading, definition, disabled.
   std::string text{};
   std::string note{};       // Its comment, and what the game says of its task or action.
   std::string_view side{};  // "else" under an `if`, "finally" for a clean-up, "initial" for a state, or a slot.

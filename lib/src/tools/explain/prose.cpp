@@ -5,6 +5,7 @@
 
 #include "base/scope.hpp"
 #include "base/text.hpp"
+#include "tools/explain/wrapping.hpp"
 
 namespace sutra::detail {
 namespace {
@@ -51,6 +52,8 @@ class ProseWriter {
 
   std::string write() {
     block(*scope_, 0);
+    gap_ = true;
+    if (!supplied_.empty()) line(0, words_.say(phrases::all_supplied, join(Names(supplied_.begin(), supplied_.end()), words_.say(phrases::comma))));
     return std::move(out_);
   }
 
@@ -96,12 +99,18 @@ class ProseWriter {
   }
 
   void line(std::size_t level, const std::string& text) {
-    std::string said = words_.noted(text, std::exchange(note_, {}));
-    if (std::exchange(is_meanwhile_, false)) said = words_.say(phrases::meanwhile, said);
-    if (lines_) return lines_->push_back({level, std::exchange(marker_, {}) + said});
+    constexpr std::size_t width = 100;
+    constexpr std::size_t narrowest = 60;
+    constexpr std::size_t hanging = 4;
+    const std::string said = std::exchange(is_meanwhile_, false) ? words_.say(phrases::meanwhile, text) : text;
+    if (lines_) return lines_->push_back({level, std::exchange(marker_, {}) + words_.noted(said, std::exchange(note_, {}))});
     if (std::exchange(gap_, false) && !out_.empty()) out_ += '\n';
-    out_.append(margin_ + level * indent_ - marker_.size(), ' ').append(std::exchange(marker_, {}));
-    out_.append(said) += '\n';
+    const std::size_t margin = margin_ + level * indent_;
+    std::vector<std::string> parts = wrapped(said, width - std::min(margin, width - narrowest));
+    parts.back() = words_.noted(parts.back(), std::exchange(note_, {}));
+    out_.append(margin - marker_.size(), ' ').append(std::exchange(marker_, {}));
+    // Deeper than the nodes below it, so that it is not taken for one of them.
+    for (const std::string& part : parts) out_.append(&part == parts.data() ? 0 : margin + indent_ + hanging, ' ').append(part) += '\n';
   }
 
   template <class... Parts>
@@ -134,7 +143,8 @@ class ProseWriter {
 
   SUTRA_NOINLINE void own_line(const Node& node, std::size_t level) {
     if (node.kind == NodeKind::set) return writes(node.subject, level);
-    if (const std::string described = words_.description(node); !described.empty())
+    if (node.kind == NodeKind::subtree || node.kind == NodeKind::map) called_.insert(printable(node.name()));
+    if (const std::string described = words_.description(node); !described.empty() && described_.insert(node.name()).second)
       note_ = note_.empty() ? described : words_.noted(note_, described);
     line(level, words_.node(node));
     for (const Key key : {Key::data, Key::options}) {
@@ -206,14 +216,34 @@ class ProseWriter {
     return true;
   }
 
+  static void add_slots(const Nodes& list, const Node& call, std::vector<const Filling*>& into) {
+    for (const Node& node : list) {
+      const Filling* filling = node.kind == NodeKind::slot ? call.filling(node.name()) : nullptr;
+      if (filling != nullptr && std::find(into.begin(), into.end(), filling) == into.end()) into.push_back(filling);
+      each_list(node, [&](std::string_view /*key*/, const Nodes& inner) { add_slots(inner, call, into); });
+    }
+  }
+
+  /// A call's slots, as its subtree comes to them.
+  [[nodiscard]] SUTRA_NOINLINE std::vector<const Filling*> in_order_of_use(const Node& call) const {
+    std::vector<const Filling*> slots;
+    const Entry* called = call.slots.size() > 1 ? words_.scopes().find(*scope_, Table::subtrees, call.name()).entry : nullptr;
+    if (called != nullptr && called->inner != nullptr) add_slots(called->inner->block->lists[Phase::tree], call, slots);
+    const std::set<const Filling*> placed(slots.begin(), slots.end());
+    for (const Filling& slot : call.slots) {
+      if (!placed.contains(&slot)) slots.push_back(&slot);
+    }
+    return slots;
+  }
+
   void work(const Node& written, std::size_t level) {
     if (written.kind != NodeKind::none && written.kind != NodeKind::map && !wait_line(written, level)) {
       own_line(written, level);
       children(written, level + 1);
     }
-    for (const Filling& slot : written.slots) {
-      say(level + 1, phrases::filling, slot.name());
-      nodes(slot.nodes, level + 2);
+    for (const Filling* slot : in_order_of_use(written)) {
+      say(level + 1, phrases::filling, slot->name());
+      nodes(slot->nodes, level + 2);
     }
     const bool is_empty =
         written.kind == NodeKind::none && !is_check(written) &&
@@ -366,10 +396,41 @@ class ProseWriter {
     if (out_.size() == start && level == 0) say(level, phrases::nothing);
 
     gap_ = level == 0;
+    definitions(scope, level);
+  }
+
+  /// Whether the text so far speaks of it. The game may attach any behavior.
+  bool is_used(const Entry& entry) {
+    if (entry.table == Table::behaviors) return true;
+    const std::string name = printable(entry.name);
+    if (entry.table == Table::subtrees || entry.table == Table::maps) return called_.contains(name);
+    if (!std::all_of(name.begin(), name.end(), is_word)) return out_.find(name) != std::string::npos;
+    for (auto end = out_.begin() + static_cast<std::ptrdiff_t>(std::exchange(read_to_, out_.size())); end != out_.end();) {
+      const auto start = std::find_if(end, out_.end(), is_word);
+      words_said_.emplace(start, end = std::find_if_not(start, out_.end(), is_word));
+    }
+    return words_said_.contains(name);
+  }
+
+  /// A library may hold much that these rules do not use, so what is included comes last, and only if it is used.
+  SUTRA_NOINLINE void definitions(const Scope& scope, std::size_t level) {
+    const auto write = [&](const Entry& entry) {
+      if (entry.definition->declared && !lines_) return void(supplied_.insert(printable(entry.name)));
+      gap_ = gap_ || (level == 0 && entry.inner != nullptr);
+      if (!short_definition(entry, level)) block(*entry.inner, level + 1);
+      gap_ = gap_ || (level == 0 && entry.inner != nullptr);
+    };
+    std::vector<const Entry*> included;
     for (const Table table : all_tables) {
-      for (const auto& [name, entry] : scope.entries[table]) {
-        gap_ = gap_ || (level == 0 && entry.inner != nullptr);
-        if (!short_definition(entry, level)) block(*entry.inner, level + 1);
+      for (const auto& [name, entry] : scope.entries[table])
+        lines_ || scope.block->definitions[table].contains(name) ? write(entry) : included.push_back(&entry);
+    }
+    for (bool has_grown = true; has_grown;) {
+      has_grown = false;
+      for (const Entry*& entry : included) {
+        if (entry == nullptr || !is_used(*entry)) continue;
+        write(*std::exchange(entry, nullptr));
+        has_grown = true;
       }
     }
   }
@@ -387,6 +448,11 @@ class ProseWriter {
   bool is_meanwhile_ = false;
   bool gap_ = false;
   std::map<const Block*, std::string_view> files_;
+  std::set<std::string_view> described_;  // What the game says of a task or an action is said once.
+  std::set<std::string> supplied_;
+  std::set<std::string> called_;
+  std::set<std::string> words_said_;
+  std::size_t read_to_ = 0;  // Where in `out_` those end.
 };
 
 }  // namespace
@@ -395,7 +461,8 @@ std::string write_prose(const Block& root, Language language, std::size_t indent
   Arena paths;
   Report ignored;
   const Scopes scopes(root, nullptr, paths, ignored, Scopes::Included::at_once);
-  const Wording words(scopes, language, &descriptions);
+  Wording words(scopes, language, &descriptions);
+  words.before_joint = joint_sign;
   return ProseWriter(words, scopes.root(), std::min<std::size_t>(indent, 16)).write();
 }
 

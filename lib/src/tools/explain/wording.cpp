@@ -111,9 +111,9 @@ SUTRA_NOINLINE Wording::Words Wording::joined(const std::vector<Words>& parts, b
   if (parts.size() == 1) return parts.front();
   Words words{"", all ? Grip::all : Grip::any};
   for (const Words& part : parts) {
-    if (&part != parts.data()) words.text += say(all ? phrases::conjunction : phrases::disjunction);
-    // A reader should not have to know that `and` binds tighter than `or`.
-    words.text += part.grip == words.grip ? part.text : part.within(Grip::negation);
+    if (&part != parts.data()) words.text += cat(before_joint, say(all ? phrases::conjunction : phrases::disjunction));
+    // A reader should not have to know that `and` binds tighter than `or`, and `not` tighter than both.
+    words.text += part.grip == words.grip ? part.text : part.within(Grip::comparison);
   }
   return words;
 }

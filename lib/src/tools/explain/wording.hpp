@@ -67,6 +67,9 @@ class Wording {
   [[nodiscard]] std::vector<std::string> outputs(const Node& written) const;
   [[nodiscard]] std::string trigger(const Edge& edge, const Scope& scope) const;
 
+  /// It is put before the `and` or the `or` between two conditions.
+  std::string_view before_joint{};
+
  private:
   /// How tightly some words hold together. They get brackets where something tighter is needed.
   enum class Grip : std::uint8_t { clause, any, all, negation, comparison, phrase, sum, product, word };

@@ -13,14 +13,18 @@
 namespace sutra::detail {
 namespace {
 
-std::string shown(Cell value) {
-  constexpr std::size_t longest = 80;
+constexpr std::size_t longest_operand = 80;
+constexpr std::size_t longest_value = 1000;
+
+std::string shown(Cell value, std::size_t longest = longest_operand) {
   if (is_missing_key(value)) return "missing";
   if (value.tag == Tag::missing)
     return cat("unknown (", printable(value.text()), comes_of_null(value) ? " is null)" : " is missing)");
   if (value.tag == Tag::real && !std::isfinite(value.real())) return describe(value);
   const std::string text = to_text(value);
-  return text.size() <= longest ? text : printable(describe(value));
+  if (text.size() <= longest) return text;
+  while (decode_utf8(std::string_view(text).substr(longest)).bytes == 0 && longest > 0) --longest;
+  return text.substr(0, longest) + "…";
 }
 
 /// The values of one call. A property that many conditions read has one place, so their marks do not change with it.
@@ -110,6 +114,7 @@ class Recorder final : public Observer {
     }
     entity_.ticks += kind == CallKind::tick ? 1 : 0;
     call_.tick = trace_.tick.value_or(entity_.ticks);
+    for (std::string& input : std::exchange(entity_.inputs, {})) add(Mark::Is::input, std::move(input));
   }
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -120,21 +125,38 @@ class Recorder final : public Observer {
     entity_.ticks_kept += call_.kind == CallKind::tick ? 1 : 0;
     for (Mark& mark : marks_) add_mark(call_, std::move(mark));
     call_.values = std::move(values_.all);
+    if (seen_) {
+      call_.seen.emplace(entity_.last_seen, *seen_);
+      entity_.last_seen = std::move(*seen_);
+    }
     entity_.calls.push_back(std::move(call_));
     // An entity that is only sent events has no ticks to count.
     const auto too_many = [this] {
       return entity_.ticks_kept > trace_.keep || entity_.calls.size() / 64 > trace_.keep + 64;
     };
-    for (; trace_.keep > 0 && too_many(); entity_.calls.pop_front())
-      entity_.ticks_kept -= entity_.calls.front().kind == CallKind::tick ? 1U : 0U;
+    for (; trace_.keep > 0 && too_many(); entity_.calls.pop_front()) {
+      const TracedCall& oldest = entity_.calls.front();
+      entity_.ticks_kept -= oldest.kind == CallKind::tick ? 1U : 0U;
+      if (oldest.seen) oldest.seen->apply_to(entity_.first_seen);
+    }
   }
 
-  void finished(const Agent& agent, Subject subject) override {
-    // A call from inside another sees only half of that one's work.
-    if (is_busy(agent) || (agent.alive() && Inside::program(agent) != call_.rules->program.get())) return;
-    call_.active = agent.alive() ? active_numbers(agent) : std::vector<std::uint32_t>();
-    for (const PoolOffset key : AttachedList::of(agent)) call_.rules->attached.insert(Instance(agent, key).block);
-    if (trace_.inspect && is_news()) call_.seen = trace_.inspect(agent, subject);
+  void last_load(const Diagnostics& errors) override {
+    const auto error = std::find_if(errors.begin(), errors.end(), [](const Diagnostic& each) { return each.severity == Severity::error; });
+    std::string refusal = error != errors.end() ? cat(error->file, ":", std::to_string(error->line), error->message) : "";
+    if (std::exchange(entity_.refusal, refusal) != refusal && error != errors.end())
+      add(Mark::Is::input, cat("reload refused, so the old rules stay: ", values_.gap("error", printable(error->message))));
+  }
+
+  void finished(const Agent* agent, Subject subject) override {
+    const CompiledProgram& program = *call_.rules->program.get();
+    if (agent != nullptr) {
+      // A call from inside another sees only half of that one's work.
+      if (is_busy(*agent) || (agent->alive() && Inside::program(*agent) != &program)) return;
+      call_.active = agent->alive() ? active_numbers(*agent) : std::vector<std::uint32_t>();
+      for (const PoolOffset key : AttachedList::of(*agent)) call_.rules->attached.insert(Instance(*agent, key).block);
+    }
+    if (trace_.inspect && is_news()) seen_ = trace_.inspect(program, agent, subject);
   }
 
   void asked(const Request& request) override {
@@ -142,7 +164,7 @@ class Recorder final : public Observer {
     const std::string_view name = name_of(request, *call_.rules->program.get());
     std::string text = cat(verbs[static_cast<std::size_t>(request.does)], " ", printable(name));
     if (request.does == Request::Does::set_variable)
-      text += " = " + values_.gap(name, shown(request.data));
+      text += " = " + values_.gap(name, shown(request.data, longest_value));
     else if (is_object(request.data) && size_of(request.data) > 0)
       text += " " + values_.gap(name, to_text(request.data));
     add(Mark::Is::input, std::move(text));
@@ -204,8 +226,18 @@ class Recorder final : public Observer {
     const Cell rounded = std::fabs(score.real()) < 1e-3 || std::fabs(score.real()) > 1e9
                              ? score
                              : make_real(std::round(score.real() * 1e4) / 1e4);
-    marks_[open_.back()].text += cat(child == 0 ? "scores: " : ", ", label, " ", values_.gap(label, shown(rounded)));
+    std::string value = values_.gap(label, shown(rounded));
+    marks_[open_.back()].text += cat(child == 0 ? "scores: " : ", ", label, " ", value);
+    add(Mark::Is::score, std::move(value));
+    marks_.back().number = selector.children[child].number;
   }
+
+  void took_item(const CompiledNode& loop, Cell item) override {
+    if (under_old_rules_) return;
+    const std::string_view name = loop.item().name;
+    add(Mark::Is::item, cat(printable(name), " = ", values_.gap(name, shown(item, longest_value))));
+  }
+
   void cooling(const CompiledNode& node, std::int64_t flicks_left) override {
     if (!under_old_rules_)
       marks_[open_.back()].text = cat(
@@ -221,8 +253,9 @@ class Recorder final : public Observer {
       marks_.back().number = owner;
   }
 
-  void wrote(const PropertyWrite& write, Cell value) override {
-    add(Mark::Is::write, cat(printable(write.written), " = ", values_.gap(write.written, shown(value))));
+  void wrote(const PropertyWrite& write, Cell value, bool changed) override {
+    add(changed ? Mark::Is::write : Mark::Is::same,
+        cat(printable(write.written), " = ", values_.gap(write.written, shown(value, longest_value))));
   }
 
   void failed(const Diagnostic& error) override {
@@ -263,6 +296,7 @@ class Recorder final : public Observer {
   TracedCall call_;
   std::vector<Mark> marks_;
   Values values_;
+  std::optional<Seen> seen_;
   std::vector<std::size_t> open_;
   std::vector<Pending> pending_;
   bool under_old_rules_ = false;

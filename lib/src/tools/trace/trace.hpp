@@ -7,6 +7,7 @@
 
 #include "runtime/observer.hpp"
 #include "tools/explain/outline.hpp"
+#include "tools/trace/values.hpp"
 
 namespace sutra::detail {
 
@@ -15,7 +16,8 @@ inline constexpr char gap_sign = '\x01';
 
 /// One thing that happened in a call.
 struct Mark {
-  enum class Is : std::uint8_t { node, block, handler, transition, event, write, error, input };
+  /// `same` is a write that changed nothing, and `item` is that of a round of an `each`.
+  enum class Is : std::uint8_t { node, block, handler, transition, event, write, error, input, same, score, item };
 
   Is is = Is::node;
   std::uint32_t number = 0;  // Of the node, part, handler or way; for the rest, of their task, state or node.
@@ -45,7 +47,7 @@ struct TracedCall {
   std::vector<std::string> values{};
   /// The numbers of the blocks and nodes that are under way afterwards. Nothing if there is no agent to tell.
   std::optional<std::vector<std::uint32_t>> active{};
-  std::string seen{};  // What the trace's `inspect` gave.
+  std::optional<SeenChanges> seen{};  // Since the entity's last call that has any.
   std::uint64_t serial = 0;
 };
 
@@ -53,6 +55,10 @@ struct TracedEntity {
   std::deque<TracedCall> calls{};
   std::uint64_t ticks = 0;
   std::size_t ticks_kept = 0;
+  Seen first_seen{};  // Before the first of the calls.
+  Seen last_seen{};
+  std::vector<std::string> inputs{};  // What was done to it since its last call, which the next call notes.
+  std::string refusal{};              // Of a load, if its calls have noted one.
 };
 
 struct TraceState {
@@ -65,8 +71,8 @@ struct TraceState {
   std::map<std::uint64_t, TracedEntity> entities{};
   std::uint64_t calls_made = 0;
   std::uint64_t programs_seen = 0;
-  /// For a debugger: JSON to keep with each call.
-  Function<std::string(const Agent& agent, Subject subject)> inspect{};
+  /// The values to keep with each call. It may be empty.
+  Function<Seen(const CompiledProgram& program, const Agent* agent, Subject subject)> inspect{};
 };
 
 void add_mark(TracedCall& call, Mark mark);

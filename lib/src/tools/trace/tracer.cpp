@@ -41,8 +41,8 @@ std::string number_list(const auto& numbers) {
 
 /// What it is, its number, its result, and then its text and comparisons.
 void append_mark(std::string& out, const Mark& mark) {
-  constexpr std::array<std::string_view, 8> kinds{"node",  "block", "handler", "transition",
-                                                  "event", "write", "error",   "input"};
+  constexpr std::array<std::string_view, 11> kinds{"node",  "block", "handler", "transition",
+                                                  "event", "write", "error",   "input", "same", "score", "item"};
   out += cat("[\"", kinds[static_cast<std::size_t>(mark.is)], "\",",
              mark.number == UINT32_MAX ? "null" : std::to_string(mark.number), ",");
   out += mark.is <= Mark::Is::transition ? cat("\"", to_string(mark.status), "\"") : "null";
@@ -149,6 +149,7 @@ std::string write_calls(const TraceState& trace, std::uint64_t after, bool with_
   for (const auto& [entity, traced] : trace.entities) {
     const auto first = std::partition_point(traced.calls.begin(), traced.calls.end(),
                                             [after](const TracedCall& call) { return call.serial <= after; });
+    bool has_values = first != traced.calls.begin();  // Whoever reads this has those of the call before.
     for (auto call = first; call != traced.calls.end(); ++call) {
       std::vector<std::size_t> runs;
       for (const auto& [start, count] : call->runs) {
@@ -169,7 +170,13 @@ std::string write_calls(const TraceState& trace, std::uint64_t after, bool with_
       calls += ']';
       if (call->active) calls += R"(,"active":)" + number_list(*call->active);
       if (with_serials) calls += R"(,"serial":)" + std::to_string(call->serial);
-      if (!call->seen.empty()) calls += R"(,"seen":)" + call->seen;
+      if (call->seen && std::exchange(has_values, true)) {
+        calls += R"(,"seen":)" + call->seen->to_json();
+      } else if (call->seen) {
+        Seen whole = traced.first_seen;
+        call->seen->apply_to(whole);
+        calls += R"(,"seen":)" + whole.to_json();
+      }
       calls += '}';
     }
   }
@@ -192,7 +199,16 @@ std::string write_trace(const TraceState& trace) {
 
 }  // namespace detail
 
-Tracer::Tracer(std::size_t ticks) : state_(std::make_shared<detail::TraceState>()) { state_->keep = ticks; }
+Tracer::Tracer(std::size_t ticks) : state_(std::make_shared<detail::TraceState>()) {
+  using namespace detail;  // NOLINT(google-build-using-namespace): this is the bridge to it.
+  state_->keep = ticks;
+  // The game's own values would take calls of its getters, which tracing must not make.
+  state_->inspect = [](const CompiledProgram& program, const Agent* agent, Subject /*subject*/) {
+    Seen seen;
+    if (agent != nullptr) seen.groups[Seen::variables] = RowWriter(program.bindings.shapes, nullptr).of_variables(*agent);
+    return seen;
+  };
+}
 Tracer::Tracer(Tracer&& other) noexcept = default;
 Tracer& Tracer::operator=(Tracer&& other) noexcept = default;
 Tracer::~Tracer() = default;

@@ -34,10 +34,9 @@ class Inquiry {
 
   /// A call that is no tick has no mark for a block, active or not.
   void add_active_blocks(const std::vector<std::uint32_t>& active) {
-    static const Mark under_way{.is = Mark::Is::block, .status = running};
     for (const CompiledBlock* block : program_.blocks) {
       if (std::find(active.begin(), active.end(), block->number) != active.end())
-        marks_.try_emplace(block->number, &under_way);
+        marks_.try_emplace(block->number, &under_way_);
     }
   }
 
@@ -196,13 +195,25 @@ class Inquiry {
     return is_node_ = true;
   }
 
-  [[nodiscard]] std::string why_not_taken(const CompiledTransition& transition) const {
-    if (const Mark* mark = mark_of(transition.number); mark != nullptr && mark->held == false) return mark->text;
+  [[nodiscard]] std::string why_not_taken(const CompiledTransition& transition, const CompiledBlock& state) const {
+    const Mark* mark = mark_of(transition.number);
+    if (mark != nullptr && mark->held == false) return mark->text;
+    if (!transition.on && !transition.is_triggered()) return "the transition has no trigger, and no goto took it";
+    const auto is_taken = [this](const CompiledTransition* other) {
+      return mark_of(other->number) != nullptr && mark_of(other->number)->status == success;
+    };
+    if (mark == nullptr && std::any_of(state.transitions.begin(), state.transitions.end(), is_taken))
+      return "another transition was taken";
     if (transition.on) return cat("no event ", printable(transition.written->text(Key::on)), " reached the transition");
-    if (transition.is_timed()) return "the time of the transition is not up";
-    if (transition.endings != 0) return "the tree of the state before it has not ended as the transition asks";
-    return transition.when != nullptr ? "another transition was taken"
-                                      : "the transition has no trigger, and no goto took it";
+    const auto has_ended = [this](const CompiledNode& node) {
+      return mark_of(node.number) != nullptr && mark_of(node.number)->status != running;
+    };
+    const CompiledNodes tree = state.lists[Phase::tree];
+    if (transition.when != nullptr || mark_of(state.number) == &under_way_ ||
+        (transition.endings != 0 && !tree.empty() && std::all_of(tree.begin(), tree.end(), has_ended)))
+      return "the transition is tested on the next tick";
+    return transition.is_timed() ? "the time of the transition is not up"
+                                 : "the tree of the state before it has not ended as the transition asks";
   }
 
   /// The ways into the states that are asked about. Those from the active state say all that matters, if it has any.
@@ -224,7 +235,7 @@ class Inquiry {
           continue;
         }
         const std::string reason = active
-                                       ? why_not_taken(*transition)
+                                       ? why_not_taken(*transition, state)
                                        : cat("the transition is from ", printable(state.name), ", which is not active");
         (active ? from_active : from_others)
             .push_back(at(reason, *transition->written, place_of(transition->written->at), transition->path));
@@ -270,6 +281,8 @@ class Inquiry {
     for (const CompiledBlock& used : block.use) add_block(used, outer);
     for (const CompiledBlock& state : block.states) add_block(state, outer);
   }
+
+  const Mark under_way_{.is = Mark::Is::block, .status = running};
 
   // The question is about a name, or about a node's number.
   std::string_view action_;

@@ -1,5 +1,7 @@
 #include "tools/workspace/expression_names.hpp"
 
+#include <algorithm>
+
 #include "base/scope.hpp"
 #include "base/text.hpp"
 #include "document/targets.hpp"
@@ -40,8 +42,28 @@ Symbol* ExpressionNames::remembered(std::string_view name) {
   for (const LocalName* local = context_.locals; local != nullptr; local = local->outer) {
     if (local->symbol->name == name) return local->symbol;
   }
-  Symbol* variable = context_.rules->variable(name, *context_.scope);
+  Symbol* variable = context_.rules->variable(name, *context_.scope, context_.beginning);
   return variable != nullptr ? variable : context_.rules->definition(Table::values, name, *context_.scope);
+}
+
+/// A definition that a first value uses reads the outer variable or the field there, and the block's own variable
+/// anywhere else. One text then means both, so they must keep one name.
+void ExpressionNames::join_hidden_names(const Symbol& used) {
+  const Scope* scope = context_.beginning;
+  if (scope == nullptr || used.scope != scope || used.kind > SymbolKind::value || !places_) return;
+  Rulebook& rules = *context_.rules;
+  for (const auto& [name, written] : scope->block->variables) {
+    const auto reads_it = [&](Table table) {
+      const Definitions& all = scope->block->definitions[table];
+      return std::any_of(all.begin(), all.end(), [&name = name](const auto& each) {
+        return each.second.at && each.second.at->range().of(each.second.at.source->text).find(name) != std::string_view::npos;
+      });
+    };
+    Symbol* hidden = rules.variable(name, *scope, scope);
+    if (hidden == nullptr && written->range().touches(json_->offset)) hidden = index_.symbols.field(*rules.entity, name);
+    if (hidden != nullptr && (reads_it(Table::values) || reads_it(Table::functions) || reads_it(Table::conditions)))
+      ExpressionNames(index_, context_, written, true).mention(*hidden);
+  }
 }
 
 bool ExpressionNames::is_expression() {
@@ -89,6 +111,7 @@ Type* ExpressionNames::name(const Expression& written, bool starts_path) {
   else
     found = step(context_.rules->entity, written.text, written.at);
   if (found == nullptr) return nullptr;
+  join_hidden_names(*found);
   return found->kind == SymbolKind::condition ? plain("boolean") : found->type;
 }
 
@@ -154,6 +177,7 @@ Type* ExpressionNames::call(const Expression& written) {
   if (builtin != nullptr || function == nullptr)
     function = &rules.named(builtin != nullptr ? SymbolKind::builtin : SymbolKind::function, written.text);
   mention(*function, written.at, written.at + written.text.size());
+  join_hidden_names(*function);
   const bool takes_path = builtin == &info(Builtin::has) || builtin == &info(Builtin::base);
   Type* first = nullptr;
   Type* last = nullptr;

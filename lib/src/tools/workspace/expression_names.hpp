@@ -44,6 +44,7 @@ class ExpressionNames {
  private:
   /// A variable, a value or a local.
   [[nodiscard]] Symbol* remembered(std::string_view name);
+  void join_hidden_names(const Symbol& used);
   Type* name(const Expression& written, bool starts_path);
   Type* root(std::string_view name);
   Type* member(const Expression& written, std::string_view key, std::size_t at);

@@ -11,9 +11,8 @@ namespace {
 
 class Fixer {
  public:
-  Fixer(const Diagnostic& diagnostic, const File& file, Workspace& workspace, std::optional<Index>& index)
+  Fixer(const Diagnostic& diagnostic, const File& file, Workspace& workspace)
       : workspace_(workspace),
-        index_(index),
         diagnostic_(diagnostic),
         file_(file),
         source_(file.source()),
@@ -24,6 +23,7 @@ class Fixer {
   std::vector<Fix> run() {
     if (!file_.json.errors.has_errors()) {
       uncomputed_text();
+      library_with_it();
       unused_definition();
       silence();
     }
@@ -41,6 +41,33 @@ class Fixer {
     if (diagnostic_.severity == Severity::error && fixes_.empty() && value.is == Construct::value &&
         value->is(Tag::string) && parse_expression(value->text()).mistake.empty())
       offer(repair::wrap_value("$expr"));
+  }
+
+  /// A subtree, a map or a behavior that is not defined may be in a library beside the file.
+  void library_with_it() {
+    const Piece named = around_.back();
+    const std::string_view table = named.is == Construct::subtree_name    ? "subtrees"
+                                   : named.is == Construct::behavior_name ? "behaviors"
+                                   : named.is == Construct::map_name      ? "maps"
+                                                                          : "";
+    const auto block = root_block(around_);
+    if (table.empty() || !block || !named->is(Tag::string) || !diagnostic_.message.starts_with("there is no")) return;
+    for (const std::string& path : workspace_.files_near(source_.name)) {
+      if (path == source_.name || !workspace_.is_included(path)) continue;
+      const FilePointer library = workspace_.file(path);
+      const Syntax* all = library->exists() ? library->root().member(table) : nullptr;
+      if (all == nullptr || all->find(named->text()) == nullptr) continue;
+      const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
+      fixes_.insert(fixes_.begin(), {cat("Include ", name), added_to_list(*block, "include", json_string(name))});
+    }
+  }
+
+  /// The key may be absent, or hold one item that stands for a list.
+  [[nodiscard]] Splices added_to_list(Piece block, std::string_view key, const std::string& item) const {
+    const Syntax* known = block.member(key);
+    if (known != nullptr && known->is(Tag::list)) return *insert_item(source_, *known, SIZE_MAX, {}, item);
+    const std::string others = known != nullptr && known->is(Tag::string) ? cat(known->range().of(source_.text), ", ") : "";
+    return set_member(source_, *block.syntax, known != nullptr ? known->key : key, cat("[", others, item, "]"));
   }
 
   /// Whether it may be a slip for the definition here: a field that is only ever read, bare, and not by that
@@ -75,10 +102,10 @@ class Fixer {
 
   /// The check has looked only at this file's own rules.
   bool is_unused_everywhere() {
-    if (!index_) index_.emplace(workspace_, Index::paths_to_search(workspace_, source_.name));
+    const std::unique_ptr<Index> index = Index::for_uses(workspace_, source_.name, range_.begin + 1);
     const Construct table = around_[around_.size() - 2].is;
-    if (table == Construct::conditions || table == Construct::values) slips(*index_);
-    return is_only_mention(*index_, source_, range_.begin + 1);
+    if (table == Construct::conditions || table == Construct::values) slips(*index);
+    return is_only_mention(*index, source_, range_.begin + 1);
   }
 
   void unused_definition() {
@@ -90,19 +117,11 @@ class Fixer {
   void silence() {
     const auto block = root_block(around_);
     if (!block || diagnostic_.code.empty() || diagnostic_.code == "too-many") return;
-    const Syntax* known = block->member("silence");
     const std::string code = json_string(diagnostic_.code);
-    const std::string others =
-        known != nullptr && known->is(Tag::string) ? cat(known->range().of(source_.text), ", ") : "";
-    fixes_.push_back({cat("Silence ", code, " in this file"),
-                      known != nullptr && known->is(Tag::list)
-                          ? *insert_item(source_, *known, SIZE_MAX, {}, code)
-                          : set_member(source_, *block->syntax, known != nullptr ? known->key : "silence",
-                                       cat("[", others, code, "]"))});
+    fixes_.push_back({cat("Silence ", code, " in this file"), added_to_list(*block, "silence", code)});
   }
 
   Workspace& workspace_;
-  std::optional<Index>& index_;
   const Diagnostic& diagnostic_;
   const File& file_;
   const Source& source_;
@@ -113,8 +132,8 @@ class Fixer {
 
 }  // namespace
 
-std::vector<Fix> QuickFixes::of(const Diagnostic& diagnostic, const File& file) {
-  return Fixer(diagnostic, file, workspace_, index_).run();
+std::vector<Fix> quick_fixes(Workspace& workspace, const Diagnostic& diagnostic, const File& file) {
+  return Fixer(diagnostic, file, workspace).run();
 }
 
 }  // namespace sutra::detail

@@ -6,17 +6,7 @@
 
 namespace sutra::detail {
 
-/// For the diagnostics of one file, while no file changes.
-class QuickFixes {
- public:
-  explicit QuickFixes(Workspace& workspace) : workspace_(workspace) {}
-
-  /// The likeliest comes first.
-  [[nodiscard]] std::vector<Fix> of(const Diagnostic& diagnostic, const File& file);
-
- private:
-  Workspace& workspace_;
-  std::optional<Index> index_;  // Few fixes need it.
-};
+/// The likeliest comes first.
+[[nodiscard]] std::vector<Fix> quick_fixes(Workspace& workspace, const Diagnostic& diagnostic, const File& file);
 
 }  // namespace sutra::detail

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "tools/workspace/groups.hpp"
 #include "tools/workspace/indexer.hpp"
 
 namespace sutra::detail {
 
-Index::Index(Workspace& workspace, const Paths& paths) : workspace_(workspace) {
+Index::Index(Workspace& workspace, const Paths& paths, ByName<FilePointer> instead) : workspace_(workspace), roots_(paths), files_(std::move(instead)) {
   std::vector<JsonRef> scenarios;
   for (const std::string& path : paths) {
     const File& found = file(path);
@@ -32,6 +33,7 @@ Index::Index(Workspace& workspace, const Paths& paths) : workspace_(workspace) {
         indexer.add_scenarios(scenarios[next++]);
     }
   }
+  for (const auto& [written, names] : vocabularies_) mentions.insert(mentions.end(), names.mentions.begin(), names.mentions.end());
   for (const Mention& mention : mentions) ++mention.symbol->mentions;
 }
 
@@ -43,11 +45,28 @@ Paths Index::paths_to_read(Workspace& workspace, const std::string& path) {
   return paths;
 }
 
-Paths Index::paths_to_search(Workspace& workspace, const std::string& path) {
-  workspace.scan();
-  Paths paths = workspace.family_of(path);
-  std::erase_if(paths, [&workspace](const std::string& each) { return workspace.roots_of(each).front() != each; });
-  return paths;
+std::unique_ptr<Index> Index::for_uses(Workspace& workspace, const std::string& path, std::uint32_t offset) {
+  if (!workspace.is_watched) workspace.scan();
+  std::set<std::string> paths;
+  std::set<std::string> searched;
+  const auto add_readers_of = [&](const std::string& file) {
+    for (std::string& reader : searched.insert(file).second ? workspace.readers_of(file) : Paths()) paths.insert(std::move(reader));
+  };
+  // The name of a parameter or of a list's item means the same under any rules.
+  auto index = std::make_unique<Index>(workspace, paths_to_read(workspace, path));
+  const Source& source = index->file(path).source();
+  const auto first = index->mentions_at(source, offset);
+  if (!first.empty() && first.front()->symbol->kind == SymbolKind::local) return index;
+  add_readers_of(path);
+  // Each file that has a use brings the rules that take that file in, and those may have further uses.
+  for (;;) {
+    const auto here = index->mentions_at(source, offset);
+    for (const Mention& use : here.empty() ? std::vector<Mention>() : Groups(*index).all_of(here.front()->symbol))
+      add_readers_of(use.place.source->name);
+    paths.insert(index->roots().begin(), index->roots().end());
+    if (paths.size() == index->roots().size()) return index;
+    index = std::make_unique<Index>(workspace, Paths(paths.begin(), paths.end()));
+  }
 }
 
 const File& Index::file(const std::string& path) {
@@ -73,7 +92,10 @@ Rulebook& Index::rulebook(const JsonRef& root, const JsonRef& held_files) {
   Rulebook*& known = by_root_[{root.syntax, held_files.syntax}];
   if (known != nullptr) return *known;
   known = &rulebooks_.emplace_back(
-      root, [this, held_files](const std::string& path) { return open(path, held_files); }, symbols);
+      root, [this, held_files](const std::string& path) { return open(path, held_files); }, symbols,
+      [this](const JsonRef& vocabulary) -> const GameNames& {
+        return vocabularies_.try_emplace(vocabulary.syntax, vocabulary, symbols).first->second;
+      });
   known->is_whole = known->is_whole && !file(root.source->name).json.errors.has_errors();
   return *known;
 }

@@ -31,6 +31,7 @@ struct Context {
   Symbol* holder = nullptr;     // What has this value.
   Type* fields = nullptr;       // What the keys of this value are fields of.
   const Heir* heirs = nullptr;  // In the top object of a base, and in its tables.
+  const Scope* beginning = nullptr;  // In the first values of this scope's variables.
   std::string_view own_condition{};
   bool is_included = false;  // Only this block's definitions count.
   bool overrides = false;    // Its definitions beat those of the rules.
@@ -40,20 +41,24 @@ struct Context {
 class Index {
  public:
   /// `paths` are of rule files that stand alone, and of scenario files. What they name is taken in too.
-  Index(Workspace& workspace, const Paths& paths);
+  /// `instead` stands for those files of the workspace.
+  Index(Workspace& workspace, const Paths& paths, ByName<FilePointer> instead = {});
   Index(const Index&) = delete;
   Index& operator=(const Index&) = delete;
   ~Index() = default;
 
   /// Enough to tell what each name in the file means.
   [[nodiscard]] static Paths paths_to_read(Workspace& workspace, const std::string& path);
-  /// Enough to find every use of those names.
-  [[nodiscard]] static Paths paths_to_search(Workspace& workspace, const std::string& path);
+  /// Enough to find every use of the name at this place, and little more: a name that no other file can see costs the
+  /// same in a project of any size.
+  [[nodiscard]] static std::unique_ptr<Index> for_uses(Workspace& workspace, const std::string& path, std::uint32_t offset);
 
   /// The version that the index is of.
   [[nodiscard]] const File& file(const std::string& path);
   /// All that it has opened.
   [[nodiscard]] Paths paths() const;
+  /// Those that it was made from.
+  [[nodiscard]] const Paths& roots() const { return roots_; }
   /// Null for a value that no rules reach.
   [[nodiscard]] const Context* context_of(const Syntax& value) const;
   [[nodiscard]] std::vector<const Mention*> mentions_at(const Source& source, std::uint32_t offset) const;
@@ -72,7 +77,9 @@ class Index {
   [[nodiscard]] Result<JsonRef> open(const std::string& path, const JsonRef& held_files);
 
   Workspace& workspace_;
+  Paths roots_;
   ByName<FilePointer> files_;
+  std::map<const Syntax*, GameNames> vocabularies_;
   std::deque<Rulebook> rulebooks_;
   std::map<std::pair<const Syntax*, const Syntax*>, Rulebook*> by_root_;
   std::unordered_map<const Syntax*, Context> contexts_;

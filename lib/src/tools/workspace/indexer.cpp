@@ -37,7 +37,7 @@ Symbol* called_by(Piece object, const Context& context) {
 
 void Indexer::add_rules(Rulebook& rules) {
   rules.begin_pass();
-  index_.mentions.insert(index_.mentions.end(), rules.vocabulary_mentions.begin(), rules.vocabulary_mentions.end());
+  work_ = 0;
   visit_file(rules.root, {.rules = &rules, .scope = &rules.scopes().root()});
 }
 
@@ -260,6 +260,7 @@ void Indexer::enter_named_key(const JsonRef& member, Construct table, Context& c
     const SymbolKind kind = table == Construct::variables ? SymbolKind::variable : SymbolKind::option;
     found = &rules.declared(table == Construct::states ? SymbolKind::state : kind, member, context.scope);
     found->is_untraced = context.is_untraced;
+    if (table == Construct::variables) context.beginning = context.scope;
     defines = true;
   } else if (table == Construct::attributes) {
     found = index_.symbols.field(*rules.entity, member->key);

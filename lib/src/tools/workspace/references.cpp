@@ -4,62 +4,15 @@
 
 #include "base/text.hpp"
 #include "syntax/expression.hpp"
+#include "tools/workspace/groups.hpp"
 
 namespace sutra::detail {
 namespace {
 
-auto order_of(const Place& place) { return std::pair(std::string_view(place.source->name), place.range.begin); }
-
-std::vector<Mention> in_order(std::vector<Mention> mentions) {
-  std::stable_sort(mentions.begin(), mentions.end(),
-                   [](const Mention& a, const Mention& b) { return order_of(a.place) < order_of(b.place); });
-  return mentions;
-}
-
-/// Symbols that share a place must share a name, so they make one group.
-class Groups {
- public:
-  explicit Groups(const Index& index) : mentions(in_order(index.mentions)) {
-    for (std::size_t i = 1; i < mentions.size(); ++i) {
-      if (order_of(mentions[i].place) == order_of(mentions[i - 1].place))
-        leaders_[leader(mentions[i].symbol)] = leader(mentions[i - 1].symbol);
-    }
-  }
-
-  const Symbol* leader(const Symbol* symbol) {
-    const Symbol* top = symbol;
-    for (auto next = leaders_.find(top); next != leaders_.end() && next->second != top; next = leaders_.find(top))
-      top = next->second;
-    return leaders_[symbol] = top;
-  }
-
-  [[nodiscard]] std::vector<Mention> all_of(const Symbol* symbol) {
-    std::vector<Mention> found;
-    const Symbol* wanted = leader(symbol);
-    std::copy_if(mentions.begin(), mentions.end(), std::back_inserter(found),
-                 [&](const Mention& each) { return leader(each.symbol) == wanted; });
-    return found;
-  }
-
-  /// What each place means, with no names in it: its kind, and the first place that means the same.
-  [[nodiscard]] std::vector<std::pair<SymbolKind, std::size_t>> pattern() {
-    std::vector<std::pair<SymbolKind, std::size_t>> all;
-    std::map<const Symbol*, std::size_t> firsts;
-    for (const Mention& mention : mentions)
-      all.emplace_back(mention.symbol->kind, firsts.try_emplace(leader(mention.symbol), all.size()).first->second);
-    return all;
-  }
-
-  std::vector<Mention> mentions;
-
- private:
-  std::map<const Symbol*, const Symbol*> leaders_;
-};
-
 std::vector<Mention> one_for_each_place(const std::vector<Mention>& mentions) {
   std::vector<Mention> kept;
   for (const Mention& mention : mentions) {
-    if (kept.empty() || order_of(kept.back().place) != order_of(mention.place)) kept.push_back(mention);
+    if (kept.empty() || !share_place(kept.back(), mention)) kept.push_back(mention);
     kept.back().defines = kept.back().defines || mention.defines;
   }
   return kept;
@@ -81,7 +34,7 @@ std::optional<Diagnostic> doubt_about(Index& index, const std::vector<Mention>& 
       return mend(path);
   }
   for (const Mention& mention : group) {
-    if (!mention.rules->is_whole) return mend(cat(mention.rules->root.source->name, ", or a file that it names,"));
+    if (mention.rules != nullptr && !mention.rules->is_whole) return mend(cat(mention.rules->root.source->name, ", or a file that it names,"));
   }
   for (const JsonRef& text : index.expressions) {
     if (expression_of(text) == nullptr && text->text().find(name) != std::string_view::npos)
@@ -125,7 +78,7 @@ bool clashes(const Symbol& renamed, std::string_view name, const Index& index) {
 
 std::size_t count_broken(const Index& index) {
   return static_cast<std::size_t>(std::count_if(index.mentions.begin(), index.mentions.end(),
-                                                [](const Mention& each) { return !each.rules->is_whole; }));
+                                                [](const Mention& each) { return each.rules != nullptr && !each.rules->is_whole; }));
 }
 
 }  // namespace
@@ -167,8 +120,10 @@ Result<TextRange> renamable_at(Index& index, const Source& source, std::uint32_t
 
 Result<ByName<Splices>> rename(Workspace& workspace, const std::string& path, std::uint32_t offset,
                                std::string_view name) {
-  const Paths paths = Index::paths_to_search(workspace, path);
-  Index before(workspace, paths);
+  // An editor tells of a change on disk a little after it happens, and a rename must miss no file.
+  if (workspace.is_watched) workspace.scan();
+  std::unique_ptr<Index> index = Index::for_uses(workspace, path, offset);
+  Index& before = *index;
   const Source& source = before.file(path).source();
   if (const Result<TextRange> start = renamable_at(before, source, offset); !start) return start.diagnostics();
   const Symbol& symbol = *before.mentions_at(source, offset).front()->symbol;
@@ -179,8 +134,9 @@ Result<ByName<Splices>> rename(Workspace& workspace, const std::string& path, st
     return report.take();
 
   Groups groups(before);
+  const std::vector<Mention> uses = groups.all_of(&symbol);
   ByName<Splices> edits;
-  for (const Mention& mention : one_for_each_place(groups.all_of(&symbol)))
+  for (const Mention& mention : one_for_each_place(uses))
     edits[mention.place.source->name].push_back(replace_in_string(mention.place.range, name));
 
   std::set<std::string> edited;
@@ -189,18 +145,23 @@ Result<ByName<Splices>> rename(Workspace& workspace, const std::string& path, st
     return Diagnostic{.message = cat("a file that would change is also named as ", alias, ", through a link"),
                       .fix = "name it by one path everywhere"};
 
-  Workspace trial = workspace;
-  for (const auto& [file, splices] : edits) trial.open(file, spliced(before.file(file).source().text, splices));
-  const Index after(trial, paths);
-  const auto is_renamed = [name](const Mention& each) { return each.symbol->name == name; };
-  const auto renamed = std::count_if(after.mentions.begin(), after.mentions.end(), is_renamed) -
-                       std::count_if(before.mentions.begin(), before.mentions.end(), is_renamed);
-  if (Groups(after).pattern() == groups.pattern() && renamed == std::ssize(groups.all_of(&symbol)) &&
-      count_broken(after) == count_broken(before) && !clashes(symbol, name, before) &&
-      !is_sent_by_engine(symbol.kind, name))
-    return edits;
+  const auto count_named = [name](const Index& some) {
+    return std::count_if(some.mentions.begin(), some.mentions.end(),
+                         [name](const Mention& each) { return each.symbol->name == name; });
+  };
+  const bool is_taken = clashes(symbol, name, before) || is_sent_by_engine(symbol.kind, name);
+  const auto wanted = std::tuple(groups.pattern(), count_named(before) + std::ssize(uses), count_broken(before));
+  const std::string old = named(symbol);
+  const Paths roots = before.roots();
+  ByName<FilePointer> renamed;
+  for (const auto& [file, splices] : edits)
+    renamed[file] = std::make_shared<File>(File{recover_json(spliced(before.file(file).source().text, splices), file)});
+  // A project's index is large, so only one is held at a time.
+  index.reset();
+  const Index after(workspace, roots, std::move(renamed));
+  if (!is_taken && std::tuple(Groups(after).pattern(), count_named(after), count_broken(after)) == wanted) return edits;
   return Diagnostic{
-      .message = cat("calling ", named(symbol), " ", in_quotes(name), " would change what the rules mean"),
+      .message = cat("calling ", old, " ", in_quotes(name), " would change what the rules mean"),
       .fix = "choose a name that is not taken, of letters, digits and _"};
 }
 

@@ -31,7 +31,8 @@ Place place_of_key(const JsonRef& member) {
   return {member.source.get(), StringPlaces(*member.source, member->key_range(), member->key).range(0, SIZE_MAX)};
 }
 
-Rulebook::Rulebook(JsonRef written, FileOpener open_file, Symbols& symbols)
+Rulebook::Rulebook(JsonRef written, FileOpener open_file, Symbols& symbols,
+ const Function<const GameNames&(const JsonRef& vocabulary)>& names_in)
     : root(std::move(written)),
       entity(&symbols.make_type("object", true)),
       game(&symbols.make_type("object", true)),
@@ -42,8 +43,11 @@ Rulebook::Rulebook(JsonRef written, FileOpener open_file, Symbols& symbols)
   is_whole = !report_.has_errors();
   if (const JsonRef name =
           vocabulary_named_by(root, [&](const std::string& path) { return *settings.open_file(path); })) {
-    if (const JsonRef vocabulary = *settings.open_file(relative_to(name.source->name, name->text())))
-      learn_vocabulary(vocabulary, *this, symbols);
+    if (const JsonRef vocabulary = *settings.open_file(relative_to(name.source->name, name->text()))) {
+      vocabulary_ = &names_in(vocabulary);
+      entity = vocabulary_->entity;
+      game = vocabulary_->game;
+    }
   }
   for (const Scope& scope : scopes_->all()) {
     if (!is_state(scope)) gather(scope, nullptr);
@@ -101,12 +105,22 @@ Symbol& Rulebook::declared(SymbolKind kind, const JsonRef& member, const Scope* 
   return symbol;
 }
 
+Symbol* Rulebook::of_vocabulary(SymbolKind kind, std::string_view name) const {
+  if (vocabulary_ == nullptr || !vocabulary_->named.contains(kind)) return nullptr;
+  const auto found = vocabulary_->named.at(kind).find(name);
+  return found != vocabulary_->named.at(kind).end() ? found->second : nullptr;
+}
+
+const ByName<Symbol*>& Rulebook::all_named(SymbolKind kind) {
+  if (vocabulary_ != nullptr && vocabulary_->named.contains(kind))
+    named_[kind].insert(vocabulary_->named.at(kind).begin(), vocabulary_->named.at(kind).end());
+  return named_[kind];
+}
+
 Symbol& Rulebook::named(SymbolKind kind, std::string_view name) {
+  if (Symbol* supplied = of_vocabulary(kind, name)) return *supplied;
   Symbol*& known = named_[kind][std::string(name)];
-  if (known != nullptr) return *known;
-  known = &symbols_.make(kind, name);
-  if (kind == SymbolKind::task) known->outputs = &symbols_.make_type({}, true);
-  return *known;
+  return *(known = known != nullptr ? known : &symbols_.make(kind, name));
 }
 
 Symbol& Rulebook::symbol_of(const Entry& entry) {
@@ -122,6 +136,7 @@ Symbol& Rulebook::symbol_of(const Entry& entry) {
 
 Symbol* Rulebook::definition(Table table, std::string_view name, const Scope& from) {
   if (const Entry* entry = scopes_->find(from, table, name).entry) return &symbol_of(*entry);
+  if (Symbol* supplied = of_vocabulary(symbol_kind(table), name)) return supplied;
   const ByName<Symbol*>& others = named_[symbol_kind(table)];
   const auto found = others.find(name);
   return found != others.end() && found->second->of_game ? found->second : nullptr;
@@ -137,8 +152,9 @@ std::span<Symbol* const> Rulebook::all_called(SymbolKind kind, std::string_view 
   return all_or_few(declared_[kind][std::string(name)]);
 }
 
-Symbol* Rulebook::variable(std::string_view name, const Scope& from) const {
+Symbol* Rulebook::variable(std::string_view name, const Scope& from, const Scope* beginning) const {
   const Scope* owner = variable_owner(&from, name);
+  if (owner != nullptr && owner == beginning) owner = variable_owner(owner->parent, name);
   return owner != nullptr ? &declared(SymbolKind::variable, owner->block->variables.find(name)->second, owner)
                           : nullptr;
 }

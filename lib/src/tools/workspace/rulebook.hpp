@@ -7,6 +7,16 @@
 
 namespace sutra::detail {
 
+/// A vocabulary's names and types. All the rules that name it share them.
+struct GameNames {
+  GameNames(const JsonRef& vocabulary, Symbols& symbols);
+
+  Type* entity = nullptr;
+  Type* game = nullptr;
+  std::map<SymbolKind, ByName<Symbol*>> named;
+  std::vector<Mention> mentions;
+};
+
 class Rulebook {
  public:
   struct State {
@@ -15,7 +25,8 @@ class Rulebook {
     Symbol* symbol;
   };
 
-  Rulebook(JsonRef root, FileOpener open_file, Symbols& symbols);
+  Rulebook(JsonRef root, FileOpener open_file, Symbols& symbols,
+           const Function<const GameNames&(const JsonRef& vocabulary)>& names_in);
   Rulebook(const Rulebook&) = delete;
   Rulebook& operator=(const Rulebook&) = delete;
   ~Rulebook() = default;
@@ -33,7 +44,8 @@ class Rulebook {
   /// In any scope. This and `states_ending` give all only the first time in a pass, and then a few. That still joins
   /// them for a rename, and a name that a thousand machines share does not get a million mentions.
   [[nodiscard]] std::span<Symbol* const> all_called(SymbolKind kind, std::string_view name);
-  [[nodiscard]] Symbol* variable(std::string_view name, const Scope& from) const;
+  /// It passes over the variables of `beginning`, as their first values cannot read them.
+  [[nodiscard]] Symbol* variable(std::string_view name, const Scope& from, const Scope* beginning = nullptr) const;
   /// Several if it depends on who calls.
   [[nodiscard]] std::vector<Symbol*> options(std::string_view name, const Scope& from);
   [[nodiscard]] Symbol& slot(const Scope& subtree, std::string_view name);
@@ -51,23 +63,24 @@ class Rulebook {
 
   [[nodiscard]] const Scopes& scopes() const { return *scopes_; }
   [[nodiscard]] const std::deque<State>& states() const { return states_; }
-  [[nodiscard]] const ByName<Symbol*>& all_named(SymbolKind kind) { return named_[kind]; }
+  [[nodiscard]] const ByName<Symbol*>& all_named(SymbolKind kind);
 
   JsonRef root;
   Type* entity;
   Type* game;
   bool is_whole = true;  // It was read with no error, so nothing has been left out.
-  std::vector<Mention> vocabulary_mentions;
 
  private:
   template <class T>
   std::span<const T> all_or_few(const std::vector<T>& all) {
     return std::span(all).first(given_whole_.insert(&all).second ? all.size() : std::min<std::size_t>(all.size(), 8));
   }
+  [[nodiscard]] Symbol* of_vocabulary(SymbolKind kind, std::string_view name) const;
   void gather(const Scope& scope, const State* state);
   void gather_includes(const Block& block);
 
   Symbols& symbols_;
+  const GameNames* vocabulary_ = nullptr;
   Arena paths_;
   Report report_;
   Document document_;
@@ -87,8 +100,5 @@ class Rulebook {
 [[nodiscard]] const Edge* edge_at(const Scope& scope, const Syntax& written);
 /// The member's name, between its quotes.
 [[nodiscard]] Place place_of_key(const JsonRef& member);
-
-/// Gives the rules the game's types and names.
-void learn_vocabulary(const JsonRef& vocabulary, Rulebook& rules, Symbols& symbols);
 
 }  // namespace sutra::detail

@@ -56,6 +56,7 @@ struct Symbol {
   bool is_optional = false;  // Of a field in the vocabulary: data may leave it out.
   bool is_untraced = false;  // It is declared where the rules never look, so its uses cannot be told from others.
   std::size_t mentions = 0;
+  std::size_t number = 0;  // Among all the symbols of its index.
 };
 
 /// What is known of a value. With a vocabulary that is its C++ type, and otherwise what the files show of it.
@@ -74,7 +75,8 @@ struct Type {
 struct Mention {
   Place place;
   Symbol* symbol = nullptr;
-  const Rulebook* rules = nullptr;  // The same text may mean something else in other rules that take it in.
+  /// The same text may mean something else in other rules that take it in. Null in a vocabulary.
+  const Rulebook* rules = nullptr;
   bool defines = false;
 };
 

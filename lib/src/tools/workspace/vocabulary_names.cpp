@@ -7,14 +7,14 @@ namespace {
 
 class VocabularyNames {
  public:
-  VocabularyNames(const JsonRef& file, Rulebook& rules, Symbols& symbols)
-      : file_(file), rules_(rules), symbols_(symbols) {}
+  VocabularyNames(const JsonRef& file, GameNames& names, Symbols& symbols)
+      : file_(file), names_(names), symbols_(symbols) {}
 
   void learn() {
     for (std::size_t i = 0; i < items("types").size(); ++i) listed_.push_back(&symbols_.make_type("object"));
     for (std::size_t i = 0; i < listed_.size(); ++i) add_fields(*listed_[i], items("types")[i]);
-    rules_.entity = type(file_->find("entity"));
-    rules_.game = type(file_->find("game"));
+    names_.entity = type(file_->find("entity"));
+    names_.game = type(file_->find("game"));
     for (const Table table : all_tables) {
       for (const Syntax& member : items(table == Table::values ? "namedValues" : plural(table)))
         definition(of_key(symbol_kind(table), member), member);
@@ -31,7 +31,7 @@ class VocabularyNames {
     }
     for (const Syntax& member : items("events")) of_key(SymbolKind::event, member).type = type(&member);
     const Syntax* descriptions = file_->find("descriptions");
-    for (const Mention& mention : rules_.vocabulary_mentions) {
+    for (const Mention& mention : names_.mentions) {
       if (descriptions != nullptr && mention.symbol->kind != SymbolKind::field)
         mention.symbol->description = Piece{descriptions}.text(mention.symbol->name);
     }
@@ -43,21 +43,26 @@ class VocabularyNames {
     return json != nullptr ? json->items() : std::span<const Syntax>();
   }
 
+  Symbol& named(SymbolKind kind, std::string_view name) {
+    Symbol*& known = names_.named[kind][std::string(name)];
+    return *(known = known != nullptr ? known : &symbols_.make(kind, name));
+  }
+
   Symbol& supply(Symbol& symbol, Place place) {
     symbol.of_game = true;
     if (symbol.definition.source == nullptr) symbol.definition = place;
-    rules_.vocabulary_mentions.push_back({place, &symbol, &rules_, true});
+    names_.mentions.push_back({place, &symbol, nullptr, true});
     return symbol;
   }
 
   Symbol& of_key(SymbolKind kind, const Syntax& member) {
-    return supply(rules_.named(kind, member.key), place_of_key(file_.with(member)));
+    return supply(named(kind, member.key), place_of_key(file_.with(member)));
   }
 
   Symbol* of_string(SymbolKind kind, const Syntax* name) {
     if (name == nullptr || !name->is(Tag::string)) return nullptr;
     const TextRange range = StringPlaces(*file_.source, name->range(), name->text()).range(0, SIZE_MAX);
-    return &supply(rules_.named(kind, name->text()), {file_.source.get(), range});
+    return &supply(named(kind, name->text()), {file_.source.get(), range});
   }
 
   void definition(Symbol& symbol, const Syntax& member) {
@@ -104,15 +109,15 @@ class VocabularyNames {
   }
 
   const JsonRef& file_;
-  Rulebook& rules_;
+  GameNames& names_;
   Symbols& symbols_;
   std::vector<Type*> listed_;
 };
 
 }  // namespace
 
-void learn_vocabulary(const JsonRef& vocabulary, Rulebook& rules, Symbols& symbols) {
-  VocabularyNames(vocabulary, rules, symbols).learn();
+GameNames::GameNames(const JsonRef& vocabulary, Symbols& symbols) {
+  VocabularyNames(vocabulary, *this, symbols).learn();
 }
 
 }  // namespace sutra::detail

@@ -161,14 +161,25 @@ Paths Workspace::scenarios_of(const std::string& path) {
   return {found.begin(), found.end()};
 }
 
-Paths Workspace::family_of(const std::string& path) {
+Paths Workspace::namers_of(const std::string& path) const {
+  Paths found;
+  if (const auto namers = namers_.find(path); namers != namers_.end()) {
+    for (const auto& [kind, namer] : namers->second) found.push_back(namer);
+  }
+  return found;
+}
+
+Paths Workspace::readers_of(const std::string& path) {
+  Paths all = closure(path, [this](const std::string& member) { return namers_of(member); });
+  std::erase_if(all, [this](const std::string& each) { return roots_of(each).front() != each; });
+  return all;
+}
+
+Paths Workspace::named_by(const std::string& path) {
   return closure(path, [this](const std::string& member) {
     notice(member);
     Paths near;
     for (const Link& link : links_[member].all) near.push_back(link.path);
-    if (const auto namers = namers_.find(member); namers != namers_.end()) {
-      for (const auto& [kind, namer] : namers->second) near.push_back(namer);
-    }
     return near;
   });
 }

@@ -45,6 +45,7 @@ class Workspace {
   explicit Workspace(Disk disk) : disk_(std::move(disk)) {}
 
   std::set<std::string> folders;
+  bool is_watched = false;  // Someone calls `notice` or `scan` for each change on disk.
 
   /// From now on this text stands for the file.
   void open(const std::string& path, std::string text);
@@ -63,8 +64,13 @@ class Workspace {
   [[nodiscard]] Paths roots_of(const std::string& path);
   /// The scenario files that play it, itself included.
   [[nodiscard]] Paths scenarios_of(const std::string& path);
-  /// All that it names or is named by, at any remove. It comes first itself.
-  [[nodiscard]] Paths family_of(const std::string& path);
+  /// The files that name it themselves.
+  [[nodiscard]] Paths namers_of(const std::string& path) const;
+  [[nodiscard]] bool is_included(const std::string& path) const { return !namers_of(path, Link::Kind::include).empty(); }
+  /// The roots and the scenario files that lead to it, at any remove.
+  [[nodiscard]] Paths readers_of(const std::string& path);
+  /// All that it names, at any remove. It comes first itself.
+  [[nodiscard]] Paths named_by(const std::string& path);
   [[nodiscard]] Paths files_near(const std::string& path) const;
   /// Another path by which some file names one of these, through a link. Empty if there is none.
   [[nodiscard]] std::string alias_of(const std::set<std::string>& paths) const;

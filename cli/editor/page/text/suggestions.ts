@@ -1,6 +1,12 @@
-import { closeCompletion, currentCompletions } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  closeCompletion,
+  currentCompletions,
+  selectedCompletion,
+  setSelectedCompletion,
+} from "@codemirror/autocomplete";
 import { Prec } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
+import { type EditorView, keymap } from "@codemirror/view";
 
 /**
  * CodeMirror spends an Escape on suggestions that are not in sight, because they are on their way or none matches.
@@ -17,3 +23,10 @@ export const escapePastUnseenSuggestions = Prec.highest(
     },
   ]),
 );
+
+/** The one that the user has gone to, or else the first. */
+export function acceptFirst(view: EditorView): boolean {
+  if (currentCompletions(view.state).length > 0 && !selectedCompletion(view.state))
+    view.dispatch({ effects: setSelectedCompletion(0) });
+  return acceptCompletion(view);
+}
