@@ -217,8 +217,7 @@ json Server::references(const json& params) {
   const std::unique_ptr<Index> index = Index::for_uses(workspace_, target.path, offset);
   std::map<const Source*, Positions> positions;
   json all = json::array();
-  for (const Mention& each :
-       references_at(*index, target.file->source(), offset)) {
+  for (const Mention& each : references_at(*index, target.file->source(), offset)) {
     const Source& source = *each.place.source;
     if (with_definitions || !each.defines)
       all.push_back({{"uri", uri_for(source.name)},

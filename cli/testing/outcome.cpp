@@ -38,9 +38,12 @@ class Trial {
                                    [this](const Moment&, const sutra::Event& event) {
                                      events_.push_back(json::parse(simulation_.event_line(event)));
                                    },
-                               .error = [this](const Moment& moment, const sutra::Diagnostic& found) {
-  if (found.severity == sutra::Severity::error && !scenario_.expects_error) note_failure(moment);
-  note(found); },
+                               .error =
+                                   [this](const Moment& moment, const sutra::Diagnostic& found) {
+                                     if (found.severity == sutra::Severity::error && !scenario_.expects_error)
+                                       note_failure(moment);
+                                     note(found);
+                                   },
                                .may_tick = onlookers.may_tick,
                                .reading = onlookers.reading,
                                .tracer = onlookers.tracer,
@@ -136,7 +139,8 @@ class Trial {
     for (auto& splice : onlookers_.updating ? record_step(scenario_, step, events_) : Splices())
       outcome_.updates.push_back(std::move(splice));
     if (!step.expect.exists() || !outcome_.failure.empty()) return;
-    if (const auto first = std::mismatch(wanted.begin(), wanted.end(), events_.begin(), events_.end(), has).second; first != events_.end())
+    if (const auto first = std::mismatch(wanted.begin(), wanted.end(), events_.begin(), events_.end(), has).second;
+        first != events_.end())
       note_failure(*first);
     outcome_.failure = heading(number, step.expect) + "- expected, + happened\n" + difference(wanted, events_);
   }

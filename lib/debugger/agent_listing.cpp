@@ -134,7 +134,8 @@ void AgentListing::report_shown(const Engine& engine, Agent& agent, Subject subj
     if (const Result<> changed = change_value(agent, subject, change); !changed)
       answer_.add("refusal", changed.diagnostics()[0].message);
   }
-  answer_.add("seen", inspect(*Inside::program(agent), &agent, subject).to_json()).add("file", relative(engine.source.root_file));
+  answer_.add("seen", inspect(*Inside::program(agent), &agent, subject).to_json())
+      .add("file", relative(engine.source.root_file));
   const Diagnostic* error = first_error(engine.source.refused);
   answer_.add("loadError", error != nullptr
                                ? cat(relative(error->file), ":", std::to_string(error->line), ": ", sentence_of(*error))

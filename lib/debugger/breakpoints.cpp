@@ -72,7 +72,8 @@ PlacedBreakpoints::PlacedBreakpoints(const Breakpoints& all, const CompiledProgr
 
   for (const Breakpoint& breakpoint : all) {
     Placed placed{breakpoint.id, {}, {}};
-    if (!trimmed(breakpoint.condition).empty()) placed.condition.emplace(cat("(", breakpoint.condition, ")")).warns_of_missing = true;
+    if (!trimmed(breakpoint.condition).empty())
+      placed.condition.emplace(cat("(", breakpoint.condition, ")")).warns_of_missing = true;
     for (const Breakpoint::Place& place : breakpoint.places) {
       for (const auto& [source, version] : sources.all) {
         if (version != place.version) continue;
@@ -96,10 +97,12 @@ void PlacedBreakpoints::check(std::map<std::string, std::string>& mistakes) {
   NamesInUse names;
   add_names(*program()->document, names);
   Names events;
-  for (const NameUse use : {NameUse::action, NameUse::emit, NameUse::handled}) events.insert(events.end(), names[use].begin(), names[use].end());
+  for (const NameUse use : {NameUse::action, NameUse::emit, NameUse::handled})
+    events.insert(events.end(), names[use].begin(), names[use].end());
   for (Placed& placed : placed_) {
     if (!placed.event.empty() && std::find(events.begin(), events.end(), placed.event) == events.end())
-      mistakes[placed.id] = cat("No rule fires or hears ", in_quotes(placed.event), "; ", suggest(placed.event, events, "only the game can send it").text);
+      mistakes[placed.id] = cat("No rule fires or hears ", in_quotes(placed.event), "; ",
+                                suggest(placed.event, events, "only the game can send it").text);
     const Result<> checked = placed.condition ? placed.condition->check(*program()) : Result<>();
     if (const Diagnostic* error = first_error(checked.diagnostics())) mistakes[placed.id] = sentence_of(*error);
   }

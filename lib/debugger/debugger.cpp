@@ -51,7 +51,8 @@ class DebugSession {
     for (const auto& [key, watch] : attachment_.watches) {
       if (watch->hit && !attachment_.stop) stop_at(key, *watch->hit);
       watch->hit.reset();
-      may_lack_watch = may_lack_watch || (!watch->is_placed && (key == attachment_.shown || !attachment_.was_shown(key)));
+      may_lack_watch =
+          may_lack_watch || (!watch->is_placed && (key == attachment_.shown || !attachment_.was_shown(key)));
     }
     return mailbox_.has_letter() || (may_lack_watch && !is_paused_);
   }

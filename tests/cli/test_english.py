@@ -32,7 +32,7 @@ class English(CliTest):
             ({"if": True, "else": A}, "do nothing\nnever\n  a"),
             ({"map": "m", "if": True}, "apply the map m"),
             ({"map": "m", "if": "p"}, "apply the map m\ncheck that p"),
-            ({"if": "p ? q : r", **A}, "if (p and q) or (not p and r)\n  a"),
+            ({"if": "p ? q : r", **A}, "if (p and q) or ((not p) and r)\n  a"),
             ({"if": "random() < 0.07 and not has(foe)", **A}, "if a 7% chance comes up and foe does not exist\n  a"),
             ({"wait": computed("1 + random() * 1")}, "wait 1 to 2 seconds (at random)"),
             ({"retry": {"if": "game.foes == 0"}}, "wait until the game's foes is 0"),
@@ -47,6 +47,11 @@ class English(CliTest):
             self.assertEqual(self.cli("explain", self.write("r.json", [node])).stdout, words + "\n")
             for language in "zh", "ja":
                 self.assertNotRegex(self.cli("explain", "r.json", "--lang", language).stdout, r"\b(the|if|do|set|to|that)\b|[{}]")
+
+    def test_slots_keep_their_order_and_what_is_included_and_unused_is_left_out(self):
+        self.write("lib.json", {"subtrees": {"s": [{"slot": "work"}, {"slot": "recover"}], "spare": A}})
+        self.write("r.json", {"include": "lib.json", "tree": {"subtree": "s", "slots": {"work": {"action": "one"}, "recover": {"action": "two"}}}})
+        self.assertRegex(self.cli("explain", "r.json").stdout, r"(?s)^(?!.*spare).*one.*two")
 
     def test_names_comments_and_descriptions_show_everywhere(self):
         self.write("v.json", {"vocabulary": 2, "entity": "json", "game": "json", "tasks": ["run"], "descriptions": {"run": "Sprints away."}})

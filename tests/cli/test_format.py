@@ -40,6 +40,10 @@ class Format(CliTest):
             self.assertEqual([(self.folder / name).read_text() for name in ("b.json", "a.json")], [broken, TIDY])
         self.assertEqual(self.cli("format", "-", stdin="[1", status=1).stdout, "")
 
+    def test_the_comma_before_a_node_that_is_commented_out_stays(self):
+        text = '[\n  { "action": "wake" },\n  // { "action": "yawn" },\n]\n'
+        self.assertEqual(self.cli("format", "-", stdin=text).stdout, text)
+
     def test_update_changes_only_the_lines_that_it_must(self):
         text = '{"rules": [{"action": "a"}, {"action": "b"}, {"action": "c"}], "entities": [{}], "steps": [{"expect": [\n\t"a",   // kept\n%s\t/* last */ "c"\n]}]}'
         self.cli("test", "--update", self.write("t.json", text % '\t"gone",\n'))

@@ -299,7 +299,13 @@ TEST_CASE("the watch follows an id to another agent by the next step, with no re
   game.play(2);
   CHECK(game.listings == listings + 1);
   json ticks;
-  for (const json& call : game.calls()) ticks.push_back({call["tick"], call["seen"]["entity"][0][2]});
+  json ammo;
+  for (const json& call : game.calls()) {
+    // A call has only the rows that it changed.
+    if (const json rows = call["seen"].value("entity", json()); !rows.is_null())
+      ammo = (rows.is_array() ? rows[0] : rows.value("0", json{0, 0, ammo}))[2];
+    ticks.push_back({call["tick"], ammo});
+  }
   CHECK(ticks == json::parse(R"([[1, "3"], [2, "3"], [3, "3"], [4, "3"]])"));
 }
 

@@ -47,6 +47,16 @@ def messages() -> Iterator[str]:
         yield json.dumps({"id": 1, "method": method, "params": params})
 
 
+def requests() -> Iterator[str]:
+    """One for each method of the editor's server."""
+    node = "/states/a/tree/0"
+    into = {"owner": "/states/a", "block": True, "key": "tree", "index": 0}
+    given = {"page": 1, "path": "a.json", "to": "b.json", "text": "[]", "base": None, "name": "b", "address": node, "addresses": [node],
+             "change": {"do": "insert", "into": into, "text": "{}"}, "order": {"do": "tick", "count": 1, "at": 1}, "message": "{}"}
+    for method in re.findall(r"^  (\w+): \[", (ROOT / "cli/editor/page/protocol.ts").read_text(), re.MULTILINE):
+        yield json.dumps({"method": method, **given})
+
+
 def dictionary() -> str:
     """Our own list of words, with every key of the schemas and every built-in function."""
     keys: set[str] = set()
@@ -92,6 +102,7 @@ def main(cli: str, folder: Path) -> None:
     # Short ones, as the parser has few states and needs many runs.
     seeds["text"] = [commented] + [json.dumps(json.loads(text), indent=1) for text in seeds["rules"] if len(text) < 100]
     seeds["server"] = [text for text in seeds["rules"] + seeds["fixture"] if len(text) < 1000] + list(messages())
+    seeds["editor"] = [commented] + [text for text in seeds["rules"] + seeds["fixture"] if len(text) < 1000] + list(requests())
     for target, texts in seeds.items():
         (folder / target).mkdir(parents=True, exist_ok=True)
         for number, text in enumerate(sorted({text for text in texts if len(text) <= LONGEST})):

@@ -122,7 +122,7 @@ class Diagnostics(ServerTest):
             ('{"$vocabulary": "vocabulary.json", "tree": {"set": {"health": "speed"}}}', "Change", '{"$vocabulary": "vocabulary.json", "tree": {"set": {"health": { "$expr": "speed" }}}}'),
             ('[{"each": "x", "do": {"wait": 1}, "inn": "l"}]', "Change", '[{"each": "x", "do": {"wait": 1}, "in": "l"}]'),
             ('[{"timeout": {"task": "t"}}]', "Add", '[{"timeout": {"task": "t"}, "seconds": 1}]'),
-            ('{"tree": {"subtree": "s"}}', "Define", '{"tree": {"subtree": "s"}, "subtrees": { "s": [] }}'),
+            ('{"$vocabulary": "vocabulary.json", "tree": {"if": "grudge == null"}}', "Define", '{"$vocabulary": "vocabulary.json", "tree": {"if": "grudge == null"}, "variables": { "grudge": null }}'),
             ('{"values": {\n // old\n "a": 1,\n "b": 2\n}, "tree": {"if": "b > x"}}', "Remove", '{"values": {\n "b": 2\n}, "tree": {"if": "b > x"}}'),
             ('{"values": {"a": 1}, "tree": {"wait": 1}}', "Silence", '{"values": {"a": 1}, "tree": {"wait": 1}, "silence": ["unused"]}'),
             ('{"$vocabulary": "vocabulary.json", "tree": {"set": {"position.xx": 1}}}', "Change", '{"$vocabulary": "vocabulary.json", "tree": {"set": {"position.x": 1}}}'),

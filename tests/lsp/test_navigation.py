@@ -45,6 +45,16 @@ class Navigation(ServerTest):
         changes = self.client.ask("textDocument/rename", **self.at(root), newName="isClose")["changes"]
         self.assertEqual({path_of(uri).name for uri in changes}, {"a.json", "b.json", "shared.json"})
 
+    def test_a_first_value_reads_the_variable_that_its_own_hides(self):
+        text = '{"variables": {"%s": 2}, "initial": "s", "states": {"s": {"variables": {"%s": {"$expr": "%s * 3"}}}}}'
+        self.assertEqual(self.renamed(text % ("‸reach", "reach", "reach"), "span"), text % ("span", "reach", "span"))
+        self.assertEqual(self.renamed(text % ("reach", "‸reach", "reach"), "jump"), text % ("reach", "jump", "reach"))
+
+    def test_a_variable_that_is_a_field_under_other_rules_is_not_renamed(self):
+        (self.folder / "shared.json").write_text('{"subtrees": {"s": {"if": "alarm > 1", "action": "a"}}}')
+        (self.folder / "b.json").write_text('{"include": "shared.json", "tree": {"subtree": "s"}}')
+        self.assertIn("from the game", self.refusal(self.at('{"include": "shared.json", "variables": {"‸alarm": 0}, "tree": {"subtree": "s"}}')))
+
     def test_a_rename_that_would_change_the_meaning_is_refused(self):
         for taken in "health", "sight", "gap", "spot":
             self.assertIn("would change", self.refusal(self.in_guard('"le‸ad": null'), taken))

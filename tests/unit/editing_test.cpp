@@ -79,8 +79,8 @@ TEST_CASE("rules are explained in three languages") {
       .add_condition("isHealthLow", sutra::property("health") < 50);
   rules.when("isBoss").when("isHealthLow").then("updateEntity", {{"color", 0xff0000}, {"speed", 5}});
   CHECK(rules.to_english() ==
-        "if isBoss\n  if isHealthLow\n    updateEntity\n      color: 0xff0000\n      speed: 5\n\nisBoss: supplied by "
-        "the game\nisHealthLow: health is less than 50\n");
+        "if isBoss\n  if isHealthLow\n    updateEntity\n      color: 0xff0000\n      speed: 5\n\n"
+        "isHealthLow: health is less than 50\n\nsupplied by the game: isBoss\n");
   CHECK(contains(rules.to_prose(sutra::Language::chinese, 4), "如果 isBoss\n    如果 isHealthLow"));
   CHECK(contains(rules.to_prose(sutra::Language::japanese), "isHealthLow：health が 50 より小さい"));
   refused(sutra::language_from_code("fr"), {"en, zh, ja"});
@@ -88,6 +88,6 @@ TEST_CASE("rules are explained in three languages") {
   const Recorded<> formula(
       R"j([{"if": "health < maxHealth * 0.3 and (a or not b) and (x - (y - 1)) * 2 >= min(game.n, 3)"}])j");
   CHECK(formula.to_english() ==
-        "check that health is less than maxHealth × 0.3 and (a or not b) and (x - (y - 1)) * 2 is at least the lesser "
-        "of the game's n and 3\n");
+        "check that health is less than maxHealth × 0.3\n      and (a or (not b))\n"
+        "      and (x - (y - 1)) * 2 is at least the lesser of the game's n and 3\n");
 }

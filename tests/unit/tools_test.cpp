@@ -66,7 +66,8 @@ TEST_CASE("a long text is cut short in a reason, with its controls escaped") {
   sutra::Tracer tracer;
   rules.tick(entity, tracer);
   const std::string reason = tracer.why_not("a").at(0);
-  CHECK(contains(reason, "not greater than the text"));
+  CHECK(contains(reason, "x…, not greater than"));
+  CHECK(!contains(reason, filler));
   CHECK(reason.find_first_of("\x01\x02\x1b") == std::string::npos);
   CHECK(json::accept(tracer.to_json()));
 }
@@ -79,10 +80,26 @@ TEST_CASE("a tracer keeps each entity's last ticks") {
   const json trace = json::parse(tracer.to_json());
   REQUIRE(trace["calls"].size() == 2);
   CHECK(trace["calls"][0] ==
-        json::parse(R"({"entity": 0, "tick": 4, "call": "tick", "rules": 0, "marks": [0, 3], "values": ["3", "4"]})"));
+        json::parse(R"({"entity": 0, "tick": 4, "call": "tick", "rules": 0, "marks": [0, 3], "values": ["3", "4"],
+                        "seen": {"entity": [], "attributes": [], "variables": [], "game": []}})"));
   CHECK(trace["marks"][0] == json::parse(R"(["node", 1, "success", "n is ${0}, less than 4"])"));
   CHECK(trace["marks"][2] == json::parse(R"(["write", 2, null, "n = ${1}"])"));
   CHECK(tracer.coverage()[0].count == 4);
+}
+
+TEST_CASE("a tracer has the variables of its oldest tick whole, and after that what changed") {
+  Recorded<> rules(R"({"variables": {"a": "calm", "n": 0}, "tree": {"set": {"a": "calm", "n": {"$expr": "n + 1"}}}})");
+  sutra::Tracer tracer(2);
+  json entity = json::object();
+  sutra::Agent agent = *rules.spawn(entity);
+  for (int i = 0; i < 5; ++i) rules.tick(agent, entity, 1.0, tracer);
+  const json trace = json::parse(tracer.to_json());
+  const json& first = trace["calls"][0]["seen"]["variables"];
+  CHECK(json{first[0][1], first[0][2], first[1][1], first[1][2]} == json{"a", "\"calm\"", "n", "4"});
+  const json& next = trace["calls"][1]["seen"]["variables"];
+  CHECK(next["1"][2] == "5");
+  CHECK(!next.contains("0"));
+  CHECK(contains(trace["marks"].dump(), R"(["same",)"));
 }
 
 TEST_CASE("the lint finds what cannot be meant") {

@@ -10,7 +10,8 @@ class Captioner {
   Captioner(Piece piece, const Source& source) : piece_(piece), source_(source) {}
 
   /// Empty if the key is absent.
-  [[nodiscard]] std::string value(std::string_view key, std::string_view before = {}, std::string_view after = {}) const {
+  [[nodiscard]] std::string value(std::string_view key, std::string_view before = {},
+                                  std::string_view after = {}) const {
     const Syntax* member = piece_.member(key);
     return member != nullptr ? cat(before, brief(piece_.child(*member), source_), after) : "";
   }
@@ -55,7 +56,8 @@ std::string brief(Piece value, const Source& source) {
   std::string text;
   for (const Syntax* item : in_file_order(*value.syntax)) {
     if (text.size() > most_bytes) break;
-    text += cat(text.empty() ? "" : ", ", item->key, value->is(Tag::list) ? "" : ": ", brief(value.child(*item), source));
+    text +=
+        cat(text.empty() ? "" : ", ", item->key, value->is(Tag::list) ? "" : ": ", brief(value.child(*item), source));
   }
   return value->is(Tag::list) ? cat("[", text, "]") : cat("{", text, "}");
 }
@@ -74,10 +76,10 @@ void add_node_caption(json& item, Piece node, const Source& source) {
   else if (own != nullptr && node.child(*own).is != Construct::node)
     item["subject"] = own->is(Tag::string) ? std::string(own->text()) : says.value(info(kind).word);
   for (const char* table : {"data", "options"}) parts.push_back(listed(says.members(table, ": "), ", "));
-  parts.insert(parts.end(), {listed(says.members("out", " → "), ", "), says.value("seconds", "", " s"),
-                             says.value("times", "", "×"), says.value("for", "for ", " s"), says.value("bias", "bias "),
-                             says.value("weights", "weights "), says.value("shared", "shared as "),
-                             kind == NodeKind::parallel ? says.value("succeed", "needs ") : ""});
+  parts.insert(parts.end(),
+               {listed(says.members("out", " → "), ", "), says.value("seconds", "", " s"), says.value("times", "", "×"),
+                says.value("for", "for ", " s"), says.value("bias", "bias "), says.value("weights", "weights "),
+                says.value("shared", "shared as "), kind == NodeKind::parallel ? says.value("succeed", "needs ") : ""});
   item["detail"] = listed(std::move(parts), ", ");
   if (node.member("if") != nullptr) item["guard"] = says.condition("if");
   if (node.member("score") != nullptr) item["score"] = says.value("score");
@@ -92,8 +94,10 @@ void add_transition_caption(json& item, Piece transition, const Source& source) 
   const bool needs_sentence = (transition.member("when") != nullptr && says.condition("when").empty()) ||
                               (transition.member("if") != nullptr && says.condition("if").empty());
   const std::string ended = says.is("ended", "true") ? "ended" : says.value("ended", "ended in ");
-  const std::string trigger = cat(says.condition("when"), says.value("on", "on "), says.value("after", "after ", " s"), ended);
-  if (!needs_sentence) item["detail"] = listed({trigger.empty() ? "by a goto" : trigger, says.value("if", "if ")}, ", ");
+  const std::string trigger =
+      cat(says.condition("when"), says.value("on", "on "), says.value("after", "after ", " s"), ended);
+  if (!needs_sentence)
+    item["detail"] = listed({trigger.empty() ? "by a goto" : trigger, says.value("if", "if ")}, ", ");
 }
 
 }  // namespace cli::editor

@@ -27,7 +27,8 @@ json needs_of(Workspace& workspace, const Source& source, std::vector<Place> pla
           is_variable ? nullptr : scopes.find(scopes.root(), static_cast<Table>(symbol.kind), symbol.name).entry;
       const JsonRef written = symbol.written || declared == nullptr ? symbol.written : declared->definition->at;
       const Place place{written.source.get(), written ? written->whole_range() : TextRange()};
-      if (!written || std::any_of(places.begin(), places.end(), [&](const Place& each) { return lies_in(place, each); }))
+      if (!written ||
+          std::any_of(places.begin(), places.end(), [&](const Place& each) { return lies_in(place, each); }))
         continue;
       places.push_back(place);
       const std::string& home = written.source->name;
@@ -85,14 +86,16 @@ json with_states_in_text(json clip) {
   if (clip.contains("states") || parsed.json.errors.has_errors()) return clip;
   for (const Syntax* member : in_file_order(*parsed.json.root)) {
     if (!member->has_items()) throw Declined{"what was pasted is neither nodes nor states"};
-    clip["states"].push_back({{"name", member->key}, {"text", Rewrite(parsed).copy(address_in("", member->key), true)}});
+    clip["states"].push_back(
+        {{"name", member->key}, {"text", Rewrite(parsed).copy(address_in("", member->key), true)}});
   }
   return clip;
 }
 
 class StatePaster {
  public:
-  StatePaster(Rewrite& file, const json& clip, std::string machine) : file_(file), clip_(clip), machine_(std::move(machine)) {}
+  StatePaster(Rewrite& file, const json& clip, std::string machine)
+      : file_(file), clip_(clip), machine_(std::move(machine)) {}
 
   std::string paste(Workspace& workspace) {
     std::string first;
@@ -101,13 +104,16 @@ class StatePaster {
       std::string name = old;
       for (int number = 2; has_state(name) || is_copied_too(name, old); ++number) name = old + std::to_string(number);
       names_[old] = name;
-      const std::string address =
-          *change_blocks(file_, {{"do", "define"}, {"owner", machine_}, {"table", "states"}, {"name", name}, {"text", state.at("text")}}, workspace);
+      const std::string address = *change_blocks(
+          file_,
+          {{"do", "define"}, {"owner", machine_}, {"table", "states"}, {"name", name}, {"text", state.at("text")}},
+          workspace);
       if (first.empty()) first = address;
       // A state that comes back under its own name was cut, and gets back all that went with it.
       is_back_ = is_back_ && name == old;
     }
-    if (is_back_ && names_.contains(text_at(clip_, "initial"))) file_.set(machine_, "initial", json_string(text_at(clip_, "initial")));
+    if (is_back_ && names_.contains(text_at(clip_, "initial")))
+      file_.set(machine_, "initial", json_string(text_at(clip_, "initial")));
     for (const json& each : clip_.value("transitions", json::array())) add_transition(each);
     return first;
   }
@@ -157,7 +163,8 @@ class StatePaster {
     file_.ensure_list(list);
     std::string address = remnant_of(copied, list);
     if (address.empty())
-      address = file_.insert(list, is_back_ ? written.value("index", SIZE_MAX) : SIZE_MAX, {}, text_at(written, "text"));
+      address =
+          file_.insert(list, is_back_ ? written.value("index", SIZE_MAX) : SIZE_MAX, {}, text_at(written, "text"));
     if (to != copied.text("to")) file_.set(address, "to", json_string(to));
     std::vector<std::string> has;
     for (const std::string_view origin : origins_of(file_.at(address))) has.push_back(json_string(origin));
@@ -172,7 +179,8 @@ class StatePaster {
 };
 
 /// Those that the rules lack at this address.
-std::vector<json> lacking(Workspace& workspace, const std::string& path, const std::string& address, const json& needs) {
+std::vector<json> lacking(Workspace& workspace, const std::string& path, const std::string& address,
+                          const json& needs) {
   Index index(workspace, {workspace.roots_of(path).front()});
   const Context* context = nullptr;
   for (const Syntax* value : values_on_way(*index.file(path).json.root, address)) {
@@ -181,11 +189,15 @@ std::vector<json> lacking(Workspace& workspace, const std::string& path, const s
   std::vector<json> found;
   for (const json& need : context != nullptr ? needs : json::array()) {
     const std::string name = text_at(need, "name");
-    const auto table = std::find_if(all_tables.begin(), all_tables.end(), [&need](Table each) { return plural(each) == text_at(need, "table"); });
+    const auto table = std::find_if(all_tables.begin(), all_tables.end(),
+                                    [&need](Table each) { return plural(each) == text_at(need, "table"); });
     // A new variable or value would take the place of a field that these rules read under its name.
     const bool is_bare = table == all_tables.end() || *table == Table::values;
-    const bool is_there = (is_bare && (context->rules->variable(name, *context->scope) != nullptr || context->rules->entity->fields.contains(name))) ||
-                          context->rules->scopes().find(*context->scope, table != all_tables.end() ? *table : Table::values, name).entry != nullptr;
+    const bool is_there = (is_bare && (context->rules->variable(name, *context->scope) != nullptr ||
+                                       context->rules->entity->fields.contains(name))) ||
+                          context->rules->scopes()
+                                  .find(*context->scope, table != all_tables.end() ? *table : Table::values, name)
+                                  .entry != nullptr;
     if (!is_there) found.push_back(need);
   }
   return found;
@@ -205,7 +217,9 @@ std::string bring(Rewrite& file, const std::string& top, const json& need) {
   if (const Syntax* known = file.at(top).member("include")) {
     const std::string list = address_in(top, known->key);
     const auto all = one_or_many(*known);
-    if (std::any_of(all.begin(), all.end(), [&](const Syntax& each) { return each.is(Tag::string) && each.text() == library; })) return {};
+    if (std::any_of(all.begin(), all.end(),
+                    [&](const Syntax& each) { return each.is(Tag::string) && each.text() == library; }))
+      return {};
     file.ensure_list(list);
     file.insert(list, SIZE_MAX, {}, json_string(library));
   } else {
@@ -224,7 +238,8 @@ json copy_parts(Workspace& workspace, const File& file, const std::vector<std::s
   for (const std::string& address : addresses) {
     const Piece piece = source.at(address);
     places.push_back({&file.source(), piece->whole_range()});
-    texts.push_back(are_states ? cat(json_string(piece->key), ": ", source.copy(address, false)) : source.copy(address, true));
+    texts.push_back(are_states ? cat(json_string(piece->key), ": ", source.copy(address, false))
+                               : source.copy(address, true));
     if (are_states) clip["states"].push_back({{"name", piece->key}, {"text", source.copy(address, true)}});
   }
   if (clip.contains("states")) add_machine(clip, source, owner_of(owner_of(addresses.front())), places);
@@ -238,10 +253,12 @@ Pasted paste_clip(Rewrite& file, const json& change, Workspace& workspace) {
   const bool are_states = clip.contains("states");
   if (!change.contains(are_states ? "machine" : "into")) throw Declined{"that cannot go here"};
   const json& place = change[are_states ? "machine" : "into"];
-  const std::vector<json> needs = lacking(workspace, file.source().name, text_at(place, "owner"), clip.value("needs", json::array()));
+  const std::vector<json> needs =
+      lacking(workspace, file.source().name, text_at(place, "owner"), clip.value("needs", json::array()));
   Pasted pasted;
-  pasted.address = are_states ? StatePaster(file, clip, owner_in(file, place)).paste(workspace)
-                              : *change_nodes(file, {{"do", "insert"}, {"into", place}, {"text", clip.at("text")}}, workspace);
+  pasted.address = are_states
+                       ? StatePaster(file, clip, owner_in(file, place)).paste(workspace)
+                       : *change_nodes(file, {{"do", "insert"}, {"into", place}, {"text", clip.at("text")}}, workspace);
   if (needs.empty()) return pasted;
   // In a scenario, the rules are a part of the file.
   const std::string top = text_at(change, "top");

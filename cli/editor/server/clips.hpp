@@ -6,7 +6,8 @@
 namespace cli::editor {
 
 /// A `Clip` of the page's protocol.ts. The addresses are all of nodes, or all of states of one machine.
-[[nodiscard]] json copy_parts(Workspace& workspace, const File& file, const std::vector<std::string>& addresses, bool are_states);
+[[nodiscard]] json copy_parts(Workspace& workspace, const File& file, const std::vector<std::string>& addresses,
+                              bool are_states);
 
 struct Pasted {
   std::string address;

@@ -75,13 +75,16 @@ int run(const EditOptions& options) {
     return fine;
   }
   if (is_taken)
-    fail({.message = "another sutra-cli is editing this folder, and does not answer", .fix = "end it first", .file = options.path});
+    fail({.message = "another sutra-cli is editing this folder, and does not answer",
+          .fix = "end it first",
+          .file = options.path});
   Service service(folder, is_file ? utf8(given.filename()) : "");
   LoopbackServer server;
   const auto listen = [&](int port) {
-    return server.listen(
-        {.port = port, .threads = 8, .most_bytes = std::size_t{64} << 20U},
-        [&service](std::string_view path, const std::string* body) { return body != nullptr ? service.serve(*body) : page_file(path); });
+    return server.listen({.port = port, .threads = 8, .most_bytes = std::size_t{64} << 20U},
+                         [&service](std::string_view path, const std::string* body) {
+                           return body != nullptr ? service.serve(*body) : page_file(path);
+                         });
   };
   if (sutra::Result<> first = listen(static_cast<int>(options.port.value_or(usual_port))); !first && options.port)
     fail({.message = first.diagnostics()[0].message,
@@ -96,7 +99,8 @@ int run(const EditOptions& options) {
            cat("Editing ", sutra::printable(utf8(folder)), " at that address. Ctrl-C ends it.\n"));
   while (!interrupted()) {
     std::this_thread::sleep_for(milliseconds(100));
-    if (takes_notes && home.kept(note_name).is_null() && fs::is_directory(folder, error) && home.keep(note_name, own_note))
+    if (takes_notes && home.kept(note_name).is_null() && fs::is_directory(folder, error) &&
+        home.keep(note_name, own_note))
       service.keep_again();
   }
   const auto no_writes = service.hold_writes();

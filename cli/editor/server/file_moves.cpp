@@ -12,7 +12,8 @@ json texts_after_move(Workspace& workspace, const Folder& folder, const std::str
     const FilePointer file = workspace.file(path);
     if (!file->exists()) return;
     const Splices splices = splices_of(*file);
-    if (!splices.empty() && file->json.errors.has_errors()) throw Declined{cat(path, " has a syntax error; mend that first")};
+    if (!splices.empty() && file->json.errors.has_errors())
+      throw Declined{cat(path, " has a syntax error; mend that first")};
     if (!splices.empty()) texts[folder.name_of(goes_to)] = with_plain_line_ends(spliced(file->source().text, splices));
   };
   add(from, to, [&](const File& file) { return moved_paths(file.source(), from, to); });
@@ -22,7 +23,8 @@ json texts_after_move(Workspace& workspace, const Folder& folder, const std::str
       Splices splices;
       each_piece(file.root(), [&](Piece piece) {
         if (names_file(piece.is) && piece->is(Tag::string) && relative_to(namer, piece->text()) == from)
-          splices.push_back({piece->range(), json_string(utf8(native(to).lexically_proximate(native(namer).parent_path())))});
+          splices.push_back(
+              {piece->range(), json_string(utf8(native(to).lexically_proximate(native(namer).parent_path())))});
         return true;
       });
       return splices;

@@ -204,7 +204,8 @@ std::vector<std::string> Folder::all_aside() const {
 
 std::string Folder::aside(const std::string& where) const {
   const std::vector<std::string> all = all_aside();
-  if (std::find(all.begin(), all.end(), where) == all.end()) throw Declined{cat(in_quotes(where), " is not there any more")};
+  if (std::find(all.begin(), all.end(), where) == all.end())
+    throw Declined{cat(in_quotes(where), " is not there any more")};
   return with_plain_line_ends(Decoder::decode_file(insist(disk().read(path_ + where))));
 }
 

@@ -44,7 +44,8 @@ json palette_at(Index& index, const File& file, const std::string& address) {
     });
     const std::string text = kind.label == "set" ? R"({ "set": {} })" : node.copy("/0", false);
     if (kind.label == "selector")
-      all.push_back(offer("Flow", kind.label, "reactive selector", "Chooses again on every tick, so an earlier branch interrupts a later one.",
+      all.push_back(offer("Flow", kind.label, "reactive selector",
+                          "Chooses again on every tick, so an earlier branch interrupts a later one.",
                           R"({ "reactive": true, "selector": [] })"));
     all.push_back(offer(holds_nodes ? "Flow" : "Work", kind.label, kind.label, kind.description, text));
   }

@@ -98,12 +98,13 @@ class Painter {
   void add_held_rules(json& item, Piece owner, const std::string& address) {
     for (const char* key : {"rules", "reload"}) {
       if (const Syntax* rules = owner->find(key); rules != nullptr && rules->has_items())
-        item["children"].push_back(block(piece_of(*rules, Construct::rules), address_in(address, key), "rules", "its rules"));
+        item["children"].push_back(
+            block(piece_of(*rules, Construct::rules), address_in(address, key), "rules", "its rules"));
     }
     const Syntax* files = owner->find("files");
     for (const Syntax& held : files != nullptr && files->is(Tag::object) ? files->items() : std::span<const Syntax>()) {
-      json& made = item["children"].emplace_back(
-          block(piece_of(held, Construct::rules), address_in(address_in(address, "files"), held.key), "rules", held.key));
+      json& made = item["children"].emplace_back(block(
+          piece_of(held, Construct::rules), address_in(address_in(address, "files"), held.key), "rules", held.key));
       made["heldAs"] = folder_.name_of(relative_to(source_.name, held.key));
     }
   }
@@ -151,7 +152,8 @@ class Painter {
     for (const auto& [name, first] : written.options) options.push_back(name);
     if (!options.empty()) item["rows"].push_back(cat("options: ", join(options, ", ")));
     for (const sutra::detail::Record& modifier : written.modifiers)
-      item["rows"].push_back(cat(modifier.text(Key::attribute), " → ", words_of(*context).formula(modifier.get(Key::apply))));
+      item["rows"].push_back(
+          cat(modifier.text(Key::attribute), " → ", words_of(*context).formula(modifier.get(Key::apply))));
     if (written.history != History::none) item["flags"].push_back("history");
     // The form has one line of each kind.
     std::vector<std::string> facts;
@@ -213,8 +215,7 @@ class Painter {
       if (std::find(lists.begin(), lists.end(), side) == lists.end() && side != "else" && side != "finally" &&
           side != "then")
         lists.push_back(side);
-      if (side == "else" && nodes->is(Tag::list) && nodes->items().empty())
-        item["flags"].push_back("empty else");
+      if (side == "else" && nodes->is(Tag::list) && nodes->items().empty()) item["flags"].push_back("empty else");
       add_nodes(item, nodes, at, side);
     };
     // The node's own work runs first, wherever the file has its keys.
@@ -303,7 +304,8 @@ void mark_inherited(json& item, const json& origin, const std::string& version) 
   item["inherited"]["address"] = item["address"];
   item["address"] = version + text_at(item, "address");
   item["from"] = item["to"] = -1;
-  for (std::size_t i = 0; item.contains("variables") && i < item["variables"].size(); ++i) item["variables"][i]["path"] = origin["path"];
+  for (std::size_t i = 0; item.contains("variables") && i < item["variables"].size(); ++i)
+    item["variables"][i]["path"] = origin["path"];
   for (json& child : item["children"]) mark_inherited(child, origin, version);
 }
 

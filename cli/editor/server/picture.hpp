@@ -1,4 +1,5 @@
-// A file as the page draws it: its blocks, nodes and transitions as they are written. Each has a caption for its card, and English for its form.
+// A file as the page draws it: its blocks, nodes and transitions as they are written. Each has a caption for its card,
+// and English for its form.
 #pragma once
 
 #include "folder.hpp"

@@ -2,7 +2,9 @@
 
 namespace cli::editor {
 
-Runs::Runs(const Folder& folder) : folder_(folder), workspace_(folder.disk()) { workspace_.folders.insert(folder.path()); }
+Runs::Runs(const Folder& folder) : folder_(folder), workspace_(folder.disk()) {
+  workspace_.folders.insert(folder.path());
+}
 
 void Runs::take_texts(const ByName<std::string>& unsaved) {
   for (const auto& [path, file] : ByName<FilePointer>(workspace_.open_files())) {

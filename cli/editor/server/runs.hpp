@@ -9,7 +9,9 @@ class Runs {
  public:
   explicit Runs(const Folder& folder);
 
-  [[nodiscard]] static bool takes(std::string_view method) { return method == "test" || method == "try" || method == "keep"; }
+  [[nodiscard]] static bool takes(std::string_view method) {
+    return method == "test" || method == "try" || method == "keep";
+  }
   /// `unsaved` has the texts that differ from the disk's, by their paths. All else is read as `sutra-cli test` would.
   [[nodiscard]] json answer(const json& request, const ByName<std::string>& unsaved);
 

@@ -123,7 +123,8 @@ void Sandbox::take_first_set_up() {
     const FilePointer file = workspace_.file(each);
     for (const Syntax& one : file->exists() ? scenarios_in(*file->json.root) : std::span<const Syntax>()) {
       const sutra::Result<Scenario> read = read_scenario(json_text_of(file->json.root.with(one)), each);
-      if (read && read->entity_count() > 0 && relative_to(each, read->rules.scalar().as<std::string_view>("")) == rules_)
+      if (read && read->entity_count() > 0 &&
+          relative_to(each, read->rules.scalar().as<std::string_view>("")) == rules_)
         return take_set_up(*read, false);
     }
   }
@@ -144,7 +145,8 @@ sutra::JsonText Sandbox::written_at(const std::string& address) const {
 }
 
 bool Sandbox::is_at_start() const {
-  return std::all_of(deeds_.begin(), deeds_.end(), [](const Deed& deed) { return deed.step.size() == 2 && deed.step.contains("attach"); });
+  return std::all_of(deeds_.begin(), deeds_.end(),
+                     [](const Deed& deed) { return deed.step.size() == 2 && deed.step.contains("attach"); });
 }
 
 /// The last call at a `failedAt` of the scenario.
@@ -182,14 +184,16 @@ void Sandbox::take_set_up(const Scenario& read, bool with_steps) {
       }
       return some;
     };
-    if (json before = part({step_keys.begin(), ticks_key}); before.size() > 1) deeds_.push_back({std::move(before), 0, number});
+    if (json before = part({step_keys.begin(), ticks_key}); before.size() > 1)
+      deeds_.push_back({std::move(before), 0, number});
     const auto ticks = step.value("ticks", std::uint64_t{1});
     if (ticks + deeds_.size() > most_deeds)
       throw Declined{"this scenario has more than 10,000 ticks; trace it with sutra-cli test --trace"};
     json tick = part(std::array{"dt"});
     tick["ticks"] = 1;
     deeds_.insert(deeds_.end(), static_cast<std::size_t>(ticks), {tick, 0, number});
-    if (step.contains("fixed") || step.contains("stop")) deeds_.push_back({part(std::array{"dt", "fixed", "stop"}), 0, number});
+    if (step.contains("fixed") || step.contains("stop"))
+      deeds_.push_back({part(std::array{"dt", "fixed", "stop"}), 0, number});
   }
 }
 
@@ -262,10 +266,12 @@ void Sandbox::replay() {
 }
 
 Step Sandbox::step_of(const Deed& deed) const {
-  Step step = insist(read_scenario(under({}, {{"entities", json::array()}, {"steps", json::array({deed.step})}}), home_))
-      .steps.front();
+  Step step =
+      insist(read_scenario(under({}, {{"entities", json::array()}, {"steps", json::array({deed.step})}}), home_))
+          .steps.front();
   if (step.reload.exists() && deed.number > 0 && scenario_address_) {
-    const sutra::JsonText written = written_at(*scenario_address_)["steps"][static_cast<std::size_t>(deed.number - 1)]["reload"];
+    const sutra::JsonText written =
+        written_at(*scenario_address_)["steps"][static_cast<std::size_t>(deed.number - 1)]["reload"];
     if (written.exists()) step.reload = written;
   }
   return step;
@@ -366,7 +372,10 @@ json Sandbox::obey(const json& order) {
   if (what == "fixed") add({{"fixed", 1}});
   // Each answer comes soon, so that a run with long ticks can still be paused.
   const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(250);
-  for (int left = what == "finish" ? 1 : what == "tick" ? order.value("count", 1) : 0; left > 0; left = std::chrono::steady_clock::now() < end ? left - 1 : 0)
+  for (int left = what == "finish" ? 1
+                  : what == "tick" ? order.value("count", 1)
+                                   : 0;
+       left > 0; left = std::chrono::steady_clock::now() < end ? left - 1 : 0)
     add({{"ticks", 1}});
   json state = present(entity);
   if (order.contains("failedAt")) state["failedAt"] = serial_at(order["failedAt"]);
@@ -378,11 +387,13 @@ json Sandbox::present(std::size_t entity) {
   json state = names_;
   json& answers = state["answers"] = json::array();
   const auto add_answers = [&answers](const json& some, std::uint64_t from) {
-    for (const auto& [name, answer] : some.items()) answers.push_back({{"name", name}, {"typed", text_of(answer)}, {"from", from}});
+    for (const auto& [name, answer] : some.items())
+      answers.push_back({{"name", name}, {"typed", text_of(answer)}, {"from", from}});
   };
   add_answers(by_name("assume"), 0);
   std::uint64_t calls = 0;
-  for (const Deed& deed : deeds_) add_answers(deed.step.value("assume", json::object()), std::exchange(calls, deed.calls_after) + 1);
+  for (const Deed& deed : deeds_)
+    add_answers(deed.step.value("assume", json::object()), std::exchange(calls, deed.calls_after) + 1);
   state.update({{"rules", folder_.name_of(rules_)},
                 {"isLoaded", playing_->is_loaded},
                 {"isNew", std::exchange(is_new_, false)},
@@ -395,7 +406,9 @@ json Sandbox::present(std::size_t entity) {
   state["news"] = news_of(trace(), std::exchange(told_, trace().calls_made),
                           [this](const std::string& path) { return folder_.name_of(path); });
   if (playing_->is_loaded && simulation.agent(entity) != nullptr)
-    state["seen"] = inspect(*Inside::program(*simulation.agent(entity)), simulation.agent(entity), simulation.world.subject(entity)).to_json();
+    state["seen"] =
+        inspect(*Inside::program(*simulation.agent(entity)), simulation.agent(entity), simulation.world.subject(entity))
+            .to_json();
   return state;
 }
 

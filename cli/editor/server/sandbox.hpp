@@ -71,10 +71,10 @@ class Sandbox {
   const Folder& folder_;
   std::string tried_;
   std::string rules_;
-  std::string rules_address_;  // Empty unless `rules_` is a scenario file.
+  std::string rules_address_;                    // Empty unless `rules_` is a scenario file.
   std::optional<std::string> scenario_address_;  // In `home_`, if it plays one of that file.
-  std::string home_;  // The scenario file that the set-up's paths start from.
-  json shared_;       // The set-up that all scenarios of that file have, or null.
+  std::string home_;                             // The scenario file that the set-up's paths start from.
+  json shared_;                                  // The set-up that all scenarios of that file have, or null.
   json set_up_;
   std::vector<Deed> deeds_;
   json names_;

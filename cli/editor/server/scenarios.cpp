@@ -39,13 +39,15 @@ json run_scenarios(Workspace& workspace, const Folder& folder, const std::string
           outcomes.emplace_back(file->json.errors.has_errors()
                                     ? Outcome{each, folder.name_of(each), file->json.errors.to_string()}
                                     : play_scenario(json_text_of(file->json.root.with(scenario)), each, onlookers));
-      json& verdict = verdicts.emplace_back(json{{"path", folder.name_of(each)},
-                          {"address", address_at(*file->json.root, scenario.offset)},
-                          {"rules", outcome.rules.count > 0 ? folder.name_of(outcome.rules.file) : ""},
-                          {"name", folder.shortened(outcome.name)},
-                          {"failure", folder.shortened(outcome.failure)},
-                          {"warnings", folder.shortened(outcome.warnings.to_string())}});
-      if (const auto& at = outcome.failed_at) verdict["failedAt"] = {{"step", at->step}, {"tick", at->tick}, {"entity", at->entity}};
+      json& verdict =
+          verdicts.emplace_back(json{{"path", folder.name_of(each)},
+                                     {"address", address_at(*file->json.root, scenario.offset)},
+                                     {"rules", outcome.rules.count > 0 ? folder.name_of(outcome.rules.file) : ""},
+                                     {"name", folder.shortened(outcome.name)},
+                                     {"failure", folder.shortened(outcome.failure)},
+                                     {"warnings", folder.shortened(outcome.warnings.to_string())}});
+      if (const auto& at = outcome.failed_at)
+        verdict["failedAt"] = {{"step", at->step}, {"tick", at->tick}, {"entity", at->entity}};
     }
   }
   json coverage = json::array();

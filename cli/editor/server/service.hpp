@@ -12,7 +12,8 @@ namespace cli::editor {
 
 class Service {
  public:
-  Service(const std::filesystem::path& folder, std::string first_file) : folder_(folder), first_file_(std::move(first_file)) {}
+  Service(const std::filesystem::path& folder, std::string first_file)
+      : folder_(folder), first_file_(std::move(first_file)) {}
 
   [[nodiscard]] HttpReply serve(const std::string& body);
   /// Writes the drafts and the breakpoints again, as something has removed them.

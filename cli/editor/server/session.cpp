@@ -14,8 +14,7 @@
 namespace cli::editor {
 
 Session::Session(Folder& folder)
-    : folder_(folder),
-      server_(folder.disk(), [this](const std::string& body) { from_server_.push_back(body); }) {
+    : folder_(folder), server_(folder.disk(), [this](const std::string& body) { from_server_.push_back(body); }) {
   workspace_.folders.insert(folder.path());
   workspace_.is_watched = true;
   workspace_.scan();
@@ -222,7 +221,8 @@ json Session::aside(const json& request) {
 }
 
 json Session::move_file(const json& request) {
-  json texts = texts_after_move(workspace_, folder_, folder_.path_of(text_at(request, "path")), folder_.path_of(text_at(request, "to")));
+  json texts = texts_after_move(workspace_, folder_, folder_.path_of(text_at(request, "path")),
+                                folder_.path_of(text_at(request, "to")));
   for (const auto& [name, draft] : drafts_) {
     if (texts.contains(name) || name == text_at(request, "path"))
       throw Declined{cat("save or discard your changes to ", name, " first")};
@@ -235,7 +235,8 @@ json Session::remove_file(const json& request) { return folder_.remove(request.a
 
 json Session::namers(const json& request) {
   json names = json::array();
-  for (const std::string& path : workspace_.namers_of(folder_.path_of(text_at(request, "path")))) names.push_back(folder_.name_of(path));
+  for (const std::string& path : workspace_.namers_of(folder_.path_of(text_at(request, "path"))))
+    names.push_back(folder_.name_of(path));
   return names;
 }
 

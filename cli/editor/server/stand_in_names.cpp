@@ -27,7 +27,8 @@ void add_sent_data(json& events, const File& scenarios) {
   each_piece(scenarios.root(), [&](Piece piece) {
     const Syntax* data = piece.is == Construct::send && piece->is(Tag::object) ? piece.member("data") : nullptr;
     const std::string name(data != nullptr ? piece.text("name") : "");
-    for (const Syntax& member : data != nullptr && data->is(Tag::object) && events.contains(name) ? data->items() : std::span<const Syntax>())
+    for (const Syntax& member :
+         data != nullptr && data->is(Tag::object) && events.contains(name) ? data->items() : std::span<const Syntax>())
       events[name][std::string(member.key)] = to_compact_text(literal_of(member));
     return true;
   });
@@ -35,7 +36,9 @@ void add_sent_data(json& events, const File& scenarios) {
 
 json behavior_offer(const Entry& entry, const Folder& folder) {
   const JsonRef& at = entry.inner->block->at ? entry.inner->block->at : entry.definition->at;
-  json offer{{"path", folder.name_of(at.source->name)}, {"address", address_at(at.source->root, at->offset)}, {"options", json::object()}};
+  json offer{{"path", folder.name_of(at.source->name)},
+             {"address", address_at(at.source->root, at->offset)},
+             {"options", json::object()}};
   for (const auto& [name, first] : entry.inner->block->options) {
     if (!is_computed(*first)) offer["options"][name] = to_compact_text(literal_of(*first));
   }
@@ -44,7 +47,8 @@ json behavior_offer(const Entry& entry, const Folder& folder) {
 
 }  // namespace
 
-AskedOfGame asked_of_game(Workspace& workspace, const Folder& folder, const std::string& path, const std::string& address) {
+AskedOfGame asked_of_game(Workspace& workspace, const Folder& folder, const std::string& path,
+                          const std::string& address) {
   AskedOfGame asked{{{"tasks", json::object()},
                      {"events", json::object()},
                      {"behaviors", json::object()},
@@ -58,7 +62,8 @@ AskedOfGame asked_of_game(Workspace& workspace, const Folder& folder, const std:
   add_leaves(*rules.entity, json::array(), asked.offers["reads"]["entity"]);
   add_leaves(*rules.game, json::array(), asked.offers["reads"]["game"]);
   for (const auto& [name, entry] : rules.scopes().root().entries[Table::behaviors]) {
-    if (entry.inner != nullptr && entry.definition->at) asked.offers["behaviors"][std::string(name)] = behavior_offer(entry, folder);
+    if (entry.inner != nullptr && entry.definition->at)
+      asked.offers["behaviors"][std::string(name)] = behavior_offer(entry, folder);
   }
   for (const Mention& each : index.mentions) {
     const Symbol& symbol = *each.symbol;
@@ -70,7 +75,8 @@ AskedOfGame asked_of_game(Workspace& workspace, const Folder& folder, const std:
                               json::parse(symbol.kind == SymbolKind::condition ? "false" : blank_of(*symbol.type))});
   }
   for (const std::string& each : workspace.scenarios_of(path)) {
-    if (const FilePointer scenarios = workspace.file(each); scenarios->exists()) add_sent_data(asked.offers["events"], *scenarios);
+    if (const FilePointer scenarios = workspace.file(each); scenarios->exists())
+      add_sent_data(asked.offers["events"], *scenarios);
   }
   return asked;
 }

@@ -18,6 +18,7 @@ struct AskedOfGame {
 };
 
 /// `address` is that of the rules in the file, which may be a scenario's.
-[[nodiscard]] AskedOfGame asked_of_game(Workspace& workspace, const Folder& folder, const std::string& path, const std::string& address);
+[[nodiscard]] AskedOfGame asked_of_game(Workspace& workspace, const Folder& folder, const std::string& path,
+                                        const std::string& address);
 
 }  // namespace cli::editor

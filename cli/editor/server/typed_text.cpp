@@ -45,7 +45,8 @@ std::optional<std::string> as_data(std::string_view typed) {
 
 std::string data_of_typed(std::string_view typed) {
   if (auto data = as_data(typed)) return std::move(*data);
-  throw Declined{cat(json_string(typed), R"( is no value, and nothing is computed here; type 8, true, 'a text' or {"x": 1})")};
+  throw Declined{
+      cat(json_string(typed), R"( is no value, and nothing is computed here; type 8, true, 'a text' or {"x": 1})")};
 }
 
 std::string json_of_typed(std::string_view typed, const Setting& setting) {

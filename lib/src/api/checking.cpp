@@ -38,7 +38,8 @@ RuleChecker::Game& RuleChecker::game_of(const JsonText& vocabulary, const Engine
   return game;
 }
 
-Diagnostics RuleChecker::check(Engine& own, const JsonText* json, const CheckOptions& options, const Diagnostics& earlier) {
+Diagnostics RuleChecker::check(Engine& own, const JsonText* json, const CheckOptions& options,
+                               const Diagnostics& earlier) {
   Report report;
   const bool as_a_game = options.vocabulary.exists();
   Engine* stand_in = nullptr;

@@ -95,8 +95,10 @@ Result<> Question::compile(const Rules& rules, Literal keys, bool as_condition) 
   }
   Channels channels;
   std::optional<Bindings> warning;
-  if (warns_of_missing && rules.bindings.missing == MissingProperty::allow) warning.emplace(rules.bindings).missing = MissingProperty::warn;
-  std::unique_ptr<CompiledProgram> program = resolve({document, rules.overrides, warning ? *warning : rules.bindings, channels}, report);
+  if (warns_of_missing && rules.bindings.missing == MissingProperty::allow)
+    warning.emplace(rules.bindings).missing = MissingProperty::warn;
+  std::unique_ptr<CompiledProgram> program =
+      resolve({document, rules.overrides, warning ? *warning : rules.bindings, channels}, report);
   if (report.has_errors()) return report.take();
   make_runnable(*program);
   program_ = ProgramRef(program.release());

@@ -188,7 +188,7 @@ export function Canvas({ drawing }: { drawing: Drawing }): ReactNode {
         minZoom={LEAST_ZOOM}
         maxZoom={2}
         panOnScroll
-        attributionPosition="bottom-left"
+        attributionPosition="top-right"
         zoomOnDoubleClick={false}
         nodeDragThreshold={4}
         nodesFocusable={false}

@@ -61,7 +61,9 @@ function layOutBlock(block: Item, view: View, hasHeader: boolean): Layout {
   for (const root of branchesOf(block)) hang(all, root, header, all.height && all.height + 2 * ROW_GAP, view);
   const states = block.children.filter(isState);
   if (states.length > 0) {
-    const chosen = states.find(({ id }) => view.peeked.has(id)) ?? states.find(({ initial }) => initial) ?? states[0];
+    const full = states.filter(({ children }) => children.length > 0);
+    const chosen =
+      states.find(({ id }) => view.peeked.has(id)) ?? full.find(({ initial }) => initial) ?? full.at(0) ?? states[0];
     const peeked = view.folded.has(chosen.id) ? undefined : chosen;
     place(all, layOutMachine(block, peeked, view), 0, below(all));
     if (peeked) addInside(all, peeked, view);

@@ -27,7 +27,7 @@ function labelOf(way: Item, order: number, goal: string, { isRun }: Settings): C
     x: 0,
     y: 0,
     width: (lines.length > 0 || hasReason ? WIDEST_WORDS : width) + 32,
-    height: height + (lines.length + Number(hasReason)) * ROW.line + 6,
+    height: height + (lines.length + (hasReason ? 2 : 0)) * ROW.line + 6,
     hidden: 0,
     canFold: false,
     order,
@@ -78,13 +78,11 @@ export function layOutMachine(block: Item, peeked: Item | undefined, settings: S
   const leadsBack = ({ from, to }: Edge): boolean =>
     from !== ANY && (to === ANY || (order.get(from) ?? 0) > (order.get(to) ?? 0));
   const endsOf = (edge: Edge): [string, string] => (leadsBack(edge) ? [edge.to, edge.from] : [edge.from, edge.to]);
-  edges.forEach((edge, i) =>
-    graph.setEdge(
-      ...endsOf(edge),
-      { x: 0, y: 0, width: edge.card.width, height: edge.card.height, ...{ labelpos: "c" } },
-      String(i),
-    ),
-  );
+  // The layout stacks them from the bottom, and the first belongs on top.
+  for (const [i, edge] of [...edges.entries()].reverse()) {
+    const words = { x: 0, y: 0, width: edge.card.width, height: edge.card.height, labelpos: "c" };
+    graph.setEdge(...endsOf(edge), words, String(i));
+  }
   layOutGraph(graph as Parameters<typeof layOutGraph>[0]);
 
   const corner = ({ x, y, width, height }: Box): Box => ({ x: x - width / 2, y: y - height / 2, width, height });

@@ -13,7 +13,7 @@ export interface Settings {
 
 export const ROW_GAP = 5;
 const COLUMN_GAP = 28;
-const WIDEST = { leaf: 340, branch: 236, header: 560 };
+const WIDEST = { leaf: 340, branch: 256, header: 560 };
 const DECORATORS = /^(invert|succeed|fail|repeat|retry|timeout|cooldown|every|limit|each|if)$/;
 
 export const branchesOf = (item: Item): Item[] =>
@@ -54,7 +54,7 @@ function stackOf(top: Item, settings: Settings): Stack {
   const cards = items.map((item, i): Card => {
     const card = { ...cardOf(item, settings, most), isUnder: i > 0, isOver: i < items.length - 1 };
     if (children.length === 0) return { ...card, reason: "beside" };
-    const hasReason = settings.isRun && (item.guard !== undefined || /^(cooldown|every|each)$/.test(item.kind));
+    const hasReason = settings.isRun && (item.guard !== undefined || /^(cooldown|every)$/.test(item.kind));
     return hasReason
       ? { ...card, reason: "inside", height: card.height + ROW.line, width: Math.max(card.width, 190) }
       : card;

@@ -59,7 +59,7 @@ function Declaration({ variable }: { variable: Variable }): ReactNode {
   );
 }
 
-function BlockVariables({ block, isRoot }: { block: Item; isRoot: boolean }): ReactNode {
+function BlockVariables({ block, isRoot, canAdd }: { block: Item; isRoot: boolean; canAdd: boolean }): ReactNode {
   const revision = useEditor((now) => now.outerRevision);
   const title = isRoot ? "the whole file" : `${block.kind} ${block.title}`;
   const table: Field = {
@@ -76,7 +76,7 @@ function BlockVariables({ block, isRoot }: { block: Item; isRoot: boolean }): Re
       {block.variables?.slice(0, 300).map((variable) => (
         <Declaration key={variable.name} variable={variable} />
       ))}
-      {!block.inherited && (
+      {canAdd && (
         <div className="adder">
           <Adder group={table} label={`Add a variable to ${title}`} />
         </div>
@@ -88,15 +88,17 @@ function BlockVariables({ block, isRoot }: { block: Item; isRoot: boolean }): Re
 export function Declarations({ drawing }: { drawing: Drawing }): ReactNode {
   const around = useEditor((now) => drawing.blockOf(drawing.get(now.selected)));
   const isBroken = useEditor((now) => now.isBroken);
-  const blocks = drawing.items.filter(
-    (item) =>
-      item.role === "block" &&
-      (item.variables?.length || ((item === around || item === drawing.root) && item.lists?.length)),
+  // What the selection can read comes first, from the inside out.
+  const near = (around ? drawing.wayTo(around) : [drawing.root]).filter(({ role }) => role === "block");
+  const canAddTo = (block: Item): boolean =>
+    (block === around || block === drawing.root) && !!block.lists?.length && !block.inherited;
+  const blocks = [...new Set([...near, ...drawing.items])].filter(
+    (item) => item.role === "block" && (item.variables?.length || canAddTo(item)),
   );
   return (
     <section className="variables form" aria-label="Variables" inert={isBroken}>
       {blocks.slice(0, 100).map((block) => (
-        <BlockVariables key={block.id} block={block} isRoot={block === drawing.root} />
+        <BlockVariables key={block.id} block={block} isRoot={block === drawing.root} canAdd={canAddTo(block)} />
       ))}
       {blocks.length === 0 && <p className="faint">Only rules have variables.</p>}
     </section>

@@ -51,7 +51,7 @@ const Term* PropertyResolver::stored_property(Root root, PropertyPath steps, std
   return term;
 }
 
-const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, SourcePos place) {
+const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, SourcePos place, bool is_bare) {
   const Shape& shape = context_.shapes[owner];
   if (const Field* field = shape.find(name)) return field;
   place = place_of_step(place, name);
@@ -93,8 +93,9 @@ const Field* PropertyResolver::find_field(ShapeId owner, std::string_view name, 
       for (const auto& variable : around->block->variables) names.push_back(variable.first);
     }
     Advice fix = cat("bind it in C++: rules.field(", in_quotes(name), ", &Type::member)");
-    if (owner == context_.program.entity_shape)
-      fix = Advice(R"(declare it under "variables", or )" + fix.text).offering(repair::define("variables", name, "null"));
+    if (is_bare && owner == context_.program.entity_shape)
+      fix =
+          Advice(R"(declare it under "variables", or )" + fix.text).offering(repair::define("variables", name, "null"));
     context_.error(place,
                    cat("no field ", in_quotes(name), " is bound",
                        owner == context_.program.game_shape ? " in the game state" : ""),
@@ -171,7 +172,7 @@ const Term* PropertyResolver::members(const Term* owner, PropertyPath steps, Sou
       } else if (shape.kind == TypeKind::map || (shape.kind == TypeKind::list && parse_index(step))) {
         terms_.give_shape(*term, shape.element);
         term->optional = true;
-      } else if (const Field* field = find_field(owner_shape, step, place)) {
+      } else if (const Field* field = find_field(owner_shape, step, place, owner->text.empty())) {
         term->detail = field;
         terms_.give_shape(*term, field->shape);
       }

@@ -38,7 +38,8 @@ class PropertyResolver {
 
  private:
   [[nodiscard]] const Term* struct_property(Root root, PropertyPath steps, std::string_view whole, SourcePos place);
-  [[nodiscard]] const Field* find_field(ShapeId owner, std::string_view name, SourcePos place);
+  /// `is_bare`: the name stands first in its path, where a variable could.
+  [[nodiscard]] const Field* find_field(ShapeId owner, std::string_view name, SourcePos place, bool is_bare);
   /// Of an owner whose type is not known: the field of that name in what a handle leads to, which saves a search.
   [[nodiscard]] const Field* likely_field(std::string_view name) const;
   void use_field(const Field& field, bool written);

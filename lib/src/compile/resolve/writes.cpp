@@ -97,7 +97,7 @@ void PropertyResolver::check_struct_write(PropertyWrite& made, bool is_default) 
       shape = shapes[shape].element;
       continue;
     }
-    const Field* field = find_field(shape, step, made.place);
+    const Field* field = find_field(shape, step, made.place, made.root == Root::entity && i == 0);
     if (field == nullptr) return;
     if (made.root == Root::entity && i == 0 && !is_default) use_field(*field, field->writable);
     if (!field->writable || field->refers) locked = field->refers ? "" : step;

@@ -52,8 +52,9 @@ void tell_observer(Run& run, const Instruction& probe, const void* subject, Regi
     case ProbeKind::scalar_operand: return is_scalar(r.cell(probe.a)) ? observer.operand(r.cell(probe.a)) : void();
     case ProbeKind::writing: return void(observer.overwritten = text_at(run, as<PropertyWrite>(subject)));
     case ProbeKind::wrote:
-      return observer.wrote(as<PropertyWrite>(subject), r.cell(probe.a),
-                            observer.overwritten.empty() || observer.overwritten != text_at(run, as<PropertyWrite>(subject)));
+      return observer.wrote(
+          as<PropertyWrite>(subject), r.cell(probe.a),
+          observer.overwritten.empty() || observer.overwritten != text_at(run, as<PropertyWrite>(subject)));
     case ProbeKind::took_item: {
       Arena arena;
       const auto& loop = as<CompiledNode>(subject);

@@ -8,9 +8,9 @@
 namespace sutra::detail {
 namespace {
 
-/// A comma after the last item stays if a comment follows it, as that may be an item which is commented out.
+/// A comma after the last item stays if a comment follows on a line of its own, as that may be an item.
 bool keeps_last_comma(const Spacing& last) {
-  return last.comma && !last.comments.empty() && last.comments.back().range.begin > *last.comma;
+  return last.comma && last.comments.size() > last.loose && last.comments.back().range.begin > *last.comma;
 }
 
 class Formatter {
@@ -101,7 +101,8 @@ class Formatter {
       }
       if (!on_one_line(*items[i], line)) return false;
     }
-    if (!inline_spacing(spacings.back(), keeps_last_comma(spacings.back()) ? "," : "", padding, true, line)) return false;
+    if (!inline_spacing(spacings.back(), keeps_last_comma(spacings.back()) ? "," : "", padding, true, line))
+      return false;
     line += text_[written.end - 1];
     return true;
   }

@@ -274,10 +274,14 @@ class Outliner {
       item.note = Wording::comment(transition.written->notes);
       add(std::move(item));
     }
-    for (std::size_t i = 0; with_definitions && machine.written != nullptr && i < machine.written->transitions.size(); ++i) {
+    for (std::size_t i = 0; with_definitions && machine.written != nullptr && i < machine.written->transitions.size();
+         ++i) {
       const Edge& edge = machine.written->transitions[i];
       if (edge.is_disabled())
-        add({.parent = parent, .kind = "disabled", .text = words_.transition(edge, scopes_.root()), .where = {place_of(edge.at), nullptr}});
+        add({.parent = parent,
+             .kind = "disabled",
+             .text = words_.transition(edge, scopes_.root()),
+             .where = {place_of(edge.at), nullptr}});
     }
   }
 

@@ -53,7 +53,9 @@ class ProseWriter {
   std::string write() {
     block(*scope_, 0);
     gap_ = true;
-    if (!supplied_.empty()) line(0, words_.say(phrases::all_supplied, join(Names(supplied_.begin(), supplied_.end()), words_.say(phrases::comma))));
+    if (!supplied_.empty())
+      line(0, words_.say(phrases::all_supplied,
+                         join(Names(supplied_.begin(), supplied_.end()), words_.say(phrases::comma))));
     return std::move(out_);
   }
 
@@ -103,14 +105,16 @@ class ProseWriter {
     constexpr std::size_t narrowest = 60;
     constexpr std::size_t hanging = 4;
     const std::string said = std::exchange(is_meanwhile_, false) ? words_.say(phrases::meanwhile, text) : text;
-    if (lines_) return lines_->push_back({level, std::exchange(marker_, {}) + words_.noted(said, std::exchange(note_, {}))});
+    if (lines_)
+      return lines_->push_back({level, std::exchange(marker_, {}) + words_.noted(said, std::exchange(note_, {}))});
     if (std::exchange(gap_, false) && !out_.empty()) out_ += '\n';
     const std::size_t margin = margin_ + level * indent_;
     std::vector<std::string> parts = wrapped(said, width - std::min(margin, width - narrowest));
     parts.back() = words_.noted(parts.back(), std::exchange(note_, {}));
     out_.append(margin - marker_.size(), ' ').append(std::exchange(marker_, {}));
     // Deeper than the nodes below it, so that it is not taken for one of them.
-    for (const std::string& part : parts) out_.append(&part == parts.data() ? 0 : margin + indent_ + hanging, ' ').append(part) += '\n';
+    for (const std::string& part : parts)
+      out_.append(&part == parts.data() ? 0 : margin + indent_ + hanging, ' ').append(part) += '\n';
   }
 
   template <class... Parts>
@@ -144,7 +148,8 @@ class ProseWriter {
   SUTRA_NOINLINE void own_line(const Node& node, std::size_t level) {
     if (node.kind == NodeKind::set) return writes(node.subject, level);
     if (node.kind == NodeKind::subtree || node.kind == NodeKind::map) called_.insert(printable(node.name()));
-    if (const std::string described = words_.description(node); !described.empty() && described_.insert(node.name()).second)
+    if (const std::string described = words_.description(node);
+        !described.empty() && described_.insert(node.name()).second)
       note_ = note_.empty() ? described : words_.noted(note_, described);
     line(level, words_.node(node));
     for (const Key key : {Key::data, Key::options}) {
@@ -227,7 +232,8 @@ class ProseWriter {
   /// A call's slots, as its subtree comes to them.
   [[nodiscard]] SUTRA_NOINLINE std::vector<const Filling*> in_order_of_use(const Node& call) const {
     std::vector<const Filling*> slots;
-    const Entry* called = call.slots.size() > 1 ? words_.scopes().find(*scope_, Table::subtrees, call.name()).entry : nullptr;
+    const Entry* called =
+        call.slots.size() > 1 ? words_.scopes().find(*scope_, Table::subtrees, call.name()).entry : nullptr;
     if (called != nullptr && called->inner != nullptr) add_slots(called->inner->block->lists[Phase::tree], call, slots);
     const std::set<const Filling*> placed(slots.begin(), slots.end());
     for (const Filling& slot : call.slots) {
@@ -405,7 +411,8 @@ class ProseWriter {
     const std::string name = printable(entry.name);
     if (entry.table == Table::subtrees || entry.table == Table::maps) return called_.contains(name);
     if (!std::all_of(name.begin(), name.end(), is_word)) return out_.find(name) != std::string::npos;
-    for (auto end = out_.begin() + static_cast<std::ptrdiff_t>(std::exchange(read_to_, out_.size())); end != out_.end();) {
+    for (auto end = out_.begin() + static_cast<std::ptrdiff_t>(std::exchange(read_to_, out_.size()));
+         end != out_.end();) {
       const auto start = std::find_if(end, out_.end(), is_word);
       words_said_.emplace(start, end = std::find_if_not(start, out_.end(), is_word));
     }

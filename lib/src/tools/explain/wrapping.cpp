@@ -17,7 +17,8 @@ void break_up(std::string_view text, Joint begin, std::size_t end, std::span<con
               std::vector<std::string>& lines) {
   const std::string_view part = trimmed(text.substr(begin.at, end - begin.at));
   const std::size_t margin = 2 * std::min<std::size_t>(begin.depth, 10);
-  if (joints.empty() || margin + count_characters(part) <= width) return lines.push_back(std::string(margin, ' ').append(part));
+  if (joints.empty() || margin + count_characters(part) <= width)
+    return lines.push_back(std::string(margin, ' ').append(part));
   const std::size_t outermost =
       std::min_element(joints.begin(), joints.end(), [](Joint a, Joint b) { return a.depth < b.depth; })->depth;
   auto first = joints.begin();

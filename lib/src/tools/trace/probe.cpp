@@ -142,10 +142,13 @@ class Recorder final : public Observer {
   }
 
   void last_load(const Diagnostics& errors) override {
-    const auto error = std::find_if(errors.begin(), errors.end(), [](const Diagnostic& each) { return each.severity == Severity::error; });
-    std::string refusal = error != errors.end() ? cat(error->file, ":", std::to_string(error->line), error->message) : "";
+    const auto error = std::find_if(errors.begin(), errors.end(),
+                                    [](const Diagnostic& each) { return each.severity == Severity::error; });
+    std::string refusal =
+        error != errors.end() ? cat(error->file, ":", std::to_string(error->line), error->message) : "";
     if (std::exchange(entity_.refusal, refusal) != refusal && error != errors.end())
-      add(Mark::Is::input, cat("reload refused, so the old rules stay: ", values_.gap("error", printable(error->message))));
+      add(Mark::Is::input,
+          cat("reload refused, so the old rules stay: ", values_.gap("error", printable(error->message))));
   }
 
   void finished(const Agent* agent, Subject subject) override {

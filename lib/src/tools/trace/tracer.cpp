@@ -41,8 +41,8 @@ std::string number_list(const auto& numbers) {
 
 /// What it is, its number, its result, and then its text and comparisons.
 void append_mark(std::string& out, const Mark& mark) {
-  constexpr std::array<std::string_view, 11> kinds{"node",  "block", "handler", "transition",
-                                                  "event", "write", "error",   "input", "same", "score", "item"};
+  constexpr std::array<std::string_view, 11> kinds{"node",  "block", "handler", "transition", "event", "write",
+                                                   "error", "input", "same",    "score",      "item"};
   out += cat("[\"", kinds[static_cast<std::size_t>(mark.is)], "\",",
              mark.number == UINT32_MAX ? "null" : std::to_string(mark.number), ",");
   out += mark.is <= Mark::Is::transition ? cat("\"", to_string(mark.status), "\"") : "null";
@@ -205,7 +205,8 @@ Tracer::Tracer(std::size_t ticks) : state_(std::make_shared<detail::TraceState>(
   // The game's own values would take calls of its getters, which tracing must not make.
   state_->inspect = [](const CompiledProgram& program, const Agent* agent, Subject /*subject*/) {
     Seen seen;
-    if (agent != nullptr) seen.groups[Seen::variables] = RowWriter(program.bindings.shapes, nullptr).of_variables(*agent);
+    if (agent != nullptr)
+      seen.groups[Seen::variables] = RowWriter(program.bindings.shapes, nullptr).of_variables(*agent);
     return seen;
   };
 }

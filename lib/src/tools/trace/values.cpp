@@ -57,7 +57,8 @@ std::vector<LiveVariable> live_variables(const Agent& agent) {
 
 std::string Seen::to_json() const {
   std::vector<std::string> members;
-  for (std::size_t i = 0; i < groups.size(); ++i) members.push_back(cat("\"", group_names[i], "\":[", join(groups[i], ","), "]"));
+  for (std::size_t i = 0; i < groups.size(); ++i)
+    members.push_back(cat("\"", group_names[i], "\":[", join(groups[i], ","), "]"));
   return cat("{", join(members, ","), "}");
 }
 
@@ -83,7 +84,8 @@ void SeenChanges::apply_to(Seen& seen) const {
 std::string SeenChanges::to_json() const {
   std::string text = "{";
   for (const Change& change : changes_) {
-    text += cat(text.size() > 1 ? ",\"" : "\"", group_names[change.group], R"(":{"length":)", std::to_string(change.length));
+    text += cat(text.size() > 1 ? ",\"" : "\"", group_names[change.group], R"(":{"length":)",
+                std::to_string(change.length));
     for (const auto& [index, row] : change.rows) text += cat(",\"", std::to_string(index), "\":", row);
     text += '}';
   }
@@ -98,7 +100,8 @@ void RowWriter::begin(Limits limits) {
 
 ValueRows RowWriter::of_object(ShapeId shape, const void* object) {
   begin({.items = 16, .nested_rows = 200});
-  if (const Cell whole = object != nullptr ? access_.load(shape, object) : Cell(); !is_scalar(whole)) add_parts(whole, 0);
+  if (const Cell whole = object != nullptr ? access_.load(shape, object) : Cell(); !is_scalar(whole))
+    add_parts(whole, 0);
   return std::move(rows_);
 }
 
@@ -125,7 +128,8 @@ void RowWriter::add(std::string_view key, Cell value, std::size_t depth, std::st
   if (depth > 0 && nested_++ >= limits_.nested_rows) return;
   const Cell shown = is_handle(value) && depth == 0 && has_game_ ? access_.follow(value) : value;
   const auto length = access_.length(shown);
-  const bool is_whole = is_scalar(value) && !is_handle(value) && (value.tag != Tag::string || value.size <= longest_text);
+  const bool is_whole =
+      is_scalar(value) && !is_handle(value) && (value.tag != Tag::string || value.size <= longest_text);
   std::string text = length ? cat("a list of ", grouped(*length)) : "";
   if (is_handle(value))
     text = cat("#", to_text(value), shown.tag == Tag::null ? " (gone)" : "");
@@ -143,7 +147,8 @@ void RowWriter::add(std::string_view key, Cell value, std::size_t depth, std::st
 void RowWriter::add_parts(Cell owner, std::size_t depth) {
   std::size_t left = depth == 0 ? limits_.nested_rows : 2 * limits_.items;
   if (const auto length = access_.length(owner)) {
-    for (std::size_t i = 0; i < std::min(*length, limits_.items); ++i) add(std::to_string(i), access_.item(owner, i), depth);
+    for (std::size_t i = 0; i < std::min(*length, limits_.items); ++i)
+      add(std::to_string(i), access_.item(owner, i), depth);
   } else if (owner.tag == Tag::bound && shapes_[owner.size].kind == TypeKind::record) {
     for (const Field& field : shapes_[owner.size].fields) {
       if (depth == 0 || nested_ < limits_.nested_rows) add(field.name, access_.field(field, owner.address()), depth);

@@ -52,7 +52,8 @@ class SeenChanges {
 class RowWriter {
  public:
   /// With no game state, no handle is followed, and nothing of the game's is called for a variable.
-  RowWriter(const Shapes& shapes, void* game) : shapes_(shapes), access_(shapes, arena_, game), has_game_(game != nullptr) {}
+  RowWriter(const Shapes& shapes, void* game)
+      : shapes_(shapes), access_(shapes, arena_, game), has_game_(game != nullptr) {}
 
   [[nodiscard]] ValueRows of_object(ShapeId shape, const void* object);
   [[nodiscard]] ValueRows of_values(std::span<const std::pair<std::string_view, Cell>> values);

@@ -56,11 +56,13 @@ void ExpressionNames::join_hidden_names(const Symbol& used) {
     const auto reads_it = [&](Table table) {
       const Definitions& all = scope->block->definitions[table];
       return std::any_of(all.begin(), all.end(), [&name = name](const auto& each) {
-        return each.second.at && each.second.at->range().of(each.second.at.source->text).find(name) != std::string_view::npos;
+        return each.second.at &&
+               each.second.at->range().of(each.second.at.source->text).find(name) != std::string_view::npos;
       });
     };
     Symbol* hidden = rules.variable(name, *scope, scope);
-    if (hidden == nullptr && written->range().touches(json_->offset)) hidden = index_.symbols.field(*rules.entity, name);
+    if (hidden == nullptr && written->range().touches(json_->offset))
+      hidden = index_.symbols.field(*rules.entity, name);
     if (hidden != nullptr && (reads_it(Table::values) || reads_it(Table::functions) || reads_it(Table::conditions)))
       ExpressionNames(index_, context_, written, true).mention(*hidden);
   }

@@ -66,7 +66,8 @@ class Fixer {
   [[nodiscard]] Splices added_to_list(Piece block, std::string_view key, const std::string& item) const {
     const Syntax* known = block.member(key);
     if (known != nullptr && known->is(Tag::list)) return *insert_item(source_, *known, SIZE_MAX, {}, item);
-    const std::string others = known != nullptr && known->is(Tag::string) ? cat(known->range().of(source_.text), ", ") : "";
+    const std::string others =
+        known != nullptr && known->is(Tag::string) ? cat(known->range().of(source_.text), ", ") : "";
     return set_member(source_, *block.syntax, known != nullptr ? known->key : key, cat("[", others, item, "]"));
   }
 

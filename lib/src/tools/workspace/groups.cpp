@@ -48,6 +48,7 @@ std::vector<std::pair<SymbolKind, std::size_t>> Groups::pattern() {
   std::vector<std::pair<SymbolKind, std::size_t>> all;
   std::vector<std::size_t> firsts(leaders_.size(), SIZE_MAX);
   for (const Mention& mention : mentions_) {
+    if (is_field(mention)) continue;
     std::size_t& first = firsts[leader(mention.symbol->number)];
     first = std::min(first, all.size());
     all.emplace_back(mention.symbol->kind, first);

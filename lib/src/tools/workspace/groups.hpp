@@ -16,7 +16,8 @@ class Groups {
   explicit Groups(const Index& index);
 
   [[nodiscard]] std::vector<Mention> all_of(const Symbol* symbol);
-  /// What each place means, with no names in it: its kind, and the first place that means the same.
+  /// What each place means, with no names in it: its kind, and the first place that means the same. Fields are left
+  /// out, as an index may only guess at them.
   [[nodiscard]] std::vector<std::pair<SymbolKind, std::size_t>> pattern();
 
  private:

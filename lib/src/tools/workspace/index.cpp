@@ -7,7 +7,8 @@
 
 namespace sutra::detail {
 
-Index::Index(Workspace& workspace, const Paths& paths, ByName<FilePointer> instead) : workspace_(workspace), roots_(paths), files_(std::move(instead)) {
+Index::Index(Workspace& workspace, const Paths& paths, Detail detail, ByName<FilePointer> instead)
+    : workspace_(workspace), roots_(paths), detail_(detail), files_(std::move(instead)) {
   std::vector<JsonRef> scenarios;
   for (const std::string& path : paths) {
     const File& found = file(path);
@@ -18,7 +19,7 @@ Index::Index(Workspace& workspace, const Paths& paths, ByName<FilePointer> inste
       rulebook(found.json.root, {});
   }
   // A variable's type is known only once a write to it has been seen, and that may come after its reads.
-  constexpr int most_passes = 4;
+  const int most_passes = detail == Detail::types ? 4 : 1;
   for (int pass = 0; pass == 0 || (symbols.has_learnt && pass < most_passes); ++pass) {
     symbols.has_learnt = false;
     mentions.clear();
@@ -33,7 +34,8 @@ Index::Index(Workspace& workspace, const Paths& paths, ByName<FilePointer> inste
         indexer.add_scenarios(scenarios[next++]);
     }
   }
-  for (const auto& [written, names] : vocabularies_) mentions.insert(mentions.end(), names.mentions.begin(), names.mentions.end());
+  for (const auto& [written, names] : vocabularies_)
+    mentions.insert(mentions.end(), names.mentions.begin(), names.mentions.end());
   for (const Mention& mention : mentions) ++mention.symbol->mentions;
 }
 
@@ -50,13 +52,18 @@ std::unique_ptr<Index> Index::for_uses(Workspace& workspace, const std::string& 
   std::set<std::string> paths;
   std::set<std::string> searched;
   const auto add_readers_of = [&](const std::string& file) {
-    for (std::string& reader : searched.insert(file).second ? workspace.readers_of(file) : Paths()) paths.insert(std::move(reader));
+    for (std::string& reader : searched.insert(file).second ? workspace.readers_of(file) : Paths())
+      paths.insert(std::move(reader));
   };
-  // The name of a parameter or of a list's item means the same under any rules.
-  auto index = std::make_unique<Index>(workspace, paths_to_read(workspace, path));
+  auto index = std::make_unique<Index>(workspace, paths_to_read(workspace, path), Detail::names);
   const Source& source = index->file(path).source();
   const auto first = index->mentions_at(source, offset);
+  // The name of a parameter or of a list's item means the same under any rules.
   if (!first.empty() && first.front()->symbol->kind == SymbolKind::local) return index;
+  const bool may_be_field =
+      first.empty() || std::any_of(first.begin(), first.end(), [](const Mention* each) { return is_field(*each); });
+  const Detail detail = may_be_field ? Detail::types : Detail::names;
+  if (detail == Detail::types) index = std::make_unique<Index>(workspace, Paths(index->roots()));
   add_readers_of(path);
   // Each file that has a use brings the rules that take that file in, and those may have further uses.
   for (;;) {
@@ -65,7 +72,7 @@ std::unique_ptr<Index> Index::for_uses(Workspace& workspace, const std::string& 
       add_readers_of(use.place.source->name);
     paths.insert(index->roots().begin(), index->roots().end());
     if (paths.size() == index->roots().size()) return index;
-    index = std::make_unique<Index>(workspace, Paths(paths.begin(), paths.end()));
+    index = std::make_unique<Index>(workspace, Paths(paths.begin(), paths.end()), detail);
   }
 }
 
@@ -94,10 +101,15 @@ Rulebook& Index::rulebook(const JsonRef& root, const JsonRef& held_files) {
   known = &rulebooks_.emplace_back(
       root, [this, held_files](const std::string& path) { return open(path, held_files); }, symbols,
       [this](const JsonRef& vocabulary) -> const GameNames& {
-        return vocabularies_.try_emplace(vocabulary.syntax, vocabulary, symbols).first->second;
+        return vocabularies_.try_emplace(vocabulary.syntax, vocabulary, symbols, detail_ == Detail::types)
+            .first->second;
       });
   known->is_whole = known->is_whole && !file(root.source->name).json.errors.has_errors();
   return *known;
+}
+
+void Index::note_context(const Syntax& value, const Context& context) {
+  if (detail_ == Detail::types) contexts_.try_emplace(&value, context);
 }
 
 const Context* Index::context_of(const Syntax& value) const {

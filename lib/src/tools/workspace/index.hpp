@@ -26,11 +26,11 @@ struct Context {
   Rulebook* rules = nullptr;
   const Scope* scope = nullptr;
   const LocalName* locals = nullptr;
-  Symbol* event = nullptr;      // The one that `event.x` reads.
-  Symbol* called = nullptr;     // What the node names, whose data, options, outputs and slots it gives.
-  Symbol* holder = nullptr;     // What has this value.
-  Type* fields = nullptr;       // What the keys of this value are fields of.
-  const Heir* heirs = nullptr;  // In the top object of a base, and in its tables.
+  Symbol* event = nullptr;           // The one that `event.x` reads.
+  Symbol* called = nullptr;          // What the node names, whose data, options, outputs and slots it gives.
+  Symbol* holder = nullptr;          // What has this value.
+  Type* fields = nullptr;            // What the keys of this value are fields of.
+  const Heir* heirs = nullptr;       // In the top object of a base, and in its tables.
   const Scope* beginning = nullptr;  // In the first values of this scope's variables.
   std::string_view own_condition{};
   bool is_included = false;  // Only this block's definitions count.
@@ -38,11 +38,15 @@ struct Context {
   bool is_untraced = false;  // Its block has no scope.
 };
 
+/// With `names`, an index has no contexts, and what it says of fields and types is only a guess. It takes a fraction of
+/// the time, and is as good for any other name.
+enum class Detail : std::uint8_t { names, types };
+
 class Index {
  public:
   /// `paths` are of rule files that stand alone, and of scenario files. What they name is taken in too.
   /// `instead` stands for those files of the workspace.
-  Index(Workspace& workspace, const Paths& paths, ByName<FilePointer> instead = {});
+  Index(Workspace& workspace, const Paths& paths, Detail detail = Detail::types, ByName<FilePointer> instead = {});
   Index(const Index&) = delete;
   Index& operator=(const Index&) = delete;
   ~Index() = default;
@@ -51,7 +55,8 @@ class Index {
   [[nodiscard]] static Paths paths_to_read(Workspace& workspace, const std::string& path);
   /// Enough to find every use of the name at this place, and little more: a name that no other file can see costs the
   /// same in a project of any size.
-  [[nodiscard]] static std::unique_ptr<Index> for_uses(Workspace& workspace, const std::string& path, std::uint32_t offset);
+  [[nodiscard]] static std::unique_ptr<Index> for_uses(Workspace& workspace, const std::string& path,
+                                                       std::uint32_t offset);
 
   /// The version that the index is of.
   [[nodiscard]] const File& file(const std::string& path);
@@ -73,11 +78,13 @@ class Index {
  private:
   friend class Indexer;
 
+  void note_context(const Syntax& value, const Context& context);
   Rulebook& rulebook(const JsonRef& root, const JsonRef& held_files);
   [[nodiscard]] Result<JsonRef> open(const std::string& path, const JsonRef& held_files);
 
   Workspace& workspace_;
   Paths roots_;
+  Detail detail_;
   ByName<FilePointer> files_;
   std::map<const Syntax*, GameNames> vocabularies_;
   std::deque<Rulebook> rulebooks_;

@@ -69,7 +69,7 @@ void Indexer::visit(const JsonRef& json, Construct is, Context context) {
     }
   }
   if (json->is(Tag::object) && has_fixed_keys(is)) enter_object(json, piece, context);
-  index_.contexts_.try_emplace(json.syntax, context);
+  index_.note_context(*json.syntax, context);
   if (json->is(Tag::string)) return visit_string(json, is, context);
   if (is == Construct::expectation && json->items().size() == 2 && json->items()[0].is(Tag::string))
     visit_expected(json.with(json->items()[1]), json->items()[0].text(), context);

@@ -36,7 +36,7 @@ void Indexer::use_rules(const JsonRef& rules, Context& context) {
 void Indexer::visit_scenario(const JsonRef& json, Context& context) {
   const Piece scenario{json.syntax, Construct::scenario};
   if (const Syntax* rules = json->find("rules")) use_rules(json.with(*rules), context);
-  index_.contexts_.try_emplace(json.syntax, context);
+  index_.note_context(*json.syntax, context);
   for (const Syntax& member : json->items()) {
     const Construct expected = scenario.expects(member.key);
     if (expected != Construct::rules && expected != Construct::held_files && expected != Construct::step &&

@@ -34,7 +34,8 @@ std::optional<Diagnostic> doubt_about(Index& index, const std::vector<Mention>& 
       return mend(path);
   }
   for (const Mention& mention : group) {
-    if (mention.rules != nullptr && !mention.rules->is_whole) return mend(cat(mention.rules->root.source->name, ", or a file that it names,"));
+    if (mention.rules != nullptr && !mention.rules->is_whole)
+      return mend(cat(mention.rules->root.source->name, ", or a file that it names,"));
   }
   for (const JsonRef& text : index.expressions) {
     if (expression_of(text) == nullptr && text->text().find(name) != std::string_view::npos)
@@ -55,7 +56,7 @@ std::optional<Diagnostic> objection_to(const std::vector<Mention>& group) {
   if (first.kind == SymbolKind::builtin || is_sent_by_engine(first.kind, first.name) ||
       (first.kind == SymbolKind::local && !any([](const Mention& each) { return each.defines; })))
     return Diagnostic{.message = cat(in_quotes(first.name), " is a word of the language")};
-  if (first.kind == SymbolKind::field || any([](const Mention& each) { return each.symbol->of_game; }))
+  if (any([](const Mention& each) { return is_field(each) || each.symbol->of_game; }))
     return Diagnostic{.message = cat(named(first), " has its name from the game"),
                       .fix = "rename it in the game's code"};
   if (first.kind <= SymbolKind::value && !any([](const Mention& each) { return each.symbol->written; }))
@@ -77,8 +78,9 @@ bool clashes(const Symbol& renamed, std::string_view name, const Index& index) {
 }
 
 std::size_t count_broken(const Index& index) {
-  return static_cast<std::size_t>(std::count_if(index.mentions.begin(), index.mentions.end(),
-                                                [](const Mention& each) { return each.rules != nullptr && !each.rules->is_whole; }));
+  return static_cast<std::size_t>(std::count_if(index.mentions.begin(), index.mentions.end(), [](const Mention& each) {
+    return each.rules != nullptr && !each.rules->is_whole && !is_field(each);
+  }));
 }
 
 }  // namespace
@@ -147,7 +149,7 @@ Result<ByName<Splices>> rename(Workspace& workspace, const std::string& path, st
 
   const auto count_named = [name](const Index& some) {
     return std::count_if(some.mentions.begin(), some.mentions.end(),
-                         [name](const Mention& each) { return each.symbol->name == name; });
+                         [name](const Mention& each) { return each.symbol->name == name && !is_field(each); });
   };
   const bool is_taken = clashes(symbol, name, before) || is_sent_by_engine(symbol.kind, name);
   const auto wanted = std::tuple(groups.pattern(), count_named(before) + std::ssize(uses), count_broken(before));
@@ -158,11 +160,10 @@ Result<ByName<Splices>> rename(Workspace& workspace, const std::string& path, st
     renamed[file] = std::make_shared<File>(File{recover_json(spliced(before.file(file).source().text, splices), file)});
   // A project's index is large, so only one is held at a time.
   index.reset();
-  const Index after(workspace, roots, std::move(renamed));
+  const Index after(workspace, roots, Detail::names, std::move(renamed));
   if (!is_taken && std::tuple(Groups(after).pattern(), count_named(after), count_broken(after)) == wanted) return edits;
-  return Diagnostic{
-      .message = cat("calling ", old, " ", in_quotes(name), " would change what the rules mean"),
-      .fix = "choose a name that is not taken, of letters, digits and _"};
+  return Diagnostic{.message = cat("calling ", old, " ", in_quotes(name), " would change what the rules mean"),
+                    .fix = "choose a name that is not taken, of letters, digits and _"};
 }
 
 }  // namespace sutra::detail

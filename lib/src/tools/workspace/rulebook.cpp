@@ -32,7 +32,7 @@ Place place_of_key(const JsonRef& member) {
 }
 
 Rulebook::Rulebook(JsonRef written, FileOpener open_file, Symbols& symbols,
- const Function<const GameNames&(const JsonRef& vocabulary)>& names_in)
+                   const Function<const GameNames&(const JsonRef& vocabulary)>& names_in)
     : root(std::move(written)),
       entity(&symbols.make_type("object", true)),
       game(&symbols.make_type("object", true)),

@@ -9,7 +9,7 @@ namespace sutra::detail {
 
 /// A vocabulary's names and types. All the rules that name it share them.
 struct GameNames {
-  GameNames(const JsonRef& vocabulary, Symbols& symbols);
+  GameNames(const JsonRef& vocabulary, Symbols& symbols, bool with_fields);
 
   Type* entity = nullptr;
   Type* game = nullptr;

@@ -36,7 +36,8 @@ Symbol& Symbols::make(SymbolKind kind, std::string_view name) {
   return all.emplace_back(Symbol{.kind = kind,
                                  .name = std::string(name),
                                  .type = &make_type({}, true),
-                                 .outputs = kind == SymbolKind::task ? &make_type({}, true) : nullptr, .number = all.size()});
+                                 .outputs = kind == SymbolKind::task ? &make_type({}, true) : nullptr,
+                                 .number = all.size()});
 }
 
 Type& Symbols::make_type(std::string_view name, bool is_open) { return types_.emplace_back(Type{name, is_open}); }

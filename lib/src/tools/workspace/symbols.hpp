@@ -80,6 +80,8 @@ struct Mention {
   bool defines = false;
 };
 
+[[nodiscard]] inline bool is_field(const Mention& mention) { return mention.symbol->kind == SymbolKind::field; }
+
 /// Owns the symbols and types of an index.
 class Symbols {
  public:

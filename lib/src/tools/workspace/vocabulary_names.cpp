@@ -7,8 +7,8 @@ namespace {
 
 class VocabularyNames {
  public:
-  VocabularyNames(const JsonRef& file, GameNames& names, Symbols& symbols)
-      : file_(file), names_(names), symbols_(symbols) {}
+  VocabularyNames(const JsonRef& file, GameNames& names, Symbols& symbols, bool with_fields)
+      : file_(file), names_(names), symbols_(symbols), with_fields_(with_fields) {}
 
   void learn() {
     for (std::size_t i = 0; i < items("types").size(); ++i) listed_.push_back(&symbols_.make_type("object"));
@@ -77,7 +77,8 @@ class VocabularyNames {
   }
 
   void add_fields(Type& record, const Syntax& json) {
-    for (const Syntax& member : items_of(json.find("fields"))) {
+    record.is_open = !with_fields_;
+    for (const Syntax& member : items_of(with_fields_ ? json.find("fields") : nullptr)) {
       Symbol& field = supply(symbols_.make(SymbolKind::field, member.key), place_of_key(file_.with(member)));
       field.type = type(&member);
       field.is_optional = member.find("optional") != nullptr;
@@ -111,13 +112,14 @@ class VocabularyNames {
   const JsonRef& file_;
   GameNames& names_;
   Symbols& symbols_;
+  bool with_fields_;
   std::vector<Type*> listed_;
 };
 
 }  // namespace
 
-GameNames::GameNames(const JsonRef& vocabulary, Symbols& symbols) {
-  VocabularyNames(vocabulary, *this, symbols).learn();
+GameNames::GameNames(const JsonRef& vocabulary, Symbols& symbols, bool with_fields) {
+  VocabularyNames(vocabulary, *this, symbols, with_fields).learn();
 }
 
 }  // namespace sutra::detail

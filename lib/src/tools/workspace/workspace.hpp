@@ -66,7 +66,9 @@ class Workspace {
   [[nodiscard]] Paths scenarios_of(const std::string& path);
   /// The files that name it themselves.
   [[nodiscard]] Paths namers_of(const std::string& path) const;
-  [[nodiscard]] bool is_included(const std::string& path) const { return !namers_of(path, Link::Kind::include).empty(); }
+  [[nodiscard]] bool is_included(const std::string& path) const {
+    return !namers_of(path, Link::Kind::include).empty();
+  }
   /// The roots and the scenario files that lead to it, at any remove.
   [[nodiscard]] Paths readers_of(const std::string& path);
   /// All that it names, at any remove. It comes first itself.
