@@ -3,7 +3,7 @@
 /** @import {Item, Moment, Shown} from "./trace.js" */
 
 /** @param {Item} item */
-const nameOf = (item) => `“${item.text.replace(/ \(score: .*| \{.*/s, "").slice(0, 60)}”`;
+const nameOf = (item) => `“${item.text.replace(/^score: .*?: | \(score: .*| \{.*/gs, "").slice(0, 60)}”`;
 
 /**
  * @param {Moment} moment

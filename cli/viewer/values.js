@@ -42,7 +42,7 @@ export const withShortNumbers = (text) =>
   text.replace(/"(?:[^"\\]|\\.)*"|(?<=^|[ (:[,])-?\d+\.\d{7,}(?![\de])/g, (found) => {
     const short = found.startsWith('"') ? found : String(Number(Number(found).toPrecision(Math.max(5, found.indexOf(".") + 2))));
     return short === found ? found : `≈${short}`;
-  });
+  }).replaceAll(" = ≈", " ≈ ");
 
 /** @param {Row[]} rows */
 function linesOf(rows) {

@@ -149,6 +149,49 @@ test("Enter goes on to events, Escape clears the filter, and no control keeps th
   assert.equal(await page.inputValue("#entity"), "0");
 });
 
+test("every variable is shown at every moment, with a loop's item and a long value", async (t) => {
+  const long = { story: "x".repeat(100) };
+  const rules = {
+    variables: { n: 0, same: 1, diary: null },
+    tree: [{ set: { n: { $expr: "n + 0.1" }, same: 1, diary: long } }, { each: "stop", in: "route", do: { wait: 1 } }],
+  };
+  const page = await open(t, write("rules.json", rules), { entities: [{ route: [7, 8, 9] }], dt: 1, steps: [{ ticks: 3 }] });
+  await page.keyboard.press("End");
+  assert.match(await page.innerText("#values"), /n\s+≈0\.3\s+same\s+1\s+Loop\s+stop\s+9/);
+  await page.keyboard.press("ArrowLeft");
+  assert.match((await page.locator("#values .changed").allInnerTexts()).join(), /^n\s+0\.2,stop\s+8$/);
+  assert.doesNotMatch(await page.innerText("#log"), /same/);
+  assert.match(await page.locator(".entry", { hasText: "diary" }).getAttribute("title"), new RegExp(long.story));
+  assert.match(await page.innerText("#file"), /rules\.json$/);
+});
+
+test("a reload that inserts a branch halts nothing, and an assume and a refused reload say what they are", async (t) => {
+  const branch = (task, test) => ({ if: test, sequence: [{ task }] });
+  const rules = (...more) => ({ conditions: { sees: { type: "customFunction" } }, tree: { selector: [...more, branch("chase", "sees"), branch("roam", "true"), { disabled: true, action: "spare" }] } });
+  const steps = [{}, { reload: rules(branch("flee", "false")) }, { assume: { sees: false } }, { reload: { tree: { wait: -1, wiat: 2 } }, error: "wiat" }, {}];
+  const page = await open(t, write("rules.json", rules()), { entities: [{}], assume: { sees: false }, steps });
+  assert.match(await page.innerText("#tree"), /spare/);
+  await row(page, "do the task roam").click();
+  for (let i = 0; i < 6; i++) {
+    await page.keyboard.press("ArrowRight");
+    assert.ok(!Object.values(await results(page)).includes("halted"));
+    assert.match(await page.innerText("#details"), /^do the task roam/);
+  }
+  assert.match(await page.innerText("#log"), /reload\n[^]*assume sees[^]*reload refused/);
+});
+
+test("a search goes on from the moment that is shown, the entity list takes its arrows, and a consume is logged", async (t) => {
+  const rules = { on: { hit: [{ action: "block" }, { consume: true }] }, tree: { action: "breathe" } };
+  const page = await open(t, write("rules.json", rules), { entities: [{}, {}], steps: [{ ticks: 5 }, { send: [{ name: "hit" }] }] });
+  assert.match(await page.innerText("#log"), /consume/);
+  for (const key of ["ArrowRight", "ArrowRight", "/"]) await page.keyboard.press(key);
+  await page.keyboard.type("breathe\n\n");
+  assert.match(await page.innerText("#tick"), /^tick 3 of/);
+  await page.focus("#entity");
+  await page.keyboard.press("ArrowDown");
+  assert.equal(await page.inputValue("#entity"), "1");
+});
+
 test("a rule file's view has its definitions and modifiers", async (t) => {
   const rules = {
     attributes: { speed: { base: 1 } },

@@ -7,7 +7,7 @@ const COOKBOOK = "docs/examples/cookbook";
 test("what a file inherits is drawn, runs, and is overridden or opened where it is written", async (t) => {
   const folder = makeFolder(t, COOKBOOK);
   const page = await open(t, await serve(folder, "veteran.json"));
-  await has(page.card("veteran"), /based on hauler\.json/);
+  await has(page.card("veteran"), /extends hauler\.json/);
   await has(page.card("work"), /from hauler\.json/);
   assert.doesNotMatch(await page.card("flee").innerText(), /from/);
   assert.equal(await page.card("do the task run").count(), 0);
@@ -56,7 +56,7 @@ test("a run is kept beside a shared set-up, with the game's types", async (t) =>
   const page = await open(t, await serve(folder));
   await page.keys("Control+p");
   await page.choose("rules/scout.json");
-  await has(page.card("scout"), /from rules\/guard\.json: suspicion, foe, lead, damage, gap/);
+  await page.getByTitle("Inherited from rules/guard.json").and(page.button("suspicion")).waitFor();
   await page.keys("Control+p");
   await page.choose("rules/guard.json");
   await page.card("guard").waitFor();

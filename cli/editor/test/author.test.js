@@ -52,21 +52,15 @@ test("a whole guard is made from nothing, by keyboard alone and with no JSON", a
   await page.keyboard.type("isHurt\n");
   await page.fillIn("isHurt", "health < 25\n");
   await add("selector", /the first of these/);
-  await page.keys("e");
-  await page.locator(".inspector :focus").waitFor();
-  while (!(await page.locator("button:focus", { hasText: "Add a key" }).count())) await page.keys("Tab");
-  await page.keys("Enter");
-  await page.choose("reactive");
+  await page.keys("r");
   await page.isSelected(/choosing again/);
-  await page.locator('[aria-label="reactive"]:focus').waitFor();
-  await page.keys("Escape");
   await add("flee", "do the task flee");
   await page.keys("e");
   await page.fillIn("task", "");
   await page.keys("Shift+Tab");
   await page.fillIn("if", "isH");
   await page.getByRole("option", { name: /isHurt/ }).waitFor();
-  await page.keys("Enter", "Enter");
+  await page.keys("Tab", "Enter");
   await page.isSelected("if isHurt, do the task flee");
   await add("sequence", "do these steps in order");
   await add("patrol", "do the task patrol");
@@ -155,7 +149,7 @@ test("a subtree is extracted, entered and left, and a rename reaches every file"
   const folder = makeFolder(t, { "sentry.json": SENTRY, "sentry.test.json": scenario });
   const page = await open(t, await serve(folder));
   await page.card("do these steps in order").click();
-  await page.button("Extract a subtree").click();
+  await page.keys("x");
   await page.choose("patrol");
   await page.card("run the subtree patrol").dblclick();
   await page.card("wait 2 seconds").waitFor();
@@ -201,7 +195,7 @@ test("a state machine is drawn and edited", async (t) => {
   await page.isSelected("open → shut");
   await page.getByLabel("taken").selectOption("after");
   await page.field("after").fill("3");
-  await has(page.card("open → shut"), /after 3 seconds/);
+  await has(page.card("open → shut"), /after 3 s/);
   await page.card("open").click({ button: "right" });
   await page.choose("on entering");
   await page.getByText("Add a node", { exact: true }).first().waitFor();
@@ -248,7 +242,7 @@ test("scores and a subtree's options are given in the forms", async (t) => {
   };
   const folder = makeFolder(t, { "a.json": JSON.stringify(rules, null, 2) });
   const page = await open(t, await serve(folder));
-  await page.card(/rest/).click();
+  await page.card("run the subtree rest").click();
   await page.field("score").fill("anger * 2");
   await page.field("Add to options").click();
   await page.getByRole("option", { name: /delay/ }).click();
@@ -344,6 +338,7 @@ test("after Escape or a click on a command, keys are not typed into the file", a
   await page.keys("j", "Backspace");
   await page.button("Try").click();
   await inPicture.waitFor();
+  await page.button("Text panel").click();
   await page.field("The file's text").click();
   await page.button("Step").click();
   await page.keys(".");
@@ -450,14 +445,26 @@ test("a change on disk shows at once, and under unsaved work neither version is 
   assert.equal(folder.read("sentry.json"), SENTRY.replace("25", "30").replace("idle", "doze").replace("2.0", "5"));
 
   await clash("6", SENTRY.replace("2.0", "7"));
-  await page.button("Combine them").click();
-  await has(page.locator(".notice"), /same lines/);
+  await has(page.getByRole("alert"), /Yours, at line 9\s.*"wait": 6[^]*On disk, at line 9\s.*"wait": 7/);
+  await page.shoot("clash");
+  assert.ok(await page.button("Combine them").isDisabled());
   await page.button("Keep mine").click();
   await has(page.locator(".notice"), /is kept as/);
-  const kept = /\.sutra\S+/.exec(await page.locator(".notice").innerText())[0];
+  const kept = /\.sutra\S+json/.exec(await page.locator(".notice").innerText())[0];
   await page.saveAll();
   assert.match(folder.read("sentry.json"), /"wait": 6/);
   assert.equal(folder.read(kept), SENTRY.replace("2.0", "7"));
+
+  // The next line is no conflict.
+  await clash("8", SENTRY.replace("2.0", "6").replace("25", "30").replace("idle", "nap"));
+  await page.button("Combine them").click();
+  await page.saveAll();
+  assert.equal(folder.read("sentry.json"), SENTRY.replace("2.0", "8").replace("25", "30").replace("idle", "nap"));
+
+  await page.keys("Control+k");
+  await page.choose("put aside");
+  await page.getByRole("option", { name: /sentry/ }).click();
+  await page.card("wait 7 seconds").waitFor();
 });
 
 test("unsaved work outlasts the tab and the server, and goes over to a second tab", async (t) => {

@@ -4,7 +4,8 @@ import { after, before, describe, test } from "node:test";
 import { openIn, plainly, savesAs, startBrowser } from "./drivers.js";
 import { eventually, makeFolder, open, serve } from "./support.js";
 
-const actions = (...names) => `{\n  "tree": [\n${names.map((name) => `    { "action": "${name}" }`).join(",\n")}\n  ]\n}\n`;
+const actions = (...names) =>
+  `{\n  "tree": [\n${names.map((name) => `    { "action": "${name}" }`).join(",\n")}\n  ]\n}\n`;
 const TEXT = "The file's text";
 const MACHINE = {
   initial: "shut",
@@ -103,7 +104,10 @@ for (const name of ["Chromium", "Firefox", "WebKit"]) {
       await page.keys("Control+x");
       await shows(/^(?![^]*slam)/);
       await page.keys("Control+v");
-      const sorted = () => ({ ...json(), transitions: json().transitions.sort((a, b) => b.from.localeCompare(a.from)) });
+      const sorted = () => ({
+        ...json(),
+        transitions: json().transitions.sort((a, b) => b.from.localeCompare(a.from)),
+      });
       await savesAs(page, sorted, MACHINE);
       await select("shut");
       await page.keys("Control+c", "Control+v");

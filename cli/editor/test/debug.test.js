@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, has, makeFolder, open, serve } from "./support.js";
 
 const status = (page) => page.locator(".game-status");
+const banner = (page) => page.getByRole("status", { name: "Breakpoint" });
 const tickOf = async (page) => Number(/\d+/.exec(await page.getByLabel("Tick", { exact: true }).innerText())[0]);
 const shows = (page, name, result) =>
   eventually(async () => assert.equal(await page.card(name).getAttribute("data-result"), result));
@@ -45,7 +46,7 @@ test("an agent is watched, paused, stepped, changed and scrubbed", async (t) => 
   await sleep(300);
   assert.equal(await tickOf(page), tick + 1);
 
-  await type(page.field("entity health"), "lots");
+  await type(page.field("entity health"), "'lots'");
   await has(page.locator(".notice"), /Cannot write to "health"/);
   await type(page.field("entity health"), "1,5");
   await has(page.locator(".notice"), /"1,5" is no number/);
@@ -68,14 +69,14 @@ test("an agent is watched, paused, stepped, changed and scrubbed", async (t) => 
 
 test("a breakpoint holds through edits, a hot reload, a new page and a restart of the game", async (t) => {
   const { folder, page } = await waitForGame(t, "tower.json");
-  await page.button("shoot").click();
+  await page.card("shoot").dblclick();
   await page.card(/fire/).click();
   await page.keys("b");
-  const breakpoint = page.getByLabel("Breakpoints").getByRole("group");
+  const breakpoint = page.getByLabel("Breakpoints", { exact: true }).getByRole("group");
   await type(breakpoint.getByLabel("Condition"), "inState('archer') and rank == 1");
   await breakpoint.getByLabel("any agent").check();
   const game = startGame(folder);
-  await has(status(page), /Stopped at fire/);
+  await has(banner(page), /Stopped at fire/);
   await page.isSelected(/fire/);
   await shows(page, /fire/, "success");
   await has(page.getByRole("button", { pressed: true }), /archer/);
@@ -92,7 +93,7 @@ test("a breakpoint holds through edits, a hot reload, a new page and a restart o
     const before = await tickOf(page);
     await page.button("Play").click();
     await eventually(async () =>
-      assert.ok((await tickOf(page)) > before && /Stopped at fire/.test(await status(page).innerText())),
+      assert.ok((await tickOf(page)) > before && /Stopped at fire/.test(await banner(page).innerText())),
     );
   };
   await stopsAgain();
@@ -108,7 +109,7 @@ test("a breakpoint holds through edits, a hot reload, a new page and a restart o
   await page.button("Debug").click();
   await has(breakpoint, /fire/);
   startGame(folder);
-  await has(status(page), /Stopped at fire/);
+  await has(banner(page), /Stopped at fire/);
 });
 
 test("a breakpoint shows its own moment, and a mistake in its condition or in a saved file is told", async (t) => {
@@ -124,11 +125,11 @@ test("a breakpoint shows its own moment, and a mistake in its condition or in a 
   const page = await open(t, await serve(folder, "creep.json"));
   await page.button("Debug").click();
   startGame(folder);
-  const row = page.getByLabel("Breakpoints").getByRole("group");
+  const row = page.getByLabel("Breakpoints", { exact: true }).getByRole("group");
   await has(row, /helth[^]*health/);
   await type(page.field("Condition"), "health < 1");
   await row.getByText("helth").waitFor({ state: "detached" });
-  await has(status(page), /Stopped at add bounty/);
+  await has(banner(page), /Stopped at Set/);
   await shows(page, /add bounty/, "success");
   await page.button("to the present").click();
 
@@ -153,9 +154,43 @@ test("an event breaks, and a game that is stopped goes on when the editor vanish
   await type(page.field("Condition"), "event.damage >= 8");
   await page.getByLabel("any agent").check();
   const game = startGame(folder, 6);
-  await has(status(page), /Stopped at event hit/);
+  await has(banner(page), /Stopped at event hit/);
   await has(page.getByLabel("Events", { exact: true }), /send hit/);
   await server.end();
   assert.match(await game.line(), /^round 1/);
   assert.deepEqual([await game.ended, game.errors()], [[0, null], ""]);
+});
+
+test("a stopped game keeps its stop and its recordings, and a breakpoint that cannot fire says why", async (t) => {
+  const { folder, page } = await waitForGame(t, "creep.json");
+  const rows = page.getByLabel("Breakpoints", { exact: true }).getByRole("group");
+  await page.button("on an event").click();
+  await page.choose("hit");
+  await page.getByLabel("any agent").check();
+  startGame(folder);
+  await has(banner(page), /Stopped at event hit/);
+  const agent = (
+    await page.getByLabel("Agents", { exact: true }).getByRole("button", { pressed: true }).innerText()
+  ).trim();
+  const events = await page.getByLabel("Events", { exact: true }).innerText();
+  await page.getByRole("button", { name: /^tower \d+ archer/ }).click();
+  await page.button("Edit").click();
+  await has(banner(page), /Stopped at event hit/);
+  // A game goes on after three seconds without a word from the editor.
+  await sleep(3500);
+  await page.button("Debug").click();
+  await has(status(page), /Stopped/);
+  await page.getByLabel("Agents", { exact: true }).getByRole("button", { name: agent }).click();
+  await eventually(async () => assert.equal(await page.getByLabel("Events", { exact: true }).innerText(), events));
+
+  await type(page.field("Condition"), "event.damge > 1");
+  await page.button("Go on").click();
+  await has(banner(page), /no answer.*damge/);
+  await page.button("on an event").click();
+  await page.choose("hitt");
+  await has(rows.last(), /No rule fires or hears "hitt".*"hit"/);
+  await page.card("do the task walk").click();
+  await page.keys("b");
+  await page.getByRole("button", { name: /^tower \d+ archer/ }).click();
+  await has(rows.last(), /tower \d+ does not run creep\.json/);
 });

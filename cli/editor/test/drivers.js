@@ -61,7 +61,7 @@ export async function openIn(driver, server) {
         await actions.perform();
       }
     },
-    type: (text) => driver.actions().sendKeys(text).perform(),
+    type: (text) => driver.actions().sendKeys(text.replaceAll("\n", Key.ENTER)).perform(),
   };
 }
 

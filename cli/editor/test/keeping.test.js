@@ -50,15 +50,18 @@ test("a name that is typed into the palette is not swapped for a kind of node", 
 });
 
 test("a comment outlasts its field being emptied", async (t) => {
-  const text = '{\n  "tree": [\n    {\n      // Only when hurt.\n      "if": "a", // tuned\n      "action": "b"\n    }\n  ]\n}\n';
+  const text =
+    '{\n  "tree": [\n    {\n      // Only when hurt.\n      "if": "a", // tuned\n      "action": "b"\n    }\n  ]\n}\n';
   const folder = makeFolder(t, { "a.json": text });
   const page = await open(t, await serve(folder));
   await page.card("if a, b").click();
   await page.field("if").click();
   await page.keys("End", "Backspace");
-  await page.card("if a, b").waitFor({ state: "detached" });
+  await page.waitForTimeout(300);
   await page.keyboard.type("c");
   await savesAs(page, () => folder.read("a.json"), text.replace('"a"', '"c"'));
+  await page.keys("Backspace");
+  await savesAs(page, () => folder.read("a.json").match(/"if"|\/\/.*/g), ["// Only when hurt.", "// tuned"]);
 });
 
 test("discarding a rename discards it in every file", async (t) => {
@@ -119,7 +122,9 @@ test("one server has a folder, though two start at once or its note is removed",
 });
 
 test("a save and Ctrl-C do not wait for a run", async (t) => {
-  const slow = { tree: [{ each: "range(3000)", as: "i", do: [{ if: "sum(range(900)) < i * 0", action: "never" }] }] };
+  const slow = {
+    tree: [{ each: "i", in: "range(900)", do: [{ if: "sum(range(900), n => n * i) < 0", action: "never" }] }],
+  };
   const folder = makeFolder(t, {
     "a.json": pretty(slow),
     "a.test.json": pretty({ rules: "a.json", entities: [{}], steps: [{ ticks: 1_000_000 }] }),
@@ -164,7 +169,9 @@ test("keys work on a Russian layout and a Mac, and an input method keeps its Ent
   const send = (init) =>
     page.evaluate(
       (given) =>
-        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { bubbles: true, cancelable: true, ...given })),
+        document.activeElement.dispatchEvent(
+          new KeyboardEvent("keydown", { bubbles: true, cancelable: true, ...given }),
+        ),
       init,
     );
   await page.card("a1").click();
@@ -195,7 +202,6 @@ for (const [seed, path] of [
     const page = await open(t, await serve(folder, path));
     let state = seed;
     const anyOf = (all) => all[(state = (state * 48271) % 2147483647) % all.length];
-    const walks = ["ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight", "ArrowUp", "ArrowLeft"];
     const edits = [
       ["d"],
       ["r"],
@@ -208,22 +214,23 @@ for (const [seed, path] of [
       ["k", "parallel"],
       ["a", "wait"],
     ];
-    if (seed === 2) await page.card("withToken").dblclick();
+    await page.card(seed === 1 ? "combat" : "withToken").dblclick();
     const seen = new Set();
     for (let round = 0; round < 40; round++) {
-      await page.keys(anyOf(walks), anyOf(walks), anyOf(walks));
-      const [key, ...rest] = anyOf(edits);
-      await page.keys(key);
-      // Keys are held in their order, so the save comes after the list has opened, or has not.
-      const isList = /^[wka]$/.test(key) && (await page.getByRole("dialog").waitFor({ timeout: 500 }).then(() => true, () => false));
-      if (isList) await page.choose(rest[0]);
-      else if (key.startsWith("Control")) await page.keys(...rest);
+      const nodes = await page.locator(".card.node").all();
+      await anyOf(nodes.length > 0 ? nodes : await page.locator(".card").all()).dispatchEvent("click");
+      const [key, ...rest] = nodes.length > 0 ? anyOf(edits) : ["a", "wait"];
+      await page.keys("Escape", key);
+      await (/^[wka]$/.test(key) ? page.choose(rest[0]) : page.keys(...rest));
+      // Keys keep their order, so the edit is done when this list opens.
+      await page.keys("Escape", "Control+k");
+      await page.getByRole("combobox", { name: "Commands" }).waitFor();
       await page.keys("Escape");
       await page.saveAll();
       seen.add(folder.read(path));
       assert.equal(await page.locator(".is-stale").count(), 0);
     }
-    assert.ok(seen.size > 12, `only ${seen.size} versions`);
+    assert.ok(seen.size > 15, `only ${seen.size} versions`);
     await page.keys(...Array(100).fill("Control+z"));
     await savesAs(page, () => folder.read(path), before);
   });

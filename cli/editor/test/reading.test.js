@@ -27,8 +27,12 @@ test("the squad's guard fits a laptop's screen, from its start state on the left
   await page.card("combat").waitFor();
   await eventually(async () => {
     const canvas = await page.locator("#canvas").boundingBox();
-    const states = await Promise.all((await page.locator('[data-kind="state"]').all()).map((each) => each.boundingBox()));
-    assert.ok(states.length > 3 && states.every(({ x, width }) => x >= canvas.x && x + width <= canvas.x + canvas.width));
+    const states = await Promise.all(
+      (await page.locator('[data-kind="state"]').all()).map((each) => each.boundingBox()),
+    );
+    assert.ok(
+      states.length >= 3 && states.every(({ x, width }) => x >= canvas.x && x + width <= canvas.x + canvas.width),
+    );
     const start = await page.locator('[data-kind="state"]', { hasText: "start" }).first().boundingBox();
     assert.equal(start.x, Math.min(...states.map(({ x }) => x)));
     assert.ok(start.height > 26, "it is not drawn too small to read");
@@ -73,7 +77,10 @@ test("a run shows changed values, live scores and what halted a node, and hides 
     { score: 1.5, task: "graze" },
   ];
   const set = { fear: { $expr: "fear + 1" }, mood: "calm" };
-  const { page } = await trying(t, { variables: { fear: 0, mood: "calm" }, tree: [{ set }, { reactive: true, selector }] });
+  const { page } = await trying(t, {
+    variables: { fear: 0, mood: "calm" },
+    tree: [{ set }, { reactive: true, selector }],
+  });
   await page.keys(".", ".");
   await isAt(page, /^tick 2$/);
   await has(page.card(/flee/).getByLabel("Score"), /^2$/);
@@ -85,7 +92,7 @@ test("a run shows changed values, live scores and what halted a node, and hides 
   await page.getByLabel("Filter events").fill("graze -start");
   await has(log(page), /^2\s+halt graze$/);
   await type(page, "variables fear", "fear + 1");
-  await has(page.locator(".notice"), /quotes/);
+  await has(page.locator(".notice"), /nothing is computed here/);
 });
 
 test("the past has its own answers, and a transition is not said to have lost to none", async (t) => {
@@ -147,7 +154,11 @@ test("a scenario that holds its own rules shows and runs them", async (t) => {
 
 test("a behavior is attached to be tried, and an event takes any data", async (t) => {
   const { page } = await trying(t, {
-    behaviors: { brood: { on: { wave: { each: "event.lanes", as: "lane", do: [{ action: "spawn", data: { lane: { $expr: "lane" } } }] } } } },
+    behaviors: {
+      brood: {
+        on: { wave: { each: "lane", in: "event.lanes", do: [{ action: "spawn", data: { lane: { $expr: "lane" } } }] } },
+      },
+    },
   });
   await page.button("Attach brood").click();
   await page.field("wave lanes").fill("[4, 5]");

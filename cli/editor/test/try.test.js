@@ -78,13 +78,13 @@ test("rules are tried with no game, and the run is kept as a scenario that passe
   await has(page.getByRole("status"), /1 passed, 0 failed/);
   await has(page.card(/flee/), /never true/);
   await has(page.card(/attack/), /1×/);
-  await has(page.getByLabel("Scenarios"), /Never reached: .*health is less than 25/);
+  await has(page.getByLabel("Scenarios", { exact: true }), /Never reached: .*health is less than 25/);
   await page.shoot("coverage");
   await page.card("turn").click();
   await page.field("action").fill("spin");
-  await has(page.getByLabel("Scenarios"), /- "turn"\s+\+ "spin"/);
-  await page.button("Step through").click();
-  await isAt(page, /tick 4/);
+  await has(page.getByLabel("Scenarios", { exact: true }), /- "turn"\s+\+ "spin"/);
+  await page.button("Open at the failure").click();
+  await isAt(page, /^tick \d of 4/);
   await has(log(page), /action spin/);
 });
 
@@ -160,12 +160,12 @@ test("a scenario is drawn, and its steps are edited in forms", async (t) => {
   const scenario = '{ "rules": "guard.json", "assume": { "seesFoe": false }, "entities": [{ "health": 80 }] }\n';
   const folder = makeFolder(t, { "guard.json": RULES, "guard.test.json": scenario });
   const page = await open(t, await serve(folder, "guard.test.json"));
-  await page.card("scenario").click();
+  await page.card("Scenario").click();
   await page.field("health").fill("5");
   await page.button("Add a step").click();
-  await page.isSelected("step");
+  await page.isSelected("Step");
   await page.field("ticks").fill("3");
-  await has(page.card("step"), /ticks 3/);
+  await has(page.card("Step"), /ticks 3/);
   await page.saveAll();
   assert.equal(folder.read("guard.test.json"), scenario.replace("80 }]", '5 }], "steps": [{ "ticks": 3 }]'));
 });

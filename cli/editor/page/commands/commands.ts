@@ -394,7 +394,14 @@ export const COMMANDS = {
   left: walking("Left", walkOut),
   right: walking("Right", walkIn),
 
-  save: { label: "Save", icon: Save, keys: "Mod+S", isGlobal: true, run: () => finishTyping().then(saveAll) },
+  // The keys that follow need not wait for the disk.
+  save: {
+    label: "Save",
+    icon: Save,
+    keys: "Mod+S",
+    isGlobal: true,
+    run: () => finishTyping().then(() => attempt(saveAll())),
+  },
   undo: { label: "Undo", icon: Undo2, keys: "Mod+Z", isGlobal: true, run: throughHistory(undo) },
   redo: { label: "Redo", icon: Redo2, keys: "Mod+Shift+Z", isGlobal: true, run: throughHistory(redo) },
   redoToo: { label: "Redo", keys: "Mod+Y", isGlobal: true, isHidden: true, run: throughHistory(redo) },

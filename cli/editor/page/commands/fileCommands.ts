@@ -69,7 +69,8 @@ export async function deleteFile(): Promise<void> {
   await inTurn(async () => {
     const unsaved = file.text === file.base ? undefined : await ask("putAside", { path, text: file.text });
     const saved = file.base === null ? undefined : await ask("removeFile", { path });
-    setEditor({ path: "", drawing: undefined, problems: [] });
+    const files = Object.fromEntries(Object.entries(editor().files).filter(([name]) => name !== path));
+    setEditor({ path: "", drawing: undefined, problems: [], files });
     await close(file);
     tellOfAside(`${path} is deleted.`, unsaved ?? saved ?? "", path);
   });

@@ -99,5 +99,5 @@ export function CodeInput(props: Props): ReactNode {
     if (view.current && (!view.current.hasFocus || taken.current !== props.revision)) show(view.current, props.value);
     taken.current = props.revision;
   }, [props.value, props.revision]);
-  return <div className="code-input" ref={host} data-waits={props.onType ? undefined : ""} />;
+  return <div className="code-input" ref={host} data-waits="" />;
 }

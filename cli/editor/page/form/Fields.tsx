@@ -70,8 +70,12 @@ function TextValue({ field }: { field: Field }): ReactNode {
       label={field.key}
       hint={field.hint}
       revision={revision}
-      onType={onType}
-      onDone={(_, isEnter) => void (isEnter && focusCanvas())}
+      // An empty field may remove its key, and so part it from its comments. That waits until the field is left.
+      onType={(text) => text && onType(text)}
+      onDone={(text, isEnter) => {
+        if (!text && field.typed) onType(text);
+        if (isEnter) focusCanvas();
+      }}
       suggest={
         field.code
           ? (typed) => suggest((_, owner) => ({ do: "set", ...owner(field.owner), key: field.key, typed }))

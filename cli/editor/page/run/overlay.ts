@@ -77,10 +77,9 @@ function addTo(marks: Map<number, CardMark>, id: number, shown: Shown, isInner: 
   if (!isInner && isUnderWay(shown.result)) mark.result = shown.result;
   // The card has the condition's name already.
   const reason = shown.visits.at(-1)?.texts[0]?.replace(/^\S+ is (true|false), because /, "");
-  // The scores are on the branches, and of a loop's items the last matters.
-  const own = reason?.startsWith("scores: ")
-    ? []
-    : (reason ?? (shown.effects[0]?.kind === "item" ? effects.slice(-1) : effects.slice(0, 4)));
+  // The scores are on the branches, and of a loop's items the last matters. A write says more than its condition.
+  const done = shown.effects[0]?.kind === "item" ? effects.slice(-1) : effects.slice(0, 4);
+  const own = reason?.startsWith("scores: ") ? [] : done.length > 0 ? done : (reason ?? []);
   const why = withShortNumbers([own, halt].flat().join("; "));
   if (why && (!mark.why || halt.length > 0)) mark.why = mark.why && halt.length > 0 ? halt[0] : why;
   mark.details.push(...halt, ...reasons.slice(0, 40), ...effects.slice(0, 40));

@@ -172,7 +172,7 @@ const Term* PropertyResolver::members(const Term* owner, PropertyPath steps, Sou
       } else if (shape.kind == TypeKind::map || (shape.kind == TypeKind::list && parse_index(step))) {
         terms_.give_shape(*term, shape.element);
         term->optional = true;
-      } else if (const Field* field = find_field(owner_shape, step, place, owner->text.empty())) {
+      } else if (const Field* field = find_field(owner_shape, step, place, owner->text == name_of(Root::entity, {}))) {
         term->detail = field;
         terms_.give_shape(*term, field->shape);
       }
