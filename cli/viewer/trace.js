@@ -26,6 +26,7 @@ import { withChanges } from "./values.js";
  * @property {boolean} isReload Its rules are not those of the moment before.
  * @property {Seen} [seen] The values at the end of its call.
  * @property {Seen} [seenBefore]
+ * @property {string[]} [written] The paths that it changed.
  * @property {Map<number, string>} scores The latest of each child of a selector that is under way, or has just chosen.
  * @property {Map<number, string>} [lastItems] Of each loop that began a round.
  */
@@ -231,6 +232,7 @@ export class Timeline {
       if (result || kind === "same" || kind === "score") return;
       const text = filled(written, call);
       if (kind === "item") return void (number !== null && (moment.lastItems ??= new Map()).set(number, text));
+      if (kind === "write") (moment.written ??= []).push(text.split(" = ")[0]);
       if (kind === "input" && call.call === "send") moment.title ||= text;
       if (kind === "input" && call.call === "reload" && /^(assume|reload refused)/.test(text)) moment.title = text.startsWith("assume") ? "new answers" : "reload refused";
       this.entries.push({ moment, kind, number: ownerOf(moment, mark, before), text: kind === "event" || kind === "input" ? text : `${kind} ${text}` });

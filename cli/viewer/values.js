@@ -83,10 +83,12 @@ function summarise(lines) {
 
 /**
  * @param {Row[]} rows
- * @param {Row[] | undefined} earlier
+ * @param {Row[] | undefined} earlier Nothing if they are not known. What was written is then what has changed.
+ * @param {(path: string) => boolean} isWritten
  */
-function markedLines(rows, earlier) {
+function markedLines(rows, earlier, isWritten) {
   const lines = linesOf(rows);
+  for (const line of earlier ? [] : lines) line.isChanged = isWritten(line.keys.join("."));
   const olds = earlier && earlier !== rows && new Map(linesOf(earlier).map(({ id, text }) => [id, text]));
   for (const line of olds ? lines : []) {
     const was = olds ? olds.get(line.id) : undefined;
@@ -104,10 +106,16 @@ function markedLines(rows, earlier) {
  */
 export function sectionsOf(moment, seen = moment?.seen) {
   if (!seen) return [];
-  const earlier = moment?.seenBefore;
+  /** @param {Group} group */
+  const marked = (group) => {
+    const earlier = moment?.seenBefore?.[group];
+    const isWritten = (/** @type {string} */ path) => !!moment?.written?.includes(group === "game" ? `game.${path}` : path);
+    // A call in a batch has none of the game's values.
+    return markedLines(seen[group], group === "game" && !earlier?.length ? undefined : earlier, isWritten);
+  };
   /** @type {Section[]} */
   const sections = [];
-  const variables = markedLines(seen.variables, earlier?.variables);
+  const variables = marked("variables");
   variables.forEach((line, i) => {
     const [depth, , , , owner, name] = seen.variables[i];
     const kind = moment?.outline.byNumber.get(owner)?.kind ?? "";
@@ -123,5 +131,5 @@ export function sectionsOf(moment, seen = moment?.seen) {
   }
   /** @type {[Group, string][]} */
   const others = [["attributes", "Attributes, as modified"], ["entity", "Entity"], ["game", "Game"]];
-  return [...sections, ...others.map(([group, title]) => ({ group, title, lines: markedLines(seen[group], earlier?.[group]) }))];
+  return [...sections, ...others.map(([group, title]) => ({ group, title, lines: marked(group) }))];
 }

@@ -39,6 +39,11 @@ class Run(CliTest):
         self.assertIn("Example", self.cli("run", "--help").stdout)
         self.assertRegex(self.cli("--version").stdout, r"\d+\.\d+\.\d+")
 
+    def test_an_assumed_answer_makes_no_branch_look_dead(self):
+        rules = self.write("r.json", {"conditions": {"sees": {"type": "customFunction"}}, "tree": {"selector": [{"if": "sees", "action": "a"}, {"action": "b"}]}})
+        for answer in "true", "false":
+            self.assertEqual(self.cli("run", rules, self.write("e.json", {}), "--assume", f"sees={answer}").stderr, "")
+
     def test_missing_definitions_come_from_with_and_assume(self):
         rules = self.write("r.json", {"conditions": {"a": {"type": "customFunction"}}, "tree": [{"if": ["a", "b"], "action": "go"}]})
         entity = self.write("e.json", {"n": 1})

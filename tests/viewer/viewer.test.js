@@ -167,9 +167,11 @@ test("every variable is shown at every moment, with a loop's item and a long val
 
 test("a reload that inserts a branch halts nothing, and an assume and a refused reload say what they are", async (t) => {
   const branch = (task, test) => ({ if: test, sequence: [{ task }] });
-  const rules = (...more) => ({ conditions: { sees: { type: "customFunction" } }, tree: { selector: [...more, branch("chase", "sees"), branch("roam", "true"), { disabled: true, action: "spare" }] } });
-  const steps = [{}, { reload: rules(branch("flee", "false")) }, { assume: { sees: false } }, { reload: { tree: { wait: -1, wiat: 2 } }, error: "wiat" }, {}];
-  const page = await open(t, write("rules.json", rules()), { entities: [{}], assume: { sees: false }, steps });
+  const rules = (...more) => ({ conditions: { sees: { type: "customFunction" } }, tree: { selector: [...more, branch("chase", "sees"), branch("roam", true), { disabled: true, action: "spare" }] } });
+  const steps = [{}, { reload: rules(branch("flee", false)) }, { assume: { sees: false } }, { reload: { tree: { wiat: 2 } } }];
+  const trace = join(folder, "refused.json");
+  assert.throws(() => cli("run", write("rules.json", rules()), write("fixture.json", { entities: [{}], assume: { sees: false }, steps }), "--trace", trace));
+  const page = await open(t, trace);
   assert.match(await page.innerText("#tree"), /spare/);
   await row(page, "do the task roam").click();
   for (let i = 0; i < 6; i++) {

@@ -132,7 +132,7 @@ export interface Clip {
 }
 
 export type Change =
-  | { do: "paste"; clip: Clip; into: Gap | undefined; machine: Owner; top: string }
+  | { do: "paste"; clip: Clip; into: Gap | undefined; machine: Owner; block: string; top: string }
   | { do: "insert"; into: Gap; text: string }
   | { do: "move"; address: string; into: Gap }
   | { do: "removeNode" | "removePart" | "removeKey"; address: string }
@@ -181,7 +181,7 @@ export interface StandIn {
 
 /** With `at`, all after the call of that serial is dropped first. */
 export type Order = { entity?: number; at?: number; isSpawn?: boolean } & (
-  | { do: "start"; path: string; scenario?: Location; failedAt?: FailedAt }
+  | { do: "start"; path: string; formerPath?: string; scenario?: Location; failedAt?: FailedAt }
   | { do: "replay" | "restart" | "look" | "fixed" }
   | { do: "tick"; count: number }
   | { do: "dt" | "seed"; value: number }
@@ -197,7 +197,8 @@ export interface TryState {
   isLoaded: boolean;
   /** The run has been played again, so `news` starts from its beginning. */
   isNew: boolean;
-  problems: { text: string; isError: boolean }[];
+  /** One that came up in the run has the last tick on which it did. */
+  problems: { text: string; isError: boolean; tick?: number }[];
   entities: number;
   dt: number;
   seed: number;

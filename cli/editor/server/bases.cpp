@@ -1,5 +1,6 @@
 #include "bases.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "tools/workspace/moving.hpp"
@@ -17,6 +18,11 @@ std::vector<FilePointer> bases_of(Workspace& workspace, const Source& source) {
     bases.push_back(std::move(base));
   }
   return bases;
+}
+
+bool inherits(Workspace& workspace, const Source& source, const std::string& address) {
+  const std::vector<FilePointer> bases = bases_of(workspace, source);
+  return std::any_of(bases.begin(), bases.end(), [&](const FilePointer& base) { return Rewrite(*base).has(address); });
 }
 
 std::optional<std::string> take_over(Rewrite& file, Workspace& workspace, const std::string& path) {

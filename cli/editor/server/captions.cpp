@@ -78,9 +78,10 @@ void add_node_caption(json& item, Piece node, const Source& source) {
   for (const char* table : {"data", "options"}) parts.push_back(listed(says.members(table, ": "), ", "));
   parts.insert(parts.end(),
                {listed(says.members("out", " → "), ", "), says.value("seconds", "", " s"), says.value("times", "", "×"),
-                says.value("for", "for ", " s"), says.value("bias", "bias "), says.value("weights", "weights "),
-                says.value("shared", "shared as "), kind == NodeKind::parallel ? says.value("succeed", "needs ") : ""});
+                says.value("for", "for ", " s"), says.value("bias", "bias "), says.value("shared", "shared as "),
+                kind == NodeKind::parallel ? says.value("succeed", "needs ") : ""});
   item["detail"] = listed(std::move(parts), ", ");
+  if (node.member("weights") != nullptr) item["rows"].push_back(says.value("weights", "weights "));
   if (node.member("if") != nullptr) item["guard"] = says.condition("if");
   if (node.member("score") != nullptr) item["score"] = says.value("score");
   for (const char* flag : {"reactive", "shuffle", "resume", "stagger", "main"}) {

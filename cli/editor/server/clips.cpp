@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bases.hpp"
 #include "changes.hpp"
 
 namespace cli::editor {
@@ -35,6 +36,7 @@ json needs_of(Workspace& workspace, const Source& source, std::vector<Place> pla
       json& need = needs.emplace_back(
           json{{"table", is_variable ? "variables" : plural(static_cast<Table>(symbol.kind))}, {"name", symbol.name}});
       const std::string address = address_at(written.source->root, written->offset);
+      if (is_variable && !owner_of(owner_of(address)).empty()) need["isLocal"] = true;
       const bool is_block = symbol.kind == SymbolKind::subtree || symbol.kind == SymbolKind::behavior;
       if (!is_variable && home != source.name && owner_of(owner_of(address)).empty() && workspace.is_included(home))
         need["library"] = home;
@@ -94,20 +96,22 @@ json with_states_in_text(json clip) {
 
 class StatePaster {
  public:
-  StatePaster(Rewrite& file, const json& clip, std::string machine)
-      : file_(file), clip_(clip), machine_(std::move(machine)) {}
+  StatePaster(Rewrite& file, Workspace& workspace, const json& clip, std::string machine)
+      : file_(file), workspace_(workspace), clip_(clip), machine_(std::move(machine)) {}
 
-  std::string paste(Workspace& workspace) {
+  std::string paste() {
     std::string first;
     for (const json& state : clip_.at("states")) {
       const std::string old = text_at(state, "name");
       std::string name = old;
-      for (int number = 2; has_state(name) || is_copied_too(name, old); ++number) name = old + std::to_string(number);
+      // One that was cut may have been an override, and is one again.
+      const auto is_taken = [&] { return is_at_home_ && name == old ? has_own_state(name) : has_state(name); };
+      for (int number = 2; is_taken() || is_copied_too(name, old); ++number) name = old + std::to_string(number);
       names_[old] = name;
       const std::string address = *change_blocks(
           file_,
           {{"do", "define"}, {"owner", machine_}, {"table", "states"}, {"name", name}, {"text", state.at("text")}},
-          workspace);
+          workspace_);
       if (first.empty()) first = address;
       // A state that comes back under its own name was cut, and gets back all that went with it.
       is_back_ = is_back_ && name == old;
@@ -119,8 +123,13 @@ class StatePaster {
   }
 
  private:
-  [[nodiscard]] bool has_state(std::string_view name) const {
+  [[nodiscard]] bool has_own_state(std::string_view name) const {
     return file_.has(address_in(address_in(machine_, "states"), name));
+  }
+
+  [[nodiscard]] bool has_state(std::string_view name) const {
+    return has_own_state(name) ||
+           (machine_.empty() && inherits(workspace_, file_.source(), address_in("/states", name)));
   }
 
   [[nodiscard]] bool is_copied_too(const std::string& name, const std::string& own) const {
@@ -128,11 +137,11 @@ class StatePaster {
                                       [&name](const json& other) { return other.at("name") == name; });
   }
 
-  /// Empty if the pasted states have no such path, and the machine does not count or has none.
-  [[nodiscard]] std::string path_now(std::string_view path) const {
+  /// Empty if the pasted states have no such path, and the machine's other states do not count or have none.
+  [[nodiscard]] std::string path_now(std::string_view path, bool others_count) const {
     const std::string first(names_.contains(path) ? path : path.substr(0, path.find('.')));
     if (names_.contains(first)) return cat(names_.at(first), path.substr(first.size()));
-    return is_back_ && (path == "*" || has_state(path) || has_state(first)) ? std::string(path) : "";
+    return others_count && (path == "*" || has_state(path) || has_state(first)) ? std::string(path) : "";
   }
 
   /// The one that stayed when a state was taken out of its `from`.
@@ -153,12 +162,13 @@ class StatePaster {
     const File parsed{recover_json(cat("{\"transitions\": [\n", text_at(written, "text"), "\n]}"), "pasted")};
     const Rewrite source(parsed);
     const Piece copied{source.at("/transitions/0").syntax, Construct::transition};
-    const std::string to = path_now(copied.text("to"));
+    const std::string to = path_now(copied.text("to"), is_at_home_);
     std::vector<std::string> from;
     for (const std::string_view origin : origins_of(copied)) {
-      if (const std::string now = path_now(origin); !now.empty()) from.push_back(json_string(now));
+      if (const std::string now = path_now(origin, is_back_); !now.empty()) from.push_back(json_string(now));
     }
     if (to.empty() || from.empty()) return;
+    if (machine_.empty()) take_over(file_, workspace_, "transitions");
     const std::string list = file_.ensure_member(machine_, "transitions", "[]");
     file_.ensure_list(list);
     std::string address = remnant_of(copied, list);
@@ -172,10 +182,12 @@ class StatePaster {
   }
 
   Rewrite& file_;
+  Workspace& workspace_;
   const json& clip_;
   std::string machine_;
   ByName<std::string> names_;  // By the names that they were copied under.
-  bool is_back_ = text_at(clip_, "machine") == cat(file_.source().name, machine_);
+  bool is_at_home_ = text_at(clip_, "machine") == cat(file_.source().name, machine_);
+  bool is_back_ = is_at_home_;
 };
 
 /// Those that the rules lack at this address.
@@ -256,16 +268,18 @@ Pasted paste_clip(Rewrite& file, const json& change, Workspace& workspace) {
   const std::vector<json> needs =
       lacking(workspace, file.source().name, text_at(place, "owner"), clip.value("needs", json::array()));
   Pasted pasted;
+  if (!are_states && text_at(place, "owner").empty()) take_over(file, workspace, text_at(place, "key"));
   pasted.address = are_states
-                       ? StatePaster(file, clip, owner_in(file, place)).paste(workspace)
+                       ? StatePaster(file, workspace, clip, owner_in(file, place)).paste()
                        : *change_nodes(file, {{"do", "insert"}, {"into", place}, {"text", clip.at("text")}}, workspace);
-  if (needs.empty()) return pasted;
-  // In a scenario, the rules are a part of the file.
-  const std::string top = text_at(change, "top");
-  file.followed = {&pasted.address};
-  file.ensure_block(top);
-  file.followed = {};
-  for (const json& need : needs) pasted.brought.push_back(bring(file, top, need));
+  // In a scenario, the rules are a part of the file, so even their top has an address.
+  for (const json& need : needs) {
+    const std::string block = text_at(change, need.contains("isLocal") && !are_states ? "block" : "top");
+    file.followed = {&pasted.address};
+    file.ensure_block(block);
+    file.followed = {};
+    pasted.brought.push_back(bring(file, block, need));
+  }
   std::erase(pasted.brought, "");
   return pasted;
 }

@@ -93,6 +93,10 @@ Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const json& start, 
   } else if (const auto run = left.extract(tried_)) {
     take_set_up(insist(read_scenario(run.mapped().scenario, run.mapped().file)), true);
     is_used_ = true;
+  } else if (const auto moved = left.extract(start.contains("formerPath") ? folder.path_of(start["formerPath"]) : "")) {
+    take_set_up(insist(read_scenario(moved.mapped().scenario, moved.mapped().file)), true);
+    set_up_["rules"] = utf8(native(rules_).lexically_proximate(native(home_).parent_path()));
+    is_used_ = true;
   } else {
     take_first_set_up();
   }
@@ -131,7 +135,8 @@ void Sandbox::take_first_set_up() {
 }
 
 void Sandbox::leave(Left& left) const {
-  if (!is_used_ || !rules_address_.empty() || rules_ != workspace_.roots_of(tried_).front()) return;
+  if (!is_used_ || !rules_address_.empty()) return;
+  if (workspace_.file(tried_)->exists() && rules_ != workspace_.roots_of(tried_).front()) return;
   json scenario = set_up_;
   scenario["steps"] = json::array();
   for (const Deed& deed : deeds_) scenario["steps"].push_back(deed.step);
@@ -220,14 +225,17 @@ void Sandbox::learn_names() {
   }
 }
 
-void Sandbox::note(const sutra::Diagnostic& diagnostic) {
+void Sandbox::note(const sutra::Diagnostic& diagnostic, std::optional<std::uint64_t> tick) {
   const std::string place = diagnostic.line > 0 && !diagnostic.file.empty()
                                 ? cat(folder_.name_of(diagnostic.file), ":", std::to_string(diagnostic.line), ": ")
                                 : "";
-  const json problem{{"text", folder_.shortened(place + sentence_of(diagnostic))},
-                     {"isError", diagnostic.severity == sutra::Severity::error}};
-  if (problems_.size() < 20 && std::find(problems_.begin(), problems_.end(), problem) == problems_.end())
-    problems_.push_back(problem);
+  const std::string text = folder_.shortened(place + sentence_of(diagnostic));
+  const auto known =
+      std::find_if(problems_.begin(), problems_.end(), [&](const json& each) { return each["text"] == text; });
+  if (known == problems_.end() && problems_.size() == 20) return;
+  json& problem = known != problems_.end() ? *known : problems_.emplace_back();
+  problem = {{"text", text}, {"isError", diagnostic.severity == sutra::Severity::error}};
+  if (tick) problem["tick"] = *tick;
 }
 
 void Sandbox::replay() {
@@ -247,7 +255,7 @@ void Sandbox::replay() {
   Simulation& simulation = playing_->simulation.emplace(
       playing_->scenario,
       Simulation::Hooks{.event = [](const Moment&, const sutra::Event&) {},
-                        .error = [this](const Moment&, const sutra::Diagnostic& found) { note(found); },
+                        .error = [this](const Moment& at, const sutra::Diagnostic& found) { note(found, at.tick); },
                         .tracer = &playing_->tracer,
                         .read = onlookers.read});
   simulation.rules.set_missing_property(sutra::MissingProperty::warn);

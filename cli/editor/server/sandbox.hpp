@@ -63,7 +63,7 @@ class Sandbox {
   void play(Deed& deed);
   [[nodiscard]] json what_rules_wrote();
   void change(const json& order, const json& value);
-  void note(const sutra::Diagnostic& diagnostic);
+  void note(const sutra::Diagnostic& diagnostic, std::optional<std::uint64_t> tick = {});
   [[nodiscard]] json present(std::size_t entity);
   [[nodiscard]] TraceState& trace() const { return Inside::state(playing_->tracer); }
 

@@ -167,16 +167,18 @@ json Session::change(const json& request) {
   const json& wanted = request.at("change");
   Rewrite rewrite(*file);
   const std::string what = text_at(wanted, "do");
+  if (what == "paste") {
+    const Pasted pasted = paste_clip(rewrite, wanted, workspace_);
+    return {{"text", rewrite.finished_text()}, {"address", pasted.address}, {"brought", pasted.brought}};
+  }
   // A list of the file's own takes the place of the inherited one, so it starts as a copy of that.
   if (const json into = wanted.value("into", json::object()); into.contains("owner") && text_at(into, "owner").empty())
     take_over(rewrite, workspace_, text_at(into, "key"));
   if (what == "connect" && text_at(wanted, "owner").empty()) take_over(rewrite, workspace_, "transitions");
-  if (what == "paste") {
-    if (wanted.at("clip").contains("transitions") && text_at(wanted.at("machine"), "owner").empty())
-      take_over(rewrite, workspace_, "transitions");
-    const Pasted pasted = paste_clip(rewrite, wanted, workspace_);
-    return {{"text", rewrite.finished_text()}, {"address", pasted.address}, {"brought", pasted.brought}};
-  }
+  if (const std::string name = text_at(wanted, "name");
+      what == "define" && text_at(wanted, "owner").empty() &&
+      inherits(workspace_, file->source(), address_in(address_in("", text_at(wanted, "table")), name)))
+    throw Declined{cat("this file inherits ", in_quotes(name), "; choose another name, or override that with O")};
   std::optional<std::string> address = what == "override" ? take_over(rewrite, workspace_, text_at(wanted, "key"))
                                                           : change_nodes(rewrite, wanted, workspace_);
   if (!address) address = change_blocks(rewrite, wanted, workspace_);

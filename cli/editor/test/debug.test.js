@@ -129,7 +129,7 @@ test("a breakpoint shows its own moment, and a mistake in its condition or in a 
   await has(row, /helth[^]*health/);
   await type(page.field("Condition"), "health < 1");
   await row.getByText("helth").waitFor({ state: "detached" });
-  await has(banner(page), /Stopped at Set/);
+  await has(banner(page), /Stopped at Set game\.gold/);
   await shows(page, /add bounty/, "success");
   await page.button("to the present").click();
 

@@ -41,6 +41,45 @@ test("a branch that is pasted into another file brings what it needs", async (t)
   assert.equal(folder.cli("test", "b.test.json"), "1 passed, 0 failed\n");
 });
 
+test("a paste overrides nothing that is inherited, and a copied state keeps its ways out and its variable", async (t) => {
+  const base = {
+    tree: [{ action: "look" }],
+    initial: "calm",
+    states: { calm: {}, wary: { variables: { spot: 1 }, tree: [{ if: "spot > 0", action: "peer" }] } },
+    transitions: [
+      { from: "calm", to: "wary", on: "noise" },
+      { from: "wary", to: "calm", after: 3 },
+    ],
+  };
+  const folder = makeFolder(t, { "a.json": pretty(base), "heir.json": pretty({ extends: "a.json" }) });
+  const page = await open(t, await serve(folder, "a.json"));
+  const saved = (name) => () => JSON.parse(folder.read(name));
+  await page.card("wary").click();
+  await page.keys("Control+c");
+  await goTo(page, "heir.json");
+  await page.card("heir").click();
+  await page.keys("Control+v");
+  await savesAs(page, saved("heir.json"), { extends: "a.json", states: { wary2: base.states.wary } });
+  await page.card("heir").click();
+  await page.keys("s");
+  await page.choose("calm");
+  await has(page.locator(".notice"), /inherits "calm"/);
+
+  await goTo(page, "a.json");
+  await page.card("wary").click();
+  await page.keys("Control+v");
+  await page.isSelected("wary2");
+  await page.card(/peer/).click();
+  await page.keys("Control+c");
+  await page.card("calm").click();
+  await page.keys("Control+v");
+  await savesAs(page, saved("a.json"), {
+    ...base,
+    states: { calm: base.states.wary, wary: base.states.wary, wary2: base.states.wary },
+    transitions: [...base.transitions, { from: "wary2", to: "calm", after: 3 }],
+  });
+});
+
 test("a name that is typed into the palette is not swapped for a kind of node", async (t) => {
   const folder = makeFolder(t, { "a.json": '{ "tree": [] }\n' });
   const page = await open(t, await serve(folder));
@@ -92,12 +131,19 @@ test("a file is renamed with what names it, and one that is deleted can be opene
     await page.button("More for this file").click();
     await page.choose(typed);
   };
+  await page.button("Try").click();
+  await page.button("Step").click();
+  await has(page.getByLabel("Events", { exact: true }), /idle/);
   await command("rename");
   await page.getByRole("combobox", { name: "Rename the file" }).waitFor();
   await page.choose("foes/b");
   await page.getByLabel("Place").getByText("foes/b.json").waitFor();
   assert.ok(!existsSync(join(folder.path, "a.json")));
   assert.equal(folder.cli("test", "a.test.json"), "1 passed, 0 failed\n");
+
+  await page.keys(".");
+  await has(page.getByLabel("Tick", { exact: true }), /^tick 2$/);
+  await page.button("Edit").click();
 
   const text = folder.read("foes/b.json");
   await command("delete");

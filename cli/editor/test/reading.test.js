@@ -132,11 +132,16 @@ test("Test plays what is on disk, and a failure opens at its tick", async (t) =>
   const folder = makeFolder(t, { "a.json": pretty({ tree: [{ action: "yawn" }] }), "a.test.json": scenario });
   const page = await open(t, await serve(folder, "a.test.json"));
   await page.button("a.json").click();
+  await page.button("Try").click();
+  await isAt(page, /no tick yet/);
+  await page.keys(".", ".", ".", ".", ",", ",");
+  await isAt(page, /^tick 2 of 4/);
   await page.button("Test").click();
   await has(page.getByLabel("Scenarios", { exact: true }), /1 passed/);
   folder.write("a.test.json", pretty({ rules: "a.json", entities: [{}], steps: steps.with(1, { expect: ["nap"] }) }));
   await page.button("Open at the failure").click();
   await isAt(page, /^tick 3 of 8/);
+  await has(page.getByRole("status", { name: "Scenario" }), /^Fails[^]*nap/);
 });
 
 test("a scenario that holds its own rules shows and runs them", async (t) => {

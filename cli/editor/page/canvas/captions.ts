@@ -39,7 +39,10 @@ export function headOf(item: Item): string {
 
 /** In a few words, for lists and menus. */
 export const labelOf = (item: Item): string =>
-  (item.role === "node" && item.title) || headOf(item) || `If ${guardOf(item)}`;
+  (item.role === "node" && item.title) ||
+  (item.kind === "set" && `Set ${item.rows?.map((row) => row.split(" = ")[0]).join(", ") ?? ""}`) ||
+  headOf(item) ||
+  `If ${guardOf(item)}`;
 
 const guardOf = ({ guard, test }: Item): string | undefined =>
   guard === undefined ? undefined : guard || (test?.replace(/^(if|check that) ?/, "") ?? "") || "…";

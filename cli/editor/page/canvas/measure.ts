@@ -35,7 +35,7 @@ export function sizeOf(
 ): Size {
   const lead = flags.reduce((sum, flag) => sum + widthOf(flag, "flag") + 17, Math.min(widthOf(head, "head"), 280));
   const rows = [
-    label ? widthOf(label.name, "head") + widthOf(label.score, "text") + (hasScore ? 26 : -8) : 0,
+    label ? widthOf(label.name, "head") + widthOf(label.score, "text") + (hasScore ? 40 : -8) : 0,
     widthOf(guard ?? "", "text"),
     lead + (detail ? widthOf(detail, "text") + 7 : 0),
     ...[...lines, note ?? ""].map((line) => widthOf(line, "text")),

@@ -38,8 +38,11 @@ export async function renameFile(): Promise<void> {
   const to = await askPath("Rename the file", path);
   if (!to || to === path) return;
   if (editor().unsaved.includes(to)) throw new Error(`${to} is there already`);
+  const old = documents.get(path);
   await inTurn(async () => {
     const texts = await ask("moveFile", { path, to });
+    // Or the watcher of the disk would report it as gone.
+    documents.delete(path);
     for (const [name, text] of Object.entries(texts)) {
       const file = await load(name);
       file.setText(text);
@@ -48,9 +51,8 @@ export async function renameFile(): Promise<void> {
     const others = Object.keys(texts).filter((name) => name !== to);
     if (others.length > 0) tell(`Renamed it in ${others.join(", ")} too.`);
   });
-  await openFile(to);
   setEditor({ movedFile: [path, to] });
-  const old = documents.get(path);
+  await openFile(to);
   if (old) await inTurn(() => close(old));
   focusCanvas();
 }

@@ -4,7 +4,7 @@ import { headOf } from "../canvas/captions";
 import { lookOf } from "../canvas/kinds";
 import type { Drawing } from "../files/drawing";
 import { inTurn, shownDocument } from "../files/documents";
-import type { Field, Item } from "../protocol";
+import type { Field } from "../protocol";
 import { AtThisMoment } from "../run/AtThisMoment";
 import { ask } from "../server";
 import { attempt, editor, setEditor, useEditor } from "../store";

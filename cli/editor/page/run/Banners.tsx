@@ -64,3 +64,18 @@ export function Unattached(): ReactNode {
     )
   );
 }
+
+export function Played(): ReactNode {
+  const scenario = useTry((now) => now.scenario);
+  return (
+    scenario && (
+      <div className={`banner is-played${scenario.failure ? " has-failed" : ""}`} role="status" aria-label="Scenario">
+        <span>
+          {scenario.failure ? "Fails" : "Passes"}: <b>{scenario.name}</b>
+          {scenario.failure && <pre>{scenario.failure}</pre>}
+        </span>
+        <button onClick={() => useTry.setState({ scenario: undefined })}>Close</button>
+      </div>
+    )
+  );
+}

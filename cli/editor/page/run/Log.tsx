@@ -19,7 +19,7 @@ export function useShownEntries(): Entry[] {
   const { words, hasWrites } = useFilter();
   return useMemo(
     () => filtered(timeline.entries, words).filter(({ kind }) => hasWrites || kind !== "write"),
-    // eslint-disable-next-line react-hooks/exhaustive-deps -- The timeline grows in place, and the count says when.
+    // eslint-disable-next-line hooks/exhaustive-deps -- The timeline grows in place, and the count says when.
     [timeline, count, words, hasWrites],
   );
 }

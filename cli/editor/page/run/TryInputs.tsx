@@ -165,8 +165,9 @@ export function TryInputs(): ReactNode {
   );
   return (
     <section className="inputs" aria-label="Stand-ins">
-      {state.problems.map(({ text, isError }) => (
+      {state.problems.map(({ text, isError, tick }) => (
         <p key={text} className={`problem ${isError ? "error" : "warning"}`}>
+          {tick !== undefined && <b>Last on tick {tick}: </b>}
           {text}
         </p>
       ))}

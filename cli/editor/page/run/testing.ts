@@ -30,7 +30,7 @@ async function runScenarios(): Promise<void> {
     if (count === 0)
       Object.assign(reach, {
         isMissed: true,
-        remark: `${isElse ? "its else was " : ""}never ${item.test && !isElse ? "true" : "reached"}`,
+        remark: `${isElse ? "its else was " : ""}never ${item.role === "transition" ? "taken" : item.test && !isElse ? "true" : "reached"}`,
       });
     coverage.set(item.id, reach);
   }

@@ -9,7 +9,8 @@ import { askForRun, makeQueue } from "../server";
 import { attempt, editor, setEditor, tell, useEditor } from "../store";
 import { callOf, clearRecording, shownMoment, showMoment, takeNews, timelineOf, useRecording } from "./recording";
 
-export const useTry = create<{ state?: TryState; speed: number }>(() => ({ speed: 1 }));
+/** `scenario` is the one that is being stepped through, until the run or the rules are changed. */
+export const useTry = create<{ state?: TryState; scenario?: Verdict; speed: number }>(() => ({ speed: 1 }));
 
 const inOrder = makeQueue();
 let playedRevision = -1;
@@ -30,7 +31,7 @@ export function order(wanted: Order, fromShown = false): Promise<void> {
     const shown =
       wanted.do === "replay" ? past : timelineOf().moments.findLast((each) => callOf(each).serial <= failedAt)?.index;
     if (wanted.do !== "look") showMoment(shown ?? (state.failedAt === undefined ? Infinity : 0));
-    useTry.setState({ state });
+    useTry.setState(wanted.do === "start" || wanted.do === "look" ? { state } : { state, scenario: undefined });
   });
 }
 
@@ -68,12 +69,13 @@ export const restart = (): Promise<void> => order({ do: "restart" }).then(attach
 async function start(scenario?: Verdict): Promise<void> {
   clearRecording();
   useRecording.setState({ entity: scenario?.failedAt?.entity ?? 0, isPlaying: false });
-  useTry.setState({ state: undefined });
+  useTry.setState({ state: undefined, scenario });
   tried = editor().path;
   if (!scenario && editor().drawing?.root.role !== "block") return;
   await order({
     do: "start",
     path: tried,
+    formerPath: editor().movedFile?.[1] === tried ? editor().movedFile?.[0] : undefined,
     scenario: scenario && { path: scenario.path, address: scenario.address },
     failedAt: scenario?.failedAt,
   });
@@ -81,7 +83,7 @@ async function start(scenario?: Verdict): Promise<void> {
   if (!scenario && useTry.getState().state?.isAtStart) await attachShown();
 }
 
-let wantedScenario: Verdict | undefined;
+let isOpeningScenario = false;
 
 /** Plays a scenario on its rules, to step through it or to go on from it. One that fails opens at its failure. */
 export async function tryScenario(scenario: Verdict): Promise<void> {
@@ -92,8 +94,10 @@ export async function tryScenario(scenario: Verdict): Promise<void> {
   const held = [own, drawing?.root].flatMap((each) => each?.children.filter(standsApart) ?? []);
   const rules = held.find(({ heldAs }) => !heldAs || own?.text?.endsWith(heldAs.replace(/.*\//, ""))) ?? held[0];
   if (holdsRules && rules) enter(rules);
-  wantedScenario = scenario;
+  isOpeningScenario = true;
   setEditor({ mode: "try" });
+  isOpeningScenario = false;
+  await start(scenario);
 }
 
 let plays = 0;
@@ -150,9 +154,8 @@ useEditor.subscribe((now, before) => {
   // A file that the rules take in is part of the same run.
   const sources = [...useRecording.getState().outlines.values()].flatMap((outline) => outline.sources);
   const isPart = now.path === tried || sources.some(({ path }) => path === now.path);
-  if (before.mode !== "try" && (wantedScenario ?? now.path !== tried)) attempt(start(wantedScenario));
-  else if (now.path !== before.path && !isPart) attempt(start());
+  if (isOpeningScenario) return;
+  if (before.mode !== "try" ? now.path !== tried : now.path !== before.path && !isPart) attempt(start());
   else if (before.mode !== "try" || (now.drawing !== before.drawing && now.revision !== playedRevision))
     attempt(useTry.getState().state ? order({ do: "replay" }) : start());
-  wantedScenario = undefined;
 });

@@ -7,7 +7,7 @@ import { showMenu } from "../commands/commands";
 import { nextMatch } from "../commands/walking";
 import type { Drawing } from "../files/drawing";
 import { enter, matchesOf, shownBlock } from "../files/navigation";
-import { OtherVersion, Stopped, Unattached } from "../run/Banners";
+import { OtherVersion, Played, Stopped, Unattached } from "../run/Banners";
 import { DebugBar, TryBar } from "../run/RunBar";
 import { Problems } from "../text/Problems";
 import { Conflict } from "./Conflict";
@@ -91,6 +91,7 @@ export function Stage({ drawing }: { drawing: Drawing }): ReactNode {
       </div>
       {hasConflict && <Conflict />}
       {mode === "try" && <Unattached />}
+      {mode === "try" && <Played />}
       <Stopped />
       <div className="holder">
         <Canvas drawing={drawing} />
