@@ -53,6 +53,12 @@ class English(CliTest):
         self.write("r.json", {"include": "lib.json", "tree": {"subtree": "s", "slots": {"work": {"action": "one"}, "recover": {"action": "two"}}}})
         self.assertRegex(self.cli("explain", "r.json").stdout, r"(?s)^(?!.*spare).*one.*two")
 
+    def test_an_included_definition_that_is_used_is_explained_in_every_language(self):
+        self.write("lib.json", {"conditions": {"警戒": "alarm > 71", "hurt": "hp < 72"}})
+        self.write("r.json", {"include": "lib.json", "tree": {"if": "not hurt and not 警戒", "action": "a"}})
+        for language in "en", "zh", "ja":
+            self.assertRegex(self.cli("explain", "r.json", "--lang", language).stdout, r"(?s)72.*71")
+
     def test_names_comments_and_descriptions_show_everywhere(self):
         self.write("v.json", {"vocabulary": 2, "entity": "json", "game": "json", "tasks": ["run"], "descriptions": {"run": "Sprints away."}})
         self.write("r.json", {"$vocabulary": "v.json", "tree": {"selector": [{"name": "Flee", "comment": "when\nhurt", "if": "hp < 5", "task": "run"}, A]}})

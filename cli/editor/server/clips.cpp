@@ -36,7 +36,7 @@ json needs_of(Workspace& workspace, const Source& source, std::vector<Place> pla
       json& need = needs.emplace_back(
           json{{"table", is_variable ? "variables" : plural(static_cast<Table>(symbol.kind))}, {"name", symbol.name}});
       const std::string address = address_at(written.source->root, written->offset);
-      if (is_variable && !owner_of(owner_of(address)).empty()) need["isLocal"] = true;
+      if (!owner_of(owner_of(address)).empty()) need["isLocal"] = true;
       const bool is_block = symbol.kind == SymbolKind::subtree || symbol.kind == SymbolKind::behavior;
       if (!is_variable && home != source.name && owner_of(owner_of(address)).empty() && workspace.is_included(home))
         need["library"] = home;
@@ -151,9 +151,15 @@ class StatePaster {
       value.erase("from");
       return value;
     };
-    for (std::size_t i = 0; is_back_ && origins_of(copied).size() > 1 && i < file_.at(list)->items().size(); ++i) {
+    // It has just the origins that were not cut.
+    Names stayed = origins_of(copied);
+    std::erase_if(stayed, [this](std::string_view name) { return names_.contains(name); });
+    const bool may_have_stayed = is_back_ && !stayed.empty() && stayed.size() < origins_of(copied).size();
+    for (std::size_t i = 0; may_have_stayed && i < file_.at(list)->items().size(); ++i) {
       const std::string address = address_in(list, std::to_string(i));
-      if (file_.at(address)->is(Tag::object) && rest(file_.at(address)) == rest(copied)) return address;
+      if (file_.at(address)->is(Tag::object) && origins_of(file_.at(address)) == stayed &&
+          rest(file_.at(address)) == rest(copied))
+        return address;
     }
     return {};
   }

@@ -214,7 +214,9 @@ void Folder::move(const std::string& name, const std::string& to) const {
   const fs::path goal = native(path_of(to));
   std::error_code error;
   // A name may differ only in its letters' case, on a disk that ignores that.
-  if (fs::exists(goal, error) && !fs::equivalent(from, goal, error)) throw Declined{to + " is there already"};
+  const bool is_same = fs::equivalent(from, goal, error) && !fs::is_symlink(from, error) &&
+                       !fs::is_symlink(goal, error) && fs::hard_link_count(from, error) == 1;
+  if (fs::exists(fs::symlink_status(goal, error)) && !is_same) throw Declined{to + " is there already"};
   fs::create_directories(goal.parent_path(), error);
   fs::rename(from, goal, error);
   if (error) throw Declined{cat("cannot rename ", name, ": ", error.message())};

@@ -21,8 +21,9 @@ std::string naming(std::string_view kind, std::string_view name, const Type* dat
 
 std::string blank_of(const Type& type, std::size_t depth) {
   if (!type.enumerators.empty()) return json_string(type.enumerators.front());
-  if (type.name == "text") return "\"\"";
-  if (type.name == "boolean") return "false";
+  // A vocabulary has the names of C++.
+  if (type.name == "text" || type.name == "string") return "\"\"";
+  if (type.name == "boolean" || type.name == "bool") return "false";
   if (type.item != nullptr && !type.is_open) return type.is_map ? "{}" : "[]";
   if (type.fields.empty()) return "0";
   if (depth >= 2) return "null";

@@ -93,7 +93,8 @@ Sandbox::Sandbox(Workspace& workspace, const Folder& folder, const json& start, 
   } else if (const auto run = left.extract(tried_)) {
     take_set_up(insist(read_scenario(run.mapped().scenario, run.mapped().file)), true);
     is_used_ = true;
-  } else if (const auto moved = left.extract(start.contains("formerPath") ? folder.path_of(start["formerPath"]) : "")) {
+  } else if (const auto moved =
+                 left.extract(start.contains("formerPath") ? folder.path_of(text_at(start, "formerPath")) : "")) {
     take_set_up(insist(read_scenario(moved.mapped().scenario, moved.mapped().file)), true);
     set_up_["rules"] = utf8(native(rules_).lexically_proximate(native(home_).parent_path()));
     is_used_ = true;

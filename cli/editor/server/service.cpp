@@ -32,7 +32,9 @@ std::string Service::answer(const json& request) {
   const std::string method = text_at(request, "method");
   std::this_thread::sleep_for(std::chrono::milliseconds(std::clamp(request.value("wait", 0), 0, 1000)));
   if (method == "folder") return json_string(folder_.path());
-  if (method != "hello" && (page_ == 0 || request.value("page", 0) != page_)) return R"({"isReplaced":true})";
+  const auto is_replaced = [&] { return method != "hello" && (page_ == 0 || request.value("page", 0) != page_); };
+  constexpr const char* replaced = R"({"isReplaced":true})";
+  if (is_replaced()) return replaced;
   if (method == "game") return pass_to_game(text_at(request, "id"), request.at("request"));
   if (Runs::takes(method)) return text_of(run(request));
   if (method == "files") {
@@ -40,6 +42,7 @@ std::string Service::answer(const json& request) {
     return text_of({{"files", folder_.list()}, {"games", find_games(folder_)}});
   }
   const std::lock_guard one_at_a_time(working_);
+  if (is_replaced()) return replaced;
   if (method != "hello" && session_) {
     const std::string result = text_of(session_->answer(request));
     return cat(result, R"(,"draftFailure":)", json_string(std::exchange(session_->draft_failure, {})));

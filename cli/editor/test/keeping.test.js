@@ -1,6 +1,6 @@
 // No ordinary use loses work.
 import assert from "node:assert/strict";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { savesAs } from "./drivers.js";
@@ -113,9 +113,14 @@ test("discarding a rename discards it in every file", async (t) => {
   await page.field("Name of anger").fill("rage");
   await page.keys("Enter");
   await has(page.button("Save"), /2 files/);
-  await page.keys("Control+k");
-  await page.choose("discard");
-  await has(page.button("Save"), /Saved/);
+  await page.card(/rage/).click();
+  await page.keys("d");
+  for (const undoes of [true, false]) {
+    await page.keys("Control+k");
+    await page.choose("discard");
+    await has(page.button("Save"), /Saved/);
+    if (undoes) await page.keys("Control+z").then(() => has(page.button("Save"), /2 files/));
+  }
   await page.keys("Control+s");
   for (const [name, text] of Object.entries(files)) assert.equal(folder.read(name), text);
 });
@@ -153,6 +158,32 @@ test("a file is renamed with what names it, and one that is deleted can be opene
   await page.locator(".notice").getByRole("button", { name: /Open/ }).click();
   await page.card("idle").waitFor();
   await savesAs(page, () => folder.read("foes/b.json"), text);
+});
+
+test("a rename of a link does not replace what it leads to", async (t) => {
+  const folder = makeFolder(t, { "real.json": actions("idle") });
+  symlinkSync("real.json", join(folder.path, "alias.json"));
+  const ask = await connect(await serve(folder));
+  await assert.rejects(ask("moveFile", { path: "alias.json", to: "real.json" }), /there already/);
+  assert.equal(folder.read("real.json"), actions("idle"));
+});
+
+test("cutting and pasting any state leaves every transition as it was", async (t) => {
+  const transitions = [
+    { from: "d", to: "c", on: "hit" },
+    { from: ["a", "b"], to: "c", on: "hit" },
+    { from: "*", to: "a", when: "x > 1" },
+  ];
+  const rules = { initial: "a", states: { a: {}, b: {}, c: {}, d: {} }, transitions };
+  const ask = await connect(await serve(makeFolder(t, { "a.json": pretty(rules) })));
+  const at = (text) => ({ path: "a.json", texts: [{ name: "a.json", text, base: text }] });
+  for (const name of Object.keys(rules.states)) {
+    const address = `/states/${name}`;
+    const clip = await ask("copy", { ...at(pretty(rules)), addresses: [address], areStates: true });
+    const cut = await ask("change", { path: "a.json", change: { do: "removePart", address } });
+    const change = { do: "paste", clip, machine: { owner: "", block: true }, block: "", top: "" };
+    assert.deepEqual(JSON.parse((await ask("change", { ...at(cut.text), change })).text), rules, name);
+  }
 });
 
 test("one server has a folder, though two start at once or its note is removed", async (t) => {

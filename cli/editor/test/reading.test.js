@@ -116,6 +116,18 @@ test("the past has its own answers, and a transition is not said to have lost to
   await holds(page.field("Answer of sees"), "false");
 });
 
+test("rules with a vocabulary and no test run at once", async (t) => {
+  const folder = makeFolder(t, "docs/examples/stealth_squad");
+  folder.write("rules/new.json", folder.read("rules/guard.json"));
+  const page = await open(t, await serve(folder));
+  await page.keys("Control+p");
+  await page.choose("rules/new.json");
+  await page.card("combat").waitFor();
+  await page.button("Try").click();
+  await holds(page.field("Answer of lineOfSight"), "false");
+  await has(log(page), /enter patrol/);
+});
+
 test("two kept runs have two names", async (t) => {
   const { folder, page } = await trying(t, { tree: [{ action: "yawn" }] });
   for (const count of [1, 2]) {

@@ -9,6 +9,11 @@ test("the squad's guard fights, and the picture has its scores", async (t) => {
   await page.keys("Control+p");
   await page.choose("rules/guard.json");
   await page.card("combat").waitFor();
+  // A run of its own must not get in the way of the scenario.
+  await page.button("Try").click();
+  await page.field("entity health").waitFor();
+  await page.keys(".", ".", ",");
+  await has(page.getByLabel("Tick", { exact: true }), /tick 1 of 2/);
   await page.button("Test").click();
   await page.button("Step through").last().click();
   await page
@@ -17,6 +22,7 @@ test("the squad's guard fights, and the picture has its scores", async (t) => {
     .first()
     .click();
   await has(page.card(/^Attack/).getByLabel("Score"), /^0\.\d$/);
+  await page.button("Close").click();
   await page.shoot("editor");
 });
 

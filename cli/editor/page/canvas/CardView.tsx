@@ -152,7 +152,7 @@ export const CardView = memo(function CardView({ data: { card, isMatch, problem 
         </span>
       )}
       {reach && <span className="badge count">{reach.count}×</span>}
-      {reason && (card.reason === "beside" || (!card.reason && reach)) && (
+      {reason && (card.reason === "beside" || (!card.reason && reach && item.role !== "transition")) && (
         <div className={`why ${card.reason ?? "below"}`}>{reason}</div>
       )}
       {card.canFold && !card.isOver && (

@@ -7,8 +7,12 @@ import { ROW, wrappedSizeOf } from "./measure";
 import { type Settings, cardOf } from "./trees";
 
 const ANY = "any";
-const WIDEST_STATE = 150;
-const WIDEST_WORDS = 124;
+const ROOMY = { state: 150, words: 124, gap: 44 };
+const TIGHT = { state: 70, words: 84, gap: 30 };
+/** What a laptop shows without making the cards much smaller. */
+const SCREEN_WIDTH = 940;
+
+type Widths = typeof ROOMY;
 
 interface Edge {
   card: Card;
@@ -16,18 +20,18 @@ interface Edge {
   to: string;
 }
 
-function labelOf(way: Item, order: number, goal: string, { isRun }: Settings): Card {
+function labelOf(way: Item, order: number, goal: string, { isRun }: Settings, widest: number): Card {
   const words = [way.title && `${way.title}:`, way.detail ?? way.text ?? "?", goal].filter(Boolean).join(" ");
   const lines = (way.facts ?? []).slice(0, 2);
-  const { width, height } = wrappedSizeOf(words, WIDEST_WORDS);
+  const { width, height } = wrappedSizeOf(words, widest);
   const hasReason = isRun && !/^(after|ended)[^,]*$|^on [^,]*$/.test(way.detail ?? "");
   return {
     item: way,
     caption: { head: "", detail: words, flags: [], lines },
     x: 0,
     y: 0,
-    width: (lines.length > 0 || hasReason ? WIDEST_WORDS : width) + 32,
-    height: height + (lines.length + (hasReason ? 2 : 0)) * ROW.line + 6,
+    width: (lines.length > 0 || hasReason ? widest : width) + 32,
+    height: height + (lines.length + (hasReason ? 3 : 0)) * ROW.line + 6,
     hidden: 0,
     canFold: false,
     order,
@@ -50,9 +54,9 @@ function distances(count: number, edges: Edge[]): Map<string, number> {
   return found;
 }
 
-export function layOutMachine(block: Item, peeked: Item | undefined, settings: Settings): Layout {
+function layOutWith(widths: Widths, block: Item, peeked: Item | undefined, settings: Settings): Layout {
   const states = block.children.filter(isState).sort((a, b) => Number(b.initial) - Number(a.initial));
-  const cards = states.map((state): Card => ({ ...cardOf(state, settings, WIDEST_STATE), isPeeked: state === peeked }));
+  const cards = states.map((state): Card => ({ ...cardOf(state, settings, widths.state), isPeeked: state === peeked }));
   const indexes = new Map(states.map((state, i) => [state.title, String(i)]));
   // A dotted goal is drawn to the state that holds it, and a name that no state has to the place for any.
   const nodeFor = (name = ""): string => indexes.get(name) ?? indexes.get(name.split(".")[0]) ?? ANY;
@@ -60,14 +64,14 @@ export function layOutMachine(block: Item, peeked: Item | undefined, settings: S
     .filter((each) => each.role === "transition")
     .flatMap((way, i) =>
       [...new Set((way.origins?.length ? way.origins : [""]).map(nodeFor))].map((from) => ({
-        card: labelOf(way, i + 1, way.goal && !indexes.has(way.goal) ? `→ ${way.goal}` : "", settings),
+        card: labelOf(way, i + 1, way.goal && !indexes.has(way.goal) ? `→ ${way.goal}` : "", settings, widths.words),
         from,
         to: nodeFor(way.goal),
       })),
     );
 
   const graph = new Graph<object, Box, Box & { points?: Point[] }>({ multigraph: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 14, ranksep: 44, edgesep: 8 });
+  graph.setGraph({ rankdir: "LR", nodesep: 14, ranksep: widths.gap, edgesep: 8 });
   cards.forEach(({ width, height }, i) =>
     graph.setNode(String(i), { x: 0, y: 0, width: Math.max(width + 14, 84), height: Math.max(height, 34) }),
   );
@@ -101,4 +105,9 @@ export function layOutMachine(block: Item, peeked: Item | undefined, settings: S
     all.wires.push({ item: edge.card.item, points: leadsBack(edge) ? points.reverse() : points });
   });
   return all;
+}
+
+export function layOutMachine(block: Item, peeked: Item | undefined, settings: Settings): Layout {
+  const roomy = layOutWith(ROOMY, block, peeked, settings);
+  return roomy.width <= SCREEN_WIDTH ? roomy : layOutWith(TIGHT, block, peeked, settings);
 }

@@ -49,7 +49,7 @@ export function sizeOf(
   };
 }
 
-/** A transition's words wrap, in up to three rows. */
+/** A transition's words wrap, in up to four rows. */
 export function wrappedSizeOf(text: string, most: number): Size {
   const space = widthOf(" ", "text");
   let [rows, row, widest] = [1, -space, 0];
@@ -59,5 +59,5 @@ export function wrappedSizeOf(text: string, most: number): Size {
     row += space + width;
     widest = Math.max(widest, row);
   }
-  return { width: widest + 3, height: Math.min(rows, 3) * ROW.line };
+  return { width: widest + 3, height: Math.min(rows, 4) * ROW.line };
 }

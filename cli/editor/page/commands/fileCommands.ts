@@ -43,13 +43,14 @@ export async function renameFile(): Promise<void> {
     const texts = await ask("moveFile", { path, to });
     // Or the watcher of the disk would report it as gone.
     documents.delete(path);
+    const failed: string[] = [];
     for (const [name, text] of Object.entries(texts)) {
-      const file = await load(name);
-      file.setText(text);
-      if (!(await save(file))) tell(`${name} has changed on disk; open it to choose a version.`, true);
+      const rewritten = load(name).then((file) => (file.setText(text), save(file)));
+      if (!(await rewritten.catch(() => false))) failed.push(name);
     }
     const others = Object.keys(texts).filter((name) => name !== to);
-    if (others.length > 0) tell(`Renamed it in ${others.join(", ")} too.`);
+    if (failed.length > 0) tell(`It is renamed, but the paths in ${failed.join(", ")} could not be saved.`, true);
+    else if (others.length > 0) tell(`Renamed it in ${others.join(", ")} too.`);
   });
   setEditor({ movedFile: [path, to] });
   await openFile(to);

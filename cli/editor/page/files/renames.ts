@@ -2,7 +2,7 @@
 import type { Item } from "../protocol";
 import { ask } from "../server";
 import { editor, tell } from "../store";
-import { OVERTAKEN, documents, inTurn, load, onTextUpdate } from "./documents";
+import { type Document, OVERTAKEN, documents, inTurn, load, onTextUpdate } from "./documents";
 import { clashesIn, merge, settled } from "./merging";
 
 /** Each file's text before and after. */
@@ -40,12 +40,16 @@ function carryOver(texts: Map<string, [string, string]>, besides: string, from: 
     tell(`The name stays as it is in ${left.join(", ")}, whose lines changed after the rename.`, true);
 }
 
-export function discardRenames(path: string): void {
+export function discardRenames({ path, text, base }: Document): void {
+  const texts = new Map<string, [string, string]>();
   for (const rename of renames.toReversed()) {
     if (!rename.isUnsaved || !rename.texts.has(path)) continue;
     carryOver(rename.texts, path, 1, 0);
     rename.isUnsaved = false;
+    for (const [name, [before, after]] of rename.texts) texts.set(name, [before, texts.get(name)?.[1] ?? after]);
   }
+  // Undoing the discard brings them all back.
+  if (texts.size > 0) renames.push({ texts: texts.set(path, [base ?? "", text]), isUnsaved: false });
 }
 
 export function noteSaved(path: string): void {

@@ -128,7 +128,7 @@ export function discard(document: Document): Promise<void> {
   return inTurn(async () => {
     if (document.conflict !== undefined) document.base = document.conflict;
     document.conflict = undefined;
-    discardRenames(document.path);
+    discardRenames(document);
     if (document.base !== null) {
       document.setText(document.base);
       return document.publish();

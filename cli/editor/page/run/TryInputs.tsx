@@ -167,7 +167,7 @@ export function TryInputs(): ReactNode {
     <section className="inputs" aria-label="Stand-ins">
       {state.problems.map(({ text, isError, tick }) => (
         <p key={text} className={`problem ${isError ? "error" : "warning"}`}>
-          {tick !== undefined && <b>Last on tick {tick}: </b>}
+          {tick !== undefined && `Last on tick ${tick}: `}
           {text}
         </p>
       ))}

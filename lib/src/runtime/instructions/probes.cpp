@@ -17,7 +17,8 @@ std::int64_t ready_at(Run& run, const CompiledNode& node) {
                                                : run.words + node.word_for(StateField::Holds::ready));
 }
 
-/// What the write's target holds. Empty if only a getter or a computed key could tell, as those must not run twice.
+/// What the write's target holds. Empty if it would take a getter, a handle or a computed key, which must not run
+/// twice.
 std::string text_at(const Run& run, const PropertyWrite& write) {
   constexpr std::size_t most_bytes = 4096;
   if (!write.keys.empty() || write.root == Root::event) return {};
@@ -28,9 +29,8 @@ std::string text_at(const Run& run, const PropertyWrite& write) {
                : write.root == Root::game   ? access.load(run.program->game_shape, run.game)
                                             : access.load(run.program->entity_shape, run.entity);
   for (const std::string_view step : write.steps) {
-    if (is_handle(value)) value = access.follow(value);
     const Field* field = value.tag == Tag::bound ? shapes[value.size].find(step) : nullptr;
-    if (is_scalar(value) || (field != nullptr && field->get)) return {};
+    if (is_scalar(value) || is_handle(value) || (field != nullptr && field->get)) return {};
     value = access.member(value, step);
   }
   if (value.tag == Tag::missing || (value.tag == Tag::bound && shapes.reaches_getter(value.size))) return {};

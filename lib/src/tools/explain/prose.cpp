@@ -410,11 +410,13 @@ class ProseWriter {
     if (entry.table == Table::behaviors) return true;
     const std::string name = printable(entry.name);
     if (entry.table == Table::subtrees || entry.table == Table::maps) return called_.contains(name);
-    if (!std::all_of(name.begin(), name.end(), is_word)) return out_.find(name) != std::string::npos;
+    // Chinese and Japanese put no space around a name.
+    const auto is_plain = [](char c) { return is_ascii(c) && is_word(c); };
+    if (!std::all_of(name.begin(), name.end(), is_plain)) return out_.find(name) != std::string::npos;
     for (auto end = out_.begin() + static_cast<std::ptrdiff_t>(std::exchange(read_to_, out_.size()));
          end != out_.end();) {
-      const auto start = std::find_if(end, out_.end(), is_word);
-      words_said_.emplace(start, end = std::find_if_not(start, out_.end(), is_word));
+      const auto start = std::find_if(end, out_.end(), is_plain);
+      words_said_.emplace(start, end = std::find_if_not(start, out_.end(), is_plain));
     }
     return words_said_.contains(name);
   }
