@@ -42,13 +42,18 @@ class Page {
     const json form = ask("form", {{"address", address}, {"block", is_block}});
     const json field = any_of(form.is_object() ? form.value("fields", json::array()) : json::array(), json::object());
     const json offer = any_of(ask("palette", {{"address", address}}), json::object());
-    json change = {{"do", any_of({"insert", "move", "removeNode", "removePart", "removeKey", "wrap", "changeKind",
-                                  "extract", "renameKey", "trigger", "define", "connect", "set", "add", "paste"})},
+    const json fitting = item["role"] == "node"
+                             ? json{"insert", "move", "removeNode", "wrap", "changeKind", "extract", "set", "paste"}
+                         : item["role"] == "transition" ? json{"trigger", "removePart", "set"}
+                         : item["kind"] == "state"      ? json{"removePart", "define", "connect", "set", "add", "paste"}
+                                                        : json{"insert", "define", "set", "add"};
+    json change = {{"do", any_of(fitting)},
                    {"address", address},
                    {"owner", address},
                    {"block", is_block},
                    {"into", into},
                    {"machine", owner},
+                   {"around", ""},
                    {"top", ""},
                    {"text", offer.value("text", "{}")},
                    {"name", any_of({"a", "tree", "a.b", "\"~/"})},
@@ -58,8 +63,14 @@ class Page {
                    {"table", any_of({"states", "on", "subtrees", "behaviors"})},
                    {"from", item.value("title", "a")},
                    {"to", other.value("title", "b")}};
-    const json clip = ask("copy", {{"addresses", {address}}, {"areStates", item["kind"] == "state"}});
+    const bool is_state = item["kind"] == "state";
+    const json clip =
+        is_state || item["role"] == "node" ? ask("copy", {{"addresses", {address}}, {"areStates", is_state}}) : json();
     change["clip"] = clip.is_null() ? json{{"text", change["text"]}} : clip;
+    // One that the page would not make may be refused in any way.
+    json wild = {{"method", "change"}, {"page", 1}, {"path", "a.json"}, {"change", change}};
+    wild["change"]["do"] = any_of({"move", "removeNode", "removePart", "removeKey", "renameKey", "wrap", "trigger"});
+    send(dump(wild));
     ask("uses", {{"address", field.value("address", address)}});
     if (const json changed = ask("change", {{"change", change}}); !changed.is_null()) {
       const bool was_whole = !is_broken_;

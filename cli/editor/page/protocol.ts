@@ -132,7 +132,7 @@ export interface Clip {
 }
 
 export type Change =
-  | { do: "paste"; clip: Clip; into: Gap | undefined; machine: Owner; block: string; top: string }
+  | { do: "paste"; clip: Clip; into: Gap | undefined; machine: Owner; around: string; top: string }
   | { do: "insert"; into: Gap; text: string }
   | { do: "move"; address: string; into: Gap }
   | { do: "removeNode" | "removePart" | "removeKey"; address: string }

@@ -280,7 +280,7 @@ Pasted paste_clip(Rewrite& file, const json& change, Workspace& workspace) {
                        : *change_nodes(file, {{"do", "insert"}, {"into", place}, {"text", clip.at("text")}}, workspace);
   // In a scenario, the rules are a part of the file, so even their top has an address.
   for (const json& need : needs) {
-    const std::string block = text_at(change, need.contains("isLocal") && !are_states ? "block" : "top");
+    const std::string block = text_at(change, need.contains("isLocal") && !are_states ? "around" : "top");
     file.followed = {&pasted.address};
     file.ensure_block(block);
     file.followed = {};

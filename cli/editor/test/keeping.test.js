@@ -181,7 +181,7 @@ test("cutting and pasting any state leaves every transition as it was", async (t
     const address = `/states/${name}`;
     const clip = await ask("copy", { ...at(pretty(rules)), addresses: [address], areStates: true });
     const cut = await ask("change", { path: "a.json", change: { do: "removePart", address } });
-    const change = { do: "paste", clip, machine: { owner: "", block: true }, block: "", top: "" };
+    const change = { do: "paste", clip, machine: { owner: "", block: true }, around: "", top: "" };
     assert.deepEqual(JSON.parse((await ask("change", { ...at(cut.text), change })).text), rules, name);
   }
 });

@@ -73,8 +73,8 @@ async function put(item: Item, clip: Clip, isBeside: boolean): Promise<void> {
       const machine = machineFor(now);
       const top = drawing.wayTo(now).find(({ kind }) => kind === "rules")?.address ?? "";
       const into = (isBeside ? after : insideOrAfter)(now, drawing);
-      const block = drawing.blockOf(now).address;
-      return { do: "paste", clip, into, machine: { owner: machine.address, block: true }, block, top };
+      const around = drawing.blockOf(now).address;
+      return { do: "paste", clip, into, machine: { owner: machine.address, block: true }, around, top };
     },
     { then: "result" },
   );

@@ -52,10 +52,12 @@ void ExpressionNames::join_hidden_names(const Symbol& used) {
   const Scope* scope = context_.beginning;
   if (scope == nullptr || used.scope != scope || used.kind > SymbolKind::value || !places_) return;
   Rulebook& rules = *context_.rules;
-  for (const auto& [name, written] : scope->block->variables) {
+  for (const auto& variable : scope->block->variables) {
+    const auto& name = variable.first;
+    const auto& written = variable.second;
     const auto reads_it = [&](Table table) {
       const Definitions& all = scope->block->definitions[table];
-      return std::any_of(all.begin(), all.end(), [&name = name](const auto& each) {
+      return std::any_of(all.begin(), all.end(), [&name](const auto& each) {
         return each.second.at &&
                each.second.at->range().of(each.second.at.source->text).find(name) != std::string_view::npos;
       });
