@@ -91,7 +91,7 @@ TEST_CASE("a tracer has the variables of its oldest tick whole, and after that w
   Recorded<> rules(R"({"variables": {"a": "calm", "n": 0}, "tree": {"set": {"a": "calm", "n": {"$expr": "n + 1"}}}})");
   sutra::Tracer tracer(2);
   json entity = json::object();
-  sutra::Agent agent = *rules.spawn(entity);
+  sutra::Agent agent = rules.spawn(entity, 0);
   for (int i = 0; i < 5; ++i) rules.tick(agent, entity, 1.0, tracer);
   const json trace = json::parse(tracer.to_json());
   const json& first = trace["calls"][0]["seen"]["variables"];

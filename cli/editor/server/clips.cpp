@@ -156,7 +156,7 @@ class StatePaster {
     std::erase_if(stayed, [this](std::string_view name) { return names_.contains(name); });
     const bool may_have_stayed = is_back_ && !stayed.empty() && stayed.size() < origins_of(copied).size();
     for (std::size_t i = 0; may_have_stayed && i < file_.at(list)->items().size(); ++i) {
-      const std::string address = address_in(list, std::to_string(i));
+      std::string address = address_in(list, std::to_string(i));
       if (file_.at(address)->is(Tag::object) && origins_of(file_.at(address)) == stayed &&
           rest(file_.at(address)) == rest(copied))
         return address;

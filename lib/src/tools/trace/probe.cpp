@@ -21,7 +21,7 @@ std::string shown(Cell value, std::size_t longest = longest_operand) {
   if (value.tag == Tag::missing)
     return cat("unknown (", printable(value.text()), comes_of_null(value) ? " is null)" : " is missing)");
   if (value.tag == Tag::real && !std::isfinite(value.real())) return describe(value);
-  const std::string text = cat(is_handle(value) ? "#" : "", to_text(value));
+  std::string text = cat(is_handle(value) ? "#" : "", to_text(value));
   if (text.size() <= longest) return text;
   while (decode_utf8(std::string_view(text).substr(longest)).bytes == 0 && longest > 0) --longest;
   return text.substr(0, longest) + "…";
