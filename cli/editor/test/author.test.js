@@ -188,9 +188,12 @@ test("a state machine is drawn and edited", async (t) => {
   await page.keys("t");
   await page.choose("shut");
   await page.fillIn("when", "true\n");
+  // A transition's words move the states.
+  await has(page.card("spare → shut"), /true/);
   await drag(page, "shut", "open");
   await page.fillIn("when", "distance < 2\n");
   await page.isSelected("shut → open");
+  await has(page.card("shut → open"), /distance < 2/);
   await drag(page, "open", "shut");
   await page.isSelected("open → shut");
   await page.getByLabel("taken").selectOption("after");
@@ -223,6 +226,7 @@ test("a transition between depths goes into the machine that holds both states",
   const page = await open(t, await serve(folder));
   await drag(page, "ranged", "idle");
   await page.fillIn("when", "ammo == 0\n");
+  await has(page.card("fight → idle"), /ammo == 0/);
   await page.card("idle").click();
   await page.keys("t");
   await page.choose("fight.ranged");
@@ -565,7 +569,7 @@ test("a file of 2,000 nodes puts only what is in sight on the page", async (t) =
   await page.button("Try").click();
   await page.button("Step").click();
   await has(page.getByLabel("Tick", { exact: true }), /tick 1/);
-  await timed("a step", () => page.keys(".").then(() => page.getByText("tick 2").waitFor()));
+  await timed("a step", () => page.keys(".").then(() => page.getByText("tick 2", { exact: true }).waitFor()));
   await page.keys("0");
   await eventually(async () => assert.ok((await page.locator(".card").count()) < 200));
   await page.saveAll();
