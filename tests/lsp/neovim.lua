@@ -34,7 +34,7 @@ await('a diagnostic', function() return #vim.diagnostic.get(0) == 1 end)
 local found = vim.diagnostic.get(0)[1]
 assert(vim.api.nvim_buf_get_text(0, found.lnum, found.col, found.end_lnum, found.end_col, {})[1] == 'helth')
 go_to('helth')
-vim.lsp.buf.code_action({ apply = true })
+vim.lsp.buf.code_action({ apply = true, filter = function(action) return vim.startswith(action.title, 'Change') end })
 await('the fix', function() return #vim.diagnostic.get(0) == 0 and text():find("'😀é' and health < nerve", 1, true) ~= nil end)
 
 go_to([[and \zshealth < nerve]])
