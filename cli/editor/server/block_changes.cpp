@@ -58,11 +58,7 @@ std::string remove_part(Rewrite& file, const std::string& part, Workspace& works
   const std::string name(file.at(part)->key);
   const Piece holder = file.at(table);
   // Where a state only replaces an inherited one, that takes its place again.
-  const std::vector<FilePointer> bases = bases_of(workspace, file.source());
-  const bool is_state =
-      holder.is == Construct::states && std::none_of(bases.begin(), bases.end(), [&](const FilePointer& base) {
-        return block.empty() && Rewrite(*base).has(part);
-      });
+  const bool is_state = holder.is == Construct::states && !(block.empty() && inherits(workspace, file.source(), part));
   const bool is_last = holder->items().size() == 1 && !table.empty() && !has_fixed_keys(holder.is);
   const bool is_last_way = holder.is == Construct::transition && holder->items().size() == 1;
   file.remove(part, Comments::removed);

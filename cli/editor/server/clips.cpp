@@ -72,12 +72,11 @@ void add_machine(json& clip, const Rewrite& file, const std::string& machine, st
   for (const Syntax& each : all != nullptr ? one_or_many(*all) : std::span<const Syntax>()) {
     const std::string address = address_at(file.source().root, each.offset);
     const Names from = origins_of(file.at(address));
-    if (is_one_of(file.at(address).text("to"), names) ||
-        std::any_of(from.begin(), from.end(), [&names](std::string_view name) { return names.contains(name); }))
-      clip["transitions"].push_back({{"index", index}, {"text", file.copy(address, true)}});
-    const auto is_copied = [&names](std::string_view name) { return names.contains(name); };
-    if (is_one_of(file.at(address).text("to"), names) && std::any_of(from.begin(), from.end(), is_copied))
-      places.push_back({&file.source(), each.range()});
+    const bool leads_in = is_one_of(file.at(address).text("to"), names);
+    const bool leads_out =
+        std::any_of(from.begin(), from.end(), [&names](std::string_view name) { return names.contains(name); });
+    if (leads_in || leads_out) clip["transitions"].push_back({{"index", index}, {"text", file.copy(address, true)}});
+    if (leads_in && leads_out) places.push_back({&file.source(), each.range()});
     ++index;
   }
 }

@@ -4,9 +4,8 @@ import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { savesAs } from "./drivers.js";
-import { connect, eventually, has, makeFolder, newContext, open, serve } from "./support.js";
+import { connect, eventually, has, makeFolder, newContext, open, pretty, serve } from "./support.js";
 
-const pretty = (value) => `${JSON.stringify(value, null, 2)}\n`;
 const actions = (...names) => pretty({ tree: names.map((action) => ({ action })) });
 
 async function goTo(page, path) {

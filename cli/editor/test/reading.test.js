@@ -2,17 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { savesAs } from "./drivers.js";
-import { eventually, has, makeFolder, open, serve } from "./support.js";
+import { eventually, has, isAt, log, makeFolder, open, pretty, serve, type } from "./support.js";
 
-const pretty = (value) => `${JSON.stringify(value, null, 2)}\n`;
-const log = (page) => page.getByLabel("Events", { exact: true });
-const isAt = (page, pattern) => has(page.getByLabel("Tick", { exact: true }), pattern);
 const holds = (field, value) => eventually(async () => assert.equal(await field.inputValue(), value));
-
-async function type(page, name, text) {
-  await page.field(name).fill(text);
-  await page.keys("Enter");
-}
 
 async function trying(t, rules, more = {}) {
   const folder = makeFolder(t, { "a.json": pretty(rules), ...more });

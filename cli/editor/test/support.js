@@ -157,3 +157,11 @@ export async function open(t, server, context) {
 }
 
 export const has = (locator, pattern) => eventually(async () => assert.match(await locator.innerText(), pattern));
+export const pretty = (value) => `${JSON.stringify(value, null, 2)}\n`;
+export const log = (page) => page.getByLabel("Events", { exact: true });
+export const isAt = (page, pattern) => has(page.getByLabel("Tick", { exact: true }), pattern);
+
+export async function type(page, name, text) {
+  await page.field(name).fill(text);
+  await page.keys("Enter");
+}

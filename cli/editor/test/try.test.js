@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, has, makeFolder, open, serve } from "./support.js";
+import { eventually, has, isAt, log, makeFolder, open, serve, type } from "./support.js";
 
 const RULES = JSON.stringify(
   {
@@ -22,13 +22,6 @@ const RULES = JSON.stringify(
 
 const shows = (page, name, result) =>
   eventually(async () => assert.equal(await page.card(name).getAttribute("data-result"), result));
-const isAt = (page, pattern) => has(page.getByLabel("Tick", { exact: true }), pattern);
-const log = (page) => page.getByLabel("Events", { exact: true });
-
-async function type(page, name, text) {
-  await page.field(name).fill(text);
-  await page.keys("Enter");
-}
 
 test("rules are tried with no game, and the run is kept as a scenario that passes", async (t) => {
   const folder = makeFolder(t, { "guard.json": RULES });

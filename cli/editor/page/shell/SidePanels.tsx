@@ -1,5 +1,4 @@
 // Which panels each mode has.
-import { Ellipsis } from "lucide-react";
 import type { ReactNode } from "react";
 import { showFileMenu } from "../commands/commands";
 import { Inspector } from "../form/Inspector";
@@ -14,20 +13,14 @@ import { Declarations } from "../variables/Declarations";
 import { LiveValues } from "../variables/LiveValues";
 import { Column, type Section } from "./Column";
 import { CommandButton } from "./CommandButton";
+import { MenuButton } from "./MenuButton";
 import { Sidebar } from "./Sidebar";
 
 function FileTools(): ReactNode {
   return (
     <>
       <CommandButton name="newFile" />
-      <button
-        className="icon"
-        title="Rename, delete…"
-        aria-label="More for this file"
-        onClick={({ clientX: x, clientY: y }) => showFileMenu({ x, y: y + 14 })}
-      >
-        <Ellipsis size={15} />
-      </button>
+      <MenuButton label="More for this file" title="Rename, delete…" show={showFileMenu} />
     </>
   );
 }

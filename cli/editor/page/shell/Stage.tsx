@@ -1,5 +1,5 @@
 // The picture, with what stands above and around it.
-import { ChevronRight, Ellipsis, Search } from "lucide-react";
+import { ChevronRight, Search } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Canvas } from "../canvas/Canvas";
 import { labelOf } from "../canvas/captions";
@@ -13,6 +13,7 @@ import { Problems } from "../text/Problems";
 import { Conflict } from "./Conflict";
 import { setEditor, useEditor } from "../store";
 import { CommandButton } from "./CommandButton";
+import { MenuButton } from "./MenuButton";
 
 const TOOLS = [
   "add",
@@ -75,14 +76,7 @@ export function Stage({ drawing }: { drawing: Drawing }): ReactNode {
           {TOOLS.map((name) => (
             <CommandButton key={name} name={name} hides />
           ))}
-          <button
-            className="icon"
-            title="More"
-            aria-label="More"
-            onClick={({ clientX: x, clientY: y }) => showMenu({ x, y: y + 16 })}
-          >
-            <Ellipsis size={15} />
-          </button>
+          <MenuButton label="More" show={showMenu} />
         </div>
         <SearchBox drawing={drawing} />
         <CommandButton name="zoomOut" />
